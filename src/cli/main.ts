@@ -1,0 +1,27 @@
+#!/usr/bin/env node
+import { readFileSync } from "node:fs";
+import { Command } from "commander";
+import { codeOf, messageOf } from "../errors.js";
+import { packageFile } from "../package-files.js";
+import { printFailure } from "./output.js";
+
+const { version } = JSON.parse(readFileSync(packageFile("package.json"), "utf8")) as {
+  version: string;
+};
+
+const program = new Command("duly")
+  .description("Recurring work that never guesses.")
+  .version(version)
+  .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, "duly:")) });
+
+// A reader such as `head` may leave early, which is no fault.
+process.stdout.on("error", (error) => {
+  if (codeOf(error) !== "EPIPE") printFailure(`Cannot write the output: ${messageOf(error)}`);
+  process.exit();
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  printFailure(messageOf(error));
+}
