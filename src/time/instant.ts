@@ -1,0 +1,41 @@
+import { DAY, HOUR, MINUTE, SECOND, daysInMonth, epochDayOf } from "./calendar.js";
+
+export const FIRST_INSTANT = epochDayOf(1, 1, 1) * DAY;
+export const LAST_INSTANT = epochDayOf(10_000, 1, 1) * DAY - 1;
+
+const DATE = /^(\d{4})-(\d\d)-(\d\d)$/;
+const TIME =
+  /^[T ]([01]\d|2[0-3]):([0-5]\d):([0-5]\d)(?:\.(\d+))?(?:Z|([+-])([01]\d|2[0-3]):([0-5]\d))$/i;
+
+/** True for a whole millisecond in the years 0001 to 9999, which is what RFC 3339 can write. */
+export function isInstant(time: number): boolean {
+  return Number.isInteger(time) && time >= FIRST_INSTANT && time <= LAST_INSTANT;
+}
+
+/** The epoch day of a plain date such as 2026-03-10. */
+export function parseDate(text: string): number | null {
+  const match = DATE.exec(text);
+  if (!match) return null;
+  const year = Number(match[1]);
+  const month = Number(match[2]);
+  const day = Number(match[3]);
+  if (year < 1 || month < 1 || month > 12 || day < 1) return null;
+  return day > 28 && day > daysInMonth(year, month) ? null : epochDayOf(year, month, day);
+}
+
+/** RFC 3339 with an offset. Digits past the millisecond are dropped; a leap second is refused. */
+export function parseInstant(text: string): number | null {
+  const day = parseDate(text.slice(0, 10));
+  const match = TIME.exec(text.slice(10));
+  if (day === null || !match) return null;
+  const [, hour, minute, second, fraction = "", sign, offsetHour = 0, offsetMinute = 0] = match;
+  const timeOfDay = Number(hour) * HOUR + Number(minute) * MINUTE + Number(second) * SECOND;
+  const milliseconds = Number(fraction.slice(0, 3).padEnd(3, "0"));
+  const offset = Number(offsetHour) * HOUR + Number(offsetMinute) * MINUTE;
+  const instant = day * DAY + timeOfDay + milliseconds - (sign === "-" ? -offset : offset);
+  return isInstant(instant) ? instant : null;
+}
+
+export function formatInstant(instant: number): string {
+  return new Date(instant).toISOString();
+}
