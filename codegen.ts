@@ -1,0 +1,35 @@
+import type { CodegenConfig } from "@graphql-codegen/cli";
+import { preset } from "@graphql-codegen/client-preset";
+
+// The operations live in .graphql files, so the preset's graphql() tag would go unused.
+const documentsOnly: typeof preset = {
+  ...preset,
+  buildGeneratesSection: async (options) =>
+    (await preset.buildGeneratesSection(options)).filter((file) =>
+      file.filename.endsWith("/graphql.ts"),
+    ),
+};
+
+const output = {
+  preset: documentsOnly,
+  presetConfig: { fragmentMasking: false },
+  config: {
+    documentMode: "string",
+    enumsAsTypes: true,
+    useTypeImports: true,
+    strictScalars: true,
+    scalars: {
+      ID: "string",
+      DateTime: { input: "string | Date", output: "string" },
+      JSON: "unknown",
+      SafeInt: "number",
+    },
+  },
+};
+
+export default {
+  schema: "schema/schema.graphql",
+  generates: {
+    "src/client/generated/": { ...output, documents: "schema/operations/*.graphql" },
+  },
+} satisfies CodegenConfig;

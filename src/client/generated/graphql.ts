@@ -1,0 +1,3580 @@
+/* eslint-disable */
+/** Internal type. DO NOT USE DIRECTLY. */
+type Exact<T extends { [key: string]: unknown }> = { [K in keyof T]: T[K] };
+/** Internal type. DO NOT USE DIRECTLY. */
+export type Incremental<T> = T | { [P in keyof T]?: P extends ' $fragmentName' | '__typename' ? T[P] : never };
+import type { DocumentTypeDecoration } from '@graphql-typed-document-node/core';
+export type Access =
+  | 'FULL'
+  | 'READ_ONLY';
+
+/** Exactly one field. */
+export type ActionInput = {
+  retentionCheck?: RetentionCheckInput | null | undefined;
+  task?: string | null | undefined;
+  webhook?: WebhookInput | null | undefined;
+};
+
+export type Anchor =
+  | 'ACTUAL'
+  | 'SCHEDULED';
+
+/** Exactly one of `every`, `cron` and `once`. */
+export type CadenceInput = {
+  cron?: string | null | undefined;
+  /** Inclusive. */
+  end?: string | Date | null | undefined;
+  every?: string | null | undefined;
+  once?: string | Date | null | undefined;
+  /** Inclusive. Also the origin that `every` counts from; without it, the Unix epoch. */
+  start?: string | Date | null | undefined;
+  /** Held when missing beside `cron`. */
+  timeZone?: string | null | undefined;
+};
+
+export type CatchUpInput = {
+  interval?: number | null | undefined;
+  mode?: string | null | undefined;
+  pause?: number | null | undefined;
+  resume?: number | null | undefined;
+  triggers?: Array<number> | null | undefined;
+};
+
+export type CatchUpMode =
+  | 'ASK'
+  | 'FUTURE_ONLY'
+  | 'LATEST'
+  | 'REPLAY';
+
+export type ConditionInput = {
+  field: string;
+  op: Operator;
+  value?: unknown;
+};
+
+export type DateOrder =
+  | 'DMY'
+  | 'MDY';
+
+export type DayRecordInput = {
+  day: number;
+  id: string;
+};
+
+export type EventOrigin =
+  | 'BACKFILL'
+  | 'MANUAL'
+  | 'ON_TIME'
+  | 'REPLAY';
+
+export type EventStatus =
+  | 'CANCELLED'
+  | 'FAILED'
+  | 'PENDING'
+  | 'RUNNING'
+  | 'SUCCEEDED';
+
+/** All that is given must match. `from` and `to` bound the scheduled time: [from, to). */
+export type EventWhere = {
+  from?: string | Date | null | undefined;
+  /** Began, or still waits, more than this long after it was due. */
+  lateBy?: string | null | undefined;
+  origin?: Array<EventOrigin> | null | undefined;
+  prefix?: string | null | undefined;
+  schedule?: string | null | undefined;
+  status?: Array<EventStatus> | null | undefined;
+  to?: string | Date | null | undefined;
+};
+
+export type FilterInput = {
+  collection: string;
+  name: string;
+  where?: Array<ConditionInput> | null | undefined;
+  window: WindowInput;
+};
+
+export type HeaderInput = {
+  name: string;
+  value: string;
+};
+
+export type HeldReason =
+  | 'AMBIGUOUS'
+  | 'BUSY'
+  | 'CONFLICT'
+  | 'GONE'
+  | 'INVALID'
+  | 'MISSING'
+  | 'NOT_FOUND'
+  | 'OUT_OF_RANGE'
+  | 'TASK_FAILED';
+
+export type ImportOptions = {
+  dateOrder?: DateOrder | null | undefined;
+  /** Two-digit years fall in the hundred years that begin here. */
+  firstYear?: number | null | undefined;
+  /** A column or key; in JSON, also a dotted path. Likewise `timeField`. */
+  keyField?: string | null | undefined;
+  /** The dotted path to the array of records, in a JSON document. */
+  recordsPath?: string | null | undefined;
+  /** Number the rows from 1, for a file with no key column. */
+  rowKeys?: boolean | null | undefined;
+  timeField?: string | null | undefined;
+  /** What a bare number in the time column counts. */
+  timeUnit?: NumericTimeUnit | null | undefined;
+  /** For times written without an offset. */
+  timeZone?: string | null | undefined;
+};
+
+export type NumericTimeUnit =
+  | 'EXCEL_DAYS'
+  | 'MILLISECONDS'
+  | 'SECONDS';
+
+export type Operator =
+  | 'CONTAINS'
+  | 'EQ'
+  | 'EXISTS'
+  | 'GT'
+  | 'GTE'
+  | 'IN'
+  | 'LT'
+  | 'LTE'
+  | 'NE';
+
+export type Order =
+  | 'NEWEST_FIRST'
+  | 'OLDEST_FIRST';
+
+export type Overlap =
+  | 'ALLOW'
+  | 'QUEUE'
+  | 'SKIP';
+
+/** FAULTY shows the usual mistake, for comparison. Only the three dry runs have it. */
+export type Path =
+  | 'FAULTY'
+  | 'REQUIRED';
+
+/** `time` is an instant with an offset, or a plain date (2026-03-10). */
+export type RecordInput = {
+  data?: unknown;
+  key: string;
+  time: string;
+};
+
+/** `cycles`, `allowedBytes` and `measure` are held when missing. */
+export type RetentionCheckInput = {
+  allowedBytes?: number | null | undefined;
+  cycles?: number | null | undefined;
+  measure?: RetentionMeasure | null | undefined;
+  payload?: unknown;
+  task: string;
+};
+
+export type RetentionInput = {
+  allowedBytes?: number | null | undefined;
+  bytesPerCycle?: number | null | undefined;
+  cycles?: number | null | undefined;
+};
+
+/** None of these is the memory of the process. LISTED_BUFFERS is the dry run's alone. */
+export type RetentionMeasure =
+  | 'BUFFERS'
+  | 'HEAP_AND_BUFFERS'
+  | 'LISTED_BUFFERS';
+
+export type ScheduleInput = {
+  /** Without one, events are only recorded and published. */
+  action?: ActionInput | null | undefined;
+  /** Held when missing beside `window` or `snapshotFilter`. */
+  anchor?: Anchor | null | undefined;
+  cadence: CadenceInput;
+  /** Held when missing. */
+  catchUp?: CatchUpMode | null | undefined;
+  /** Only this many of the newest missed triggers replay. */
+  catchUpLimit?: number | null | undefined;
+  /** Missed triggers older than this are skipped. */
+  catchUpWindow?: string | null | undefined;
+  description?: string | null | undefined;
+  /** How late a trigger may be noticed and still be on time. Default 1m. */
+  grace?: string | null | undefined;
+  jitter?: string | null | undefined;
+  /** Default 5. */
+  maxAttempts?: number | null | undefined;
+  name: string;
+  /** Default QUEUE. */
+  overlap?: Overlap | null | undefined;
+  payload?: unknown;
+  /** The wait before the second attempt. It doubles each time, up to an hour. Default 10s. */
+  retryDelay?: string | null | undefined;
+  /** The name of a saved filter to freeze for each event, before the action runs. */
+  snapshotFilter?: string | null | undefined;
+  /** The time that one attempt may take. Default 5m. */
+  timeout?: string | null | undefined;
+  /** A window to resolve for each event. Not together with `snapshotFilter`. */
+  window?: WindowInput | null | undefined;
+};
+
+export type ScheduleState =
+  | 'ACTIVE'
+  | 'ENDED'
+  | 'HELD'
+  | 'PAUSED';
+
+export type SelectionInput = {
+  days?: number | null | undefined;
+  executedDay?: number | null | undefined;
+  records?: Array<DayRecordInput> | null | undefined;
+  savedDay?: number | null | undefined;
+};
+
+export type SkipReason =
+  | 'FUTURE_ONLY'
+  | 'OUTSIDE_WINDOW'
+  | 'OVERLAP'
+  | 'OVER_LIMIT'
+  | 'SUPERSEDED';
+
+export type TriggerOutcome =
+  | 'ON_TIME'
+  | 'REPLAYED'
+  | 'SKIPPED'
+  | 'UNDECIDED'
+  | 'UPCOMING';
+
+/** Left out on a later save to the same origin, `headers` and `secret` stay as they were. */
+export type WebhookInput = {
+  headers?: Array<HeaderInput> | null | undefined;
+  secret?: string | null | undefined;
+  url: string;
+};
+
+export type Weekday =
+  | 'FRIDAY'
+  | 'MONDAY'
+  | 'SATURDAY'
+  | 'SUNDAY'
+  | 'THURSDAY'
+  | 'TUESDAY'
+  | 'WEDNESDAY';
+
+/** Either `last`, `unit` and `includeCurrent`, or `from` and `to` as date math. */
+export type WindowInput = {
+  /** Default 1. */
+  fiscalYearStartMonth?: number | null | undefined;
+  from?: string | null | undefined;
+  includeCurrent?: boolean | null | undefined;
+  last?: number | null | undefined;
+  /** Held when missing. */
+  timeZone?: string | null | undefined;
+  to?: string | null | undefined;
+  unit?: WindowUnit | null | undefined;
+  /** Default MONDAY. */
+  weekStart?: Weekday | null | undefined;
+};
+
+export type WindowUnit =
+  | 'DAY'
+  | 'HOUR'
+  | 'MINUTE'
+  | 'MONTH'
+  | 'QUARTER'
+  | 'WEEK'
+  | 'YEAR';
+
+export type CatchUpQueryVariables = Exact<{
+  input: CatchUpInput;
+  path?: Path;
+}>;
+
+
+export type CatchUpQuery = { catchUp:
+    | { __typename: 'CatchUpPlan', skipped: Array<number>, events: Array<{ scheduled: number, actual: number }> }
+    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+   };
+
+export type SelectionQueryVariables = Exact<{
+  input: SelectionInput;
+  path?: Path;
+}>;
+
+
+export type SelectionQuery = { selection:
+    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+    | { __typename: 'Selection', liveIds: Array<string>, snapshotIds: Array<string> }
+   };
+
+export type RetentionQueryVariables = Exact<{
+  input: RetentionInput;
+  path?: Path;
+}>;
+
+
+export type RetentionQuery = { retention:
+    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+    | { __typename: 'RetentionReport', id: string | null, cycles: number, retainedBytes: number, allowedBytes: number, withinAllowance: boolean, measure: RetentionMeasure, inWords: string, task: string | null, totalRuns: number | null, checkedAt: string | null, nodeVersion: string | null, bufferBytes: number | null, heapBytes: number | null, settlingBytes: number | null, retainers: Array<{ path: Array<string>, objects: number, bytes: number }> }
+   };
+
+export type EventQueryVariables = Exact<{
+  id: string;
+}>;
+
+
+export type EventQuery = { event: { __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, actual: string | null, finishedAt: string | null, status: EventStatus, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null } | null };
+
+export type EventsQueryVariables = Exact<{
+  where?: EventWhere | null | undefined;
+  order?: Order;
+  first?: number | null | undefined;
+  after?: string | null | undefined;
+}>;
+
+
+export type EventsQuery = { events: { totalCount: number, nodes: Array<{ __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, actual: string | null, finishedAt: string | null, status: EventStatus, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type RetryEventMutationVariables = Exact<{
+  id: string;
+}>;
+
+
+export type RetryEventMutation = { retryEvent:
+    | { __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, actual: string | null, finishedAt: string | null, status: EventStatus, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null }
+    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+   };
+
+export type CancelEventMutationVariables = Exact<{
+  id: string;
+}>;
+
+
+export type CancelEventMutation = { cancelEvent:
+    | { __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, actual: string | null, finishedAt: string | null, status: EventStatus, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null }
+    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+   };
+
+export type RetryEventsMutationVariables = Exact<{
+  where: EventWhere;
+}>;
+
+
+export type RetryEventsMutation = { retryEvents:
+    | { __typename: 'EventChanges', changed: number }
+    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+   };
+
+export type CancelEventsMutationVariables = Exact<{
+  where: EventWhere;
+}>;
+
+
+export type CancelEventsMutation = { cancelEvents:
+    | { __typename: 'EventChanges', changed: number }
+    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+   };
+
+export type EventChangedSubscriptionVariables = Exact<{
+  schedule?: string | null | undefined;
+}>;
+
+
+export type EventChangedSubscription = { eventChanged: { __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, actual: string | null, finishedAt: string | null, status: EventStatus, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null } };
+
+export type FilterQueryVariables = Exact<{
+  name: string;
+}>;
+
+
+export type FilterQuery = { filter: { __typename: 'Filter', id: string, name: string, inWords: string, savedAt: string, definition: { name: string, collection: string, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }> } } | null };
+
+export type FiltersQueryVariables = Exact<{
+  first?: number | null | undefined;
+  after?: string | null | undefined;
+}>;
+
+
+export type FiltersQuery = { filters: { nodes: Array<{ __typename: 'Filter', id: string, name: string, inWords: string, savedAt: string, definition: { name: string, collection: string, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }> } }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type SnapshotQueryVariables = Exact<{
+  id: string;
+}>;
+
+
+export type SnapshotQuery = { snapshot: { __typename: 'Snapshot', id: string, takenAt: string, dataChangedAt: string, count: number, records: { totalCount: number, nodes: Array<{ key: string, time: string, data: unknown }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, filter: { id: string, name: string }, definition: { name: string, collection: string, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }> }, window: { anchor: string, from: string, to: string, timeZone: string }, previous: { id: string } | null } | null };
+
+export type PreviewWindowQueryVariables = Exact<{
+  window: WindowInput;
+  at?: string | null | undefined;
+}>;
+
+
+export type PreviewWindowQuery = { previewWindow:
+    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+    | { __typename: 'Window', anchor: string, from: string, to: string, timeZone: string }
+   };
+
+export type RunFilterQueryVariables = Exact<{
+  name: string;
+  at?: string | null | undefined;
+}>;
+
+
+export type RunFilterQuery = { runFilter:
+    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+    | { __typename: 'LiveRun', count: number, filter: { __typename: 'Filter', id: string, name: string, inWords: string, savedAt: string, definition: { name: string, collection: string, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }> } }, window: { anchor: string, from: string, to: string, timeZone: string }, records: { totalCount: number, nodes: Array<{ key: string, time: string, data: unknown }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } }
+   };
+
+export type SaveFilterMutationVariables = Exact<{
+  input: FilterInput;
+}>;
+
+
+export type SaveFilterMutation = { saveFilter:
+    | { __typename: 'Filter', id: string, name: string, inWords: string, savedAt: string, definition: { name: string, collection: string, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }> } }
+    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+   };
+
+export type DeleteFilterMutationVariables = Exact<{
+  name: string;
+}>;
+
+
+export type DeleteFilterMutation = { deleteFilter:
+    | { __typename: 'Deletion', id: string }
+    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+   };
+
+export type TakeSnapshotMutationVariables = Exact<{
+  filter: string;
+  at?: string | null | undefined;
+}>;
+
+
+export type TakeSnapshotMutation = { takeSnapshot:
+    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+    | { __typename: 'Snapshot', id: string, takenAt: string, dataChangedAt: string, count: number, filter: { id: string, name: string }, definition: { name: string, collection: string, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }> }, window: { anchor: string, from: string, to: string, timeZone: string }, previous: { id: string } | null }
+   };
+
+export type DeleteSnapshotMutationVariables = Exact<{
+  id: string;
+}>;
+
+
+export type DeleteSnapshotMutation = { deleteSnapshot:
+    | { __typename: 'Deletion', id: string }
+    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+   };
+
+export type HeldFragment = { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> };
+
+export type PageInfoFragment = { hasNextPage: boolean, endCursor: string | null };
+
+export type ClockFragment = { __typename: 'Clock', now: string, manual: boolean };
+
+export type DeletionFragment = { __typename: 'Deletion', id: string };
+
+export type WindowFragment = { anchor: string, from: string, to: string, timeZone: string };
+
+export type WindowDefinitionFragment = { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number };
+
+export type FilterDefinitionFragment = { name: string, collection: string, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }> };
+
+export type ScheduleDefinitionFragment = { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null };
+
+export type ScheduleFragment = { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number } };
+
+export type EventFragment = { __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, actual: string | null, finishedAt: string | null, status: EventStatus, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null };
+
+export type TriggerFragment = { scheduled: string, outcome: TriggerOutcome, skipReason: SkipReason | null, schedule: { id: string, name: string }, event: { id: string, origin: EventOrigin, status: EventStatus, actual: string | null } | null };
+
+export type TriggerPageFragment = { nodes: Array<{ scheduled: string, outcome: TriggerOutcome, skipReason: SkipReason | null, schedule: { id: string, name: string }, event: { id: string, origin: EventOrigin, status: EventStatus, actual: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
+
+export type ResumptionFragment = { __typename: 'Resumption', mode: CatchUpMode, resumedAt: string, replayed: number, skipped: number, next: string | null, schedule: { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number } }, triggers: { nodes: Array<{ scheduled: string, outcome: TriggerOutcome, skipReason: SkipReason | null, schedule: { id: string, name: string }, event: { id: string, origin: EventOrigin, status: EventStatus, actual: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type DataRecordFragment = { key: string, time: string, data: unknown };
+
+export type RecordPageFragment = { totalCount: number, nodes: Array<{ key: string, time: string, data: unknown }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
+
+export type RecordChangesFragment = { __typename: 'RecordChanges', added: number, changed: number, unchanged: number, deleted: number };
+
+export type CollectionFragment = { __typename: 'Collection', id: string, name: string, count: number, changedAt: string };
+
+export type FilterFragment = { __typename: 'Filter', id: string, name: string, inWords: string, savedAt: string, definition: { name: string, collection: string, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }> } };
+
+export type SnapshotFragment = { __typename: 'Snapshot', id: string, takenAt: string, dataChangedAt: string, count: number, filter: { id: string, name: string }, definition: { name: string, collection: string, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }> }, window: { anchor: string, from: string, to: string, timeZone: string }, previous: { id: string } | null };
+
+export type RetentionReportFragment = { __typename: 'RetentionReport', id: string | null, cycles: number, retainedBytes: number, allowedBytes: number, withinAllowance: boolean, measure: RetentionMeasure, inWords: string, task: string | null, totalRuns: number | null, checkedAt: string | null, nodeVersion: string | null, bufferBytes: number | null, heapBytes: number | null, settlingBytes: number | null, retainers: Array<{ path: Array<string>, objects: number, bytes: number }> };
+
+export type ScheduleTriggersQueryVariables = Exact<{
+  name: string;
+  from?: string | Date | null | undefined;
+  to?: string | Date | null | undefined;
+  outcome?: TriggerOutcome | null | undefined;
+  order?: Order;
+  first?: number | null | undefined;
+  after?: string | null | undefined;
+}>;
+
+
+export type ScheduleTriggersQuery = { schedule: { triggers: { nodes: Array<{ scheduled: string, outcome: TriggerOutcome, skipReason: SkipReason | null, schedule: { id: string, name: string }, event: { id: string, origin: EventOrigin, status: EventStatus, actual: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
+
+export type CollectionRecordsQueryVariables = Exact<{
+  name: string;
+  first?: number | null | undefined;
+  after?: string | null | undefined;
+}>;
+
+
+export type CollectionRecordsQuery = { collection: { records: { totalCount: number, nodes: Array<{ key: string, time: string, data: unknown }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
+
+export type FilterSnapshotsQueryVariables = Exact<{
+  name: string;
+  first?: number | null | undefined;
+  after?: string | null | undefined;
+}>;
+
+
+export type FilterSnapshotsQuery = { filter: { snapshots: { nodes: Array<{ __typename: 'Snapshot', id: string, takenAt: string, dataChangedAt: string, count: number, filter: { id: string, name: string }, definition: { name: string, collection: string, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }> }, window: { anchor: string, from: string, to: string, timeZone: string }, previous: { id: string } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
+
+export type SnapshotRecordsQueryVariables = Exact<{
+  id: string;
+  first?: number | null | undefined;
+  after?: string | null | undefined;
+}>;
+
+
+export type SnapshotRecordsQuery = { snapshot: { records: { totalCount: number, nodes: Array<{ key: string, time: string, data: unknown }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
+
+export type LiveRecordsQueryVariables = Exact<{
+  name: string;
+  at?: string | null | undefined;
+  first?: number | null | undefined;
+  after?: string | null | undefined;
+}>;
+
+
+export type LiveRecordsQuery = { runFilter:
+    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+    | { __typename: 'LiveRun', records: { totalCount: number, nodes: Array<{ key: string, time: string, data: unknown }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } }
+   };
+
+export type CollectionQueryVariables = Exact<{
+  name: string;
+}>;
+
+
+export type CollectionQuery = { collection: { __typename: 'Collection', id: string, name: string, count: number, changedAt: string } | null };
+
+export type CollectionsQueryVariables = Exact<{
+  first?: number | null | undefined;
+  after?: string | null | undefined;
+}>;
+
+
+export type CollectionsQuery = { collections: { nodes: Array<{ __typename: 'Collection', id: string, name: string, count: number, changedAt: string }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type SaveRecordsMutationVariables = Exact<{
+  collection: string;
+  records: Array<RecordInput> | RecordInput;
+}>;
+
+
+export type SaveRecordsMutation = { saveRecords:
+    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+    | { __typename: 'RecordChanges', added: number, changed: number, unchanged: number, deleted: number }
+   };
+
+export type ImportRecordsMutationVariables = Exact<{
+  collection: string;
+  text: string;
+  options?: ImportOptions | null | undefined;
+}>;
+
+
+export type ImportRecordsMutation = { importRecords:
+    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+    | { __typename: 'RecordChanges', added: number, changed: number, unchanged: number, deleted: number }
+   };
+
+export type DeleteRecordsMutationVariables = Exact<{
+  collection: string;
+  keys: Array<string> | string;
+}>;
+
+
+export type DeleteRecordsMutation = { deleteRecords:
+    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+    | { __typename: 'RecordChanges', added: number, changed: number, unchanged: number, deleted: number }
+   };
+
+export type DeleteCollectionMutationVariables = Exact<{
+  name: string;
+}>;
+
+
+export type DeleteCollectionMutation = { deleteCollection:
+    | { __typename: 'Deletion', id: string }
+    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+   };
+
+export type RetentionReportQueryVariables = Exact<{
+  id: string;
+}>;
+
+
+export type RetentionReportQuery = { retentionReport: { __typename: 'RetentionReport', id: string | null, cycles: number, retainedBytes: number, allowedBytes: number, withinAllowance: boolean, measure: RetentionMeasure, inWords: string, task: string | null, totalRuns: number | null, checkedAt: string | null, nodeVersion: string | null, bufferBytes: number | null, heapBytes: number | null, settlingBytes: number | null, retainers: Array<{ path: Array<string>, objects: number, bytes: number }> } | null };
+
+export type RetentionReportsQueryVariables = Exact<{
+  task?: string | null | undefined;
+  first?: number | null | undefined;
+  after?: string | null | undefined;
+}>;
+
+
+export type RetentionReportsQuery = { retentionReports: { nodes: Array<{ __typename: 'RetentionReport', id: string | null, cycles: number, retainedBytes: number, allowedBytes: number, withinAllowance: boolean, measure: RetentionMeasure, inWords: string, task: string | null, totalRuns: number | null, checkedAt: string | null, nodeVersion: string | null, bufferBytes: number | null, heapBytes: number | null, settlingBytes: number | null, retainers: Array<{ path: Array<string>, objects: number, bytes: number }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type CheckRetentionMutationVariables = Exact<{
+  input: RetentionCheckInput;
+}>;
+
+
+export type CheckRetentionMutation = { checkRetention:
+    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+    | { __typename: 'RetentionReport', id: string | null, cycles: number, retainedBytes: number, allowedBytes: number, withinAllowance: boolean, measure: RetentionMeasure, inWords: string, task: string | null, totalRuns: number | null, checkedAt: string | null, nodeVersion: string | null, bufferBytes: number | null, heapBytes: number | null, settlingBytes: number | null, retainers: Array<{ path: Array<string>, objects: number, bytes: number }> }
+   };
+
+export type ScheduleQueryVariables = Exact<{
+  name: string;
+}>;
+
+
+export type ScheduleQuery = { schedule: { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number } } | null };
+
+export type SchedulesQueryVariables = Exact<{
+  state?: ScheduleState | null | undefined;
+  prefix?: string | null | undefined;
+  first?: number | null | undefined;
+  after?: string | null | undefined;
+}>;
+
+
+export type SchedulesQuery = { schedules: { totalCount: number, nodes: Array<{ __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number } }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type TriggersQueryVariables = Exact<{
+  from: string | Date;
+  to: string | Date;
+  outcome?: TriggerOutcome | null | undefined;
+  prefix?: string | null | undefined;
+  first?: number | null | undefined;
+  after?: string | null | undefined;
+}>;
+
+
+export type TriggersQuery = { triggers: { nodes: Array<{ scheduled: string, outcome: TriggerOutcome, skipReason: SkipReason | null, schedule: { id: string, name: string }, event: { id: string, origin: EventOrigin, status: EventStatus, actual: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type PreviewCadenceQueryVariables = Exact<{
+  cadence: CadenceInput;
+  after?: string | Date | null | undefined;
+  count?: number;
+}>;
+
+
+export type PreviewCadenceQuery = { previewCadence:
+    | { __typename: 'CadencePreview', times: Array<string>, inWords: string }
+    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+   };
+
+export type PreviewResumeQueryVariables = Exact<{
+  name: string;
+  mode?: CatchUpMode | null | undefined;
+}>;
+
+
+export type PreviewResumeQuery = { previewResume:
+    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+    | { __typename: 'Resumption', mode: CatchUpMode, resumedAt: string, replayed: number, skipped: number, next: string | null, schedule: { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number } }, triggers: { nodes: Array<{ scheduled: string, outcome: TriggerOutcome, skipReason: SkipReason | null, schedule: { id: string, name: string }, event: { id: string, origin: EventOrigin, status: EventStatus, actual: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } }
+   };
+
+export type SaveScheduleMutationVariables = Exact<{
+  input: ScheduleInput;
+}>;
+
+
+export type SaveScheduleMutation = { saveSchedule:
+    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+    | { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number } }
+   };
+
+export type SaveSchedulesMutationVariables = Exact<{
+  inputs: Array<ScheduleInput> | ScheduleInput;
+}>;
+
+
+export type SaveSchedulesMutation = { saveSchedules:
+    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+    | { __typename: 'ScheduleChanges', added: number, changed: number, unchanged: number }
+   };
+
+export type PauseScheduleMutationVariables = Exact<{
+  name: string;
+  note?: string | null | undefined;
+}>;
+
+
+export type PauseScheduleMutation = { pauseSchedule:
+    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+    | { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number } }
+   };
+
+export type ResumeScheduleMutationVariables = Exact<{
+  name: string;
+  mode?: CatchUpMode | null | undefined;
+}>;
+
+
+export type ResumeScheduleMutation = { resumeSchedule:
+    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+    | { __typename: 'Resumption', mode: CatchUpMode, resumedAt: string, replayed: number, skipped: number, next: string | null, schedule: { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number } }, triggers: { nodes: Array<{ scheduled: string, outcome: TriggerOutcome, skipReason: SkipReason | null, schedule: { id: string, name: string }, event: { id: string, origin: EventOrigin, status: EventStatus, actual: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } }
+   };
+
+export type DeleteScheduleMutationVariables = Exact<{
+  name: string;
+  withHistory?: boolean | null | undefined;
+}>;
+
+
+export type DeleteScheduleMutation = { deleteSchedule:
+    | { __typename: 'Deletion', id: string }
+    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+   };
+
+export type RunScheduleMutationVariables = Exact<{
+  name: string;
+  key?: string | null | undefined;
+}>;
+
+
+export type RunScheduleMutation = { runSchedule:
+    | { __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, actual: string | null, finishedAt: string | null, status: EventStatus, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null }
+    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+   };
+
+export type BackfillScheduleMutationVariables = Exact<{
+  name: string;
+  from: string | Date;
+  to: string | Date;
+}>;
+
+
+export type BackfillScheduleMutation = { backfillSchedule:
+    | { __typename: 'Backfill', created: number, existing: number }
+    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+   };
+
+export type ScheduleChangedSubscriptionVariables = Exact<{
+  name?: string | null | undefined;
+}>;
+
+
+export type ScheduleChangedSubscription = { scheduleChanged: { name: string, schedule: { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number } } | null } };
+
+export type ClockQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type ClockQuery = { clock: { __typename: 'Clock', now: string, manual: boolean } };
+
+export type TasksQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type TasksQuery = { tasks: Array<string> };
+
+export type AdvanceClockMutationVariables = Exact<{
+  to: string | Date;
+  outage?: boolean;
+}>;
+
+
+export type AdvanceClockMutation = { advanceClock:
+    | { __typename: 'Clock', now: string, manual: boolean }
+    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+   };
+
+export type AccessQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type AccessQuery = { access: Access };
+
+export class TypedDocumentString<TResult, TVariables>
+  extends String
+  implements DocumentTypeDecoration<TResult, TVariables>
+{
+  __apiType?: NonNullable<DocumentTypeDecoration<TResult, TVariables>['__apiType']>;
+  private value: string;
+  public __meta__?: Record<string, any> | undefined;
+
+  constructor(value: string, __meta__?: Record<string, any> | undefined) {
+    super(value);
+    this.value = value;
+    this.__meta__ = __meta__;
+  }
+
+  override toString(): string & DocumentTypeDecoration<TResult, TVariables> {
+    return this.value;
+  }
+}
+export const ClockFragmentDoc = new TypedDocumentString(`
+    fragment Clock on Clock {
+  __typename
+  now
+  manual
+}
+    `, {"fragmentName":"Clock"}) as unknown as TypedDocumentString<ClockFragment, unknown>;
+export const DeletionFragmentDoc = new TypedDocumentString(`
+    fragment Deletion on Deletion {
+  __typename
+  id
+}
+    `, {"fragmentName":"Deletion"}) as unknown as TypedDocumentString<DeletionFragment, unknown>;
+export const WindowFragmentDoc = new TypedDocumentString(`
+    fragment Window on Window {
+  anchor
+  from
+  to
+  timeZone
+}
+    `, {"fragmentName":"Window"}) as unknown as TypedDocumentString<WindowFragment, unknown>;
+export const EventFragmentDoc = new TypedDocumentString(`
+    fragment Event on Event {
+  __typename
+  id
+  schedule {
+    id
+    name
+  }
+  origin
+  scheduled
+  actual
+  finishedAt
+  status
+  attempts {
+    number
+    startedAt
+    finishedAt
+    error
+    httpStatus
+  }
+  payload
+  output
+  window {
+    ...Window
+  }
+  snapshot {
+    id
+    count
+  }
+  retentionReport {
+    id
+    retainedBytes
+    allowedBytes
+    withinAllowance
+  }
+}
+    fragment Window on Window {
+  anchor
+  from
+  to
+  timeZone
+}`, {"fragmentName":"Event"}) as unknown as TypedDocumentString<EventFragment, unknown>;
+export const WindowDefinitionFragmentDoc = new TypedDocumentString(`
+    fragment WindowDefinition on WindowDefinition {
+  last
+  unit
+  includeCurrent
+  from
+  to
+  timeZone
+  weekStart
+  fiscalYearStartMonth
+}
+    `, {"fragmentName":"WindowDefinition"}) as unknown as TypedDocumentString<WindowDefinitionFragment, unknown>;
+export const ScheduleDefinitionFragmentDoc = new TypedDocumentString(`
+    fragment ScheduleDefinition on ScheduleDefinition {
+  name
+  description
+  cadence {
+    every
+    cron
+    once
+    timeZone
+    start
+    end
+  }
+  catchUp
+  catchUpWindow
+  catchUpLimit
+  grace
+  overlap
+  jitter
+  action {
+    task
+    webhook {
+      url
+      headers {
+        name
+        value
+      }
+      secret
+    }
+    retentionCheck {
+      task
+      cycles
+      allowedBytes
+      measure
+      payload
+    }
+  }
+  payload
+  maxAttempts
+  retryDelay
+  timeout
+  window {
+    ...WindowDefinition
+  }
+  snapshotFilter
+  anchor
+}
+    fragment WindowDefinition on WindowDefinition {
+  last
+  unit
+  includeCurrent
+  from
+  to
+  timeZone
+  weekStart
+  fiscalYearStartMonth
+}`, {"fragmentName":"ScheduleDefinition"}) as unknown as TypedDocumentString<ScheduleDefinitionFragment, unknown>;
+export const HeldFragmentDoc = new TypedDocumentString(`
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+    `, {"fragmentName":"Held"}) as unknown as TypedDocumentString<HeldFragment, unknown>;
+export const ScheduleFragmentDoc = new TypedDocumentString(`
+    fragment Schedule on Schedule {
+  __typename
+  id
+  name
+  definition {
+    ...ScheduleDefinition
+  }
+  inWords
+  state
+  hold {
+    ...Held
+  }
+  pausedAt
+  note
+  next
+  tally {
+    onTime
+    replayed
+    skipped
+    undecided
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment WindowDefinition on WindowDefinition {
+  last
+  unit
+  includeCurrent
+  from
+  to
+  timeZone
+  weekStart
+  fiscalYearStartMonth
+}
+fragment ScheduleDefinition on ScheduleDefinition {
+  name
+  description
+  cadence {
+    every
+    cron
+    once
+    timeZone
+    start
+    end
+  }
+  catchUp
+  catchUpWindow
+  catchUpLimit
+  grace
+  overlap
+  jitter
+  action {
+    task
+    webhook {
+      url
+      headers {
+        name
+        value
+      }
+      secret
+    }
+    retentionCheck {
+      task
+      cycles
+      allowedBytes
+      measure
+      payload
+    }
+  }
+  payload
+  maxAttempts
+  retryDelay
+  timeout
+  window {
+    ...WindowDefinition
+  }
+  snapshotFilter
+  anchor
+}`, {"fragmentName":"Schedule"}) as unknown as TypedDocumentString<ScheduleFragment, unknown>;
+export const TriggerFragmentDoc = new TypedDocumentString(`
+    fragment Trigger on Trigger {
+  schedule {
+    id
+    name
+  }
+  scheduled
+  outcome
+  skipReason
+  event {
+    id
+    origin
+    status
+    actual
+  }
+}
+    `, {"fragmentName":"Trigger"}) as unknown as TypedDocumentString<TriggerFragment, unknown>;
+export const PageInfoFragmentDoc = new TypedDocumentString(`
+    fragment PageInfo on PageInfo {
+  hasNextPage
+  endCursor
+}
+    `, {"fragmentName":"PageInfo"}) as unknown as TypedDocumentString<PageInfoFragment, unknown>;
+export const TriggerPageFragmentDoc = new TypedDocumentString(`
+    fragment TriggerPage on TriggerConnection {
+  nodes {
+    ...Trigger
+  }
+  pageInfo {
+    ...PageInfo
+  }
+}
+    fragment PageInfo on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment Trigger on Trigger {
+  schedule {
+    id
+    name
+  }
+  scheduled
+  outcome
+  skipReason
+  event {
+    id
+    origin
+    status
+    actual
+  }
+}`, {"fragmentName":"TriggerPage"}) as unknown as TypedDocumentString<TriggerPageFragment, unknown>;
+export const ResumptionFragmentDoc = new TypedDocumentString(`
+    fragment Resumption on Resumption {
+  __typename
+  schedule {
+    ...Schedule
+  }
+  mode
+  resumedAt
+  replayed
+  skipped
+  next
+  triggers {
+    ...TriggerPage
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment PageInfo on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment WindowDefinition on WindowDefinition {
+  last
+  unit
+  includeCurrent
+  from
+  to
+  timeZone
+  weekStart
+  fiscalYearStartMonth
+}
+fragment ScheduleDefinition on ScheduleDefinition {
+  name
+  description
+  cadence {
+    every
+    cron
+    once
+    timeZone
+    start
+    end
+  }
+  catchUp
+  catchUpWindow
+  catchUpLimit
+  grace
+  overlap
+  jitter
+  action {
+    task
+    webhook {
+      url
+      headers {
+        name
+        value
+      }
+      secret
+    }
+    retentionCheck {
+      task
+      cycles
+      allowedBytes
+      measure
+      payload
+    }
+  }
+  payload
+  maxAttempts
+  retryDelay
+  timeout
+  window {
+    ...WindowDefinition
+  }
+  snapshotFilter
+  anchor
+}
+fragment Schedule on Schedule {
+  __typename
+  id
+  name
+  definition {
+    ...ScheduleDefinition
+  }
+  inWords
+  state
+  hold {
+    ...Held
+  }
+  pausedAt
+  note
+  next
+  tally {
+    onTime
+    replayed
+    skipped
+    undecided
+  }
+}
+fragment Trigger on Trigger {
+  schedule {
+    id
+    name
+  }
+  scheduled
+  outcome
+  skipReason
+  event {
+    id
+    origin
+    status
+    actual
+  }
+}
+fragment TriggerPage on TriggerConnection {
+  nodes {
+    ...Trigger
+  }
+  pageInfo {
+    ...PageInfo
+  }
+}`, {"fragmentName":"Resumption"}) as unknown as TypedDocumentString<ResumptionFragment, unknown>;
+export const DataRecordFragmentDoc = new TypedDocumentString(`
+    fragment DataRecord on DataRecord {
+  key
+  time
+  data
+}
+    `, {"fragmentName":"DataRecord"}) as unknown as TypedDocumentString<DataRecordFragment, unknown>;
+export const RecordPageFragmentDoc = new TypedDocumentString(`
+    fragment RecordPage on DataRecordConnection {
+  nodes {
+    ...DataRecord
+  }
+  pageInfo {
+    ...PageInfo
+  }
+  totalCount
+}
+    fragment PageInfo on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment DataRecord on DataRecord {
+  key
+  time
+  data
+}`, {"fragmentName":"RecordPage"}) as unknown as TypedDocumentString<RecordPageFragment, unknown>;
+export const RecordChangesFragmentDoc = new TypedDocumentString(`
+    fragment RecordChanges on RecordChanges {
+  __typename
+  added
+  changed
+  unchanged
+  deleted
+}
+    `, {"fragmentName":"RecordChanges"}) as unknown as TypedDocumentString<RecordChangesFragment, unknown>;
+export const CollectionFragmentDoc = new TypedDocumentString(`
+    fragment Collection on Collection {
+  __typename
+  id
+  name
+  count
+  changedAt
+}
+    `, {"fragmentName":"Collection"}) as unknown as TypedDocumentString<CollectionFragment, unknown>;
+export const FilterDefinitionFragmentDoc = new TypedDocumentString(`
+    fragment FilterDefinition on FilterDefinition {
+  name
+  collection
+  window {
+    ...WindowDefinition
+  }
+  where {
+    field
+    op
+    value
+  }
+}
+    fragment WindowDefinition on WindowDefinition {
+  last
+  unit
+  includeCurrent
+  from
+  to
+  timeZone
+  weekStart
+  fiscalYearStartMonth
+}`, {"fragmentName":"FilterDefinition"}) as unknown as TypedDocumentString<FilterDefinitionFragment, unknown>;
+export const FilterFragmentDoc = new TypedDocumentString(`
+    fragment Filter on Filter {
+  __typename
+  id
+  name
+  definition {
+    ...FilterDefinition
+  }
+  inWords
+  savedAt
+}
+    fragment WindowDefinition on WindowDefinition {
+  last
+  unit
+  includeCurrent
+  from
+  to
+  timeZone
+  weekStart
+  fiscalYearStartMonth
+}
+fragment FilterDefinition on FilterDefinition {
+  name
+  collection
+  window {
+    ...WindowDefinition
+  }
+  where {
+    field
+    op
+    value
+  }
+}`, {"fragmentName":"Filter"}) as unknown as TypedDocumentString<FilterFragment, unknown>;
+export const SnapshotFragmentDoc = new TypedDocumentString(`
+    fragment Snapshot on Snapshot {
+  __typename
+  id
+  filter {
+    id
+    name
+  }
+  definition {
+    ...FilterDefinition
+  }
+  window {
+    ...Window
+  }
+  takenAt
+  dataChangedAt
+  count
+  previous {
+    id
+  }
+}
+    fragment Window on Window {
+  anchor
+  from
+  to
+  timeZone
+}
+fragment WindowDefinition on WindowDefinition {
+  last
+  unit
+  includeCurrent
+  from
+  to
+  timeZone
+  weekStart
+  fiscalYearStartMonth
+}
+fragment FilterDefinition on FilterDefinition {
+  name
+  collection
+  window {
+    ...WindowDefinition
+  }
+  where {
+    field
+    op
+    value
+  }
+}`, {"fragmentName":"Snapshot"}) as unknown as TypedDocumentString<SnapshotFragment, unknown>;
+export const RetentionReportFragmentDoc = new TypedDocumentString(`
+    fragment RetentionReport on RetentionReport {
+  __typename
+  id
+  cycles
+  retainedBytes
+  allowedBytes
+  withinAllowance
+  measure
+  inWords
+  task
+  totalRuns
+  checkedAt
+  nodeVersion
+  bufferBytes
+  heapBytes
+  settlingBytes
+  retainers {
+    path
+    objects
+    bytes
+  }
+}
+    `, {"fragmentName":"RetentionReport"}) as unknown as TypedDocumentString<RetentionReportFragment, unknown>;
+export const CatchUpDocument = new TypedDocumentString(`
+    query CatchUp($input: CatchUpInput!, $path: Path! = REQUIRED) {
+  catchUp(input: $input, path: $path) {
+    __typename
+    ... on CatchUpPlan {
+      events {
+        scheduled
+        actual
+      }
+      skipped
+    }
+    ...Held
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}`) as unknown as TypedDocumentString<CatchUpQuery, CatchUpQueryVariables>;
+export const SelectionDocument = new TypedDocumentString(`
+    query Selection($input: SelectionInput!, $path: Path! = REQUIRED) {
+  selection(input: $input, path: $path) {
+    __typename
+    ... on Selection {
+      liveIds
+      snapshotIds
+    }
+    ...Held
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}`) as unknown as TypedDocumentString<SelectionQuery, SelectionQueryVariables>;
+export const RetentionDocument = new TypedDocumentString(`
+    query Retention($input: RetentionInput!, $path: Path! = REQUIRED) {
+  retention(input: $input, path: $path) {
+    __typename
+    ...RetentionReport
+    ...Held
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment RetentionReport on RetentionReport {
+  __typename
+  id
+  cycles
+  retainedBytes
+  allowedBytes
+  withinAllowance
+  measure
+  inWords
+  task
+  totalRuns
+  checkedAt
+  nodeVersion
+  bufferBytes
+  heapBytes
+  settlingBytes
+  retainers {
+    path
+    objects
+    bytes
+  }
+}`) as unknown as TypedDocumentString<RetentionQuery, RetentionQueryVariables>;
+export const EventDocument = new TypedDocumentString(`
+    query Event($id: ID!) {
+  event(id: $id) {
+    ...Event
+  }
+}
+    fragment Window on Window {
+  anchor
+  from
+  to
+  timeZone
+}
+fragment Event on Event {
+  __typename
+  id
+  schedule {
+    id
+    name
+  }
+  origin
+  scheduled
+  actual
+  finishedAt
+  status
+  attempts {
+    number
+    startedAt
+    finishedAt
+    error
+    httpStatus
+  }
+  payload
+  output
+  window {
+    ...Window
+  }
+  snapshot {
+    id
+    count
+  }
+  retentionReport {
+    id
+    retainedBytes
+    allowedBytes
+    withinAllowance
+  }
+}`) as unknown as TypedDocumentString<EventQuery, EventQueryVariables>;
+export const EventsDocument = new TypedDocumentString(`
+    query Events($where: EventWhere, $order: Order! = OLDEST_FIRST, $first: Int, $after: String) {
+  events(where: $where, order: $order, first: $first, after: $after) {
+    nodes {
+      ...Event
+    }
+    pageInfo {
+      ...PageInfo
+    }
+    totalCount
+  }
+}
+    fragment PageInfo on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment Window on Window {
+  anchor
+  from
+  to
+  timeZone
+}
+fragment Event on Event {
+  __typename
+  id
+  schedule {
+    id
+    name
+  }
+  origin
+  scheduled
+  actual
+  finishedAt
+  status
+  attempts {
+    number
+    startedAt
+    finishedAt
+    error
+    httpStatus
+  }
+  payload
+  output
+  window {
+    ...Window
+  }
+  snapshot {
+    id
+    count
+  }
+  retentionReport {
+    id
+    retainedBytes
+    allowedBytes
+    withinAllowance
+  }
+}`) as unknown as TypedDocumentString<EventsQuery, EventsQueryVariables>;
+export const RetryEventDocument = new TypedDocumentString(`
+    mutation RetryEvent($id: ID!) {
+  retryEvent(id: $id) {
+    __typename
+    ...Event
+    ...Held
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment Window on Window {
+  anchor
+  from
+  to
+  timeZone
+}
+fragment Event on Event {
+  __typename
+  id
+  schedule {
+    id
+    name
+  }
+  origin
+  scheduled
+  actual
+  finishedAt
+  status
+  attempts {
+    number
+    startedAt
+    finishedAt
+    error
+    httpStatus
+  }
+  payload
+  output
+  window {
+    ...Window
+  }
+  snapshot {
+    id
+    count
+  }
+  retentionReport {
+    id
+    retainedBytes
+    allowedBytes
+    withinAllowance
+  }
+}`) as unknown as TypedDocumentString<RetryEventMutation, RetryEventMutationVariables>;
+export const CancelEventDocument = new TypedDocumentString(`
+    mutation CancelEvent($id: ID!) {
+  cancelEvent(id: $id) {
+    __typename
+    ...Event
+    ...Held
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment Window on Window {
+  anchor
+  from
+  to
+  timeZone
+}
+fragment Event on Event {
+  __typename
+  id
+  schedule {
+    id
+    name
+  }
+  origin
+  scheduled
+  actual
+  finishedAt
+  status
+  attempts {
+    number
+    startedAt
+    finishedAt
+    error
+    httpStatus
+  }
+  payload
+  output
+  window {
+    ...Window
+  }
+  snapshot {
+    id
+    count
+  }
+  retentionReport {
+    id
+    retainedBytes
+    allowedBytes
+    withinAllowance
+  }
+}`) as unknown as TypedDocumentString<CancelEventMutation, CancelEventMutationVariables>;
+export const RetryEventsDocument = new TypedDocumentString(`
+    mutation RetryEvents($where: EventWhere!) {
+  retryEvents(where: $where) {
+    __typename
+    ... on EventChanges {
+      changed
+    }
+    ...Held
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}`) as unknown as TypedDocumentString<RetryEventsMutation, RetryEventsMutationVariables>;
+export const CancelEventsDocument = new TypedDocumentString(`
+    mutation CancelEvents($where: EventWhere!) {
+  cancelEvents(where: $where) {
+    __typename
+    ... on EventChanges {
+      changed
+    }
+    ...Held
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}`) as unknown as TypedDocumentString<CancelEventsMutation, CancelEventsMutationVariables>;
+export const EventChangedDocument = new TypedDocumentString(`
+    subscription EventChanged($schedule: String) {
+  eventChanged(schedule: $schedule) {
+    ...Event
+  }
+}
+    fragment Window on Window {
+  anchor
+  from
+  to
+  timeZone
+}
+fragment Event on Event {
+  __typename
+  id
+  schedule {
+    id
+    name
+  }
+  origin
+  scheduled
+  actual
+  finishedAt
+  status
+  attempts {
+    number
+    startedAt
+    finishedAt
+    error
+    httpStatus
+  }
+  payload
+  output
+  window {
+    ...Window
+  }
+  snapshot {
+    id
+    count
+  }
+  retentionReport {
+    id
+    retainedBytes
+    allowedBytes
+    withinAllowance
+  }
+}`) as unknown as TypedDocumentString<EventChangedSubscription, EventChangedSubscriptionVariables>;
+export const FilterDocument = new TypedDocumentString(`
+    query Filter($name: String!) {
+  filter(name: $name) {
+    ...Filter
+  }
+}
+    fragment WindowDefinition on WindowDefinition {
+  last
+  unit
+  includeCurrent
+  from
+  to
+  timeZone
+  weekStart
+  fiscalYearStartMonth
+}
+fragment FilterDefinition on FilterDefinition {
+  name
+  collection
+  window {
+    ...WindowDefinition
+  }
+  where {
+    field
+    op
+    value
+  }
+}
+fragment Filter on Filter {
+  __typename
+  id
+  name
+  definition {
+    ...FilterDefinition
+  }
+  inWords
+  savedAt
+}`) as unknown as TypedDocumentString<FilterQuery, FilterQueryVariables>;
+export const FiltersDocument = new TypedDocumentString(`
+    query Filters($first: Int, $after: String) {
+  filters(first: $first, after: $after) {
+    nodes {
+      ...Filter
+    }
+    pageInfo {
+      ...PageInfo
+    }
+  }
+}
+    fragment PageInfo on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment WindowDefinition on WindowDefinition {
+  last
+  unit
+  includeCurrent
+  from
+  to
+  timeZone
+  weekStart
+  fiscalYearStartMonth
+}
+fragment FilterDefinition on FilterDefinition {
+  name
+  collection
+  window {
+    ...WindowDefinition
+  }
+  where {
+    field
+    op
+    value
+  }
+}
+fragment Filter on Filter {
+  __typename
+  id
+  name
+  definition {
+    ...FilterDefinition
+  }
+  inWords
+  savedAt
+}`) as unknown as TypedDocumentString<FiltersQuery, FiltersQueryVariables>;
+export const SnapshotDocument = new TypedDocumentString(`
+    query Snapshot($id: ID!) {
+  snapshot(id: $id) {
+    ...Snapshot
+    records {
+      ...RecordPage
+    }
+  }
+}
+    fragment PageInfo on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment Window on Window {
+  anchor
+  from
+  to
+  timeZone
+}
+fragment WindowDefinition on WindowDefinition {
+  last
+  unit
+  includeCurrent
+  from
+  to
+  timeZone
+  weekStart
+  fiscalYearStartMonth
+}
+fragment FilterDefinition on FilterDefinition {
+  name
+  collection
+  window {
+    ...WindowDefinition
+  }
+  where {
+    field
+    op
+    value
+  }
+}
+fragment DataRecord on DataRecord {
+  key
+  time
+  data
+}
+fragment RecordPage on DataRecordConnection {
+  nodes {
+    ...DataRecord
+  }
+  pageInfo {
+    ...PageInfo
+  }
+  totalCount
+}
+fragment Snapshot on Snapshot {
+  __typename
+  id
+  filter {
+    id
+    name
+  }
+  definition {
+    ...FilterDefinition
+  }
+  window {
+    ...Window
+  }
+  takenAt
+  dataChangedAt
+  count
+  previous {
+    id
+  }
+}`) as unknown as TypedDocumentString<SnapshotQuery, SnapshotQueryVariables>;
+export const PreviewWindowDocument = new TypedDocumentString(`
+    query PreviewWindow($window: WindowInput!, $at: String) {
+  previewWindow(window: $window, at: $at) {
+    __typename
+    ...Window
+    ...Held
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment Window on Window {
+  anchor
+  from
+  to
+  timeZone
+}`) as unknown as TypedDocumentString<PreviewWindowQuery, PreviewWindowQueryVariables>;
+export const RunFilterDocument = new TypedDocumentString(`
+    query RunFilter($name: String!, $at: String) {
+  runFilter(name: $name, at: $at) {
+    __typename
+    ... on LiveRun {
+      filter {
+        ...Filter
+      }
+      window {
+        ...Window
+      }
+      count
+      records {
+        ...RecordPage
+      }
+    }
+    ...Held
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment PageInfo on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment Window on Window {
+  anchor
+  from
+  to
+  timeZone
+}
+fragment WindowDefinition on WindowDefinition {
+  last
+  unit
+  includeCurrent
+  from
+  to
+  timeZone
+  weekStart
+  fiscalYearStartMonth
+}
+fragment FilterDefinition on FilterDefinition {
+  name
+  collection
+  window {
+    ...WindowDefinition
+  }
+  where {
+    field
+    op
+    value
+  }
+}
+fragment DataRecord on DataRecord {
+  key
+  time
+  data
+}
+fragment RecordPage on DataRecordConnection {
+  nodes {
+    ...DataRecord
+  }
+  pageInfo {
+    ...PageInfo
+  }
+  totalCount
+}
+fragment Filter on Filter {
+  __typename
+  id
+  name
+  definition {
+    ...FilterDefinition
+  }
+  inWords
+  savedAt
+}`) as unknown as TypedDocumentString<RunFilterQuery, RunFilterQueryVariables>;
+export const SaveFilterDocument = new TypedDocumentString(`
+    mutation SaveFilter($input: FilterInput!) {
+  saveFilter(input: $input) {
+    __typename
+    ...Filter
+    ...Held
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment WindowDefinition on WindowDefinition {
+  last
+  unit
+  includeCurrent
+  from
+  to
+  timeZone
+  weekStart
+  fiscalYearStartMonth
+}
+fragment FilterDefinition on FilterDefinition {
+  name
+  collection
+  window {
+    ...WindowDefinition
+  }
+  where {
+    field
+    op
+    value
+  }
+}
+fragment Filter on Filter {
+  __typename
+  id
+  name
+  definition {
+    ...FilterDefinition
+  }
+  inWords
+  savedAt
+}`) as unknown as TypedDocumentString<SaveFilterMutation, SaveFilterMutationVariables>;
+export const DeleteFilterDocument = new TypedDocumentString(`
+    mutation DeleteFilter($name: String!) {
+  deleteFilter(name: $name) {
+    __typename
+    ...Deletion
+    ...Held
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment Deletion on Deletion {
+  __typename
+  id
+}`) as unknown as TypedDocumentString<DeleteFilterMutation, DeleteFilterMutationVariables>;
+export const TakeSnapshotDocument = new TypedDocumentString(`
+    mutation TakeSnapshot($filter: String!, $at: String) {
+  takeSnapshot(filter: $filter, at: $at) {
+    __typename
+    ...Snapshot
+    ...Held
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment Window on Window {
+  anchor
+  from
+  to
+  timeZone
+}
+fragment WindowDefinition on WindowDefinition {
+  last
+  unit
+  includeCurrent
+  from
+  to
+  timeZone
+  weekStart
+  fiscalYearStartMonth
+}
+fragment FilterDefinition on FilterDefinition {
+  name
+  collection
+  window {
+    ...WindowDefinition
+  }
+  where {
+    field
+    op
+    value
+  }
+}
+fragment Snapshot on Snapshot {
+  __typename
+  id
+  filter {
+    id
+    name
+  }
+  definition {
+    ...FilterDefinition
+  }
+  window {
+    ...Window
+  }
+  takenAt
+  dataChangedAt
+  count
+  previous {
+    id
+  }
+}`) as unknown as TypedDocumentString<TakeSnapshotMutation, TakeSnapshotMutationVariables>;
+export const DeleteSnapshotDocument = new TypedDocumentString(`
+    mutation DeleteSnapshot($id: ID!) {
+  deleteSnapshot(id: $id) {
+    __typename
+    ...Deletion
+    ...Held
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment Deletion on Deletion {
+  __typename
+  id
+}`) as unknown as TypedDocumentString<DeleteSnapshotMutation, DeleteSnapshotMutationVariables>;
+export const ScheduleTriggersDocument = new TypedDocumentString(`
+    query ScheduleTriggers($name: String!, $from: DateTime, $to: DateTime, $outcome: TriggerOutcome, $order: Order! = OLDEST_FIRST, $first: Int, $after: String) {
+  schedule(name: $name) {
+    triggers(
+      from: $from
+      to: $to
+      outcome: $outcome
+      order: $order
+      first: $first
+      after: $after
+    ) {
+      ...TriggerPage
+    }
+  }
+}
+    fragment PageInfo on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment Trigger on Trigger {
+  schedule {
+    id
+    name
+  }
+  scheduled
+  outcome
+  skipReason
+  event {
+    id
+    origin
+    status
+    actual
+  }
+}
+fragment TriggerPage on TriggerConnection {
+  nodes {
+    ...Trigger
+  }
+  pageInfo {
+    ...PageInfo
+  }
+}`) as unknown as TypedDocumentString<ScheduleTriggersQuery, ScheduleTriggersQueryVariables>;
+export const CollectionRecordsDocument = new TypedDocumentString(`
+    query CollectionRecords($name: String!, $first: Int, $after: String) {
+  collection(name: $name) {
+    records(first: $first, after: $after) {
+      ...RecordPage
+    }
+  }
+}
+    fragment PageInfo on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment DataRecord on DataRecord {
+  key
+  time
+  data
+}
+fragment RecordPage on DataRecordConnection {
+  nodes {
+    ...DataRecord
+  }
+  pageInfo {
+    ...PageInfo
+  }
+  totalCount
+}`) as unknown as TypedDocumentString<CollectionRecordsQuery, CollectionRecordsQueryVariables>;
+export const FilterSnapshotsDocument = new TypedDocumentString(`
+    query FilterSnapshots($name: String!, $first: Int, $after: String) {
+  filter(name: $name) {
+    snapshots(first: $first, after: $after) {
+      nodes {
+        ...Snapshot
+      }
+      pageInfo {
+        ...PageInfo
+      }
+    }
+  }
+}
+    fragment PageInfo on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment Window on Window {
+  anchor
+  from
+  to
+  timeZone
+}
+fragment WindowDefinition on WindowDefinition {
+  last
+  unit
+  includeCurrent
+  from
+  to
+  timeZone
+  weekStart
+  fiscalYearStartMonth
+}
+fragment FilterDefinition on FilterDefinition {
+  name
+  collection
+  window {
+    ...WindowDefinition
+  }
+  where {
+    field
+    op
+    value
+  }
+}
+fragment Snapshot on Snapshot {
+  __typename
+  id
+  filter {
+    id
+    name
+  }
+  definition {
+    ...FilterDefinition
+  }
+  window {
+    ...Window
+  }
+  takenAt
+  dataChangedAt
+  count
+  previous {
+    id
+  }
+}`) as unknown as TypedDocumentString<FilterSnapshotsQuery, FilterSnapshotsQueryVariables>;
+export const SnapshotRecordsDocument = new TypedDocumentString(`
+    query SnapshotRecords($id: ID!, $first: Int, $after: String) {
+  snapshot(id: $id) {
+    records(first: $first, after: $after) {
+      ...RecordPage
+    }
+  }
+}
+    fragment PageInfo on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment DataRecord on DataRecord {
+  key
+  time
+  data
+}
+fragment RecordPage on DataRecordConnection {
+  nodes {
+    ...DataRecord
+  }
+  pageInfo {
+    ...PageInfo
+  }
+  totalCount
+}`) as unknown as TypedDocumentString<SnapshotRecordsQuery, SnapshotRecordsQueryVariables>;
+export const LiveRecordsDocument = new TypedDocumentString(`
+    query LiveRecords($name: String!, $at: String, $first: Int, $after: String) {
+  runFilter(name: $name, at: $at) {
+    __typename
+    ... on LiveRun {
+      records(first: $first, after: $after) {
+        ...RecordPage
+      }
+    }
+    ...Held
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment PageInfo on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment DataRecord on DataRecord {
+  key
+  time
+  data
+}
+fragment RecordPage on DataRecordConnection {
+  nodes {
+    ...DataRecord
+  }
+  pageInfo {
+    ...PageInfo
+  }
+  totalCount
+}`) as unknown as TypedDocumentString<LiveRecordsQuery, LiveRecordsQueryVariables>;
+export const CollectionDocument = new TypedDocumentString(`
+    query Collection($name: String!) {
+  collection(name: $name) {
+    ...Collection
+  }
+}
+    fragment Collection on Collection {
+  __typename
+  id
+  name
+  count
+  changedAt
+}`) as unknown as TypedDocumentString<CollectionQuery, CollectionQueryVariables>;
+export const CollectionsDocument = new TypedDocumentString(`
+    query Collections($first: Int, $after: String) {
+  collections(first: $first, after: $after) {
+    nodes {
+      ...Collection
+    }
+    pageInfo {
+      ...PageInfo
+    }
+  }
+}
+    fragment PageInfo on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment Collection on Collection {
+  __typename
+  id
+  name
+  count
+  changedAt
+}`) as unknown as TypedDocumentString<CollectionsQuery, CollectionsQueryVariables>;
+export const SaveRecordsDocument = new TypedDocumentString(`
+    mutation SaveRecords($collection: String!, $records: [RecordInput!]!) {
+  saveRecords(collection: $collection, records: $records) {
+    __typename
+    ...RecordChanges
+    ...Held
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment RecordChanges on RecordChanges {
+  __typename
+  added
+  changed
+  unchanged
+  deleted
+}`) as unknown as TypedDocumentString<SaveRecordsMutation, SaveRecordsMutationVariables>;
+export const ImportRecordsDocument = new TypedDocumentString(`
+    mutation ImportRecords($collection: String!, $text: String!, $options: ImportOptions) {
+  importRecords(collection: $collection, text: $text, options: $options) {
+    __typename
+    ...RecordChanges
+    ...Held
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment RecordChanges on RecordChanges {
+  __typename
+  added
+  changed
+  unchanged
+  deleted
+}`) as unknown as TypedDocumentString<ImportRecordsMutation, ImportRecordsMutationVariables>;
+export const DeleteRecordsDocument = new TypedDocumentString(`
+    mutation DeleteRecords($collection: String!, $keys: [String!]!) {
+  deleteRecords(collection: $collection, keys: $keys) {
+    __typename
+    ...RecordChanges
+    ...Held
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment RecordChanges on RecordChanges {
+  __typename
+  added
+  changed
+  unchanged
+  deleted
+}`) as unknown as TypedDocumentString<DeleteRecordsMutation, DeleteRecordsMutationVariables>;
+export const DeleteCollectionDocument = new TypedDocumentString(`
+    mutation DeleteCollection($name: String!) {
+  deleteCollection(name: $name) {
+    __typename
+    ...Deletion
+    ...Held
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment Deletion on Deletion {
+  __typename
+  id
+}`) as unknown as TypedDocumentString<DeleteCollectionMutation, DeleteCollectionMutationVariables>;
+export const RetentionReportDocument = new TypedDocumentString(`
+    query RetentionReport($id: ID!) {
+  retentionReport(id: $id) {
+    ...RetentionReport
+  }
+}
+    fragment RetentionReport on RetentionReport {
+  __typename
+  id
+  cycles
+  retainedBytes
+  allowedBytes
+  withinAllowance
+  measure
+  inWords
+  task
+  totalRuns
+  checkedAt
+  nodeVersion
+  bufferBytes
+  heapBytes
+  settlingBytes
+  retainers {
+    path
+    objects
+    bytes
+  }
+}`) as unknown as TypedDocumentString<RetentionReportQuery, RetentionReportQueryVariables>;
+export const RetentionReportsDocument = new TypedDocumentString(`
+    query RetentionReports($task: String, $first: Int, $after: String) {
+  retentionReports(task: $task, first: $first, after: $after) {
+    nodes {
+      ...RetentionReport
+    }
+    pageInfo {
+      ...PageInfo
+    }
+  }
+}
+    fragment PageInfo on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment RetentionReport on RetentionReport {
+  __typename
+  id
+  cycles
+  retainedBytes
+  allowedBytes
+  withinAllowance
+  measure
+  inWords
+  task
+  totalRuns
+  checkedAt
+  nodeVersion
+  bufferBytes
+  heapBytes
+  settlingBytes
+  retainers {
+    path
+    objects
+    bytes
+  }
+}`) as unknown as TypedDocumentString<RetentionReportsQuery, RetentionReportsQueryVariables>;
+export const CheckRetentionDocument = new TypedDocumentString(`
+    mutation CheckRetention($input: RetentionCheckInput!) {
+  checkRetention(input: $input) {
+    __typename
+    ...RetentionReport
+    ...Held
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment RetentionReport on RetentionReport {
+  __typename
+  id
+  cycles
+  retainedBytes
+  allowedBytes
+  withinAllowance
+  measure
+  inWords
+  task
+  totalRuns
+  checkedAt
+  nodeVersion
+  bufferBytes
+  heapBytes
+  settlingBytes
+  retainers {
+    path
+    objects
+    bytes
+  }
+}`) as unknown as TypedDocumentString<CheckRetentionMutation, CheckRetentionMutationVariables>;
+export const ScheduleDocument = new TypedDocumentString(`
+    query Schedule($name: String!) {
+  schedule(name: $name) {
+    ...Schedule
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment WindowDefinition on WindowDefinition {
+  last
+  unit
+  includeCurrent
+  from
+  to
+  timeZone
+  weekStart
+  fiscalYearStartMonth
+}
+fragment ScheduleDefinition on ScheduleDefinition {
+  name
+  description
+  cadence {
+    every
+    cron
+    once
+    timeZone
+    start
+    end
+  }
+  catchUp
+  catchUpWindow
+  catchUpLimit
+  grace
+  overlap
+  jitter
+  action {
+    task
+    webhook {
+      url
+      headers {
+        name
+        value
+      }
+      secret
+    }
+    retentionCheck {
+      task
+      cycles
+      allowedBytes
+      measure
+      payload
+    }
+  }
+  payload
+  maxAttempts
+  retryDelay
+  timeout
+  window {
+    ...WindowDefinition
+  }
+  snapshotFilter
+  anchor
+}
+fragment Schedule on Schedule {
+  __typename
+  id
+  name
+  definition {
+    ...ScheduleDefinition
+  }
+  inWords
+  state
+  hold {
+    ...Held
+  }
+  pausedAt
+  note
+  next
+  tally {
+    onTime
+    replayed
+    skipped
+    undecided
+  }
+}`) as unknown as TypedDocumentString<ScheduleQuery, ScheduleQueryVariables>;
+export const SchedulesDocument = new TypedDocumentString(`
+    query Schedules($state: ScheduleState, $prefix: String, $first: Int, $after: String) {
+  schedules(state: $state, prefix: $prefix, first: $first, after: $after) {
+    nodes {
+      ...Schedule
+    }
+    pageInfo {
+      ...PageInfo
+    }
+    totalCount
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment PageInfo on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment WindowDefinition on WindowDefinition {
+  last
+  unit
+  includeCurrent
+  from
+  to
+  timeZone
+  weekStart
+  fiscalYearStartMonth
+}
+fragment ScheduleDefinition on ScheduleDefinition {
+  name
+  description
+  cadence {
+    every
+    cron
+    once
+    timeZone
+    start
+    end
+  }
+  catchUp
+  catchUpWindow
+  catchUpLimit
+  grace
+  overlap
+  jitter
+  action {
+    task
+    webhook {
+      url
+      headers {
+        name
+        value
+      }
+      secret
+    }
+    retentionCheck {
+      task
+      cycles
+      allowedBytes
+      measure
+      payload
+    }
+  }
+  payload
+  maxAttempts
+  retryDelay
+  timeout
+  window {
+    ...WindowDefinition
+  }
+  snapshotFilter
+  anchor
+}
+fragment Schedule on Schedule {
+  __typename
+  id
+  name
+  definition {
+    ...ScheduleDefinition
+  }
+  inWords
+  state
+  hold {
+    ...Held
+  }
+  pausedAt
+  note
+  next
+  tally {
+    onTime
+    replayed
+    skipped
+    undecided
+  }
+}`) as unknown as TypedDocumentString<SchedulesQuery, SchedulesQueryVariables>;
+export const TriggersDocument = new TypedDocumentString(`
+    query Triggers($from: DateTime!, $to: DateTime!, $outcome: TriggerOutcome, $prefix: String, $first: Int, $after: String) {
+  triggers(
+    from: $from
+    to: $to
+    outcome: $outcome
+    prefix: $prefix
+    first: $first
+    after: $after
+  ) {
+    ...TriggerPage
+  }
+}
+    fragment PageInfo on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment Trigger on Trigger {
+  schedule {
+    id
+    name
+  }
+  scheduled
+  outcome
+  skipReason
+  event {
+    id
+    origin
+    status
+    actual
+  }
+}
+fragment TriggerPage on TriggerConnection {
+  nodes {
+    ...Trigger
+  }
+  pageInfo {
+    ...PageInfo
+  }
+}`) as unknown as TypedDocumentString<TriggersQuery, TriggersQueryVariables>;
+export const PreviewCadenceDocument = new TypedDocumentString(`
+    query PreviewCadence($cadence: CadenceInput!, $after: DateTime, $count: Int! = 5) {
+  previewCadence(cadence: $cadence, after: $after, count: $count) {
+    __typename
+    ... on CadencePreview {
+      times
+      inWords
+    }
+    ...Held
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}`) as unknown as TypedDocumentString<PreviewCadenceQuery, PreviewCadenceQueryVariables>;
+export const PreviewResumeDocument = new TypedDocumentString(`
+    query PreviewResume($name: String!, $mode: CatchUpMode) {
+  previewResume(name: $name, mode: $mode) {
+    __typename
+    ...Resumption
+    ...Held
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment PageInfo on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment WindowDefinition on WindowDefinition {
+  last
+  unit
+  includeCurrent
+  from
+  to
+  timeZone
+  weekStart
+  fiscalYearStartMonth
+}
+fragment ScheduleDefinition on ScheduleDefinition {
+  name
+  description
+  cadence {
+    every
+    cron
+    once
+    timeZone
+    start
+    end
+  }
+  catchUp
+  catchUpWindow
+  catchUpLimit
+  grace
+  overlap
+  jitter
+  action {
+    task
+    webhook {
+      url
+      headers {
+        name
+        value
+      }
+      secret
+    }
+    retentionCheck {
+      task
+      cycles
+      allowedBytes
+      measure
+      payload
+    }
+  }
+  payload
+  maxAttempts
+  retryDelay
+  timeout
+  window {
+    ...WindowDefinition
+  }
+  snapshotFilter
+  anchor
+}
+fragment Schedule on Schedule {
+  __typename
+  id
+  name
+  definition {
+    ...ScheduleDefinition
+  }
+  inWords
+  state
+  hold {
+    ...Held
+  }
+  pausedAt
+  note
+  next
+  tally {
+    onTime
+    replayed
+    skipped
+    undecided
+  }
+}
+fragment Trigger on Trigger {
+  schedule {
+    id
+    name
+  }
+  scheduled
+  outcome
+  skipReason
+  event {
+    id
+    origin
+    status
+    actual
+  }
+}
+fragment TriggerPage on TriggerConnection {
+  nodes {
+    ...Trigger
+  }
+  pageInfo {
+    ...PageInfo
+  }
+}
+fragment Resumption on Resumption {
+  __typename
+  schedule {
+    ...Schedule
+  }
+  mode
+  resumedAt
+  replayed
+  skipped
+  next
+  triggers {
+    ...TriggerPage
+  }
+}`) as unknown as TypedDocumentString<PreviewResumeQuery, PreviewResumeQueryVariables>;
+export const SaveScheduleDocument = new TypedDocumentString(`
+    mutation SaveSchedule($input: ScheduleInput!) {
+  saveSchedule(input: $input) {
+    __typename
+    ...Schedule
+    ...Held
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment WindowDefinition on WindowDefinition {
+  last
+  unit
+  includeCurrent
+  from
+  to
+  timeZone
+  weekStart
+  fiscalYearStartMonth
+}
+fragment ScheduleDefinition on ScheduleDefinition {
+  name
+  description
+  cadence {
+    every
+    cron
+    once
+    timeZone
+    start
+    end
+  }
+  catchUp
+  catchUpWindow
+  catchUpLimit
+  grace
+  overlap
+  jitter
+  action {
+    task
+    webhook {
+      url
+      headers {
+        name
+        value
+      }
+      secret
+    }
+    retentionCheck {
+      task
+      cycles
+      allowedBytes
+      measure
+      payload
+    }
+  }
+  payload
+  maxAttempts
+  retryDelay
+  timeout
+  window {
+    ...WindowDefinition
+  }
+  snapshotFilter
+  anchor
+}
+fragment Schedule on Schedule {
+  __typename
+  id
+  name
+  definition {
+    ...ScheduleDefinition
+  }
+  inWords
+  state
+  hold {
+    ...Held
+  }
+  pausedAt
+  note
+  next
+  tally {
+    onTime
+    replayed
+    skipped
+    undecided
+  }
+}`) as unknown as TypedDocumentString<SaveScheduleMutation, SaveScheduleMutationVariables>;
+export const SaveSchedulesDocument = new TypedDocumentString(`
+    mutation SaveSchedules($inputs: [ScheduleInput!]!) {
+  saveSchedules(inputs: $inputs) {
+    __typename
+    ... on ScheduleChanges {
+      added
+      changed
+      unchanged
+    }
+    ...Held
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}`) as unknown as TypedDocumentString<SaveSchedulesMutation, SaveSchedulesMutationVariables>;
+export const PauseScheduleDocument = new TypedDocumentString(`
+    mutation PauseSchedule($name: String!, $note: String) {
+  pauseSchedule(name: $name, note: $note) {
+    __typename
+    ...Schedule
+    ...Held
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment WindowDefinition on WindowDefinition {
+  last
+  unit
+  includeCurrent
+  from
+  to
+  timeZone
+  weekStart
+  fiscalYearStartMonth
+}
+fragment ScheduleDefinition on ScheduleDefinition {
+  name
+  description
+  cadence {
+    every
+    cron
+    once
+    timeZone
+    start
+    end
+  }
+  catchUp
+  catchUpWindow
+  catchUpLimit
+  grace
+  overlap
+  jitter
+  action {
+    task
+    webhook {
+      url
+      headers {
+        name
+        value
+      }
+      secret
+    }
+    retentionCheck {
+      task
+      cycles
+      allowedBytes
+      measure
+      payload
+    }
+  }
+  payload
+  maxAttempts
+  retryDelay
+  timeout
+  window {
+    ...WindowDefinition
+  }
+  snapshotFilter
+  anchor
+}
+fragment Schedule on Schedule {
+  __typename
+  id
+  name
+  definition {
+    ...ScheduleDefinition
+  }
+  inWords
+  state
+  hold {
+    ...Held
+  }
+  pausedAt
+  note
+  next
+  tally {
+    onTime
+    replayed
+    skipped
+    undecided
+  }
+}`) as unknown as TypedDocumentString<PauseScheduleMutation, PauseScheduleMutationVariables>;
+export const ResumeScheduleDocument = new TypedDocumentString(`
+    mutation ResumeSchedule($name: String!, $mode: CatchUpMode) {
+  resumeSchedule(name: $name, mode: $mode) {
+    __typename
+    ...Resumption
+    ...Held
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment PageInfo on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment WindowDefinition on WindowDefinition {
+  last
+  unit
+  includeCurrent
+  from
+  to
+  timeZone
+  weekStart
+  fiscalYearStartMonth
+}
+fragment ScheduleDefinition on ScheduleDefinition {
+  name
+  description
+  cadence {
+    every
+    cron
+    once
+    timeZone
+    start
+    end
+  }
+  catchUp
+  catchUpWindow
+  catchUpLimit
+  grace
+  overlap
+  jitter
+  action {
+    task
+    webhook {
+      url
+      headers {
+        name
+        value
+      }
+      secret
+    }
+    retentionCheck {
+      task
+      cycles
+      allowedBytes
+      measure
+      payload
+    }
+  }
+  payload
+  maxAttempts
+  retryDelay
+  timeout
+  window {
+    ...WindowDefinition
+  }
+  snapshotFilter
+  anchor
+}
+fragment Schedule on Schedule {
+  __typename
+  id
+  name
+  definition {
+    ...ScheduleDefinition
+  }
+  inWords
+  state
+  hold {
+    ...Held
+  }
+  pausedAt
+  note
+  next
+  tally {
+    onTime
+    replayed
+    skipped
+    undecided
+  }
+}
+fragment Trigger on Trigger {
+  schedule {
+    id
+    name
+  }
+  scheduled
+  outcome
+  skipReason
+  event {
+    id
+    origin
+    status
+    actual
+  }
+}
+fragment TriggerPage on TriggerConnection {
+  nodes {
+    ...Trigger
+  }
+  pageInfo {
+    ...PageInfo
+  }
+}
+fragment Resumption on Resumption {
+  __typename
+  schedule {
+    ...Schedule
+  }
+  mode
+  resumedAt
+  replayed
+  skipped
+  next
+  triggers {
+    ...TriggerPage
+  }
+}`) as unknown as TypedDocumentString<ResumeScheduleMutation, ResumeScheduleMutationVariables>;
+export const DeleteScheduleDocument = new TypedDocumentString(`
+    mutation DeleteSchedule($name: String!, $withHistory: Boolean) {
+  deleteSchedule(name: $name, withHistory: $withHistory) {
+    __typename
+    ...Deletion
+    ...Held
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment Deletion on Deletion {
+  __typename
+  id
+}`) as unknown as TypedDocumentString<DeleteScheduleMutation, DeleteScheduleMutationVariables>;
+export const RunScheduleDocument = new TypedDocumentString(`
+    mutation RunSchedule($name: String!, $key: String) {
+  runSchedule(name: $name, key: $key) {
+    __typename
+    ...Event
+    ...Held
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment Window on Window {
+  anchor
+  from
+  to
+  timeZone
+}
+fragment Event on Event {
+  __typename
+  id
+  schedule {
+    id
+    name
+  }
+  origin
+  scheduled
+  actual
+  finishedAt
+  status
+  attempts {
+    number
+    startedAt
+    finishedAt
+    error
+    httpStatus
+  }
+  payload
+  output
+  window {
+    ...Window
+  }
+  snapshot {
+    id
+    count
+  }
+  retentionReport {
+    id
+    retainedBytes
+    allowedBytes
+    withinAllowance
+  }
+}`) as unknown as TypedDocumentString<RunScheduleMutation, RunScheduleMutationVariables>;
+export const BackfillScheduleDocument = new TypedDocumentString(`
+    mutation BackfillSchedule($name: String!, $from: DateTime!, $to: DateTime!) {
+  backfillSchedule(name: $name, from: $from, to: $to) {
+    __typename
+    ... on Backfill {
+      created
+      existing
+    }
+    ...Held
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}`) as unknown as TypedDocumentString<BackfillScheduleMutation, BackfillScheduleMutationVariables>;
+export const ScheduleChangedDocument = new TypedDocumentString(`
+    subscription ScheduleChanged($name: String) {
+  scheduleChanged(name: $name) {
+    name
+    schedule {
+      ...Schedule
+    }
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment WindowDefinition on WindowDefinition {
+  last
+  unit
+  includeCurrent
+  from
+  to
+  timeZone
+  weekStart
+  fiscalYearStartMonth
+}
+fragment ScheduleDefinition on ScheduleDefinition {
+  name
+  description
+  cadence {
+    every
+    cron
+    once
+    timeZone
+    start
+    end
+  }
+  catchUp
+  catchUpWindow
+  catchUpLimit
+  grace
+  overlap
+  jitter
+  action {
+    task
+    webhook {
+      url
+      headers {
+        name
+        value
+      }
+      secret
+    }
+    retentionCheck {
+      task
+      cycles
+      allowedBytes
+      measure
+      payload
+    }
+  }
+  payload
+  maxAttempts
+  retryDelay
+  timeout
+  window {
+    ...WindowDefinition
+  }
+  snapshotFilter
+  anchor
+}
+fragment Schedule on Schedule {
+  __typename
+  id
+  name
+  definition {
+    ...ScheduleDefinition
+  }
+  inWords
+  state
+  hold {
+    ...Held
+  }
+  pausedAt
+  note
+  next
+  tally {
+    onTime
+    replayed
+    skipped
+    undecided
+  }
+}`) as unknown as TypedDocumentString<ScheduleChangedSubscription, ScheduleChangedSubscriptionVariables>;
+export const ClockDocument = new TypedDocumentString(`
+    query Clock {
+  clock {
+    ...Clock
+  }
+}
+    fragment Clock on Clock {
+  __typename
+  now
+  manual
+}`) as unknown as TypedDocumentString<ClockQuery, ClockQueryVariables>;
+export const TasksDocument = new TypedDocumentString(`
+    query Tasks {
+  tasks
+}
+    `) as unknown as TypedDocumentString<TasksQuery, TasksQueryVariables>;
+export const AdvanceClockDocument = new TypedDocumentString(`
+    mutation AdvanceClock($to: DateTime!, $outage: Boolean! = false) {
+  advanceClock(to: $to, outage: $outage) {
+    __typename
+    ...Clock
+    ...Held
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment Clock on Clock {
+  __typename
+  now
+  manual
+}`) as unknown as TypedDocumentString<AdvanceClockMutation, AdvanceClockMutationVariables>;
+export const AccessDocument = new TypedDocumentString(`
+    query Access {
+  access
+}
+    `) as unknown as TypedDocumentString<AccessQuery, AccessQueryVariables>;

@@ -1,0 +1,41 @@
+export { type Client, createClient } from "./client.js";
+export { ClientError } from "./error.js";
+export { type Page, paginate } from "./pages.js";
+export type { SubscribeOptions } from "./subscribe.js";
+export type { ClientOptions, Operation, RequestOptions } from "./transport.js";
+export type {
+  ActionInput,
+  Anchor,
+  CadenceInput,
+  CatchUpMode,
+  ClockFragment as Clock,
+  CollectionFragment as Collection,
+  ConditionInput,
+  DataRecordFragment as DataRecord,
+  EventFragment as Event,
+  EventOrigin,
+  EventStatus,
+  EventWhere,
+  FilterFragment as Filter,
+  FilterInput,
+  HeldFragment as Held,
+  HeldReason,
+  ImportOptions,
+  Operator,
+  Overlap,
+  RecordInput,
+  ResumptionFragment as Resumption,
+  RetentionCheckInput,
+  RetentionMeasure,
+  RetentionReportFragment as RetentionReport,
+  ScheduleFragment as Schedule,
+  ScheduleInput,
+  ScheduleState,
+  SkipReason,
+  SnapshotFragment as Snapshot,
+  TriggerFragment as Trigger,
+  TriggerOutcome,
+  WebhookInput,
+  WindowFragment as Window,
+  WindowInput,
+} from "./generated/graphql.js";

@@ -1,0 +1,92 @@
+import { ClientError } from "./error.js";
+import * as documents from "./generated/graphql.js";
+import type { CallArguments, Operation, Requester, RequestOptions } from "./transport.js";
+
+export interface Page<Node> {
+  nodes: Node[];
+  pageInfo: { hasNextPage: boolean; endCursor: string | null };
+}
+
+/** Every node of a connection. A page is fetched only when the one before it is used up. */
+export async function* paginate<Node>(
+  fetchPage: (after: string | undefined) => Promise<Page<Node>>,
+): AsyncIterableIterator<Node> {
+  let after: string | undefined;
+  do {
+    const { nodes, pageInfo } = await fetchPage(after);
+    yield* nodes;
+    after = pageInfo.hasNextPage ? (pageInfo.endCursor ?? undefined) : undefined;
+  } while (after !== undefined);
+}
+
+type Iterate<Variables, Node> = (
+  ...call: CallArguments<Variables, RequestOptions>
+) => AsyncIterableIterator<Node>;
+
+/** Each takes its field's arguments; `first` is the size of a page. */
+export interface Iterators {
+  schedules: Iterate<documents.SchedulesQueryVariables, documents.ScheduleFragment>;
+  triggers: Iterate<documents.TriggersQueryVariables, documents.TriggerFragment>;
+  events: Iterate<documents.EventsQueryVariables, documents.EventFragment>;
+  collections: Iterate<documents.CollectionsQueryVariables, documents.CollectionFragment>;
+  filters: Iterate<documents.FiltersQueryVariables, documents.FilterFragment>;
+  retentionReports: Iterate<
+    documents.RetentionReportsQueryVariables,
+    documents.RetentionReportFragment
+  >;
+  scheduleTriggers: Iterate<documents.ScheduleTriggersQueryVariables, documents.TriggerFragment>;
+  filterSnapshots: Iterate<documents.FilterSnapshotsQueryVariables, documents.SnapshotFragment>;
+  collectionRecords: Iterate<
+    documents.CollectionRecordsQueryVariables,
+    documents.DataRecordFragment
+  >;
+  snapshotRecords: Iterate<documents.SnapshotRecordsQueryVariables, documents.DataRecordFragment>;
+  liveRecords: Iterate<documents.LiveRecordsQueryVariables, documents.DataRecordFragment>;
+}
+
+export function createIterators(request: Requester): Iterators {
+  function over<Result, Variables, Node>(
+    document: Operation<Result, Variables>,
+    pageOf: (result: Result) => Page<Node>,
+  ): Iterate<Variables, Node> {
+    const untyped = document as Operation<Result, Record<string, unknown>>;
+    return (...[variables, options]) =>
+      paginate(async (after) =>
+        pageOf(await request(untyped, { ...variables, ...(after && { after }) }, options)),
+      );
+  }
+  return {
+    schedules: over(documents.SchedulesDocument, (data) => data.schedules),
+    triggers: over(documents.TriggersDocument, (data) => data.triggers),
+    events: over(documents.EventsDocument, (data) => data.events),
+    collections: over(documents.CollectionsDocument, (data) => data.collections),
+    filters: over(documents.FiltersDocument, (data) => data.filters),
+    retentionReports: over(documents.RetentionReportsDocument, (data) => data.retentionReports),
+    scheduleTriggers: over(
+      documents.ScheduleTriggersDocument,
+      (data) => found("schedule", data.schedule).triggers,
+    ),
+    filterSnapshots: over(
+      documents.FilterSnapshotsDocument,
+      (data) => found("filter", data.filter).snapshots,
+    ),
+    collectionRecords: over(
+      documents.CollectionRecordsDocument,
+      (data) => found("collection", data.collection).records,
+    ),
+    snapshotRecords: over(
+      documents.SnapshotRecordsDocument,
+      (data) => found("snapshot", data.snapshot).records,
+    ),
+    liveRecords: over(documents.LiveRecordsDocument, ({ runFilter: run }) => {
+      if (run.__typename === "Held") throw new ClientError("HELD", run.message, { held: run });
+      return run.records;
+    }),
+  };
+}
+
+// An empty iteration would pass a mistyped name off as "no rows".
+function found<Value>(noun: string, value: Value | null): Value {
+  if (value === null) throw new ClientError("NOT_FOUND", `That ${noun} does not exist.`);
+  return value;
+}
