@@ -1,0 +1,49 @@
+import { register } from "node:module";
+import { pathToFileURL } from "node:url";
+import type { Task } from "../action.js";
+import { messageOf } from "../errors.js";
+
+const AS_MODULE = "?duly-as-module";
+
+const AS_MODULE_HOOK = `
+  export async function resolve(specifier, context, next) {
+    if (!specifier.endsWith("${AS_MODULE}")) return next(specifier, context);
+    return { url: specifier, format: "module", shortCircuit: true };
+  }`;
+
+let typeScript: Promise<void> | undefined;
+
+/** Runs the file's top level, so it belongs in a child process and never in the server. */
+export async function loadTask(file: string): Promise<Task> {
+  const url = pathToFileURL(file).href;
+  const exported = defaultOf(await (file.endsWith(".ts") ? importTypeScript(url) : import(url)));
+  // Compiled to CommonJS, the default export lies one level further down.
+  const task = typeof exported === "function" ? exported : defaultOf(exported);
+  if (typeof task === "function") return task as Task;
+  throw new Error("it has no function as its default export");
+}
+
+async function importTypeScript(url: string): Promise<unknown> {
+  await (typeScript ??= registerTypeScript());
+  try {
+    return await import(url);
+  } catch (error) {
+    // Outside a "type": "module" package, tsx compiles to CommonJS, which has no top-level await.
+    if (!messageOf(error).includes("Top-level await")) throw error;
+    register(`data:text/javascript,${encodeURIComponent(AS_MODULE_HOOK)}`);
+    return import(url + AS_MODULE);
+  }
+}
+
+/** Imported from here, tsx is found in Duly's own install wherever the task file is. */
+async function registerTypeScript(): Promise<void> {
+  const [esm, commonJs] = await Promise.all([import("tsx/esm/api"), import("tsx/cjs/api")]);
+  commonJs.register();
+  esm.register();
+}
+
+function defaultOf(exports: unknown): unknown {
+  return typeof exports === "object" && exports !== null && "default" in exports
+    ? exports.default
+    : undefined;
+}
