@@ -1,0 +1,124 @@
+import { randomUUID } from "node:crypto";
+import { stopwatch } from "../time/clock.js";
+
+/** Carries short texts to every server on the database, best effort. */
+export interface Relay {
+  onMessage: (text: string) => void;
+  onConnect: () => void;
+  send(texts: string[]): Promise<void>;
+}
+
+type Listener = (items: string[]) => void;
+type Message = {
+  from: string;
+  wants?: string[];
+  isNew?: boolean;
+  topic?: string;
+  items?: string[];
+};
+
+const FLUSH_MS = 5;
+const ANNOUNCE_MS = 10_000;
+const MOST_ITEMS_PER_FLUSH = 10_000;
+/** A notification holds 8,000 bytes. */
+const ITEM_BYTES_PER_MESSAGE = 6000;
+
+/**
+ * Hints that something changed, for this server and the others. One may be lost, so nothing may
+ * depend on it. Servers announce the topics that they listen to, and only those are relayed.
+ */
+export class Broadcast {
+  private readonly id = randomUUID();
+  private readonly listeners = new Map<string, Set<Listener>>();
+  private readonly wantedUntil = new Map<string, number>();
+  private unsent: { topic: string; items: () => string[] }[] = [];
+  private flushTimer: NodeJS.Timeout | undefined;
+  private readonly announceTimer: NodeJS.Timeout | undefined;
+
+  constructor(private readonly relay: Relay | null) {
+    if (!relay) return;
+    relay.onMessage = (text) => this.receive(text);
+    relay.onConnect = () => this.announce(true);
+    this.announceTimer = setInterval(() => this.announce(false), ANNOUNCE_MS).unref();
+  }
+
+  /** Call it after the commit. `items` is called only if someone listens. */
+  publish(topic: string, items: () => string[]): void {
+    if (this.listeners.has(topic)) this.deliver(topic, items());
+    this.tellOthers(topic, items);
+  }
+
+  tellOthers(topic: string, items: () => string[]): void {
+    if (!this.relay) return;
+    this.unsent.push({ topic, items });
+    this.flushTimer ??= setTimeout(() => this.flush(), FLUSH_MS).unref();
+  }
+
+  /** Returns the function that unsubscribes. */
+  subscribe(topic: string, listener: Listener): () => void {
+    const listeners = this.listeners.get(topic) ?? new Set();
+    this.listeners.set(topic, listeners.add(listener));
+    if (listeners.size === 1) this.announce(false);
+    return () => {
+      if (listeners.delete(listener) && listeners.size === 0) this.listeners.delete(topic);
+    };
+  }
+
+  close(): void {
+    clearInterval(this.announceTimer);
+    this.flush();
+  }
+
+  private deliver(topic: string, items: string[]): void {
+    for (const listener of this.listeners.get(topic) ?? []) listener(items);
+  }
+
+  private announce(isNew: boolean): void {
+    void this.relay?.send([
+      JSON.stringify({ from: this.id, wants: [...this.listeners.keys()], isNew }),
+    ]);
+  }
+
+  private receive(text: string): void {
+    let message: Message | null;
+    try {
+      message = JSON.parse(text) as Message | null;
+    } catch {
+      return;
+    }
+    if (!message || message.from === this.id) return;
+    for (const topic of message.wants ?? [])
+      this.wantedUntil.set(topic, stopwatch() + 3 * ANNOUNCE_MS);
+    if (message.isNew) this.announce(false);
+    if (message.topic) this.deliver(message.topic, message.items ?? []);
+  }
+
+  private flush(): void {
+    clearTimeout(this.flushTimer);
+    this.flushTimer = undefined;
+    const texts: string[] = [];
+    for (const [topic, until] of this.wantedUntil) {
+      const published = this.unsent.filter((entry) => entry.topic === topic);
+      if (until < stopwatch() || published.length === 0) continue;
+      const distinct = [...new Set(published.flatMap((entry) => entry.items()))];
+      for (const items of packed(distinct.slice(-MOST_ITEMS_PER_FLUSH))) {
+        texts.push(JSON.stringify({ from: this.id, topic, items }));
+      }
+    }
+    this.unsent = [];
+    if (texts.length > 0) void this.relay?.send(texts);
+  }
+}
+
+function* packed(items: string[]): Generator<string[]> {
+  let pack: string[] = [];
+  let bytes = 0;
+  for (const item of items) {
+    pack.push(item);
+    bytes += Buffer.byteLength(JSON.stringify(item)) + 1;
+    if (bytes < ITEM_BYTES_PER_MESSAGE) continue;
+    yield pack;
+    [pack, bytes] = [[], 0];
+  }
+  yield pack;
+}

@@ -1,0 +1,136 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { sql } from "kysely";
+import { messageOf, SetupError } from "../errors.js";
+import { isHeld } from "../held.js";
+import { type Logger, silentLogger } from "../logger.js";
+import type { Clock } from "../time/clock.js";
+import { Broadcast } from "./broadcast.js";
+import type { Dialect, Engine, Enrolment, WriteOptions } from "./engine.js";
+import { migrate, type OwnTables, readFormats, type TableSet } from "./migrate.js";
+import { Session } from "./session.js";
+
+const TRIES_ON_DEADLOCK = 5;
+
+export function isPostgresUrl(location: string): boolean {
+  return /^postgres(ql)?:\/\//i.test(location);
+}
+
+export class Database {
+  /** Random, and part of public ids, so that no two databases give out the same one. */
+  installation = "";
+  readonly dialect: Dialect;
+  /** On PostgreSQL, the database's. Leases use it even under a manual clock. */
+  readonly realClock: Clock;
+  /** Never use it inside `write`: on SQLite it would wait for that very transaction. */
+  readonly read: Session;
+  readonly broadcast: Broadcast;
+  private checking: Promise<void> | null = null;
+
+  private constructor(private readonly engine: Engine) {
+    this.dialect = engine.dialect;
+    this.realClock = engine.realClock;
+    this.read = new Session(engine, engine.run);
+    this.broadcast = new Broadcast(engine.relay);
+  }
+
+  /** Opens a SQLite file, `:memory:` or a PostgreSQL URL, and brings its tables up to date. */
+  static async open(
+    location: string,
+    sets: readonly TableSet[],
+    log: Logger = silentLogger,
+  ): Promise<Database> {
+    let engine: Engine | undefined;
+    try {
+      engine = await openEngine(location, log);
+      const database = new Database(engine);
+      await database.prepare(sets);
+      return database;
+    } catch (error) {
+      await engine?.close();
+      const label = engine?.label ?? (location.includes("://") ? "the database" : location);
+      throw new SetupError(`Cannot open ${label}: ${messageOf(error)}`, { cause: error });
+    }
+  }
+
+  /**
+   * One transaction, rolled back if `work` throws or returns a Held. After a deadlock `work` runs
+   * again, so it must change nothing but the database.
+   */
+  async write<Result>(
+    work: (tx: Session) => Promise<Result>,
+    options: WriteOptions = {},
+  ): Promise<Result> {
+    for (let tries = 1; ; tries++) {
+      const transaction = await this.engine.begin(options);
+      try {
+        const result = await work(new Session(this.engine, transaction.run));
+        if (!isHeld(result)) await transaction.commit();
+        return result;
+      } catch (error) {
+        if (tries === TRIES_ON_DEADLOCK || !this.engine.isTransient(error)) throw error;
+      } finally {
+        await transaction.release();
+      }
+      await sleep(Math.random() * 10 * tries);
+    }
+  }
+
+  /** Throws while the database cannot be written. Only a real write shows a full disk. */
+  check(): Promise<void> {
+    const touch = async (tx: Session): Promise<void> => {
+      await tx
+        .on<OwnTables>()
+        .updateTable("duly_installation")
+        .set({ checks: sql`checks + 1` })
+        .execute();
+    };
+    return (this.checking ??= this.write(touch, { patienceMs: 1000 }).finally(
+      () => (this.checking = null),
+    ));
+  }
+
+  /** Counts this process as a running server. An exclusive one must be the only one. */
+  async enrol(exclusive: boolean): Promise<Enrolment> {
+    const enrolment = await this.engine.enrol(exclusive);
+    if (enrolment) return enrolment;
+    throw new SetupError(
+      exclusive
+        ? `Another server is running on ${this.engine.label}, and this needs the database to itself. Stop that server first.`
+        : `A server with a manual clock is running on ${this.engine.label}. Stop it first, or use another database.`,
+    );
+  }
+
+  async close(): Promise<void> {
+    this.broadcast.close();
+    await this.engine.close();
+  }
+
+  private async prepare(sets: readonly TableSet[]): Promise<void> {
+    const { schema } = this.engine;
+    const formats = await readFormats(this.read, schema, sets);
+    if (this.dialect === "sqlite")
+      await this.engine.run({ sql: "pragma journal_mode = wal", parameters: [] });
+    if (sets.some((set) => formats.get(set.name) !== set.migrations.length)) {
+      await this.write((tx) => migrate(tx, schema, sets), { patienceMs: 60_000 });
+    }
+    const readId = (session: Session): Promise<{ id: string }> =>
+      session
+        .on<OwnTables>()
+        .selectFrom("duly_installation")
+        .select("id")
+        .executeTakeFirstOrThrow();
+    // On PostgreSQL a transaction also takes the first reading of the database's clock.
+    this.installation = (
+      await (this.dialect === "sqlite" ? readId(this.read) : this.write(readId))
+    ).id;
+  }
+}
+
+async function openEngine(location: string, log: Logger): Promise<Engine> {
+  if (isPostgresUrl(location))
+    return new (await import("./postgres.js")).PostgresEngine(location, log);
+  if (location.trim() === "" || location.includes("://")) {
+    throw new SetupError("give a file name or a postgres:// URL.");
+  }
+  return new (await import("./sqlite.js")).SqliteEngine(location);
+}

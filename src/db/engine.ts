@@ -1,0 +1,64 @@
+import type { QueryResult } from "kysely";
+import type { Clock } from "../time/clock.js";
+import type { Relay } from "./broadcast.js";
+
+export type Dialect = "sqlite" | "postgres";
+
+/** The database is locked, full or out of reach. The same request may work later. */
+export class DatabaseUnavailable extends Error {
+  override readonly name = "DatabaseUnavailable";
+}
+
+export interface Statement {
+  sql: string;
+  parameters: readonly unknown[];
+  /** SQLite only: run once for each of these, with every `Cell` parameter filled from it. */
+  forEach?: readonly object[];
+}
+
+/** A parameter that stands for a property of each row in `Statement.forEach`. */
+export class Cell {
+  constructor(readonly property: string) {}
+}
+
+/** In a result, the position of the input row that the result row came from. */
+export const POSITION = "batch_position";
+
+export type Run = (statement: Statement) => Promise<QueryResult<unknown>>;
+
+export interface WriteOptions {
+  /** How long to wait for a lock that another process holds. */
+  patienceMs?: number;
+  /** Every row is found by index, whatever PostgreSQL's statistics say of a fast-changing table. */
+  byIndex?: boolean;
+}
+
+export interface Transaction {
+  run: Run;
+  commit(): Promise<void>;
+  /** Never fails, and does nothing after a commit. */
+  release(): Promise<void>;
+}
+
+export interface Enrolment {
+  /** No other server was running at this real time, so every lease from before it is dead. */
+  aloneAt: number | null;
+}
+
+/** What differs between SQLite and PostgreSQL below the level of SQL. */
+export interface Engine {
+  dialect: Dialect;
+  /** The PostgreSQL schema that holds Duly's tables. */
+  schema: string | null;
+  /** The file or URL, without a password. */
+  label: string;
+  realClock: Clock;
+  relay: Relay | null;
+  run: Run;
+  begin(options: WriteOptions): Promise<Transaction>;
+  /** True if the transaction is known to have changed nothing and may well work at once. */
+  isTransient(error: unknown): boolean;
+  /** Joins the running servers until this process ends. Null if `exclusive` rules that out. */
+  enrol(exclusive: boolean): Promise<Enrolment | null>;
+  close(): Promise<void>;
+}

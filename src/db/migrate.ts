@@ -1,0 +1,108 @@
+import { randomBytes } from "node:crypto";
+import { sql } from "kysely";
+import { SetupError } from "../errors.js";
+import type { Dialect } from "./engine.js";
+import type { Session } from "./session.js";
+
+/** The words of a table definition that differ between the two databases. */
+export interface Ddl {
+  dialect: Dialect;
+  /** 64 bits. Also for instants and for booleans, as 0 and 1. */
+  integer: string;
+  /** Compares byte by byte. Also for JSON. */
+  text: string;
+  /** Follows the closing bracket of a table whose rows are best stored in key order. */
+  clustered: string;
+}
+
+/** A feature's tables. Ids are given by the feature, never by a sequence, so rows copy as they are. */
+export interface TableSet {
+  name: string;
+  /** Each table, with the columns of its primary key. */
+  tables: Record<string, string[]>;
+  /** Only ever appended to once released. Their number is the feature's format version. */
+  migrations: ((ddl: Ddl) => string[])[];
+}
+
+export interface OwnTables {
+  duly_formats: { name: string; version: number };
+  duly_installation: { id: string; checks: number };
+}
+
+const DDL: Record<Dialect, Ddl> = {
+  sqlite: { dialect: "sqlite", integer: "integer", text: "text", clustered: "without rowid" },
+  postgres: { dialect: "postgres", integer: "bigint", text: 'text collate "C"', clustered: "" },
+};
+
+/** The format versions that the database has. Refuses a newer one, and another program's. */
+export async function readFormats(
+  session: Session,
+  schema: string | null,
+  sets: readonly TableSet[],
+): Promise<Map<string, number>> {
+  const listing =
+    schema === null
+      ? sql<{ name: string }>`select name from sqlite_schema where type = 'table'`
+      : sql<{ name: string }>`select tablename as name from pg_tables where schemaname = ${schema}`;
+  const tables = (await listing.execute(session.on())).rows;
+  if (tables.length === 0) return new Map();
+  if (!tables.some(({ name }) => name === "duly_formats")) {
+    throw new SetupError(
+      "it holds another program's tables. Give Duly a file or schema of its own.",
+    );
+  }
+  const formats = await session.on<OwnTables>().selectFrom("duly_formats").selectAll().execute();
+  for (const { name, version } of formats) {
+    const known = sets.find((set) => set.name === name)?.migrations.length ?? 0;
+    if (version <= known) continue;
+    throw new SetupError(
+      `a newer Duly wrote it (${name} format ${version}; this one reads up to ${known}). Upgrade Duly.`,
+    );
+  }
+  return new Map(formats.map(({ name, version }) => [name, version]));
+}
+
+/** Runs in one transaction, under a lock, so that several processes may start at once. */
+export async function migrate(
+  tx: Session,
+  schema: string | null,
+  sets: readonly TableSet[],
+): Promise<void> {
+  const own = tx.on<OwnTables>();
+  const ddl = DDL[tx.dialect];
+  const execute = (statement: string): Promise<unknown> =>
+    tx.run({ sql: statement, parameters: [] });
+  if (schema !== null) {
+    await sql`select pg_advisory_xact_lock(hashtextextended(${`duly:migrate:${schema}`}, 0))`.execute(
+      own,
+    );
+    // `if not exists` would still need the right to create schemas.
+    const found = await sql`select 1 from pg_namespace where nspname = ${schema}`.execute(own);
+    if (found.rows.length === 0) await execute(`create schema "${schema}"`);
+    await execute(`set local search_path = "${schema}"`);
+  }
+  const formats = await readFormats(tx, schema, sets);
+  if (formats.size === 0) {
+    await execute(
+      `create table duly_formats (name ${ddl.text} primary key, version ${ddl.integer} not null)`,
+    );
+    await execute(
+      `create table duly_installation (id ${ddl.text} primary key, checks ${ddl.integer} not null)`,
+    );
+    await own
+      .insertInto("duly_installation")
+      .values({ id: randomBytes(5).toString("hex"), checks: 0 })
+      .execute();
+  }
+  for (const { name, migrations } of sets) {
+    for (const migration of migrations.slice(formats.get(name) ?? 0)) {
+      for (const statement of migration(ddl)) await execute(statement);
+    }
+    const version = migrations.length;
+    await own
+      .insertInto("duly_formats")
+      .values({ name, version })
+      .onConflict((conflict) => conflict.column("name").doUpdateSet({ version }))
+      .execute();
+  }
+}

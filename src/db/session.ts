@@ -1,0 +1,73 @@
+import {
+  type CompiledQuery,
+  type DatabaseConnection,
+  type Driver,
+  DummyDriver,
+  Kysely,
+  PostgresAdapter,
+  PostgresIntrospector,
+  PostgresQueryCompiler,
+  type QueryResult,
+  type RawBuilder,
+  type SelectQueryBuilder,
+  sql,
+  SqliteQueryCompiler,
+  WithSchemaPlugin,
+} from "kysely";
+import type { Dialect, Engine, Run } from "./engine.js";
+
+/** A way to run queries: inside one transaction, or each on its own. */
+export class Session {
+  readonly dialect: Dialect;
+  private readonly schema: string | null;
+  private readonly kysely: Kysely<unknown>;
+
+  constructor(
+    engine: Engine,
+    readonly run: Run,
+  ) {
+    this.dialect = engine.dialect;
+    this.schema = engine.schema;
+    this.kysely = new Kysely({
+      plugins: engine.schema === null ? [] : [new WithSchemaPlugin(engine.schema)],
+      dialect: {
+        createDriver: () => driverOn(run),
+        createAdapter: () => new PostgresAdapter(),
+        createIntrospector: (db) => new PostgresIntrospector(db),
+        createQueryCompiler: () =>
+          engine.dialect === "sqlite" ? new SqliteQueryCompiler() : new PostgresQueryCompiler(),
+      },
+    });
+  }
+
+  /** A query builder that knows a feature's tables. */
+  on<Tables>(): Kysely<Tables> {
+    return this.kysely as Kysely<Tables>;
+  }
+
+  /** A table's name for raw SQL. The builder adds PostgreSQL's schema by itself. */
+  table(name: string): RawBuilder<unknown> {
+    return this.schema === null ? sql.id(name) : sql.id(this.schema, name);
+  }
+
+  /** Locks the selected rows until the commit. A SQLite writer already holds the whole file. */
+  locking<Tables, From extends keyof Tables, Row>(
+    query: SelectQueryBuilder<Tables, From, Row>,
+    mode: "wait" | "skip" | "share" = "wait",
+  ): SelectQueryBuilder<Tables, From, Row> {
+    if (this.dialect === "sqlite") return query;
+    if (mode === "share") return query.forShare();
+    return mode === "skip" ? query.forUpdate().skipLocked() : query.forUpdate();
+  }
+}
+
+/** The engines own connections and transactions, so Kysely is given only a way to run a query. */
+function driverOn(run: Run): Driver {
+  const connection: DatabaseConnection = {
+    executeQuery: <Row>(query: CompiledQuery) => run(query) as Promise<QueryResult<Row>>,
+    streamQuery: () => {
+      throw new Error("Read in slices instead of streaming.");
+    },
+  };
+  return Object.assign(new DummyDriver(), { acquireConnection: () => Promise.resolve(connection) });
+}

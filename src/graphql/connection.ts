@@ -1,0 +1,172 @@
+import type { InputFieldRef, ObjectRef } from "@pothos/core";
+import { GraphQLError } from "graphql";
+import { grouped, isStorable, LIMITS } from "../limits.js";
+import type { PageRequest } from "../page.js";
+import { builder, type SchemaTypes } from "./builder.js";
+import type { Context } from "./context.js";
+
+type KeyKinds = readonly ("number" | "string")[];
+type KeyOf<Kinds extends KeyKinds> = {
+  -readonly [Index in keyof Kinds]: Kinds[Index] extends "number" ? number : string;
+};
+
+interface Page<Node> {
+  nodes: Node[];
+  hasNextPage: boolean;
+}
+
+/** Nothing is read until a field asks for it. */
+export interface Connection<Node> {
+  page(): Promise<Page<Node>>;
+  cursorOf(node: Node): string;
+  count(): Promise<number> | number;
+}
+
+export interface PageArgs {
+  first?: number | null;
+  after?: string | null;
+}
+
+export interface List<Node, Kinds extends KeyKinds> {
+  /** Goes into each cursor, so that one from another list is refused. */
+  name: string;
+  /** The parts of the sort key. */
+  key: Kinds;
+  keyOf(node: Node): KeyOf<Kinds>;
+  /** Up to `limit` nodes, which is one more than the page shows. */
+  fetch(request: PageRequest<KeyOf<Kinds>>): Promise<Node[]>;
+  count?(): Promise<number> | number;
+}
+
+export function pageArgs(t: {
+  arg: PothosSchemaTypes.RootFieldBuilder<SchemaTypes, unknown>["arg"];
+}): {
+  first: InputFieldRef<SchemaTypes, number | null | undefined>;
+  after: InputFieldRef<SchemaTypes, string | null | undefined>;
+} {
+  return {
+    first: t.arg.int({ description: "The page size: 100 by default, 1,000 at most." }),
+    after: t.arg.string({ description: "A cursor from an earlier page of the same list." }),
+  } as unknown as ReturnType<typeof pageArgs>;
+}
+
+export function badPaging(message: string): GraphQLError {
+  return new GraphQLError(message, { extensions: { code: "BAD_PAGING" } });
+}
+
+export function readCursor<const Kinds extends KeyKinds>(
+  cursor: string,
+  list: string,
+  kinds: Kinds,
+): KeyOf<Kinds> {
+  let parts: unknown;
+  try {
+    parts = JSON.parse(Buffer.from(cursor, "base64url").toString());
+  } catch {
+    parts = null;
+  }
+  const fits = (part: unknown, index: number): boolean =>
+    kinds[index] === "number"
+      ? Number.isSafeInteger(part)
+      : typeof part === "string" && isStorable(part);
+  if (
+    Array.isArray(parts) &&
+    parts.shift() === list &&
+    parts.length === kinds.length &&
+    parts.every(fits)
+  ) {
+    return parts as KeyOf<Kinds>;
+  }
+  throw badPaging(
+    "`after` is not a cursor of this list. Pass an `endCursor` from an earlier page.",
+  );
+}
+
+export function connect<Node, const Kinds extends KeyKinds>(
+  args: PageArgs,
+  list: List<Node, Kinds>,
+): Connection<Node> {
+  const first = args.first ?? LIMITS.defaultPage;
+  if (first < 0 || first > LIMITS.page) {
+    throw badPaging(`\`first\` must be between 0 and the page limit of ${grouped(LIMITS.page)}.`);
+  }
+  const after = args.after == null ? null : readCursor(args.after, list.name, list.key);
+  const fetchPage = async (): Promise<Page<Node>> => {
+    const nodes = await list.fetch({ limit: first + 1, after });
+    return { nodes: nodes.slice(0, first), hasNextPage: nodes.length > first };
+  };
+  let page: Promise<Page<Node>> | undefined;
+  return {
+    page: () => (page ??= fetchPage()),
+    cursorOf: (node) =>
+      Buffer.from(JSON.stringify([list.name, ...list.keyOf(node)])).toString("base64url"),
+    count: () => {
+      if (!list.count) throw new Error(`The list ${list.name} has no count.`);
+      return list.count();
+    },
+  };
+}
+
+const PageInfoType = builder
+  .objectRef<{ hasNextPage: boolean; endCursor: string | null }>("PageInfo")
+  .implement({
+    fields: (t) => ({
+      hasNextPage: t.exposeBoolean("hasNextPage"),
+      endCursor: t.exposeString("endCursor", {
+        nullable: true,
+        description: "Pass it as `after` for the next page.",
+      }),
+    }),
+  });
+
+/** Defines `<name>Connection` and `<name>Edge`. */
+export function connectionType<Node>(
+  name: string,
+  nodeType: ObjectRef<SchemaTypes, Node>,
+  { totalCount }: { totalCount: boolean },
+): ObjectRef<SchemaTypes, Connection<Node>> {
+  const node = nodeType as ObjectRef<SchemaTypes, unknown>;
+  const EdgeType = builder.objectRef<{ node: unknown; cursor: string }>(`${name}Edge`).implement({
+    fields: (t) => ({
+      cursor: t.exposeString("cursor"),
+      node: t.field({ type: node, resolve: (edge) => edge.node }),
+    }),
+  });
+  const countedNodes = async (connection: Connection<Node>, context: Context): Promise<Node[]> => {
+    context.countRows(0);
+    const { nodes } = await connection.page();
+    context.countRows(nodes.length);
+    return nodes;
+  };
+  return builder.objectRef<Connection<Node>>(`${name}Connection`).implement({
+    fields: (t) => ({
+      nodes: t.field({
+        type: [node],
+        resolve: (connection, _, context) => countedNodes(connection, context),
+      }),
+      edges: t.field({
+        type: [EdgeType],
+        resolve: async (connection, _, context) =>
+          (await countedNodes(connection, context)).map((each) => ({
+            node: each,
+            cursor: connection.cursorOf(each),
+          })),
+      }),
+      pageInfo: t.field({
+        type: PageInfoType,
+        resolve: async (connection) => {
+          const { nodes, hasNextPage } = await connection.page();
+          const last = nodes.at(-1);
+          return { hasNextPage, endCursor: last === undefined ? null : connection.cursorOf(last) };
+        },
+      }),
+      ...(totalCount && {
+        totalCount: t.field({
+          type: "SafeInt",
+          description: "Of the whole list, not of this page.",
+          resolve: (connection) => connection.count(),
+        }),
+      }),
+    }),
+  });
+}

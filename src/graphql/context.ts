@@ -1,0 +1,90 @@
+import DataLoader from "dataloader";
+import { GraphQLError } from "graphql";
+import { grouped, LIMITS } from "../limits.js";
+import type { Services } from "../services.js";
+
+export type { Services };
+export type Access = "FULL" | "READ_ONLY";
+
+/** What one request's resolvers share. */
+export class Context {
+  /** Set once the reply passes a limit. The server then sends this alone. */
+  refusal: GraphQLError | null = null;
+  private rows = 0;
+  private loaders: Map<string, DataLoader<unknown, unknown>> | undefined;
+
+  constructor(
+    readonly services: Services,
+    readonly access: Access,
+  ) {}
+
+  /** Counts rows into the reply, and throws once there are too many. */
+  countRows = (rows: number): void => {
+    this.rows += rows;
+    if (this.rows <= LIMITS.replyRows) return;
+    throw (this.refusal ??= new GraphQLError(
+      `The reply is over the limit of ${grouped(LIMITS.replyRows)} rows. Ask for smaller pages.`,
+      { extensions: { code: "TOO_MANY_ROWS" } },
+    ));
+  };
+
+  /** Each message of a subscription is a reply of its own. */
+  beginReply = (): void => {
+    this.rows = 0;
+    this.refusal = null;
+  };
+
+  /**
+   * Gathers the calls of one tick that share `name` into one `fetch`, so `name` must cover all
+   * else that `fetch` depends on. Nothing is cached: a later mutation may have changed it.
+   */
+  load = <Key, Value>(
+    name: string,
+    key: Key,
+    fetch: (keys: Key[]) => Promise<Value[]>,
+  ): Promise<Value> => {
+    this.loaders ??= new Map();
+    let loader = this.loaders.get(name) as DataLoader<Key, Value> | undefined;
+    if (!loader) {
+      const batch = async (keys: readonly Key[]): Promise<Value[]> => {
+        this.loaders?.delete(name);
+        const distinct = [...new Set(keys)];
+        const values = await fetch(distinct);
+        const byKey = new Map(distinct.map((each, index) => [each, values[index] as Value]));
+        return keys.map((each) => byKey.get(each) as Value);
+      };
+      this.loaders.set(name, (loader = new DataLoader(batch, { cache: false })));
+    }
+    return loader.load(key);
+  };
+
+  /**
+   * Like `load`, for lists of up to `limit` rows each. It fetches a share at a time and stops once
+   * the reply must be too large, so that 1,000 full pages are never in memory.
+   */
+  loadLists = <Key, Item>(
+    name: string,
+    key: Key,
+    limit: number,
+    fetch: (keys: Key[]) => Promise<Item[][]>,
+  ): Promise<Item[]> =>
+    this.load(name, key, async (keys) => {
+      const share = Math.ceil(LIMITS.replyRows / 2 / limit);
+      const lists: Item[][] = [];
+      let rows = 0;
+      for (let start = 0; start < keys.length; start += share) {
+        this.countRows(0);
+        for (const list of await fetch(keys.slice(start, start + share))) {
+          lists.push(list);
+          // The last row of a full list only tells that there is another page.
+          rows += Math.min(list.length, limit - 1);
+        }
+        if (rows > LIMITS.replyRows) this.countRows(rows);
+      }
+      return lists;
+    });
+}
+
+export function createContext(services: Services, access: Access): Context {
+  return new Context(services, access);
+}

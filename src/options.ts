@@ -1,0 +1,70 @@
+import type { Task } from "./action.js";
+import { SetupError } from "./errors.js";
+import { isHeld, quote } from "./held.js";
+import { type Logger, silentLogger } from "./logger.js";
+import { parseDuration } from "./time/duration.js";
+import { parseInstant } from "./time/instant.js";
+
+export interface DulyOptions {
+  /** A SQLite file, `:memory:` or a `postgres://` URL. Default `duly.db`. */
+  db?: string;
+  /** Functions by name, or a folder of task files. */
+  tasks?: string | Record<string, Task>;
+  /** Starts a manual clock at this instant, for tests. */
+  clock?: string;
+  /** How many attempts run at once. Default 16. */
+  concurrency?: number;
+  /** Prunes history older than this duration. By default it is kept for ever. */
+  keep?: string;
+  /** Gets a webhook when a schedule becomes HELD or an event fails for good. */
+  notify?: string;
+  /** Signs those webhooks. */
+  notifySecret?: string;
+  /** The bearer token with full access. Without any token, only loopback host names are answered. */
+  token?: string;
+  /** The bearer token that can only read. */
+  readToken?: string;
+  /** Hosts that webhooks may reach although their address is private. */
+  allowHosts?: string[];
+  /** Origins whose pages may call the API. */
+  allowOrigins?: string[];
+  /** Nobody but this machine can reach the API, so webhooks may go to private addresses. Default: true without a token. */
+  loopbackOnly?: boolean;
+  /** A pino logger, or anything with its level methods. By default nothing is logged. */
+  log?: Logger;
+}
+
+export interface Settings extends Omit<DulyOptions, "clock" | "keep"> {
+  db: string;
+  clock: number | null;
+  concurrency: number;
+  keepMs: number | null;
+  loopbackOnly: boolean;
+  log: Logger;
+}
+
+const MOST_CONCURRENCY = 10_000;
+
+export function readOptions({ clock, keep, ...options }: DulyOptions): Settings {
+  const start = clock === undefined ? null : parseInstant(clock);
+  if (clock !== undefined && start === null) {
+    throw new SetupError(
+      `The clock ${quote(String(clock))} is not an instant with an offset, such as 2026-01-01T00:00:00Z.`,
+    );
+  }
+  const keepMs = keep === undefined ? null : parseDuration("keep", keep);
+  if (isHeld(keepMs)) throw new SetupError(keepMs.message);
+  const { concurrency = 16 } = options;
+  if (!Number.isInteger(concurrency) || concurrency < 1 || concurrency > MOST_CONCURRENCY) {
+    throw new SetupError("The concurrency must be a whole number from 1 to 10,000.");
+  }
+  return {
+    ...options,
+    db: options.db ?? "duly.db",
+    clock: start,
+    concurrency,
+    keepMs,
+    loopbackOnly: options.loopbackOnly ?? !(options.token || options.readToken),
+    log: options.log ?? silentLogger,
+  };
+}
