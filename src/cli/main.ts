@@ -4,6 +4,7 @@ import { Command } from "commander";
 import { codeOf, messageOf } from "../errors.js";
 import { packageFile } from "../package-files.js";
 import { printFailure } from "./output.js";
+import { defineServe } from "./serve.js";
 
 const { version } = JSON.parse(readFileSync(packageFile("package.json"), "utf8")) as {
   version: string;
@@ -13,6 +14,13 @@ const program = new Command("duly")
   .description("Recurring work that never guesses.")
   .version(version)
   .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, "duly:")) });
+
+defineServe(program);
+
+// Service managers write an unset variable as an empty one.
+for (const [name, value] of Object.entries(process.env)) {
+  if (name.startsWith("DULY_") && value === "") delete process.env[name];
+}
 
 // A reader such as `head` may leave early, which is no fault.
 process.stdout.on("error", (error) => {

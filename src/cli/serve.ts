@@ -1,0 +1,65 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { ServeOptions } from "./run-server.js";
+import { dbOption } from "./output.js";
+
+const LOG_LEVELS = ["debug", "info", "warn", "error", "silent"];
+
+const VARIABLES_HELP = `
+Secrets have no flag, since other users can read a command line:
+  DULY_TOKEN          the bearer token with full access
+  DULY_READ_TOKEN     the bearer token that can only read
+  DULY_NOTIFY_SECRET  signs the webhooks sent to --notify`;
+
+export function defineServe(program: Command): void {
+  const command = program
+    .command("serve")
+    .description("run the schedules, and serve the API, the playground and the console")
+    .addHelpText("after", VARIABLES_HELP);
+  const options = [
+    dbOption(),
+    flag("--host <address>", "the address to listen on").default("127.0.0.1"),
+    flag("--port <number>", "the port, or 0 for any free one")
+      .argParser(wholeNumber(0, 65_535))
+      .default(4000),
+    flag("--tasks <folder>", "a folder of .js, .mjs and .ts task files"),
+    flag("--clock <instant>", "start a manual clock at this time, for tests"),
+    flag("--concurrency <number>", "how many attempts run at once")
+      .argParser(wholeNumber(1, 10_000))
+      .default(16),
+    flag("--keep <duration>", "prune history older than this, such as 90d"),
+    flag("--notify <url>", "send a webhook when a schedule is held or an event fails for good"),
+    flag("--allow-host <hosts>", "private hosts that webhooks may reach").argParser(list),
+    flag("--allow-origin <origins>", "origins whose pages may call the API").argParser(list),
+    flag("--log-level <level>", "the least level to log").choices(LOG_LEVELS).default("info"),
+    flag("--shutdown-timeout <duration>", "how long running attempts get to finish").default("10s"),
+  ];
+  for (const option of options) command.addOption(option);
+
+  command.action(async (flags: ServeOptions) => {
+    const { runServer } = await import("./run-server.js");
+    await runServer({
+      ...flags,
+      token: process.env.DULY_TOKEN,
+      readToken: process.env.DULY_READ_TOKEN,
+      notifySecret: process.env.DULY_NOTIFY_SECRET,
+    });
+  });
+}
+
+/** `--allow-host` can also be given as `DULY_ALLOW_HOST`. */
+function flag(usage: string, description: string): Option {
+  const option = new Option(usage, description);
+  return option.env(`DULY_${option.name().toUpperCase().replaceAll("-", "_")}`);
+}
+
+function wholeNumber(least: number, most: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
+  };
+}
+
+/** Takes commas, the flag again, or both. */
+function list(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.split(/[\s,]+/).filter((item) => item !== "")];
+}

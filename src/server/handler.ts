@@ -1,0 +1,90 @@
+import type { RequestListener } from "node:http";
+import { locatedError } from "graphql";
+import type { Plugin } from "graphql-yoga";
+import type { Services } from "../graphql/context.js";
+import type { Logger } from "../logger.js";
+import { presentErrors } from "./errors.js";
+import { createOriginPolicy, type OriginPolicy } from "./origins.js";
+import { errorReply, type Reply } from "./reply.js";
+import { createRouter, type Router } from "./routes.js";
+import { Subscriptions } from "./subscriptions.js";
+import { hasToken, type Tokens } from "./tokens.js";
+import { type Admission, createGraphQLServer, type Yoga } from "./yoga.js";
+
+export interface HandlerOptions extends Tokens {
+  services: Services;
+  log: Logger;
+  allowOrigins?: readonly string[] | undefined;
+  /** The server listens on loopback, so without a token any other `Host` is foreign. */
+  loopbackOnly: boolean;
+}
+
+export interface Handler {
+  fetch: (request: Request) => Promise<Response>;
+  listener: RequestListener;
+  /** For the client in this process: GraphQL with full access and no token. */
+  trustedFetch: (input: Request | string | URL, init?: RequestInit) => Promise<Response>;
+  /** Ends every subscription. */
+  close(): void;
+}
+
+export function createHandler(options: HandlerOptions): Handler {
+  const { services, log, allowOrigins = [], loopbackOnly } = options;
+  const subscriptions = new Subscriptions();
+  const origins = createOriginPolicy({ allowOrigins, hasToken: hasToken(options), loopbackOnly });
+  const routes = useRoutes(createRouter(services, options, origins, subscriptions), origins, log);
+  const shared = { services, log, subscriptions, routes };
+
+  // Yoga's own Response is faster on a socket, but another server may insist on the real one.
+  let forNode: Yoga | undefined;
+  let forFetch: Yoga | undefined;
+  async function answer(request: Request, admission: Admission): Promise<Response> {
+    forFetch ??= createGraphQLServer({ ...shared, fetchAPI: { Response, ReadableStream } });
+    return forFetch.handleRequest(request, admission);
+  }
+
+  return {
+    fetch: (request) => answer(request, {}),
+    trustedFetch: (input, init) => answer(new Request(input, init), { access: "FULL" }),
+    listener(request, response) {
+      forNode ??= createGraphQLServer(shared);
+      void forNode.requestListener(request, response);
+    },
+    close: () => subscriptions.close(),
+  };
+}
+
+function useRoutes(route: Router, origins: OriginPolicy, log: Logger): Plugin<object, Admission> {
+  function failureReply(error: unknown): Reply {
+    const failure = locatedError(error, undefined);
+    return errorReply(presentErrors({ errors: [failure] }, log).errors?.[0] ?? failure);
+  }
+
+  return {
+    async onRequest({ request, serverContext, fetchAPI, requestHandler, endResponse }) {
+      let outcome: Awaited<ReturnType<Router>>;
+      try {
+        outcome = serverContext.access ?? (await route(request));
+      } catch (error) {
+        outcome = failureReply(error);
+      }
+
+      let response: Response;
+      if (typeof outcome === "string") {
+        serverContext.access = outcome;
+        response = await requestHandler(request, serverContext);
+      } else {
+        const { status, headers, body } = outcome;
+        const init = { status, headers: { ...headers } };
+        response = new fetchAPI.Response(request.method === "HEAD" ? null : body, init);
+      }
+
+      const origin = origins.sharedWith(request);
+      if (origin !== null) {
+        response.headers.set("access-control-allow-origin", origin);
+        response.headers.append("vary", "origin");
+      }
+      endResponse(response);
+    },
+  };
+}

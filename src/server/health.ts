@@ -1,0 +1,30 @@
+import type { Services } from "../graphql/context.js";
+import { type Reply, textReply } from "./reply.js";
+
+/** A locked or silent database takes longer than this to fail, and a probe will not wait. */
+const CHECK_TIMEOUT_MS = 2000;
+
+/** Why the server is not ready, or null. It names no file or host, since anyone may ask. */
+export type Readiness = () => Promise<string | null>;
+
+export function createReadiness({ db, scheduler }: Services): Readiness {
+  return async () => {
+    const check = db.check().then(() => true);
+    const isWritable = await unlessSlower(CHECK_TIMEOUT_MS, check).catch(() => false);
+    if (!isWritable) return "the database cannot be written";
+    return (scheduler?.ready() ?? true) ? null : "the scheduler is not running";
+  };
+}
+
+export async function readinessReply(readiness: Readiness): Promise<Reply> {
+  const fault = await readiness();
+  return fault === null ? textReply(200, "ready") : textReply(503, `not ready: ${fault}`);
+}
+
+/** The promise's value, or null if it takes longer. */
+export function unlessSlower<Value>(ms: number, promise: Promise<Value>): Promise<Value | null> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(resolve, ms, null);
+    promise.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}

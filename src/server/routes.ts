@@ -1,0 +1,55 @@
+import type { Access, Services } from "../graphql/context.js";
+import { consoleFileFor, consoleReply } from "./console-files.js";
+import { refusal } from "./errors.js";
+import { createReadiness, readinessReply } from "./health.js";
+import { createMetrics } from "./metrics.js";
+import { type OriginPolicy, PREFLIGHT } from "./origins.js";
+import { asksForPlayground, playgroundReply } from "./playground.js";
+import { type Reply, textReply } from "./reply.js";
+import type { Subscriptions } from "./subscriptions.js";
+import { createAuthenticator, hasToken, type Tokens } from "./tokens.js";
+
+/** A reply, or the access with which to run the request's GraphQL. Throws a refusal. */
+export type Router = (request: Request) => Access | Reply | Promise<Reply>;
+
+/** Routes go by the end of the path, so that Duly can be mounted under any prefix. */
+export function createRouter(
+  services: Services,
+  tokens: Tokens,
+  origins: OriginPolicy,
+  subscriptions: Subscriptions,
+): Router {
+  const authenticate = createAuthenticator(tokens);
+  const readiness = createReadiness(services);
+  const metricsReply = createMetrics(services, readiness, () => subscriptions.count);
+
+  function admit(request: Request): Access {
+    origins.check(request);
+    return authenticate(request.headers.get("authorization"));
+  }
+
+  return (request) => {
+    if (request.method === "OPTIONS" && origins.sharedWith(request) !== null) return PREFLIGHT;
+    const path = pathOf(request.url);
+    if (path.endsWith("/graphql") || path.endsWith("/graphql/")) {
+      return asksForPlayground(request) ? playgroundReply(hasToken(tokens)) : admit(request);
+    }
+    if (request.method !== "GET" && request.method !== "HEAD") {
+      throw refusal(405, "BAD_REQUEST", "Send GraphQL to /graphql. Other paths take only GET.", {
+        allow: "GET, HEAD",
+      });
+    }
+    if (path.endsWith("/healthz")) return textReply(200, "ok");
+    if (path.endsWith("/readyz")) return readinessReply(readiness);
+    if (path.endsWith("/metrics")) {
+      admit(request);
+      return metricsReply();
+    }
+    const file = consoleFileFor(path);
+    return file === null ? textReply(404, "Not found.") : consoleReply(file);
+  };
+}
+
+function pathOf(url: string): string {
+  return /^[^/]*\/\/[^/?]*([^?#]*)/.exec(url)?.[1] || "/";
+}

@@ -1,0 +1,49 @@
+import {
+  getNamedType,
+  GraphQLInputObjectType,
+  type GraphQLSchema,
+  type GraphQLType,
+  type OperationDefinitionNode,
+  typeFromAST,
+} from "graphql";
+import { quote } from "../held.js";
+import { refusal } from "./errors.js";
+
+/** An object with fewer unknown fields is left to graphql, which suggests the right spelling. */
+const MANY_UNKNOWN_FIELDS = 3;
+
+/**
+ * For each unknown field, graphql writes an error that quotes the whole object, up to fifty times.
+ * With a large object that takes hundreds of megabytes, so it is refused here, in one error.
+ */
+export function checkVariables(
+  schema: GraphQLSchema,
+  operation: OperationDefinitionNode,
+  variables: Record<string, unknown>,
+): void {
+  for (const { variable, type } of operation.variableDefinitions ?? []) {
+    checkValue(variable.name.value, variables[variable.name.value], typeFromAST(schema, type));
+  }
+}
+
+function checkValue(variable: string, value: unknown, wrapped: GraphQLType | undefined): void {
+  if (typeof value !== "object" || value === null) return;
+  const type = getNamedType(wrapped);
+  if (!(type instanceof GraphQLInputObjectType)) return;
+  const fields = type.getFields();
+  for (const item of (Array.isArray(value) ? value : [value]) as unknown[]) {
+    if (typeof item !== "object" || item === null || Array.isArray(item)) continue;
+    const unknownFields: string[] = [];
+    for (const key of Object.keys(item)) {
+      const field = fields[key];
+      if (field) checkValue(variable, Reflect.get(item, key), field.type);
+      else if (unknownFields.push(quote(key)) === MANY_UNKNOWN_FIELDS) {
+        throw refusal(
+          400,
+          "BAD_USER_INPUT",
+          `Variable "$${variable}" has fields that are not defined by type "${type.name}": ${unknownFields.join(", ")}.`,
+        );
+      }
+    }
+  }
+}

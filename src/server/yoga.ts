@@ -1,0 +1,84 @@
+import { type ExecutionResult, getOperationAST } from "graphql";
+import { createYoga, isAsyncIterable, type Plugin, type YogaServerOptions } from "graphql-yoga";
+import { type Access, createContext, type Services } from "../graphql/context.js";
+import { schema } from "../graphql/schema.js";
+import type { Logger } from "../logger.js";
+import { presentErrors, refusal } from "./errors.js";
+import { readParams } from "./params.js";
+import { createDocumentCache, parseQuery } from "./query-text.js";
+import type { Subscriptions } from "./subscriptions.js";
+import { checkVariables } from "./variables.js";
+
+/** What the router found out about a request before Yoga runs it. */
+export interface Admission {
+  access?: Access;
+}
+
+export interface YogaOptions {
+  services: Services;
+  log: Logger;
+  subscriptions: Subscriptions;
+  /** Answers every request, with Yoga's help where it is GraphQL. */
+  routes: Plugin<object, Admission>;
+  fetchAPI?: YogaServerOptions<Admission, object>["fetchAPI"];
+}
+
+export type Yoga = ReturnType<typeof createYoga<Admission>>;
+
+export function createGraphQLServer(options: YogaOptions): Yoga {
+  const { services, routes, fetchAPI } = options;
+  return createYoga<Admission>({
+    schema,
+    fetchAPI,
+    context: ({ access }) => createContext(services, access ?? "READ_ONLY"),
+    plugins: [routes, useLimits(), useOperationChecks(), useResults(options)],
+    parserAndValidationCache: {
+      documentCache: createDocumentCache(),
+      errorCache: { get: () => undefined, set: () => {} },
+    },
+    // Each of these has its own file here. Yoga's health check has no switch, but no URL ends so.
+    healthCheckEndpoint: "\n",
+    cors: false,
+    graphiql: false,
+    logging: false,
+    maskedErrors: false,
+    maxRequestBodySize: false,
+    multipart: false,
+  });
+}
+
+function useLimits(): Plugin {
+  return {
+    onRequestParse: ({ setRequestParser }) => setRequestParser(readParams),
+    onParse: ({ setParseFn }) =>
+      setParseFn((source) => parseQuery(typeof source === "string" ? source : source.body)),
+  };
+}
+
+function useOperationChecks(): Plugin<Admission> {
+  return {
+    onExecute({ args }) {
+      const operation = getOperationAST(args.document, args.operationName);
+      if (!operation) return;
+      if (operation.operation === "mutation" && args.contextValue.access !== "FULL") {
+        throw refusal(403, "FORBIDDEN", "This token is read-only. A mutation needs the full one.");
+      }
+      if (args.variableValues) checkVariables(schema, operation, args.variableValues);
+    },
+    onSubscribe({ args }) {
+      const accept = args.contextValue.request.headers.get("accept") || "*/*";
+      if (/\*\/\*|text\/event-stream/i.test(accept)) return;
+      throw refusal(406, "BAD_REQUEST", "A subscription needs Accept: text/event-stream.");
+    },
+  };
+}
+
+function useResults({ log, subscriptions }: YogaOptions): Plugin<object, Admission> {
+  const present = (result: ExecutionResult): ExecutionResult => presentErrors(result, log);
+  return {
+    onResultProcess({ request, result, setResult }) {
+      if (isAsyncIterable(result)) setResult(subscriptions.follow(result, request, present));
+      else if (!Array.isArray(result)) setResult(present(result));
+    },
+  };
+}
