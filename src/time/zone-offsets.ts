@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { DAY, HOUR, MINUTE, SECOND } from "./calendar.js";
+import { DAY, DAYS_IN_400_YEARS, HOUR, MINUTE, SECOND, epochDayOf } from "./calendar.js";
 
 /** A stretch of time, [from, to), in which a zone's clocks are `offset` ahead of UTC. */
 export interface OffsetSpan {
@@ -12,6 +12,11 @@ export interface OffsetSpan {
 const BLOCK = 96 * DAY;
 /** No zone has changed its clocks and changed them back within this time. */
 const PROBE = 3 * DAY;
+/** No zone changed its clocks before this. */
+const BEFORE_ANY_CHANGE = epochDayOf(1800, 1, 1) * DAY;
+/** From here on every zone follows a yearly rule, so its changes repeat with the calendar. */
+export const ONLY_YEARLY_RULES = epochDayOf(2100, 1, 1) * DAY;
+const CYCLE = DAYS_IN_400_YEARS * DAY;
 const ALWAYS_UTC: OffsetSpan = { from: -Infinity, to: Infinity, offset: 0 };
 
 class ZoneOffsets {
@@ -26,7 +31,19 @@ class ZoneOffsets {
     });
   }
 
+  /** Far times are folded into 1800-2500, which bounds both the cache and the time to fill it. */
   spanAt(instant: number): OffsetSpan {
+    if (instant < BEFORE_ANY_CHANGE) {
+      const { offset } = this.storedSpanAt(BEFORE_ANY_CHANGE);
+      return { from: -Infinity, to: BEFORE_ANY_CHANGE, offset };
+    }
+    if (instant < ONLY_YEARLY_RULES + CYCLE) return this.storedSpanAt(instant);
+    const shift = Math.floor((instant - ONLY_YEARLY_RULES) / CYCLE) * CYCLE;
+    const { from, to, offset } = this.storedSpanAt(instant - shift);
+    return { from: from + shift, to: to + shift, offset };
+  }
+
+  private storedSpanAt(instant: number): OffsetSpan {
     const block = Math.floor(instant / BLOCK);
     let spans = this.blocks.get(block);
     if (!spans) {

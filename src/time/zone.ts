@@ -7,7 +7,7 @@ import { type OffsetSpan, isKnownZone, offsetSpanAt } from "./zone-offsets.js";
 /** Newer Node versions also take offsets such as +02:00. Every server must read a zone alike. */
 const ZONE_NAME = /^[a-z][\w+/-]{1,63}$/i;
 /** Intl reads BST as Dhaka and EST as a zone without summer time, which few who write them mean. */
-const ABBREVIATION = /^(?!GMT)[a-z]{2}T$/i;
+const ABBREVIATION = /^(?!GMT|UCT|[CEMW]ET)[a-z]{2}T$/i;
 
 /** The name as it was written, if it is an IANA zone. */
 export function checkTimeZone(field: string, name: string | null | undefined): string | Held {
