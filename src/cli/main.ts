@@ -3,6 +3,8 @@ import { readFileSync } from "node:fs";
 import { Command } from "commander";
 import { codeOf, messageOf } from "../errors.js";
 import { packageFile } from "../package-files.js";
+import { defineBackup } from "./backup.js";
+import { defineCopy } from "./copy.js";
 import { printFailure } from "./output.js";
 import { defineServe } from "./serve.js";
 
@@ -16,6 +18,8 @@ const program = new Command("duly")
   .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, "duly:")) });
 
 defineServe(program);
+defineBackup(program);
+defineCopy(program);
 
 // Service managers write an unset variable as an empty one.
 for (const [name, value] of Object.entries(process.env)) {

@@ -1,8 +1,10 @@
 import type { RequestListener } from "node:http";
+import { setTimeout as sleep } from "node:timers/promises";
 import { locatedError } from "graphql";
 import type { Plugin } from "graphql-yoga";
 import type { Services } from "../graphql/context.js";
 import type { Logger } from "../logger.js";
+import { stopwatch } from "../time/clock.js";
 import { presentErrors } from "./errors.js";
 import { createOriginPolicy, type OriginPolicy } from "./origins.js";
 import { errorReply, type Reply } from "./reply.js";
@@ -26,13 +28,17 @@ export interface Handler {
   trustedFetch: (input: Request | string | URL, init?: RequestInit) => Promise<Response>;
   /** Ends every subscription. */
   close(): void;
+  /** Waits, for at most this long, until no GraphQL request is under way. */
+  settled(waitMs: number): Promise<void>;
 }
 
 export function createHandler(options: HandlerOptions): Handler {
   const { services, log, allowOrigins = [], loopbackOnly } = options;
   const subscriptions = new Subscriptions();
   const origins = createOriginPolicy({ allowOrigins, hasToken: hasToken(options), loopbackOnly });
-  const routes = useRoutes(createRouter(services, options, origins, subscriptions), origins, log);
+  const router = createRouter(services, options, origins, subscriptions);
+  const underWay = { requests: 0 };
+  const routes = useRoutes(router, origins, underWay, log);
   const shared = { services, log, subscriptions, routes };
 
   // Yoga's own Response is faster on a socket, but another server may insist on the real one.
@@ -51,10 +57,19 @@ export function createHandler(options: HandlerOptions): Handler {
       void forNode.requestListener(request, response);
     },
     close: () => subscriptions.close(),
+    async settled(waitMs) {
+      const deadline = stopwatch() + waitMs;
+      while (underWay.requests > 0 && stopwatch() < deadline) await sleep(5);
+    },
   };
 }
 
-function useRoutes(route: Router, origins: OriginPolicy, log: Logger): Plugin<object, Admission> {
+function useRoutes(
+  route: Router,
+  origins: OriginPolicy,
+  underWay: { requests: number },
+  log: Logger,
+): Plugin<object, Admission> {
   function failureReply(error: unknown): Reply {
     const failure = locatedError(error, undefined);
     return errorReply(presentErrors({ errors: [failure] }, log).errors?.[0] ?? failure);
@@ -72,7 +87,12 @@ function useRoutes(route: Router, origins: OriginPolicy, log: Logger): Plugin<ob
       let response: Response;
       if (typeof outcome === "string") {
         serverContext.access = outcome;
-        response = await requestHandler(request, serverContext);
+        underWay.requests++;
+        try {
+          response = await requestHandler(request, serverContext);
+        } finally {
+          underWay.requests--;
+        }
       } else {
         const { status, headers, body } = outcome;
         const init = { status, headers: { ...headers } };

@@ -1,0 +1,82 @@
+import { randomBytes } from "node:crypto";
+import { constants, existsSync } from "node:fs";
+import { copyFile, link, open, rm, stat, writeFile } from "node:fs/promises";
+import { dirname } from "node:path";
+import Sqlite from "better-sqlite3";
+import { codeOf, messageOf, SetupError } from "../errors.js";
+
+export interface Backup {
+  file: string;
+  bytes: number;
+}
+
+/**
+ * Copies a SQLite database as of one moment, without holding up a server that is writing to it.
+ * `file` appears only once it is whole, checked and on disk.
+ */
+export async function backUp(database: string, file: string): Promise<Backup> {
+  requireInstallation(database);
+  // SQLite would apply a leftover log to the new file.
+  const taken = [file, `${file}-wal`, `${file}-journal`].find((path) => existsSync(path));
+  if (taken !== undefined) throw alreadyExists(taken);
+  if (!existsSync(dirname(file))) {
+    throw new SetupError(`The folder ${dirname(file)} does not exist. Create it first.`);
+  }
+
+  const partial = `${file}.${randomBytes(4).toString("hex")}.partial`;
+  try {
+    await writeFile(partial, "", { flag: "wx", mode: 0o600 });
+    withFile(database, (source) => source.prepare("vacuum into ?").run(partial));
+    const verdict = withFile(partial, (copy) => copy.pragma("quick_check(1)", { simple: true }));
+    if (verdict !== "ok") throw new Error(`the copy is damaged (${String(verdict)})`);
+    await publish(partial, file);
+  } catch (error) {
+    if (codeOf(error) === "EEXIST") throw alreadyExists(file);
+    throw new SetupError(`Cannot back up ${database} to ${file}: ${messageOf(error)}`);
+  } finally {
+    await rm(partial, { force: true });
+    await rm(`${partial}-journal`, { force: true });
+  }
+  return { file, bytes: (await stat(file)).size };
+}
+
+/** Opening a database would create one, and a mistyped name must not pass for an empty one. */
+export function requireInstallation(file: string): void {
+  if (!existsSync(file)) throw new SetupError(`There is no database at ${file}.`);
+  try {
+    withFile(file, (database) => database.prepare("select id from duly_installation").get());
+  } catch (error) {
+    const isForeign = codeOf(error) === "SQLITE_NOTADB" || codeOf(error) === "SQLITE_ERROR";
+    throw new SetupError(
+      isForeign ? `${file} is not a Duly database.` : `Cannot open ${file}: ${messageOf(error)}`,
+    );
+  }
+}
+
+function withFile<Result>(file: string, use: (database: Sqlite.Database) => Result): Result {
+  const database = new Sqlite(file, { fileMustExist: true });
+  try {
+    return use(database);
+  } finally {
+    database.close();
+  }
+}
+
+/** Unlike a rename, a link fails where the name is taken. Some file systems have no links. */
+async function publish(partial: string, file: string): Promise<void> {
+  await flush(partial, "r+");
+  await link(partial, file).catch(async () => {
+    await copyFile(partial, file, constants.COPYFILE_EXCL);
+    await flush(file, "r+");
+  });
+  if (process.platform !== "win32") await flush(dirname(file), "r");
+}
+
+async function flush(path: string, flags: string): Promise<void> {
+  const handle = await open(path, flags);
+  await handle.sync().finally(() => handle.close());
+}
+
+function alreadyExists(file: string): SetupError {
+  return new SetupError(`${file} already exists, and a backup overwrites nothing. Use a new name.`);
+}
