@@ -180,7 +180,7 @@ describe("when the server is signalled", () => {
     });
     const { server, nextOutput } = startServer(folder);
     await expect.poll(() => existsSync(join(folder, "began")), SOON).toBe(true);
-    process.kill(-server.pid, "SIGINT");
+    process.kill(-Number(server.pid), "SIGINT");
     writeFileSync(join(folder, "go"), "");
     expect(JSON.parse(await nextOutput())).toEqual({ error: null, output: '"drained"' });
   });
