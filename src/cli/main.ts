@@ -5,6 +5,7 @@ import { codeOf, messageOf } from "../errors.js";
 import { packageFile } from "../package-files.js";
 import { defineBackup } from "./backup.js";
 import { defineCopy } from "./copy.js";
+import { defineCheck } from "./check.js";
 import { printFailure } from "./output.js";
 import { defineServe } from "./serve.js";
 
@@ -20,6 +21,7 @@ const program = new Command("duly")
 defineServe(program);
 defineBackup(program);
 defineCopy(program);
+defineCheck(program);
 
 // Service managers write an unset variable as an empty one.
 for (const [name, value] of Object.entries(process.env)) {

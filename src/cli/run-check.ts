@@ -1,0 +1,60 @@
+import { isHeld } from "../held.js";
+import { grouped } from "../limits.js";
+import { type Progress, totalRuns, WARM_UP_RUNS } from "../retention/protocol.js";
+import { type CheckReport, verdictInWords, WHAT_IS_COUNTED } from "../retention/report.js";
+import { runCheck } from "../retention/run-check.js";
+import { counted } from "../retention/sizes.js";
+import { systemClock } from "../time/clock.js";
+import { formatInstant } from "../time/instant.js";
+import { type CheckFlags, readCheckFlags } from "./check-flags.js";
+import { EXIT, printHeld, printResult, progressLine } from "./output.js";
+
+const MOST_PRINTED_RETAINERS = 3;
+
+export async function checkFile(path: string, flags: CheckFlags): Promise<void> {
+  const request = readCheckFlags(path, flags);
+  if (isHeld(request)) return printHeld(request, flags);
+  const { check, ...options } = request;
+  const runs = totalRuns(check.cycles);
+  const cycles = grouped(check.cycles);
+  process.stderr.write(
+    `Really running ${path} ${grouped(runs)} times: ${WARM_UP_RUNS} to warm up, ${cycles} to settle, ${cycles} measured.\n`,
+  );
+
+  const line = progressLine();
+  const report = await runCheck(check, {
+    ...options,
+    clock: systemClock,
+    showOutput: true,
+    onProgress: (progress) => line.update(progressInWords(progress, runs)),
+  }).finally(() => line.clear());
+  if (isHeld(report)) return printHeld(report, flags);
+
+  if (!report.withinAllowance) process.exitCode = EXIT.failed;
+  printResult({ ...report, checkedAt: formatInstant(report.checkedAt) }, flags, () =>
+    reportInWords(report),
+  );
+}
+
+function progressInWords({ stage, runs }: Progress, total: number): string {
+  if (stage === "reading") return "Reading the heap snapshots";
+  const done = `${grouped(runs)} of ${grouped(total)} runs done`;
+  return stage === "snapshot" ? `${done}, taking a heap snapshot` : done;
+}
+
+function reportInWords(report: CheckReport): string {
+  const lines = [`${report.withinAllowance ? "Passed" : "Failed"}: ${verdictInWords(report)}`];
+  for (const { path, objects, bytes } of report.retainers.slice(0, MOST_PRINTED_RETAINERS)) {
+    const amount =
+      counted(bytes, "byte") + (objects > 0 ? ` in ${counted(objects, "object")}` : "");
+    lines.push(
+      "",
+      `${amount}, held by`,
+      ...path.map((step, at) => `  ${at === 0 ? "" : "> "}${step}`),
+    );
+  }
+  const more = report.retainers.length - MOST_PRINTED_RETAINERS;
+  if (more > 0) lines.push("", `--json lists ${counted(more, "smaller holder")} too.`);
+  const settling = `The settling round before it kept ${counted(report.settlingBytes ?? 0, "byte")}.`;
+  return [...lines, "", settling, WHAT_IS_COUNTED[report.measure]].join("\n");
+}

@@ -1,0 +1,64 @@
+import { writeFileSync } from "node:fs";
+import { Session } from "node:inspector/promises";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { writeHeapSnapshot } from "node:v8";
+
+const objectGroup = "duly";
+const TYPED_ARRAY_PROTOTYPE = "Object.getPrototypeOf(Uint8Array.prototype)";
+
+/** V8 keeps a tiny typed array's bytes inside the heap until someone asks for its `buffer`. */
+const ASK_FOR_BUFFERS = `function () {
+  const { get } = Object.getOwnPropertyDescriptor(${TYPED_ARRAY_PROTOTYPE}, "buffer");
+  for (const array of this) if (ArrayBuffer.isView(array)) get.call(array);
+}`;
+
+/** One session for the whole check: connecting and disconnecting would itself change the heap. */
+const session = new Session();
+session.connect();
+
+/** Brings the heap to rest and writes its snapshot to `fd`. */
+export async function checkpoint(fd: number): Promise<void> {
+  beginPoolSlab();
+  // Finalizers run between collections, and what they let go needs another.
+  for (let pass = 0; pass < 3; pass++) {
+    await nextTurn();
+    gc!();
+  }
+  await moveBuffersOutOfHeap();
+  writeHeapSnapshot(`/dev/fd/${fd}`);
+}
+
+/** Node's pool then holds one slab that nothing else does, however full the last one was. */
+function beginPoolSlab(): void {
+  const largestPooled = Math.max(1, (Buffer.poolSize >>> 1) - 1);
+  const slab = Buffer.allocUnsafe(1).buffer;
+  while (Buffer.allocUnsafe(largestPooled).buffer === slab);
+}
+
+async function moveBuffersOutOfHeap(): Promise<void> {
+  const { result } = await session.post("Runtime.evaluate", {
+    expression: TYPED_ARRAY_PROTOTYPE,
+    objectGroup,
+  });
+  const query = { prototypeObjectId: result.objectId!, objectGroup };
+  const { objects } = await session.post("Runtime.queryObjects", query);
+  await session.post("Runtime.callFunctionOn", {
+    objectId: objects.objectId,
+    functionDeclaration: ASK_FOR_BUFFERS,
+  });
+  await session.post("Runtime.releaseObjectGroup", { objectGroup });
+}
+
+/** Writes the program's source, NUL between scripts. The debugger disturbs the heap, so this is last. */
+export async function writeSources(fd: number): Promise<void> {
+  const scriptIds: string[] = [];
+  session.on("Debugger.scriptParsed", ({ params }) => {
+    // Evaluated code may have been made from data.
+    if (/^(node:|file:|\/)/.test(params.url)) scriptIds.push(params.scriptId);
+  });
+  await session.post("Debugger.enable");
+  for (const scriptId of scriptIds) {
+    const { scriptSource } = await session.post("Debugger.getScriptSource", { scriptId });
+    writeFileSync(fd, `${scriptSource}\0`);
+  }
+}

@@ -1,0 +1,143 @@
+import { follow, type HeapSnapshot, nameOfNode, typeOfEdge, typeOfNode } from "./snapshot.js";
+import type { Vocabulary } from "./vocabulary.js";
+import { isWeakMapPair, type Walk } from "./walk.js";
+
+/** One line of a retainer path: how its parent holds an object, and what the object is. */
+export interface Step {
+  text: string;
+  /** A variable or a property, as against one of a collection's many members. */
+  named: boolean;
+}
+
+const PRIMITIVES: Record<string, string> = {
+  string: "string",
+  "concatenated string": "string",
+  "sliced string": "string",
+  number: "number",
+  bigint: "bigint",
+  symbol: "symbol",
+  regexp: "RegExp",
+};
+
+/** The only place where a heap's names become words, so the only one that could disclose data. */
+export class StepNamer {
+  private readonly heap: HeapSnapshot;
+  private readonly files = new Map<number, string | null>();
+  private exportNames: Map<number, number> | undefined;
+
+  constructor(
+    private readonly walk: Walk,
+    private readonly vocabulary: Vocabulary,
+  ) {
+    this.heap = walk.heap;
+  }
+
+  /** Null for the engine's own parts, such as a scope or a Map's table, which a path leaves out. */
+  stepTo(node: number): Step | null {
+    const kind = this.kindOf(node);
+    if (kind === null) return null;
+    const parent = this.walk.parent[node]!;
+    if (node === this.walk.task) return { text: `the task (${kind})`, named: true };
+    if (parent <= 0) return { text: kind === "global" ? "globalThis" : kind, named: true };
+    const label = this.labelOf(parent, this.walk.parentEdge[node]!, node);
+    return label === null ? null : { text: `${label} (${kind})`, named: !label.startsWith("[") };
+  }
+
+  private kindOf(node: number): string | null {
+    const type = typeOfNode(this.heap, node);
+    if (type === "closure") return this.describeFunction(node);
+    if (type !== "object") return PRIMITIVES[type] ?? null;
+    const name = nameOfNode(this.heap, node);
+    if (name.startsWith("system / ")) return null;
+    return this.vocabulary.has(name) ? name : "Object";
+  }
+
+  private describeFunction(node: number): string {
+    const name = nameOfNode(this.heap, node);
+    if (name === "native_bind") return "bound function";
+    const title = this.vocabulary.has(name) ? `function ${name}` : "function";
+    const shared = follow(this.heap, node, "shared");
+    if (!this.files.has(shared)) this.files.set(shared, this.fileOf(shared));
+    const file = this.files.get(shared);
+    if (!file) return title;
+    // TypeScript runs compiled, on other lines than it was written on.
+    const line = /\.[cm]?tsx?$/.test(file) ? 0 : this.heap.line[node];
+    return line ? `${title} at ${file}:${line}` : `${title} in ${file}`;
+  }
+
+  private fileOf(shared: number): string | null {
+    const { heap } = this;
+    const script = Math.max(
+      follow(heap, shared, "script"),
+      follow(heap, shared, "script_or_debug_info"),
+    );
+    if (script < 0) return null;
+    const url = nameOfNode(heap, script).replace("system / Script / ", "");
+    if (url.startsWith("node:")) return url;
+    if (!url.startsWith("file:") && !url.startsWith("/")) return null;
+    const path = url.startsWith("file:") ? decodedPath(url) : url;
+    return /.*\/node_modules\/(.+)/.exec(path)?.[1] ?? path.slice(path.lastIndexOf("/") + 1);
+  }
+
+  private labelOf(parent: number, edge: number, node: number): string | null {
+    const { heap } = this;
+    const edgeType = typeOfEdge(heap, edge);
+    const parentType = typeOfNode(heap, parent);
+    if (parentType === "synthetic" || parentType === "native") return "[held by Node]";
+    if (edgeType === "element") return "[index]";
+    if (edgeType === "hidden") return "[internal]";
+    const name = heap.strings.get(heap.edgeName[edge]!);
+    if (edgeType === "context" || edgeType === "property") return this.spell(name);
+    if (edgeType === "shortcut") return "[bound argument]";
+    if (isWeakMapPair(name)) return "[WeakMap value]";
+    if (parentType === "array") return "[entry]";
+    // The pieces of a string, and the storage under a typed array, are the thing itself.
+    if (
+      parentType in PRIMITIVES ||
+      (name === "buffer" && nameOfNode(heap, node).endsWith("Buffer"))
+    )
+      return null;
+    const exported = parentType === "hidden" ? this.exportName(parent) : undefined;
+    return exported === undefined ? "[internal]" : this.spell(heap.strings.get(exported));
+  }
+
+  private spell(name: string): string {
+    if (this.vocabulary.has(name)) return name;
+    const [, prefix, word] = /^(#|get |set |<symbol )(.+?)>?$/.exec(name) ?? [];
+    const isKnown = word !== undefined && this.vocabulary.has(word.replace(/^#/, ""));
+    if (prefix === "<symbol ") return isKnown ? `Symbol(${word})` : "[symbol]";
+    return isKnown ? `${prefix}${word}` : "[key]";
+  }
+
+  /** An exported variable lives in a nameless cell. Its module's table has the name just before it. */
+  private exportName(cell: number): number | undefined {
+    const { heap } = this;
+    if (!heap.strings.is(heap.nodeName[cell]!, "system / Cell")) return undefined;
+    if (!this.exportNames) {
+      this.exportNames = new Map();
+      const string = heap.nodeTypeNames.indexOf("string");
+      const hidden = heap.nodeTypeNames.indexOf("hidden");
+      const array = heap.nodeTypeNames.indexOf("array");
+      for (let table = 0; table < heap.nodeCount; table++) {
+        if (heap.nodeType[table] !== array) continue;
+        for (let edge = heap.firstEdge[table]! + 1; edge < heap.firstEdge[table + 1]!; edge++) {
+          const key = heap.edgeTarget[edge - 1]!;
+          const value = heap.edgeTarget[edge]!;
+          if (heap.nodeType[key] === string && heap.nodeType[value] === hidden) {
+            this.exportNames.set(value, heap.nodeName[key]!);
+          }
+        }
+      }
+    }
+    return this.exportNames.get(cell);
+  }
+}
+
+function decodedPath(url: string): string {
+  const path = url.replace(/[?#].*/, "");
+  try {
+    return decodeURIComponent(path);
+  } catch {
+    return path;
+  }
+}

@@ -1,0 +1,132 @@
+// Watches over one check. It leads a process group of its own, so it outlives a killed caller just long enough to clear up.
+import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { openSync, unlinkSync, writeSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import type { Readable } from "node:stream";
+import { Worker } from "node:worker_threads";
+import { messageOf } from "../errors.js";
+import { entryScript } from "../package-files.js";
+import { exitInWords, overMemoryInWords, overTimeInWords } from "./failures.js";
+import { ProcessGroups, residentBytes } from "./processes.js";
+import {
+  type CheckEnd,
+  type CheckJob,
+  CHILD_FD,
+  type ChildMessage,
+  type KeeperMessage,
+  type Measurement,
+  type Progress,
+} from "./protocol.js";
+import type { ReaderRequest } from "./reader.entry.js";
+
+/** Without these, V8 compiles and discards code as it goes, and the heap never comes to rest. */
+const STEADY_HEAP_FLAGS = [
+  "--expose-gc",
+  "--no-flush-bytecode",
+  "--no-lazy-feedback-allocation",
+  "--no-opt",
+  "--no-sparkplug",
+  "--no-maglev",
+];
+const MEMORY_POLL_MS = process.platform === "linux" ? 20 : 200;
+const LAST_MESSAGES_MS = 250;
+
+const groups = new ProcessGroups();
+let childClosed: Promise<unknown> = Promise.resolve();
+let ending = false;
+
+function tell(message: KeeperMessage, then: () => void = () => {}): void {
+  process.send!(message, then);
+}
+
+/** Stops everything that the check started, and only then says how it ended. */
+function end(outcome: CheckEnd): void {
+  if (ending) return;
+  ending = true;
+  groups.killAll();
+  const patience = new Promise((resolve) => setTimeout(resolve, LAST_MESSAGES_MS));
+  void Promise.race([childClosed, patience]).then(() => {
+    groups.killAll();
+    tell(outcome, () => process.exit(0));
+  });
+}
+
+/** A snapshot holds the task's secrets. With no name it cannot be found, nor left behind. */
+function openNamelessFile(): number {
+  const path = join(tmpdir(), `duly-check-${randomUUID()}`);
+  const fd = openSync(path, "wx+", 0o600);
+  unlinkSync(path);
+  return fd;
+}
+
+function keep(job: CheckJob): void {
+  const jobFd = openNamelessFile();
+  const sourcesFd = openNamelessFile();
+  const snapshotFds = CHILD_FD.snapshots.map(openNamelessFile);
+  writeSync(jobFd, JSON.stringify(job), 0);
+
+  const heapCap = `--max-old-space-size=${Math.ceil(job.maxMemoryBytes / 1024 ** 2)}`;
+  const flags = [...STEADY_HEAP_FLAGS, heapCap, "--disable-warning=MODULE_TYPELESS_PACKAGE_JSON"];
+  const child = spawn(process.execPath, [...flags, entryScript("retention/measure")], {
+    detached: true,
+    stdio: ["ignore", "inherit", "inherit", "pipe", jobFd, sourcesFd, ...snapshotFds],
+  });
+  const pid = child.pid!;
+  childClosed = new Promise((resolve) => child.once("close", resolve));
+  const noteGroup = (group: { pid: number; alive: boolean }): void => {
+    groups.note(group);
+    tell({ type: "group", ...group });
+  };
+  noteGroup({ pid, alive: true });
+
+  const reader = new Worker(entryScript("retention/reader"), { workerData: job.measure });
+  const read = (request: ReaderRequest): void => reader.postMessage(request);
+  reader.on("message", (measurement: Measurement) => end({ type: "measured", measurement }));
+
+  let progress: Progress = { stage: "loading", runs: 0 };
+  const advance = (next: Progress): void => {
+    progress = next;
+    tell({ type: "progress", ...next });
+  };
+  const fail = (what: string): void => end({ type: "failed", what });
+
+  createInterface({ input: child.stdio[CHILD_FD.messages] as Readable }).on("line", (line) => {
+    const message = JSON.parse(line) as ChildMessage;
+    if (message.type === "progress") advance(message);
+    else if (message.type === "group") noteGroup(message);
+    else if (message.type === "failed") fail(message.what);
+    else if (message.type === "snapshot")
+      read({ file: "snapshot", fd: snapshotFds[message.index]! });
+    else {
+      advance({ ...progress, stage: "reading" });
+      read({ file: "sources", fd: sourcesFd });
+    }
+  });
+
+  // Buffers lie outside the heap and ignore its cap.
+  const memoryWatch = setInterval(() => {
+    void residentBytes(pid).then((bytes) => {
+      if (bytes > job.maxMemoryBytes) fail(overMemoryInWords(job, progress));
+    });
+  }, MEMORY_POLL_MS);
+  setTimeout(() => fail(overTimeInWords(job, progress)), job.timeoutMs);
+
+  child.on("exit", () => {
+    clearInterval(memoryWatch);
+    groups.killAll();
+  });
+  // Status 0 proves nothing, since a task can call process.exit(0).
+  child.on("close", (status, signal) => {
+    if (progress.stage !== "reading") fail(exitInWords(job, progress, status, signal));
+  });
+}
+
+const stop = (): void => end({ type: "fault", message: "The check was stopped." });
+for (const event of ["disconnect", "SIGTERM", "SIGINT", "SIGHUP"]) process.on(event, stop);
+process.on("uncaughtException", (error) => end({ type: "fault", message: messageOf(error) }));
+process.once("message", (job: CheckJob) => {
+  if (!ending) keep(job);
+});

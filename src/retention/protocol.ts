@@ -1,0 +1,60 @@
+import type { RetentionCheck, TaskEvent } from "../action.js";
+import type { Retainer } from "./report.js";
+
+/**
+ * A check is three processes. The caller starts a keeper (keeper.entry.ts), which starts the child
+ * that runs the task (measure.entry.ts) and reads its snapshots on a thread (reader.entry.ts).
+ * The keeper runs none of the task's code, so it is always free to stop it, also once the caller is dead.
+ */
+export interface CheckJob {
+  file: string;
+  cycles: number;
+  measure: RetentionCheck["measure"];
+  /** Each run gets its own copy, with its own id and times. */
+  event: TaskEvent;
+  timeoutMs: number;
+  maxMemoryBytes: number;
+}
+
+export const WARM_UP_RUNS = 10;
+
+export function totalRuns(cycles: number): number {
+  return WARM_UP_RUNS + 2 * cycles;
+}
+
+/** The child's descriptors: it reads its job from a file, and writes its messages to a socket. */
+export const CHILD_FD = { messages: 3, job: 4, sources: 5, snapshots: [6, 7, 8] } as const;
+
+export interface Progress {
+  stage: "loading" | "running" | "snapshot" | "reading";
+  /** How many runs have finished. */
+  runs: number;
+}
+
+export type ChildMessage =
+  | ({ type: "progress" } & Progress)
+  | { type: "snapshot"; index: number }
+  | { type: "group"; pid: number; alive: boolean }
+  | { type: "failed"; what: string }
+  | { type: "finished" };
+
+export interface Measurement {
+  bufferBytes: number;
+  heapBytes: number;
+  /** The measured round's net growth, by the job's measure. It can be negative. */
+  growth: number;
+  settlingGrowth: number;
+  retainers: Retainer[];
+}
+
+export type CheckEnd =
+  | { type: "measured"; measurement: Measurement }
+  /** The task's doing. `what` completes the sentence "The task …". */
+  | { type: "failed"; what: string }
+  /** Not the task's doing. */
+  | { type: "fault"; message: string };
+
+export type KeeperMessage =
+  | ({ type: "progress" } & Progress)
+  | { type: "group"; pid: number; alive: boolean }
+  | CheckEnd;

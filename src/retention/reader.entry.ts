@@ -1,0 +1,55 @@
+// The heap reader's thread. It is told of each file as the child finishes it, and answers once.
+import { fstatSync } from "node:fs";
+import { parentPort, workerData } from "node:worker_threads";
+import { findRetainers, type Totals, totalsOf } from "./heap/growth.js";
+import { Scanner } from "./heap/scanner.js";
+import { readSnapshot } from "./heap/snapshot.js";
+import { vocabularyOf } from "./heap/vocabulary.js";
+import { type Walk, walkHeap } from "./heap/walk.js";
+import type { CheckJob, Measurement } from "./protocol.js";
+
+export interface ReaderRequest {
+  file: "snapshot" | "sources";
+  fd: number;
+}
+
+const measure = workerData as CheckJob["measure"];
+const totals: Totals[] = [];
+const walks: Walk[] = [];
+
+function* readSources(fd: number): Iterable<string> {
+  const bytes = new Scanner(fd, 0).slice(0, fstatSync(fd).size);
+  for (let from = 0, to = bytes.indexOf(0); to >= 0; from = to + 1, to = bytes.indexOf(0, from)) {
+    yield bytes.toString("utf8", from, to);
+  }
+}
+
+function growthBetween(before: Totals, after: Totals): number {
+  const heap = measure === "BUFFERS" ? 0 : after.heapBytes - before.heapBytes;
+  return heap + after.bufferBytes - before.bufferBytes;
+}
+
+function conclude(sourcesFd: number): Measurement {
+  const [warm, settled, end] = totals as [Totals, Totals, Totals];
+  const [before, after] = walks as [Walk, Walk];
+  const growth = growthBetween(settled, end);
+  const round = { before, after, lastOldId: warm.lastId };
+  return {
+    bufferBytes: end.bufferBytes - settled.bufferBytes,
+    heapBytes: end.heapBytes - settled.heapBytes,
+    growth,
+    settlingGrowth: growthBetween(warm, settled),
+    retainers:
+      growth > 0 ? findRetainers(round, measure, vocabularyOf(readSources(sourcesFd))) : [],
+  };
+}
+
+parentPort!.on("message", ({ file, fd }: ReaderRequest) => {
+  if (file === "sources") {
+    parentPort!.postMessage(conclude(fd));
+    return;
+  }
+  const walk = walkHeap(readSnapshot(fd));
+  if (totals.length > 0) walks.push(walk);
+  totals.push(totalsOf(walk));
+});

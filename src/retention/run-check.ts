@@ -1,0 +1,126 @@
+import { spawn } from "node:child_process";
+import type { RetentionCheck, TaskEvent } from "../action.js";
+import { type Held, quote, taskFailed } from "../held.js";
+import { LIMITS } from "../limits.js";
+import { entryScript } from "../package-files.js";
+import type { Clock } from "../time/clock.js";
+import { formatInstant } from "../time/instant.js";
+import { ProcessGroups } from "./processes.js";
+import {
+  type CheckEnd,
+  type CheckJob,
+  type KeeperMessage,
+  type Progress,
+  totalRuns,
+} from "./protocol.js";
+import { judge, type CheckReport } from "./report.js";
+
+const SERVER_SECRETS = ["DULY_TOKEN", "DULY_READ_TOKEN", "DULY_NOTIFY_SECRET"];
+
+export interface CheckOptions {
+  file: string;
+  clock: Clock;
+  /** The event that the check is the action of, if any. */
+  event?: TaskEvent;
+  timeoutMs?: number;
+  maxMemoryBytes?: number;
+  /** Sends what the task prints to standard error. Otherwise it is dropped. */
+  showOutput?: boolean;
+  onProgress?: (progress: Progress) => void;
+  /** Stops the check, which then rejects with the signal's reason. */
+  signal?: AbortSignal;
+}
+
+/** Really runs the task. By the time this settles, every process that the check started is ended. */
+export async function runCheck(
+  check: RetentionCheck,
+  options: CheckOptions,
+): Promise<CheckReport | Held> {
+  const end = await runKeeper(
+    {
+      file: options.file,
+      cycles: check.cycles,
+      measure: check.measure,
+      event: eventFor(check, options),
+      timeoutMs: options.timeoutMs ?? LIMITS.checkMilliseconds,
+      maxMemoryBytes: options.maxMemoryBytes ?? LIMITS.checkMemoryBytes,
+    },
+    options,
+  );
+  options.signal?.throwIfAborted();
+  if (end.type === "fault")
+    throw new Error(`The retention check could not be made. ${end.message}`);
+  if (end.type === "failed") {
+    const what = end.what.replace(/[\0\p{Surrogate}]/gu, "\uFFFD").replace(/\.$/, "");
+    return taskFailed(
+      "task",
+      `The task ${quote(check.task)} ${what}. Nothing was measured: mend that and check again.`,
+    );
+  }
+  const { measurement } = end;
+  return {
+    id: null,
+    task: check.task,
+    ...judge(measurement.growth, check, check.measure),
+    totalRuns: totalRuns(check.cycles),
+    checkedAt: options.clock.now(),
+    nodeVersion: process.version,
+    bufferBytes: Math.max(0, measurement.bufferBytes),
+    heapBytes: Math.max(0, measurement.heapBytes),
+    settlingBytes: Math.max(0, measurement.settlingGrowth),
+    retainers: measurement.retainers,
+  };
+}
+
+function eventFor(check: RetentionCheck, { event, clock }: CheckOptions): TaskEvent {
+  const now = formatInstant(clock.now());
+  return {
+    id: `check-${crypto.randomUUID()}`,
+    schedule: event?.schedule ?? check.task,
+    origin: "CHECK",
+    scheduled: event?.scheduled ?? now,
+    actual: event?.actual ?? now,
+    attempt: 1,
+    payload: check.payload ?? event?.payload ?? null,
+    window: event?.window ?? null,
+    snapshot: event?.snapshot ?? null,
+  };
+}
+
+function runKeeper(
+  job: CheckJob,
+  { signal, showOutput, onProgress }: CheckOptions,
+): Promise<CheckEnd> {
+  signal?.throwIfAborted();
+  const output = showOutput ? 2 : "ignore";
+  const env = { ...process.env };
+  for (const name of SERVER_SECRETS) delete env[name];
+  const keeper = spawn(process.execPath, [entryScript("retention/keeper")], {
+    env,
+    detached: true,
+    stdio: ["ignore", output, output, "ipc"],
+  });
+  const groups = new ProcessGroups();
+  const stop = (): void => void keeper.kill("SIGTERM");
+  signal?.addEventListener("abort", stop);
+  return new Promise<CheckEnd>((resolve, reject) => {
+    let end: CheckEnd | undefined;
+    keeper.on("message", (message: KeeperMessage) => {
+      if (message.type === "progress") onProgress?.(message);
+      else if (message.type === "group") groups.note(message);
+      else end = message;
+    });
+    keeper.on("error", reject);
+    keeper.on("close", (status, killedBy) => {
+      // A keeper that was itself killed has not cleared up.
+      if (!end) groups.killAll();
+      resolve(
+        end ?? {
+          type: "fault",
+          message: `Its keeper process ended with ${killedBy ?? `status ${status}`}.`,
+        },
+      );
+    });
+    keeper.send?.(job, () => {});
+  }).finally(() => signal?.removeEventListener("abort", stop));
+}
