@@ -9,16 +9,21 @@ import { loadTask } from "../tasks/load-task.js";
 import { checkpoint, writeSources } from "./checkpoint.js";
 import { TASK_HOLDER } from "./heap/walk.js";
 import { signalGroup } from "./processes.js";
-import { type CheckJob, CHILD_FD, type ChildMessage, WARM_UP_RUNS } from "./protocol.js";
+import {
+  type CheckJob,
+  CHILD_FD,
+  type ChildMessage,
+  runsPerReport,
+  WARM_UP_RUNS,
+} from "./protocol.js";
 
 /** How long a run may wait with nothing but unreferenced timers left to wake it. */
 const IDLE_GRACE_MS = 2000;
-const PROGRESS_STEPS = 100;
 const LONGEST_ERROR = 1000;
 
 const job = JSON.parse(readFileSync(CHILD_FD.job, "utf8")) as CheckJob;
 const eventText = JSON.stringify(job.event);
-const progressEvery = Math.ceil(job.cycles / PROGRESS_STEPS) || 1;
+const progressEvery = runsPerReport(job.cycles);
 const exit = process.exit.bind(process);
 let run = 0;
 let idleTimer: NodeJS.Timeout | undefined;

@@ -22,6 +22,11 @@ export function totalRuns(cycles: number): number {
   return WARM_UP_RUNS + 2 * cycles;
 }
 
+/** The child reports before every run of a short check, and a hundred times in a long round. */
+export function runsPerReport(cycles: number): number {
+  return Math.max(1, Math.ceil(cycles / 100));
+}
+
 /** The child's descriptors: it reads its job from a file, and writes its messages to a socket. */
 export const CHILD_FD = { messages: 3, job: 4, sources: 5, snapshots: [6, 7, 8] } as const;
 
