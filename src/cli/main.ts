@@ -6,6 +6,7 @@ import { packageFile } from "../package-files.js";
 import { defineBackup } from "./backup.js";
 import { defineCopy } from "./copy.js";
 import { defineCheck } from "./check.js";
+import { defineNext } from "./next.js";
 import { printFailure } from "./output.js";
 import { defineServe } from "./serve.js";
 
@@ -22,6 +23,7 @@ defineServe(program);
 defineBackup(program);
 defineCopy(program);
 defineCheck(program);
+defineNext(program);
 
 // Service managers write an unset variable as an empty one.
 for (const [name, value] of Object.entries(process.env)) {

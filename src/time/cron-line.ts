@@ -36,7 +36,7 @@ const FIELDS = [
   { name: "month", item: /^(\*|\w+(-\w+)?)(\/\d+)?$/, takes: "1-12 or JAN-DEC" },
   {
     name: "day of the week",
-    item: /^(\w+#[1-5]|(\*|\w+(-\w+)?)(\/\d+)?)$/,
+    item: /^((\d|[A-Z]{3})(L|#[1-5])|(\*|(\d\d?|[A-Z]{3})(-(\d\d?|[A-Z]{3}))?)(\/\d+)?)$/,
     takes: "0-7 or SUN-SAT, as in 1-5, 5L or 1#2",
   },
 ];
@@ -52,8 +52,17 @@ const require = createRequire(import.meta.url);
 export function cronFields(text: string): string[] {
   const line = NICKNAMES.get(text.trim().toLowerCase()) ?? text.trim().toUpperCase();
   const fields = line.split(/\s+/);
-  const isDayField = (index: number): boolean => [1, 3].includes(fields.length - index);
-  return fields.map((field, index) => (isDayField(index) ? field.replace(/^\?/, "*") : field));
+  return fields.map((field, index) => {
+    if (index === fields.length - 3) return field.replace(/^\?/, "*");
+    return index === fields.length - 1 ? withSundayInOrder(field.replace(/^\?/, "*")) : field;
+  });
+}
+
+/** Sunday is 0 or 7 anywhere, but croner needs 0 where a range starts and 7 where it ends. */
+function withSundayInOrder(daysOfWeek: string): string {
+  return daysOfWeek
+    .replace(/(?<=^|,)7(?=\/|-[1-6])/g, "0")
+    .replace(/(?<=(?:^|,)[1-7]-)0(?!\d)/g, "7");
 }
 
 export function parseCron(field: string, text: string): CronLine | Held {

@@ -26,13 +26,17 @@ function currentInWords(word: string): string {
   return word === "day" ? "today" : `this ${word}`;
 }
 
+function previousInWords(word: string): string {
+  return word === "day" ? "yesterday" : `the previous ${word}`;
+}
+
 function lastInWords(count: number, word: string, includeCurrent: boolean): string {
   if (count > 1) {
     const including = includeCurrent ? "including" : "not including";
     return `The last ${counted(count, word)}, ${including} ${currentInWords(word)}`;
   }
-  if (word === "day") return includeCurrent ? "Today" : "Yesterday";
-  return includeCurrent ? `This ${word}` : `The previous ${word}`;
+  const words = includeCurrent ? currentInWords(word) : previousInWords(word);
+  return words.charAt(0).toUpperCase() + words.slice(1);
 }
 
 function edgeInWords(
@@ -47,9 +51,16 @@ function edgeInWords(
   const { rounding } = math;
   const steps = math.steps.filter(({ amount }) => amount !== 0);
   if (rounding === null) return { words: stepsInWords(steps), rounding };
+  return { words: `${side} ${roundedInWords(steps, rounding, calendar)}`, rounding };
+}
+
+function roundedInWords(steps: Step[], rounding: Unit, calendar: LocalCalendar): string {
   const word = wordFor(rounding, calendar);
-  const unit = steps.length === 0 ? currentInWords(word) : `the ${word} ${stepsInWords(steps)}`;
-  return { words: `${side} ${unit}`, rounding };
+  const [first] = steps;
+  if (!first) return currentInWords(word);
+  const isSameUnit = first.unit.counts === rounding.counts && first.unit.size === rounding.size;
+  const isPrevious = steps.length === 1 && first.amount === -1 && isSameUnit;
+  return isPrevious ? previousInWords(word) : `the ${word} ${stepsInWords(steps)}`;
 }
 
 function stepsInWords([first, ...rest]: Step[]): string {

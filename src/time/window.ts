@@ -104,7 +104,6 @@ function furthest({ steps, rounding }: RelativeTime, direction: 1 | -1): number 
 
 /** The window may be empty, as `now/d` to `now` is at midnight, but it never runs backwards. */
 export function resolveWindow(definition: WindowDefinition, anchor: number): Window | Held {
-  if (!isInstant(anchor)) return outsideTheYears("at");
   const { last, unit, includeCurrent, timeZone } = definition;
   if (last !== null && unit !== null) {
     const units = numberUnits(calendarOf(definition), positionAt(timeZone, anchor), UNIT_OF[unit]);

@@ -1,7 +1,7 @@
 // A wall time is what a zone's clocks show, written as the instant at which UTC's show the same.
 
 import { type Held, ambiguous, invalid, missing, quote } from "../held.js";
-import { DAY } from "./calendar.js";
+import { DAY, WEEKDAY_NAMES } from "./calendar.js";
 import { type OffsetSpan, isKnownZone, offsetSpanAt } from "./zone-offsets.js";
 
 /** Newer Node versions also take offsets such as +02:00. Every server must read a zone alike. */
@@ -79,4 +79,14 @@ export function startOfDay(zone: string, epochDay: number): number {
 /** The day that has last started in the zone: `startOfDay(day) <= instant < startOfDay(day + 1)`. */
 export function epochDayAt(zone: string, instant: number): number {
   return Math.floor(latestWallTime(zone, instant) / DAY);
+}
+
+/** As the zone's clocks show it, such as `Sun 2027-03-14 03:00:00 -04:00`. */
+export function formatWallTime(zone: string, instant: number): string {
+  const offset = offsetAt(zone, instant);
+  const wall = new Date(instant + offset);
+  const weekday = WEEKDAY_NAMES[wall.getUTCDay()]?.slice(0, 3);
+  const dateAndTime = wall.toISOString().slice(0, -".000Z".length).replace("T", " ");
+  const size = new Date(Math.abs(offset)).toISOString().slice(11, 19).replace(/:00$/, "");
+  return `${weekday} ${dateAndTime} ${offset < 0 ? "-" : "+"}${size}`;
 }
