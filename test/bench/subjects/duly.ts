@@ -1,0 +1,66 @@
+import { iso, millisecondsOf, slices } from "../lib/timing.js";
+import {
+  accepted,
+  countEvents,
+  graphql,
+  hasUnfinished,
+  openDuly,
+  storeBacklog,
+} from "./duly-library.js";
+import { dailyAt, tagOf, type Subject } from "./subject.js";
+
+const name = "bench";
+const action = { task: "bench" };
+
+export const dulySubject = (concurrency?: number): Subject => ({
+  async serve(store, handle) {
+    const duly = await openDuly(store, {
+      concurrency,
+      tasks: { bench: (event) => handle((event.payload as { tag: string }).tag) },
+    });
+    return {
+      async schedule(names, due) {
+        const cadence = { cron: dailyAt(due), timeZone: "UTC" };
+        for (const slice of slices(names, 1000)) {
+          const inputs = slice.map((each) => ({
+            name: each,
+            cadence,
+            catchUp: "REPLAY" as const,
+            action,
+            payload: { tag: tagOf(each, due) },
+          }));
+          await accepted(duly.client.saveSchedules({ inputs }));
+        }
+      },
+      countSchedules: async () =>
+        (await graphql(duly, "{ schedules(first: 1) { totalCount } }")).schedules.totalCount,
+      close: () => duly.close(),
+    };
+  },
+
+  async fallBehind(store, missed) {
+    const start = Date.parse("2025-01-01T00:00:30Z");
+    const duly = await openDuly(store, { concurrency, clock: iso(start), tasks: { bench() {} } });
+    const { client } = duly;
+    const cadence = { cron: "* * * * *", timeZone: "UTC" };
+    await accepted(client.saveSchedule({ input: { name, cadence, catchUp: "REPLAY", action } }));
+    await accepted(client.pauseSchedule({ name }));
+    await accepted(client.advanceClock({ to: iso(start + missed * 60_000), outage: true }));
+    return {
+      catchUp: () => millisecondsOf(() => accepted(client.resumeSchedule({ name }))),
+      countStored: () => countEvents(duly, { origin: ["REPLAY"] }),
+      close: () => duly.close(),
+    };
+  },
+
+  async fillBacklog(store, jobs, handle) {
+    const duly = await openDuly(store, { concurrency, tasks: { bench: ({ id }) => handle(id) } });
+    await storeBacklog(duly, jobs, { name, action, overlap: "ALLOW" });
+    return {
+      release: async () => void (await accepted(duly.client.resumeSchedule({ name }))),
+      hasUnfinished: () => hasUnfinished(duly),
+      countSucceeded: () => countEvents(duly, { status: ["SUCCEEDED"] }),
+      close: () => duly.close(),
+    };
+  },
+});

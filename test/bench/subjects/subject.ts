@@ -1,0 +1,55 @@
+import type { Store } from "../lib/store.js";
+
+/** What the comparisons ask of Duly and of each peer. */
+export interface Subject {
+  /** Starts it, ready to schedule and to run jobs. A job hands its own tag to `handle`. */
+  serve(store: Store, handle: Handler): Promise<Server>;
+  /** Sets up a schedule that has missed `count` triggers, a minute apart. */
+  fallBehind(store: Store, count: number): Promise<Behind>;
+  /** Stores `count` jobs that may run side by side. A job hands its id to `handle`. */
+  fillBacklog(store: Store, count: number, handle: Handler): Promise<Backlog>;
+}
+
+export type Handler = (key: string) => void;
+
+export interface Server {
+  /** Makes schedules of these names, new or not, fire at `due`, which is a whole second. */
+  schedule(names: string[], due: number): Promise<void>;
+  /** Returns once the schedules just saved have been noticed. */
+  settle?(): Promise<void>;
+  countSchedules(): Promise<number>;
+  close(): Promise<void>;
+}
+
+export interface Behind {
+  /** Turns the missed triggers into stored jobs, and returns how many milliseconds that took. */
+  catchUp(): Promise<number>;
+  countStored(): Promise<number>;
+  close(): Promise<void>;
+}
+
+export interface Backlog {
+  /** Lets the jobs run. */
+  release(): Promise<void>;
+  /** Whether the database still has a job that is waiting or running. */
+  hasUnfinished(): Promise<boolean>;
+  countSucceeded(): Promise<number>;
+  close(): Promise<void>;
+}
+
+export const tagOf = (name: string, due: number) => `${due} ${name}`;
+
+/** A six-field cron line, in UTC, that fires daily at this instant's time of day. */
+export function dailyAt(instant: number): string {
+  const date = new Date(instant);
+  return `${date.getUTCSeconds()} ${date.getUTCMinutes()} ${date.getUTCHours()} * * *`;
+}
+
+export type SubjectName = "duly" | "pg-boss" | "graphile" | "dbos";
+
+export interface SubjectChoice {
+  subject: SubjectName;
+  /** Null for SQLite. */
+  url: string | null;
+  concurrency?: number;
+}

@@ -1,0 +1,31 @@
+import { againstBareSql } from "../lib/bare-share.js";
+import { againstBestPeer, BATCHED, duly, inTurn, peers } from "../lib/contenders.js";
+import { probe } from "../lib/probe.js";
+import type { Workload } from "../lib/workload.js";
+
+export default {
+  name: "throughput",
+  title: "No-op function jobs, side by side, until the last result is committed",
+  async run(context) {
+    const size = context.quick ? { count: 5000, times: 1 } : { count: 50_000, times: 3 };
+    const contenders = [...duly(context, BATCHED), ...duly(context), ...peers(context)];
+    const results = await inTurn(contenders, (contender) => {
+      // Subjects with small batches or none get fewer jobs, to take a few seconds like the rest.
+      const { subject, concurrency } = contender;
+      const divisor = subject === "dbos" ? 25 : subject === "duly" && !concurrency ? 10 : 1;
+      return probe("drain", { ...contender, ...size, count: size.count / divisor });
+    });
+    const rate = { unit: "/s", better: "higher" } as const;
+    return [
+      ...againstBestPeer({ ...rate, measure: "Jobs finished" }, results, ({ url, concurrency }) => {
+        if (concurrency) return url ? "≥ 0.6×" : "≥ 1×";
+      }),
+      ...(await againstBareSql(
+        context,
+        { ...rate, measure: "Beside bare completions" },
+        { step: "complete", ...size },
+        results.filter(({ concurrency }) => concurrency),
+      )),
+    ];
+  },
+} satisfies Workload;
