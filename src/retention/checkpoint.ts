@@ -1,8 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { Session } from "node:inspector/promises";
+import { performance } from "node:perf_hooks";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { writeHeapSnapshot } from "node:v8";
 
+const TURNS_FOR_FINALIZERS = 10;
 const objectGroup = "duly";
 const TYPED_ARRAY_PROTOTYPE = "Object.getPrototypeOf(Uint8Array.prototype)";
 
@@ -19,13 +21,20 @@ session.connect();
 /** Brings the heap to rest and writes its snapshot to `fd`. */
 export async function checkpoint(fd: number): Promise<void> {
   beginPoolSlab();
-  // Finalizers run between collections, and what they let go needs another.
+  await emptyNodesOwnLogs();
+  // Finalizers run between collections, one registry a turn, and what they let go needs another.
   for (let pass = 0; pass < 3; pass++) {
-    await nextTurn();
+    for (let turn = 0; turn < TURNS_FOR_FINALIZERS; turn++) await nextTurn();
     gc!();
   }
   await moveBuffersOutOfHeap();
   writeHeapSnapshot(`/dev/fd/${fd}`);
+}
+
+/** The inspector keeps the last 1,000 console messages, and fetch the timings of its first 250 calls. */
+async function emptyNodesOwnLogs(): Promise<void> {
+  await session.post("Runtime.discardConsoleEntries");
+  performance.clearResourceTimings();
 }
 
 /** Node's pool then holds one slab that nothing else does, however full the last one was. */
