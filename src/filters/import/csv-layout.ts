@@ -23,6 +23,8 @@ const MAX_TITLE_ROWS = 50;
 const MAX_DATED_TITLE_ROWS = 5;
 const NUMBER = /^[-+]?[\d.,]+$/;
 const NAMED_KEY_SCORE = 100;
+/** Enough for a header with one unnamed column to beat a row of words under it. */
+const TIME_NAME_SCORE = 1;
 const SCAN_SIZE = 8192;
 
 /** Finds the separator and the header in the start of a file. */
@@ -73,8 +75,10 @@ function judge(
   const fit = sample.length === 0 ? 1 : fitting / sample.length;
   const isExport = header.cells[0] === KEY_COLUMN && header.cells[1] === TIME_COLUMN;
   const layout = { separator, header, sample, isExport };
+  if (width > 1) return { layout, score: found.score + 10 * fit };
   // Any line is a table of one column under the wrong separator.
-  return { layout, score: width === 1 && found.score < 1.5 ? 0 : found.score + 10 * fit };
+  if (SEPARATORS.some((other) => header.cells[0]!.includes(other))) return null;
+  return { layout, score: found.score > 1 ? found.score + 9 * fit : 0 };
 }
 
 /** The row that is most like a list of column names, among those above the data. */
@@ -98,7 +102,8 @@ function findHeader(
       continue;
     }
     const isLabel = cells.length === 2 && words.length === 1;
-    const score = words.length + (hasKey && !isLabel ? NAMED_KEY_SCORE : 0) + (hasTime ? 0.5 : 0);
+    const names = hasTime ? cells.length + TIME_NAME_SCORE : words.length;
+    const score = names + (hasKey && !isLabel ? NAMED_KEY_SCORE : 0);
     if (score > (best?.score ?? 0)) best = { index, score };
   }
   return best;

@@ -30,7 +30,8 @@ export class CsvSplitter implements Splitter<CsvRow> {
   }
 
   push(piece: string, isLast: boolean, rows: CsvRow[]): Held | null {
-    this.text = this.text.slice(this.at) + piece;
+    // Unlike +, join makes a flat string, which is quicker to scan.
+    this.text = [this.text.slice(this.at), piece].join("");
     this.at = 0;
     while (this.at < this.text.length) {
       const start = this.at;

@@ -52,7 +52,7 @@ function utf16Decoder(encoding: string): Decoder {
 const UTF8_IN_BYTES =
   /[\xc2\xc3][\x80-\xbf]|\xe2[\x80-\x84][\x80-\xbf]|\xf0\x9f[\x80-\xbf]{2}|(?:[\xc4-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}){2}/;
 /** An unassigned byte, or a capital inside a word, where Mac Roman has its small accents. */
-const NOT_WINDOWS_1252 = /\uFFFD|[a-z][ŽŸŠ]/;
+const NOT_WINDOWS_1252 = /\uFFFD|[a-z][ŽŸŠ]|[ŽŸ](?<=[A-Z].)[a-z]/;
 /** Other scripts come out as whole words of accents, which western languages hardly have. */
 const RUN_OF_ACCENTS = /[¡-ÿƒŠŒŽšœžŸ†‡ˆ‰˜]{4,}/g;
 const WESTERN_RUN = /^[äöüßéèêàçñæøåáíóúýþð«»°²³½£§]+$/i;

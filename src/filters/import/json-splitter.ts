@@ -51,7 +51,8 @@ export class JsonSplitter implements Splitter<JsonPiece> {
   constructor(private readonly recordsPath: string | null) {}
 
   push(piece: string, isLast: boolean, records: JsonPiece[]): Held | null {
-    this.text = this.text.slice(this.at) + piece;
+    // Unlike +, join makes a flat string, which is quicker to scan.
+    this.text = [this.text.slice(this.at), piece].join("");
     this.at = 0;
     while (this.skipFiller(isLast)) {
       const step = this.step(isLast, records);
@@ -73,6 +74,8 @@ export class JsonSplitter implements Splitter<JsonPiece> {
 
   /** False when the text is used up, or may end inside a comment or a line end. */
   private skipFiller(isLast: boolean): boolean {
+    const next = this.text[this.at];
+    if (next === "{" || next === ",") return true;
     FILLER.lastIndex = this.at;
     const filler = FILLER.exec(this.text)![0];
     const end = this.at + filler.length;

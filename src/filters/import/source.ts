@@ -72,7 +72,8 @@ async function* decode(
     const text = isHeld(decoder) ? decoder : decoder.decode(bytes, line, isLast);
     if (isHeld(text)) return yield text;
     line += count(text, "\n") || count(text, "\r");
-    onProgress?.((bytesRead += bytes.length));
+    bytesRead += bytes.length;
+    onProgress?.(bytesRead);
     yield text;
   }
 }
