@@ -1,0 +1,39 @@
+// SQLite works on the main thread, and a trigger must not wait for a million rows.
+
+import { setImmediate, setTimeout } from "node:timers/promises";
+
+export const SLICE_ROWS = 2000;
+export const SLICE_BYTES = 1024 * 1024;
+
+/** Lets timers and other requests run. */
+export function yieldEventLoop(): Promise<void> {
+  return setImmediate();
+}
+
+/** Between two transactions in a row, lets another process take SQLite's write lock. */
+export function yieldWriteLock(): Promise<void> {
+  return setTimeout(2);
+}
+
+/** Consecutive groups. Each ends with the item that fills it, so none is empty. */
+export function* slicesOf<Item>(
+  items: Iterable<Item>,
+  limit: number,
+  weightOf: (item: Item) => number = () => 1,
+): Generator<Item[]> {
+  let slice: Item[] = [];
+  let weight = 0;
+  for (const item of items) {
+    slice.push(item);
+    weight += weightOf(item);
+    if (weight < limit) continue;
+    yield slice;
+    [slice, weight] = [[], 0];
+  }
+  if (slice.length > 0) yield slice;
+}
+
+/** A row's share of `SLICE_BYTES`, and never so little that a slice passes `SLICE_ROWS`. */
+export function rowWeight(bytes: number): number {
+  return Math.max(bytes, SLICE_BYTES / SLICE_ROWS);
+}

@@ -1,0 +1,92 @@
+import { isAmong } from "../../db/batch.js";
+import type { Session } from "../../db/session.js";
+import { isStorable } from "../../limits.js";
+import type { PageRequest } from "../../page.js";
+import type { FilterDefinition } from "../definition.js";
+import type { FilterRow, Tables } from "../tables.js";
+
+export interface Filter {
+  id: string;
+  name: string;
+  definition: FilterDefinition;
+  savedAt: number;
+}
+
+/** A filter, and the state of its collection at the same moment. */
+export interface FilterState {
+  filter: Filter;
+  collectionId: number;
+  revision: number;
+  writtenAt: number;
+}
+
+const rows = (session: Session) => session.on<Tables>().selectFrom("filters").selectAll("filters");
+
+function toFilter({ id, name, definition, saved_at }: FilterRow): Filter {
+  return { id, name, definition: JSON.parse(definition), savedAt: saved_at };
+}
+
+export async function findFilter(session: Session, name: string): Promise<FilterState | null> {
+  if (!isStorable(name)) return null;
+  const row = await rows(session)
+    .innerJoin("collections", "collections.id", "filters.collection_id")
+    .select(["collections.revision", "collections.written_at"])
+    .where("filters.name", "=", name)
+    .executeTakeFirst();
+  if (!row) return null;
+  const { collection_id: collectionId, revision, written_at: writtenAt } = row;
+  return { filter: toFilter(row), collectionId, revision, writtenAt };
+}
+
+export async function filtersById(session: Session, ids: string[]): Promise<(Filter | null)[]> {
+  const found = await rows(session)
+    .where(isAmong(session, "id", ids))
+    .execute();
+  const byId = new Map(found.map((row) => [row.id, toFilter(row)]));
+  return ids.map((id) => byId.get(id) ?? null);
+}
+
+export async function listFilters(
+  session: Session,
+  { after, limit }: PageRequest<[name: string]>,
+): Promise<Filter[]> {
+  const query = rows(session).where("name", ">", after?.[0] ?? "");
+  return (await query.orderBy("name").limit(limit).execute()).map(toFilter);
+}
+
+export async function lockFilter(
+  tx: Session,
+  name: string,
+  mode: "wait" | "share" = "wait",
+): Promise<Filter | null> {
+  if (!isStorable(name)) return null;
+  const row = await tx.locking(rows(tx).where("name", "=", name), mode).executeTakeFirst();
+  return row ? toFilter(row) : null;
+}
+
+/** A filter of that name keeps its id. */
+export async function putFilter(tx: Session, row: FilterRow): Promise<Filter> {
+  const { collection_id, definition, saved_at } = row;
+  const saved = await tx
+    .on<Tables>()
+    .insertInto("filters")
+    .values(row)
+    .onConflict((taken) =>
+      taken.column("name").doUpdateSet({ collection_id, definition, saved_at }),
+    )
+    .returningAll()
+    .executeTakeFirstOrThrow();
+  return toFilter(saved);
+}
+
+export async function removeFilter(tx: Session, id: string): Promise<void> {
+  await tx.on<Tables>().deleteFrom("filters").where("id", "=", id).execute();
+}
+
+export async function nameOfFilterOn(
+  session: Session,
+  collectionId: number,
+): Promise<string | null> {
+  const query = rows(session).where("collection_id", "=", collectionId).orderBy("name").limit(1);
+  return (await query.executeTakeFirst())?.name ?? null;
+}

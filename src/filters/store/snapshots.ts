@@ -1,0 +1,97 @@
+import { sql } from "kysely";
+import { isAmong, selectEach } from "../../db/batch.js";
+import type { Session } from "../../db/session.js";
+import { isStorable } from "../../limits.js";
+import type { Window } from "../../time/window.js";
+import type { FilterDefinition } from "../definition.js";
+import type { SnapshotRow, Tables } from "../tables.js";
+import type { View } from "../view.js";
+
+export interface Snapshot extends View {
+  id: string;
+  filterId: string;
+  serial: number;
+  definition: FilterDefinition;
+  window: Window;
+  count: number;
+  takenAt: number;
+  dataChangedAt: number;
+}
+
+const rows = (session: Session) => session.on<Tables>().selectFrom("snapshots").selectAll();
+
+function toSnapshot(row: SnapshotRow): Snapshot {
+  const definition: FilterDefinition = JSON.parse(row.definition);
+  const { timeZone } = definition.window;
+  return {
+    id: row.id,
+    filterId: row.filter_id,
+    serial: row.serial,
+    collectionId: row.collection_id,
+    revision: row.revision,
+    definition,
+    where: definition.where,
+    window: { anchor: row.anchor, from: row.window_from, to: row.window_to, timeZone },
+    count: row.count,
+    takenAt: row.taken_at,
+    dataChangedAt: row.data_changed_at,
+  };
+}
+
+export async function snapshotsById(
+  session: Session,
+  ids: readonly string[],
+): Promise<(Snapshot | null)[]> {
+  const found = await rows(session)
+    .where(isAmong(session, "id", ids.filter(isStorable)))
+    .execute();
+  const byId = new Map(found.map((row) => [row.id, toSnapshot(row)]));
+  return ids.map((id) => byId.get(id) ?? null);
+}
+
+export async function snapshotOfEvent(session: Session, eventId: string): Promise<Snapshot | null> {
+  const row = await rows(session).where("event_id", "=", eventId).executeTakeFirst();
+  return row ? toSnapshot(row) : null;
+}
+
+/** For each filter, its snapshots from before the one numbered `serial`, newest first. */
+export async function snapshotsBefore(
+  session: Session,
+  positions: readonly { filterId: string; serial: number }[],
+  limit: number,
+): Promise<Snapshot[][]> {
+  const lists = await selectEach<(typeof positions)[number], SnapshotRow>(
+    session,
+    { filterId: "text", serial: "bigint" },
+    positions,
+    ({ filterId, serial }) => sql`select s.* from ${session.table("snapshots")} as s
+      where s.filter_id = ${filterId} and s.serial < ${serial}
+      order by s.serial desc limit ${limit}`,
+  );
+  return lists.map((list) => list.map(toSnapshot));
+}
+
+export async function newestSnapshot(session: Session, filterId: string): Promise<Snapshot | null> {
+  const query = rows(session).where("filter_id", "=", filterId).orderBy("serial", "desc").limit(1);
+  const row = await query.executeTakeFirst();
+  return row ? toSnapshot(row) : null;
+}
+
+export async function idOfSnapshotOn(
+  session: Session,
+  collectionId: number,
+): Promise<string | null> {
+  const query = rows(session).where("collection_id", "=", collectionId).limit(1);
+  return (await query.executeTakeFirst())?.id ?? null;
+}
+
+export async function addSnapshot(tx: Session, row: SnapshotRow): Promise<Snapshot> {
+  await tx.on<Tables>().insertInto("snapshots").values(row).execute();
+  return toSnapshot(row);
+}
+
+/** False if it was gone already. */
+export async function removeSnapshot(tx: Session, id: string): Promise<boolean> {
+  const deletion = tx.on<Tables>().deleteFrom("snapshots").where("id", "=", id);
+  return (await deletion.executeTakeFirst()).numDeletedRows > 0;
+}

@@ -1,0 +1,136 @@
+// The collection's id goes in as a cell, never as a constant. PostgreSQL takes an id that its
+// statistics have not seen for a single row, and would then sort a new collection for each page.
+
+import { type Expression, type RawBuilder, sql } from "kysely";
+import { selectEach } from "../../db/batch.js";
+import type { Session } from "../../db/session.js";
+import type { Tables, VersionRow } from "../tables.js";
+
+/** A collection as it was at one moment. */
+export interface Revision {
+  collectionId: number;
+  revision: number;
+}
+
+/** A stretch of one of the two time indexes: after a version, and before the time `end`. */
+export interface Stretch extends Revision {
+  time: number;
+  key: string;
+  born: number;
+  end: number;
+  limit: number;
+}
+
+/** `data` is null for a version that the revision does not have. */
+export type ScannedVersion = Pick<VersionRow, "time" | "key" | "born"> & { data: string | null };
+export type FoundVersion = Omit<VersionRow, "collection_id" | "key">;
+
+const REVISION = { collectionId: "bigint", revision: "bigint" } as const;
+const STRETCH = {
+  ...REVISION,
+  time: "bigint",
+  key: "text",
+  born: "bigint",
+  end: "bigint",
+  limit: "bigint",
+} as const;
+
+function isIn(revision: Expression<number>): RawBuilder<boolean> {
+  return sql`v.born <= ${revision} and (v.died is null or v.died > ${revision})`;
+}
+
+function along(
+  session: Session,
+  dateOnly: boolean,
+  cells: Record<keyof Stretch, Expression<unknown>>,
+): RawBuilder<unknown> {
+  return sql`from ${session.table("record_versions")} as v
+    where v.collection_id = ${cells.collectionId} and v.date_only = ${sql.lit(Number(dateOnly))}
+      and (v.time, v.key, v.born) > (${cells.time}, ${cells.key}, ${cells.born})
+      and v.time < ${cells.end}
+    order by v.time, v.key, v.born`;
+}
+
+/** Versions of other revisions count towards the limit, which bounds the work of one query. */
+export function scanVersions(
+  session: Session,
+  dateOnly: boolean,
+  stretches: readonly Stretch[],
+): Promise<ScannedVersion[][]> {
+  return selectEach<Stretch, ScannedVersion>(
+    session,
+    STRETCH,
+    stretches,
+    (
+      cells,
+    ) => sql`select v.time, v.key, v.born, case when ${isIn(cells.revision)} then v.data end as data
+      ${along(session, dateOnly, cells)} limit ${cells.limit}`,
+  );
+}
+
+/** Counts what `scanVersions` would find. `last` is null if the stretch ends before its limit. */
+export async function countVersions(
+  session: Session,
+  dateOnly: boolean,
+  stretch: Stretch,
+): Promise<{ count: number; last: Omit<ScannedVersion, "data"> | null }> {
+  const [ends] = await selectEach<Stretch, Omit<ScannedVersion, "data">>(
+    session,
+    STRETCH,
+    [stretch],
+    (cells) => sql`select v.time, v.key, v.born ${along(session, dateOnly, cells)}
+      limit 1 offset ${cells.limit}`,
+  );
+  const last = ends?.[0] ?? null;
+  // Bounded by position, since a writer may add versions between the two queries.
+  const upTo = last ?? { time: stretch.end, key: "", born: 0 };
+  const [counts] = await selectEach<Stretch, { count: number }>(
+    session,
+    STRETCH,
+    [stretch],
+    (cells) => sql`select count(*) as count from ${session.table("record_versions")} as v
+      where v.collection_id = ${cells.collectionId} and v.date_only = ${sql.lit(Number(dateOnly))}
+        and (v.time, v.key, v.born) > (${cells.time}, ${cells.key}, ${cells.born})
+        and (v.time, v.key, v.born) <= (${upTo.time}, ${upTo.key}, ${upTo.born})
+        and ${isIn(cells.revision)}`,
+  );
+  return { count: counts?.[0]?.count ?? 0, last };
+}
+
+/** The version that each key has in its revision. */
+export async function findVersions(
+  session: Session,
+  wanted: readonly (Revision & { key: string })[],
+): Promise<(FoundVersion | null)[]> {
+  const newest = await selectEach<Revision & { key: string }, FoundVersion>(
+    session,
+    { ...REVISION, key: "text" },
+    wanted,
+    (cells) => sql`select v.born, v.died, v.serial, v.time, v.date_only, v.data
+      from ${session.table("record_versions")} as v
+      where v.collection_id = ${cells.collectionId} and v.key = ${cells.key}
+        and v.born <= ${cells.revision}
+      order by v.born desc limit 1`,
+  );
+  return wanted.map(({ revision }, index) => {
+    const version = newest[index]?.[0];
+    return version && (version.died ?? Infinity) > revision ? version : null;
+  });
+}
+
+/** Whether every version of each revision is still stored. */
+export async function areWhole(
+  session: Session,
+  revisions: readonly Revision[],
+): Promise<boolean[]> {
+  const found = await selectEach<Revision, Pick<Tables["collections"], "id">>(
+    session,
+    REVISION,
+    revisions,
+    ({ collectionId, revision }) => sql`select c.id from ${session.table("collections")} as c
+      where c.id = ${collectionId} and (c.whole_from <= ${revision} or exists (
+        select 1 from ${session.table("snapshots")} as s
+        where s.collection_id = c.id and s.revision = ${revision}))`,
+  );
+  return found.map((rows) => rows.length > 0);
+}

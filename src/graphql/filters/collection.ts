@@ -1,0 +1,62 @@
+import type { Collection } from "../../filters/collections.js";
+import { builder } from "../builder.js";
+import { connect, connectionType, pageArgs } from "../connection.js";
+import { DeletionResult } from "../held.js";
+import { DataRecordConnection, connectView } from "./record.js";
+
+const CollectionType = builder.objectRef<Collection>("Collection").implement({
+  description: "Dated records, one for each key.",
+  fields: (t) => ({
+    id: t.exposeID("id"),
+    name: t.exposeString("name"),
+    count: t.expose("count", { type: "SafeInt" }),
+    changedAt: t.expose("changedAt", {
+      type: "DateTime",
+      description: "When a record was last added, changed or deleted.",
+    }),
+    writtenAt: t.expose("writtenAt", {
+      type: "DateTime",
+      description: "The last write, even one that found every record unchanged.",
+    }),
+    records: t.field({
+      type: DataRecordConnection,
+      description: "By time, then key. A plain date sorts as its start in UTC.",
+      args: pageArgs(t),
+      resolve: (view, args, context) =>
+        connectView(context, args, { name: view.id, view, isLive: false }, () => view.count),
+    }),
+  }),
+});
+
+const CollectionConnection = connectionType("Collection", CollectionType, { totalCount: false });
+
+builder.queryFields((t) => ({
+  collection: t.field({
+    type: CollectionType,
+    nullable: true,
+    description: "The collection of that name.",
+    args: { name: t.arg.string({ required: true }) },
+    resolve: (_, { name }, { services }) => services.filters.collections.find(name),
+  }),
+  collections: t.field({
+    type: CollectionConnection,
+    description: "By name.",
+    args: pageArgs(t),
+    resolve: (_, args, { services }) =>
+      connect(args, {
+        name: "collections",
+        key: ["string"],
+        keyOf: ({ name }: Collection) => [name],
+        fetch: (page) => services.filters.collections.list(page),
+      }),
+  }),
+}));
+
+builder.mutationField("deleteCollection", (t) =>
+  t.field({
+    type: DeletionResult,
+    description: "Held while a filter or a snapshot needs it.",
+    args: { name: t.arg.string({ required: true }) },
+    resolve: (_, { name }, { services }) => services.filters.collections.delete(name),
+  }),
+);

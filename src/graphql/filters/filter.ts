@@ -1,0 +1,108 @@
+import { type Condition, OPERATORS } from "../../filters/condition.js";
+import { type FilterDefinition, filterInWords } from "../../filters/definition.js";
+import type { Filter } from "../../filters/store/filters.js";
+import { builder } from "../builder.js";
+import { connect, connectionType, pageArgs } from "../connection.js";
+import { DeletionResult, orHeld } from "../held.js";
+import { WindowDefinitionType, WindowInputType } from "../time/window.js";
+
+const OperatorType = builder.enumType("Operator", {
+  description: "A record without the field fails every condition but `EXISTS: false`.",
+  values: OPERATORS,
+});
+
+const ConditionInputType = builder.inputType("ConditionInput", {
+  fields: (t) => ({
+    field: t.string({ required: true, description: "A key of `data`, or a dotted path into it." }),
+    op: t.field({ type: OperatorType, required: true }),
+    value: t.field({
+      type: "JSON",
+      description:
+        "A number compares numerically, and text as text. A list for IN. For EXISTS, default true.",
+    }),
+  }),
+});
+
+const FilterInputType = builder.inputType("FilterInput", {
+  fields: (t) => ({
+    name: t.string({ required: true }),
+    collection: t.string({ required: true }),
+    window: t.field({ type: WindowInputType, required: true }),
+    where: t.field({ type: [ConditionInputType], description: "A record must meet all of them." }),
+  }),
+});
+
+const ConditionType = builder.objectRef<Condition>("Condition").implement({
+  description: "A test of one field of a record's data.",
+  fields: (t) => ({
+    field: t.exposeString("field"),
+    op: t.expose("op", { type: OperatorType }),
+    value: t.field({ type: "JSON", nullable: true, resolve: ({ value }) => value }),
+  }),
+});
+
+export const FilterDefinitionType = builder
+  .objectRef<FilterDefinition>("FilterDefinition")
+  .implement({
+    description: "Its input field for field, with defaults filled in.",
+    fields: (t) => ({
+      name: t.exposeString("name"),
+      collection: t.exposeString("collection"),
+      window: t.expose("window", { type: WindowDefinitionType }),
+      where: t.expose("where", { type: [ConditionType] }),
+    }),
+  });
+
+export const FilterType = builder.objectRef<Filter>("Filter").implement({
+  description: "The expression, never a result.",
+  fields: (t) => ({
+    id: t.exposeID("id"),
+    name: t.exposeString("name"),
+    definition: t.expose("definition", { type: FilterDefinitionType }),
+    inWords: t.string({ resolve: ({ definition }) => filterInWords(definition) }),
+    savedAt: t.expose("savedAt", {
+      type: "DateTime",
+      description: "When its definition last changed.",
+    }),
+  }),
+});
+
+const FilterConnection = connectionType("Filter", FilterType, { totalCount: false });
+const FilterResult = orHeld("FilterResult", FilterType);
+
+builder.queryFields((t) => ({
+  filter: t.field({
+    type: FilterType,
+    nullable: true,
+    description: "The saved filter of that name.",
+    args: { name: t.arg.string({ required: true }) },
+    resolve: (_, { name }, { services }) => services.filters.saved.find(name),
+  }),
+  filters: t.field({
+    type: FilterConnection,
+    description: "By name.",
+    args: pageArgs(t),
+    resolve: (_, args, { services }) =>
+      connect(args, {
+        name: "filters",
+        key: ["string"],
+        keyOf: ({ name }: Filter) => [name],
+        fetch: (page) => services.filters.saved.list(page),
+      }),
+  }),
+}));
+
+builder.mutationFields((t) => ({
+  saveFilter: t.field({
+    type: FilterResult,
+    description: "Creates or replaces the filter of that name. Its snapshots stay as they are.",
+    args: { input: t.arg({ type: FilterInputType, required: true }) },
+    resolve: (_, { input }, { services }) => services.filters.saved.save(input),
+  }),
+  deleteFilter: t.field({
+    type: DeletionResult,
+    description: "Held while it has snapshots, or a schedule takes snapshots of it.",
+    args: { name: t.arg.string({ required: true }) },
+    resolve: (_, { name }, { services }) => services.filters.saved.delete(name),
+  }),
+}));

@@ -1,0 +1,102 @@
+import { firstItems } from "../../filters/reader.js";
+import { type StoredRecord, formatRecordTime } from "../../filters/record.js";
+import type { Place, View } from "../../filters/view.js";
+import { FIRST_INSTANT, LAST_INSTANT, isInstant } from "../../time/instant.js";
+import type { Window } from "../../time/window.js";
+import { checkTimeZone } from "../../time/zone.js";
+import { builder } from "../builder.js";
+import {
+  type Connection,
+  type PageArgs,
+  badPaging,
+  connect,
+  connectionType,
+  readCursor,
+} from "../connection.js";
+import type { Context } from "../context.js";
+
+export const DataRecordType = builder.objectRef<StoredRecord>("DataRecord").implement({
+  description:
+    "It has no `id`, so that a client's cache never merges a frozen record with the live one.",
+  fields: (t) => ({
+    key: t.exposeString("key"),
+    time: t.string({
+      description: "An instant in UTC, or a plain date.",
+      resolve: formatRecordTime,
+    }),
+    data: t.field({ type: "JSON", resolve: ({ data }) => JSON.parse(data) }),
+  }),
+});
+
+export const DataRecordConnection = connectionType("DataRecord", DataRecordType, {
+  totalCount: true,
+});
+
+/** Where a list of records comes from. */
+export interface Source {
+  /** Goes into its cursors. */
+  name: string;
+  view: View;
+  /** The window moves from one request to the next, so each cursor carries the one it began in. */
+  isLive: boolean;
+}
+
+export interface Listing<Node> {
+  scan(view: View, after: Place | null, wanted: number): AsyncIterable<Node[]>;
+  count(view: View): Promise<number> | number;
+}
+
+const PLACE = ["number", "string"] as const;
+const PLACE_AND_WINDOW = [...PLACE, "number", "number", "number", "string"] as const;
+
+export function connectRecords<Node extends Place>(
+  context: Context,
+  args: PageArgs,
+  { name, view: given, isLive }: Source,
+  listing: Listing<Node>,
+): Connection<Node> {
+  const view =
+    isLive && args.after != null ? { ...given, window: windowIn(args.after, name) } : given;
+  const { window } = view;
+  const carried = isLive && window ? [window.anchor, window.from, window.to, window.timeZone] : [];
+  let count: Promise<number> | number | undefined;
+  return connect(args, {
+    name,
+    key: isLive ? PLACE_AND_WINDOW : PLACE,
+    keyOf: ({ at, key }: Node) => [at, key, ...carried] as [number, string],
+    count: () => (count ??= listing.count(view)),
+    fetch: ({ after, limit }) => {
+      const place = after && {
+        at: Math.min(Math.max(after[0], FIRST_INSTANT), LAST_INSTANT),
+        key: after[1],
+      };
+      const read = (): Promise<Node[]> => firstItems(listing.scan(view, place, limit), limit);
+      // The reader joins these into one query. Here they only count towards the reply's limit.
+      return context.loadLists(`records:${limit}`, read, limit, (reads) =>
+        Promise.all(reads.map((each) => each())),
+      );
+    },
+  });
+}
+
+/** `count` is that of the source, which a cursor with another window does not use. */
+export function connectView(
+  context: Context,
+  args: PageArgs,
+  source: Source,
+  count: () => Promise<number> | number,
+): Connection<StoredRecord> {
+  const { reader } = context.services.filters;
+  return connectRecords(context, args, source, {
+    scan: (view, after, wanted) => reader.scan(view, after, wanted),
+    count: (view) => (view === source.view ? count() : reader.count(view)),
+  });
+}
+
+function windowIn(cursor: string, list: string): Window {
+  const [, , anchor, from, to, timeZone] = readCursor(cursor, list, PLACE_AND_WINDOW);
+  if ([anchor, from, to].every(isInstant) && checkTimeZone("after", timeZone) === timeZone) {
+    return { anchor, from, to, timeZone };
+  }
+  throw badPaging("`after` carries no real window. Pass an `endCursor` from an earlier page.");
+}

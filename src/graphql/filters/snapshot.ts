@@ -1,0 +1,134 @@
+import type { Filter } from "../../filters/store/filters.js";
+import type { Snapshot } from "../../filters/store/snapshots.js";
+import { builder } from "../builder.js";
+import { connect, connectionType, pageArgs } from "../connection.js";
+import type { Context } from "../context.js";
+import { DeletionResult, orHeld } from "../held.js";
+import { WindowType } from "../time/window.js";
+import { DiffResult, diffOf } from "./diff.js";
+import { FilterDefinitionType, FilterType } from "./filter.js";
+import { DataRecordConnection, type Source, connectView } from "./record.js";
+
+export function loadSnapshot(context: Context, id: string): Promise<Snapshot | null> {
+  return context.load("snapshot", id, (ids) => context.services.filters.snapshots.byId(ids));
+}
+
+function loadEarlier(
+  context: Context,
+  position: { filterId: string; serial: number },
+  limit: number,
+): Promise<Snapshot[]> {
+  return context.loadLists(`snapshots:${limit}`, position, limit, (positions) =>
+    context.services.filters.snapshots.before(positions, limit),
+  );
+}
+
+async function loadFilter(context: Context, id: string): Promise<Filter> {
+  const filter = await context.load("filter", id, (ids) =>
+    context.services.filters.saved.byId(ids),
+  );
+  if (filter) return filter;
+  throw new Error("A snapshot and its filter were deleted while they were being read.");
+}
+
+function sourceOf(snapshot: Snapshot): Source {
+  return { name: snapshot.id, view: snapshot, isLive: false };
+}
+
+export const SnapshotType = builder.objectRef<Snapshot>("Snapshot");
+
+SnapshotType.implement({
+  description: "A frozen result. Nothing that happens later changes it.",
+  fields: (t) => ({
+    id: t.exposeID("id"),
+    filter: t.field({
+      type: FilterType,
+      description: "The filter as it is now.",
+      resolve: ({ filterId }, _, context) => loadFilter(context, filterId),
+    }),
+    definition: t.expose("definition", {
+      type: FilterDefinitionType,
+      description: "The filter as it was.",
+    }),
+    window: t.expose("window", { type: WindowType }),
+    takenAt: t.expose("takenAt", { type: "DateTime" }),
+    dataChangedAt: t.expose("dataChangedAt", {
+      type: "DateTime",
+      description:
+        "The collection's last write before it was taken: tells a quiet week from a feed that stopped.",
+    }),
+    count: t.expose("count", { type: "SafeInt" }),
+    records: t.field({
+      type: DataRecordConnection,
+      description: "By time, then key.",
+      args: pageArgs(t),
+      resolve: (snapshot, args, context) =>
+        connectView(context, args, sourceOf(snapshot), () => snapshot.count),
+    }),
+    previous: t.field({
+      type: SnapshotType,
+      nullable: true,
+      description: "The same filter's snapshot that was taken last before this one.",
+      resolve: async (snapshot, _, context) => (await loadEarlier(context, snapshot, 1))[0] ?? null,
+    }),
+    diff: t.field({
+      type: DiffResult,
+      description: "How it differs from another snapshot of the same collection.",
+      args: { since: t.arg.id({ required: true }) },
+      resolve: async (snapshot, { since }, context) =>
+        diffOf(sourceOf(snapshot), since, await loadSnapshot(context, since)),
+    }),
+  }),
+});
+
+const SnapshotConnection = connectionType("Snapshot", SnapshotType, { totalCount: false });
+const SnapshotResult = orHeld("SnapshotResult", SnapshotType);
+
+builder.objectField(FilterType, "snapshots", (t) =>
+  t.field({
+    type: SnapshotConnection,
+    description: "Newest first.",
+    args: pageArgs(t),
+    resolve: ({ id }, args, context) =>
+      connect(args, {
+        name: `${id}:snapshots`,
+        key: ["number"],
+        keyOf: ({ serial }: Snapshot) => [serial],
+        fetch: ({ after, limit }) =>
+          loadEarlier(
+            context,
+            { filterId: id, serial: after?.[0] ?? Number.MAX_SAFE_INTEGER },
+            limit,
+          ),
+      }),
+  }),
+);
+
+builder.queryField("snapshot", (t) =>
+  t.field({
+    type: SnapshotType,
+    nullable: true,
+    description: "The snapshot with that id.",
+    args: { id: t.arg.id({ required: true }) },
+    resolve: (_, { id }, context) => loadSnapshot(context, id),
+  }),
+);
+
+builder.mutationFields((t) => ({
+  takeSnapshot: t.field({
+    type: SnapshotResult,
+    description:
+      "Freezes the filter's result. `at` moves the window; the records are those of now.",
+    args: {
+      filter: t.arg.string({ required: true }),
+      at: t.arg.string({ description: "`now` or an instant. Held when missing." }),
+    },
+    resolve: (_, { filter, at }, { services }) => services.filters.snapshots.take(filter, at),
+  }),
+  deleteSnapshot: t.field({
+    type: DeletionResult,
+    description: "Also lets go of the old versions of records that only it could see.",
+    args: { id: t.arg.id({ required: true }) },
+    resolve: (_, { id }, { services }) => services.filters.snapshots.delete(id),
+  }),
+}));
