@@ -1,0 +1,99 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { packageFile } from "../../../src/package-files.js";
+
+const FIXTURES = packageFile("test/fixtures/tasks");
+
+const SNAPSHOT_SCRIPT = `
+  class Needle {}
+  const [count, file] = process.argv.slice(2);
+  globalThis.orders = Array.from({ length: Number(count) }, (_, id) => ({ id, name: "order " + id, lines: [{ id }] }));
+  globalThis.haystack = [new Needle()];
+  require("node:v8").writeHeapSnapshot(file);`;
+
+function node(...args: string[]) {
+  const { status, stdout, stderr } = spawnSync(process.execPath, args, {
+    cwd: packageFile("."),
+    encoding: "utf8",
+  });
+  assert(status === 0 || stdout !== "", stderr);
+  return stdout;
+}
+
+/** Every leak and its clean twin, each time with the same verdict, or the workload fails. */
+function checkEveryPair(repeats: number) {
+  const seconds = [];
+  const flags = ["--cycles=50", "--allowed-bytes=255", "--measure=heap-and-buffers", "--json"];
+  const pairs = JSON.parse(readFileSync(join(FIXTURES, "expected.json"), "utf8"));
+  for (const { file, leaks, bufferBytes, holder } of pairs) {
+    for (let repeat = 0; repeat < repeats; repeat++) {
+      const started = performance.now();
+      const report = JSON.parse(node("dist/cli/main.js", "check", join(FIXTURES, file), ...flags));
+      seconds.push((performance.now() - started) / 1000);
+      assert.equal(report.withinAllowance, !leaks, file);
+      assert.equal(report.bufferBytes, bufferBytes, file);
+      if (leaks) assert.match(report.retainers[0].path.join(), new RegExp(holder), file);
+    }
+  }
+  const measure = "duly check on a small task, 50 cycles";
+  return {
+    measure,
+    subject: "Duly",
+    unit: "s",
+    samples: seconds,
+    better: "lower",
+    target: "under 2 s",
+  };
+}
+
+function compareReaders(folder: string, size: string, orders: number, repeats: number) {
+  const script = join(folder, "snapshot.cjs");
+  const snapshot = join(folder, `${size}.heapsnapshot`);
+  writeFileSync(script, SNAPSHOT_SCRIPT);
+  node(script, String(orders), snapshot);
+  const samples = { duly: [], memlab: [] };
+  for (let repeat = 0; repeat < repeats; repeat++) {
+    for (const [reader, times] of Object.entries(samples)) {
+      const args = ["--import=tsx", "test/bench/retention/reach-path.ts", reader, snapshot, script];
+      const { milliseconds, path } = JSON.parse(node(...args));
+      assert.match(path.join(), /haystack/, reader);
+      times.push(milliseconds);
+    }
+  }
+  const megabytes = Math.round(statSync(snapshot).size / 1e6);
+  const row = {
+    measure: `To a retainer path, ${size} snapshot (${megabytes} MB)`,
+    unit: "ms",
+    better: "lower",
+  };
+  return [
+    {
+      ...row,
+      subject: "Duly",
+      samples: samples.duly,
+      baseline: "@memlab/core",
+      target: "at most half",
+    },
+    { ...row, subject: "@memlab/core", samples: samples.memlab },
+  ];
+}
+
+export default {
+  name: "retention",
+  title: "Retention checks",
+  async run({ quick }: { quick: boolean }) {
+    const folder = mkdtempSync(join(tmpdir(), "duly-bench-"));
+    try {
+      return [
+        checkEveryPair(quick ? 1 : 10),
+        ...compareReaders(folder, "small", 0, quick ? 3 : 7),
+        ...compareReaders(folder, "large", quick ? 100_000 : 400_000, quick ? 1 : 3),
+      ];
+    } finally {
+      rmSync(folder, { recursive: true, force: true });
+    }
+  },
+};

@@ -1,0 +1,142 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import pairs from "../fixtures/tasks/expected.json" with { type: "json" };
+import { FIXTURES, measure, writeTask } from "./support.js";
+
+const pathsOf = (report) => report.retainers.map(({ path }) => path.join(" > "));
+
+/** Several fixtures share a process, since each check takes a second. The benchmark runs them singly. */
+function together(files: string[]) {
+  const imports = files.map(
+    (file, at) => `import task${at} from ${JSON.stringify(join(FIXTURES, file))};`,
+  );
+  const calls = files.map((_, at) => `await task${at}();`);
+  return writeTask({
+    "all.mjs": `${imports.join("\n")}\nexport default async () => { ${calls.join(" ")} };`,
+  });
+}
+
+test("the clean twins keep exactly nothing", async () => {
+  const clean = pairs.filter(({ leaks }) => !leaks).map(({ file }) => file);
+  expect(await measure(together(clean))).toMatchObject({
+    retainedBytes: 0,
+    bufferBytes: 0,
+    heapBytes: 0,
+    retainers: [],
+  });
+});
+
+test("each leak is found, with its holder and its exact buffer bytes", async () => {
+  const leaks = pairs.filter((pair) => pair.leaks);
+  const file = together(leaks.map((leak) => leak.file));
+  const bytesHeldBy = (report, holder) =>
+    report.retainers.find(({ path }) => path.some((step) => step.startsWith(`${holder} (`)))
+      ?.bytes ?? 0;
+
+  const buffers = await measure(file, { measure: "BUFFERS" });
+  expect(leaks.map(({ holder }) => bytesHeldBy(buffers, holder))).toEqual(
+    leaks.map(({ bufferBytes }) => bufferBytes),
+  );
+  expect(buffers.retainedBytes).toBe(leaks.reduce((sum, { bufferBytes }) => sum + bufferBytes, 0));
+
+  const all = await measure(file);
+  for (const { holder, bufferBytes, heapBytesPerCycle } of leaks) {
+    const perCycle = (bytesHeldBy(all, holder) - bufferBytes) / 50;
+    expect(Math.abs(perCycle / heapBytesPerCycle - 1), holder).toBeLessThan(0.2);
+  }
+  expect(all.retainedBytes).toBe(all.bufferBytes + all.heapBytes);
+  expect(all.retainers.reduce((sum, { bytes }) => sum + bytes, 0)).toBe(all.retainedBytes);
+});
+
+test("everyday work is not taken for a leak", async () => {
+  const file = writeTask({
+    "busy.mjs": `
+      import { execFileSync } from "node:child_process";
+      const notes = new WeakMap();
+      let latest;
+      export default async function run(event, { signal }) {
+        latest = structuredClone(event);
+        console.log(event, new Error("only printed"));
+        signal.addEventListener("abort", () => latest);
+        JSON.parse('{"' + event.id + '":1}');
+        new RegExp(event.id).test("x");
+        for (let left = Number(event.id.slice(-3)); left > 0; left--) notes.set({}, left);
+        await (await fetch("data:,hello")).text();
+        await new Promise((resolve) => setTimeout(resolve, 1));
+        execFileSync("true");
+      }`,
+  });
+  expect(await measure(file)).toMatchObject({ retainedBytes: 0, retainers: [] });
+});
+
+test("a path leads through exports, private fields, lists, timers and globals", async () => {
+  const file = writeTask({
+    "task.mjs": `import { record, shared } from "./state.mjs";
+      class Pool { #idle = []; release(item) { this.#idle.push(item); } }
+      const pool = new Pool();
+      let newest = null, text = "", runs = 0;
+      const late = [];
+      export default function run(event) {
+        record(runs);
+        shared.push({});
+        pool.release(new Date());
+        newest = { older: newest };
+        text += event.id;
+        (globalThis.stash ??= new Set()).add([]);
+        setInterval(function poll() {}, 1e6);
+        if (++runs > 80) late.push({});
+      }`,
+    "state.mjs": `export const shared = [];
+      let state = { history: [] };
+      export function record(item) { state = { history: [...state.history, item] }; }`,
+  });
+  const task = "the task (function run at task.mjs:6)";
+  expect(pathsOf(await measure(file))).toEqual(
+    expect.arrayContaining([
+      `${task} > shared (Array) > [index] (Object)`,
+      `${task} > record (function record at state.mjs:3) > state (Object) > history (Array)`,
+      `${task} > pool (Pool) > #idle (Array) > [index] (Date)`,
+      `${task} > newest (Object) > older (Object), repeated`,
+      `${task} > text (string)`,
+      `${task} > late (Array) > [index] (Object)`,
+      expect.stringMatching(/^globalThis > stash \(Set\)/),
+      expect.stringMatching(/\(Timeout\), repeated/),
+    ]),
+  );
+});
+
+test("a report holds no string from the task's heap", async () => {
+  const file = writeTask({
+    "task.mjs": `
+      const literal = "classified_literal";
+      let kept;
+      export default function run({ id, payload: word }) {
+        kept ??= {
+          byName: { [word]: [], [literal]: [] },
+          bySymbol: { [Symbol.for(word)]: [] },
+          byKey: new Map([[word, []]]),
+          tagged: { [Symbol.toStringTag]: word, list: [] },
+          instances: [],
+          dictionary: {},
+          Made: { [word]: class {} }[word],
+        };
+        kept.byName[word].push(new Error(word));
+        kept.byName[literal].push(word + id);
+        kept.bySymbol[Symbol.for(word)].push(new RegExp(word + id));
+        kept.byKey.get(word).push(Symbol(word + id));
+        kept.tagged.list.push(eval("(function " + word + "() {})"));
+        kept.instances.push(new kept.Made());
+        kept.dictionary[word + id] = [id];
+      }`,
+  });
+  const report = await measure(file, { payload: "classified_payload" });
+  for (const holder of ["byName", "bySymbol", "byKey", "tagged", "instances", "dictionary"]) {
+    expect(pathsOf(report).join("\n")).toContain(` > ${holder} (`);
+  }
+  expect(JSON.stringify(report)).not.toContain("classified");
+});
+
+test("zero cycles fit a zero allowance, even for a task that leaks", async () => {
+  const report = await measure(join(FIXTURES, "async-leak.mjs"), { cycles: 0, allowedBytes: 0 });
+  expect(report).toMatchObject({ retainedBytes: 0, withinAllowance: true, totalRuns: 10 });
+});
