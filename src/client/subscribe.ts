@@ -102,7 +102,9 @@ async function* listen(
     const results: string[] = [];
     const decoder = new TextDecoder();
     const parser = createParser({
-      onEvent: ({ event, data }) => void (event !== "complete" && results.push(data)),
+      onEvent: ({ event, data }) => {
+        if (event !== "complete") results.push(data);
+      },
     });
     for (;;) {
       const { done, value } = await orLost(reader.read());
