@@ -31,5 +31,9 @@ export default {
   schema: "schema/schema.graphql",
   generates: {
     "src/client/generated/": { ...output, documents: "schema/operations/*.graphql" },
+    "src/console/generated/": {
+      ...output,
+      documents: ["src/console/operations.graphql", "schema/operations/fragments.graphql"],
+    },
   },
 } satisfies CodegenConfig;

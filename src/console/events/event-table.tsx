@@ -1,0 +1,109 @@
+import type { VNode } from "preact";
+import type { Event } from "../../client/index.js";
+import { href } from "../lib/route.js";
+import { milliseconds, spanText } from "../lib/time.js";
+import { ORIGINS, plural } from "../lib/words.js";
+import { ActionButton } from "../ui/controls.js";
+import { Table } from "../ui/table.js";
+import { Badge, Time } from "../ui/values.js";
+
+interface EventTableProps {
+  label: string;
+  events: Event[];
+  oneSchedule?: boolean;
+}
+
+export function EventTable({ label, events, oneSchedule }: EventTableProps): VNode {
+  return (
+    <Table
+      label={label}
+      rows={events}
+      rowKey={(event) => event.id}
+      columns={[
+        !oneSchedule && {
+          title: "Schedule",
+          kind: "lead",
+          cell: ({ schedule: { name } }) => <a href={href(["schedules", name])}>{name}</a>,
+        },
+        {
+          title: "Due",
+          kind: oneSchedule ? "lead" : undefined,
+          cell: (event) => (
+            <a href={href(["events", event.id])}>
+              <Time at={event.scheduled} />
+            </a>
+          ),
+        },
+        { title: "Status", cell: (event) => <Badge of={event.status} /> },
+        { title: "Origin", cell: (event) => <Origin event={event} /> },
+        { title: "Attempts", cell: (event) => <AttemptSummary event={event} /> },
+        { title: "Actions", kind: "actions", cell: (event) => <EventAction event={event} /> },
+      ]}
+    />
+  );
+}
+
+function Origin({ event: { origin, scheduled, actual } }: { event: Event }): VNode {
+  const delay = actual === null ? 0 : milliseconds(actual) - milliseconds(scheduled);
+  return (
+    <span class="nowrap">
+      {ORIGINS[origin]}
+      {delay >= 1000 && <span class="muted"> {spanText(delay)} later</span>}
+    </span>
+  );
+}
+
+function AttemptSummary({ event: { attempts } }: { event: Event }): VNode {
+  const last = attempts.at(-1);
+  if (!last) return <span class="muted">None</span>;
+  return (
+    <details class="attempts">
+      <summary>
+        {plural(attempts.length, "attempt")}
+        {last.error && <span class="error"> {last.error.split("\n", 1)[0]?.slice(0, 120)}</span>}
+      </summary>
+      <Attempts attempts={attempts} />
+    </details>
+  );
+}
+
+export function Attempts({ attempts }: { attempts: Event["attempts"] }): VNode {
+  return (
+    <ol class="attempt-list">
+      {attempts.map(({ number, startedAt, finishedAt, error, httpStatus }) => (
+        <li key={number} value={number}>
+          <Time at={startedAt} />
+          <span class="muted">
+            {finishedAt === null
+              ? " · running"
+              : ` · ${error === null ? "succeeded" : "failed"} after ${spanText(milliseconds(finishedAt) - milliseconds(startedAt))}`}
+            {httpStatus !== null && ` · HTTP ${httpStatus}`}
+          </span>
+          {error && <pre tabIndex={0}>{error}</pre>}
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+export function EventAction({ event: { id, status } }: { event: Event }): VNode | null {
+  if (status === "PENDING") {
+    return (
+      <ActionButton
+        run={(client) => client.cancelEvent({ id })}
+        done={() => "The event is cancelled."}
+      >
+        Cancel
+      </ActionButton>
+    );
+  }
+  if (status !== "FAILED" && status !== "CANCELLED") return null;
+  return (
+    <ActionButton
+      run={(client) => client.retryEvent({ id })}
+      done={() => "The event will be tried again."}
+    >
+      Retry
+    </ActionButton>
+  );
+}

@@ -1,0 +1,102 @@
+import type { VNode } from "preact";
+import type { Client, DataRecord } from "../../client/index.js";
+import type { RecordPageFragment } from "../generated/graphql.js";
+import { useQuery } from "../lib/use-query.js";
+import { plural } from "../lib/words.js";
+import { ActionButton } from "../ui/controls.js";
+import { Await, Card, Empty } from "../ui/page.js";
+import { Pager, Table, useCursor } from "../ui/table.js";
+import { Time } from "../ui/values.js";
+import { cellsOf, cellText, columnsOf, saveCsv } from "./files.js";
+
+const MOST_COLUMNS = 40;
+
+export function RecordTable({ label, records }: { label: string; records: DataRecord[] }): VNode {
+  const columns = columnsOf(records);
+  return (
+    <>
+      <Table
+        wide
+        label={label}
+        rows={records}
+        rowKey={(record) => record.key}
+        columns={[
+          { title: "Key", cell: (record) => <strong>{record.key}</strong> },
+          // A plain date has no zone, so it is shown as it is.
+          { title: "Time", cell: ({ time }) => (time.includes("T") ? <Time at={time} /> : time) },
+          ...columns
+            .slice(0, MOST_COLUMNS)
+            .map((title) => ({
+              title,
+              cell: (record: DataRecord) => <Cell value={cellsOf(record).get(title)} />,
+            })),
+        ]}
+      />
+      {columns.length > MOST_COLUMNS && (
+        <p class="hint">The CSV has {plural(columns.length - MOST_COLUMNS, "more column")}.</p>
+      )}
+    </>
+  );
+}
+
+function Cell({ value }: { value: unknown }): VNode {
+  const text = cellText(value).slice(0, 2000);
+  return (
+    <span class="cell" title={text.length > 30 ? text : undefined}>
+      {text}
+    </span>
+  );
+}
+
+interface RecordsCardProps {
+  title: string;
+  inputs: unknown;
+  load: (
+    client: Client,
+    page: { first: number; after: string | undefined },
+  ) => Promise<RecordPageFragment | null | undefined>;
+}
+
+export function RecordsCard({ title, inputs, load }: RecordsCardProps): VNode {
+  const cursor = useCursor(inputs);
+  const query = useQuery(
+    async (client) => (await load(client, { first: 20, after: cursor.after })) ?? null,
+    [inputs, cursor.after],
+    "slow",
+  );
+  return (
+    <Card title={title}>
+      <Await query={query}>
+        {(page) => (
+          <>
+            {page?.nodes.length ? (
+              <RecordTable label={title} records={page.nodes} />
+            ) : (
+              <Empty title="No records" />
+            )}
+            {page && <Pager cursor={cursor} of={page} />}
+          </>
+        )}
+      </Await>
+    </Card>
+  );
+}
+
+interface DownloadProps {
+  name: string;
+  records: (client: Client, page: { first: number }) => AsyncIterable<DataRecord>;
+}
+
+export function DownloadButton({ name, records }: DownloadProps): VNode {
+  async function download(client: Client): Promise<number> {
+    const all: DataRecord[] = [];
+    for await (const record of records(client, { first: 1000 })) all.push(record);
+    saveCsv(name, all);
+    return all.length;
+  }
+  return (
+    <ActionButton reads run={download} done={(total) => `Downloaded ${plural(total, "record")}.`}>
+      Download CSV
+    </ActionButton>
+  );
+}

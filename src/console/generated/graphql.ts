@@ -1,0 +1,1571 @@
+/* eslint-disable */
+/** Internal type. DO NOT USE DIRECTLY. */
+type Exact<T extends { [key: string]: unknown }> = { [K in keyof T]: T[K] };
+/** Internal type. DO NOT USE DIRECTLY. */
+export type Incremental<T> = T | { [P in keyof T]?: P extends ' $fragmentName' | '__typename' ? T[P] : never };
+import type { DocumentTypeDecoration } from '@graphql-typed-document-node/core';
+export type Access =
+  | 'FULL'
+  | 'READ_ONLY';
+
+export type Anchor =
+  | 'ACTUAL'
+  | 'SCHEDULED';
+
+export type CatchUpMode =
+  | 'ASK'
+  | 'FUTURE_ONLY'
+  | 'LATEST'
+  | 'REPLAY';
+
+export type EventOrigin =
+  | 'BACKFILL'
+  | 'MANUAL'
+  | 'ON_TIME'
+  | 'REPLAY';
+
+export type EventStatus =
+  | 'CANCELLED'
+  | 'FAILED'
+  | 'PENDING'
+  | 'RUNNING'
+  | 'SUCCEEDED';
+
+export type HeldReason =
+  | 'AMBIGUOUS'
+  | 'BUSY'
+  | 'CONFLICT'
+  | 'GONE'
+  | 'INVALID'
+  | 'MISSING'
+  | 'NOT_FOUND'
+  | 'OUT_OF_RANGE'
+  | 'TASK_FAILED';
+
+export type Operator =
+  | 'CONTAINS'
+  | 'EQ'
+  | 'EXISTS'
+  | 'GT'
+  | 'GTE'
+  | 'IN'
+  | 'LT'
+  | 'LTE'
+  | 'NE';
+
+export type Order =
+  | 'NEWEST_FIRST'
+  | 'OLDEST_FIRST';
+
+export type Overlap =
+  | 'ALLOW'
+  | 'QUEUE'
+  | 'SKIP';
+
+/** None of these is the memory of the process. LISTED_BUFFERS is the dry run's alone. */
+export type RetentionMeasure =
+  | 'BUFFERS'
+  | 'HEAP_AND_BUFFERS'
+  | 'LISTED_BUFFERS';
+
+export type ScheduleState =
+  | 'ACTIVE'
+  | 'ENDED'
+  | 'HELD'
+  | 'PAUSED';
+
+export type SkipReason =
+  | 'FUTURE_ONLY'
+  | 'OUTSIDE_WINDOW'
+  | 'OVERLAP'
+  | 'OVER_LIMIT'
+  | 'SUPERSEDED';
+
+export type TriggerOutcome =
+  | 'ON_TIME'
+  | 'REPLAYED'
+  | 'SKIPPED'
+  | 'UNDECIDED'
+  | 'UPCOMING';
+
+export type Weekday =
+  | 'FRIDAY'
+  | 'MONDAY'
+  | 'SATURDAY'
+  | 'SUNDAY'
+  | 'THURSDAY'
+  | 'TUESDAY'
+  | 'WEDNESDAY';
+
+export type WindowUnit =
+  | 'DAY'
+  | 'HOUR'
+  | 'MINUTE'
+  | 'MONTH'
+  | 'QUARTER'
+  | 'WEEK'
+  | 'YEAR';
+
+export type HeldFragment = { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> };
+
+export type PageInfoFragment = { hasNextPage: boolean, endCursor: string | null };
+
+export type ClockFragment = { __typename: 'Clock', now: string, manual: boolean };
+
+export type DeletionFragment = { __typename: 'Deletion', id: string };
+
+export type WindowFragment = { anchor: string, from: string, to: string, timeZone: string };
+
+export type WindowDefinitionFragment = { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number };
+
+export type FilterDefinitionFragment = { name: string, collection: string, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }> };
+
+export type ScheduleDefinitionFragment = { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null };
+
+export type ScheduleFragment = { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number } };
+
+export type EventFragment = { __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, actual: string | null, finishedAt: string | null, status: EventStatus, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null };
+
+export type TriggerFragment = { scheduled: string, outcome: TriggerOutcome, skipReason: SkipReason | null, schedule: { id: string, name: string }, event: { id: string, origin: EventOrigin, status: EventStatus, actual: string | null } | null };
+
+export type TriggerPageFragment = { nodes: Array<{ scheduled: string, outcome: TriggerOutcome, skipReason: SkipReason | null, schedule: { id: string, name: string }, event: { id: string, origin: EventOrigin, status: EventStatus, actual: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
+
+export type ResumptionFragment = { __typename: 'Resumption', mode: CatchUpMode, resumedAt: string, replayed: number, skipped: number, next: string | null, schedule: { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number } }, triggers: { nodes: Array<{ scheduled: string, outcome: TriggerOutcome, skipReason: SkipReason | null, schedule: { id: string, name: string }, event: { id: string, origin: EventOrigin, status: EventStatus, actual: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type DataRecordFragment = { key: string, time: string, data: unknown };
+
+export type RecordPageFragment = { totalCount: number, nodes: Array<{ key: string, time: string, data: unknown }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
+
+export type RecordChangesFragment = { __typename: 'RecordChanges', added: number, changed: number, unchanged: number, deleted: number };
+
+export type CollectionFragment = { __typename: 'Collection', id: string, name: string, count: number, changedAt: string };
+
+export type FilterFragment = { __typename: 'Filter', id: string, name: string, inWords: string, savedAt: string, definition: { name: string, collection: string, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }> } };
+
+export type SnapshotFragment = { __typename: 'Snapshot', id: string, takenAt: string, dataChangedAt: string, count: number, filter: { id: string, name: string }, definition: { name: string, collection: string, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }> }, window: { anchor: string, from: string, to: string, timeZone: string }, previous: { id: string } | null };
+
+export type RetentionReportFragment = { __typename: 'RetentionReport', id: string | null, cycles: number, retainedBytes: number, allowedBytes: number, withinAllowance: boolean, measure: RetentionMeasure, inWords: string, task: string | null, totalRuns: number | null, checkedAt: string | null, nodeVersion: string | null, bufferBytes: number | null, heapBytes: number | null, settlingBytes: number | null, retainers: Array<{ path: Array<string>, objects: number, bytes: number }> };
+
+export type SessionQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type SessionQuery = { access: Access, clock: { now: string, manual: boolean } };
+
+export type EventSignalSubscriptionVariables = Exact<{ [key: string]: never; }>;
+
+
+export type EventSignalSubscription = { eventChanged: { id: string } };
+
+export type ScheduleSignalSubscriptionVariables = Exact<{ [key: string]: never; }>;
+
+
+export type ScheduleSignalSubscription = { scheduleChanged: { name: string } };
+
+export type OverviewQueryVariables = Exact<{
+  lateBy: string;
+}>;
+
+
+export type OverviewQuery = { all: { totalCount: number }, active: { totalCount: number }, held: { totalCount: number, nodes: Array<{ __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number } }> }, paused: { totalCount: number, nodes: Array<{ __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number } }> }, failed: { totalCount: number, nodes: Array<{ __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, actual: string | null, finishedAt: string | null, status: EventStatus, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null }> }, late: { totalCount: number, nodes: Array<{ __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, actual: string | null, finishedAt: string | null, status: EventStatus, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null }> }, running: { totalCount: number }, recent: { nodes: Array<{ __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, actual: string | null, finishedAt: string | null, status: EventStatus, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null }> } };
+
+export type TimelinePageQueryVariables = Exact<{
+  name: string;
+  from?: string | Date | null | undefined;
+  to?: string | Date | null | undefined;
+  order: Order;
+  first: number;
+}>;
+
+
+export type TimelinePageQuery = { schedule: { triggers: { nodes: Array<{ scheduled: string, outcome: TriggerOutcome, skipReason: SkipReason | null, schedule: { id: string, name: string }, event: { id: string, origin: EventOrigin, status: EventStatus, actual: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
+
+export type ResumePreviewQueryVariables = Exact<{
+  name: string;
+  mode: CatchUpMode;
+}>;
+
+
+export type ResumePreviewQuery = { previewResume:
+    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+    | { __typename: 'Resumption', replayed: number, skipped: number, next: string | null, triggers: { nodes: Array<{ scheduled: string, outcome: TriggerOutcome, skipReason: SkipReason | null }> } }
+   };
+
+export type FilterPageQueryVariables = Exact<{
+  name: string;
+}>;
+
+
+export type FilterPageQuery = { filter: { __typename: 'Filter', id: string, name: string, inWords: string, savedAt: string, snapshots: { nodes: Array<{ id: string }> }, definition: { name: string, collection: string, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }> } } | null };
+
+export type LiveSummaryQueryVariables = Exact<{
+  name: string;
+  at?: string | null | undefined;
+}>;
+
+
+export type LiveSummaryQuery = { runFilter:
+    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+    | { __typename: 'LiveRun', count: number, window: { anchor: string, from: string, to: string, timeZone: string } }
+   };
+
+export type SnapshotSummaryQueryVariables = Exact<{
+  id: string;
+}>;
+
+
+export type SnapshotSummaryQuery = { snapshot: { __typename: 'Snapshot', id: string, takenAt: string, dataChangedAt: string, count: number, filter: { id: string, name: string }, definition: { name: string, collection: string, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }> }, window: { anchor: string, from: string, to: string, timeZone: string }, previous: { id: string } | null } | null };
+
+export type SnapshotListQueryVariables = Exact<{
+  name: string;
+  first: number;
+  after?: string | null | undefined;
+}>;
+
+
+export type SnapshotListQuery = { filter: { snapshots: { nodes: Array<{ __typename: 'Snapshot', id: string, takenAt: string, dataChangedAt: string, count: number, filter: { id: string, name: string }, definition: { name: string, collection: string, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }> }, window: { anchor: string, from: string, to: string, timeZone: string }, previous: { id: string } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
+
+export type LivePageQueryVariables = Exact<{
+  name: string;
+  at?: string | null | undefined;
+  first: number;
+  after?: string | null | undefined;
+}>;
+
+
+export type LivePageQuery = { runFilter:
+    | { __typename: 'Held' }
+    | { __typename: 'LiveRun', records: { totalCount: number, nodes: Array<{ key: string, time: string, data: unknown }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } }
+   };
+
+export type SnapshotPageQueryVariables = Exact<{
+  id: string;
+  first: number;
+  after?: string | null | undefined;
+}>;
+
+
+export type SnapshotPageQuery = { snapshot: { records: { totalCount: number, nodes: Array<{ key: string, time: string, data: unknown }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
+
+export type CollectionPageQueryVariables = Exact<{
+  name: string;
+  first: number;
+  after?: string | null | undefined;
+}>;
+
+
+export type CollectionPageQuery = { collection: { records: { totalCount: number, nodes: Array<{ key: string, time: string, data: unknown }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
+
+export type ChangesFragment = { __typename: 'Diff', entered: { totalCount: number, nodes: Array<{ key: string, time: string, data: unknown }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, left: { totalCount: number, nodes: Array<{ key: string, time: string, data: unknown }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, changed: { totalCount: number, nodes: Array<{ before: { key: string, time: string, data: unknown }, after: { key: string, time: string, data: unknown } }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type LiveDiffQueryVariables = Exact<{
+  name: string;
+  at?: string | null | undefined;
+  since: string;
+  entered?: string | null | undefined;
+  left?: string | null | undefined;
+  changed?: string | null | undefined;
+}>;
+
+
+export type LiveDiffQuery = { runFilter:
+    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+    | { __typename: 'LiveRun', diff:
+        | { __typename: 'Diff', entered: { totalCount: number, nodes: Array<{ key: string, time: string, data: unknown }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, left: { totalCount: number, nodes: Array<{ key: string, time: string, data: unknown }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, changed: { totalCount: number, nodes: Array<{ before: { key: string, time: string, data: unknown }, after: { key: string, time: string, data: unknown } }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } }
+        | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+       }
+   };
+
+export type SnapshotDiffQueryVariables = Exact<{
+  id: string;
+  since: string;
+  entered?: string | null | undefined;
+  left?: string | null | undefined;
+  changed?: string | null | undefined;
+}>;
+
+
+export type SnapshotDiffQuery = { snapshot: { diff:
+      | { __typename: 'Diff', entered: { totalCount: number, nodes: Array<{ key: string, time: string, data: unknown }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, left: { totalCount: number, nodes: Array<{ key: string, time: string, data: unknown }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, changed: { totalCount: number, nodes: Array<{ before: { key: string, time: string, data: unknown }, after: { key: string, time: string, data: unknown } }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } }
+      | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+     } | null };
+
+export class TypedDocumentString<TResult, TVariables>
+  extends String
+  implements DocumentTypeDecoration<TResult, TVariables>
+{
+  __apiType?: NonNullable<DocumentTypeDecoration<TResult, TVariables>['__apiType']>;
+  private value: string;
+  public __meta__?: Record<string, any> | undefined;
+
+  constructor(value: string, __meta__?: Record<string, any> | undefined) {
+    super(value);
+    this.value = value;
+    this.__meta__ = __meta__;
+  }
+
+  override toString(): string & DocumentTypeDecoration<TResult, TVariables> {
+    return this.value;
+  }
+}
+export const ClockFragmentDoc = new TypedDocumentString(`
+    fragment Clock on Clock {
+  __typename
+  now
+  manual
+}
+    `, {"fragmentName":"Clock"}) as unknown as TypedDocumentString<ClockFragment, unknown>;
+export const DeletionFragmentDoc = new TypedDocumentString(`
+    fragment Deletion on Deletion {
+  __typename
+  id
+}
+    `, {"fragmentName":"Deletion"}) as unknown as TypedDocumentString<DeletionFragment, unknown>;
+export const WindowFragmentDoc = new TypedDocumentString(`
+    fragment Window on Window {
+  anchor
+  from
+  to
+  timeZone
+}
+    `, {"fragmentName":"Window"}) as unknown as TypedDocumentString<WindowFragment, unknown>;
+export const EventFragmentDoc = new TypedDocumentString(`
+    fragment Event on Event {
+  __typename
+  id
+  schedule {
+    id
+    name
+  }
+  origin
+  scheduled
+  actual
+  finishedAt
+  status
+  attempts {
+    number
+    startedAt
+    finishedAt
+    error
+    httpStatus
+  }
+  payload
+  output
+  window {
+    ...Window
+  }
+  snapshot {
+    id
+    count
+  }
+  retentionReport {
+    id
+    retainedBytes
+    allowedBytes
+    withinAllowance
+  }
+}
+    fragment Window on Window {
+  anchor
+  from
+  to
+  timeZone
+}`, {"fragmentName":"Event"}) as unknown as TypedDocumentString<EventFragment, unknown>;
+export const WindowDefinitionFragmentDoc = new TypedDocumentString(`
+    fragment WindowDefinition on WindowDefinition {
+  last
+  unit
+  includeCurrent
+  from
+  to
+  timeZone
+  weekStart
+  fiscalYearStartMonth
+}
+    `, {"fragmentName":"WindowDefinition"}) as unknown as TypedDocumentString<WindowDefinitionFragment, unknown>;
+export const ScheduleDefinitionFragmentDoc = new TypedDocumentString(`
+    fragment ScheduleDefinition on ScheduleDefinition {
+  name
+  description
+  cadence {
+    every
+    cron
+    once
+    timeZone
+    start
+    end
+  }
+  catchUp
+  catchUpWindow
+  catchUpLimit
+  grace
+  overlap
+  jitter
+  action {
+    task
+    webhook {
+      url
+      headers {
+        name
+        value
+      }
+      secret
+    }
+    retentionCheck {
+      task
+      cycles
+      allowedBytes
+      measure
+      payload
+    }
+  }
+  payload
+  maxAttempts
+  retryDelay
+  timeout
+  window {
+    ...WindowDefinition
+  }
+  snapshotFilter
+  anchor
+}
+    fragment WindowDefinition on WindowDefinition {
+  last
+  unit
+  includeCurrent
+  from
+  to
+  timeZone
+  weekStart
+  fiscalYearStartMonth
+}`, {"fragmentName":"ScheduleDefinition"}) as unknown as TypedDocumentString<ScheduleDefinitionFragment, unknown>;
+export const HeldFragmentDoc = new TypedDocumentString(`
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+    `, {"fragmentName":"Held"}) as unknown as TypedDocumentString<HeldFragment, unknown>;
+export const ScheduleFragmentDoc = new TypedDocumentString(`
+    fragment Schedule on Schedule {
+  __typename
+  id
+  name
+  definition {
+    ...ScheduleDefinition
+  }
+  inWords
+  state
+  hold {
+    ...Held
+  }
+  pausedAt
+  note
+  next
+  tally {
+    onTime
+    replayed
+    skipped
+    undecided
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment WindowDefinition on WindowDefinition {
+  last
+  unit
+  includeCurrent
+  from
+  to
+  timeZone
+  weekStart
+  fiscalYearStartMonth
+}
+fragment ScheduleDefinition on ScheduleDefinition {
+  name
+  description
+  cadence {
+    every
+    cron
+    once
+    timeZone
+    start
+    end
+  }
+  catchUp
+  catchUpWindow
+  catchUpLimit
+  grace
+  overlap
+  jitter
+  action {
+    task
+    webhook {
+      url
+      headers {
+        name
+        value
+      }
+      secret
+    }
+    retentionCheck {
+      task
+      cycles
+      allowedBytes
+      measure
+      payload
+    }
+  }
+  payload
+  maxAttempts
+  retryDelay
+  timeout
+  window {
+    ...WindowDefinition
+  }
+  snapshotFilter
+  anchor
+}`, {"fragmentName":"Schedule"}) as unknown as TypedDocumentString<ScheduleFragment, unknown>;
+export const TriggerFragmentDoc = new TypedDocumentString(`
+    fragment Trigger on Trigger {
+  schedule {
+    id
+    name
+  }
+  scheduled
+  outcome
+  skipReason
+  event {
+    id
+    origin
+    status
+    actual
+  }
+}
+    `, {"fragmentName":"Trigger"}) as unknown as TypedDocumentString<TriggerFragment, unknown>;
+export const PageInfoFragmentDoc = new TypedDocumentString(`
+    fragment PageInfo on PageInfo {
+  hasNextPage
+  endCursor
+}
+    `, {"fragmentName":"PageInfo"}) as unknown as TypedDocumentString<PageInfoFragment, unknown>;
+export const TriggerPageFragmentDoc = new TypedDocumentString(`
+    fragment TriggerPage on TriggerConnection {
+  nodes {
+    ...Trigger
+  }
+  pageInfo {
+    ...PageInfo
+  }
+}
+    fragment PageInfo on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment Trigger on Trigger {
+  schedule {
+    id
+    name
+  }
+  scheduled
+  outcome
+  skipReason
+  event {
+    id
+    origin
+    status
+    actual
+  }
+}`, {"fragmentName":"TriggerPage"}) as unknown as TypedDocumentString<TriggerPageFragment, unknown>;
+export const ResumptionFragmentDoc = new TypedDocumentString(`
+    fragment Resumption on Resumption {
+  __typename
+  schedule {
+    ...Schedule
+  }
+  mode
+  resumedAt
+  replayed
+  skipped
+  next
+  triggers {
+    ...TriggerPage
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment PageInfo on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment WindowDefinition on WindowDefinition {
+  last
+  unit
+  includeCurrent
+  from
+  to
+  timeZone
+  weekStart
+  fiscalYearStartMonth
+}
+fragment ScheduleDefinition on ScheduleDefinition {
+  name
+  description
+  cadence {
+    every
+    cron
+    once
+    timeZone
+    start
+    end
+  }
+  catchUp
+  catchUpWindow
+  catchUpLimit
+  grace
+  overlap
+  jitter
+  action {
+    task
+    webhook {
+      url
+      headers {
+        name
+        value
+      }
+      secret
+    }
+    retentionCheck {
+      task
+      cycles
+      allowedBytes
+      measure
+      payload
+    }
+  }
+  payload
+  maxAttempts
+  retryDelay
+  timeout
+  window {
+    ...WindowDefinition
+  }
+  snapshotFilter
+  anchor
+}
+fragment Schedule on Schedule {
+  __typename
+  id
+  name
+  definition {
+    ...ScheduleDefinition
+  }
+  inWords
+  state
+  hold {
+    ...Held
+  }
+  pausedAt
+  note
+  next
+  tally {
+    onTime
+    replayed
+    skipped
+    undecided
+  }
+}
+fragment Trigger on Trigger {
+  schedule {
+    id
+    name
+  }
+  scheduled
+  outcome
+  skipReason
+  event {
+    id
+    origin
+    status
+    actual
+  }
+}
+fragment TriggerPage on TriggerConnection {
+  nodes {
+    ...Trigger
+  }
+  pageInfo {
+    ...PageInfo
+  }
+}`, {"fragmentName":"Resumption"}) as unknown as TypedDocumentString<ResumptionFragment, unknown>;
+export const RecordChangesFragmentDoc = new TypedDocumentString(`
+    fragment RecordChanges on RecordChanges {
+  __typename
+  added
+  changed
+  unchanged
+  deleted
+}
+    `, {"fragmentName":"RecordChanges"}) as unknown as TypedDocumentString<RecordChangesFragment, unknown>;
+export const CollectionFragmentDoc = new TypedDocumentString(`
+    fragment Collection on Collection {
+  __typename
+  id
+  name
+  count
+  changedAt
+}
+    `, {"fragmentName":"Collection"}) as unknown as TypedDocumentString<CollectionFragment, unknown>;
+export const FilterDefinitionFragmentDoc = new TypedDocumentString(`
+    fragment FilterDefinition on FilterDefinition {
+  name
+  collection
+  window {
+    ...WindowDefinition
+  }
+  where {
+    field
+    op
+    value
+  }
+}
+    fragment WindowDefinition on WindowDefinition {
+  last
+  unit
+  includeCurrent
+  from
+  to
+  timeZone
+  weekStart
+  fiscalYearStartMonth
+}`, {"fragmentName":"FilterDefinition"}) as unknown as TypedDocumentString<FilterDefinitionFragment, unknown>;
+export const FilterFragmentDoc = new TypedDocumentString(`
+    fragment Filter on Filter {
+  __typename
+  id
+  name
+  definition {
+    ...FilterDefinition
+  }
+  inWords
+  savedAt
+}
+    fragment WindowDefinition on WindowDefinition {
+  last
+  unit
+  includeCurrent
+  from
+  to
+  timeZone
+  weekStart
+  fiscalYearStartMonth
+}
+fragment FilterDefinition on FilterDefinition {
+  name
+  collection
+  window {
+    ...WindowDefinition
+  }
+  where {
+    field
+    op
+    value
+  }
+}`, {"fragmentName":"Filter"}) as unknown as TypedDocumentString<FilterFragment, unknown>;
+export const SnapshotFragmentDoc = new TypedDocumentString(`
+    fragment Snapshot on Snapshot {
+  __typename
+  id
+  filter {
+    id
+    name
+  }
+  definition {
+    ...FilterDefinition
+  }
+  window {
+    ...Window
+  }
+  takenAt
+  dataChangedAt
+  count
+  previous {
+    id
+  }
+}
+    fragment Window on Window {
+  anchor
+  from
+  to
+  timeZone
+}
+fragment WindowDefinition on WindowDefinition {
+  last
+  unit
+  includeCurrent
+  from
+  to
+  timeZone
+  weekStart
+  fiscalYearStartMonth
+}
+fragment FilterDefinition on FilterDefinition {
+  name
+  collection
+  window {
+    ...WindowDefinition
+  }
+  where {
+    field
+    op
+    value
+  }
+}`, {"fragmentName":"Snapshot"}) as unknown as TypedDocumentString<SnapshotFragment, unknown>;
+export const RetentionReportFragmentDoc = new TypedDocumentString(`
+    fragment RetentionReport on RetentionReport {
+  __typename
+  id
+  cycles
+  retainedBytes
+  allowedBytes
+  withinAllowance
+  measure
+  inWords
+  task
+  totalRuns
+  checkedAt
+  nodeVersion
+  bufferBytes
+  heapBytes
+  settlingBytes
+  retainers {
+    path
+    objects
+    bytes
+  }
+}
+    `, {"fragmentName":"RetentionReport"}) as unknown as TypedDocumentString<RetentionReportFragment, unknown>;
+export const DataRecordFragmentDoc = new TypedDocumentString(`
+    fragment DataRecord on DataRecord {
+  key
+  time
+  data
+}
+    `, {"fragmentName":"DataRecord"}) as unknown as TypedDocumentString<DataRecordFragment, unknown>;
+export const RecordPageFragmentDoc = new TypedDocumentString(`
+    fragment RecordPage on DataRecordConnection {
+  nodes {
+    ...DataRecord
+  }
+  pageInfo {
+    ...PageInfo
+  }
+  totalCount
+}
+    fragment PageInfo on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment DataRecord on DataRecord {
+  key
+  time
+  data
+}`, {"fragmentName":"RecordPage"}) as unknown as TypedDocumentString<RecordPageFragment, unknown>;
+export const ChangesFragmentDoc = new TypedDocumentString(`
+    fragment Changes on Diff {
+  __typename
+  entered(first: 10, after: $entered) {
+    ...RecordPage
+  }
+  left(first: 10, after: $left) {
+    ...RecordPage
+  }
+  changed(first: 10, after: $changed) {
+    nodes {
+      before {
+        ...DataRecord
+      }
+      after {
+        ...DataRecord
+      }
+    }
+    pageInfo {
+      ...PageInfo
+    }
+    totalCount
+  }
+}
+    fragment PageInfo on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment DataRecord on DataRecord {
+  key
+  time
+  data
+}
+fragment RecordPage on DataRecordConnection {
+  nodes {
+    ...DataRecord
+  }
+  pageInfo {
+    ...PageInfo
+  }
+  totalCount
+}`, {"fragmentName":"Changes"}) as unknown as TypedDocumentString<ChangesFragment, unknown>;
+export const SessionDocument = new TypedDocumentString(`
+    query Session {
+  access
+  clock {
+    now
+    manual
+  }
+}
+    `) as unknown as TypedDocumentString<SessionQuery, SessionQueryVariables>;
+export const EventSignalDocument = new TypedDocumentString(`
+    subscription EventSignal {
+  eventChanged {
+    id
+  }
+}
+    `) as unknown as TypedDocumentString<EventSignalSubscription, EventSignalSubscriptionVariables>;
+export const ScheduleSignalDocument = new TypedDocumentString(`
+    subscription ScheduleSignal {
+  scheduleChanged {
+    name
+  }
+}
+    `) as unknown as TypedDocumentString<ScheduleSignalSubscription, ScheduleSignalSubscriptionVariables>;
+export const OverviewDocument = new TypedDocumentString(`
+    query Overview($lateBy: String!) {
+  all: schedules(first: 1) {
+    totalCount
+  }
+  active: schedules(state: ACTIVE, first: 1) {
+    totalCount
+  }
+  held: schedules(state: HELD, first: 8) {
+    totalCount
+    nodes {
+      ...Schedule
+    }
+  }
+  paused: schedules(state: PAUSED, first: 5) {
+    totalCount
+    nodes {
+      ...Schedule
+    }
+  }
+  failed: events(where: {status: [FAILED]}, order: NEWEST_FIRST, first: 5) {
+    totalCount
+    nodes {
+      ...Event
+    }
+  }
+  late: events(where: {status: [PENDING], lateBy: $lateBy}, first: 5) {
+    totalCount
+    nodes {
+      ...Event
+    }
+  }
+  running: events(where: {status: [RUNNING]}, first: 1) {
+    totalCount
+  }
+  recent: events(order: NEWEST_FIRST, first: 8) {
+    nodes {
+      ...Event
+    }
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment Window on Window {
+  anchor
+  from
+  to
+  timeZone
+}
+fragment WindowDefinition on WindowDefinition {
+  last
+  unit
+  includeCurrent
+  from
+  to
+  timeZone
+  weekStart
+  fiscalYearStartMonth
+}
+fragment ScheduleDefinition on ScheduleDefinition {
+  name
+  description
+  cadence {
+    every
+    cron
+    once
+    timeZone
+    start
+    end
+  }
+  catchUp
+  catchUpWindow
+  catchUpLimit
+  grace
+  overlap
+  jitter
+  action {
+    task
+    webhook {
+      url
+      headers {
+        name
+        value
+      }
+      secret
+    }
+    retentionCheck {
+      task
+      cycles
+      allowedBytes
+      measure
+      payload
+    }
+  }
+  payload
+  maxAttempts
+  retryDelay
+  timeout
+  window {
+    ...WindowDefinition
+  }
+  snapshotFilter
+  anchor
+}
+fragment Schedule on Schedule {
+  __typename
+  id
+  name
+  definition {
+    ...ScheduleDefinition
+  }
+  inWords
+  state
+  hold {
+    ...Held
+  }
+  pausedAt
+  note
+  next
+  tally {
+    onTime
+    replayed
+    skipped
+    undecided
+  }
+}
+fragment Event on Event {
+  __typename
+  id
+  schedule {
+    id
+    name
+  }
+  origin
+  scheduled
+  actual
+  finishedAt
+  status
+  attempts {
+    number
+    startedAt
+    finishedAt
+    error
+    httpStatus
+  }
+  payload
+  output
+  window {
+    ...Window
+  }
+  snapshot {
+    id
+    count
+  }
+  retentionReport {
+    id
+    retainedBytes
+    allowedBytes
+    withinAllowance
+  }
+}`) as unknown as TypedDocumentString<OverviewQuery, OverviewQueryVariables>;
+export const TimelinePageDocument = new TypedDocumentString(`
+    query TimelinePage($name: String!, $from: DateTime, $to: DateTime, $order: Order!, $first: Int!) {
+  schedule(name: $name) {
+    triggers(from: $from, to: $to, order: $order, first: $first) {
+      ...TriggerPage
+    }
+  }
+}
+    fragment PageInfo on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment Trigger on Trigger {
+  schedule {
+    id
+    name
+  }
+  scheduled
+  outcome
+  skipReason
+  event {
+    id
+    origin
+    status
+    actual
+  }
+}
+fragment TriggerPage on TriggerConnection {
+  nodes {
+    ...Trigger
+  }
+  pageInfo {
+    ...PageInfo
+  }
+}`) as unknown as TypedDocumentString<TimelinePageQuery, TimelinePageQueryVariables>;
+export const ResumePreviewDocument = new TypedDocumentString(`
+    query ResumePreview($name: String!, $mode: CatchUpMode!) {
+  previewResume(name: $name, mode: $mode) {
+    __typename
+    ... on Resumption {
+      replayed
+      skipped
+      next
+      triggers(first: 6) {
+        nodes {
+          scheduled
+          outcome
+          skipReason
+        }
+      }
+    }
+    ...Held
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}`) as unknown as TypedDocumentString<ResumePreviewQuery, ResumePreviewQueryVariables>;
+export const FilterPageDocument = new TypedDocumentString(`
+    query FilterPage($name: String!) {
+  filter(name: $name) {
+    ...Filter
+    snapshots(first: 1) {
+      nodes {
+        id
+      }
+    }
+  }
+}
+    fragment WindowDefinition on WindowDefinition {
+  last
+  unit
+  includeCurrent
+  from
+  to
+  timeZone
+  weekStart
+  fiscalYearStartMonth
+}
+fragment FilterDefinition on FilterDefinition {
+  name
+  collection
+  window {
+    ...WindowDefinition
+  }
+  where {
+    field
+    op
+    value
+  }
+}
+fragment Filter on Filter {
+  __typename
+  id
+  name
+  definition {
+    ...FilterDefinition
+  }
+  inWords
+  savedAt
+}`) as unknown as TypedDocumentString<FilterPageQuery, FilterPageQueryVariables>;
+export const LiveSummaryDocument = new TypedDocumentString(`
+    query LiveSummary($name: String!, $at: String) {
+  runFilter(name: $name, at: $at) {
+    __typename
+    ... on LiveRun {
+      window {
+        ...Window
+      }
+      count
+    }
+    ...Held
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment Window on Window {
+  anchor
+  from
+  to
+  timeZone
+}`) as unknown as TypedDocumentString<LiveSummaryQuery, LiveSummaryQueryVariables>;
+export const SnapshotSummaryDocument = new TypedDocumentString(`
+    query SnapshotSummary($id: ID!) {
+  snapshot(id: $id) {
+    ...Snapshot
+  }
+}
+    fragment Window on Window {
+  anchor
+  from
+  to
+  timeZone
+}
+fragment WindowDefinition on WindowDefinition {
+  last
+  unit
+  includeCurrent
+  from
+  to
+  timeZone
+  weekStart
+  fiscalYearStartMonth
+}
+fragment FilterDefinition on FilterDefinition {
+  name
+  collection
+  window {
+    ...WindowDefinition
+  }
+  where {
+    field
+    op
+    value
+  }
+}
+fragment Snapshot on Snapshot {
+  __typename
+  id
+  filter {
+    id
+    name
+  }
+  definition {
+    ...FilterDefinition
+  }
+  window {
+    ...Window
+  }
+  takenAt
+  dataChangedAt
+  count
+  previous {
+    id
+  }
+}`) as unknown as TypedDocumentString<SnapshotSummaryQuery, SnapshotSummaryQueryVariables>;
+export const SnapshotListDocument = new TypedDocumentString(`
+    query SnapshotList($name: String!, $first: Int!, $after: String) {
+  filter(name: $name) {
+    snapshots(first: $first, after: $after) {
+      nodes {
+        ...Snapshot
+      }
+      pageInfo {
+        ...PageInfo
+      }
+    }
+  }
+}
+    fragment PageInfo on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment Window on Window {
+  anchor
+  from
+  to
+  timeZone
+}
+fragment WindowDefinition on WindowDefinition {
+  last
+  unit
+  includeCurrent
+  from
+  to
+  timeZone
+  weekStart
+  fiscalYearStartMonth
+}
+fragment FilterDefinition on FilterDefinition {
+  name
+  collection
+  window {
+    ...WindowDefinition
+  }
+  where {
+    field
+    op
+    value
+  }
+}
+fragment Snapshot on Snapshot {
+  __typename
+  id
+  filter {
+    id
+    name
+  }
+  definition {
+    ...FilterDefinition
+  }
+  window {
+    ...Window
+  }
+  takenAt
+  dataChangedAt
+  count
+  previous {
+    id
+  }
+}`) as unknown as TypedDocumentString<SnapshotListQuery, SnapshotListQueryVariables>;
+export const LivePageDocument = new TypedDocumentString(`
+    query LivePage($name: String!, $at: String, $first: Int!, $after: String) {
+  runFilter(name: $name, at: $at) {
+    __typename
+    ... on LiveRun {
+      records(first: $first, after: $after) {
+        ...RecordPage
+      }
+    }
+  }
+}
+    fragment PageInfo on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment DataRecord on DataRecord {
+  key
+  time
+  data
+}
+fragment RecordPage on DataRecordConnection {
+  nodes {
+    ...DataRecord
+  }
+  pageInfo {
+    ...PageInfo
+  }
+  totalCount
+}`) as unknown as TypedDocumentString<LivePageQuery, LivePageQueryVariables>;
+export const SnapshotPageDocument = new TypedDocumentString(`
+    query SnapshotPage($id: ID!, $first: Int!, $after: String) {
+  snapshot(id: $id) {
+    records(first: $first, after: $after) {
+      ...RecordPage
+    }
+  }
+}
+    fragment PageInfo on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment DataRecord on DataRecord {
+  key
+  time
+  data
+}
+fragment RecordPage on DataRecordConnection {
+  nodes {
+    ...DataRecord
+  }
+  pageInfo {
+    ...PageInfo
+  }
+  totalCount
+}`) as unknown as TypedDocumentString<SnapshotPageQuery, SnapshotPageQueryVariables>;
+export const CollectionPageDocument = new TypedDocumentString(`
+    query CollectionPage($name: String!, $first: Int!, $after: String) {
+  collection(name: $name) {
+    records(first: $first, after: $after) {
+      ...RecordPage
+    }
+  }
+}
+    fragment PageInfo on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment DataRecord on DataRecord {
+  key
+  time
+  data
+}
+fragment RecordPage on DataRecordConnection {
+  nodes {
+    ...DataRecord
+  }
+  pageInfo {
+    ...PageInfo
+  }
+  totalCount
+}`) as unknown as TypedDocumentString<CollectionPageQuery, CollectionPageQueryVariables>;
+export const LiveDiffDocument = new TypedDocumentString(`
+    query LiveDiff($name: String!, $at: String, $since: ID!, $entered: String, $left: String, $changed: String) {
+  runFilter(name: $name, at: $at) {
+    __typename
+    ... on LiveRun {
+      diff(since: $since) {
+        ...Changes
+        ...Held
+      }
+    }
+    ...Held
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment PageInfo on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment DataRecord on DataRecord {
+  key
+  time
+  data
+}
+fragment RecordPage on DataRecordConnection {
+  nodes {
+    ...DataRecord
+  }
+  pageInfo {
+    ...PageInfo
+  }
+  totalCount
+}
+fragment Changes on Diff {
+  __typename
+  entered(first: 10, after: $entered) {
+    ...RecordPage
+  }
+  left(first: 10, after: $left) {
+    ...RecordPage
+  }
+  changed(first: 10, after: $changed) {
+    nodes {
+      before {
+        ...DataRecord
+      }
+      after {
+        ...DataRecord
+      }
+    }
+    pageInfo {
+      ...PageInfo
+    }
+    totalCount
+  }
+}`) as unknown as TypedDocumentString<LiveDiffQuery, LiveDiffQueryVariables>;
+export const SnapshotDiffDocument = new TypedDocumentString(`
+    query SnapshotDiff($id: ID!, $since: ID!, $entered: String, $left: String, $changed: String) {
+  snapshot(id: $id) {
+    diff(since: $since) {
+      ...Changes
+      ...Held
+    }
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment PageInfo on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment DataRecord on DataRecord {
+  key
+  time
+  data
+}
+fragment RecordPage on DataRecordConnection {
+  nodes {
+    ...DataRecord
+  }
+  pageInfo {
+    ...PageInfo
+  }
+  totalCount
+}
+fragment Changes on Diff {
+  __typename
+  entered(first: 10, after: $entered) {
+    ...RecordPage
+  }
+  left(first: 10, after: $left) {
+    ...RecordPage
+  }
+  changed(first: 10, after: $changed) {
+    nodes {
+      before {
+        ...DataRecord
+      }
+      after {
+        ...DataRecord
+      }
+    }
+    pageInfo {
+      ...PageInfo
+    }
+    totalCount
+  }
+}`) as unknown as TypedDocumentString<SnapshotDiffQuery, SnapshotDiffQueryVariables>;

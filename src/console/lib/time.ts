@@ -1,0 +1,83 @@
+import { Temporal } from "temporal-polyfill";
+
+export const MINUTE = 60_000;
+export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
+
+export type Instant = string | number;
+
+export const BROWSER_ZONE = new Intl.DateTimeFormat().resolvedOptions().timeZone;
+export const ZONES = [...new Set(["UTC", BROWSER_ZONE, ...Intl.supportedValuesOf("timeZone")])];
+
+const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
+
+export function milliseconds(instant: Instant): number {
+  return typeof instant === "number" ? instant : Date.parse(instant);
+}
+
+export function iso(instant: Instant): string {
+  return new Date(instant).toISOString();
+}
+
+export function zoned(instant: Instant, zone: string): Temporal.ZonedDateTime {
+  return Temporal.Instant.fromEpochMilliseconds(milliseconds(instant)).toZonedDateTimeISO(zone);
+}
+
+export function dayText(time: Temporal.ZonedDateTime): string {
+  return `${time.day} ${monthText(time)}`;
+}
+
+export function monthText(time: Temporal.ZonedDateTime): string {
+  return MONTHS[time.month - 1] ?? "";
+}
+
+export function clockText(time: Temporal.ZonedDateTime): string {
+  return time.toPlainTime().toString({ smallestUnit: time.second === 0 ? "minute" : "second" });
+}
+
+/** "3 Jan, 09:30". The year is left out when it is that of `now`. */
+export function timeText(instant: Instant, zone: string, now?: number): string {
+  const time = zoned(instant, zone);
+  const thisYear = now !== undefined && zoned(now, zone).year === time.year;
+  return `${dayText(time)}${thisYear ? "" : ` ${time.year}`}, ${clockText(time)}`;
+}
+
+/** The value of a datetime-local input. */
+export function toWallTime(instant: Instant, zone: string): string {
+  return zoned(instant, zone).toPlainDateTime().toString({ smallestUnit: "second" });
+}
+
+export function fromWallTime(text: string, zone: string): string | null {
+  try {
+    return iso(Temporal.PlainDateTime.from(text).toZonedDateTime(zone).epochMilliseconds);
+  } catch {
+    return null;
+  }
+}
+
+/** An instant from an address, if it is one. */
+export function readInstant(text: string | null): string | undefined {
+  return text && /^\d{4}-/.test(text) && !Number.isNaN(Date.parse(text)) ? iso(text) : undefined;
+}
+
+const UNITS = [
+  [DAY, "d"],
+  [HOUR, "h"],
+  [MINUTE, "m"],
+  [1000, "s"],
+] as const;
+
+/** The two largest units: "1h 30m". */
+export function spanText(span: number): string {
+  const index = UNITS.findIndex(([size]) => span >= size);
+  const [large, small] = [UNITS[index], UNITS[index + 1]];
+  if (!large) return `${Math.round(span)}ms`;
+  const rest = small ? Math.floor((span % large[0]) / small[0]) : 0;
+  return `${Math.floor(span / large[0])}${large[1]}${small && rest ? ` ${rest}${small[1]}` : ""}`;
+}
+
+export function relativeText(instant: Instant, now: number): string {
+  const ahead = milliseconds(instant) - now;
+  if (Math.abs(ahead) < 1000) return "now";
+  return ahead > 0 ? `in ${spanText(ahead)}` : `${spanText(-ahead)} ago`;
+}

@@ -1,0 +1,98 @@
+import type {
+  CatchUpMode,
+  EventOrigin,
+  EventStatus,
+  Overlap,
+  ScheduleState,
+  SkipReason,
+  TriggerOutcome,
+} from "../../client/index.js";
+
+export const STATES: Record<ScheduleState, string> = {
+  ACTIVE: "Active",
+  PAUSED: "Paused",
+  HELD: "Held",
+  ENDED: "Ended",
+};
+
+export const STATUSES: Record<EventStatus, string> = {
+  PENDING: "Pending",
+  RUNNING: "Running",
+  SUCCEEDED: "Succeeded",
+  FAILED: "Failed",
+  CANCELLED: "Cancelled",
+};
+
+export const ORIGINS: Record<EventOrigin, string> = {
+  ON_TIME: "On time",
+  REPLAY: "Replay",
+  BACKFILL: "Backfill",
+  MANUAL: "Manual",
+};
+
+export const OUTCOMES: Record<TriggerOutcome, string> = {
+  ON_TIME: "On time",
+  REPLAYED: "Replayed",
+  SKIPPED: "Skipped",
+  UNDECIDED: "Undecided",
+  UPCOMING: "Upcoming",
+};
+
+export const SKIP_REASONS: Record<SkipReason, string> = {
+  FUTURE_ONLY: "future only",
+  SUPERSEDED: "superseded",
+  OUTSIDE_WINDOW: "too old",
+  OVER_LIMIT: "over the limit",
+  OVERLAP: "overlap",
+};
+
+export const SKIP_EXPLANATIONS: Record<SkipReason, string> = {
+  FUTURE_ONLY: "missed, and only future triggers were to run",
+  SUPERSEDED: "missed, and a newer trigger replayed instead",
+  OUTSIDE_WINDOW: "missed, and older than the catch-up window",
+  OVER_LIMIT: "missed, and beyond the catch-up limit",
+  OVERLAP: "an earlier event had not finished",
+};
+
+export const MODES: Record<CatchUpMode, string> = {
+  REPLAY: "Replay",
+  LATEST: "Latest",
+  FUTURE_ONLY: "Future only",
+  ASK: "Ask",
+};
+
+export const MODE_EXPLANATIONS: Record<CatchUpMode, string> = {
+  REPLAY: "Run each missed trigger, oldest first.",
+  LATEST: "Run the newest missed trigger only.",
+  FUTURE_ONLY: "Skip what was missed, and carry on.",
+  ASK: "Hold the schedule until someone decides.",
+};
+
+export const OVERLAPS: Record<Overlap, string> = {
+  QUEUE: "Queue: one event at a time",
+  SKIP: "Skip while one is unfinished",
+  ALLOW: "Allow side by side",
+};
+
+export function count(value: number): string {
+  return value.toLocaleString("en-US");
+}
+
+export function plural(value: number, noun: string): string {
+  return `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
+}
+
+export function bytes(value: number): string {
+  if (Math.abs(value) < 10_240) return plural(value, "byte");
+  const [size, unit] = Math.abs(value) < 1024 ** 2 ? [1024, "KiB"] : [1024 ** 2, "MiB"];
+  return `${(value / size).toFixed(1)} ${unit}`;
+}
+
+/** "Monday" for MONDAY. */
+export function enumText(value: string): string {
+  return value.charAt(0) + value.slice(1).toLowerCase().replaceAll("_", " ");
+}
+
+export function enumLabels(...values: string[]): Record<string, string> {
+  return Object.fromEntries(values.map((value) => [value, enumText(value)]));
+}

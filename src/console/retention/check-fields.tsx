@@ -1,0 +1,61 @@
+import type { VNode } from "preact";
+import type { RetentionCheckInput, RetentionMeasure } from "../../client/index.js";
+import { useQuery } from "../lib/use-query.js";
+import { json, text, type Values, whole } from "../lib/values.js";
+import { SelectField, TextField } from "../ui/fields.js";
+
+export const MEASURES: Record<string, string> = {
+  BUFFERS: "Buffers",
+  HEAP_AND_BUFFERS: "Heap and buffers",
+};
+
+export function TaskField({ name }: { name: string }): VNode {
+  const tasks = useQuery((client) => client.tasks(), null, "slow").data;
+  return (
+    <SelectField
+      name={name}
+      label="Task name"
+      blank="Choose…"
+      options={Object.fromEntries((tasks ?? []).map((task) => [task, task]))}
+      hint={
+        tasks?.length === 0
+          ? "This server has no tasks. Start it with --tasks and a folder of task files."
+          : undefined
+      }
+    />
+  );
+}
+
+export function CheckFields({ prefix }: { prefix: string }): VNode {
+  return (
+    <>
+      <div class="fields">
+        <TaskField name={`${prefix}task`} />
+        <SelectField name={`${prefix}measure`} label="Measure" blank="Choose…" options={MEASURES} />
+        <TextField name={`${prefix}cycles`} label="Cycles" hint="Runs in the measured round." />
+        <TextField
+          name={`${prefix}allowedBytes`}
+          label="Allowed bytes"
+          hint="For the whole round."
+        />
+      </div>
+      <TextField
+        code
+        lines={2}
+        name={`${prefix}payload`}
+        label="Payload for the check"
+        hint="Optional JSON."
+      />
+    </>
+  );
+}
+
+export function checkInput(values: Values, prefix: string): RetentionCheckInput {
+  return {
+    task: values[`${prefix}task`] ?? "",
+    measure: text<RetentionMeasure>(values, `${prefix}measure`),
+    cycles: whole(values, `${prefix}cycles`),
+    allowedBytes: whole(values, `${prefix}allowedBytes`, Number.MAX_SAFE_INTEGER),
+    payload: json(values, `${prefix}payload`),
+  };
+}

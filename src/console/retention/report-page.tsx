@@ -1,0 +1,75 @@
+import type { VNode } from "preact";
+import type { RetentionReport } from "../../client/index.js";
+import { href } from "../lib/route.js";
+import { useQuery } from "../lib/use-query.js";
+import { bytes, count } from "../lib/words.js";
+import { Await, Card, Facts, NotFound, Page } from "../ui/page.js";
+import { Table } from "../ui/table.js";
+import { Time } from "../ui/values.js";
+import { Allowance, Verdict } from "./allowance.js";
+import { MEASURES } from "./check-fields.js";
+
+export function ReportPage({ id }: { id: string }): VNode {
+  const query = useQuery((client) => client.retentionReport({ id }), id, "slow");
+  return (
+    <Await query={query}>
+      {(report) => (report ? <Report report={report} /> : <NotFound noun="report" />)}
+    </Await>
+  );
+}
+
+function Report({ report }: { report: RetentionReport }): VNode {
+  const size = (value: number | null): string | null => (value === null ? null : bytes(value));
+  return (
+    <Page
+      title={report.task ?? "Report"}
+      parent={{ label: "Retention", href: href(["retention"]) }}
+      badge={<Verdict report={report} />}
+    >
+      <Card>
+        <Allowance report={report} />
+        <p>{report.inWords}</p>
+        <Facts
+          of={{
+            Measure: MEASURES[report.measure],
+            Cycles: count(report.cycles),
+            "Runs in all": report.totalRuns !== null && count(report.totalRuns),
+            Buffers: size(report.bufferBytes),
+            Heap: size(report.heapBytes),
+            "Growth while settling": size(report.settlingBytes),
+            Checked: <Time at={report.checkedAt} />,
+            Node: report.nodeVersion,
+          }}
+        />
+      </Card>
+      <Card title="What holds it">
+        {report.retainers.length > 0 ? (
+          <Table
+            label="Paths"
+            rows={report.retainers}
+            rowKey={({ path }) => path.join("\n")}
+            columns={[
+              {
+                title: "Path",
+                kind: "lead",
+                cell: ({ path }) => (
+                  <ol class="path">
+                    {path.map((step, index) => (
+                      <li key={index}>
+                        <code>{step}</code>
+                      </li>
+                    ))}
+                  </ol>
+                ),
+              },
+              { title: "Objects", kind: "number", cell: (retainer) => count(retainer.objects) },
+              { title: "Bytes", kind: "number", cell: (retainer) => count(retainer.bytes) },
+            ]}
+          />
+        ) : (
+          <p class="muted">No path to growing memory was found.</p>
+        )}
+      </Card>
+    </Page>
+  );
+}

@@ -1,0 +1,102 @@
+import type { VNode } from "preact";
+import type { CatchUpMode, Schedule } from "../../client/index.js";
+import { ResumePreviewDocument } from "../generated/graphql.js";
+import { useQuery } from "../lib/use-query.js";
+import { FieldError, text } from "../lib/values.js";
+import { count, MODE_EXPLANATIONS, MODES, plural, SKIP_REASONS } from "../lib/words.js";
+import { DialogButton } from "../ui/dialog.js";
+import { RadioField } from "../ui/fields.js";
+import { Form } from "../ui/form.js";
+import { Await } from "../ui/page.js";
+import { HeldNotice, Time } from "../ui/values.js";
+import { MarkIcon } from "./timeline-mark.js";
+
+const CHOICES = { REPLAY: MODES.REPLAY, LATEST: MODES.LATEST, FUTURE_ONLY: MODES.FUTURE_ONLY };
+
+export function ResumeButton({
+  schedule,
+  primary,
+}: {
+  schedule: Schedule;
+  primary?: boolean;
+}): VNode {
+  const {
+    name,
+    definition: { catchUp },
+    tally,
+  } = schedule;
+  return (
+    <DialogButton wide primary={primary} label="Resume…" title={`Resume ${name}`}>
+      <Form
+        label="Resume"
+        initial={catchUp === "ASK" ? {} : { mode: catchUp }}
+        submit={(values, client) => {
+          const mode = text<CatchUpMode>(values, "mode");
+          if (!mode) throw new FieldError("mode", "Choose what becomes of the missed triggers.");
+          return client.resumeSchedule({ name, mode });
+        }}
+        done={({ replayed, skipped }) =>
+          `Resumed: ${count(replayed)} replayed, ${count(skipped)} skipped.`
+        }
+      >
+        <p>
+          {tally.undecided > 0
+            ? `It has missed ${plural(tally.undecided, "trigger")}.`
+            : "It has missed nothing."}{" "}
+          Nothing runs until you resume.
+        </p>
+        <RadioField
+          name="mode"
+          label="What each mode would do"
+          hint={`The schedule’s own mode is “${MODES[catchUp]}”. Your choice holds for this resume only.`}
+          options={CHOICES}
+          detail={(mode) => <ModePreview name={name} mode={mode as CatchUpMode} />}
+        />
+      </Form>
+    </DialogButton>
+  );
+}
+
+function ModePreview({ name, mode }: { name: string; mode: CatchUpMode }): VNode {
+  const query = useQuery(
+    (client) => client.request(ResumePreviewDocument, { name, mode }),
+    [name, mode],
+  );
+  return (
+    <div class="mode-preview">
+      <p class="hint">{MODE_EXPLANATIONS[mode]}</p>
+      <Await query={query}>
+        {({ previewResume: plan }) => {
+          if (plan.__typename === "Held") return <HeldNotice held={plan} />;
+          const more = plan.replayed + plan.skipped - plan.triggers.nodes.length;
+          return (
+            <>
+              <p class="figures">
+                <strong>{count(plan.replayed)}</strong> run, <strong>{count(plan.skipped)}</strong>{" "}
+                skipped
+              </p>
+              <ul>
+                {plan.triggers.nodes.map(({ scheduled, outcome, skipReason }) => (
+                  <li key={scheduled}>
+                    <MarkIcon outcome={outcome} /> <Time at={scheduled} />
+                    <span class="muted">{skipReason ? SKIP_REASONS[skipReason] : "runs"}</span>
+                  </li>
+                ))}
+                {more > 0 && <li class="muted">and {count(more)} later</li>}
+              </ul>
+              <p class="hint">
+                {plan.next ? (
+                  <>
+                    Next trigger: <Time at={plan.next} />
+                  </>
+                ) : (
+                  "No trigger is left."
+                )}
+              </p>
+            </>
+          );
+        }}
+      </Await>
+    </div>
+  );
+}

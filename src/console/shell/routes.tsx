@@ -1,0 +1,60 @@
+import type { VNode } from "preact";
+import { useErrorBoundary } from "preact/hooks";
+import { EventPage } from "../events/event-page.js";
+import { EventsPage } from "../events/events-page.js";
+import { CollectionPage } from "../filters/collection-page.js";
+import { FilterEditor } from "../filters/filter-editor.js";
+import { FilterPage } from "../filters/filter-page.js";
+import { FiltersPage } from "../filters/filters-page.js";
+import { SnapshotPage } from "../filters/snapshot-page.js";
+import type { Route } from "../lib/route.js";
+import { useSession } from "../lib/session.js";
+import { asError } from "../lib/use-query.js";
+import { OverviewPage } from "../overview/overview-page.js";
+import { ReportPage } from "../retention/report-page.js";
+import { ReportsPage } from "../retention/reports-page.js";
+import { ScheduleEditor } from "../schedules/schedule-editor.js";
+import { SchedulePage } from "../schedules/schedule-page.js";
+import { SchedulesPage } from "../schedules/schedules-page.js";
+import { NotFound, Page } from "../ui/page.js";
+
+export function Routes({ path: [section = "", id, action], params }: Route): VNode {
+  const { canWrite } = useSession();
+  const [fault] = useErrorBoundary();
+  if (fault) return <Page title="This page could not be shown" lead={asError(fault).message} />;
+  if (!canWrite && (action === "edit" || section.startsWith("new-"))) {
+    return <Page title="Read-only" lead="This token can look, but not change anything." />;
+  }
+  switch (section) {
+    case "":
+      return <OverviewPage />;
+    case "new-schedule":
+      return <ScheduleEditor />;
+    case "schedules":
+      if (!id) return <SchedulesPage params={params} />;
+      return action === "edit" ? (
+        <ScheduleEditor name={id} />
+      ) : (
+        <SchedulePage name={id} params={params} />
+      );
+    case "events":
+      return id ? <EventPage id={id} /> : <EventsPage params={params} />;
+    case "new-filter":
+      return <FilterEditor collection={params.get("collection") ?? ""} />;
+    case "filters":
+      if (!id) return <FiltersPage />;
+      return action === "edit" ? (
+        <FilterEditor name={id} />
+      ) : (
+        <FilterPage name={id} params={params} />
+      );
+    case "snapshots":
+      return id ? <SnapshotPage id={id} /> : <FiltersPage />;
+    case "collections":
+      return id ? <CollectionPage name={id} /> : <FiltersPage />;
+    case "retention":
+      return id ? <ReportPage id={id} /> : <ReportsPage />;
+    default:
+      return <NotFound noun="page" />;
+  }
+}

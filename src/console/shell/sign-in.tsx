@@ -1,0 +1,53 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+
+export function SignIn({
+  refused,
+  onToken,
+}: {
+  refused: boolean;
+  onToken: (token: string) => void;
+}): VNode {
+  const [token, setToken] = useState("");
+  return (
+    <main class="gate">
+      <form
+        class="card form"
+        onSubmit={(event) => {
+          event.preventDefault();
+          onToken(token.trim());
+        }}
+      >
+        <h1 class="brand">Duly</h1>
+        <div class="field">
+          <label for="token">Token</label>
+          <input
+            id="token"
+            type="password"
+            required
+            autofocus
+            autocomplete="current-password"
+            pattern="[ -~]+"
+            title="A token is plain ASCII text."
+            aria-invalid={refused}
+            aria-describedby="token-about"
+            value={token}
+            onInput={(event) => setToken(event.currentTarget.value)}
+          />
+          {refused && (
+            <p class="held" role="alert">
+              The server did not accept that token.
+            </p>
+          )}
+          <p class="hint" id="token-about">
+            The server’s <code>DULY_TOKEN</code>, or its <code>DULY_READ_TOKEN</code> to look
+            without changing anything. This tab keeps it until you close it.
+          </p>
+        </div>
+        <button type="submit" class="primary">
+          Open the console
+        </button>
+      </form>
+    </main>
+  );
+}

@@ -1,0 +1,110 @@
+import type { ComponentChildren, VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { Client, Held } from "../../client/index.js";
+import { useSession } from "../lib/session.js";
+import { asError } from "../lib/use-query.js";
+import { isHeld } from "../lib/values.js";
+
+interface ActionProps<Result> {
+  run: (client: Client) => Promise<Result>;
+  /** What to say once it is done. */
+  done: (result: Exclude<Result, Held>) => string;
+  primary?: boolean;
+  /** It only reads, so a read-only token may use it. */
+  reads?: boolean;
+  children: ComponentChildren;
+}
+
+/** A button for a request that needs no input. */
+export function ActionButton<Result>({
+  run,
+  done,
+  primary,
+  reads,
+  children,
+}: ActionProps<Result>): VNode | null {
+  const { client, canWrite, announce, refresh } = useSession();
+  const [busy, setBusy] = useState(false);
+  if (!canWrite && !reads) return null;
+
+  async function act(): Promise<void> {
+    if (busy) return;
+    setBusy(true);
+    try {
+      const result = await run(client);
+      if (isHeld(result)) announce(result.message, "bad");
+      else announce(done(result as Exclude<Result, Held>));
+    } catch (error) {
+      announce(asError(error).message, "bad");
+    }
+    setBusy(false);
+    if (!reads) refresh();
+  }
+  return (
+    <button
+      type="button"
+      class={primary ? "primary" : undefined}
+      aria-disabled={busy}
+      onClick={() => void act()}
+    >
+      {children}
+    </button>
+  );
+}
+
+interface WriteLinkProps {
+  href: string;
+  primary?: boolean;
+  children: ComponentChildren;
+}
+
+export function WriteLink({ href, primary, children }: WriteLinkProps): VNode | null {
+  if (!useSession().canWrite) return null;
+  return (
+    <a class={primary ? "button primary" : "button"} href={href}>
+      {children}
+    </a>
+  );
+}
+
+interface PickerProps {
+  label: string;
+  value: string | undefined;
+  options: Record<string, string>;
+  onPick: (value: string) => void;
+}
+
+export function Picker({ label, value, options, onPick }: PickerProps): VNode {
+  return (
+    <select
+      aria-label={label}
+      value={value ?? ""}
+      onChange={(event) => onPick(event.currentTarget.value)}
+    >
+      {Object.entries(options).map(([key, text]) => (
+        <option key={key} value={key}>
+          {text}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+export function Search({
+  value,
+  onSearch,
+}: {
+  value: string;
+  onSearch: (text: string) => void;
+}): VNode {
+  return (
+    <input
+      type="search"
+      aria-label="Schedule name starts with"
+      aria-keyshortcuts="/"
+      placeholder="Name starts with…"
+      value={value}
+      onInput={(event) => onSearch(event.currentTarget.value)}
+    />
+  );
+}
