@@ -5,6 +5,7 @@ export const LIMITS = {
   queryDepth: 15,
   queryAliases: 100,
   replyRows: 50_000,
+  replyJsonBytes: 256 * 1024 * 1024,
   defaultPage: 100,
   page: 1000,
   schedulesPerSave: 1000,

@@ -14,6 +14,8 @@ export interface DulyOptions {
   clock?: string;
   /** How many attempts run at once. Default 16. */
   concurrency?: number;
+  /** The most that one task file's process may have resident. Default 1 GiB. */
+  taskMemoryBytes?: number;
   /** Prunes history older than this duration. By default it is kept for ever. */
   keep?: string;
   /** Gets a webhook when a schedule becomes HELD or an event fails for good. */
@@ -44,6 +46,7 @@ export interface Settings extends Omit<DulyOptions, "clock" | "keep"> {
 }
 
 const MOST_CONCURRENCY = 10_000;
+const LEAST_TASK_MEMORY = 128 * 1024 * 1024;
 
 export function readOptions({ clock, keep, ...options }: DulyOptions): Settings {
   const start = clock === undefined ? null : parseInstant(clock);
@@ -57,6 +60,11 @@ export function readOptions({ clock, keep, ...options }: DulyOptions): Settings 
   const { concurrency = 16 } = options;
   if (!Number.isInteger(concurrency) || concurrency < 1 || concurrency > MOST_CONCURRENCY) {
     throw new SetupError("The concurrency must be a whole number from 1 to 10,000.");
+  }
+  if (!((options.taskMemoryBytes ?? Infinity) >= LEAST_TASK_MEMORY)) {
+    throw new SetupError(
+      "The task memory must be at least 128 MiB, since Node itself needs most of that.",
+    );
   }
   return {
     ...options,

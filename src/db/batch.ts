@@ -96,6 +96,26 @@ export async function updateRows<Row extends object, Given extends Row>(
   return matched.flatMap((result) => rows[result[POSITION]] ?? []);
 }
 
+/** Deletes the rows that equal one of `rows` in all of `columns`. `where` calls them `target`. */
+export async function deleteRows<Row extends object>(
+  tx: Session,
+  table: string,
+  columns: Columns<Row>,
+  rows: readonly NoInfer<Row>[],
+  where: Expression<unknown> = sql`1 = 1`,
+): Promise<void> {
+  if (rows.length === 0) return;
+  const equal = Object.entries(cellsOf(tx, columns)).map(
+    ([name, cell]) => sql`target.${sql.id(name)} = ${cell}`,
+  );
+  const source = tx.dialect === "sqlite" ? sql`` : sql`using ${unnested(columns, rows)}`;
+  await execute(
+    tx,
+    sql`delete from ${tx.table(table)} as target ${source} where ${sql.join([...equal, where], sql` and `)}`,
+    rows,
+  );
+}
+
 /** Runs a select for each of `rows`, and returns each one's results in the select's own order. */
 export async function selectEach<Row extends object, Result>(
   session: Session,

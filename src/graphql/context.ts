@@ -8,9 +8,10 @@ export type Access = "FULL" | "READ_ONLY";
 
 /** What one request's resolvers share. */
 export class Context {
-  /** Set once the reply passes a limit. The server then sends this alone. */
-  refusal: GraphQLError | null = null;
+  private refusal: GraphQLError | null = null;
   private rows = 0;
+  private jsonBytes = 0;
+  private parsed: Map<string, unknown> | undefined;
   private loaders: Map<string, DataLoader<unknown, unknown>> | undefined;
 
   constructor(
@@ -28,9 +29,25 @@ export class Context {
     ));
   };
 
+  /** Parses stored JSON for the reply. A few rows of it can be larger than many of anything else. */
+  readJson = (text: string): unknown => {
+    this.jsonBytes += text.length;
+    if (this.jsonBytes > LIMITS.replyJsonBytes) {
+      throw (this.refusal ??= new GraphQLError(
+        "The reply is over the limit of 256 MiB of payloads and outputs. Ask for smaller pages.",
+        { extensions: { code: "TOO_MANY_ROWS" } },
+      ));
+    }
+    this.parsed ??= new Map();
+    if (!this.parsed.has(text)) this.parsed.set(text, JSON.parse(text));
+    return this.parsed.get(text);
+  };
+
   /** Each message of a subscription is a reply of its own. */
   beginReply = (): void => {
     this.rows = 0;
+    this.jsonBytes = 0;
+    this.parsed = undefined;
     this.refusal = null;
   };
 

@@ -1,0 +1,153 @@
+import type { WebhookTarget } from "../../action.js";
+import type { Action, Schedule } from "../../scheduler/model.js";
+import { builder } from "../builder.js";
+import { RetentionCheckInputType, RetentionCheckType } from "../retention/report.js";
+import { CadenceInputType, CadenceType } from "../time/cadence.js";
+import { WindowDefinitionType, WindowInputType } from "../time/window.js";
+import { AnchorType, CatchUpModeType, OverlapType } from "./enums.js";
+import { loadPayload } from "./refs.js";
+
+const MEANING = {
+  catchUpWindow: "Missed triggers older than this are skipped.",
+  catchUpLimit: "Only this many of the newest missed triggers replay.",
+  grace: "How late a trigger may be noticed and still be on time. Default 1m.",
+  jitter: "Delays each start by up to this, always by the same amount for one trigger.",
+  action: "Without one, events are only recorded and published.",
+  payload: "Handed to the action. An event keeps the payload that it was recorded with.",
+  maxAttempts: "Default 5.",
+  retryDelay:
+    "The wait before the second attempt. It doubles each time, up to an hour. Default 10s.",
+  timeout: "The time that one attempt may take. Default 5m.",
+  window: "A window to resolve for each event. Not together with `snapshotFilter`.",
+  snapshotFilter: "The name of a saved filter to freeze for each event, before the action runs.",
+};
+
+const HeaderInputType = builder.inputType("HeaderInput", {
+  description: "An HTTP header to send with each delivery.",
+  fields: (t) => ({ name: t.string({ required: true }), value: t.string({ required: true }) }),
+});
+
+const WebhookInputType = builder.inputType("WebhookInput", {
+  description:
+    "Left out on a later save to the same origin, `headers` and `secret` stay as they were.",
+  fields: (t) => ({
+    url: t.string({ required: true }),
+    headers: t.field({ type: [HeaderInputType] }),
+    secret: t.string({
+      description: "A Standard Webhooks secret, `whsec_…`. Generated where none is given.",
+    }),
+  }),
+});
+
+const ActionInputType = builder.inputType("ActionInput", {
+  description: "Exactly one field.",
+  fields: (t) => ({
+    task: t.string({ description: "One of the names in `tasks`." }),
+    webhook: t.field({ type: WebhookInputType }),
+    retentionCheck: t.field({ type: RetentionCheckInputType }),
+  }),
+});
+
+export const ScheduleInputType = builder.inputType("ScheduleInput", {
+  description:
+    "A schedule's whole definition. Durations read as `90s`, `1h30m`, `10 minutes` or `PT10M`.",
+  fields: (t) => ({
+    name: t.string({ required: true }),
+    description: t.string(),
+    cadence: t.field({ type: CadenceInputType, required: true }),
+    catchUp: t.field({ type: CatchUpModeType, description: "Held when missing." }),
+    catchUpWindow: t.string({ description: MEANING.catchUpWindow }),
+    catchUpLimit: t.int({ description: MEANING.catchUpLimit }),
+    grace: t.string({ description: MEANING.grace }),
+    overlap: t.field({ type: OverlapType, description: "Default QUEUE." }),
+    jitter: t.string({ description: MEANING.jitter }),
+    action: t.field({ type: ActionInputType, description: MEANING.action }),
+    payload: t.field({ type: "JSON", description: MEANING.payload }),
+    maxAttempts: t.int({ description: MEANING.maxAttempts }),
+    retryDelay: t.string({ description: MEANING.retryDelay }),
+    timeout: t.string({ description: MEANING.timeout }),
+    window: t.field({ type: WindowInputType, description: MEANING.window }),
+    snapshotFilter: t.string({ description: MEANING.snapshotFilter }),
+    anchor: t.field({
+      type: AnchorType,
+      description: "Held when missing beside `window` or `snapshotFilter`.",
+    }),
+  }),
+});
+
+const HeaderType = builder.objectRef<WebhookTarget["headers"][number]>("Header").implement({
+  description: "An HTTP header that is sent with each delivery.",
+  fields: (t) => ({ name: t.exposeString("name"), value: t.exposeString("value") }),
+});
+
+const WebhookType = builder.objectRef<WebhookTarget>("Webhook").implement({
+  description: "`headers` and `secret` are null to a read-only token.",
+  fields: (t) => ({
+    url: t.exposeString("url"),
+    headers: t.field({
+      type: [HeaderType],
+      nullable: true,
+      resolve: ({ headers }, _, { access }) => (access === "FULL" ? headers : null),
+    }),
+    secret: t.string({
+      nullable: true,
+      resolve: ({ secret }, _, { access }) => (access === "FULL" ? secret : null),
+    }),
+  }),
+});
+
+const ActionType = builder.objectRef<Action>("Action").implement({
+  description: "What each event does. Exactly one field is set.",
+  fields: (t) => ({
+    task: t.exposeString("task", { nullable: true }),
+    webhook: t.expose("webhook", { type: WebhookType, nullable: true }),
+    retentionCheck: t.expose("retentionCheck", { type: RetentionCheckType, nullable: true }),
+  }),
+});
+
+type Source = Schedule["definition"] & Pick<Schedule, "id" | "name" | "revision">;
+
+export const ScheduleDefinitionType = builder.objectRef<Source>("ScheduleDefinition").implement({
+  description:
+    "Like every definition, its input field for field, with defaults filled in: read it, change it, save it.",
+  fields: (t) => ({
+    name: t.exposeString("name"),
+    description: t.exposeString("description", { nullable: true }),
+    cadence: t.expose("cadence", { type: CadenceType }),
+    catchUp: t.expose("catchUp", { type: CatchUpModeType }),
+    catchUpWindow: t.exposeString("catchUpWindow", {
+      nullable: true,
+      description: MEANING.catchUpWindow,
+    }),
+    catchUpLimit: t.exposeInt("catchUpLimit", {
+      nullable: true,
+      description: MEANING.catchUpLimit,
+    }),
+    grace: t.exposeString("grace", { description: MEANING.grace }),
+    overlap: t.expose("overlap", { type: OverlapType }),
+    jitter: t.exposeString("jitter", { nullable: true, description: MEANING.jitter }),
+    action: t.expose("action", { type: ActionType, nullable: true, description: MEANING.action }),
+    payload: t.field({
+      type: "JSON",
+      nullable: true,
+      description: MEANING.payload,
+      resolve: ({ id, revision }, _, context) =>
+        loadPayload(context, { schedule_id: id, revision }),
+    }),
+    maxAttempts: t.exposeInt("maxAttempts", { description: MEANING.maxAttempts }),
+    retryDelay: t.exposeString("retryDelay", { description: MEANING.retryDelay }),
+    timeout: t.exposeString("timeout", { description: MEANING.timeout }),
+    window: t.field({
+      type: WindowDefinitionType,
+      nullable: true,
+      description: MEANING.window,
+      resolve: ({ report }) => report?.window,
+    }),
+    snapshotFilter: t.string({
+      nullable: true,
+      description: MEANING.snapshotFilter,
+      resolve: ({ report }) => report?.snapshotFilter,
+    }),
+    anchor: t.field({ type: AnchorType, nullable: true, resolve: ({ report }) => report?.anchor }),
+  }),
+});

@@ -1,0 +1,206 @@
+import { GraphQLError } from "graphql";
+import { isHeld } from "../../held.js";
+import { type EventWhere, readEventWhere } from "../../scheduler/event-where.js";
+import { attemptsOf, eventId, frozenOf, parseEventId, statusOf } from "../../scheduler/event.js";
+import type { Attempt } from "../../scheduler/model.js";
+import {
+  countEvents,
+  countEventsOfEach,
+  type EventCursor,
+  type EventFilter,
+  listEvents,
+  listEventsOfEach,
+} from "../../scheduler/store/events.js";
+import type { EventRow } from "../../scheduler/tables.js";
+import { builder } from "../builder.js";
+import { connect, pageArgs } from "../connection.js";
+import type { Context } from "../context.js";
+import { loadSnapshot, SnapshotType } from "../filters/snapshot.js";
+import { loadReport, RetentionReportType } from "../retention/report.js";
+import { WindowType } from "../time/window.js";
+import { EventOriginType, EventStatusType, OrderType } from "./enums.js";
+import {
+  EventConnection,
+  EventType,
+  loadEvent,
+  loadPayload,
+  loadScheduleById,
+  ScheduleType,
+} from "./refs.js";
+
+const AttemptType = builder.objectRef<Attempt>("Attempt").implement({
+  description: "One try at an event's action.",
+  fields: (t) => ({
+    number: t.exposeInt("number", { description: "Counts from 1." }),
+    startedAt: t.expose("startedAt", { type: "DateTime" }),
+    finishedAt: t.expose("finishedAt", { type: "DateTime", nullable: true }),
+    error: t.exposeString("error", { nullable: true }),
+    httpStatus: t.exposeInt("httpStatus", { nullable: true, description: "A webhook's answer." }),
+  }),
+});
+
+EventType.implement({
+  description: "One execution.",
+  fields: (t) => ({
+    id: t.id({
+      description: "The same across attempts, and a webhook's `webhook-id`.",
+      resolve: (event, _, { services }) => eventId(services.db.installation, event),
+    }),
+    schedule: t.field({
+      type: ScheduleType,
+      resolve: async (event, _, context) => {
+        const schedule = await loadScheduleById(context, event.schedule_id);
+        if (schedule) return schedule;
+        throw new GraphQLError("The event's schedule was deleted during this request. Ask again.", {
+          extensions: { code: "UNAVAILABLE" },
+        });
+      },
+    }),
+    origin: t.expose("origin", { type: EventOriginType }),
+    scheduled: t.expose("scheduled", {
+      type: "DateTime",
+      description: "When it was due. Never changes.",
+    }),
+    actual: t.expose("actual", {
+      type: "DateTime",
+      nullable: true,
+      description: "When its first attempt began.",
+    }),
+    finishedAt: t.expose("finished_at", { type: "DateTime", nullable: true }),
+    status: t.field({ type: EventStatusType, resolve: statusOf }),
+    nextAttemptAt: t.field({
+      type: "DateTime",
+      nullable: true,
+      description: "A pending event starts no earlier than this.",
+      resolve: (event) => (statusOf(event) === "PENDING" ? event.due_at : null),
+    }),
+    attempts: t.field({
+      type: [AttemptType],
+      description: "Oldest first.",
+      resolve: (event, _, { countRows }) => {
+        // The latest attempt is part of the event's own row.
+        countRows(Math.max(0, event.attempts - 1));
+        return attemptsOf(event);
+      },
+    }),
+    payload: t.field({
+      type: "JSON",
+      nullable: true,
+      description: "As it was when the event was recorded.",
+      resolve: (event, _, context) => loadPayload(context, event),
+    }),
+    output: t.field({
+      type: "JSON",
+      nullable: true,
+      description: "What the task returned.",
+      resolve: ({ output }, _, { readJson }) => readJson(output ?? "null"),
+    }),
+    window: t.field({
+      type: WindowType,
+      nullable: true,
+      description: "Resolved for the first attempt, and kept for retries.",
+      resolve: (event) => frozenOf(event)?.window,
+    }),
+    snapshot: t.field({
+      type: SnapshotType,
+      nullable: true,
+      description: "Taken for the first attempt, and kept for retries.",
+      resolve: (event, _, context) => {
+        const id = frozenOf(event)?.snapshot?.id;
+        return id === undefined ? null : loadSnapshot(context, id);
+      },
+    }),
+    retentionReport: t.field({
+      type: RetentionReportType,
+      nullable: true,
+      resolve: ({ retention_report_id: id }, _, context) =>
+        id === null ? null : loadReport(context, id),
+    }),
+  }),
+});
+
+export const EventWhereType = builder.inputType("EventWhere", {
+  description:
+    "All that is given must match. `from` and `to` bound the scheduled time: [from, to).",
+  fields: (t) => ({
+    schedule: t.string({ description: "A schedule's name." }),
+    prefix: t.string({ description: "Of the schedule's name." }),
+    status: t.field({ type: [EventStatusType] }),
+    origin: t.field({ type: [EventOriginType] }),
+    from: t.field({ type: "DateTime" }),
+    to: t.field({ type: "DateTime" }),
+    lateBy: t.string({
+      description: "Began, or still waits, more than this long after it was due.",
+    }),
+  }),
+});
+
+const EVENT_LIST = {
+  name: "events",
+  key: ["number", "number", "number"],
+  keyOf: (event: EventRow): EventCursor => [event.scheduled, event.schedule_id, event.serial],
+} as const;
+
+/** A list has no Held to return, so a bad `where` is a malformed request. */
+function filterOf(where: EventWhere | null | undefined, { services }: Context): EventFilter {
+  const filter = readEventWhere(where ?? {}, services.clock.now());
+  if (isHeld(filter))
+    throw new GraphQLError(filter.message, { extensions: { code: "BAD_USER_INPUT" } });
+  return filter;
+}
+
+builder.objectField(ScheduleType, "events", (t) =>
+  t.field({
+    type: EventConnection,
+    description: "By scheduled time.",
+    args: {
+      where: t.arg({ type: EventWhereType }),
+      order: t.arg({ type: OrderType, required: true, defaultValue: "OLDEST_FIRST" }),
+      ...pageArgs(t),
+    },
+    resolve: ({ id }, args, context) => {
+      const filter = filterOf(args.where, context);
+      const { read } = context.services.db;
+      const name = JSON.stringify(args);
+      return connect(args, {
+        ...EVENT_LIST,
+        fetch: (page) =>
+          context.loadLists(`events ${name}`, id, page.limit, (ids) =>
+            listEventsOfEach(read, ids, filter, { ...page, order: args.order }),
+          ),
+        count: () =>
+          context.load(`eventCounts ${name}`, id, (ids) => countEventsOfEach(read, ids, filter)),
+      });
+    },
+  }),
+);
+
+builder.queryFields((t) => ({
+  event: t.field({
+    type: EventType,
+    nullable: true,
+    args: { id: t.arg.id({ required: true }) },
+    resolve: (_, { id }, context) => {
+      const key = parseEventId(context.services.db.installation, id);
+      return key && loadEvent(context, key);
+    },
+  }),
+  events: t.field({
+    type: EventConnection,
+    description: "By scheduled time.",
+    args: {
+      where: t.arg({ type: EventWhereType }),
+      order: t.arg({ type: OrderType, required: true, defaultValue: "OLDEST_FIRST" }),
+      ...pageArgs(t),
+    },
+    resolve: (_, args, context) => {
+      const filter = filterOf(args.where, context);
+      const { read } = context.services.db;
+      return connect(args, {
+        ...EVENT_LIST,
+        fetch: (page) => listEvents(read, filter, { ...page, order: args.order }),
+        count: () => countEvents(read, filter),
+      });
+    },
+  }),
+}));

@@ -1,0 +1,86 @@
+import {
+  type Backfill,
+  backfillSchedule,
+  runSchedule,
+} from "../../scheduler/change/extra-events.js";
+import {
+  CANCEL,
+  type Move,
+  moveEvent,
+  moveMatchingEvents,
+  RETRY,
+} from "../../scheduler/change/retry-cancel.js";
+import { builder } from "../builder.js";
+import { orHeld } from "../held.js";
+import { EventWhereType } from "./event.js";
+import { EventResult } from "./refs.js";
+
+const BackfillResult = orHeld(
+  "BackfillResult",
+  builder.objectRef<Backfill>("Backfill").implement({
+    description: "What a backfill found in its range.",
+    fields: (t) => ({
+      created: t.expose("created", {
+        type: "SafeInt",
+        description: "Triggers that were given an event.",
+      }),
+      existing: t.expose("existing", {
+        type: "SafeInt",
+        description: "Triggers that had one already.",
+      }),
+    }),
+  }),
+);
+
+const EventChangesResult = orHeld(
+  "EventChangesResult",
+  builder.objectRef<{ changed: number }>("EventChanges").implement({
+    description: "How many events were retried or cancelled.",
+    fields: (t) => ({ changed: t.expose("changed", { type: "SafeInt" }) }),
+  }),
+);
+
+builder.mutationFields((t) => {
+  const moveOne = (move: Move, description: string) =>
+    t.field({
+      type: EventResult,
+      description,
+      args: { id: t.arg.id({ required: true }) },
+      resolve: (_, { id }, { services }) => moveEvent(services.scheduler.environment, move, id),
+    });
+  const moveMany = (move: Move, description: string) =>
+    t.field({
+      type: EventChangesResult,
+      description: `${description} An empty \`where\` is held.`,
+      args: { where: t.arg({ type: EventWhereType, required: true }) },
+      resolve: (_, { where }, { services }) =>
+        moveMatchingEvents(services.scheduler.environment, move, where),
+    });
+  return {
+    runSchedule: t.field({
+      type: EventResult,
+      description: "One extra event. The same `key` again returns the same event.",
+      args: { name: t.arg.string({ required: true }), key: t.arg.string() },
+      resolve: (_, { name, key }, { services }) =>
+        runSchedule(services.scheduler.environment, name, key ?? null),
+    }),
+    backfillSchedule: t.field({
+      type: BackfillResult,
+      description: "An event for each trigger in [from, to) that has none.",
+      args: {
+        name: t.arg.string({ required: true }),
+        from: t.arg({ type: "DateTime", required: true }),
+        to: t.arg({ type: "DateTime", required: true }),
+      },
+      resolve: (_, { name, from, to }, { services }) =>
+        backfillSchedule(services.scheduler.environment, name, from, to),
+    }),
+    retryEvent: moveOne(RETRY, "Gives a failed or cancelled event `maxAttempts` more."),
+    cancelEvent: moveOne(CANCEL, "Cancels a pending event."),
+    retryEvents: moveMany(
+      RETRY,
+      "Retries the failed events that match, or the cancelled ones where `status` says so.",
+    ),
+    cancelEvents: moveMany(CANCEL, "Cancels the pending events that match."),
+  };
+});

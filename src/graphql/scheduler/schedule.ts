@@ -1,0 +1,152 @@
+import { isHeld } from "../../held.js";
+import { deleteSchedule } from "../../scheduler/change/delete.js";
+import { pauseSchedule } from "../../scheduler/change/pause.js";
+import { saveSchedule, saveSchedules, type ScheduleChanges } from "../../scheduler/change/save.js";
+import { undecidedCount } from "../../scheduler/decide/settle.js";
+import type { Schedule } from "../../scheduler/model.js";
+import { countSchedules, listSchedules } from "../../scheduler/store/schedules.js";
+import { cadenceInWords } from "../../time/cadence-words.js";
+import { builder } from "../builder.js";
+import { connect, pageArgs } from "../connection.js";
+import type { Context } from "../context.js";
+import { DeletionResult, HeldType, orHeld } from "../held.js";
+import { ScheduleDefinitionType, ScheduleInputType } from "./definition.js";
+import { ScheduleStateType } from "./enums.js";
+import { loadSchedule, ScheduleConnection, ScheduleResult, ScheduleType } from "./refs.js";
+
+function publicId({ id }: Schedule, { services }: Context): string {
+  return `sch_${services.db.installation}_${id.toString(36)}`;
+}
+
+const TallyType = builder.objectRef<Schedule>("Tally").implement({
+  description: "Adds up to every trigger that has come due.",
+  fields: (t) => ({
+    onTime: t.expose("onTime", { type: "SafeInt" }),
+    replayed: t.expose("replayed", { type: "SafeInt" }),
+    skipped: t.expose("skipped", { type: "SafeInt" }),
+    undecided: t.field({
+      type: "SafeInt",
+      resolve: (schedule, _, { services }) => undecidedCount(schedule, services.clock.now()),
+    }),
+  }),
+});
+
+ScheduleType.implement({
+  description: "Recurring work, with a ledger of every trigger since its creation.",
+  fields: (t) => ({
+    id: t.id({ resolve: (schedule, _, context) => publicId(schedule, context) }),
+    name: t.exposeString("name"),
+    definition: t.field({
+      type: ScheduleDefinitionType,
+      resolve: ({ definition, id, name, revision }) => ({ ...definition, id, name, revision }),
+    }),
+    inWords: t.string({
+      description: "The cadence, in English.",
+      resolve: ({ definition }) => cadenceInWords(definition.cadence),
+    }),
+    state: t.expose("state", { type: ScheduleStateType }),
+    hold: t.expose("hold", {
+      type: HeldType,
+      nullable: true,
+      description: "Why the state is HELD.",
+    }),
+    createdAt: t.expose("createdAt", {
+      type: "DateTime",
+      description: "The ledger begins strictly after this.",
+    }),
+    pausedAt: t.expose("pausedAt", { type: "DateTime", nullable: true }),
+    note: t.exposeString("note", {
+      nullable: true,
+      description: "Given with the pause, and gone with the resume.",
+    }),
+    next: t.field({
+      type: "DateTime",
+      nullable: true,
+      description: "The next trigger that will fire. Null unless ACTIVE.",
+      resolve: ({ state, nextAt }) => (state === "ACTIVE" ? nextAt : null),
+    }),
+    tally: t.field({ type: TallyType, resolve: (schedule) => schedule }),
+  }),
+});
+
+const ScheduleChangesResult = orHeld(
+  "ScheduleChangesResult",
+  builder.objectRef<ScheduleChanges>("ScheduleChanges").implement({
+    description: "How many schedules a save created, edited and left alone.",
+    fields: (t) => ({
+      added: t.exposeInt("added"),
+      changed: t.exposeInt("changed"),
+      unchanged: t.exposeInt("unchanged"),
+    }),
+  }),
+);
+
+builder.queryFields((t) => ({
+  tasks: t.stringList({
+    description: "The names of this server's tasks.",
+    resolve: (_, __, { services }) => services.scheduler.environment.actions.tasks,
+  }),
+  schedule: t.field({
+    type: ScheduleType,
+    nullable: true,
+    args: { name: t.arg.string({ required: true }) },
+    resolve: (_, { name }, context) => loadSchedule(context, name),
+  }),
+  schedules: t.field({
+    type: ScheduleConnection,
+    description: "By name.",
+    args: {
+      state: t.arg({ type: ScheduleStateType }),
+      prefix: t.arg.string({ description: "Of the name." }),
+      ...pageArgs(t),
+    },
+    resolve: (_, args, { services: { db } }) =>
+      connect(args, {
+        name: "schedules",
+        key: ["string"],
+        keyOf: (schedule: Schedule) => [schedule.name],
+        fetch: (page) => listSchedules(db.read, args, page),
+        count: () => countSchedules(db.read, args),
+      }),
+  }),
+}));
+
+builder.mutationFields((t) => ({
+  saveSchedule: t.field({
+    type: ScheduleResult,
+    description:
+      "Creates or replaces the schedule of that name. Saving the same definition again changes nothing.",
+    args: { input: t.arg({ type: ScheduleInputType, required: true }) },
+    resolve: (_, { input }, { services }) => saveSchedule(services.scheduler.environment, input),
+  }),
+  saveSchedules: t.field({
+    type: ScheduleChangesResult,
+    description: "All or nothing.",
+    args: { inputs: t.arg({ type: [ScheduleInputType], required: true }) },
+    resolve: (_, { inputs }, { services }) => saveSchedules(services.scheduler.environment, inputs),
+  }),
+  pauseSchedule: t.field({
+    type: ScheduleResult,
+    description:
+      "From its commit on nothing starts, and what comes due is undecided. Running attempts finish.",
+    args: {
+      name: t.arg.string({ required: true }),
+      note: t.arg.string({ description: "Why, for whoever finds it paused." }),
+    },
+    resolve: (_, { name, note }, { services }) =>
+      pauseSchedule(services.scheduler.environment, name, note ?? null),
+  }),
+  deleteSchedule: t.field({
+    type: DeletionResult,
+    description: "Held if the schedule has events and `withHistory` is not true.",
+    args: { name: t.arg.string({ required: true }), withHistory: t.arg.boolean() },
+    resolve: async (_, { name, withHistory }, context) => {
+      const deleted = await deleteSchedule(
+        context.services.scheduler.environment,
+        name,
+        withHistory ?? null,
+      );
+      return isHeld(deleted) ? deleted : { id: publicId(deleted, context) };
+    },
+  }),
+}));

@@ -1,0 +1,85 @@
+import type { Trigger } from "../../scheduler/model.js";
+import { listAllTriggers, listTriggersOfEach } from "../../scheduler/triggers.js";
+import { builder } from "../builder.js";
+import { connect, pageArgs } from "../connection.js";
+import { OrderType, SkipReasonType, TriggerOutcomeType } from "./enums.js";
+import { EventType, loadEvent, ScheduleType, TriggerConnection, TriggerType } from "./refs.js";
+
+TriggerType.implement({
+  description: "One moment at which a schedule is due, and what became of it.",
+  fields: (t) => ({
+    schedule: t.expose("schedule", { type: ScheduleType }),
+    scheduled: t.expose("scheduled", { type: "DateTime" }),
+    outcome: t.expose("outcome", { type: TriggerOutcomeType }),
+    skipReason: t.expose("skipReason", { type: SkipReasonType, nullable: true }),
+    event: t.field({
+      type: EventType,
+      nullable: true,
+      description: "For a skipped trigger, its backfilled event.",
+      resolve: ({ schedule, scheduled, outcome }, _, context) =>
+        outcome === "UPCOMING" || outcome === "UNDECIDED"
+          ? null
+          : loadEvent(context, { schedule_id: schedule.id, scheduled, serial: 0 }),
+    }),
+  }),
+});
+
+builder.objectField(ScheduleType, "triggers", (t) =>
+  t.field({
+    type: TriggerConnection,
+    description: "Triggers in [from, to). By default all up to and including now.",
+    args: {
+      from: t.arg({ type: "DateTime" }),
+      to: t.arg({ type: "DateTime" }),
+      outcome: t.arg({ type: TriggerOutcomeType }),
+      order: t.arg({ type: OrderType, required: true, defaultValue: "OLDEST_FIRST" }),
+      ...pageArgs(t),
+    },
+    resolve: (schedule, args, { services: { db, clock }, loadLists }) => {
+      const { from = null, to = null, outcome = null, order } = args;
+      return connect(args, {
+        name: "triggers",
+        key: ["number"],
+        keyOf: (trigger: Trigger) => [trigger.scheduled],
+        fetch: (page) =>
+          loadLists(`triggers ${JSON.stringify(args)}`, schedule, page.limit, (schedules) =>
+            listTriggersOfEach(
+              db.read,
+              schedules,
+              { from, to, outcome, order, now: clock.now() },
+              page,
+            ),
+          ),
+      });
+    },
+  }),
+);
+
+builder.queryField("triggers", (t) =>
+  t.field({
+    type: TriggerConnection,
+    description: "Every schedule's triggers in [from, to), by schedule name, then time.",
+    args: {
+      from: t.arg({ type: "DateTime", required: true }),
+      to: t.arg({ type: "DateTime", required: true }),
+      outcome: t.arg({ type: TriggerOutcomeType }),
+      prefix: t.arg.string({ description: "Of the schedule's name." }),
+      ...pageArgs(t),
+    },
+    resolve: (_, args, { services: { db, clock } }) => {
+      const { from, to, outcome = null, prefix = null } = args;
+      return connect(args, {
+        name: "allTriggers",
+        key: ["string", "number"],
+        keyOf: (trigger: Trigger) => [trigger.schedule.name, trigger.scheduled],
+        fetch: (page) =>
+          listAllTriggers(
+            db.read,
+            prefix,
+            { from, to, outcome, order: "OLDEST_FIRST", now: clock.now() },
+            page,
+          ),
+      });
+    },
+  }),
+);

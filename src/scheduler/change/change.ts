@@ -1,0 +1,197 @@
+import type { Session } from "../../db/session.js";
+import { type Held, isHeld } from "../../held.js";
+import { cadenceOf } from "../../time/cadence.js";
+import { timesOf } from "../decide/catch-up.js";
+import { milliseconds } from "../decide/durations.js";
+import { jitterDelay } from "../decide/jitter.js";
+import { type Settlement, skippedCount } from "../decide/settle.js";
+import { type Alert, type Environment, TOPIC } from "../environment.js";
+import { eventId } from "../event.js";
+import { type EventOrigin, isStopped, type Schedule } from "../model.js";
+import { insertEvents, type NewEvent } from "../store/queue.js";
+import { updateProgress } from "../store/schedules.js";
+import { recordSkips, type SkippedBy } from "../store/spans.js";
+import type { EventKey } from "../tables.js";
+
+/** No subscriber keeps more than this many unsent changes. */
+const MOST_ANNOUNCED_EVENTS = 10_000;
+
+/**
+ * One transaction on schedules that the caller has locked. It gathers outcomes and writes them in
+ * batches, with the cursors and alerts, and tells the world only after the commit.
+ */
+export class Change {
+  private newEvents: NewEvent[] = [];
+  private skipped: SkippedBy[] = [];
+  private alerts: Alert[] = [];
+  private readonly unwritten = new Set<Schedule>();
+  private readonly changedNames = new Set<string>();
+  private readonly changedEvents: EventKey[] = [];
+  private readonly wakeUps = new Set<string>();
+  private readonly effects: (() => void)[] = [];
+
+  constructor(
+    readonly tx: Session,
+    readonly environment: Environment,
+  ) {}
+
+  get unwrittenEvents(): number {
+    return this.newEvents.length;
+  }
+
+  /** Stores outcomes and moves the cursor past them. */
+  record(schedule: Schedule, settlement: Settlement): void {
+    const { replay, onTime, skips, until } = settlement;
+    const cadence = cadenceOf(schedule.definition.cadence);
+    if (replay) this.addEvents(schedule, "REPLAY", timesOf(cadence, replay));
+    if (onTime) this.addEvents(schedule, "ON_TIME", timesOf(cadence, onTime));
+    if (skips.length > 0)
+      this.skipped.push({ schedule, cadence: schedule.definition.cadence, skips });
+    const counts = {
+      ON_TIME: onTime?.count ?? 0,
+      REPLAYED: replay?.count ?? 0,
+      SKIPPED: skippedCount(settlement),
+    };
+    schedule.onTime += counts.ON_TIME;
+    schedule.replayed += counts.REPLAYED;
+    schedule.skipped += counts.SKIPPED;
+    moveCursor(schedule, until);
+    this.touch(schedule);
+    this.afterCommit(() => {
+      for (const outcome of ["ON_TIME", "REPLAYED", "SKIPPED"] as const) {
+        if (counts[outcome] > 0)
+          this.environment.activity.emit("triggers", outcome, counts[outcome]);
+      }
+    });
+  }
+
+  addEvents(
+    schedule: Schedule,
+    origin: Exclude<EventOrigin, "MANUAL">,
+    times: Iterable<number>,
+  ): void {
+    const { id: schedule_id, revision, name, definition } = schedule;
+    const jitterMs = definition.jitter === null ? 0 : milliseconds(definition.jitter);
+    const now = this.environment.clock.now();
+    let soonest = Infinity;
+    for (const scheduled of times) {
+      const jittered = scheduled + jitterDelay(name, scheduled, jitterMs);
+      const due_at = origin === "ON_TIME" ? jittered : Math.max(now, jittered);
+      // Side by side, an event with a short jitter does not queue behind one with a long one.
+      const state = due_at > now && definition.overlap === "ALLOW" ? "WAITING" : "QUEUED";
+      this.addEvent({
+        scheduled,
+        schedule_id,
+        serial: 0,
+        origin,
+        revision,
+        state,
+        due_at,
+        run_key: null,
+      });
+      soonest = Math.min(soonest, due_at);
+    }
+    if (soonest < Infinity) this.offerWork(schedule, soonest);
+  }
+
+  addEvent(event: NewEvent): void {
+    this.newEvents.push(event);
+    this.announceEvent(event);
+  }
+
+  /** Has the dispatcher look at the schedule by this time. */
+  offerWork(schedule: Schedule, at: number): void {
+    schedule.runAt = Math.min(schedule.runAt ?? Infinity, at);
+    this.unwritten.add(schedule);
+    this.wake(TOPIC.dispatch);
+  }
+
+  hold(schedule: Schedule, held: Held): void {
+    const isNews = schedule.state !== "HELD";
+    schedule.state = "HELD";
+    schedule.hold = held;
+    this.touch(schedule);
+    if (!isNews) return;
+    const data = { schedule: schedule.name, reason: held.reason, message: held.message };
+    this.alert({ type: "duly.schedule.held", data });
+    this.afterCommit(() =>
+      this.environment.log.warn(
+        { schedule: schedule.name, reason: held.reason },
+        `A schedule is held. ${held.message}`,
+      ),
+    );
+  }
+
+  /** Marks a schedule to be written and announced. */
+  touch(schedule: Schedule): void {
+    this.unwritten.add(schedule);
+    this.announceSchedule(schedule.name);
+  }
+
+  announceSchedule(name: string): void {
+    this.changedNames.add(name);
+  }
+
+  announceEvent(key: EventKey): void {
+    if (this.changedEvents.length < MOST_ANNOUNCED_EVENTS) this.changedEvents.push(key);
+  }
+
+  alert(alert: Alert): void {
+    this.alerts.push(alert);
+  }
+
+  wake(topic: typeof TOPIC.plan | typeof TOPIC.dispatch): void {
+    this.wakeUps.add(topic);
+  }
+
+  afterCommit(effect: () => void): void {
+    this.effects.push(effect);
+  }
+
+  /** Writes what was gathered, so that a later query in this transaction sees it. */
+  async flush(): Promise<void> {
+    await insertEvents(this.tx, this.newEvents);
+    if (this.skipped.length > 0) await recordSkips(this.tx, this.skipped);
+    await updateProgress(this.tx, [...this.unwritten]);
+    if (this.alerts.length > 0) await this.environment.alerts.record(this.tx, this.alerts);
+    [this.newEvents, this.skipped, this.alerts] = [[], [], []];
+    this.unwritten.clear();
+  }
+
+  publish(): void {
+    const { broadcast, installation } = this.environment.db;
+    const { changedNames, changedEvents } = this;
+    for (const topic of this.wakeUps) broadcast.publish(topic, () => []);
+    if (changedNames.size > 0) broadcast.publish(TOPIC.schedules, () => [...changedNames]);
+    if (changedEvents.length > 0)
+      broadcast.publish(TOPIC.events, () => changedEvents.map((key) => eventId(installation, key)));
+    for (const effect of this.effects) effect();
+  }
+}
+
+/** Also after a new cadence. A schedule that is not stopped ends when no trigger is left. */
+export function moveCursor(schedule: Schedule, until: number): void {
+  schedule.decidedUntil = Math.max(schedule.decidedUntil, until);
+  schedule.nextAt = cadenceOf(schedule.definition.cadence).next(schedule.decidedUntil);
+  if (!isStopped(schedule)) schedule.state = schedule.nextAt === null ? "ENDED" : "ACTIVE";
+}
+
+/** If `work` returns a Held, nothing is stored and nothing is announced. */
+export async function transact<Result>(
+  environment: Environment,
+  work: (change: Change) => Promise<Result>,
+): Promise<Result> {
+  let committed: Change | undefined;
+  const result = await environment.db.write(
+    async (tx) => {
+      const change = new Change(tx, environment);
+      const outcome = await work(change);
+      committed = isHeld(outcome) ? undefined : change;
+      await committed?.flush();
+      return outcome;
+    },
+    { byIndex: true },
+  );
+  committed?.publish();
+  return result;
+}

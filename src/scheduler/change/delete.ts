@@ -1,0 +1,39 @@
+import { setImmediate as yieldToOthers } from "node:timers/promises";
+import type { Database } from "../../db/database.js";
+import { conflict, type Held, isHeld, missing, quote } from "../../held.js";
+import type { Environment } from "../environment.js";
+import type { Schedule } from "../model.js";
+import { listEventsOfEach } from "../store/events.js";
+import { deleteScheduleRow, sweepDeleted } from "../store/history.js";
+import { changeSchedule } from "./settle.js";
+
+export async function deleteSchedule(
+  environment: Environment,
+  name: string,
+  withHistory: boolean | null,
+): Promise<Schedule | Held> {
+  const deleted = await changeSchedule(environment, name, async (change, schedule) => {
+    if (withHistory !== true) {
+      const [events] = await listEventsOfEach(
+        change.tx,
+        [schedule.id],
+        {},
+        { order: "OLDEST_FIRST", after: null, limit: 1 },
+      );
+      if (events?.length) {
+        const message = `${quote(name)} has events, which would be deleted with it. Pass withHistory: true to go ahead, or pause it instead.`;
+        return (withHistory === null ? missing : conflict)("withHistory", message, ["true"]);
+      }
+    }
+    await deleteScheduleRow(change.tx, schedule.id);
+    change.announceSchedule(name);
+    return schedule;
+  });
+  // The deletion stands even if this fails: the janitor removes what is left.
+  if (!isHeld(deleted)) await removeHistory(environment.db, deleted.id).catch(() => {});
+  return deleted;
+}
+
+async function removeHistory(db: Database, id: number): Promise<void> {
+  while (await db.write((tx) => sweepDeleted(tx, id), { byIndex: true })) await yieldToOthers();
+}

@@ -1,0 +1,97 @@
+import { conflict, type Held, isHeld, missing, notFound, quote } from "../../held.js";
+import type { Environment } from "../environment.js";
+import { type EventWhere, readEventWhere, statesOf } from "../event-where.js";
+import { parseEventId, statusOf } from "../event.js";
+import type { EventStatus, Schedule } from "../model.js";
+import { type EventFilter, findEvents, moveEvents, schedulesWithEvents } from "../store/events.js";
+import { findSchedules, lockSchedules } from "../store/schedules.js";
+import type { EventRow } from "../tables.js";
+import { type Change, transact } from "./change.js";
+import { noSuchSchedule } from "./settle.js";
+
+export interface Move {
+  /** The first is what a `where` without a status means. */
+  from: readonly [EventStatus, ...EventStatus[]];
+  to: "QUEUED" | "CANCELLED";
+  rule: string;
+}
+
+export const RETRY: Move = {
+  from: ["FAILED", "CANCELLED"],
+  to: "QUEUED",
+  rule: "Only a failed or cancelled event can be retried.",
+};
+export const CANCEL: Move = {
+  from: ["PENDING"],
+  to: "CANCELLED",
+  rule: "Only a pending event can be cancelled.",
+};
+
+export async function moveEvent(
+  environment: Environment,
+  move: Move,
+  id: string,
+): Promise<EventRow | Held> {
+  const key = parseEventId(environment.db.installation, id);
+  const unknown = notFound("id", `There is no event with the id ${quote(id)}. Check the id.`);
+  if (!key) return unknown;
+  return transact(environment, async (change) => {
+    const schedules = await lockSchedules(change.tx, { ids: [key.schedule_id] });
+    const moved = await moveLocked(change, schedules, move, { key, states: statesOf(move.from) });
+    const [event] = await findEvents(change.tx, [key]);
+    if (!event) return unknown;
+    return moved > 0 ? event : conflict("id", `The event is ${statusOf(event)}. ${move.rule}`);
+  });
+}
+
+export async function moveMatchingEvents(
+  environment: Environment,
+  move: Move,
+  where: EventWhere,
+): Promise<{ changed: number } | Held> {
+  const isGiven = (value: unknown): boolean =>
+    value != null && value !== "" && !(Array.isArray(value) && value.length === 0);
+  if (!Object.values(where).some(isGiven)) {
+    return missing(
+      "where",
+      "An empty `where` would match the events of every schedule. Name a schedule, a status or a range.",
+    );
+  }
+  const status = where.status?.filter((each) => move.from.includes(each)) ?? [move.from[0]];
+  if (status.length === 0) return conflict("where.status", move.rule, move.from);
+  const filter = readEventWhere({ ...where, status }, environment.clock.now());
+  if (isHeld(filter)) return filter;
+  if (
+    where.schedule != null &&
+    (await findSchedules(environment.db.read, { names: [where.schedule] })).length === 0
+  ) {
+    return noSuchSchedule(where.schedule, "where.schedule");
+  }
+  const ids = await schedulesWithEvents(environment.db.read, filter);
+  return transact(environment, async (change) => ({
+    changed: await moveLocked(change, await lockSchedules(change.tx, { ids }), move, filter),
+  }));
+}
+
+async function moveLocked(
+  change: Change,
+  schedules: Schedule[],
+  { to }: Move,
+  filter: EventFilter,
+): Promise<number> {
+  const { clock, activity } = change.environment;
+  const now = clock.now();
+  const moved = await moveEvents(
+    change.tx,
+    schedules.map(({ id }) => id),
+    filter,
+    to,
+    now,
+  );
+  for (const key of moved) change.announceEvent(key);
+  // A cancelled event may have been holding up its queue.
+  for (const schedule of schedules) change.offerWork(schedule, now);
+  if (to === "CANCELLED")
+    change.afterCommit(() => moved.forEach(() => activity.emit("finished", to)));
+  return moved.length;
+}

@@ -1,0 +1,37 @@
+import { inScheduledOrder } from "../event.js";
+import type { Overlap } from "../model.js";
+import type { EventKey, EventRow } from "../tables.js";
+
+type Candidate = EventKey & Pick<EventRow, "state" | "due_at">;
+
+export interface Line<Event> {
+  /** May start now, in this order. */
+  ready: Event[];
+  /** When to look again if all of those start. Null if only a finish or a new event changes anything. */
+  laterAt: number | null;
+}
+
+/**
+ * Lines up the front of a schedule's unfinished events. `isInstant` events end as they start, so
+ * even a queue lets many through.
+ */
+export function lineUp<Event extends Candidate>(
+  overlap: Overlap,
+  front: Event[],
+  isInstant: boolean,
+  now: number,
+): Line<Event> {
+  const pending = front.filter((event) => event.state !== "RUNNING").sort(inScheduledOrder);
+  if (overlap === "ALLOW") {
+    const later = pending.filter((event) => event.due_at > now).map((event) => event.due_at);
+    return {
+      ready: pending.filter((event) => event.due_at <= now),
+      laterAt: later.length > 0 ? Math.min(...later) : null,
+    };
+  }
+  if (pending.length < front.length) return { ready: [], laterAt: null };
+  const blocker = pending.find((event) => event.due_at > now);
+  const ready = blocker ? pending.slice(0, pending.indexOf(blocker)) : pending;
+  if (ready.length > 0 && !isInstant) return { ready: ready.slice(0, 1), laterAt: null };
+  return { ready, laterAt: blocker?.due_at ?? null };
+}

@@ -1,0 +1,42 @@
+import type { AttemptOutcome } from "../../action.js";
+import type { Definition } from "../model.js";
+import type { EventRow } from "../tables.js";
+import { milliseconds } from "./durations.js";
+
+export interface Ending extends AttemptOutcome {
+  /** The server stopped the attempt, so it says nothing about the action. */
+  interrupted?: "LOST_LEASE" | "SHUTDOWN";
+}
+
+export type AttemptCounts = Pick<EventRow, "attempts" | "free_attempts" | "lost_leases">;
+export type Verdict = Pick<EventRow, "state" | "due_at" | "free_attempts" | "lost_leases">;
+
+const LONGEST_WAIT_MS = 3_600_000;
+/** An event that takes its server down every time must not do so for ever. */
+export const MOST_LOST_LEASES = 20;
+
+export function afterAttempt(
+  event: AttemptCounts,
+  ending: Ending,
+  definition: Pick<Definition, "maxAttempts" | "retryDelay">,
+  now: number,
+): Verdict {
+  const free_attempts = event.free_attempts + (ending.interrupted ? 1 : 0);
+  const lost_leases = event.lost_leases + (ending.interrupted === "LOST_LEASE" ? 1 : 0);
+  const verdict = (state: Verdict["state"], wait = 0): Verdict => ({
+    state,
+    due_at: now + wait,
+    free_attempts,
+    lost_leases,
+  });
+  if (ending.error === null) return verdict("SUCCEEDED");
+  if (ending.interrupted) return verdict(lost_leases < MOST_LOST_LEASES ? "WAITING" : "FAILED");
+  const used = event.attempts - free_attempts;
+  if (ending.final || ending.gone || used >= definition.maxAttempts) return verdict("FAILED");
+  const firstWait = milliseconds(definition.retryDelay);
+  const backOff = Math.max(firstWait, Math.min(firstWait * 2 ** (used - 1), LONGEST_WAIT_MS));
+  return verdict(
+    "WAITING",
+    Math.max(backOff, Math.ceil(Math.min(ending.retryAfterMs ?? 0, LONGEST_WAIT_MS))),
+  );
+}

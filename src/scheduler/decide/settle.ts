@@ -1,0 +1,100 @@
+import { type Held, isHeld } from "../../held.js";
+import { LIMITS } from "../../limits.js";
+import { cadenceOf } from "../../time/cadence.js";
+import type { CatchUpMode, Definition, Schedule, Skip, Stretch } from "../model.js";
+import {
+  type CatchUp,
+  type CatchUpPolicy,
+  decideCatchUp,
+  stretchOf,
+  tooManyToReplay,
+} from "./catch-up.js";
+import { milliseconds } from "./durations.js";
+
+/** An outcome for every trigger between a schedule's cursor and `until`. */
+export interface Settlement extends CatchUp {
+  onTime: Stretch | null;
+  until: number;
+}
+
+export interface Moment {
+  now: number;
+  /** When the planner began to look, if it has been busy since. Lateness counts from then. */
+  noticedAt: number;
+  /** Real timers always fire a little late, which a grace of zero would call an outage. */
+  leastGraceMs: number;
+}
+
+/** For an active schedule. A Held means that the schedule must be held, with nothing decided. */
+export function settleDue(
+  schedule: Schedule,
+  moment: Moment,
+  hasUnfinished: boolean,
+): Settlement | Held {
+  const { definition, decidedUntil } = schedule;
+  const cadence = cadenceOf(definition.cadence);
+  const until = Math.max(moment.now, decidedUntil);
+  const grace = Math.max(milliseconds(definition.grace), moment.leastGraceMs);
+  const missedUntil = Math.max(decidedUntil, moment.noticedAt - grace - 1);
+  const missed = stretchOf(cadence, decidedUntil, missedUntil);
+  const catchUp = missed
+    ? decideCatchUp(policyOf(definition, definition.catchUp), cadence, missed, until)
+    : { skips: [], replay: null };
+  if (isHeld(catchUp)) return catchUp;
+
+  const due = stretchOf(cadence, missedUntil, until);
+  if (due && definition.overlap === "SKIP") {
+    const isBusy = hasUnfinished || catchUp.replay !== null;
+    // Of several triggers noticed at once, the first gives the others an unfinished event to find.
+    const overlapping = isBusy ? due : stretchOf(cadence, due.first, until);
+    const skips: Skip[] = overlapping
+      ? [...catchUp.skips, { ...overlapping, reason: "OVERLAP" }]
+      : catchUp.skips;
+    return {
+      skips,
+      replay: catchUp.replay,
+      onTime: isBusy ? null : { first: due.first, last: due.first, count: 1 },
+      until,
+    };
+  }
+  if (due && due.count > LIMITS.eventsPerReplay) return tooManyToReplay(due.count);
+  return { skips: catchUp.skips, replay: catchUp.replay, onTime: due, until };
+}
+
+/** For a paused or held schedule: all that came due since it stopped was missed. */
+export function settleResume(
+  { definition, decidedUntil }: Schedule,
+  mode: CatchUpMode,
+  now: number,
+): Settlement | Held {
+  const cadence = cadenceOf(definition.cadence);
+  const until = Math.max(now, decidedUntil);
+  const catchUp = decideCatchUp(
+    policyOf(definition, mode),
+    cadence,
+    stretchOf(cadence, decidedUntil, until),
+    until,
+  );
+  return isHeld(catchUp) ? catchUp : { ...catchUp, onTime: null, until };
+}
+
+export function undecidedCount(
+  { definition, decidedUntil, nextAt }: Schedule,
+  now: number,
+): number {
+  return nextAt === null || nextAt > now
+    ? 0
+    : cadenceOf(definition.cadence).count(decidedUntil, now);
+}
+
+export function skippedCount({ skips }: CatchUp): number {
+  return skips.reduce((sum, skip) => sum + skip.count, 0);
+}
+
+function policyOf({ catchUpWindow, catchUpLimit }: Definition, mode: CatchUpMode): CatchUpPolicy {
+  return {
+    mode,
+    windowMs: catchUpWindow === null ? null : milliseconds(catchUpWindow),
+    limit: catchUpLimit,
+  };
+}

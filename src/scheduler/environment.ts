@@ -1,0 +1,89 @@
+import type { EventEmitter } from "node:events";
+import type { AttemptOutcome, TaskContext, TaskEvent } from "../action.js";
+import type { Database } from "../db/database.js";
+import type { Session } from "../db/session.js";
+import type { Held } from "../held.js";
+import type { Logger } from "../logger.js";
+import type { Clock } from "../time/clock.js";
+import type { Window } from "../time/window.js";
+import type { Action, FinalStatus } from "./model.js";
+
+/** As the API takes it. The features behind `Actions` know the parts. */
+export interface ActionInput {
+  task?: string | null;
+  webhook?: {
+    url: string;
+    headers?: { name: string; value: string }[] | null;
+    secret?: string | null;
+  } | null;
+  retentionCheck?: {
+    task: string;
+    cycles?: number | null;
+    allowedBytes?: number | null;
+    measure?: "LISTED_BUFFERS" | "BUFFERS" | "HEAP_AND_BUFFERS" | null;
+    payload?: unknown;
+  } | null;
+}
+
+export interface Actions {
+  /** The tasks that this server has. It claims no others. */
+  tasks: readonly string[];
+  define(input: ActionInput, previous: Action | null): Action | Held;
+  run(action: Action, event: TaskEvent, context: TaskContext): Promise<AttemptOutcome>;
+  /** False for a function, which may ignore its signal for ever. */
+  canBeStopped(action: Action): boolean;
+}
+
+export interface Snapshots {
+  /** Whether the filter exists. It cannot be deleted until the commit. */
+  holdFilter(tx: Session, name: string): Promise<boolean>;
+  /** The same snapshot every time for one event. */
+  snapshotForEvent(request: {
+    filter: string;
+    anchor: number;
+    eventId: string;
+  }): Promise<{ id: string; count: number; previousId: string | null; window: Window } | Held>;
+}
+
+export interface Alert {
+  type: "duly.schedule.held" | "duly.event.failed";
+  data: object;
+}
+
+export interface Alerts {
+  record(tx: Session, alerts: Alert[]): Promise<void>;
+}
+
+/** What this server committed, for metrics. */
+export type Activity = EventEmitter<{
+  triggers: [outcome: "ON_TIME" | "REPLAYED" | "SKIPPED", count: number];
+  started: [delayMs: number];
+  finished: [status: FinalStatus];
+}>;
+
+/** All that the scheduler needs from outside. It imports no other feature. */
+export interface Environment {
+  db: Database;
+  clock: Clock;
+  isManual: boolean;
+  log: Logger;
+  actions: Actions;
+  snapshots: Snapshots;
+  alerts: Alerts;
+  activity: Activity;
+}
+
+/** Broadcast topics. */
+export const TOPIC = {
+  /** A trigger may be due sooner than the planner thinks. */
+  plan: "plan",
+  /** An event may start sooner than the dispatcher thinks. */
+  dispatch: "dispatch",
+  /** Items are event ids. */
+  events: "events",
+  /** Items are schedule names. */
+  schedules: "schedules",
+} as const;
+
+/** Behind every wake-up, so that a lost one only costs time. */
+export const POLL_MS = 1000;

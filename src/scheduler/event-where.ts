@@ -1,0 +1,33 @@
+import { type Held, isHeld } from "../held.js";
+import { parseDuration } from "../time/duration.js";
+import type { EventOrigin, EventState, EventStatus } from "./model.js";
+import type { EventFilter } from "./store/events.js";
+
+export interface EventWhere {
+  schedule?: string | null;
+  prefix?: string | null;
+  status?: readonly EventStatus[] | null;
+  origin?: readonly EventOrigin[] | null;
+  from?: number | null;
+  to?: number | null;
+  lateBy?: string | null;
+}
+
+export function statesOf(statuses: readonly EventStatus[]): EventState[] {
+  return [...new Set(statuses)].flatMap((status): EventState[] =>
+    status === "PENDING" ? ["QUEUED", "WAITING"] : [status],
+  );
+}
+
+export function readEventWhere(
+  { status, lateBy, ...plain }: EventWhere,
+  now: number,
+): EventFilter | Held {
+  const byMs = lateBy == null ? null : parseDuration("where.lateBy", lateBy);
+  if (isHeld(byMs)) return byMs;
+  return {
+    ...plain,
+    states: status && statesOf(status),
+    late: byMs === null ? null : { byMs, now },
+  };
+}

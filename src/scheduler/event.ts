@@ -1,0 +1,53 @@
+import type { Attempt, EventStatus, Frozen } from "./model.js";
+import type { EventKey, EventRow } from "./tables.js";
+
+/**
+ * An id is the event's key, so a trigger that is recorded again after a restore from backup has
+ * the same id, and a receiver can still deduplicate by it.
+ */
+export function eventId(
+  installation: string,
+  { schedule_id, scheduled, serial }: EventKey,
+): string {
+  const id = `evt_${installation}_${schedule_id.toString(36)}_${scheduled.toString(36)}`;
+  return serial === 0 ? id : `${id}_${serial.toString(36)}`;
+}
+
+export function parseEventId(installation: string, id: string): EventKey | null {
+  const [schedule_id = NaN, scheduled = NaN, serial = 0] = id
+    .split("_", 5)
+    .slice(2)
+    .map((part) => parseInt(part, 36));
+  const key = { schedule_id, scheduled, serial };
+  return Object.values(key).every(Number.isSafeInteger) && eventId(installation, key) === id
+    ? key
+    : null;
+}
+
+export function statusOf({ state }: Pick<EventRow, "state">): EventStatus {
+  return state === "QUEUED" || state === "WAITING" ? "PENDING" : state;
+}
+
+export function attemptsOf(event: EventRow): Attempt[] {
+  if (event.attempt_started_at === null) return [];
+  const earlier = JSON.parse(event.earlier_attempts ?? "[]") as Attempt[];
+  return earlier.concat({
+    number: event.attempts,
+    startedAt: event.attempt_started_at,
+    finishedAt: event.attempt_finished_at,
+    error: event.error,
+    httpStatus: event.http_status,
+  });
+}
+
+export function frozenOf({ frozen }: Pick<EventRow, "frozen">): Frozen | null {
+  return frozen === null ? null : (JSON.parse(frozen) as Frozen);
+}
+
+export function inScheduledOrder(left: EventKey, right: EventKey): number {
+  return (
+    left.scheduled - right.scheduled ||
+    left.schedule_id - right.schedule_id ||
+    left.serial - right.serial
+  );
+}

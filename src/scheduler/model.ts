@@ -1,0 +1,124 @@
+import type { RetentionCheck, WebhookTarget } from "../action.js";
+import type { Held } from "../held.js";
+import type { CadenceDefinition } from "../time/cadence.js";
+import type { Window, WindowDefinition } from "../time/window.js";
+
+export const CATCH_UP_MODES = ["REPLAY", "FUTURE_ONLY", "LATEST", "ASK"] as const;
+export const SCHEDULE_STATES = ["ACTIVE", "PAUSED", "HELD", "ENDED"] as const;
+
+export type CatchUpMode = (typeof CATCH_UP_MODES)[number];
+export type ScheduleState = (typeof SCHEDULE_STATES)[number];
+export type Overlap = "QUEUE" | "SKIP" | "ALLOW";
+export type Anchor = "SCHEDULED" | "ACTUAL";
+export type SkipReason = "FUTURE_ONLY" | "SUPERSEDED" | "OUTSIDE_WINDOW" | "OVER_LIMIT" | "OVERLAP";
+export type TriggerOutcome = "UPCOMING" | "ON_TIME" | "REPLAYED" | "SKIPPED" | "UNDECIDED";
+export type EventOrigin = "ON_TIME" | "REPLAY" | "BACKFILL" | "MANUAL";
+export type FinalStatus = "SUCCEEDED" | "FAILED" | "CANCELLED";
+export type EventStatus = "PENDING" | "RUNNING" | FinalStatus;
+/** A pending event is QUEUED behind its elders, or WAITING for a time of its own. */
+export type EventState = "QUEUED" | "WAITING" | "RUNNING" | FinalStatus;
+
+/** Exactly one is set. */
+export interface Action {
+  task?: string;
+  webhook?: WebhookTarget;
+  retentionCheck?: RetentionCheck;
+}
+
+export interface Report {
+  window: WindowDefinition | null;
+  snapshotFilter: string | null;
+  anchor: Anchor;
+}
+
+/** What an event keeps from the moment it was recorded. Stored once for each revision. */
+export interface EventInputs {
+  /** JSON text. */
+  payload: string;
+  report: Report | null;
+}
+
+export const NO_INPUTS: EventInputs = { payload: "null", report: null };
+
+/** All but the name and the payload. Durations are kept as they were written. */
+export interface Definition {
+  description: string | null;
+  cadence: CadenceDefinition;
+  catchUp: CatchUpMode;
+  catchUpWindow: string | null;
+  catchUpLimit: number | null;
+  grace: string;
+  overlap: Overlap;
+  jitter: string | null;
+  action: Action | null;
+  maxAttempts: number;
+  retryDelay: string;
+  timeout: string;
+  report: Report | null;
+}
+
+export interface Schedule {
+  readonly id: number;
+  readonly name: string;
+  readonly createdAt: number;
+  definition: Definition;
+  /** Of its event inputs. 0 stands for `NO_INPUTS`. */
+  revision: number;
+  state: ScheduleState;
+  hold: Held | null;
+  pausedAt: number | null;
+  note: string | null;
+  /** The cursor: every trigger up to here has its outcome. It never moves back. */
+  decidedUntil: number;
+  /** The first trigger after the cursor. */
+  nextAt: number | null;
+  /** No event can start before this. Null when none waits to. */
+  runAt: number | null;
+  /** When it last had a turn, in real time. */
+  servedAt: number;
+  onTime: number;
+  replayed: number;
+  skipped: number;
+  /** History before this may be gone. */
+  prunedBefore: number | null;
+}
+
+/** Consecutive triggers of a cadence, both ends included. */
+export interface Stretch {
+  first: number;
+  last: number;
+  count: number;
+}
+
+export interface Skip extends Stretch {
+  reason: SkipReason;
+}
+
+export interface Trigger {
+  schedule: Schedule;
+  scheduled: number;
+  outcome: TriggerOutcome;
+  skipReason: SkipReason | null;
+}
+
+export interface Attempt {
+  number: number;
+  startedAt: number;
+  finishedAt: number | null;
+  error: string | null;
+  httpStatus: number | null;
+}
+
+export interface Frozen {
+  window: Window;
+  snapshot: { id: string; count: number; previousId: string | null } | null;
+}
+
+export function taskOf({ action }: Definition): string | null {
+  return action?.task ?? action?.retentionCheck?.task ?? null;
+}
+
+/** PAUSED and HELD schedules start nothing. */
+export function isStopped({ state }: Schedule): boolean {
+  return state === "PAUSED" || state === "HELD";
+}

@@ -1,0 +1,103 @@
+import { type Change, transact } from "../change/change.js";
+import type { Environment } from "../environment.js";
+import type { EventCursor } from "../store/events.js";
+import {
+  findDeleted,
+  findOldEvents,
+  findOldSpans,
+  HISTORY_SLICE,
+  pruneEvents,
+  pruneInputs,
+  pruneSpans,
+  sweepDeleted,
+} from "../store/history.js";
+import { lockSchedules } from "../store/schedules.js";
+
+const REST_MS = 60_000;
+/** Between slices, so that other processes get their turn at a SQLite file. */
+const PAUSE_MS = 5;
+
+export interface Keeping {
+  keepMs: number;
+  /** Removes one slice of other features' history, and returns how much that was. */
+  pruneOthers(before: number): Promise<number>;
+}
+
+/** Removes the history of deleted schedules, and what is older than `--keep`. Tallies stay. */
+export class Janitor {
+  private pass: AsyncGenerator<void> | null = null;
+
+  constructor(
+    private readonly environment: Environment,
+    private readonly keeping: Keeping | null,
+  ) {}
+
+  /** Removes one slice, and returns how long to sleep. */
+  async tick(): Promise<number> {
+    const pass = this.pass ?? this.slices();
+    this.pass = null;
+    if ((await pass.next()).done)
+      return Math.min(REST_MS, Math.max(this.keeping?.keepMs ?? REST_MS, 1000));
+    this.pass = pass;
+    return PAUSE_MS;
+  }
+
+  /** A whole pass, for the manual clock. */
+  async cleanUp(): Promise<void> {
+    const pass = this.slices();
+    while (!(await pass.next()).done);
+  }
+
+  private async *slices(): AsyncGenerator<void> {
+    const { db, clock } = this.environment;
+    for (const id of await findDeleted(db.read)) {
+      while (await db.write((tx) => sweepDeleted(tx, id), { byIndex: true })) yield;
+    }
+    if (!this.keeping) return;
+    const cutoff = clock.now() - this.keeping.keepMs;
+    yield* this.eventSlices(cutoff);
+    for (let spans; (spans = await findOldSpans(db.read, cutoff)).length > 0; yield) {
+      const old = spans;
+      await this.prune(
+        old.map((span) => [span.schedule_id, span.last_at]),
+        ({ tx }) => pruneSpans(tx, old),
+      );
+    }
+    while ((await db.write(pruneInputs)) === HISTORY_SLICE) yield;
+    while ((await this.keeping.pruneOthers(cutoff)) > 0) yield;
+  }
+
+  private async *eventSlices(cutoff: number): AsyncGenerator<void> {
+    for (let after: EventCursor | null = null; ; yield) {
+      const events = await findOldEvents(this.environment.db.read, cutoff, after);
+      const last = events.at(-1);
+      if (!last) return;
+      after = [last.scheduled, last.schedule_id, last.serial];
+      const old = events.filter(({ finished_at }) => finished_at !== null && finished_at < cutoff);
+      await this.prune(
+        old.map((event) => [event.schedule_id, event.scheduled]),
+        ({ tx }) => pruneEvents(tx, old, cutoff),
+      );
+    }
+  }
+
+  /** Notes how far each schedule's history is gone, so that no backfill runs it a second time. */
+  private async prune(
+    times: [scheduleId: number, time: number][],
+    remove: (change: Change) => Promise<void>,
+  ): Promise<void> {
+    if (times.length === 0) return;
+    const latest = new Map<number, number>();
+    for (const [id, time] of times) latest.set(id, Math.max(time, latest.get(id) ?? time));
+    await transact(this.environment, async (change) => {
+      for (const schedule of await lockSchedules(change.tx, { ids: [...latest.keys()] })) {
+        schedule.prunedBefore = Math.max(
+          schedule.prunedBefore ?? -Infinity,
+          (latest.get(schedule.id) as number) + 1,
+        );
+        change.touch(schedule);
+      }
+      await remove(change);
+    });
+  }
+}

@@ -1,0 +1,66 @@
+import { stopwatch } from "../../time/clock.js";
+import { type Environment, POLL_MS } from "../environment.js";
+import { findExpired, type FrontEvent, renewLeases } from "../store/queue.js";
+import { LOST_LEASE, type RunningAttempt } from "./attempt.js";
+import { LEASE_MS } from "./claim.js";
+import type { Dispatcher } from "./dispatcher.js";
+
+const RENEW_MS = LEASE_MS / 5;
+
+/** Keeps this server's leases alive, and gives up on those that nobody renews. */
+export class Leases {
+  private renewedAt = stopwatch();
+
+  constructor(
+    private readonly environment: Environment,
+    private readonly dispatcher: Dispatcher,
+  ) {}
+
+  async tick(): Promise<number> {
+    if (stopwatch() - this.renewedAt >= RENEW_MS) await this.renew();
+    await this.takeOver(this.environment.db.realClock.now());
+    return POLL_MS;
+  }
+
+  /** Ends the attempts whose leases run out by `until`. Their events then start again. */
+  async takeOver(until: number): Promise<void> {
+    const { db, clock } = this.environment;
+    const expired = await findExpired(db.read, until);
+    if (expired.length === 0) return;
+    const nameOf = (event: FrontEvent): string =>
+      [event.schedule_id, event.scheduled, event.serial, event.attempts].join();
+    const own = new Set(this.ownLeases().map(({ event }) => nameOf(event)));
+    for (const event of expired) {
+      if (!own.has(nameOf(event)))
+        this.dispatcher.report({ event, ending: LOST_LEASE, endedAt: clock.now() });
+    }
+  }
+
+  private ownLeases(): { event: FrontEvent; attempt?: RunningAttempt }[] {
+    const running = this.dispatcher.workload
+      .all()
+      .map((attempt) => ({ event: attempt.claim.event, attempt }));
+    return [...running, ...this.dispatcher.results];
+  }
+
+  private async renew(): Promise<void> {
+    const { db } = this.environment;
+    const startedAt = stopwatch();
+    const own = this.ownLeases();
+    if (own.length > 0) {
+      const kept = await db.write(
+        (tx) => {
+          const lease_until = db.realClock.now() + LEASE_MS;
+          return renewLeases(
+            tx,
+            own.map(({ event, attempt }) => ({ ...event, lease_until, attempt })),
+          );
+        },
+        { byIndex: true },
+      );
+      const stillOwn = new Set(kept.map(({ attempt }) => attempt));
+      for (const { attempt } of own) if (!stillOwn.has(attempt)) attempt?.stop(LOST_LEASE);
+    }
+    this.renewedAt = startedAt;
+  }
+}

@@ -1,0 +1,89 @@
+import { conflict, type Held, outOfRange } from "../../held.js";
+import { grouped } from "../../limits.js";
+import type { ManualClock } from "../../time/clock.js";
+import { formatInstant } from "../../time/instant.js";
+import { undecidedCount } from "../decide/settle.js";
+import type { Environment } from "../environment.js";
+import { earliestRun, earliestTrigger, findDue } from "../store/schedules.js";
+import type { Dispatcher } from "./dispatcher.js";
+import type { Janitor } from "./janitor.js";
+import type { Planner } from "./planner.js";
+
+/** A slip of the year would otherwise keep the server busy for hours. */
+const MOST_TRIGGERS_PER_ADVANCE = 1_000_000;
+
+/** Moves a manual clock through everything that comes due, one request at a time. */
+export class TimeTravel {
+  private travelling: Promise<unknown> = Promise.resolve();
+  private isStopped = false;
+
+  constructor(
+    private readonly environment: Environment,
+    private readonly clock: ManualClock,
+    private readonly workers: { planner: Planner; dispatcher: Dispatcher; janitor: Janitor },
+  ) {}
+
+  advance(to: number, outage: boolean): Promise<number | Held> {
+    const arrival = this.travelling.then(() => this.travel(to, outage));
+    this.travelling = arrival.catch(() => {});
+    return arrival;
+  }
+
+  stop(): void {
+    this.isStopped = true;
+  }
+
+  private async travel(to: number, outage: boolean): Promise<number | Held> {
+    const { planner, dispatcher, janitor } = this.workers;
+    const refusal = await this.check(to, outage);
+    if (refusal) return refusal;
+    await dispatcher.idle();
+    if (outage) {
+      this.clock.set(to);
+      await planner.catchUp();
+    }
+    for (
+      let time: number | null = this.clock.now();
+      time !== null && time <= to;
+      time = await this.nextStop()
+    ) {
+      if (this.isStopped)
+        return conflict(null, "The server is shutting down. Start it again, then advance.");
+      this.clock.set(Math.max(time, this.clock.now()));
+      // A retry that is due at the same instant as a trigger goes first.
+      await dispatcher.idle();
+      await planner.catchUp();
+      await dispatcher.idle();
+    }
+    this.clock.set(to);
+    await janitor.cleanUp();
+    return to;
+  }
+
+  private async nextStop(): Promise<number | null> {
+    const { db, actions } = this.environment;
+    const times = [
+      await earliestTrigger(db.read),
+      await earliestRun(db.read, { tasks: actions.tasks, except: [] }),
+    ];
+    const soonest = Math.min(...times.map((time) => time ?? Infinity));
+    return soonest === Infinity ? null : soonest;
+  }
+
+  private async check(to: number, outage: boolean): Promise<Held | null> {
+    const now = this.clock.now();
+    if (to < now)
+      return outOfRange(
+        "to",
+        `The clock shows ${formatInstant(now)} and never moves back. Give that time or a later one.`,
+      );
+    if (outage) return null;
+    const due = await findDue(this.environment.db.read, to);
+    const triggers = due.reduce((sum, schedule) => sum + undecidedCount(schedule, to), 0);
+    if (triggers <= MOST_TRIGGERS_PER_ADVANCE) return null;
+    return outOfRange(
+      "to",
+      `That would step through ${grouped(triggers)} triggers, over the limit of ${grouped(MOST_TRIGGERS_PER_ADVANCE)}. Take a shorter step, or jump with outage: true.`,
+    );
+  }
+}

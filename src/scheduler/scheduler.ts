@@ -1,0 +1,121 @@
+import { conflict, type Held } from "../held.js";
+import { Loop } from "../loop.js";
+import { ManualClock } from "../time/clock.js";
+import { type Activity, type Environment, TOPIC } from "./environment.js";
+import type { ScheduleState } from "./model.js";
+import { LEASE_MS } from "./run/claim.js";
+import { Dispatcher } from "./run/dispatcher.js";
+import { Janitor, type Keeping } from "./run/janitor.js";
+import { Leases } from "./run/leases.js";
+import { Planner } from "./run/planner.js";
+import { TimeTravel } from "./run/time-travel.js";
+import { oldestPending } from "./store/queue.js";
+import { absentTasks, countSchedules } from "./store/schedules.js";
+
+export interface SchedulerStats {
+  schedules: Record<ScheduleState, number>;
+  /** How long the longest-waiting event of a running schedule has been due. */
+  oldestPendingMs: number;
+}
+
+/** One server's background loops. Any number of servers run the same ones, with no leader. */
+export class Scheduler {
+  readonly activity: Activity;
+  private readonly planner: Planner;
+  private readonly dispatcher: Dispatcher;
+  private readonly leases: Leases;
+  private readonly timeTravel: TimeTravel | null;
+  private readonly loops: Record<"planning" | "dispatching" | "leasing" | "cleaning", Loop>;
+  private isRunning = false;
+
+  constructor(
+    readonly environment: Environment,
+    concurrency: number,
+    keeping: Keeping | null,
+  ) {
+    const { clock, log } = environment;
+    this.activity = environment.activity;
+    const planner = (this.planner = new Planner(environment));
+    const dispatcher = (this.dispatcher = new Dispatcher(environment, concurrency));
+    const leases = (this.leases = new Leases(environment, dispatcher));
+    const janitor = new Janitor(environment, keeping);
+    this.timeTravel =
+      clock instanceof ManualClock
+        ? new TimeTravel(environment, clock, { planner, dispatcher, janitor })
+        : null;
+    this.loops = {
+      planning: new Loop("Recording triggers", () => planner.tick(), log),
+      dispatching: new Loop("Running events", () => dispatcher.tick(), log),
+      leasing: new Loop("Renewing leases", () => leases.tick(), log),
+      cleaning: new Loop("Removing old history", () => janitor.tick(), log),
+    };
+    dispatcher.wake = () => this.loops.dispatching.wake();
+  }
+
+  /** `aloneAt` is a real time at which no other server ran, if one is known. */
+  async start(aloneAt: number | null): Promise<void> {
+    const { db, actions, log, isManual } = this.environment;
+    const { planning, dispatching, leasing, cleaning } = this.loops;
+    const tasks = await absentTasks(db.read, actions.tasks);
+    if (tasks.length > 0)
+      log.warn(
+        { tasks },
+        "Schedules name tasks that this server lacks. Their events wait for a server that has them",
+      );
+    if (aloneAt !== null) await this.leases.takeOver(aloneAt + LEASE_MS);
+    // An outage is settled before any event starts, since it may hold the schedule.
+    await (isManual ? this.planner.catchUp() : this.planner.tick().catch(() => {}));
+    db.broadcast.subscribe(TOPIC.plan, () => planning.wake());
+    db.broadcast.subscribe(TOPIC.dispatch, () => dispatching.wake());
+    // Under a manual clock nothing comes due, or grows old, except in `advanceClock`.
+    for (const loop of isManual
+      ? [dispatching, leasing]
+      : [planning, dispatching, leasing, cleaning])
+      loop.start();
+    this.isRunning = true;
+  }
+
+  ready(): boolean {
+    return this.isRunning && !this.loops.planning.isFailing && !this.loops.dispatching.isFailing;
+  }
+
+  async advanceClock(to: number, outage: boolean): Promise<number | Held> {
+    return (
+      this.timeTravel?.advance(to, outage) ??
+      conflict(
+        "to",
+        "This server runs on the real clock. Start it with --clock to move time by hand.",
+      )
+    );
+  }
+
+  async stats(): Promise<SchedulerStats> {
+    const { db, clock } = this.environment;
+    const count = (state: ScheduleState | null): Promise<number> =>
+      countSchedules(db.read, { state });
+    const [all, PAUSED, HELD, ENDED] = await Promise.all([
+      count(null),
+      count("PAUSED"),
+      count("HELD"),
+      count("ENDED"),
+    ]);
+    const now = clock.now();
+    return {
+      schedules: { ACTIVE: all - PAUSED - HELD - ENDED, PAUSED, HELD, ENDED },
+      oldestPendingMs: now - ((await oldestPending(db.read, now)) ?? now),
+    };
+  }
+
+  async close(graceMs: number): Promise<void> {
+    const wasRunning = this.isRunning;
+    this.isRunning = false;
+    this.timeTravel?.stop();
+    const { planning, dispatching, leasing, cleaning } = this.loops;
+    await Promise.all([
+      planning.stop(),
+      cleaning.stop(),
+      wasRunning && this.dispatcher.drain(graceMs),
+    ]);
+    await Promise.all([dispatching.stop(), leasing.stop()]);
+  }
+}

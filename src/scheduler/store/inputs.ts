@@ -1,0 +1,66 @@
+import { sql } from "kysely";
+import { type Columns, insertRows, selectEach } from "../../db/batch.js";
+import type { Session } from "../../db/session.js";
+import { type EventInputs, NO_INPUTS, type Report } from "../model.js";
+import type { InputsRow, SchedulerTables } from "../tables.js";
+
+export type InputsKey = Pick<InputsRow, "schedule_id" | "revision">;
+
+const KEY: Columns<InputsKey> = { schedule_id: "bigint", revision: "bigint" };
+
+/** Reads each distinct revision once, and returns the look-up. */
+export async function loadInputs(
+  session: Session,
+  keys: readonly InputsKey[],
+): Promise<(key: InputsKey) => EventInputs> {
+  const nameOf = (key: InputsKey): string => `${key.schedule_id}:${key.revision}`;
+  const distinct = new Map(keys.filter((key) => key.revision > 0).map((key) => [nameOf(key), key]));
+  const found = await selectEach(session, KEY, [...distinct.values()], (key) =>
+    session
+      .on<SchedulerTables>()
+      .selectFrom("event_inputs")
+      .selectAll()
+      .where("schedule_id", "=", key.schedule_id)
+      .where("revision", "=", key.revision),
+  );
+  const inputs = new Map(
+    found
+      .flat()
+      .map((row) => [
+        nameOf(row),
+        { payload: row.payload, report: JSON.parse(row.report ?? "null") as Report | null },
+      ]),
+  );
+  return (key) => (key.revision > 0 && inputs.get(nameOf(key))) || NO_INPUTS;
+}
+
+export async function insertInputs(
+  tx: Session,
+  revisions: readonly (InputsKey & EventInputs)[],
+): Promise<void> {
+  await insertRows<InputsRow>(
+    tx,
+    "event_inputs",
+    { ...KEY, payload: "text", report: "text", filter_name: "text" },
+    revisions.map((each) => ({
+      ...each,
+      report: each.report && JSON.stringify(each.report),
+      filter_name: each.report?.snapshotFilter ?? null,
+    })),
+  );
+}
+
+/** By a schedule as it is now, or by a pending event that has yet to take its snapshot. */
+export async function isFilterScheduled(tx: Session, name: string): Promise<boolean> {
+  const unfinished = ["QUEUED", "WAITING", "RUNNING"].map(
+    (
+      state,
+    ) => sql`exists (select 1 from ${tx.table("events")} as event where state = ${sql.lit(state)}
+      and event.schedule_id = inputs.schedule_id and event.revision = inputs.revision)`,
+  );
+  const { rows } = await sql`select 1 from ${tx.table("event_inputs")} as inputs
+    join ${tx.table("schedules")} as schedule on schedule.id = inputs.schedule_id
+    where inputs.filter_name = ${name} and (schedule.revision = inputs.revision or ${sql.join(unfinished, sql` or `)})
+    limit 1`.execute(tx.on());
+  return rows.length > 0;
+}

@@ -1,0 +1,263 @@
+import { type Expression, type SelectQueryBuilder, sql, type SqlBool } from "kysely";
+import { type Columns, insertRows, isAmong, startsWith, updateRows } from "../../db/batch.js";
+import type { Session } from "../../db/session.js";
+import type { Held } from "../../held.js";
+import { isStorable } from "../../limits.js";
+import type { PageRequest } from "../../page.js";
+import { type Definition, type Schedule, type ScheduleState, taskOf } from "../model.js";
+import type { ScheduleRow, SchedulerTables } from "../tables.js";
+
+type ScheduleQuery<Row = ScheduleRow> = SelectQueryBuilder<SchedulerTables, "schedules", Row>;
+type Progress = Omit<
+  ScheduleRow,
+  "name" | "created_at" | "definition" | "revision" | "task" | "filter_name"
+>;
+type Content = Omit<ScheduleRow, keyof Progress>;
+
+const PROGRESS: Columns<Progress> = {
+  id: "bigint",
+  state: "text",
+  hold: "text",
+  paused_at: "bigint",
+  note: "text",
+  decided_until: "bigint",
+  next_at: "bigint",
+  run_at: "bigint",
+  served_at: "bigint",
+  on_time: "bigint",
+  replayed: "bigint",
+  skipped: "bigint",
+  pruned_before: "bigint",
+};
+const WHOLE: Columns<ScheduleRow> = {
+  ...PROGRESS,
+  name: "text",
+  created_at: "bigint",
+  definition: "text",
+  revision: "bigint",
+  task: "text",
+  filter_name: "text",
+};
+
+// A partial index is only used where the query spells out its condition.
+const IS_ACTIVE = sql<SqlBool>`state = 'ACTIVE'`;
+const IS_NOT_ACTIVE = sql<SqlBool>`state <> 'ACTIVE'`;
+const MAY_RUN = sql<SqlBool>`run_at is not null and state in ('ACTIVE', 'ENDED')`;
+
+function schedules(session: Session): ScheduleQuery<object> {
+  return session.on<SchedulerTables>().selectFrom("schedules");
+}
+
+async function load(query: ScheduleQuery<object>): Promise<Schedule[]> {
+  return (await query.selectAll().execute()).map((row) => ({
+    id: row.id,
+    name: row.name,
+    createdAt: row.created_at,
+    definition: JSON.parse(row.definition) as Definition,
+    revision: row.revision,
+    state: row.state,
+    hold: row.hold === null ? null : (JSON.parse(row.hold) as Held),
+    pausedAt: row.paused_at,
+    note: row.note,
+    decidedUntil: row.decided_until,
+    nextAt: row.next_at,
+    runAt: row.run_at,
+    servedAt: row.served_at,
+    onTime: row.on_time,
+    replayed: row.replayed,
+    skipped: row.skipped,
+    prunedBefore: row.pruned_before,
+  }));
+}
+
+function progressOf(schedule: Schedule): Progress {
+  return {
+    id: schedule.id,
+    state: schedule.state,
+    hold: schedule.hold && JSON.stringify(schedule.hold),
+    paused_at: schedule.pausedAt,
+    note: schedule.note,
+    decided_until: schedule.decidedUntil,
+    next_at: schedule.nextAt,
+    run_at: schedule.runAt,
+    served_at: schedule.servedAt,
+    on_time: schedule.onTime,
+    replayed: schedule.replayed,
+    skipped: schedule.skipped,
+    pruned_before: schedule.prunedBefore,
+  };
+}
+
+function rowOf(schedule: Schedule): ScheduleRow {
+  const content: Content = {
+    name: schedule.name,
+    created_at: schedule.createdAt,
+    definition: JSON.stringify(schedule.definition),
+    revision: schedule.revision,
+    task: taskOf(schedule.definition),
+    filter_name: schedule.definition.report?.snapshotFilter ?? null,
+  };
+  return Object.assign(progressOf(schedule), content);
+}
+
+export type Which = { ids: readonly number[] } | { names: readonly string[] };
+
+function identified(session: Session, which: Which): ScheduleQuery<object> {
+  return schedules(session).where(
+    "ids" in which
+      ? isAmong(session, "id", which.ids)
+      : isAmong(session, "name", which.names.filter(isStorable)),
+  );
+}
+
+export function findSchedules(session: Session, which: Which): Promise<Schedule[]> {
+  return load(identified(session, which));
+}
+
+/** Every change to a schedule or its events begins here. In id order, so that no two deadlock. */
+export function lockSchedules(
+  tx: Session,
+  which: Which,
+  mode: "wait" | "skip" = "wait",
+): Promise<Schedule[]> {
+  return load(tx.locking(identified(tx, which).orderBy("id"), mode));
+}
+
+export function lockDue(tx: Session, now: number, limit: number): Promise<Schedule[]> {
+  return load(
+    tx.locking(
+      schedules(tx).where(IS_ACTIVE).where("next_at", "<=", now).orderBy("next_at").limit(limit),
+      "skip",
+    ),
+  );
+}
+
+export async function earliestTrigger(session: Session): Promise<number | null> {
+  const query = schedules(session)
+    .select("next_at")
+    .where(IS_ACTIVE)
+    .where("next_at", "is not", null);
+  return (await query.orderBy("next_at").limit(1).executeTakeFirst())?.next_at ?? null;
+}
+
+export function findDue(session: Session, until: number): Promise<Schedule[]> {
+  return load(schedules(session).where(IS_ACTIVE).where("next_at", "<=", until));
+}
+
+/** Which schedules this server could start an event of. */
+export interface Runnable {
+  tasks: readonly string[];
+  except: readonly number[];
+}
+
+function runnable(session: Session, { tasks, except }: Runnable): ScheduleQuery<object> {
+  return schedules(session)
+    .where(MAY_RUN)
+    .where(sql<SqlBool>`(task is null or ${isAmong(session, "task", tasks)})`)
+    .$if(except.length > 0, (query) =>
+      query.where(sql<SqlBool>`not (${isAmong(session, "id", except)})`),
+    )
+    .orderBy("run_at")
+    .orderBy("served_at");
+}
+
+/** Those that have waited longest. */
+export function lockRunnable(
+  tx: Session,
+  which: Runnable,
+  now: number,
+  limit: number,
+): Promise<Schedule[]> {
+  return load(tx.locking(runnable(tx, which).where("run_at", "<=", now).limit(limit), "skip"));
+}
+
+export async function earliestRun(session: Session, which: Runnable): Promise<number | null> {
+  return (
+    (await runnable(session, which).select("run_at").limit(1).executeTakeFirst())?.run_at ?? null
+  );
+}
+
+export interface ScheduleWhere {
+  state?: ScheduleState | null;
+  prefix?: string | null;
+}
+
+export function namePrefix(prefix: string): Expression<SqlBool> {
+  return isStorable(prefix) ? startsWith("name", prefix) : sql`1 = 0`;
+}
+
+function matching(session: Session, { state, prefix }: ScheduleWhere): ScheduleQuery<object> {
+  let query = schedules(session);
+  // Spelled so that the name index is chosen, which needs no sort.
+  if (state === "ACTIVE") query = query.where(sql<SqlBool>`state || '' = 'ACTIVE'`);
+  else if (state) query = query.where(IS_NOT_ACTIVE).where("state", "=", state);
+  return prefix ? query.where(namePrefix(prefix)) : query;
+}
+
+export function listSchedules(
+  session: Session,
+  where: ScheduleWhere,
+  { after, limit }: PageRequest<[string]>,
+): Promise<Schedule[]> {
+  const query = matching(session, where).orderBy("name").limit(limit);
+  return load(after ? query.where("name", ">", after[0]) : query);
+}
+
+export async function countSchedules(session: Session, where: ScheduleWhere): Promise<number> {
+  return (
+    await matching(session, where)
+      .select(sql<number>`count(*)`.as("count"))
+      .executeTakeFirstOrThrow()
+  ).count;
+}
+
+/** The tasks that schedules name and this server lacks. */
+export async function absentTasks(session: Session, tasks: readonly string[]): Promise<string[]> {
+  const query = schedules(session)
+    .select("task")
+    .distinct()
+    .where(sql<SqlBool>`task is not null and not (${isAmong(session, "task", tasks)})`);
+  return (await query.execute()).flatMap(({ task }) => task ?? []);
+}
+
+/** Also makes saves take turns, so that two cannot create one name. Ids are never used twice. */
+export async function lockLastId(tx: Session): Promise<number> {
+  return (
+    await tx
+      .locking(tx.on<SchedulerTables>().selectFrom("schedule_ids").select("last_id"))
+      .executeTakeFirstOrThrow()
+  ).last_id;
+}
+
+export async function insertSchedules(tx: Session, added: readonly Schedule[]): Promise<void> {
+  const last = added.at(-1);
+  if (!last) return;
+  await tx.on<SchedulerTables>().updateTable("schedule_ids").set({ last_id: last.id }).execute();
+  await insertRows(tx, "schedules", WHOLE, added.map(rowOf));
+}
+
+export async function updateDefinitions(tx: Session, edited: readonly Schedule[]): Promise<void> {
+  await updateRows(tx, { table: "schedules", columns: WHOLE, match: ["id"] }, edited.map(rowOf));
+}
+
+export async function updateProgress(tx: Session, changed: readonly Schedule[]): Promise<void> {
+  await updateRows(
+    tx,
+    { table: "schedules", columns: PROGRESS, match: ["id"] },
+    changed.map(progressOf),
+  );
+}
+
+export async function updateTurns(tx: Session, served: readonly Schedule[]): Promise<void> {
+  const columns = { id: "bigint", run_at: "bigint", served_at: "bigint" } as const;
+  const rows = served.map(({ id, runAt, servedAt }) => ({
+    id,
+    run_at: runAt,
+    served_at: servedAt,
+  }));
+  await updateRows<(typeof rows)[number], (typeof rows)[number]>(
+    tx,
+    { table: "schedules", columns, match: ["id"] },
+    rows,
+  );
+}

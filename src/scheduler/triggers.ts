@@ -1,0 +1,202 @@
+// Lists the ledger one trigger at a time. A trigger that ran is its event; skipped ones come from
+// spans; those past the cursor come from the cadence.
+import { setImmediate as yieldToOthers } from "node:timers/promises";
+import type { Session } from "../db/session.js";
+import { LIMITS } from "../limits.js";
+import type { Order, PageRequest } from "../page.js";
+import { type Cadence, type CadenceDefinition, cadenceOf } from "../time/cadence.js";
+import type { Resumption } from "./change/pause.js";
+import type { EventOrigin, Schedule, SkipReason, Trigger, TriggerOutcome } from "./model.js";
+import { findTriggerEvents } from "./store/events.js";
+import { findSchedules, listSchedules } from "./store/schedules.js";
+import { findSpans, type LedgerRange } from "./store/spans.js";
+
+export interface TriggerQuery {
+  from: number | null;
+  /** By default, just after now. */
+  to: number | null;
+  outcome: TriggerOutcome | null;
+  order: Order;
+  now: number;
+}
+
+/** Consecutive triggers with one outcome, both ends included. */
+interface Run {
+  cadence: Cadence;
+  first: number;
+  last: number;
+  outcome: TriggerOutcome;
+  skipReason?: SkipReason;
+}
+
+const BEGINNING = -8e15;
+const ORIGINS: Partial<Record<TriggerOutcome, EventOrigin[]>> = {
+  ON_TIME: ["ON_TIME"],
+  REPLAYED: ["REPLAY"],
+};
+
+export async function listTriggersOfEach(
+  session: Session,
+  schedules: readonly Schedule[],
+  query: TriggerQuery,
+  { after, limit }: PageRequest<[number]>,
+): Promise<Trigger[][]> {
+  const { outcome, order } = query;
+  const isForward = order === "OLDEST_FIRST";
+  const bounds = schedules.map((schedule) => {
+    const now = Math.max(query.now, schedule.decidedUntil);
+    const earliest = Math.max(
+      query.from ?? BEGINNING,
+      after && isForward ? after[0] + 1 : BEGINNING,
+    );
+    const latest = Math.min(
+      (query.to ?? now + 1) - 1,
+      after && !isForward ? after[0] - 1 : Infinity,
+    );
+    return { schedule, id: schedule.id, now, earliest, latest };
+  });
+  // Reading no further than the cursor that was read keeps the three sources consistent.
+  const decided = bounds.map(({ schedule, id, earliest, latest }) => ({
+    id,
+    earliest,
+    latest:
+      outcome === "REPLAYED" && schedule.replayed === 0
+        ? BEGINNING
+        : Math.min(latest, schedule.decidedUntil),
+  }));
+  const origins = outcome === null ? (["ON_TIME", "REPLAY"] as const) : ORIGINS[outcome];
+  const events = origins ? await findTriggerEvents(session, decided, origins, order, limit) : [];
+  const spans =
+    outcome === null || outcome === "SKIPPED"
+      ? await findSpans(session, decided, order, limit)
+      : [];
+
+  return bounds.map(({ schedule, now, ...range }, index) => {
+    const cadence = cadenceOf(schedule.definition.cadence);
+    const skipped = (spans[index] ?? []).map((span): Run => ({
+      cadence: withEnds(
+        cadenceOf(JSON.parse(span.cadence) as CadenceDefinition),
+        span.first_at,
+        span.last_at,
+      ),
+      first: span.first_at,
+      last: Math.min(span.last_at, schedule.decidedUntil),
+      outcome: "SKIPPED",
+      skipReason: span.reason,
+    }));
+    const open: Run[] = [
+      { cadence, first: schedule.decidedUntil + 1, last: now, outcome: "UNDECIDED" },
+      { cadence, first: now + 1, last: Infinity, outcome: "UPCOMING" },
+    ];
+    const runs = [...skipped, ...open.filter((run) => (outcome ?? run.outcome) === run.outcome)];
+    const ran = (events[index] ?? []).map(({ scheduled, origin }): Trigger => ({
+      schedule,
+      scheduled,
+      outcome: origin === "REPLAY" ? "REPLAYED" : "ON_TIME",
+      skipReason: null,
+    }));
+    return [...ran, ...expand(schedule, runs, range, isForward, limit)]
+      .sort((left, right) =>
+        isForward ? left.scheduled - right.scheduled : right.scheduled - left.scheduled,
+      )
+      .slice(0, limit);
+  });
+}
+
+/** Every schedule's triggers, by name and then by time. */
+export async function listAllTriggers(
+  session: Session,
+  prefix: string | null,
+  query: TriggerQuery,
+  { after, limit }: PageRequest<[string, number]>,
+): Promise<Trigger[]> {
+  const triggers: Trigger[] = [];
+  if (after?.[0].startsWith(prefix ?? "")) {
+    const begun = await findSchedules(session, { names: [after[0]] });
+    triggers.push(
+      ...(await listTriggersOfEach(session, begun, query, { after: [after[1]], limit })).flat(),
+    );
+  }
+  let lastName: [string] | null = after && [after[0]];
+  // One schedule may fill the page or thousands may have nothing, so the batches start small and grow.
+  for (
+    let batch = 4;
+    triggers.length < limit;
+    batch = Math.min(batch * 4, Math.ceil(LIMITS.replyRows / limit), LIMITS.page)
+  ) {
+    const schedules: Schedule[] = await listSchedules(
+      session,
+      { prefix },
+      { after: lastName, limit: batch },
+    );
+    const last = schedules.at(-1);
+    if (!last) break;
+    const lists = await listTriggersOfEach(session, schedules, query, {
+      after: null,
+      limit: limit - triggers.length,
+    });
+    triggers.push(...lists.flat().slice(0, limit - triggers.length));
+    lastName = [last.name];
+    await yieldToOthers();
+  }
+  return triggers;
+}
+
+/** From the decision itself, so that a preview lists them as the real resume would. */
+export function listMissedTriggers(
+  { schedule, settlement }: Resumption,
+  { after, limit }: PageRequest<[number]>,
+): Trigger[] {
+  const cadence = cadenceOf(schedule.definition.cadence);
+  const runs = settlement.skips.map((skip): Run => ({
+    ...skip,
+    cadence,
+    outcome: "SKIPPED",
+    skipReason: skip.reason,
+  }));
+  if (settlement.replay) runs.push({ ...settlement.replay, cadence, outcome: "REPLAYED" });
+  return expand(
+    schedule,
+    runs,
+    { earliest: after ? after[0] + 1 : BEGINNING, latest: settlement.until },
+    true,
+    limit,
+  );
+}
+
+function expand(
+  schedule: Schedule,
+  runs: Run[],
+  range: Omit<LedgerRange, "id">,
+  isForward: boolean,
+  limit: number,
+): Trigger[] {
+  const triggers: Trigger[] = [];
+  for (const { cadence, outcome, skipReason = null, ...run } of runs.toSorted((left, right) =>
+    isForward ? left.first - right.first : right.first - left.first,
+  )) {
+    const [first, last] = [Math.max(run.first, range.earliest), Math.min(run.last, range.latest)];
+    let time: number | null = isForward ? first - 1 : last + 1;
+    while (first <= last && triggers.length < limit) {
+      time = isForward ? cadence.next(time) : cadence.previous(time);
+      if (time === null || time < first || time > last) break;
+      triggers.push({ schedule, scheduled: time, outcome, skipReason });
+    }
+  }
+  return triggers;
+}
+
+/** A span's stored ends stay its triggers, even if the zone's rules have changed since. */
+function withEnds(cadence: Cadence, first: number, last: number): Cadence {
+  return {
+    count: (after, upTo) => cadence.count(after, upTo),
+    next: (after) =>
+      after >= last ? null : after < first ? first : Math.min(cadence.next(after) ?? last, last),
+    previous: (before) =>
+      before <= first
+        ? null
+        : before > last
+          ? last
+          : Math.max(cadence.previous(before) ?? first, first),
+  };
+}
