@@ -1,5 +1,5 @@
-import { register } from "node:module";
-import { pathToFileURL } from "node:url";
+import { createRequire, register } from "node:module";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import type { Task } from "../action.js";
 import { messageOf } from "../errors.js";
 
@@ -16,11 +16,27 @@ let typeScript: Promise<void> | undefined;
 /** Runs the file's top level, so it belongs in a child process and never in the server. */
 export async function loadTask(file: string): Promise<Task> {
   const url = pathToFileURL(file).href;
-  const exported = defaultOf(await (file.endsWith(".ts") ? importTypeScript(url) : import(url)));
+  const exported = defaultOf(
+    await (file.endsWith(".ts") ? importTypeScript(url) : importJavaScript(url)),
+  );
   // Compiled to CommonJS, the default export lies one level further down.
   const task = typeof exported === "function" ? exported : defaultOf(exported);
   if (typeof task === "function") return task as Task;
   throw new Error("it has no function as its default export");
+}
+
+async function importJavaScript(url: string): Promise<unknown> {
+  try {
+    return await import(url);
+  } catch (error) {
+    // `npm init` writes "type": "commonjs", under which Node refuses a module's syntax in .js.
+    const isModuleSyntax = /Unexpected token 'export'|import statement outside/.test(
+      messageOf(error),
+    );
+    if (!isModuleSyntax) throw error;
+    await (typeScript ??= registerTypeScript());
+    return createRequire(url)(fileURLToPath(url));
+  }
 }
 
 async function importTypeScript(url: string): Promise<unknown> {

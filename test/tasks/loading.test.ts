@@ -6,29 +6,30 @@ import { folderWith, open } from "./support.js";
 const FINE = "export default () => 1";
 
 describe("finding and loading task files", () => {
-  test.each([{}, { "package.json": "{}" }, { "package.json": '{"type":"module"}' }])(
-    "runs every kind of file in a folder with %j",
-    async (manifest) => {
-      const folder = folderWith({
-        ...manifest,
-        "a.js": "export default () => 'a'",
-        "b.mjs": "export default async () => 'b'",
-        "c.ts": "import { Letter } from './_letter.js'; export default (): string => Letter.C",
-        "d é#.ts":
-          "import { Letter } from './_letter.js'; const d: string = await Letter.D; export default () => d",
-        "_letter.ts": "export enum Letter { C = 'c', D = 'd' }",
-        "types.d.ts": "declare const x: 1",
-        ".hidden.js": "broken(",
-        "notes.md": "",
-      });
-      const { runner, run } = await open(folder);
-      expect(runner.names).toEqual(["a", "b", "c", "d é#"]);
-      expect(runner.fileOf("b")).toBe(join(folder, "b.mjs"));
-      expect(await Promise.all(runner.names.map((name) => run(name)))).toEqual(
-        ["a", "b", "c", "d"].map((letter) => ({ error: null, output: `"${letter}"` })),
-      );
-    },
-  );
+  test.each([
+    {},
+    { "package.json": '{"type":"commonjs"}' },
+    { "package.json": '{"type":"module"}' },
+  ])("runs every kind of file in a folder with %j", async (manifest) => {
+    const folder = folderWith({
+      ...manifest,
+      "a.js": "export default () => 'a'",
+      "b.mjs": "export default async () => 'b'",
+      "c.ts": "import { Letter } from './_letter.js'; export default (): string => Letter.C",
+      "d é#.ts":
+        "import { Letter } from './_letter.js'; const d: string = await Letter.D; export default () => d",
+      "_letter.ts": "export enum Letter { C = 'c', D = 'd' }",
+      "types.d.ts": "declare const x: 1",
+      ".hidden.js": "broken(",
+      "notes.md": "",
+    });
+    const { runner, run } = await open(folder);
+    expect(runner.names).toEqual(["a", "b", "c", "d é#"]);
+    expect(runner.fileOf("b")).toBe(join(folder, "b.mjs"));
+    expect(await Promise.all(runner.names.map((name) => run(name)))).toEqual(
+      ["a", "b", "c", "d"].map((letter) => ({ error: null, output: `"${letter}"` })),
+    );
+  });
 
   test("takes module.exports as the default export", async () => {
     const { run } = await open(folderWith({ "old.js": "module.exports = () => 7" }));
