@@ -31,7 +31,7 @@ export class Session {
     this.kysely = new Kysely({
       plugins: engine.schema === null ? [] : [new WithSchemaPlugin(engine.schema)],
       dialect: {
-        createDriver: () => driverOn(run),
+        createDriver: () => driverOn((statement) => this.run(statement)),
         createAdapter: () => new PostgresAdapter(),
         createIntrospector: (db) => new PostgresIntrospector(db),
         createQueryCompiler: () =>

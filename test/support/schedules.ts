@@ -26,7 +26,9 @@ export async function pauseBetween(duly: Duly, from: number, to: number) {
 
 /** Each trigger as "10 ON_TIME" or "20 SKIPPED OVERLAP". */
 export function describeTriggers(nodes) {
-  return nodes.map(({ scheduled, outcome, skipReason }) => [minutesOf(scheduled), outcome, skipReason].filter((part) => part !== null).join(" "));
+  return nodes.map(({ scheduled, outcome, skipReason }) =>
+    [minutesOf(scheduled), outcome, skipReason].filter((part) => part !== null).join(" "),
+  );
 }
 
 export async function ledger(duly: Duly, args = "first: 1000", name = "job") {

@@ -1,6 +1,6 @@
 import { setImmediate as yieldToOthers } from "node:timers/promises";
 import type { Database } from "../../db/database.js";
-import { conflict, type Held, isHeld, missing, quote } from "../../held.js";
+import { conflict, type Held, isHeld, quote } from "../../held.js";
 import type { Environment } from "../environment.js";
 import type { Schedule } from "../model.js";
 import { listEventsOfEach } from "../store/events.js";
@@ -22,7 +22,7 @@ export async function deleteSchedule(
       );
       if (events?.length) {
         const message = `${quote(name)} has events, which would be deleted with it. Pass withHistory: true to go ahead, or pause it instead.`;
-        return (withHistory === null ? missing : conflict)("withHistory", message, ["true"]);
+        return conflict("withHistory", message, ["true"]);
       }
     }
     await deleteScheduleRow(change.tx, schedule.id);

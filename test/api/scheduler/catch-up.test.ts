@@ -1,6 +1,14 @@
 import { describe, expect, test } from "vitest";
 import { minute, ok, START, startDuly } from "../../support/harness.js";
-import { describeTriggers, events, job, ledger, pauseBetween, save, status } from "../../support/schedules.js";
+import {
+  describeTriggers,
+  events,
+  job,
+  ledger,
+  pauseBetween,
+  save,
+  status,
+} from "../../support/schedules.js";
 
 describe("every 10 minutes, paused at :05", () => {
   test("REPLAY runs :10 and :20 at :25, with their own scheduled times", async () => {
@@ -8,10 +16,20 @@ describe("every 10 minutes, paused at :05", () => {
     const duly = await startDuly({ tasks: { note: (event) => void seen.push(event) } });
     await save(duly, { action: { task: "note" }, payload: { plan: "gold" } });
     await pauseBetween(duly, 5, 25);
-    expect(await status(duly)).toMatchObject({ state: "PAUSED", next: null, tally: { undecided: 2 } });
+    expect(await status(duly)).toMatchObject({
+      state: "PAUSED",
+      next: null,
+      tally: { undecided: 2 },
+    });
     expect(await ledger(duly)).toEqual(["10 UNDECIDED", "20 UNDECIDED"]);
 
-    expect(await duly.client.resumeSchedule({ name: "job" })).toMatchObject({ mode: "REPLAY", replayed: 2, skipped: 0, resumedAt: minute(25), next: minute(30) });
+    expect(await duly.client.resumeSchedule({ name: "job" })).toMatchObject({
+      mode: "REPLAY",
+      replayed: 2,
+      skipped: 0,
+      resumedAt: minute(25),
+      next: minute(30),
+    });
     await duly.advance(minute(30));
     expect(await events(duly)).toMatchObject([
       { scheduled: 10, actual: 25, origin: "REPLAY", status: "SUCCEEDED" },
@@ -19,8 +37,15 @@ describe("every 10 minutes, paused at :05", () => {
       { scheduled: 30, actual: 30, origin: "ON_TIME", status: "SUCCEEDED" },
     ]);
     expect(seen[0]).toEqual({
-      id: (await events(duly))[0].id, schedule: "job", origin: "REPLAY", scheduled: minute(10), actual: minute(25),
-      attempt: 1, payload: { plan: "gold" }, window: null, snapshot: null,
+      id: (await events(duly))[0].id,
+      schedule: "job",
+      origin: "REPLAY",
+      scheduled: minute(10),
+      actual: minute(25),
+      attempt: 1,
+      payload: { plan: "gold" },
+      window: null,
+      snapshot: null,
     });
   });
 
@@ -31,23 +56,47 @@ describe("every 10 minutes, paused at :05", () => {
     const duly = await startDuly();
     await save(duly, { catchUp: "FUTURE_ONLY" });
     await pauseBetween(duly, 5, resume);
-    expect(await duly.client.resumeSchedule({ name: "job" })).toMatchObject({ skipped: skipped.length, next: minute(next) });
+    expect(await duly.client.resumeSchedule({ name: "job" })).toMatchObject({
+      skipped: skipped.length,
+      next: minute(next),
+    });
     expect(await ledger(duly)).toEqual(skipped.map((time) => `${time} SKIPPED FUTURE_ONLY`));
     expect(await events(duly)).toEqual([]);
   });
 
   test.each([
-    [{ catchUp: "LATEST" }, ["10 SKIPPED SUPERSEDED", "20 SKIPPED SUPERSEDED", "30 SKIPPED SUPERSEDED", "40 REPLAYED"]],
-    [{ catchUp: "LATEST", catchUpWindow: "4m" }, ["10 SKIPPED SUPERSEDED", "20 SKIPPED SUPERSEDED", "30 SKIPPED SUPERSEDED", "40 SKIPPED OUTSIDE_WINDOW"]],
-    [{ catchUpWindow: "25m" }, ["10 SKIPPED OUTSIDE_WINDOW", "20 REPLAYED", "30 REPLAYED", "40 REPLAYED"]],
-    [{ catchUpWindow: "25m", catchUpLimit: 2 }, ["10 SKIPPED OUTSIDE_WINDOW", "20 SKIPPED OVER_LIMIT", "30 REPLAYED", "40 REPLAYED"]],
+    [
+      { catchUp: "LATEST" },
+      ["10 SKIPPED SUPERSEDED", "20 SKIPPED SUPERSEDED", "30 SKIPPED SUPERSEDED", "40 REPLAYED"],
+    ],
+    [
+      { catchUp: "LATEST", catchUpWindow: "4m" },
+      [
+        "10 SKIPPED SUPERSEDED",
+        "20 SKIPPED SUPERSEDED",
+        "30 SKIPPED SUPERSEDED",
+        "40 SKIPPED OUTSIDE_WINDOW",
+      ],
+    ],
+    [
+      { catchUpWindow: "25m" },
+      ["10 SKIPPED OUTSIDE_WINDOW", "20 REPLAYED", "30 REPLAYED", "40 REPLAYED"],
+    ],
+    [
+      { catchUpWindow: "25m", catchUpLimit: 2 },
+      ["10 SKIPPED OUTSIDE_WINDOW", "20 SKIPPED OVER_LIMIT", "30 REPLAYED", "40 REPLAYED"],
+    ],
   ])("%j: the preview, the resume and the ledger agree", async (changes, expected) => {
     const duly = await startDuly();
     await save(duly, changes);
     await pauseBetween(duly, 5, 45);
-    expect(describeTriggers(ok(await duly.client.previewResume({ name: "job" })).triggers.nodes)).toEqual(expected);
+    expect(
+      describeTriggers(ok(await duly.client.previewResume({ name: "job" })).triggers.nodes),
+    ).toEqual(expected);
     expect((await status(duly)).tally.undecided).toBe(4);
-    expect(describeTriggers(ok(await duly.client.resumeSchedule({ name: "job" })).triggers.nodes)).toEqual(expected);
+    expect(
+      describeTriggers(ok(await duly.client.resumeSchedule({ name: "job" })).triggers.nodes),
+    ).toEqual(expected);
     expect(await ledger(duly)).toEqual(expected);
   });
 });
@@ -55,7 +104,10 @@ describe("every 10 minutes, paused at :05", () => {
 test("a save without a mode is held, and stores nothing", async () => {
   const duly = await startDuly();
   expect(await duly.client.saveSchedule({ input: job({ catchUp: null }) })).toMatchObject({
-    __typename: "Held", reason: "MISSING", field: "catchUp", choices: ["REPLAY", "FUTURE_ONLY", "LATEST", "ASK"],
+    __typename: "Held",
+    reason: "MISSING",
+    field: "catchUp",
+    choices: ["REPLAY", "FUTURE_ONLY", "LATEST", "ASK"],
   });
   expect(await status(duly)).toBeNull();
 });
@@ -67,10 +119,16 @@ test("a trigger at the moment of the pause fires, and a second pause changes not
   await duly.client.pauseSchedule({ name: "job", note: "first" });
   await duly.advance(minute(15));
   await duly.client.pauseSchedule({ name: "job", note: "second" });
-  expect(await status(duly)).toMatchObject({ note: "first", pausedAt: minute(10), tally: { onTime: 1, undecided: 0 } });
+  expect(await status(duly)).toMatchObject({
+    note: "first",
+    pausedAt: minute(10),
+    tally: { onTime: 1, undecided: 0 },
+  });
   ok(await duly.client.resumeSchedule({ name: "job" }));
   expect(await duly.client.resumeSchedule({ name: "job" })).toMatchObject({ reason: "CONFLICT" });
-  expect(await duly.client.resumeSchedule({ name: "other" })).toMatchObject({ reason: "NOT_FOUND" });
+  expect(await duly.client.resumeSchedule({ name: "other" })).toMatchObject({
+    reason: "NOT_FOUND",
+  });
 });
 
 describe("an outage", () => {
@@ -78,7 +136,12 @@ describe("an outage", () => {
     const duly = await startDuly();
     await save(duly, { catchUp: "FUTURE_ONLY", grace: "15m" });
     await duly.advance(minute(45), true);
-    expect(await ledger(duly)).toEqual(["10 SKIPPED FUTURE_ONLY", "20 SKIPPED FUTURE_ONLY", "30 ON_TIME", "40 ON_TIME"]);
+    expect(await ledger(duly)).toEqual([
+      "10 SKIPPED FUTURE_ONLY",
+      "20 SKIPPED FUTURE_ONLY",
+      "30 ON_TIME",
+      "40 ON_TIME",
+    ]);
     expect(await events(duly)).toMatchObject([{ actual: 45 }, { actual: 45 }]);
   });
 
@@ -97,9 +160,16 @@ describe("an outage", () => {
     const duly = await startDuly();
     await save(duly, { catchUp: "ASK", catchUpLimit: 1 });
     await duly.advance(minute(20), true);
-    expect(await status(duly)).toMatchObject({ state: "HELD", hold: { reason: "MISSING", field: "mode" }, tally: { undecided: 2 } });
+    expect(await status(duly)).toMatchObject({
+      state: "HELD",
+      hold: { reason: "MISSING", field: "mode" },
+      tally: { undecided: 2 },
+    });
     expect(await duly.client.pauseSchedule({ name: "job" })).toMatchObject({ state: "HELD" });
-    expect(await duly.client.resumeSchedule({ name: "job" })).toMatchObject({ reason: "MISSING", choices: ["REPLAY", "FUTURE_ONLY", "LATEST"] });
+    expect(await duly.client.resumeSchedule({ name: "job" })).toMatchObject({
+      reason: "MISSING",
+      choices: ["REPLAY", "FUTURE_ONLY", "LATEST"],
+    });
     ok(await duly.client.resumeSchedule({ name: "job", mode: "REPLAY" }));
     expect(await ledger(duly)).toEqual(["10 SKIPPED OVER_LIMIT", "20 REPLAYED"]);
     expect(await status(duly)).toMatchObject({ state: "ACTIVE", hold: null, next: 30 });
@@ -111,33 +181,65 @@ describe("an outage", () => {
     const duly = await startDuly();
     await save(duly, { cadence: { every: "1s" } });
     await duly.advance(minute(2 * 24 * 60), true);
-    expect(await status(duly)).toMatchObject({ state: "HELD", hold: { reason: "OUT_OF_RANGE" }, tally: { undecided: 172_800 } });
-    expect(await duly.client.resumeSchedule({ name: "job" })).toMatchObject({ reason: "OUT_OF_RANGE", message: expect.stringContaining("100,000") });
-    expect(await duly.client.resumeSchedule({ name: "job", mode: "LATEST" })).toMatchObject({ replayed: 1, skipped: 172_799 });
+    expect(await status(duly)).toMatchObject({
+      state: "HELD",
+      hold: { reason: "OUT_OF_RANGE" },
+      tally: { undecided: 172_800 },
+    });
+    expect(await duly.client.resumeSchedule({ name: "job" })).toMatchObject({
+      reason: "OUT_OF_RANGE",
+      message: expect.stringContaining("100,000"),
+    });
+    expect(await duly.client.resumeSchedule({ name: "job", mode: "LATEST" })).toMatchObject({
+      replayed: 1,
+      skipped: 172_799,
+    });
   });
 
-  test.each([{ every: "1s" }, { cron: "* * * * * *", timeZone: "Europe/Berlin" }])("of a year is paged from either end: %j", async (cadence) => {
-    const duly = await startDuly();
-    await save(duly, { cadence, catchUp: "FUTURE_ONLY", grace: "1s" });
-    await duly.advance("2027-01-01T00:00:00Z", true);
-    expect((await status(duly)).tally).toEqual({ onTime: 2, replayed: 0, skipped: 365 * 86_400 - 2, undecided: 0 });
-    const twoPages = async (order) => {
-      const query = `query ($after: String) { schedule(name: "job") {
+  test.each([{ every: "1s" }, { cron: "* * * * * *", timeZone: "Europe/Berlin" }])(
+    "of a year is paged from either end: %j",
+    async (cadence) => {
+      const duly = await startDuly();
+      await save(duly, { cadence, catchUp: "FUTURE_ONLY", grace: "1s" });
+      await duly.advance("2027-01-01T00:00:00Z", true);
+      expect((await status(duly)).tally).toEqual({
+        onTime: 2,
+        replayed: 0,
+        skipped: 365 * 86_400 - 2,
+        undecided: 0,
+      });
+      const twoPages = async (order) => {
+        const query = `query ($after: String) { schedule(name: "job") {
         triggers(outcome: SKIPPED, order: ${order}, first: 1, after: $after) { nodes { scheduled } pageInfo { endCursor } } } }`;
-      const first = (await duly.graphql(query)).schedule.triggers;
-      const second = (await duly.graphql(query, { after: first.pageInfo.endCursor })).schedule.triggers;
-      return [first.nodes[0].scheduled, second.nodes[0].scheduled];
-    };
-    expect(await twoPages("OLDEST_FIRST")).toEqual(["2026-01-01T00:00:01.000Z", "2026-01-01T00:00:02.000Z"]);
-    expect(await twoPages("NEWEST_FIRST")).toEqual(["2026-12-31T23:59:58.000Z", "2026-12-31T23:59:57.000Z"]);
-  });
+        const first = (await duly.graphql(query)).schedule.triggers;
+        const second = (await duly.graphql(query, { after: first.pageInfo.endCursor })).schedule
+          .triggers;
+        return [first.nodes[0].scheduled, second.nodes[0].scheduled];
+      };
+      expect(await twoPages("OLDEST_FIRST")).toEqual([
+        "2026-01-01T00:00:01.000Z",
+        "2026-01-01T00:00:02.000Z",
+      ]);
+      expect(await twoPages("NEWEST_FIRST")).toEqual([
+        "2026-12-31T23:59:58.000Z",
+        "2026-12-31T23:59:57.000Z",
+      ]);
+    },
+  );
 });
 
 test("the clock is held in the past, too far ahead, and when it is the real one", async () => {
   const duly = await startDuly();
   await save(duly, { cadence: { every: "1s" } });
-  expect(await duly.client.advanceClock({ to: minute(-1) })).toMatchObject({ reason: "OUT_OF_RANGE", field: "to" });
-  expect(await duly.client.advanceClock({ to: "2062-01-01T00:00:00Z" })).toMatchObject({ reason: "OUT_OF_RANGE" });
+  expect(await duly.client.advanceClock({ to: minute(-1) })).toMatchObject({
+    reason: "OUT_OF_RANGE",
+    field: "to",
+  });
+  expect(await duly.client.advanceClock({ to: "2062-01-01T00:00:00Z" })).toMatchObject({
+    reason: "OUT_OF_RANGE",
+  });
   const real = await startDuly({ clock: undefined });
-  expect(await real.client.advanceClock({ to: "2062-01-01T00:00:00Z" })).toMatchObject({ reason: "CONFLICT" });
+  expect(await real.client.advanceClock({ to: "2062-01-01T00:00:00Z" })).toMatchObject({
+    reason: "CONFLICT",
+  });
 });

@@ -1,0 +1,96 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { minute, startDuly } from "../../support/harness.js";
+import { LedgerModel } from "../../support/ledger-model.js";
+import { events, job, ledger, minutesOf, status } from "../../support/schedules.js";
+
+const mode = fc.constantFrom("REPLAY", "FUTURE_ONLY", "LATEST", "ASK");
+const definition = fc.record({
+  every: fc.constantFrom(3, 5, 5, 10),
+  asCron: fc.boolean(),
+  catchUp: mode,
+  window: fc.option(fc.nat(25), { freq: 2 }),
+  limit: fc.option(fc.integer({ min: 1, max: 4 }), { freq: 2 }),
+  grace: fc.constantFrom(0, 1, 7),
+});
+const step = fc.oneof(
+  fc.record({ save: definition }),
+  fc.record({ pause: fc.constant(true) }),
+  fc.record({ resume: fc.option(mode, { freq: 2 }) }),
+  fc.record({ advance: fc.nat(20), outage: fc.constant(false) }),
+  fc.record({ advance: fc.nat(45), outage: fc.constant(true) }),
+);
+
+test("the ledger follows an independent model through any history, and always adds up", async () => {
+  const duly = await startDuly();
+  let base = 0;
+  const property = fc.asyncProperty(
+    definition,
+    fc.array(step, { minLength: 8, maxLength: 16 }),
+    async (first, steps) => {
+      await duly.client.deleteSchedule({ name: "job", withHistory: true });
+      // One server serves every run; each begins on a whole hour, where all the cadences meet.
+      base = 60 * Math.ceil(minutesOf((await duly.client.clock()).now) / 60);
+      await duly.advance(minute(base));
+      const save = ({ every, catchUp, window, limit, grace }) => {
+        const cadence = first.asCron
+          ? { cron: `*/${every} * * * *`, timeZone: "UTC" }
+          : { every: `${every}m` };
+        return duly.client.saveSchedule({
+          input: job({
+            cadence,
+            catchUp,
+            catchUpWindow: window === null ? null : `${window}m`,
+            catchUpLimit: limit,
+            grace: `${grace}m`,
+          }),
+        });
+      };
+      const model = new LedgerModel(first);
+      await save(first);
+      const apply = async (next): Promise<[boolean, { __typename: string }]> => {
+        if (next.save) return [model.save(next.save), await save(next.save)];
+        if (next.pause) return [model.pause(), await duly.client.pauseSchedule({ name: "job" })];
+        if ("resume" in next)
+          return [
+            model.resume(next.resume),
+            await duly.client.resumeSchedule({ name: "job", mode: next.resume }),
+          ];
+        return [
+          model.advance(next.advance, next.outage),
+          await duly.advance(minute(base + model.now), next.outage),
+        ];
+      };
+
+      for (const next of steps) {
+        const [accepted, result] = await apply(next);
+        expect(result.__typename !== "Held").toBe(accepted);
+        await duly.advance(minute(base + model.now));
+        const count = (outcome) =>
+          model.triggers.filter((trigger) => trigger.outcome.startsWith(outcome)).length;
+        expect(await status(duly)).toMatchObject({
+          state: model.state,
+          tally: {
+            onTime: count("ON_TIME"),
+            replayed: count("REPLAYED"),
+            skipped: count("SKIPPED"),
+            undecided: count("UNDECIDED"),
+          },
+        });
+      }
+      const expected = model.triggers.map(({ time, outcome }) => `${base + time} ${outcome}`);
+      expect(await ledger(duly)).toEqual(expected);
+      expect(await ledger(duly, "order: NEWEST_FIRST, first: 7")).toEqual(
+        expected.toReversed().slice(0, 7),
+      );
+      expect(
+        (await events(duly)).map(({ scheduled, actual }) => [scheduled - base, actual - base]),
+      ).toEqual(
+        model.triggers
+          .filter((trigger) => "actual" in trigger)
+          .map(({ time, actual }) => [time, actual]),
+      );
+    },
+  );
+  await fc.assert(property, { seed: 20260101, numRuns: 25 });
+});
