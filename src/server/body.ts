@@ -9,7 +9,7 @@ const MAX_DISCARDED_BYTES = 16 * LIMITS.bodyBytes;
 
 export async function readJsonBody(request: Request): Promise<Buffer> {
   // A form cannot send this type, and a script on another origin must ask first.
-  if (!/^application\/json\s*(;|$)/i.test(request.headers.get("content-type") ?? "")) {
+  if (!/^application\/json\s*(;[^,]*)?$/i.test(request.headers.get("content-type") ?? "")) {
     throw refusal(415, "BAD_REQUEST", "Send the request with Content-Type: application/json.");
   }
   const declared = request.headers.get("content-length");

@@ -1,0 +1,49 @@
+# Prometheus alert rules for servers scraped under the job name "duly".
+groups:
+  - name: duly
+    rules:
+      - alert: DulyDown
+        expr: up{job="duly"} == 0 or absent(up{job="duly"})
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: A Duly server is not answering. With no other, triggers are being missed.
+
+      - alert: DulyNotReady
+        expr: duly_ready == 0
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: Duly cannot write to its database. Check for a full disk, a lock or a lost connection.
+
+      - alert: DulyScheduleHeld
+        expr: max(duly_schedules{state="HELD"}) > 0
+        labels: { severity: critical }
+        annotations:
+          summary: A schedule runs nothing until someone resumes it. Its hold says why.
+
+      - alert: DulyEventFailed
+        expr: sum(increase(duly_events_finished_total{status="FAILED"}[15m])) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: An event has failed for good. Mend the cause, then call retryEvents.
+
+      - alert: DulyBacklog
+        expr: max(duly_oldest_pending_seconds) > 900
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: An event has been waiting for more than 15 minutes.
+
+      - alert: DulyStartingLate
+        expr: histogram_quantile(0.95, sum by (le) (rate(duly_start_delay_seconds_bucket[15m]))) > 60
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: Events start more than a minute late. Raise --concurrency or add a server.
+
+      - alert: DulySkipping
+        expr: sum(increase(duly_triggers_total{outcome="SKIPPED"}[1h])) > 0
+        labels: { severity: info }
+        annotations:
+          summary: Triggers were skipped. Each one's skipReason says why.

@@ -1,0 +1,38 @@
+import { PassThrough } from "node:stream";
+import { stripVTControlCharacters } from "node:util";
+import { expect, test } from "vitest";
+import { createLog } from "../../src/server/log.js";
+
+function capture(isTTY = false) {
+  const stream = Object.assign(new PassThrough(), { isTTY });
+  const log = createLog({ level: "info", secrets: ["the-full-token"], stream });
+  return { log, stream, written: () => String(stream.read()) };
+}
+
+test("writes a line of JSON for each entry at or above its level", () => {
+  const { log, written } = capture();
+  log.debug({}, "Hidden");
+  log.warn({ schedule: "a\nb" }, "Held");
+  expect(JSON.parse(written())).toMatchObject({ level: "warn", schedule: "a\nb", msg: "Held" });
+});
+
+test("writes readable lines on a terminal", () => {
+  const { log, written } = capture(true);
+  log.warn({ schedule: "a" }, "Held");
+  expect(stripVTControlCharacters(written())).toMatch(/^\[[\d:.]+\] WARN: Held \{"schedule":"a"\}/);
+});
+
+test.each([false, true])("writes no secret (terminal: %s)", (isTTY) => {
+  const { log, written } = capture(isTTY);
+  const cause = new Error("cannot reach postgres://duly:p@ss1@db.example/duly?password=pass2");
+  const err = Object.assign(new Error("sent the-full-token", { cause }), { detail: "pass3" });
+  log.error({ err, target: { secret: "pass4", headers: ["pass5"] } }, "Saw the-full-token");
+  const line = written();
+  expect(line).toContain("db.example");
+  expect(line).not.toMatch(/the-full-token|ss\d/);
+});
+
+test("outlives a stream that fails", () => {
+  const { stream } = capture();
+  expect(() => stream.emit("error", new Error("no space left on device"))).not.toThrow();
+});
