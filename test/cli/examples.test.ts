@@ -14,7 +14,7 @@ const HELD = "... on Held { held }";
 const DRY_RUNS = {
   catchUp: ["CatchUpInput", "... on CatchUpPlan { events { scheduled actual } skipped }"],
   selection: ["SelectionInput", "... on Selection { liveIds snapshotIds }"],
-  retention: ["RetentionInput", "... on RetentionReport { retainedBytes withinAllowance }"],
+  retention: ["RetentionInput", "... on RetentionReport { cycles retainedBytes withinAllowance }"],
 };
 
 test.each(["UTC", "America/St_Johns", "Pacific/Kiritimati"])(
