@@ -1,9 +1,10 @@
 import { unescape } from "node:querystring";
 import { type App, openApp } from "../app.js";
 import { SetupError } from "../errors.js";
-import { isHeld } from "../held.js";
+import { isHeld, quote } from "../held.js";
 import type { Logger } from "../logger.js";
 import type { DulyOptions } from "../options.js";
+import { parseSize } from "../retention/sizes.js";
 import { type Port, resolveHost, takePort } from "../server/listen.js";
 import { createLog, type LogLevel } from "../server/log.js";
 import { readOrigins } from "../server/origins.js";
@@ -18,6 +19,7 @@ export interface ServeOptions extends DulyOptions {
   port: number;
   allowHost?: string[];
   allowOrigin?: string[];
+  taskMemory: string;
   logLevel: LogLevel;
   shutdownTimeout: string;
 }
@@ -25,6 +27,8 @@ export interface ServeOptions extends DulyOptions {
 const LAST_REPLIES_MS = 1000;
 /** Past the shutdown timeout, for handing events back to a database that may not answer. */
 const HAND_BACK_MS = 10_000;
+/** Node itself needs nearly this much. */
+const MIN_TASK_MEMORY_BYTES = 64 * 1024 ** 2;
 const MAX_SHUTDOWN_MS = 24 * 60 * 60 * 1000;
 /** Under npm, one Ctrl-C arrives twice: from the terminal, and passed on. */
 const SAME_SIGNAL_MS = 500;
@@ -33,6 +37,7 @@ const SAME_SIGNAL_MS = 500;
 export async function runServer(options: ServeOptions): Promise<never> {
   const { host, port: portNumber, allowHost, allowOrigin = [], logLevel, ...rest } = options;
   const graceMs = readShutdownTimeout(options.shutdownTimeout);
+  const taskMemoryBytes = readTaskMemory(options.taskMemory);
   checkTokens(options);
   const allowOrigins = readOrigins(allowOrigin, hasToken(options));
   const { address, isLoopback } = await resolveHost(host);
@@ -45,7 +50,14 @@ export async function runServer(options: ServeOptions): Promise<never> {
 
   // The port comes first, so that a server which cannot listen has run nothing.
   const port = await takePort(address, portNumber);
-  const settings = { ...rest, allowHosts: allowHost, allowOrigins, loopbackOnly: isLoopback, log };
+  const settings = {
+    ...rest,
+    allowHosts: allowHost,
+    allowOrigins,
+    loopbackOnly: isLoopback,
+    taskMemoryBytes,
+    log,
+  };
   const app = await openApp(settings).catch(async (error: unknown) => {
     await port.close(0);
     throw error;
@@ -100,6 +112,14 @@ function readShutdownTimeout(text: string): number {
   if (isHeld(ms)) throw new SetupError(ms.message);
   if (ms <= MAX_SHUTDOWN_MS) return ms;
   throw new SetupError("--shutdown-timeout is over the limit of one day. Shorten it.");
+}
+
+function readTaskMemory(text: string): number {
+  const bytes = parseSize(text);
+  if (bytes !== null && bytes >= MIN_TASK_MEMORY_BYTES) return bytes;
+  throw new SetupError(
+    `--task-memory ${quote(text)} is not a size of at least 64MiB. Write it like 512MiB or 2GiB.`,
+  );
 }
 
 /** A notification URL often has its key in the path. */

@@ -22,6 +22,7 @@ export function defineServe(program: Command): void {
       .argParser(wholeNumber(0, 65_535))
       .default(4000),
     flag("--tasks <folder>", "a folder of .js, .mjs and .ts task files"),
+    flag("--task-memory <size>", "the memory that a task's process may use").default("1GiB"),
     flag("--clock <instant>", "start a manual clock at this time, for tests"),
     flag("--concurrency <number>", "how many attempts run at once")
       .argParser(wholeNumber(1, 10_000))

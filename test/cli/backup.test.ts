@@ -7,14 +7,17 @@ import { cleanUp, runCommand, startServer, temporaryFolder } from "../support/pr
 
 afterEach(cleanUp);
 
-const SAVE_MANY = "mutation ($inputs: [ScheduleInput!]!) { saveSchedules(inputs: $inputs) { __typename } }";
+const SAVE_MANY =
+  "mutation ($inputs: [ScheduleInput!]!) { saveSchedules(inputs: $inputs) { __typename } }";
 
 test("copies a database that is being written, as of one commit", async () => {
   const cwd = temporaryFolder();
   const server = await startServer(["--clock", START], { cwd });
   let saved = 0;
   const saveSeven = () =>
-    server.query(SAVE_MANY, { inputs: Array.from({ length: 7 }, () => schedule(`s${saved++}`).input) });
+    server.query(SAVE_MANY, {
+      inputs: Array.from({ length: 7 }, () => schedule(`s${saved++}`).input),
+    });
   await saveSeven();
 
   const backup = runCommand(["backup", "copy.db", "--json"], { cwd });
@@ -46,7 +49,8 @@ test.each([
   const cwd = temporaryFolder();
   await (await startDuly({ db: join(cwd, "duly.db") })).close();
   writeFileSync(join(cwd, "kept.txt"), "precious ".repeat(99));
-  const contents = () => readdirSync(cwd).map((name) => [name, readFileSync(join(cwd, name), "hex")]);
+  const contents = () =>
+    readdirSync(cwd).map((name) => [name, readFileSync(join(cwd, name), "hex")]);
   const before = contents();
   const { status, stderr } = await runCommand(["backup", ...args], { cwd });
   expect([status, stderr]).toEqual([1, expect.stringMatching(pattern)]);

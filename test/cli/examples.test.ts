@@ -45,7 +45,10 @@ test("every playground tab runs as it is, on the real clock", async () => {
       const { data, errors } = await (await fetch(`${server.url}/graphql`, init)).json();
       expect([operationName, errors]).toEqual([operationName, undefined]);
       for (const [field, result] of Object.entries<any>(data)) {
-        expect([field, Boolean(result.reason)]).toEqual([field, /held/i.test(operationName + field)]);
+        expect([field, Boolean(result.reason)]).toEqual([
+          field,
+          /held/i.test(operationName + field),
+        ]);
       }
       results[operationName] ??= data;
       // Long enough to miss a trigger.

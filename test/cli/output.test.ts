@@ -22,7 +22,11 @@ test("prints a result as text or JSON", () => {
 
 test("prints a Held with status 2, and as text keeps it out of a pipe", () => {
   const held = missing("order", "Give an order.", ["dmy", "mdy"]);
-  expect(printed(held, false)).toEqual(["", "Held (MISSING): Give an order.\nChoices: dmy, mdy\n", 2]);
+  expect(printed(held, false)).toEqual([
+    "",
+    "Held (MISSING): Give an order.\nChoices: dmy, mdy\n",
+    2,
+  ]);
   expect(printed(held, true)).toEqual([`${JSON.stringify(held)}\n`, "", 2]);
 });
 

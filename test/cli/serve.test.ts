@@ -52,15 +52,19 @@ test("takes its settings from variables, and a flag wins", async () => {
   });
   const headers = { origin: "https://b.example" };
   expect((await fetch(`${server.url}/graphql`, { method: "OPTIONS", headers })).status).toBe(204);
-  expect(["chosen.db", "ignored.db"].map((name) => existsSync(join(cwd, name)))).toEqual([true, false]);
+  expect(["chosen.db", "ignored.db"].map((name) => existsSync(join(cwd, name)))).toEqual([
+    true,
+    false,
+  ]);
   expect((await server.stop()).stderr).toBe("");
 });
 
 test("has a variable for every flag", async () => {
   const { stdout } = await runCommand(["serve", "--help"]);
   const flags = [...stdout.matchAll(/^ {2}--([a-z-]+) </gm)].map(([, name]) => name);
-  expect(flags).toHaveLength(12);
-  for (const flag of flags) expect(stdout).toContain(`DULY_${flag.toUpperCase().replace("-", "_")}`);
+  expect(flags).toHaveLength(13);
+  for (const flag of flags)
+    expect(stdout).toContain(`DULY_${flag.toUpperCase().replace("-", "_")}`);
 });
 
 test.each([
@@ -70,13 +74,17 @@ test.each([
   [["--db", "absent/duly.db"], /absent\/duly\.db/],
   [["--port", "http"], /--port.*whole number/],
   [["--clock", "tomorrow"], /"tomorrow" is not an instant/],
+  [["--task-memory", "512"], /--task-memory/],
   [["--keep", "ages"], /"ages"/],
   [["--shutdown-timeout", "soon"], /--shutdown-timeout/],
   [["--allow-origin", "*"], /every web page/],
   [["--notify", "nowhere"], /notify/i],
   [["--host", "0.0.0.0"], /DULY_TOKEN/],
 ])("says in one line what is wrong with %j", async (args, pattern) => {
-  const cwd = folderWith({ "tasks/broken.mjs": "export default (", "notes.txt": "text ".repeat(99) });
+  const cwd = folderWith({
+    "tasks/broken.mjs": "export default (",
+    "notes.txt": "text ".repeat(99),
+  });
   expectOneLine(await runCommand(["serve", "--port", "0", ...args], { cwd }), pattern);
 });
 

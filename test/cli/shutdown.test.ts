@@ -25,7 +25,10 @@ async function busyServer(timeout: string) {
   const start = () => startServer(["--tasks", "tasks", "--shutdown-timeout", timeout], { cwd });
   const server = await start();
   const cadence = { once: "2999-01-01T00:00:00Z" };
-  await server.query(SAVE, schedule("a", { cadence, action: { task: "wait" }, payload: cwd, maxAttempts: 1 }));
+  await server.query(
+    SAVE,
+    schedule("a", { cadence, action: { task: "wait" }, payload: cwd, maxAttempts: 1 }),
+  );
   await server.query(RUN);
   await eventually(() => expect(existsSync(join(cwd, "started"))).toBe(true));
   return { server, cwd, start, release: () => writeFileSync(join(cwd, "go"), "") };

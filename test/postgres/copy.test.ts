@@ -91,7 +91,9 @@ test("keeps nothing if it fails half way, and can be run again", async () => {
   const onProgress = ({ done, total }) => {
     if (done > total / 2) throw new Error("interrupted");
   };
-  await expect(copyDatabase({ from: source.db, to, sets: TABLE_SETS, onProgress })).rejects.toThrow("interrupted");
+  await expect(copyDatabase({ from: source.db, to, sets: TABLE_SETS, onProgress })).rejects.toThrow(
+    "interrupted",
+  );
   const target = await startDuly({ db: to });
   expect(await scheduleCount(target)).toBe(0);
   await target.close();
@@ -107,7 +109,9 @@ test("notices a value that changed on the way", async () => {
   // A column of limited width drops trailing spaces without an error.
   await query(to, `alter table ${schemaOf(to)}.notes alter body type varchar(1)`);
 
-  await expect(copyDatabase({ from, to, sets, onProgress: () => {} })).rejects.toThrow(/notes differs/);
+  await expect(copyDatabase({ from, to, sets, onProgress: () => {} })).rejects.toThrow(
+    /notes differs/,
+  );
   expect(await query(to, `select * from ${schemaOf(to)}.notes`)).toEqual([]);
 });
 

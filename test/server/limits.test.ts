@@ -24,7 +24,12 @@ describe("a query", () => {
       `{ ...F0 } ${repeat(depth - 1, (n) => `fragment F${n} on T { ... on T { a { ...F${n + 1} } } }`)}
        fragment F${depth - 1} on T { a }`;
     expect([nested(15), viaFragments(15)].map(refusalOf)).toEqual([null, null]);
-    for (const query of [nested(16), viaFragments(16), nested(50_000), `{ __schema ${nested(15)} }`]) {
+    for (const query of [
+      nested(16),
+      viaFragments(16),
+      nested(50_000),
+      `{ __schema ${nested(15)} }`,
+    ]) {
       expect(refusalOf(query)).toMatch(/^QUERY_TOO_DEEP.*15/);
     }
   });
@@ -42,7 +47,10 @@ describe("a query", () => {
   });
 
   const doubling = repeat(40, (n) => `fragment F${n} on T { ...F${n + 1} ...F${n + 1} }`);
-  const branching = repeat(13, (n) => `fragment F${n} on T { ${repeat(9, (k) => `f${k} { ...F${n + 1} }`)} }`);
+  const branching = repeat(
+    13,
+    (n) => `fragment F${n} on T { ${repeat(9, (k) => `f${k} { ...F${n + 1} }`)} }`,
+  );
   test.each([
     ["fragments that double", `{ ...F0 } ${doubling}`, /comparisons/],
     ["fragments that branch", `{ ...F0 } ${branching}`, /10,000 fields/],
@@ -91,7 +99,9 @@ describe("over HTTP", () => {
         expect(await post(LIMITS.bodyBytes)).toEqual({ status: 200, data: { tasks: [] } });
         expect(await post(LIMITS.bodyBytes + 1)).toMatchObject({
           status: 413,
-          errors: [{ message: expect.stringContaining("16 MiB"), extensions: { code: "BODY_TOO_LARGE" } }],
+          errors: [
+            { message: expect.stringContaining("16 MiB"), extensions: { code: "BODY_TOO_LARGE" } },
+          ],
         });
       }
     }
@@ -101,7 +111,11 @@ describe("over HTTP", () => {
     const { send, post } = await listen();
     const withPayload = (payload: string) => {
       const body = JSON.stringify({ query: SAVE, variables: schedule("a", { payload: "?" }) });
-      return send("/graphql", { method: "POST", headers: JSON_TYPE, body: body.replace('"?"', payload) });
+      return send("/graphql", {
+        method: "POST",
+        headers: JSON_TYPE,
+        body: body.replace('"?"', payload),
+      });
     };
     const deep = await withPayload("[".repeat(100_000) + "]".repeat(100_000));
     expect(deep.data.saveSchedule.reason).toBe("OUT_OF_RANGE");

@@ -66,7 +66,9 @@ test("hides an internal error from the client and logs it", async () => {
   const reply = await post(SAVE, schedule("a"));
   expect(codesOf(reply)).toEqual(["INTERNAL_SERVER_ERROR"]);
   expect(reply.body).not.toContain("private_detail");
-  expect(log.error.mock.calls).toEqual([[{ path: "saveSchedule", err: fault }, "A request failed"]]);
+  expect(log.error.mock.calls).toEqual([
+    [{ path: "saveSchedule", err: fault }, "A request failed"],
+  ]);
 });
 
 test("says plainly that the database is unavailable", async () => {

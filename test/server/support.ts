@@ -35,7 +35,10 @@ export async function listen(options: DulyOptions = {}) {
   });
 
   /** Unlike `fetch`, it sends the path and headers as given, `Host` included. */
-  async function open(path: string, { method = "GET", headers = {}, body = undefined as any } = {}) {
+  async function open(
+    path: string,
+    { method = "GET", headers = {}, body = undefined as any } = {},
+  ) {
     const outgoing = request(port.url, { path, method, headers, agent: false }).end(body);
     const [response] = await once(outgoing, "response");
     return response as IncomingMessage;

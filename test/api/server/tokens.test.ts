@@ -10,7 +10,14 @@ const SECRET = `whsec_${Buffer.from("a secret of twenty-four bytes").toString("b
 
 test("operations and metrics need a token, and health checks do not", async () => {
   const { post, send } = await listen(TOKENS);
-  const wrong = ["", "Bearer", "Bearer full", "Bearer full-tokens", "full-token", "Basic full-token"];
+  const wrong = [
+    "",
+    "Bearer",
+    "Bearer full",
+    "Bearer full-tokens",
+    "full-token",
+    "Basic full-token",
+  ];
   for (const headers of [{}, ...wrong.map((authorization) => ({ authorization }))]) {
     for (const reply of [
       await post("{ __schema { types { name } } }", {}, headers),
@@ -89,7 +96,11 @@ test("a read-only token sees no secret or header by any path", async () => {
   const headers = [{ name: "x-key", value: "header-value" }];
   const action = { webhook: { url: `${url}/no-receiver`, secret: SECRET, headers } };
   const expectHidden = (path: string, asFull: string, asReader: string) => {
-    expect([path, asFull.includes(SECRET), asFull.includes("header-value")]).toEqual([path, true, true]);
+    expect([path, asFull.includes(SECRET), asFull.includes("header-value")]).toEqual([
+      path,
+      true,
+      true,
+    ]);
     expect(asReader).toContain('"secret":null,"headers":null');
     expect(asReader).not.toMatch(/whsec_|header-value|x-key/);
   };
@@ -112,7 +123,10 @@ test("a read-only token sees no secret or header by any path", async () => {
   const paths = pathsToWebhook(schema.getQueryType(), { id, to: minute(30) });
   expect(paths.length).toBeGreaterThan(10);
   for (const path of paths) {
-    const [asFull, asReader] = [await post(`{ ${path} }`, {}, FULL), await post(`{ ${path} }`, {}, READ)];
+    const [asFull, asReader] = [
+      await post(`{ ${path} }`, {}, FULL),
+      await post(`{ ${path} }`, {}, READ),
+    ];
     expectHidden(path, asFull.body, asReader.body);
   }
   expect(streams.length).toBeGreaterThan(1);

@@ -22,7 +22,12 @@ const SAVE = `mutation ($input: ScheduleInput!) { saveSchedule(input: $input) { 
 const times = <Item>(length: number, item: (n: number) => Item) =>
   Array.from({ length }, (_, n) => item(n));
 const json = (query: string, variables = {}) => JSON.stringify({ query, variables });
-const input = (changes = {}) => ({ name: "a", cadence: { every: "1s" }, catchUp: "REPLAY", ...changes });
+const input = (changes = {}) => ({
+  name: "a",
+  cadence: { every: "1s" },
+  catchUp: "REPLAY",
+  ...changes,
+});
 const save = (changes: object) => json(SAVE, { input: input(changes) });
 const saveOne = (server: Server) => server.query(SAVE, { input: input() });
 const overLimit = (subject: string, names: RegExp, body: Case["body"], prepare?: Case["prepare"]) =>
@@ -37,13 +42,21 @@ const CASES = [
   overLimit("Body", /16 MiB/, () => " ".repeat(10 * LIMITS.bodyBytes)),
   overLimit("Body of unknown length", /16 MiB/, () => Array(160).fill(Buffer.alloc(2 ** 20, " "))),
   overLimit("Objects in a body", /2,000,000/, () => `{"variables":{"a":[${"{},".repeat(5e6)}{}]}}`),
-  overLimit("Query depth", /depth limit of 15/, () => json(`${"{ a ".repeat(150)}${"}".repeat(150)}`)),
-  overLimit("Aliases", /100 aliases/, () => json(`{ ${times(1000, (n) => `a${n}: tasks`).join(" ")} }`)),
+  overLimit("Query depth", /depth limit of 15/, () =>
+    json(`${"{ a ".repeat(150)}${"}".repeat(150)}`),
+  ),
+  overLimit("Aliases", /100 aliases/, () =>
+    json(`{ ${times(1000, (n) => `a${n}: tasks`).join(" ")} }`),
+  ),
   overLimit("Query tokens", /250,000 tokens/, () => json(`{ a(b: [${"1 ".repeat(2.5e6)}]) }`)),
   overLimit("Query lines", /250,000 lines/, () => json(`${"#\n".repeat(2.5e6)}{ tasks }`)),
-  overLimit("Query fields", /10,000 fields/, () => json(`{ ${times(1e5, (n) => `a${n}`).join(" ")} }`)),
+  overLimit("Query fields", /10,000 fields/, () =>
+    json(`{ ${times(1e5, (n) => `a${n}`).join(" ")} }`),
+  ),
   overLimit("Doubling fragments", /comparisons/, () =>
-    json(`{ ...F0 } ${times(40, (n) => `fragment F${n} on Query { ...F${n + 1} ...F${n + 1} }`).join(" ")}`),
+    json(
+      `{ ...F0 } ${times(40, (n) => `fragment F${n} on Query { ...F${n + 1} ...F${n + 1} }`).join(" ")}`,
+    ),
   ),
   overLimit(
     "Rows in a reply",
@@ -74,14 +87,20 @@ const CASES = [
     }),
   ),
   overLimit("saveRecords", /100,000/, () =>
-    json(`mutation ($records: [RecordInput!]!) { saveRecords(collection: "a", records: $records) { ${HELD} } }`, {
-      records: times(440_000, (n) => ({ key: String(n), time: "2026-01-01" })),
-    }),
+    json(
+      `mutation ($records: [RecordInput!]!) { saveRecords(collection: "a", records: $records) { ${HELD} } }`,
+      {
+        records: times(440_000, (n) => ({ key: String(n), time: "2026-01-01" })),
+      },
+    ),
   ),
   overLimit(
     "Backfill",
     /100,000/,
-    () => json(`mutation { backfillSchedule(name: "a", from: "2025-12-20T10:13:20Z", to: "${START}") { ${HELD} } }`),
+    () =>
+      json(
+        `mutation { backfillSchedule(name: "a", from: "2025-12-20T10:13:20Z", to: "${START}") { ${HELD} } }`,
+      ),
     saveOne,
   ),
   overLimit("Payload size", /256 KiB/, () => save({ payload: "x".repeat(10 * LIMITS.jsonBytes) })),
@@ -90,7 +109,9 @@ const CASES = [
   ),
   overLimit("Name", /200 characters/, () => save({ name: "é".repeat(2000) })),
   overLimit("Retention cycles", /100,000/, () =>
-    json(`mutation { checkRetention(input: { task: "invoice", cycles: 1000000, allowedBytes: 0, measure: BUFFERS }) { ${HELD} } }`),
+    json(
+      `mutation { checkRetention(input: { task: "invoice", cycles: 1000000, allowedBytes: 0, measure: BUFFERS }) { ${HELD} } }`,
+    ),
   ),
 ];
 
