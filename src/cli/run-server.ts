@@ -27,8 +27,6 @@ export interface ServeOptions extends DulyOptions {
 const LAST_REPLIES_MS = 1000;
 /** Past the shutdown timeout, for handing events back to a database that may not answer. */
 const HAND_BACK_MS = 10_000;
-/** Node itself needs nearly this much. */
-const MIN_TASK_MEMORY_BYTES = 64 * 1024 ** 2;
 const MAX_SHUTDOWN_MS = 24 * 60 * 60 * 1000;
 /** Under npm, one Ctrl-C arrives twice: from the terminal, and passed on. */
 const SAME_SIGNAL_MS = 500;
@@ -116,10 +114,8 @@ function readShutdownTimeout(text: string): number {
 
 function readTaskMemory(text: string): number {
   const bytes = parseSize(text);
-  if (bytes !== null && bytes >= MIN_TASK_MEMORY_BYTES) return bytes;
-  throw new SetupError(
-    `--task-memory ${quote(text)} is not a size of at least 64MiB. Write it like 512MiB or 2GiB.`,
-  );
+  if (bytes !== null) return bytes;
+  throw new SetupError(`--task-memory ${quote(text)} is not a size. Write it like 512MiB or 2GiB.`);
 }
 
 /** A notification URL often has its key in the path. */

@@ -30,7 +30,7 @@ export function presentErrors(result: ExecutionResult, log: Logger): ExecutionRe
   const logged = new Set<string>();
   const errors = result.errors.slice(0, MAX_ERRORS).map((error) => {
     const cause = rootCause(error);
-    if (cause instanceof GraphQLError && (error.extensions.code || !error.path)) {
+    if (cause instanceof GraphQLError && isAboutRequest(error)) {
       return reword(error, shorten(error.message), { code: "BAD_USER_INPUT", ...error.extensions });
     }
     const isUnavailable = cause instanceof DatabaseUnavailable;
@@ -48,6 +48,11 @@ export function presentErrors(result: ExecutionResult, log: Logger): ExecutionRe
         });
   });
   return { ...result, errors };
+}
+
+/** While a field runs, graphql's own errors are faults in Duly, but for one about an argument. */
+function isAboutRequest({ extensions, path, message }: GraphQLError): boolean {
+  return Boolean(extensions.code) || !path || message.startsWith('Argument "');
 }
 
 function rootCause(error: Error): Error {

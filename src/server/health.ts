@@ -12,7 +12,7 @@ export function createReadiness({ db, scheduler }: Services): Readiness {
     const check = db.check().then(() => true);
     const isWritable = await unlessSlower(CHECK_TIMEOUT_MS, check).catch(() => false);
     if (!isWritable) return "the database cannot be written";
-    return (scheduler?.ready() ?? true) ? null : "the scheduler is not running";
+    return scheduler.ready() ? null : "the scheduler is not running";
   };
 }
 

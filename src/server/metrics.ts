@@ -55,11 +55,11 @@ export function createMetrics(
 ): () => Promise<Reply> {
   let loaded: Counters | undefined;
   const counters = (): Counters => (loaded ??= new Counters());
-  scheduler?.activity.on("triggers", (outcome, count) =>
+  scheduler.activity.on("triggers", (outcome, count) =>
     counters().triggers.inc({ outcome }, count),
   );
-  scheduler?.activity.on("started", (delayMs) => counters().startDelay.observe(delayMs / 1000));
-  scheduler?.activity.on("finished", (status) => counters().finished.inc({ status }));
+  scheduler.activity.on("started", (delayMs) => counters().startDelay.observe(delayMs / 1000));
+  scheduler.activity.on("finished", (status) => counters().finished.inc({ status }));
 
   return async () => {
     const [fault, stats] = await Promise.all([

@@ -74,7 +74,7 @@ test.each([
   [["--db", "absent/duly.db"], /absent\/duly\.db/],
   [["--port", "http"], /--port.*whole number/],
   [["--clock", "tomorrow"], /"tomorrow" is not an instant/],
-  [["--task-memory", "512"], /--task-memory/],
+  [["--task-memory", "lots"], /--task-memory/],
   [["--keep", "ages"], /"ages"/],
   [["--shutdown-timeout", "soon"], /--shutdown-timeout/],
   [["--allow-origin", "*"], /every web page/],

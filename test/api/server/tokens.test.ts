@@ -92,7 +92,7 @@ function pathsToWebhook(type, values, seen: unknown[] = []): string[] {
 }
 
 test("a read-only token sees no secret or header by any path", async () => {
-  const { post, subscribe, url } = await listen(TOKENS);
+  const { post, subscribe, url } = await listen({ ...TOKENS, loopbackOnly: true });
   const headers = [{ name: "x-key", value: "header-value" }];
   const action = { webhook: { url: `${url}/no-receiver`, secret: SECRET, headers } };
   const expectHidden = (path: string, asFull: string, asReader: string) => {
