@@ -1,15 +1,15 @@
-import { createRequire, register } from "node:module";
+import nodeModule, { createRequire, register } from "node:module";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type { Task } from "../action.js";
 import { messageOf } from "../errors.js";
 
 const AS_MODULE = "?duly-as-module";
 
-const AS_MODULE_HOOK = `
-  export async function resolve(specifier, context, next) {
-    if (!specifier.endsWith("${AS_MODULE}")) return next(specifier, context);
-    return { url: specifier, format: "module", shortCircuit: true };
-  }`;
+type Resolve = (
+  specifier: string,
+  context: object,
+  next: (specifier: string, context: object) => object,
+) => object;
 
 let typeScript: Promise<void> | undefined;
 
@@ -46,7 +46,7 @@ async function importTypeScript(url: string): Promise<unknown> {
   } catch (error) {
     // Outside a "type": "module" package, tsx compiles to CommonJS, which has no top-level await.
     if (!messageOf(error).includes("Top-level await")) throw error;
-    register(`data:text/javascript,${encodeURIComponent(AS_MODULE_HOOK)}`);
+    forceModuleFormat(url + AS_MODULE);
     return import(url + AS_MODULE);
   }
 }
@@ -56,6 +56,23 @@ async function registerTypeScript(): Promise<void> {
   const [esm, commonJs] = await Promise.all([import("tsx/esm/api"), import("tsx/cjs/api")]);
   commonJs.register();
   esm.register();
+}
+
+/** Where Node has synchronous hooks, tsx uses them, and they come before any asynchronous one. */
+function forceModuleFormat(url: string): void {
+  const resolved = { url, format: "module", shortCircuit: true };
+  const { registerHooks } = nodeModule as { registerHooks?: (hooks: { resolve: Resolve }) => void };
+  if (registerHooks) {
+    registerHooks({
+      resolve: (specifier, context, next) =>
+        specifier === url ? resolved : next(specifier, context),
+    });
+    return;
+  }
+  const hook = `const resolved = ${JSON.stringify(resolved)};
+    export const resolve = (specifier, context, next) =>
+      specifier === resolved.url ? resolved : next(specifier, context);`;
+  register(`data:text/javascript,${encodeURIComponent(hook)}`);
 }
 
 function defaultOf(exports: unknown): unknown {
