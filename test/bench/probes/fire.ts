@@ -31,10 +31,12 @@ export default async function run(options: SubjectChoice & { count: number; time
     while (dues.length <= options.times) {
       now = preciseClock();
       const began = now();
-      const due = Math.ceil((began + lead) / 1000) * 1000;
+      let due = Math.ceil((began + lead) / 1000) * 1000;
+      // pg-boss takes a line that fires on the minute for one that needs no second precision.
+      if (due % 60_000 === 0) due += 1000;
       await server.schedule(names, due);
       await server.settle?.();
-      lead = Math.max(lead, now() - began + 2 * QUIET_MS);
+      lead = Math.max(lead, now() - began + QUIET_MS);
       if (now() > due - QUIET_MS) {
         // Saving ran into the trigger, so this round is void. Let its jobs pass.
         await sleep(1000 + options.count);

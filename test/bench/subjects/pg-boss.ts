@@ -2,7 +2,7 @@
 // 1,000, burst fetching and second precision. It has no replay of its own, so catching up is the
 // shortest thing that a user could write: previewSchedule, then insert.
 import { PgBoss } from "pg-boss";
-import { connect, count, type Store } from "../lib/store.js";
+import { connect, count, query, type Store } from "../lib/store.js";
 import { millisecondsOf, range, sleep, slices } from "../lib/timing.js";
 import { dailyAt, tagOf, type Subject } from "./subject.js";
 
@@ -20,7 +20,6 @@ async function start({ url, schema }: Store) {
     connectionString: url!,
     schema,
     useListenNotify: true,
-    cronMonitorIntervalSeconds: 1,
   });
   boss.on("error", console.error);
   await boss.start();
@@ -54,9 +53,13 @@ export default {
       // measure one lucky or unlucky phase. Each round starts it at another point of the second.
       async settle() {
         await boss.stop();
+        // Lets the next start read the schedules at once, and not half a minute later.
+        await query(store, `update ${store.schema}.version set cron_on = null`);
         const phase = (500 + round++ * GOLDEN_RATIO * 1000) % 1000;
         await sleep((phase - (Date.now() % 1000) + 1000) % 1000);
         boss = await startWorking();
+        do await sleep(20);
+        while (boss.isTimekeeping());
       },
       countSchedules: async () => (await boss.getSchedules()).length,
       close: () => boss.stop(),

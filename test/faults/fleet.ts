@@ -1,0 +1,116 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { startCluster, type Cluster } from "../support/postgres-cluster.js";
+import { Member } from "./member.js";
+import { startProxy, type DatabaseProxy } from "./proxy.js";
+import { randomFrom, type Random } from "./random.js";
+import { runTrial } from "./trial.js";
+
+const LEASE_MS = 15_000;
+const CLOCK_SHIFTS_MS = [0, 60_000, -60_000];
+
+interface Target {
+  member: Member;
+  proxy: DatabaseProxy;
+  random: Random;
+}
+
+/** What can happen to one server. A fault that returns false hit nothing, and is not counted. */
+const SERVER_FAULTS = {
+  async SIGKILL({ member }: Target) {
+    await member.kill();
+    await member.start();
+  },
+  "SIGSTOP past the lease": ({ member, random }: Target) =>
+    member.freeze(LEASE_MS + random.between(3000, 7000)),
+  "SIGSTOP within the lease": ({ member, random }: Target) =>
+    member.freeze(random.between(100, 2000)),
+  "connections cut": async ({ proxy }: Target) => proxy.cut(),
+  "reply to a commit lost": ({ proxy }: Target) => proxy.loseNextCommitReply(2000),
+};
+type ServerFault = keyof typeof SERVER_FAULTS;
+
+const WEIGHTS: Record<ServerFault, number> = {
+  SIGKILL: 6,
+  "SIGSTOP past the lease": 1,
+  "SIGSTOP within the lease": 3,
+  "connections cut": 10,
+  "reply to a commit lost": 10,
+};
+const KINDS = Object.keys(WEIGHTS) as ServerFault[];
+const BY_WEIGHT = KINDS.flatMap((kind) => Array<ServerFault>(WEIGHTS[kind]).fill(kind));
+
+const DATABASE_FAULTS = [
+  { kind: "PostgreSQL crash", mode: "immediate" },
+  { kind: "PostgreSQL restart", mode: "fast" },
+] as const;
+export const FAULT_KINDS = [...KINDS, ...DATABASE_FAULTS.map(({ kind }) => kind)];
+
+/** Disturbs each server and the database independently, so that faults overlap. */
+async function disturb(
+  targets: Target[],
+  cluster: Cluster,
+  random: Random,
+  log: { count(kind: string): void; isEnough(): boolean },
+) {
+  const servers = targets.map(async (target, index) => {
+    // Between them the servers meet every kind first, so that a short run has each.
+    const opening = KINDS.filter((_, position) => position % targets.length === index);
+    await sleep(2000);
+    while (!log.isEnough()) {
+      await sleep(target.random.between(100, 1500));
+      const kind = opening.shift() ?? target.random.pick(BY_WEIGHT);
+      if ((await SERVER_FAULTS[kind](target)) !== false) log.count(kind);
+    }
+  });
+  const database = async () => {
+    for (let turn = 0; !log.isEnough(); turn++) {
+      const due = Date.now() + (turn < 2 ? 12_000 : random.between(15_000, 35_000));
+      while (Date.now() < due) {
+        await sleep(100);
+        if (log.isEnough()) return;
+      }
+      const { kind, mode } = DATABASE_FAULTS[turn % DATABASE_FAULTS.length];
+      await cluster.stop(mode);
+      await sleep(random.between(0, 2000));
+      await cluster.start();
+      log.count(kind);
+    }
+  };
+  await Promise.all([...servers, database()]);
+}
+
+/** Three servers, two with a wrong clock, and 200 schedules on a PostgreSQL of their own. */
+export async function runFleet(seed: string, atLeast: number, onFault?: (total: number) => void) {
+  const cluster = await startCluster();
+  const targets: Target[] = [];
+  for (const shift of CLOCK_SHIFTS_MS) {
+    const proxy = await startProxy(cluster.url);
+    const random = randomFrom(seed, `server ${targets.length}`);
+    targets.push({ member: new Member(proxy.url, shift), proxy, random });
+  }
+
+  const faults: Record<string, number> = {};
+  let total = 0;
+  const log = {
+    count(kind: string) {
+      faults[kind] = (faults[kind] ?? 0) + 1;
+      total++;
+      onFault?.(total);
+    },
+    isEnough: () => total >= atLeast && FAULT_KINDS.every((kind) => kind in faults),
+  };
+  try {
+    const outcome = await runTrial({
+      seed,
+      members: targets.map(({ member }) => member),
+      schedules: 200,
+      periods: [2, 3, 5],
+      lingerMs: 8000,
+      disturb: () => disturb(targets, cluster, randomFrom(seed, "database"), log),
+    });
+    return { ...outcome, faults: { ...faults, total } };
+  } finally {
+    for (const { proxy } of targets) proxy.close();
+    await cluster.close();
+  }
+}

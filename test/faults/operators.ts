@@ -1,0 +1,153 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { History, Plan, Rhythm, Write } from "./evidence.js";
+import type { Member } from "./member.js";
+import { randomFrom, type Random } from "./random.js";
+
+const RESULT = "{ __typename ... on Held { reason message } }";
+const SAVE = `mutation ($input: ScheduleInput!) { result: saveSchedule(input: $input) ${RESULT} }`;
+const PAUSE = `mutation ($name: String!) { result: pauseSchedule(name: $name) ${RESULT} }`;
+const RESUME = `mutation ($name: String!) { result: resumeSchedule(name: $name) ${RESULT} }`;
+const PENDING = `query ($name: String!) {
+  result: events(where: { schedule: $name, status: [PENDING] }) { nodes { id attempts { number } } }
+}`;
+
+/** Pauses, resumes and edits schedules through any server, and writes down what it was told. */
+export class Operators {
+  readonly histories: History[];
+  readonly answered = { pauses: 0, resumes: 0, edits: 0, conflicts: 0 };
+  unanswered = 0;
+  /** Replies that no fault excuses. */
+  readonly surprises: string[] = [];
+  private readonly routing: Random;
+
+  constructor(
+    private readonly seed: string,
+    private readonly members: Member[],
+    private readonly receiverUrl: string,
+    private readonly periods: number[],
+    schedules: number,
+  ) {
+    this.routing = randomFrom(seed, "routing");
+    const random = randomFrom(seed, "plans");
+    this.histories = Array.from({ length: schedules }, (_, index) => {
+      const plan: Plan =
+        index % 20 === 0
+          ? { name: `slow-${index}`, catchUp: "REPLAY", overlap: "ALLOW" }
+          : {
+              name: `schedule-${index}`,
+              catchUp: random.pick(["REPLAY", "REPLAY", "FUTURE_ONLY", "LATEST"]),
+              overlap: random.pick(["QUEUE", "QUEUE", "ALLOW", "SKIP"]),
+            };
+      const running = { value: false, sentAt: 0, endedAt: 0, confirmed: true };
+      return { plan, rhythms: [], paused: [running], sightings: [] };
+    });
+  }
+
+  async createAll() {
+    const random = randomFrom(this.seed, "rhythms");
+    for (const history of this.histories) {
+      const isSaved = await this.save(history, { seconds: random.pick(this.periods) });
+      if (!isSaved) throw new Error(`A schedule was not created: ${this.surprises.join("; ")}`);
+    }
+  }
+
+  /** Runs until `signal` aborts, and returns once every request has ended. */
+  async meddle(signal: AbortSignal) {
+    const random = randomFrom(this.seed, "operators");
+    const visits: Promise<unknown>[] = [];
+    while (!signal.aborted) {
+      const history = random.pick(this.histories);
+      visits.push(this.visit(history, randomFrom(this.seed, `visit ${visits.length}`)));
+      await sleep(random.between(0, 300));
+    }
+    await Promise.all(visits);
+  }
+
+  /** Resumes every schedule and gives it an end, so that the ledger comes to rest. */
+  async windDown() {
+    const deadline = Date.now() + 120_000;
+    for (const history of this.histories) {
+      do {
+        if (Date.now() > deadline) throw new Error(`${history.plan.name} could not be wound down.`);
+        await this.resume(history);
+      } while (!(await this.save(history, { seconds: 1, end: Date.now() + 1500 })));
+    }
+  }
+
+  private async visit(history: History, random: Random) {
+    // Just as triggers come due is when a change is most likely to meet the planner.
+    if (random.chance(0.5)) await sleep(1000 - (Date.now() % 1000) + random.between(-10, 60));
+    const edit = () => this.save(history, { seconds: random.pick(this.periods) });
+    const [pause, resume] = [() => this.pause(history), () => this.resume(history)];
+    const race = (...actions: (() => Promise<unknown>)[]) =>
+      Promise.all(actions.map((action) => action()));
+
+    if (random.chance(0.25)) return race(edit, edit);
+    await race(pause, ...random.pick([[], [], [pause], [edit], [resume]]));
+    await sleep(random.between(0, this.periods.at(-1)! * 1500));
+    await race(resume, ...random.pick([[], [resume], [resume, resume], [edit]]));
+  }
+
+  private save({ plan, rhythms }: History, rhythm: Rhythm) {
+    const end = rhythm.end ? new Date(rhythm.end).toISOString() : null;
+    const input = {
+      ...plan,
+      cadence: { every: `${rhythm.seconds}s`, end },
+      action: { webhook: { url: this.receiverUrl } },
+      payload: { slow: plan.name.startsWith("slow") },
+      maxAttempts: 50,
+      retryDelay: "200ms",
+    };
+    return this.write("edits", rhythms, rhythm, SAVE, { input });
+  }
+
+  private resume({ plan, paused }: History) {
+    return this.write("resumes", paused, false, RESUME, { name: plan.name });
+  }
+
+  private async pause({ plan: { name }, paused, sightings }: History) {
+    if (!(await this.write("pauses", paused, true, PAUSE, { name }))) return;
+    const pausedAt = Date.now();
+    const seen = await this.ask(PENDING, { name });
+    if (!seen) return;
+    const pending = seen.nodes.map(({ id, attempts }) => ({ id, attempts: attempts.length }));
+    sightings.push({ pausedAt, seenAt: Date.now(), pending });
+  }
+
+  /** True if the change is known to have been made. */
+  private async write<Value>(
+    kind: keyof Operators["answered"],
+    writes: Write<Value>[],
+    value: Value,
+    operation: string,
+    variables: object,
+  ) {
+    const sentAt = Date.now();
+    const result = await this.ask(operation, variables);
+    if (result?.__typename === "Held") {
+      if (result.reason === "CONFLICT") this.answered.conflicts++;
+      else this.surprises.push(result.message);
+      return false;
+    }
+    if (result) this.answered[kind]++;
+    writes.push({ value, sentAt, endedAt: Date.now(), confirmed: result !== null });
+    return result !== null;
+  }
+
+  /** Null if the server died or had lost its database. */
+  private async ask(operation: string, variables: object) {
+    let running = this.members.filter(({ server }) => server);
+    while (running.length === 0) {
+      await sleep(50);
+      running = this.members.filter(({ server }) => server);
+    }
+    const server = this.routing.pick(running).server!;
+    const reply = await server.post(operation, variables).catch(() => null);
+    if (reply && !reply.errors) return reply.data.result;
+    if (reply?.errors.some(({ extensions }) => extensions?.code !== "UNAVAILABLE")) {
+      this.surprises.push(`${JSON.stringify(reply.errors)}\n${server.output.stderr.slice(-1000)}`);
+    }
+    this.unanswered++;
+    return null;
+  }
+}

@@ -1,0 +1,71 @@
+import { comeToRest, readAccount } from "./account.js";
+import { check } from "./checker.js";
+import type { Evidence } from "./evidence.js";
+import type { Member } from "./member.js";
+import { Operators } from "./operators.js";
+import { startReceiver } from "./receiver.js";
+
+export interface Trial {
+  seed: string;
+  members: Member[];
+  schedules: number;
+  /** The cadences to choose from, in seconds, shortest first. */
+  periods: number[];
+  /** How long the receiver keeps some attempts open. */
+  lingerMs: number;
+  /** Does the damage, and returns with everything running again. */
+  disturb(): Promise<void>;
+}
+
+/** Runs schedules under faults and racing operators, lets them finish, and checks the outcome. */
+export async function runTrial({ seed, members, schedules, periods, lingerMs, disturb }: Trial) {
+  const receiver = await startReceiver(seed, lingerMs);
+  const operators = new Operators(seed, members, receiver.url, periods, schedules);
+  const calm = new AbortController();
+  try {
+    await Promise.all(members.map((member) => member.start()));
+    await operators.createAll();
+    await Promise.all([operators.meddle(calm.signal), disturb().finally(() => calm.abort())]);
+    await operators.windDown();
+
+    const reader = members[0].server!;
+    await comeToRest(reader, 90_000);
+    const evidence: Evidence[] = [];
+    for (const history of operators.histories) {
+      const { name } = history.plan;
+      const deliveries = receiver.deliveries.filter(({ schedule }) => schedule === name);
+      evidence.push({ ...history, ...(await readAccount(reader, name)), deliveries });
+    }
+
+    const violations = [
+      ...evidence.flatMap(check),
+      ...operators.surprises.map((detail) => ({ rule: "unexpected reply", detail })),
+      ...members.flatMap(({ crashes }) => crashes.map((detail) => ({ rule: "crash", detail }))),
+    ];
+    const requests = { ...operators.answered, unanswered: operators.unanswered };
+    return { violations, evidence, requests, work: countWork(evidence) };
+  } finally {
+    await Promise.all(members.map((member) => member.kill()));
+    receiver.close();
+  }
+}
+
+function countWork(evidence: Evidence[]) {
+  const triggers = evidence.flatMap((each) => each.triggers);
+  const events = evidence.flatMap((each) => each.events);
+  const deliveries = evidence.flatMap((each) => each.deliveries);
+  const attempts = events.flatMap((event) => event.attempts);
+  const accepted = deliveries.filter(({ status }) => status < 300);
+  const withOutcome = (wanted: string) => triggers.filter(({ outcome }) => outcome === wanted);
+  return {
+    triggers: triggers.length,
+    onTime: withOutcome("ON_TIME").length,
+    replayed: withOutcome("REPLAYED").length,
+    skipped: withOutcome("SKIPPED").length,
+    events: events.length,
+    attempts: attempts.length,
+    attemptsLost: attempts.filter(({ httpStatus }) => httpStatus === null).length,
+    deliveries: deliveries.length,
+    acceptedAgain: accepted.length - new Set(accepted.map(({ id }) => id)).size,
+  };
+}

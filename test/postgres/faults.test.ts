@@ -1,0 +1,18 @@
+import { afterEach, expect, test } from "vitest";
+import { runFleet } from "../faults/fleet.js";
+import { chooseSeed } from "../faults/random.js";
+import { cleanUp } from "../support/process.js";
+
+afterEach(cleanUp);
+const seed = chooseSeed();
+
+test(`three servers keep every promise under faults (DULY_TEST_SEED=${seed})`, async () => {
+  const { violations, work, requests } = await runFleet(seed, 40);
+
+  expect(violations).toEqual([]);
+  // Otherwise the run proved nothing.
+  expect(work.events).toBeGreaterThan(1000);
+  expect(work.attemptsLost).toBeGreaterThan(0);
+  expect(work.replayed).toBeGreaterThan(0);
+  expect(requests.pauses).toBeGreaterThan(20);
+}, 360_000);
