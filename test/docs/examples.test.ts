@@ -1,0 +1,98 @@
+// Runs each page's `graphql` blocks and `duly` commands, top to bottom, on a fresh server.
+import { execFile } from "node:child_process";
+import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { getOperationAST, parse, validate } from "graphql";
+import { afterEach, expect, test } from "vitest";
+import { schema } from "../../src/graphql/schema.js";
+import { packageFile } from "../../src/package-files.js";
+import { START } from "../support/harness.js";
+import { cleanUp, startServer, temporaryFolder } from "../support/process.js";
+
+const PAGES = [
+  "README.md",
+  ...readdirSync(packageFile("docs"))
+    .filter((file) => file.endsWith(".md"))
+    .map((file) => `docs/${file}`),
+];
+const textOf = (page: string) => readFileSync(packageFile(page), "utf8");
+
+function blocksOf(page: string) {
+  return [...textOf(page).matchAll(/^```(\w+)\n(.*?)^```$/gms)].map(([, language, code]) => ({
+    language,
+    code,
+  }));
+}
+
+function commandsOf(code: string) {
+  return code
+    .replaceAll("\\\n", "")
+    .split("\n")
+    .filter((line) => /^(\w+=\S+ )*(npx )?duly /.test(line));
+}
+
+/** Resolves with the exit status, or with 0 once a server listens. */
+function runLine(line: string, cwd: string) {
+  const command = line.replace(
+    /(npx )?duly /,
+    `exec "${process.execPath}" "${packageFile("dist/cli/main.js")}" `,
+  );
+  return new Promise<{ status: unknown; stderr: string }>((resolve) => {
+    const child = execFile(
+      "bash",
+      ["-c", command],
+      { cwd, env: { ...process.env, DULY_PORT: "0" } },
+      (error, _, stderr) => resolve({ status: error ? error.code : 0, stderr }),
+    );
+    if (/duly serve/.test(line))
+      child.stdout.on("data", (text) => /http:\/\//.test(text) && child.kill());
+  });
+}
+
+afterEach(cleanUp);
+
+const runnable = PAGES.filter((page) =>
+  blocksOf(page).some(
+    ({ language, code }) =>
+      language === "graphql" || (language === "sh" && commandsOf(code).length > 0),
+  ),
+);
+
+test.each(runnable)("%s runs as it is written", async (page) => {
+  const cwd = temporaryFolder();
+  symlinkSync(packageFile("docs"), join(cwd, "docs"));
+  const blocks = blocksOf(page);
+  const server = await startServer(["--clock", START, "--tasks", "docs/examples/tasks"], { cwd });
+  for (const [index, { language, code }] of blocks.entries()) {
+    if (language === "sh") {
+      for (const line of commandsOf(code)) {
+        const { status, stderr } = await runLine(line, cwd);
+        // A command that is shown to fail says so in a comment.
+        expect(status, `${line}\n${stderr}`).toBe(Number(/# exits (\d)/.exec(line)?.[1] ?? 0));
+      }
+    }
+    if (language !== "graphql") continue;
+    const document = parse(code);
+    expect(validate(schema, document), code).toEqual([]);
+    if (getOperationAST(document)?.operation === "subscription") continue;
+    const data = await server.query(code);
+    const next = blocks[index + 1];
+    if (next?.language === "json") expect(data, code).toEqual(JSON.parse(next.code));
+    // Without a reply to show, an operation must not be held, unless its field is named for that.
+    else
+      for (const [name, value] of Object.entries<any>(data))
+        expect(
+          /held/i.test(name) || !(value?.reason || value?.message),
+          `${code}\n${JSON.stringify(value)}`,
+        ).toBe(true);
+  }
+});
+
+test.each(PAGES)("%s links only to files that exist", (page) => {
+  const targets = [...textOf(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(
+    ([, target]) => target,
+  );
+  expect(targets.filter((target) => !existsSync(join(dirname(packageFile(page)), target)))).toEqual(
+    [],
+  );
+});
