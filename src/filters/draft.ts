@@ -3,72 +3,66 @@ import { type Held, ambiguous, quote } from "../held.js";
 import type { IncomingRecord } from "./import/incoming.js";
 import { type RecordChanges, sameContent } from "./record.js";
 import { SerialSet } from "./serial-set.js";
-import { type FoundVersion, findVersions } from "./store/version-reads.js";
-import type { Edits } from "./store/version-writes.js";
+import type { Revision } from "./store/version-reads.js";
+import { type Edit, currentVersions } from "./store/version-writes.js";
 import type { CollectionRow } from "./tables.js";
 
 /** A collection's next revision, worked out slice by slice. No reader sees it until published. */
-export class Draft {
+export class Draft implements Revision {
   readonly changes: RecordChanges = { added: 0, changed: 0, unchanged: 0, deleted: 0 };
-  private readonly revision: number;
+  readonly collectionId: number;
+  readonly revision: number;
   private lastSerial: number;
   /** The versions met unchanged. A key met in any other way has a version of this revision. */
   private readonly kept = new SerialSet();
 
   constructor(private readonly base: CollectionRow) {
+    this.collectionId = base.id;
     this.revision = base.revision + 1;
     this.lastSerial = base.last_serial;
   }
 
-  /** The edits must be applied before the next call. */
-  async save(session: Session, records: readonly IncomingRecord[]): Promise<Edits | Held> {
-    const { revision, changes } = this;
-    const collection_id = this.base.id;
-    const stored = await this.current(
+  /** The records' keys are distinct. The edits must be applied before the next call. */
+  async save(session: Session, records: readonly IncomingRecord[]): Promise<Edit[] | Held> {
+    const stored = await currentVersions(
       session,
+      this,
       records.map(({ key }) => key),
     );
-    const edits: Edits = { added: [], ended: [] };
-    const keys = new Set<string>();
+    const edits: Edit[] = [];
     for (const [index, record] of records.entries()) {
       const { key, time, data } = record;
       const old = stored[index];
-      if (keys.has(key) || (old && (old.born === revision || !this.kept.add(old.serial)))) {
-        return repeatedKey(record);
+      if (old) {
+        if (old.born === this.revision || !this.kept.add(old.serial)) return repeatedKey(record);
+        const before = { key, time: old.time, dateOnly: old.date_only === 1, data: old.data };
+        if (sameContent(before, record)) {
+          this.changes.unchanged++;
+          continue;
+        }
       }
-      keys.add(key);
-      if (
-        old &&
-        sameContent({ key, time: old.time, dateOnly: old.date_only === 1, data: old.data }, record)
-      ) {
-        changes.unchanged++;
-        continue;
-      }
-      changes[old ? "changed" : "added"]++;
-      if (old) edits.ended.push({ collection_id, key, born: old.born, died: revision });
-      const date_only = Number(record.dateOnly);
-      edits.added.push({
-        collection_id,
+      this.changes[old ? "changed" : "added"]++;
+      const adds = {
         key,
-        born: revision,
         serial: ++this.lastSerial,
         time,
-        date_only,
+        date_only: Number(record.dateOnly),
         data,
-      });
+      };
+      edits.push({ key, ends: old?.born ?? null, adds });
     }
     return edits;
   }
 
   /** `keys` are distinct. One that the collection does not have is passed over. */
-  async delete(session: Session, keys: readonly string[]): Promise<Edits> {
-    const stored = await this.current(session, keys);
-    const ended = keys.flatMap((key, index) => {
+  async delete(session: Session, keys: readonly string[]): Promise<Edit[]> {
+    const stored = await currentVersions(session, this, keys);
+    const edits = keys.flatMap((key, index) => {
       const old = stored[index];
-      return old ? [{ collection_id: this.base.id, key, born: old.born, died: this.revision }] : [];
+      return old ? [{ key, ends: old.born, adds: null }] : [];
     });
-    this.changes.deleted += ended.length;
-    return { added: [], ended };
+    this.changes.deleted += edits.length;
+    return edits;
   }
 
   /** What publishing changes in the collection's row. */
@@ -83,17 +77,9 @@ export class Draft {
       written_at: now,
     };
   }
-
-  private current(session: Session, keys: readonly string[]): Promise<(FoundVersion | null)[]> {
-    const { revision } = this;
-    return findVersions(
-      session,
-      keys.map((key) => ({ collectionId: this.base.id, revision, key })),
-    );
-  }
 }
 
-function repeatedKey({ key, line }: IncomingRecord): Held {
+export function repeatedKey({ key, line }: IncomingRecord): Held {
   return ambiguous(
     "options.keyField",
     `Line ${line} repeats the key ${quote(key)}. Remove one of the two rows, name a column of unique values in options.keyField, or number the rows with options.rowKeys.`,

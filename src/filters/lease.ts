@@ -2,9 +2,10 @@ import { randomUUID } from "node:crypto";
 import type { Database } from "../db/database.js";
 import type { Session } from "../db/session.js";
 import { type Held, busy, isHeld, quote } from "../held.js";
+import { Pace } from "./pace.js";
 import { yieldWriteLock } from "./slices.js";
-import { removeCollection, renewLease, updateCollection } from "./store/collections.js";
-import { applyEdits, endedVersions, removeLaterVersions } from "./store/version-writes.js";
+import { renewLease, updateCollection } from "./store/collections.js";
+import { endedVersions, removeLaterVersions, setEndings } from "./store/version-writes.js";
 import type { CollectionRow } from "./tables.js";
 import type { Timing } from "./timing.js";
 
@@ -73,34 +74,50 @@ export class Lease {
    * told to stop, the lease runs out and the next writer does the rest.
    */
   async undo(mustStop = (): boolean => false): Promise<Held | null> {
+    if (this.collection.revision === 0) return this.write((tx, { id }) => this.discard(tx, id));
+    const pace = new Pace(this.db.dialect);
     let after: string | null = "";
+    while (after !== null) {
+      const key: string = after;
+      const next: string | null | Held = await pace.time(() =>
+        this.write((tx, row) => removeLaterVersions(tx, row, key, pace.rows)),
+      );
+      if (isHeld(next)) return next;
+      if (mustStop()) return null;
+      after = next;
+      await yieldWriteLock();
+    }
     while (!mustStop()) {
-      const key: string | null = after;
-      if (key === null) {
-        const restored = await this.write(restoreEnded);
-        if (isHeld(restored)) return restored;
-        if (restored === 0) return this.write(release);
-      } else {
-        const next: string | null | Held = await this.write((tx, row) =>
-          removeLaterVersions(tx, row, key),
-        );
-        if (isHeld(next)) return next;
-        after = next;
-      }
+      const hasMore = await pace.time(() =>
+        this.write((tx, row) => restoreEnded(tx, row, pace.rows)),
+      );
+      if (hasMore !== true) return hasMore || null;
       await yieldWriteLock();
     }
     return null;
   }
+
+  /** A collection that was never published goes like a deleted one, so nobody waits for its rows. */
+  private async discard(tx: Session, id: number): Promise<null> {
+    const sweep_at = this.db.realClock.now() + this.timing.grace;
+    await updateCollection(tx, id, { ...NO_WRITER, name: null, sweep_at });
+    return null;
+  }
 }
 
-async function restoreEnded(tx: Session, { id, revision }: CollectionRow): Promise<number> {
+/** Ends the lease once there is nothing left to restore, and then returns false. */
+async function restoreEnded(
+  tx: Session,
+  { id, revision }: CollectionRow,
+  limit: number,
+): Promise<boolean> {
   const draft = revision + 1;
-  const ended = await endedVersions(tx, { collectionId: id, died: draft, key: "", upTo: draft });
-  await applyEdits(tx, { added: [], ended: ended.map((version) => ({ ...version, died: null })) });
-  return ended.length;
-}
-
-async function release(tx: Session, { id, revision }: CollectionRow): Promise<null> {
-  await (revision === 0 ? removeCollection(tx, id) : updateCollection(tx, id, NO_WRITER));
-  return null;
+  const range = { collectionId: id, died: draft, key: "", upTo: draft };
+  const ended = await endedVersions(tx, range, limit);
+  await setEndings(
+    tx,
+    ended.map((version) => ({ ...version, died: null })),
+  );
+  if (ended.length === 0) await updateCollection(tx, id, NO_WRITER);
+  return ended.length > 0;
 }

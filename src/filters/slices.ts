@@ -3,7 +3,7 @@
 import { setImmediate, setTimeout } from "node:timers/promises";
 
 export const SLICE_ROWS = 2000;
-export const SLICE_BYTES = 1024 * 1024;
+export const SLICE_BYTES = 1_000_000;
 
 /** Lets timers and other requests run. */
 export function yieldEventLoop(): Promise<void> {

@@ -2,41 +2,64 @@
 
 import { type Held, ambiguous, isHeld, quote } from "../held.js";
 import { LIMITS, checkCount, isStorable } from "../limits.js";
+import { repeatedKey } from "./draft.js";
 import type { IncomingRecord } from "./import/incoming.js";
+import { type Dimension, gathered, scatteredIn } from "./locality.js";
 import { type RecordInput, checkKey, defineRecord } from "./record.js";
 import { SLICE_BYTES, SLICE_ROWS, rowWeight, slicesOf, yieldEventLoop } from "./slices.js";
 import type { Step, Steps } from "./writer.js";
 
-function saving(records: readonly IncomingRecord[]): Step {
-  return (draft, session) => draft.save(session, records);
-}
+const GATHERED_SLICES = 32;
 
 function weightOf({ key, data }: IncomingRecord): number {
   return rowWeight(key.length + data.length);
 }
 
+/** The records of one slice, or of many if they are scattered and worth putting in order first. */
+class Batch {
+  private readonly records: IncomingRecord[] = [];
+  private readonly keys = new Set<string>();
+  private weight = 0;
+  private scattered: Dimension | null = null;
+
+  /** False if its key is here already. */
+  add(record: IncomingRecord): boolean {
+    const wasShort = this.weight < SLICE_BYTES;
+    this.records.push(record);
+    this.weight += weightOf(record);
+    if (wasShort && this.weight >= SLICE_BYTES) this.scattered = scatteredIn(this.records);
+    return this.keys.add(record.key).size === this.records.length;
+  }
+
+  get isFull(): boolean {
+    return this.weight >= SLICE_BYTES * (this.scattered ? GATHERED_SLICES : 1);
+  }
+
+  *steps(): Generator<Step> {
+    const records = this.scattered ? gathered(this.records, this.scattered) : this.records;
+    for (const slice of slicesOf(records, SLICE_BYTES, weightOf)) {
+      yield (draft, session) => draft.save(session, slice);
+    }
+  }
+}
+
 export async function* importSteps(slices: AsyncIterable<IncomingRecord[] | Held>): Steps {
-  let records: IncomingRecord[] = [];
-  let weight = 0;
+  let batch = new Batch();
   for await (const slice of slices) {
     if (isHeld(slice)) return yield slice;
     for (const record of slice) {
       const badKey = checkKey("The key", record.key);
       if (badKey) {
-        return yield {
-          ...badKey,
-          field: "options.keyField",
-          message: `Line ${record.line}: ${badKey.message}`,
-        };
+        const message = `Line ${record.line}: ${badKey.message}`;
+        return yield { ...badKey, field: "options.keyField", message };
       }
-      records.push(record);
-      weight += weightOf(record);
-      if (weight < SLICE_BYTES) continue;
-      yield saving(records);
-      [records, weight] = [[], 0];
+      if (!batch.add(record)) return yield repeatedKey(record);
+      if (!batch.isFull) continue;
+      yield* batch.steps();
+      batch = new Batch();
     }
   }
-  if (records.length > 0) yield saving(records);
+  yield* batch.steps();
 }
 
 /** The request is in memory already, so all of it is checked before anything is written. */
@@ -59,7 +82,9 @@ export async function* saveSteps(inputs: readonly RecordInput[]): Steps {
     records.push({ ...record, line: index + 1 });
     if (records.length % SLICE_ROWS === 0) await yieldEventLoop();
   }
-  for (const slice of slicesOf(records, SLICE_BYTES, weightOf)) yield saving(slice);
+  for (const slice of slicesOf(records, SLICE_BYTES, weightOf)) {
+    yield (draft, session) => draft.save(session, slice);
+  }
 }
 
 export async function* deleteSteps(keys: readonly string[]): Steps {

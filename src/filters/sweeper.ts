@@ -7,6 +7,7 @@ import { messageOf } from "../errors.js";
 import type { Logger } from "../logger.js";
 import { Loop } from "../loop.js";
 import { Lease } from "./lease.js";
+import { Pace } from "./pace.js";
 import { yieldWriteLock } from "./slices.js";
 import {
   collectionsAbandonedBy,
@@ -72,21 +73,23 @@ export class Sweeper {
       await lease?.undo(() => this.closed);
     }
     for (const { id } of await collectionsToSweep(db.read, db.realClock.now())) {
-      while (!this.closed && (await db.write((tx) => this.sweepSlice(tx, id), { byIndex: true }))) {
+      const pace = new Pace(db.dialect);
+      const sweep = () => db.write((tx) => this.sweepSlice(tx, id, pace.rows), { byIndex: true });
+      while (!this.closed && (await pace.time(sweep))) {
         await yieldWriteLock();
       }
     }
   }
 
   /** True if there is more to do. */
-  private async sweepSlice(tx: Session, id: number): Promise<boolean> {
+  private async sweepSlice(tx: Session, id: number, limit: number): Promise<boolean> {
     const collection = await lockCollection(tx, id);
     const now = this.db.realClock.now();
     if (!collection || (collection.sweep_at ?? Infinity) > now) return false;
-    if (collection.name === null) return removeDeleted(tx, collection);
+    if (collection.name === null) return removeDeleted(tx, collection, limit);
 
     const { revision, sweep_revision: upTo, sweep_died: died, sweep_key: key } = collection;
-    const ended = await endedVersions(tx, { collectionId: id, died, key, upTo });
+    const ended = await endedVersions(tx, { collectionId: id, died, key, upTo }, limit);
     const last = ended.at(-1);
     if (last) {
       await removeUnseen(tx, id, ended);
@@ -106,8 +109,9 @@ export class Sweeper {
 async function removeDeleted(
   tx: Session,
   { id, revision, sweep_key }: CollectionRow,
+  limit: number,
 ): Promise<boolean> {
-  const next = await removeLaterVersions(tx, { id, revision: 0 }, sweep_key);
+  const next = await removeLaterVersions(tx, { id, revision: 0 }, sweep_key, limit);
   if (next === null) await removeCollection(tx, id);
   else await updateCollection(tx, id, { whole_from: revision + 1, sweep_key: next });
   return next !== null;

@@ -6,17 +6,18 @@ import type { Logger } from "../logger.js";
 import type { Clock } from "../time/clock.js";
 import { Draft } from "./draft.js";
 import { Lease, NO_WRITER } from "./lease.js";
+import { Pace } from "./pace.js";
 import type { RecordChanges } from "./record.js";
-import { yieldEventLoop } from "./slices.js";
+import { yieldEventLoop, yieldWriteLock } from "./slices.js";
 import { updateCollection } from "./store/collections.js";
-import { type Edits, applyEdits } from "./store/version-writes.js";
+import { type Edit, applyEdits } from "./store/version-writes.js";
 import { plannedSweep } from "./sweeper.js";
 import type { CollectionRow } from "./tables.js";
 import type { Timing } from "./timing.js";
 import type { Target, Turns } from "./turns.js";
 
 /** One slice of a write. */
-export type Step = (draft: Draft, session: Session) => Promise<Edits | Held>;
+export type Step = (draft: Draft, session: Session) => Promise<Edit[] | Held>;
 export type Steps = AsyncGenerator<Step | Held, void>;
 
 /** Makes a write of any size all or nothing, without a long transaction. */
@@ -51,7 +52,7 @@ export class Writer {
       const draft = new Draft(collection);
       const edits = await step?.(draft, tx);
       if (isHeld(edits)) return edits;
-      if (edits) await applyEdits(tx, edits);
+      if (edits) await applyEdits(tx, draft, edits);
       return this.publish(tx, collection, draft);
     });
   }
@@ -81,16 +82,21 @@ export class Writer {
     parts: (Step[] | Steps)[],
   ): Promise<RecordChanges | Held> {
     const draft = new Draft(lease.collection);
+    const pace = new Pace(this.db.dialect);
     for (const steps of parts) {
       for await (const step of steps) {
         // Compared outside a transaction, which leaves the write lock free for others meanwhile.
         const edits = isHeld(step) ? step : await step(draft, this.db.read);
         if (isHeld(edits)) return edits;
         await yieldEventLoop();
-        if (edits.added.length + edits.ended.length === 0) continue;
-        const lost = await lease.write((tx) => applyEdits(tx, edits));
-        if (isHeld(lost)) return lost;
-        await yieldEventLoop();
+        while (edits.length > 0) {
+          // A small remainder goes along, since a commit costs the same for few rows as for many.
+          const part = edits.splice(0, edits.length < 1.5 * pace.rows ? edits.length : pace.rows);
+          const write = () => lease.write((tx) => applyEdits(tx, draft, part));
+          const lost = await pace.time(write, part.length);
+          if (isHeld(lost)) return lost;
+          await (edits.length > 0 ? yieldWriteLock() : yieldEventLoop());
+        }
       }
     }
     return lease.write((tx, collection) => this.publish(tx, collection, draft));

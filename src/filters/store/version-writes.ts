@@ -3,21 +3,74 @@ import { insertRows, isAmong, selectEach, updateRows } from "../../db/batch.js";
 import type { Session } from "../../db/session.js";
 import { SLICE_BYTES, rowWeight, slicesOf } from "../slices.js";
 import type { CollectionRow, Tables, VersionRow } from "../tables.js";
+import {
+  type CurrentVersion,
+  type NewVersion,
+  endCurrent,
+  findCurrent,
+  insertVersions,
+} from "./sqlite-bulk.js";
+import { type Revision, findVersions } from "./version-reads.js";
 
-export type NewVersion = Omit<VersionRow, "died">;
 export type Ending = Pick<VersionRow, "collection_id" | "key" | "born" | "died">;
 
-export interface Edits {
-  added: NewVersion[];
-  ended: Ending[];
+/** What a write does to one key. */
+export interface Edit {
+  key: string;
+  /** The revision in which the version that ends here was born. */
+  ends: number | null;
+  adds: NewVersion | null;
 }
 
 const IDENTITY = { collection_id: "bigint", key: "text", born: "bigint" } as const;
-const REMOVAL_ROWS = 1000;
 /** An index entry is passed over far faster than a row is removed. */
 const SEARCHED_ENTRIES = 10_000;
 
-export async function applyEdits(tx: Session, { added, ended }: Edits): Promise<void> {
+/** Each key's newest version, which may be one of the revision that is being written. */
+export function currentVersions(
+  session: Session,
+  draft: Revision,
+  keys: readonly string[],
+): Promise<(CurrentVersion | null)[]> {
+  if (session.dialect === "sqlite") return findCurrent(session, draft, keys);
+  const { collectionId, revision } = draft;
+  return findVersions(
+    session,
+    keys.map((key) => ({ collectionId, revision, key })),
+  );
+}
+
+export async function applyEdits(
+  tx: Session,
+  draft: Revision,
+  edits: readonly Edit[],
+): Promise<void> {
+  const { collectionId: collection_id, revision } = draft;
+  const ended: Ending[] = [];
+  const added: NewVersion[] = [];
+  for (const { key, ends, adds } of edits) {
+    if (ends !== null) ended.push({ collection_id, key, born: ends, died: revision });
+    if (adds) added.push(adds);
+  }
+  if (tx.dialect === "sqlite") {
+    if (ended.length > 0)
+      await endCurrent(
+        tx,
+        draft,
+        ended.map(({ key }) => key),
+      );
+    return insertVersions(tx, draft, added);
+  }
+  await setEndings(tx, ended);
+  await insertRows<Omit<VersionRow, "died">>(
+    tx,
+    "record_versions",
+    { ...IDENTITY, serial: "bigint", time: "bigint", date_only: "bigint", data: "text" },
+    added.map((version) => ({ collection_id, born: revision, ...version })),
+  );
+}
+
+export async function setEndings(tx: Session, endings: readonly Ending[]): Promise<void> {
   await updateRows<Ending, Ending>(
     tx,
     {
@@ -25,13 +78,7 @@ export async function applyEdits(tx: Session, { added, ended }: Edits): Promise<
       columns: { ...IDENTITY, died: "bigint" },
       match: ["collection_id", "key", "born"],
     },
-    ended,
-  );
-  await insertRows<NewVersion>(
-    tx,
-    "record_versions",
-    { ...IDENTITY, serial: "bigint", time: "bigint", date_only: "bigint", data: "text" },
-    added,
+    endings,
   );
 }
 
@@ -44,6 +91,7 @@ function firstSlice<Row extends { bytes: number }>(rows: Row[]): Row[] {
 export async function endedVersions(
   session: Session,
   range: { collectionId: number; died: number; key: string; upTo: number },
+  limit: number,
 ): Promise<(Ending & { died: number })[]> {
   const [rows = []] = await selectEach<typeof range, Ending & { died: number; bytes: number }>(
     session,
@@ -53,7 +101,7 @@ export async function endedVersions(
       from ${session.table("record_versions")} as v
       where v.collection_id = ${cells.collectionId} and v.died is not null
         and (v.died, v.key) > (${cells.died}, ${cells.key}) and v.died <= ${cells.upTo}
-      order by v.died, v.key limit ${sql.lit(REMOVAL_ROWS)}`,
+      order by v.died, v.key limit ${limit}`,
   );
   return firstSlice(rows);
 }
@@ -85,6 +133,7 @@ export async function removeLaterVersions(
   tx: Session,
   { id, revision }: Pick<CollectionRow, "id" | "revision">,
   afterKey: string,
+  limit: number,
 ): Promise<string | null> {
   const table = tx.table("record_versions");
   const select = async <Row>(rest: ReturnType<typeof sql>, columns: string): Promise<Row[]> => {
@@ -103,7 +152,7 @@ export async function removeLaterVersions(
   );
   const later = await select<{ key: string; bytes: number }>(
     sql`${end ? sql`and v.key <= ${end.key}` : sql``} and v.born > ${revision}
-      order by v.key limit ${sql.lit(REMOVAL_ROWS)}`,
+      order by v.key limit ${limit}`,
     "v.key, octet_length(v.data) as bytes",
   );
   const keys = firstSlice(later).map(({ key }) => key);
