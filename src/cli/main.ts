@@ -6,6 +6,8 @@ import { packageFile } from "../package-files.js";
 import { defineBackup } from "./backup.js";
 import { defineCopy } from "./copy.js";
 import { defineCheck } from "./check.js";
+import { defineExport } from "./export.js";
+import { defineImport } from "./import.js";
 import { defineNext } from "./next.js";
 import { printFailure } from "./output.js";
 import { defineServe } from "./serve.js";
@@ -20,6 +22,8 @@ const program = new Command("duly")
   .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, "duly:")) });
 
 defineServe(program);
+defineImport(program);
+defineExport(program);
 defineBackup(program);
 defineCopy(program);
 defineCheck(program);

@@ -68,6 +68,8 @@ function findTime<Row extends { line: number }>(
   key: Field<Row> | null,
   options: ImportOptions,
 ): Field<Row> | Held {
+  // A header alone, as from a quiet day, has no time to get wrong.
+  if (table.sample.length === 0 && key) return key;
   const columns = table.fields.map((field) => {
     const values = table.sample.map((row) => field.read(row)).filter((value) => value !== "");
     const mostly = (test: (value: string) => boolean): boolean =>

@@ -1,3 +1,4 @@
+import { messageOf } from "../../errors.js";
 import { type Held, ambiguous, invalid, outOfRange, quote } from "../../held.js";
 import { LIMITS } from "../../limits.js";
 import type { JsonPiece } from "./json-splitter.js";
@@ -29,10 +30,10 @@ export function parseRecord(piece: JsonPiece, isExport: boolean): JsonRow | Held
   let value: JsonObject;
   try {
     value = JSON.parse(text) as JsonObject;
-  } catch {
+  } catch (error) {
     return invalid(
       FILE_FIELD,
-      `Line ${line}: the record ${quote(text)} is not valid JSON. Correct it.`,
+      `Line ${line}: the record ${quote(text)} is not valid JSON (${messageOf(error).replace(/\s+/g, " ")}). Correct it.`,
     );
   }
   const joinsAccents = !isExport && (hasSeparateAccents(text) || MAY_ESCAPE_ACCENTS.test(text));

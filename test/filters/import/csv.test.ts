@@ -93,19 +93,29 @@ describe("columns", () => {
     expect(await timesOf(file)).toEqual([time]);
   });
 
+  it("are not taken from a row whose cells sound like names", async () => {
+    const rows = "1,2026-03-04,key,date\n2,2026-03-05,lock,next day\n";
+    expect(await read(`id,seen,item,note\n${rows}`)).toHaveLength(2);
+    expect(await read(`no,seen,item,note\n${rows}`, { rowKeys: true })).toHaveLength(2);
+    expect(await read("name,seen\nAl,next day\nBo,2026-03-04", { rowKeys: true })).toMatchObject({
+      message: expect.stringContaining('Line 2: "next day"'),
+    });
+  });
+
   it("keep quotes that are part of a cell", async () => {
     const [{ data }] = await read('id,date,a,b\n1,2026-03-04,5" pipe,"Big" Joe\n');
     expect(data).toMatchObject({ a: '5" pipe', b: '"Big" Joe' });
   });
 
   it("with no rows under them give no records", async () => {
-    expect(await read("id,date\n")).toEqual([]);
+    expect(await read("id,seen\n")).toEqual([]);
   });
 });
 
 describe("is held", () => {
   const TOP = "id,date,name,note\n1,2026-03-04,Al,x\n";
   it.each([
+    ["a record above the header", `0,2026-03-03,Bo,x\n${TOP}`, "AMBIGUOUS", "text", "Line 1"],
     ["an empty file", "\n", "MISSING", "text", "empty"],
     ["no header", "1,2026-03-04\n", "INVALID", "text", "no header"],
     ["no key", "n,date\n1,2026-03-04", "MISSING", "options.keyField", "options.rowKeys"],

@@ -73,6 +73,13 @@ it.each([
   ["a line cut short", `${FIRST}\n{"id":2,"na\n${SECOND}\n`, "INVALID", "text", "Line 2"],
   ["a missing comma", `[${FIRST}\n${SECOND}]`, "INVALID", "text", "Line 2"],
   ["a bad value", `[${FIRST},\n\n{"id":NaN}]`, "INVALID", "text", "Line 3"],
+  [
+    "a bad value far into a record",
+    `[{"a":"${"x".repeat(99)}","b":NaN}]`,
+    "INVALID",
+    "text",
+    "NaN",
+  ],
   ["text after the end", `${ARRAY}\nDone`, "INVALID", "text", "Line 2"],
   ["an item that is no object", `[${FIRST},null]`, "INVALID", "text", "not a record"],
   ["rows as arrays", '[["id","date"]]', "INVALID", "text", "not a record"],
