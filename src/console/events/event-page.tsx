@@ -35,6 +35,7 @@ function EventView({ event }: { event: Event }): VNode {
             Due: <Time at={event.scheduled} relative />,
             Began: <Time at={event.actual} />,
             Finished: <Time at={event.finishedAt} />,
+            "Next attempt": event.nextAttemptAt && <Time at={event.nextAttemptAt} relative />,
             Window: event.window && <WindowText window={event.window} />,
             Snapshot: snapshot && (
               <a href={href(["snapshots", snapshot.id])}>{plural(snapshot.count, "record")}</a>

@@ -1,7 +1,9 @@
 import type { DataRecord } from "../../client/index.js";
+import { guard, KEY_COLUMN, TIME_COLUMN } from "../../filters/export/csv-cells.js";
+import { FieldError } from "../lib/values.js";
 
-/** The API takes text, so the encodings that `duly import` tells apart are told apart here. */
-export function decodeFile(bytes: Uint8Array): string {
+/** The API takes text, so the file is decoded here. An encoding that is only likely needs consent. */
+export function decodeFile(bytes: Uint8Array, allowWindows1252: boolean): string {
   const [first, second] = bytes;
   if ((first === 0xff && second === 0xfe) || (first && second === 0))
     return new TextDecoder("utf-16le").decode(bytes);
@@ -10,7 +12,14 @@ export function decodeFile(bytes: Uint8Array): string {
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
-    return new TextDecoder("windows-1252").decode(bytes);
+    const text = new TextDecoder("windows-1252").decode(bytes);
+    if (allowWindows1252) return text;
+    const odd = text.search(/\P{ASCII}/u);
+    const sample = text.slice(Math.max(0, odd - 20), odd + 20).replaceAll(/\s+/g, " ");
+    throw new FieldError(
+      "windows1252",
+      `The file is not UTF-8. As Windows-1252 it reads “${sample}”. If that looks right, tick this box; if not, save the file as UTF-8.`,
+    );
   }
 }
 
@@ -32,25 +41,21 @@ export function cellText(value: unknown): string {
   return typeof value === "string" ? value : value == null ? "" : JSON.stringify(value);
 }
 
+/** The layout of `duly export`, so that the file imports again as it was. */
 export function toCsv(records: DataRecord[]): string {
   const columns = columnsOf(records);
-  const titles = columns.map((column) =>
-    /^(key|time)$/i.test(column) ? `data.${column}` : column,
-  );
   const rows = records.map((record) => {
     const cells = cellsOf(record);
     return [record.key, record.time, ...columns.map((column) => cellText(cells.get(column)))];
   });
-  return [["key", "time", ...titles], ...rows]
+  return [[KEY_COLUMN, TIME_COLUMN, ...columns], ...rows]
     .map((row) => `${row.map(csvCell).join(",")}\r\n`)
     .join("");
 }
 
-/** A spreadsheet would run a cell that starts like a formula; an apostrophe keeps it text. */
 function csvCell(text: string): string {
-  const isFormula = /^(\s*[=+\-@]|[\t\r])/.test(text) && !/^[+-]\d+(\.\d+)?$/.test(text);
-  const safe = isFormula ? `'${text}` : text;
-  return /[",;\t\r\n]/.test(safe) ? `"${safe.replaceAll('"', '""')}"` : safe;
+  const safe = guard(text);
+  return /[",;\t\r\n]|^\s|\s$/.test(safe) ? `"${safe.replaceAll('"', '""')}"` : safe;
 }
 
 export function saveCsv(name: string, records: DataRecord[]): void {

@@ -24,12 +24,10 @@ export function RecordTable({ label, records }: { label: string; records: DataRe
           { title: "Key", cell: (record) => <strong>{record.key}</strong> },
           // A plain date has no zone, so it is shown as it is.
           { title: "Time", cell: ({ time }) => (time.includes("T") ? <Time at={time} /> : time) },
-          ...columns
-            .slice(0, MOST_COLUMNS)
-            .map((title) => ({
-              title,
-              cell: (record: DataRecord) => <Cell value={cellsOf(record).get(title)} />,
-            })),
+          ...columns.slice(0, MOST_COLUMNS).map((title) => ({
+            title,
+            cell: (record: DataRecord) => <Cell value={cellsOf(record).get(title)} />,
+          })),
         ]}
       />
       {columns.length > MOST_COLUMNS && (

@@ -25,7 +25,10 @@ export function UploadButton({ collection = "" }: { collection?: string }): VNod
               "text",
               "That is over the limit of 16 MiB. Use duly import, which has none.",
             );
-          const content = decodeFile(new Uint8Array(await file.arrayBuffer()));
+          const content = decodeFile(
+            new Uint8Array(await file.arrayBuffer()),
+            values.windows1252 === "true",
+          );
           return client.importRecords({
             collection: values.collection ?? "",
             text: content,
@@ -85,6 +88,7 @@ export function UploadButton({ collection = "" }: { collection?: string }): VNod
               hint="In a JSON document."
             />
             <CheckField name="options.rowKeys" label="Number the rows as keys" />
+            <CheckField name="windows1252" label="Read it as Windows-1252" />
           </div>
         </details>
       </Form>

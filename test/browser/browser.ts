@@ -1,0 +1,113 @@
+import { execFileSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import axe from "axe-core";
+import { type Browser, chromium, type Page } from "playwright-core";
+import { afterAll, afterEach, beforeAll, expect, onTestFinished } from "vitest";
+import { createClient } from "../../src/client/index.js";
+import { packageFile } from "../../src/package-files.js";
+import { START } from "../support/harness.js";
+import { cleanUp, startServer } from "../support/process.js";
+
+export const MARKUP = `<img src=x onerror="window.injected=1"><b>bold</b>`;
+
+let browser: Browser;
+
+function findChromium() {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const found =
+    process.env.CHROMIUM_PATH ??
+    names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+  if (!found) throw new Error("Install Chromium, or set CHROMIUM_PATH to its program.");
+  return found;
+}
+
+/** Builds the console, and keeps one Chromium for the file's tests. */
+export function useBrowser() {
+  beforeAll(async () => {
+    execFileSync("npm", ["run", "--silent", "build:console"], { stdio: "inherit" });
+    browser = await chromium.launch({
+      executablePath: findChromium(),
+      args: [
+        "--disable-gpu",
+        "--disable-quic",
+        "--no-first-run",
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+      ],
+    });
+  });
+  afterEach(cleanUp);
+  afterAll(() => browser?.close());
+}
+
+/** A page that fails its test on a script error, a breach of the policy, or a request to elsewhere. */
+export async function openPage(url: string) {
+  const context = await browser.newContext({
+    timezoneId: "UTC",
+    locale: "en-GB",
+    viewport: { width: 1200, height: 800 },
+  });
+  const page = await context.newPage();
+  page.setDefaultTimeout(10_000);
+  const faults: string[] = [];
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("console", (message) => {
+    if (message.text().includes("Content Security Policy")) faults.push(message.text());
+  });
+  page.on("request", (request) => {
+    if (new URL(request.url()).origin !== new URL(url).origin) faults.push(request.url());
+  });
+  onTestFinished(async () => {
+    await context.close();
+    expect(faults).toEqual([]);
+  });
+  const response = await page.goto(url);
+  expect(response.headers()["content-security-policy"]).toContain("default-src 'none'");
+  return page;
+}
+
+/** A real `duly serve` on a manual clock, with its console open. */
+export async function openConsole(env: Record<string, string> = {}) {
+  const server = await startServer(
+    ["--clock", START, "--tasks", packageFile("test/fixtures/tasks")],
+    { env },
+  );
+  const page = await openPage(server.url);
+  return {
+    server,
+    page,
+    client: createClient({ url: server.url, token: env.DULY_TOKEN }),
+    visit: (address: string) => page.goto(`${server.url}/#/${address}`),
+    press: (name: string) => page.getByRole("button", { name, exact: true }).first().click(),
+    fill: (label: string, text: string) =>
+      page
+        .getByRole("main")
+        .or(page.getByRole("dialog"))
+        .getByLabel(label, { exact: true })
+        .fill(text),
+    sees: (text: string | RegExp) => page.getByText(text).first().waitFor(),
+  };
+}
+
+export function expectCount(page: Page, selector: string, count: number) {
+  return expect.poll(() => page.locator(selector).count(), { timeout: 10_000 }).toBe(count);
+}
+
+export async function expectAccessible(page: Page) {
+  await expectCount(page, ".loading", 0);
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate<axe.AxeResults>("axe.run({ preload: false })");
+  expect(
+    violations.map(
+      ({ id, nodes }) => `${page.url()} ${id}: ${nodes[0].html} ${nodes[0].failureSummary}`,
+    ),
+  ).toEqual([]);
+}
+
+export async function expectNoMarkup(page: Page) {
+  expect(await page.locator("img, b").count()).toBe(0);
+  expect(await page.evaluate("window.injected")).toBeUndefined();
+}

@@ -1,0 +1,155 @@
+import { join } from "node:path";
+import type { Page } from "playwright-core";
+import { expect, test } from "vitest";
+import type { Client } from "../../src/client/index.js";
+import { minute, ok } from "../support/harness.js";
+import { expectAccessible, expectCount, openConsole, useBrowser } from "./browser.js";
+
+useBrowser();
+
+/** Set it to a folder to get a picture of every page; docs/timeline.png is one of them. */
+const pictures = process.env.DULY_TEST_SCREENSHOTS;
+
+const LOOKS = [
+  { name: "light", colorScheme: "light", width: 1200 },
+  { name: "phone", colorScheme: "dark", width: 375 },
+] as const;
+
+async function expectSound(page: Page, name: string) {
+  for (const { name: look, colorScheme, width } of LOOKS) {
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize({ width, height: 800 });
+    await page.getByRole("heading", { level: 1 }).waitFor();
+    await expectCount(page, ".loading", 0);
+    if (pictures)
+      await page.screenshot({ path: join(pictures, `${name}-${look}.png`), fullPage: true });
+    await expectAccessible(page);
+    expect(await page.evaluate("document.documentElement.scrollWidth"), name).toBeLessThanOrEqual(
+      width,
+    );
+  }
+}
+
+test("with nothing stored, every page is accessible and fits a phone", async () => {
+  const { page, visit } = await openConsole();
+  for (const address of [
+    "",
+    "schedules",
+    "new-schedule",
+    "events",
+    "filters",
+    "new-filter",
+    "retention",
+    "schedules/none",
+  ]) {
+    await visit(address);
+    await expectSound(page, `empty-${address.replace("/", "-") || "overview"}`);
+  }
+}, 180_000);
+
+test("with 1,000 schedules, every page is accessible and fits a phone", async () => {
+  const { page, client, server, visit, press } = await openConsole();
+  await addSchedules(client, server.url);
+  const snapshot = await addFilter(client);
+  const check = { cycles: 50, allowedBytes: 64, measure: "BUFFERS" } as const;
+  ok(await client.checkRetention({ input: { ...check, task: "buffer-clean" } }));
+  const report = ok(await client.checkRetention({ input: { ...check, task: "buffer-leak" } }));
+  const [failed] = (await client.events({ where: { status: ["FAILED"] } })).nodes;
+
+  const addresses = {
+    overview: "",
+    schedules: "schedules",
+    schedule: "schedules/billing%2Finvoices",
+    held: "schedules/billing%2Fpayouts",
+    edit: "schedules/crm%2Fsync/edit",
+    events: "events",
+    event: `events/${failed.id}`,
+    filters: "filters",
+    filter: "filters/last-7-days",
+    "filter-edit": "filters/last-7-days/edit",
+    snapshot: `snapshots/${snapshot.id}`,
+    collection: "collections/orders",
+    retention: "retention",
+    report: `retention/${report.id}`,
+  };
+  for (const [name, address] of Object.entries(addresses)) {
+    await visit(address);
+    await page.reload();
+    await expectSound(page, name);
+  }
+  await visit(addresses.held);
+  await press("Resume…");
+  await expectSound(page, "resume");
+  await press("Close");
+
+  await visit("schedules");
+  await press("Next");
+  await page.getByText("Page 2 · 1,000 in all").waitFor();
+
+  await page.emulateMedia({ colorScheme: "light" });
+  await page.setViewportSize({ width: 960, height: 800 });
+  await visit(addresses.schedule);
+  await expectCount(page, "[data-outcome=REPLAYED]", 4);
+  await expectCount(page, "[data-outcome=SKIPPED]", 3);
+  if (pictures)
+    await page
+      .getByRole("region", { name: "Timeline" })
+      .screenshot({ path: join(pictures, "timeline.png") });
+  await press("Later");
+  await expectCount(page, "[data-outcome=UPCOMING]", 24);
+  await press("Earlier");
+  await expectCount(page, "[data-outcome=REPLAYED]", 4);
+}, 300_000);
+
+async function addSchedules(client: Client, url: string) {
+  const catchUp = "REPLAY" as const;
+  const inputs = [
+    { name: "billing/invoices", cadence: { every: "10m" }, catchUp, catchUpLimit: 4 },
+    { name: "billing/payouts", cadence: { every: "15m" }, catchUp: "ASK" as const },
+    {
+      name: "crm/sync",
+      cadence: { cron: "0 * * * *", timeZone: "UTC" },
+      catchUp,
+      maxAttempts: 2,
+      action: { webhook: { url: `${url}/nothing` } },
+    },
+    ...Array.from({ length: 997 }, (_, index) => ({
+      name: `digest/customer-${1000 + index}`,
+      cadence: {
+        cron: `${index % 60} ${7 + (index % 5)} * * MON-FRI`,
+        timeZone: "America/New_York",
+      },
+      catchUp,
+    })),
+  ];
+  ok(await client.saveSchedules({ inputs }));
+  ok(await client.pauseSchedule({ name: "digest/customer-1003", note: "Mailbox is full." }));
+  ok(await client.advanceClock({ to: minute(50) }));
+  ok(await client.advanceClock({ to: minute(126), outage: true }));
+  ok(await client.advanceClock({ to: minute(154) }));
+}
+
+async function addFilter(client: Client) {
+  const order = (day: number, total: number) => ({
+    key: `order-${100 + day}`,
+    time: minute(1440 * (day - 10) + 75),
+    data: { customer: ["Acme", "Globex", "Initech"][day % 3], total, status: "paid" },
+  });
+  ok(
+    await client.saveRecords({
+      collection: "orders",
+      records: Array.from({ length: 11 }, (_, day) => order(day, 40 + 17 * day)),
+    }),
+  );
+  const window = { last: 7, unit: "DAY", includeCurrent: true, timeZone: "UTC" } as const;
+  const where = [{ field: "status", op: "EQ", value: "paid" } as const];
+  ok(
+    await client.saveFilter({
+      input: { name: "last-7-days", collection: "orders", window, where },
+    }),
+  );
+  ok(await client.takeSnapshot({ filter: "last-7-days", at: minute(-3 * 1440) }));
+  const snapshot = ok(await client.takeSnapshot({ filter: "last-7-days", at: minute(-2 * 1440) }));
+  ok(await client.saveRecords({ collection: "orders", records: [order(6, 99)] }));
+  return snapshot;
+}
