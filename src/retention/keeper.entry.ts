@@ -128,5 +128,6 @@ const stop = (): void => end({ type: "fault", message: "The check was stopped." 
 for (const event of ["disconnect", "SIGTERM", "SIGINT", "SIGHUP"]) process.on(event, stop);
 process.on("uncaughtException", (error) => end({ type: "fault", message: messageOf(error) }));
 process.once("message", (job: CheckJob) => {
-  if (!ending) keep(job);
+  // The caller may have died while this process was starting, too early for the event.
+  if (process.connected && !ending) keep(job);
 });

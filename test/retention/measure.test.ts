@@ -42,7 +42,7 @@ test("each leak is found, with its holder and its exact buffer bytes", async () 
   const all = await measure(file);
   for (const { holder, bufferBytes, heapBytesPerCycle } of leaks) {
     const perCycle = (bytesHeldBy(all, holder) - bufferBytes) / 50;
-    expect(Math.abs(perCycle / heapBytesPerCycle - 1), holder).toBeLessThan(0.2);
+    expect(Math.abs(perCycle / heapBytesPerCycle - 1)).toBeLessThan(0.2);
   }
   expect(all.retainedBytes).toBe(all.bufferBytes + all.heapBytes);
   expect(all.retainers.reduce((sum, { bytes }) => sum + bytes, 0)).toBe(all.retainedBytes);

@@ -1,5 +1,6 @@
 // Run in a fresh process for each sample: prints the milliseconds from a snapshot file to a retainer path.
 import { openSync, readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 
 const [reader, snapshotFile, sourceFile] = process.argv.slice(2);
 
@@ -21,7 +22,7 @@ async function withDuly() {
 
 /** Only what a path needs: no dominators, retained sizes or index by id. */
 async function withMemlab() {
-  const { config, TraceFinder, utils } = (await import("@memlab/core")).default;
+  const { config, TraceFinder, utils } = createRequire(import.meta.url)("@memlab/core");
   config.muteConsole = true;
   return async () => {
     const heap = await utils.getSnapshotFromFile(snapshotFile, { buildNodeIdIndex: false });
