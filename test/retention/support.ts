@@ -29,8 +29,8 @@ export function check(file: string, changes = {}, options = {}) {
   );
 }
 
-export async function measure(file: string, changes = {}) {
-  const report = await check(file, changes);
+export async function measure(file: string, changes = {}, options = {}) {
+  const report = await check(file, changes, options);
   if (isHeld(report)) throw new Error(report.message);
   return report;
 }
@@ -40,11 +40,16 @@ export function spawningTask(pidFile: string, then: string) {
   return `
     import { spawn } from "node:child_process";
     import { renameSync, writeFileSync } from "node:fs";
-    const helpers = [false, true].map((detached) => spawn("sleep", ["100"], { detached, stdio: "ignore" }));
     const file = ${JSON.stringify(pidFile)};
-    writeFileSync(file + ".new", JSON.stringify([process.ppid, process.pid, ...helpers.map(({ pid }) => pid)]));
-    renameSync(file + ".new", file);
-    export default function run() { ${then} }`;
+    let helpers;
+    export default function run() {
+      if (!helpers) {
+        helpers = [false, true].map((detached) => spawn("sleep", ["100"], { detached, stdio: "ignore" }));
+        writeFileSync(file + ".new", JSON.stringify([process.ppid, process.pid, ...helpers.map(({ pid }) => pid)]));
+        renameSync(file + ".new", file);
+      }
+      ${then}
+    }`;
 }
 
 /** The keeper, the task's process, and its two helpers. */

@@ -4,6 +4,7 @@ import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { packageFile } from "../../../src/package-files.js";
+import type { Row } from "../lib/workload.js";
 
 const FIXTURES = packageFile("test/fixtures/tasks");
 
@@ -24,7 +25,7 @@ function node(...args: string[]) {
 }
 
 /** Every leak and its clean twin, each time with the same verdict, or the workload fails. */
-function checkEveryPair(repeats: number) {
+function checkEveryPair(repeats: number): Row {
   const seconds = [];
   const flags = ["--cycles=50", "--allowed-bytes=255", "--measure=heap-and-buffers", "--json"];
   const pairs = JSON.parse(readFileSync(join(FIXTURES, "expected.json"), "utf8"));
@@ -45,11 +46,26 @@ function checkEveryPair(repeats: number) {
     unit: "s",
     samples: seconds,
     better: "lower",
-    target: "under 2 s",
+    target: "< 2 s",
   };
 }
 
-function compareReaders(folder: string, size: string, orders: number, repeats: number) {
+function checkOwnScheduler(cycles: number): Row {
+  const flags = [`--cycles=${cycles}`, "--allowed-bytes=0", "--measure=heap-and-buffers", "--json"];
+  const task = "test/retention/own-scheduler.task.mjs";
+  const report = JSON.parse(node("dist/cli/main.js", "check", task, ...flags));
+  assert(!report.held, report.message);
+  return {
+    measure: `Kept by Duly's own planner and dispatcher, ${cycles} cycles`,
+    subject: "Duly",
+    unit: "bytes per cycle",
+    samples: [report.retainedBytes / cycles],
+    better: "lower",
+    target: "< 8 bytes per cycle",
+  };
+}
+
+function compareReaders(folder: string, size: string, orders: number, repeats: number): Row[] {
   const script = join(folder, "snapshot.cjs");
   const snapshot = join(folder, `${size}.heapsnapshot`);
   writeFileSync(script, SNAPSHOT_SCRIPT);
@@ -67,7 +83,7 @@ function compareReaders(folder: string, size: string, orders: number, repeats: n
   const row = {
     measure: `To a retainer path, ${size} snapshot (${megabytes} MB)`,
     unit: "ms",
-    better: "lower",
+    better: "lower" as const,
   };
   return [
     {
@@ -75,7 +91,7 @@ function compareReaders(folder: string, size: string, orders: number, repeats: n
       subject: "Duly",
       samples: samples.duly,
       baseline: "@memlab/core",
-      target: "at most half",
+      target: "≤ 0.5×",
     },
     { ...row, subject: "@memlab/core", samples: samples.memlab },
   ];
@@ -89,6 +105,7 @@ export default {
     try {
       return [
         checkEveryPair(quick ? 1 : 10),
+        checkOwnScheduler(quick ? 150 : 1000),
         ...compareReaders(folder, "small", 0, quick ? 3 : 7),
         ...compareReaders(folder, "large", quick ? 100_000 : 400_000, quick ? 1 : 3),
       ];
