@@ -24,7 +24,7 @@ export const DataRecordType = builder.objectRef<StoredRecord>("DataRecord").impl
       description: "An instant in UTC, or a plain date.",
       resolve: formatRecordTime,
     }),
-    data: t.field({ type: "JSON", resolve: ({ data }) => JSON.parse(data) }),
+    data: t.field({ type: "JSON", resolve: ({ data }, _, context) => context.readJson(data) }),
   }),
 });
 
