@@ -54,7 +54,7 @@ export function createHandler(options: HandlerOptions): Handler {
     trustedFetch: (input, init) => answer(new Request(input, init), { access: "FULL" }),
     listener(request, response) {
       forNode ??= createGraphQLServer(shared);
-      void forNode.requestListener(request, response);
+      forNode.requestListener(request, response);
     },
     close: () => subscriptions.close(),
     async settled(waitMs) {
@@ -76,7 +76,8 @@ function useRoutes(
   }
 
   return {
-    async onRequest({ request, serverContext, fetchAPI, requestHandler, endResponse }) {
+    async onRequest(event) {
+      const { request, serverContext, fetchAPI, requestHandler } = event;
       let outcome: Awaited<ReturnType<Router>>;
       try {
         outcome = serverContext.access ?? (await route(request));
@@ -104,7 +105,7 @@ function useRoutes(
         response.headers.set("access-control-allow-origin", origin);
         response.headers.append("vary", "origin");
       }
-      endResponse(response);
+      event.endResponse(response);
     },
   };
 }

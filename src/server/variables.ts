@@ -7,14 +7,18 @@ import {
   typeFromAST,
 } from "graphql";
 import { quote } from "../held.js";
+import { LIMITS } from "../limits.js";
 import { refusal } from "./errors.js";
 
 /** An object with fewer unknown fields is left to graphql, which suggests the right spelling. */
 const MANY_UNKNOWN_FIELDS = 3;
 
 /**
- * For each unknown field, graphql writes an error that quotes the whole object, up to fifty times.
- * With a large object that takes hundreds of megabytes, so it is refused here, in one error.
+ * Spares graphql two inputs that are bound to be refused, and that would cost it seconds:
+ * - For each unknown field it writes an error that quotes the whole object, up to fifty times.
+ *   Such an object is refused here, in one error.
+ * - It checks every item of a list before a resolver can count them. Every list of input objects
+ *   is held past `LIMITS.listItems`, so a longer one is cut to one item over.
  */
 export function checkVariables(
   schema: GraphQLSchema,
@@ -30,11 +34,12 @@ function checkValue(variable: string, value: unknown, wrapped: GraphQLType | und
   if (typeof value !== "object" || value === null) return;
   const type = getNamedType(wrapped);
   if (!(type instanceof GraphQLInputObjectType)) return;
+  if (Array.isArray(value)) value.length = Math.min(value.length, LIMITS.listItems + 1);
   const fields = type.getFields();
   for (const item of (Array.isArray(value) ? value : [value]) as unknown[]) {
     if (typeof item !== "object" || item === null || Array.isArray(item)) continue;
     const unknownFields: string[] = [];
-    for (const key of Object.keys(item)) {
+    for (const key in item) {
       const field = fields[key];
       if (field) checkValue(variable, Reflect.get(item, key), field.type);
       else if (unknownFields.push(quote(key)) === MANY_UNKNOWN_FIELDS) {

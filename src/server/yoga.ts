@@ -76,9 +76,10 @@ function useOperationChecks(): Plugin<Admission> {
 function useResults({ log, subscriptions }: YogaOptions): Plugin<object, Admission> {
   const present = (result: ExecutionResult): ExecutionResult => presentErrors(result, log);
   return {
-    onResultProcess({ request, result, setResult }) {
-      if (isAsyncIterable(result)) setResult(subscriptions.follow(result, request, present));
-      else if (!Array.isArray(result)) setResult(present(result));
+    onResultProcess(event) {
+      const { request, result } = event;
+      if (isAsyncIterable(result)) event.setResult(subscriptions.follow(result, request, present));
+      else if (!Array.isArray(result)) event.setResult(present(result));
     },
   };
 }

@@ -1,5 +1,6 @@
-import { buildClientSchema, getIntrospectionQuery } from "graphql";
+import { buildClientSchema, getIntrospectionQuery, getNamedType, isInputObjectType } from "graphql";
 import { describe, expect, test } from "vitest";
+import { schema } from "../../src/graphql/schema.js";
 import { LIMITS } from "../../src/limits.js";
 import { createDocumentCache, parseQuery } from "../../src/server/query-text.js";
 import { codesOf, JSON_TYPE, listen, SAVE, schedule } from "./support.js";
@@ -16,6 +17,19 @@ function refusalOf(query: string) {
   } catch (error) {
     return `${error.extensions.code}: ${error.message}`;
   }
+}
+
+function listsOfInputObjects(): string[] {
+  return Object.values<any>(schema.getTypeMap()).flatMap((type) =>
+    Object.values<any>(type.getFields?.() ?? {}).flatMap((field) =>
+      (field.args ?? [field])
+        .filter(
+          (input) =>
+            String(input.type).startsWith("[") && isInputObjectType(getNamedType(input.type)),
+        )
+        .map((input) => `${field.args ? field.name : type.name}.${input.name}`),
+    ),
+  );
 }
 
 describe("a query", () => {
@@ -123,6 +137,41 @@ describe("over HTTP", () => {
     expect(many.errors[0].message).toContain("2,000,000 objects and lists");
     const inText = await post(SAVE, schedule("a", { payload: `"${"[".repeat(2_100_000)}` }));
     expect(inText.data.saveSchedule.reason).toBe("OUT_OF_RANGE");
+  });
+
+  test("every list of input objects is held when too long, so cutting one loses nothing", async () => {
+    const { post } = await listen();
+    const many = (item: object) => Array(LIMITS.listItems + 50).fill(item);
+    const held = "{ ... on Held { reason } }";
+    const window = { from: "now-1d", to: "now", timeZone: "UTC" };
+    const webhook = { url: "http://127.0.0.1/", headers: many({ name: "a", value: "b" }) };
+    const requests = {
+      "saveRecords.records": [
+        `mutation ($v: [RecordInput!]!) { saveRecords(collection: "a", records: $v) ${held} }`,
+        many({ key: "a", time: "2026-01-01" }),
+      ],
+      "saveSchedules.inputs": [
+        `mutation ($v: [ScheduleInput!]!) { saveSchedules(inputs: $v) ${held} }`,
+        many(schedule("a").input),
+      ],
+      "FilterInput.where": [
+        `mutation ($v: FilterInput!) { saveFilter(input: $v) ${held} }`,
+        { name: "a", collection: "a", window, where: many({ field: "a", op: "EQ", value: 1 }) },
+      ],
+      "SelectionInput.records": [
+        `query ($v: SelectionInput!) { selection(input: $v) ${held} }`,
+        { savedDay: 1, executedDay: 1, records: many({ id: 1, day: 1 }) },
+      ],
+      "WebhookInput.headers": [
+        `mutation ($v: ScheduleInput!) { saveSchedule(input: $v) ${held} }`,
+        schedule("a", { action: { webhook } }).input,
+      ],
+    };
+    expect(listsOfInputObjects().sort()).toEqual(Object.keys(requests).sort());
+    for (const [name, [query, v]] of Object.entries<any>(requests)) {
+      const { data } = await post(query, { v });
+      expect([name, ...Object.values(data)]).toEqual([name, { reason: "OUT_OF_RANGE" }]);
+    }
   });
 
   test("an error does not echo a large variable", async () => {

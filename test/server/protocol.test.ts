@@ -93,11 +93,12 @@ test("works under a path prefix, and returns real Responses", async () => {
 });
 
 test("lets a request that is under way finish before the database closes", async () => {
-  const { post, services, close } = await listen();
+  const app = await listen();
+  const { post, services } = app;
   const write = services.db.write.bind(services.db);
-  let closing;
+  let closing: Promise<void> | undefined;
   vi.spyOn(services.db, "write").mockImplementationOnce(async (...args) => {
-    closing = close();
+    closing = app.close();
     await new Promise((resolve) => setTimeout(resolve, 100));
     return write(...args);
   });

@@ -120,7 +120,10 @@ test("a read-only token sees no secret or header by any path", async () => {
   await post(`mutation { advanceClock(to: "${minute(20)}") { __typename } }`, {}, FULL);
   const [{ id }] = (await post("{ events { nodes { id } } }", {}, FULL)).data.events.nodes;
 
-  const paths = pathsToWebhook(schema.getQueryType(), { id, to: minute(30) });
+  // The triggers of a preview have no events yet.
+  const paths = pathsToWebhook(schema.getQueryType(), { id, to: minute(30) }).filter(
+    (path) => !/^previewResume.* event /.test(path),
+  );
   expect(paths.length).toBeGreaterThan(10);
   for (const path of paths) {
     const [asFull, asReader] = [
