@@ -30,6 +30,11 @@ function unnested(columns: AnyColumns, rows: readonly object[]): RawBuilder<unkn
   return sql`unnest(${sql.join(arrays)}) with ordinality as batch(${nameList(columns)}, ordinal)`;
 }
 
+/** An error rolls back the whole transaction, so SQLite need not copy pages to undo one statement. */
+function withoutUndo(tx: Session): RawBuilder<unknown> {
+  return sql.raw(tx.dialect === "sqlite" ? "or fail" : "");
+}
+
 const position = sql.raw(`batch.ordinal - 1 as ${POSITION}`);
 
 async function execute<Result>(
@@ -59,7 +64,7 @@ export async function insertRows<Row extends object>(
       : sql`select ${nameList(columns)} from ${unnested(columns, rows)}`;
   await execute(
     tx,
-    sql`insert into ${tx.table(table)} (${nameList(columns)}) ${source} ${suffix}`,
+    sql`insert ${withoutUndo(tx)} into ${tx.table(table)} (${nameList(columns)}) ${source} ${suffix}`,
     rows,
   );
 }
@@ -87,7 +92,7 @@ export async function updateRows<Row extends object, Given extends Row>(
     .map((name) => sql`${sql.id(name)} = ${cells[name]}`);
   const conditions = match.map((name) => sql`target.${sql.id(name)} = ${cells[name]}`);
   const condition = sql.join(where ? [...conditions, where] : conditions, sql` and `);
-  const update = sql`update ${tx.table(table)} as target set ${sql.join(assignments)}`;
+  const update = sql`update ${withoutUndo(tx)} ${tx.table(table)} as target set ${sql.join(assignments)}`;
   const statement =
     tx.dialect === "sqlite"
       ? sql`${update} where ${condition}`

@@ -107,7 +107,7 @@ export class SqliteEngine implements Engine {
     if (!this.connection.open) throw new DatabaseUnavailable("The database is closed.");
     try {
       let statement = this.prepared.get(sql);
-      if (!statement) this.prepared.set(sql, (statement = this.connection.prepare(sql)));
+      if (!statement) this.prepared.set(sql, (statement = this.connection.prepare(planOnce(sql))));
       if (forEach) return { rows: executeForEach(statement, parameters, forEach) };
       if (statement.reader) return { rows: statement.all(parameters) };
       return { rows: [], numAffectedRows: BigInt(statement.run(parameters).changes) };
@@ -118,6 +118,11 @@ export class SqliteEngine implements Engine {
       });
     }
   }
+}
+
+/** SQLite plans a statement afresh whenever a bare `limit` parameter is bound. */
+function planOnce(sql: string): string {
+  return sql.replaceAll("limit ?", "limit 0 + ?");
 }
 
 function createOwnerOnly(file: string): void {

@@ -36,6 +36,18 @@ export function parseInstant(text: string): number | null {
   return isInstant(instant) ? instant : null;
 }
 
+let latestDate = { day: NaN, text: "" };
+
+function digits(value: number, width: number): string {
+  return String(Math.floor(value)).padStart(width, "0");
+}
+
+/** As `toISOString`, which is slow enough to show in every attempt. Neighbours share their date. */
 export function formatInstant(instant: number): string {
-  return new Date(instant).toISOString();
+  const day = Math.floor(instant / DAY);
+  if (day !== latestDate.day)
+    latestDate = { day, text: new Date(instant).toISOString().slice(0, -13) };
+  const time = instant - day * DAY;
+  const minutes = `${digits(time / HOUR, 2)}:${digits((time % HOUR) / MINUTE, 2)}`;
+  return `${latestDate.text}${minutes}:${digits((time % MINUTE) / SECOND, 2)}.${digits(time % SECOND, 3)}Z`;
 }

@@ -43,3 +43,12 @@ test("reads back every instant that it writes", () => {
     { seed: 1, numRuns: 2000 },
   );
 });
+
+test("an instant is written exactly as `toISOString` writes it", () => {
+  const instants = fc.integer({ min: -62_135_596_800_000, max: 253_402_300_799_999 });
+  const property = fc.property(instants, fc.nat(100_000), (instant, step) => {
+    for (const each of [instant, instant + step])
+      expect(formatInstant(each)).toBe(new Date(each).toISOString());
+  });
+  fc.assert(property, { seed: 1 });
+});

@@ -163,6 +163,7 @@ async function start(
   );
   const starts = taken.map(({ event, inputs, isInstant }): Start => {
     event.attempts++;
+    event.lease_until = isInstant ? null : realNow + LEASE_MS;
     event.frozen ??= freezeWindow(inputs.report, event);
     change.announceEvent(event);
     return {
@@ -171,7 +172,7 @@ async function start(
       serial: event.serial,
       attempts: event.attempts,
       state: isInstant ? "SUCCEEDED" : "RUNNING",
-      lease_until: isInstant ? null : realNow + LEASE_MS,
+      lease_until: event.lease_until,
       actual: event.actual,
       attempt_started_at: now,
       attempt_finished_at: isInstant ? now : null,

@@ -3,7 +3,7 @@ import { formatInstant } from "../../time/instant.js";
 import type { Change } from "../change/change.js";
 import { momentOf, settle } from "../change/settle.js";
 import { afterAttempt, type Ending } from "../decide/retry.js";
-import { eventId } from "../event.js";
+import { eventId, inScheduledOrder } from "../event.js";
 import type { Schedule } from "../model.js";
 import { type Finish, finishAttempts, type FrontEvent } from "../store/queue.js";
 
@@ -53,7 +53,7 @@ export async function storeResults(
       ];
     },
   );
-  const stored = await finishAttempts(change.tx, finishes);
+  const stored = await finishAttempts(change.tx, finishes.sort(inScheduledOrder));
   for (const finish of stored) {
     change.announceEvent(finish);
     if (finish.error !== null) reportFailure(change, finish.schedule, finish.result.event, finish);

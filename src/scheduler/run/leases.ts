@@ -1,5 +1,6 @@
 import { stopwatch } from "../../time/clock.js";
 import { type Environment, POLL_MS } from "../environment.js";
+import { inScheduledOrder } from "../event.js";
 import { findExpired, type FrontEvent, renewLeases } from "../store/queue.js";
 import { LOST_LEASE, type RunningAttempt } from "./attempt.js";
 import { LEASE_MS } from "./claim.js";
@@ -46,7 +47,11 @@ export class Leases {
   private async renew(): Promise<void> {
     const { db } = this.environment;
     const startedAt = stopwatch();
-    const own = this.ownLeases();
+    // A quick attempt is gone before it needs this. The order is that of `storeResults`, or the two could deadlock.
+    const dueBefore = db.realClock.now() + LEASE_MS - RENEW_MS;
+    const own = this.ownLeases()
+      .filter(({ event }) => (event.lease_until ?? 0) <= dueBefore)
+      .sort((left, right) => inScheduledOrder(left.event, right.event));
     if (own.length > 0) {
       const kept = await db.write(
         (tx) => {

@@ -52,7 +52,9 @@ export type FrontEvent = Fence &
     | "lost_leases"
     | "actual"
     | "frozen"
-  >;
+  > &
+  /** Of the claim, once this server has made one. */
+  Partial<Pick<EventRow, "lease_until">>;
 const FRONT_COLUMNS = sql.raw(
   "scheduled, schedule_id, serial, attempts, origin, revision, state, due_at, free_attempts, lost_leases, actual, frozen",
 );
