@@ -58,7 +58,7 @@ export function checkCount(field: string, count: number, limit: number): Held | 
   if (count <= limit) return null;
   return outOfRange(
     field,
-    `${field} has ${grouped(count)} items, over the limit of ${grouped(limit)}. Send fewer at a time.`,
+    `${field} is over the limit of ${grouped(limit)} items. Send fewer at a time.`,
   );
 }
 

@@ -30,6 +30,7 @@ export function orHeld<Shape>(
   result: ObjectRef<SchemaTypes, Shape>,
 ): UnionRef<SchemaTypes, Shape | Held> {
   return builder.unionType(name, {
+    description: `${result.name}, or a Held that says why there is none.`,
     types: [result, HeldType],
     resolveType: (value) => (isHeld(value) ? HeldType.name : result.name),
   }) as unknown as UnionRef<SchemaTypes, Shape | Held>;
