@@ -45,10 +45,10 @@ export class Operators {
 
   async createAll() {
     const random = randomFrom(this.seed, "rhythms");
-    for (const history of this.histories) {
+    await this.forEach(async (history) => {
       const isSaved = await this.save(history, { seconds: random.pick(this.periods) });
       if (!isSaved) throw new Error(`A schedule was not created: ${this.surprises.join("; ")}`);
-    }
+    });
   }
 
   /** Runs until `signal` aborts, and returns once every request has ended. */
@@ -66,11 +66,19 @@ export class Operators {
   /** Resumes every schedule and gives it an end, so that the ledger comes to rest. */
   async windDown() {
     const deadline = Date.now() + 120_000;
-    for (const history of this.histories) {
-      do {
-        if (Date.now() > deadline) throw new Error(`${history.plan.name} could not be wound down.`);
+    await this.forEach(async (history) => {
+      while (Date.now() < deadline) {
         await this.resume(history);
-      } while (!(await this.save(history, { seconds: 1, end: Date.now() + 1500 })));
+        if (await this.save(history, { seconds: this.periods[0], end: Date.now() + 3000 })) return;
+        await sleep(200);
+      }
+      throw new Error(`${history.plan.name} could not be wound down.`);
+    });
+  }
+
+  private async forEach(change: (history: History) => Promise<void>) {
+    for (let first = 0; first < this.histories.length; first += 20) {
+      await Promise.all(this.histories.slice(first, first + 20).map(change));
     }
   }
 

@@ -21,9 +21,6 @@ interface Options {
 export default function run({ url, schedules, readings, secondsApart }: Options) {
   return withStore(url, async (store) => {
     const seconds = readings * secondsApart;
-    const start = Math.ceil(Date.now() / 1000 + 3) * 1000;
-    // One number for each schedule, so that the check does not itself grow the heap.
-    const expected = range(schedules).map(() => start);
     let misplaced = 0;
     const delays: number[] = [];
     const duly = await openDuly(store, {
@@ -36,6 +33,9 @@ export default function run({ url, schedules, readings, secondsApart }: Options)
         },
       },
     });
+    const start = Math.ceil(Date.now() / 1000 + 5) * 1000;
+    // One number for each schedule, so that the check does not itself grow the heap.
+    const expected = range(schedules).map(() => start);
     const inputs = range(schedules).map((index) => ({
       name: String(index),
       cadence: { every: "1s", start: iso(start), end: iso(start + (seconds - 1) * 1000) },
