@@ -32,7 +32,8 @@ const COUNTED_ROWS = 10_000;
 export class Reader {
   private readonly scanInstants;
   private readonly scanDates;
-  private readonly countSlice;
+  private readonly countInstants;
+  private readonly countDates;
   private readonly findKeys;
   private readonly timers = new Set<NodeJS.Timeout>();
 
@@ -44,11 +45,8 @@ export class Reader {
     const limitOf = ({ limit }: Stretch): number => limit;
     this.scanInstants = versionLoader(db, limitOf, (all) => scanVersions(db.read, false, all));
     this.scanDates = versionLoader(db, limitOf, (all) => scanVersions(db.read, true, all));
-    this.countSlice = versionLoader(
-      db,
-      ({ limit }: Stretch & { dateOnly: boolean }) => limit,
-      (all) => Promise.all(all.map((each) => countVersions(db.read, each.dateOnly, each))),
-    );
+    this.countInstants = versionLoader(db, limitOf, (all) => countVersions(db.read, false, all));
+    this.countDates = versionLoader(db, limitOf, (all) => countVersions(db.read, true, all));
     this.findKeys = versionLoader(
       db,
       ({ keys }: Revision & { keys: string[] }) => keys.length,
@@ -138,9 +136,10 @@ export class Reader {
   }
 
   private async countOn(view: View, track: Track): Promise<number> {
-    let stretch = { ...stretchOf(view, track, null, COUNTED_ROWS), dateOnly: track.dateOnly };
+    const countSlice = track.dateOnly ? this.countDates : this.countInstants;
+    let stretch = stretchOf(view, track, null, COUNTED_ROWS);
     for (let total = 0; ;) {
-      const { count, last } = await this.countSlice(stretch);
+      const { count, last } = await countSlice(stretch);
       total += count;
       if (!last) return total;
       stretch = { ...stretch, ...last };

@@ -68,33 +68,29 @@ export function scanVersions(
   );
 }
 
-/** Counts what `scanVersions` would find. `last` is null if the stretch ends before its limit. */
+/** Counts what `scanVersions` would find. `last` is null if a stretch ends before its limit. */
 export async function countVersions(
   session: Session,
   dateOnly: boolean,
-  stretch: Stretch,
-): Promise<{ count: number; last: Omit<ScannedVersion, "data"> | null }> {
-  const [ends] = await selectEach<Stretch, Omit<ScannedVersion, "data">>(
-    session,
-    STRETCH,
-    [stretch],
-    (cells) => sql`select v.time, v.key, v.born ${along(session, dateOnly, cells)}
-      limit 1 offset ${cells.limit}`,
-  );
-  const last = ends?.[0] ?? null;
-  // Bounded by position, since a writer may add versions between the two queries.
-  const upTo = last ?? { time: stretch.end, key: "", born: 0 };
-  const [counts] = await selectEach<Stretch, { count: number }>(
-    session,
-    STRETCH,
-    [stretch],
-    (cells) => sql`select count(*) as count from ${session.table("record_versions")} as v
-      where v.collection_id = ${cells.collectionId} and v.date_only = ${sql.lit(Number(dateOnly))}
-        and (v.time, v.key, v.born) > (${cells.time}, ${cells.key}, ${cells.born})
-        and (v.time, v.key, v.born) <= (${upTo.time}, ${upTo.key}, ${upTo.born})
-        and ${isIn(cells.revision)}`,
-  );
-  return { count: counts?.[0]?.count ?? 0, last };
+  stretches: readonly Stretch[],
+): Promise<{ count: number; last: Omit<ScannedVersion, "data"> | null }[]> {
+  type Row = { count: number; time: number; key: string | null; born: number };
+  // One statement, so that no writer can add versions between the count and the end of it.
+  const found = await selectEach<Stretch, Row>(session, STRETCH, stretches, (cells) => {
+    const stretch = along(session, dateOnly, cells);
+    return sql`select counted.count, ending.time, ending.key, ending.born
+      from (select count(*) as count
+        from (select v.born, v.died ${stretch} limit ${cells.limit}) as v
+        where ${isIn(cells.revision)}) as counted
+      left join (select v.time, v.key, v.born ${stretch} limit 1 offset ${cells.limit} - 1) as ending
+        on true`;
+  });
+  return found
+    .flat()
+    .map(({ count, time, key, born }) => ({
+      count,
+      last: key === null ? null : { time, key, born },
+    }));
 }
 
 /** The version that each key has in its revision. */

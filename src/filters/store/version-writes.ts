@@ -156,6 +156,8 @@ export async function removeLaterVersions(
     "v.key, octet_length(v.data) as bytes",
   );
   const keys = firstSlice(later).map(({ key }) => key);
+  const lastKey = keys.at(-1);
+  if (lastKey === undefined) return end?.key ?? null;
   await tx
     .on<Tables>()
     .deleteFrom("record_versions")
@@ -163,5 +165,5 @@ export async function removeLaterVersions(
     .where(isAmong(tx, "key", keys))
     .where("born", ">", revision)
     .execute();
-  return keys.at(-1) ?? end?.key ?? null;
+  return lastKey;
 }
