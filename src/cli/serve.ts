@@ -37,7 +37,6 @@ export function defineServe(program: Command): void {
   for (const option of options) command.addOption(option);
 
   command.action(async (flags: ServeOptions) => {
-    await loadGraphQLForProduction();
     const { runServer } = await import("./run-server.js");
     await runServer({
       ...flags,
@@ -46,18 +45,6 @@ export function defineServe(program: Command): void {
       notifySecret: process.env.DULY_NOTIFY_SECRET,
     });
   });
-}
-
-/**
- * Unless it is loaded under this setting, graphql looks for a second copy of itself in every type
- * check. The variable is put back, so that tasks see the one that their owner chose.
- */
-async function loadGraphQLForProduction(): Promise<void> {
-  const chosen = process.env.NODE_ENV;
-  process.env.NODE_ENV = "production";
-  await import("graphql");
-  if (chosen === undefined) delete process.env.NODE_ENV;
-  else process.env.NODE_ENV = chosen;
 }
 
 /** `--allow-host` can also be given as `DULY_ALLOW_HOST`. */
