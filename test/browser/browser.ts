@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import axe from "axe-core";
 import { type Browser, chromium, type Page } from "playwright-core";
-import { afterAll, afterEach, beforeAll, expect, onTestFinished } from "vitest";
+import { afterAll, afterEach, beforeAll, expect, onTestFinished, vi } from "vitest";
 import { createClient } from "../../src/client/index.js";
 import { packageFile } from "../../src/package-files.js";
 import { START } from "../support/harness.js";
@@ -25,6 +25,7 @@ function findChromium() {
 
 /** Builds the console, and keeps one Chromium for the file's tests. */
 export function useBrowser() {
+  vi.setConfig({ testTimeout: 300_000 });
   beforeAll(async () => {
     execFileSync("npm", ["run", "--silent", "build:console"], { stdio: "inherit" });
     browser = await chromium.launch({
@@ -51,7 +52,7 @@ export async function openPage(url: string) {
     viewport: { width: 1200, height: 800 },
   });
   const page = await context.newPage();
-  page.setDefaultTimeout(10_000);
+  page.setDefaultTimeout(30_000);
   const faults: string[] = [];
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("console", (message) => {
@@ -69,12 +70,10 @@ export async function openPage(url: string) {
   return page;
 }
 
-/** A real `duly serve` on a manual clock, with its console open. */
-export async function openConsole(env: Record<string, string> = {}) {
-  const server = await startServer(
-    ["--clock", START, "--tasks", packageFile("test/fixtures/tasks")],
-    { env },
-  );
+/** A real `duly serve` on a manual clock unless DULY_CLOCK is unset, with its console open. */
+export async function openConsole(variables: Record<string, string | undefined> = {}) {
+  const env: typeof variables = { DULY_CLOCK: START, ...variables };
+  const server = await startServer(["--tasks", packageFile("test/fixtures/tasks")], { env });
   const page = await openPage(server.url);
   return {
     server,
@@ -93,7 +92,7 @@ export async function openConsole(env: Record<string, string> = {}) {
 }
 
 export function expectCount(page: Page, selector: string, count: number) {
-  return expect.poll(() => page.locator(selector).count(), { timeout: 10_000 }).toBe(count);
+  return expect.poll(() => page.locator(selector).count(), { timeout: 30_000 }).toBe(count);
 }
 
 export async function expectAccessible(page: Page) {

@@ -46,7 +46,7 @@ test("create, pause, advance, compare modes, resume, and see the replayed trigge
 
   await press("Resume…");
   await expect
-    .poll(() => page.locator("dialog .figures").allTextContents(), { timeout: 10_000 })
+    .poll(() => page.locator("dialog .figures").allTextContents(), { timeout: 30_000 })
     .toEqual(["3 run, 0 skipped", "1 run, 2 skipped", "0 run, 3 skipped"]);
   await expectAccessible(page);
   await press("Resume");

@@ -24,9 +24,7 @@ async function expectSound(page: Page, name: string) {
     if (pictures)
       await page.screenshot({ path: join(pictures, `${name}-${look}.png`), fullPage: true });
     await expectAccessible(page);
-    expect(await page.evaluate("document.documentElement.scrollWidth"), name).toBeLessThanOrEqual(
-      width,
-    );
+    expect(await page.evaluate("document.documentElement.scrollWidth")).toBeLessThanOrEqual(width);
   }
 }
 
@@ -45,14 +43,21 @@ test("with nothing stored, every page is accessible and fits a phone", async () 
     await visit(address);
     await expectSound(page, `empty-${address.replace("/", "-") || "overview"}`);
   }
-}, 180_000);
+});
 
 test("with 1,000 schedules, every page is accessible and fits a phone", async () => {
-  const { page, client, server, visit, press } = await openConsole();
+  const { page, client, server, visit, press, fill } = await openConsole();
   await addSchedules(client, server.url);
   const snapshot = await addFilter(client);
   const check = { cycles: 50, allowedBytes: 64, measure: "BUFFERS" } as const;
-  ok(await client.checkRetention({ input: { ...check, task: "buffer-clean" } }));
+  await visit("retention");
+  await press("Run a check…");
+  await page.getByLabel("Task name").selectOption("buffer-clean");
+  await page.getByLabel("Measure").selectOption("BUFFERS");
+  await fill("Cycles", "50");
+  await fill("Allowed bytes", "64");
+  await press("Run the check");
+  await page.getByText("Within allowance").waitFor({ timeout: 120_000 });
   const report = ok(await client.checkRetention({ input: { ...check, task: "buffer-leak" } }));
   const [failed] = (await client.events({ where: { status: ["FAILED"] } })).nodes;
 
@@ -87,19 +92,40 @@ test("with 1,000 schedules, every page is accessible and fits a phone", async ()
   await page.getByText("Page 2 · 1,000 in all").waitFor();
 
   await page.emulateMedia({ colorScheme: "light" });
-  await page.setViewportSize({ width: 960, height: 800 });
+  await page.setViewportSize({ width: 1000, height: 800 });
   await visit(addresses.schedule);
   await expectCount(page, "[data-outcome=REPLAYED]", 4);
   await expectCount(page, "[data-outcome=SKIPPED]", 3);
-  if (pictures)
-    await page
-      .getByRole("region", { name: "Timeline" })
-      .screenshot({ path: join(pictures, "timeline.png") });
+  if (pictures) {
+    const { x, y, width, height } = await page.locator("figure").boundingBox();
+    const clip = { x: x - 14, y: y - 10, width: width + 28, height: height + 22 };
+    await page.screenshot({ path: join(pictures, "timeline.png"), clip });
+  }
   await press("Later");
   await expectCount(page, "[data-outcome=UPCOMING]", 24);
   await press("Earlier");
   await expectCount(page, "[data-outcome=REPLAYED]", 4);
-}, 300_000);
+});
+
+test("on the real clock, a schedule with the longest name fills its timeline live", async () => {
+  const { page, client, visit } = await openConsole({ DULY_CLOCK: undefined });
+  const name = "long".repeat(50);
+  ok(await client.saveSchedule({ input: { name, cadence: { every: "1s" }, catchUp: "REPLAY" } }));
+  // Without the slow refresh, only a subscription can update the page.
+  await page.addInitScript("window.setInterval = () => 0");
+  await visit(`schedules/${name}`);
+  await page.reload();
+  await page.locator("[data-outcome=UPCOMING]").first().waitFor({ state: "attached" });
+  const onTime = () => page.locator(".stat strong").first().textContent().then(Number);
+  const before = await onTime();
+  await expect.poll(onTime, { timeout: 30_000 }).toBeGreaterThan(before + 2);
+  expect(await page.getByText("Manual clock").count()).toBe(0);
+
+  ok(await client.pauseSchedule({ name, note: name }));
+  await expectSound(page, "long-name");
+  await visit("");
+  await expectSound(page, "long-name-overview");
+});
 
 async function addSchedules(client: Client, url: string) {
   const catchUp = "REPLAY" as const;

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { decodeFile, toCsv } from "../../src/console/filters/files.js";
 import { fromWallTime, spanText, toWallTime } from "../../src/console/lib/time.js";
+import { scheduleInput, scheduleValues } from "../../src/console/schedules/schedule-values.js";
 import { extent, missedRuns, ticks } from "../../src/console/schedules/timeline-layout.js";
 import { minute, ok, startDuly } from "../support/harness.js";
 
@@ -27,6 +28,19 @@ describe("files", () => {
     expect(() => decodeFile(Buffer.from("Büro", "latin1"), false)).toThrow("it reads “Büro”");
     expect(decodeFile(Buffer.from("Büro", "latin1"), true)).toBe("Büro");
   });
+});
+
+test.each([
+  { every: "10m", timeZone: "Asia/Tokyo" },
+  { once: minute(5), end: minute(9) },
+  { cron: "0 9 * * *", timeZone: "UTC", start: minute(1) },
+])("saving the untouched form of %o changes nothing", async (cadence) => {
+  const { client } = await startDuly();
+  const { definition } = ok(
+    await client.saveSchedule({ input: { name: "a", cadence, catchUp: "ASK", payload: false } }),
+  );
+  const inputs = [scheduleInput(scheduleValues(definition))];
+  expect(await client.saveSchedules({ inputs })).toMatchObject({ changed: 0, unchanged: 1 });
 });
 
 test("wall times follow the chosen zone across a clock change", () => {

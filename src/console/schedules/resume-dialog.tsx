@@ -69,6 +69,8 @@ function ModePreview({ name, mode }: { name: string; mode: CatchUpMode }): VNode
         {({ previewResume: plan }) => {
           if (plan.__typename === "Held") return <HeldNotice held={plan} />;
           const more = plan.replayed + plan.skipped - plan.triggers.nodes.length;
+          const moreRun =
+            plan.replayed - plan.triggers.nodes.filter((trigger) => !trigger.skipReason).length;
           return (
             <>
               <p class="figures">
@@ -82,7 +84,11 @@ function ModePreview({ name, mode }: { name: string; mode: CatchUpMode }): VNode
                     <span class="muted">{skipReason ? SKIP_REASONS[skipReason] : "runs"}</span>
                   </li>
                 ))}
-                {more > 0 && <li class="muted">and {count(more)} later</li>}
+                {more > 0 && (
+                  <li class="muted">
+                    and {count(more)} more, {count(moreRun)} to run
+                  </li>
+                )}
               </ul>
               <p class="hint">
                 {plan.next ? (

@@ -23,13 +23,15 @@ export const NEW_SCHEDULE: Values = {
 
 export function scheduleValues(definition: Schedule["definition"]): Values {
   const { cadence, action, window, payload } = definition;
+  const kind = cadence.cron ? "cron" : cadence.once ? "once" : "every";
   return {
     ...flatten(definition),
     ...flatten(cadence, "cadence."),
     ...flatten(action, "action."),
     ...flatten(action?.retentionCheck, "action.retentionCheck."),
     ...windowValues(window),
-    cadence: cadence.cron ? "cron" : cadence.once ? "once" : "every",
+    cadence: kind,
+    savedCadence: kind,
     action: action?.task
       ? "task"
       : action?.webhook
@@ -71,11 +73,14 @@ export function scheduleInput(values: Values): ScheduleInput {
 
 export function cadenceInput(values: Values): CadenceInput {
   const kind = values.cadence ?? "every";
+  // The form hides what a kind does not need, but dropping a saved value would make a new cadence.
+  const read = (field: string, isShown: boolean): string | undefined =>
+    isShown || kind === values.savedCadence ? text(values, `cadence.${field}`) : undefined;
   return {
     [kind]: text(values, `cadence.${kind}`),
-    timeZone: kind === "cron" ? text(values, "cadence.timeZone") : undefined,
-    start: kind === "once" ? undefined : text(values, "cadence.start"),
-    end: kind === "once" ? undefined : text(values, "cadence.end"),
+    timeZone: read("timeZone", kind === "cron"),
+    start: read("start", kind !== "once"),
+    end: read("end", kind !== "once"),
   };
 }
 

@@ -31,6 +31,10 @@ export function TimelineChart({ triggers }: { triggers: Trigger[] }): VNode {
     LEFT + ((Math.min(milliseconds(at), to) - from) / (to - from)) * (width - LEFT - 6);
   const spacing = (width - LEFT) / triggers.length;
   const scale = Math.max(0.3, Math.min(1, spacing / 15));
+  // Replayed events can begin together, and a failure must not be drawn over.
+  const failuresLast = triggers.toSorted(
+    (a, b) => Number(a.event?.status === "FAILED") - Number(b.event?.status === "FAILED"),
+  );
   const pad = Math.min(spacing * 0.4, 14);
 
   return (
@@ -41,7 +45,7 @@ export function TimelineChart({ triggers }: { triggers: Trigger[] }): VNode {
         role="img"
         aria-label={`${plural(triggers.length, "trigger")} on a time axis. The table below lists them.`}
       >
-        {ticks(from, to, zone, Math.max(3, width / 100)).map(({ at, label }) => (
+        {ticks(from, to, zone, Math.max(4, width / 90)).map(({ at, label }) => (
           <g key={at}>
             <line class="grid" x1={x(at)} x2={x(at)} y1={DUE_Y - 14} y2={RAN_Y + 16} />
             {x(at) < width - 24 && (
@@ -88,7 +92,7 @@ export function TimelineChart({ triggers }: { triggers: Trigger[] }): VNode {
             </text>
           </g>
         )}
-        {triggers.map(({ scheduled, outcome, skipReason, event }) => (
+        {failuresLast.map(({ scheduled, outcome, skipReason, event }) => (
           <g
             key={scheduled}
             class={event ? "trigger opens" : "trigger"}

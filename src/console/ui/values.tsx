@@ -32,7 +32,7 @@ export function Time({ at, relative }: { at: Instant | null; relative?: boolean 
       {relative && (
         <>
           {" "}
-          <span class="muted nowrap">{relativeText(at, now)}</span>
+          <span class="muted nowrap">({relativeText(at, now)})</span>
         </>
       )}
     </>
