@@ -22,10 +22,16 @@ function nameList(columns: AnyColumns): RawBuilder<unknown> {
   );
 }
 
+/** The driver's own way of writing arrays is slow enough to show in a busy batch. */
+function arrayElement(value: unknown): string | number {
+  if (typeof value === "number") return value;
+  return typeof value === "string" ? `"${value.replace(/["\\]/g, "\\$&")}"` : "NULL";
+}
+
 function unnested(columns: AnyColumns, rows: readonly object[]): RawBuilder<unknown> {
   const arrays = Object.entries(columns).map(([name, type]) => {
-    const values = rows.map((row) => (row as Record<string, unknown>)[name]);
-    return sql`${sql.val(values)}::${sql.raw(type)}[]`;
+    const values = rows.map((row) => arrayElement((row as Record<string, unknown>)[name]));
+    return sql`${`{${values.join()}}`}::${sql.raw(type)}[]`;
   });
   return sql`unnest(${sql.join(arrays)}) with ordinality as batch(${nameList(columns)}, ordinal)`;
 }

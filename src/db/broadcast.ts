@@ -1,11 +1,17 @@
 import { randomUUID } from "node:crypto";
 import { stopwatch } from "../time/clock.js";
 
+export interface Letter {
+  text: string;
+  /** False for a bare wake-up, which the loops' own polls make up for. */
+  isKept: boolean;
+}
+
 /** Carries short texts to every server on the database, best effort. */
 export interface Relay {
   onMessage: (text: string) => void;
   onConnect: () => void;
-  send(texts: string[]): Promise<void>;
+  send(letters: Letter[]): Promise<void>;
 }
 
 type Listener = (items: string[]) => void;
@@ -74,9 +80,8 @@ export class Broadcast {
   }
 
   private announce(isNew: boolean): void {
-    void this.relay?.send([
-      JSON.stringify({ from: this.id, wants: [...this.listeners.keys()], isNew }),
-    ]);
+    const text = JSON.stringify({ from: this.id, wants: [...this.listeners.keys()], isNew });
+    void this.relay?.send([{ text, isKept: true }]);
   }
 
   private receive(text: string): void {
@@ -96,17 +101,20 @@ export class Broadcast {
   private flush(): void {
     clearTimeout(this.flushTimer);
     this.flushTimer = undefined;
-    const texts: string[] = [];
+    const letters: Letter[] = [];
     for (const [topic, until] of this.wantedUntil) {
       const published = this.unsent.filter((entry) => entry.topic === topic);
       if (until < stopwatch() || published.length === 0) continue;
       const distinct = [...new Set(published.flatMap((entry) => entry.items()))];
       for (const items of packed(distinct.slice(-MOST_ITEMS_PER_FLUSH))) {
-        texts.push(JSON.stringify({ from: this.id, topic, items }));
+        letters.push({
+          text: JSON.stringify({ from: this.id, topic, items }),
+          isKept: items.length > 0,
+        });
       }
     }
     this.unsent = [];
-    if (texts.length > 0) void this.relay?.send(texts);
+    if (letters.length > 0) void this.relay?.send(letters);
   }
 }
 

@@ -83,6 +83,11 @@ export async function migrate(
   }
   const formats = await readFormats(tx, schema, sets);
   if (formats.size === 0) {
+    if (schema !== null) {
+      await execute(
+        "create unlogged table duly_messages (id text not null, body text not null, sent_at timestamptz not null)",
+      );
+    }
     await execute(
       `create table duly_formats (name ${ddl.text} primary key, version ${ddl.integer} not null)`,
     );

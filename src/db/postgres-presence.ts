@@ -1,9 +1,11 @@
 import pg from "pg";
 import { messageOf } from "../errors.js";
 import type { Logger } from "../logger.js";
-import type { Relay } from "./broadcast.js";
+import type { Letter, Relay } from "./broadcast.js";
+import { PostgresMailbox } from "./postgres-mailbox.js";
 
-const HEARTBEAT_MS = 5000;
+const HEARTBEAT_MS = 2000;
+const QUERY_TIMEOUT_MS = 5000;
 
 /** PostgreSQL's own idle timeout misses a server that froze in the middle of a message. */
 const END_STUCK_TRANSACTIONS = `select pg_terminate_backend(pid) from pg_stat_activity
@@ -20,14 +22,14 @@ export class PostgresPresence implements Relay {
   private working: Promise<unknown> = Promise.resolve();
   private failures = 0;
   private closed = false;
-  private readonly channel: string;
+  private readonly mailbox: PostgresMailbox;
 
   constructor(
     private readonly config: pg.ClientConfig,
     schema: string,
     private readonly log: Logger,
   ) {
-    this.channel = `duly:${schema}`;
+    this.mailbox = new PostgresMailbox(schema, (text) => this.onMessage(text));
   }
 
   /** False if the lock is refused. Once joined, it rejoins by itself. */
@@ -37,13 +39,10 @@ export class PostgresPresence implements Relay {
     return true;
   }
 
-  async send(texts: string[]): Promise<void> {
+  async send(letters: Letter[]): Promise<void> {
     const { client } = this;
     if (!client) return;
-    const notify = "select pg_notify($1, text) from unnest($2::text[]) as text";
-    await this.inTurn(() => client.query(notify, [this.channel, texts])).catch(() =>
-      this.drop(client),
-    );
+    await this.inTurn(() => this.mailbox.send(client, letters)).catch(() => this.drop(client));
   }
 
   async close(): Promise<void> {
@@ -69,8 +68,10 @@ export class PostgresPresence implements Relay {
   private async tick(exclusive: boolean): Promise<void> {
     const { client } = this;
     try {
-      if (client) await client.query(END_STUCK_TRANSACTIONS);
-      else if (!(await this.connect(exclusive))) throw new Error("another server holds the lock");
+      if (client) {
+        await client.query(END_STUCK_TRANSACTIONS);
+        await this.mailbox.poll(client);
+      } else if (!(await this.connect(exclusive))) throw new Error("another server holds the lock");
       this.failures = 0;
     } catch (error) {
       if (client) this.drop(client);
@@ -86,23 +87,23 @@ export class PostgresPresence implements Relay {
   }
 
   private async connect(exclusive: boolean): Promise<boolean> {
-    const client = new pg.Client({ ...this.config, query_timeout: HEARTBEAT_MS });
+    const client = new pg.Client({ ...this.config, query_timeout: QUERY_TIMEOUT_MS });
     client.on("error", () => {
       if (this.client !== client) return;
       this.drop(client);
       clearTimeout(this.timer);
       this.keepUp(exclusive);
     });
-    client.on("notification", ({ payload }) => this.onMessage(payload ?? ""));
+    client.on("notification", ({ payload }) => this.mailbox.onNotification(payload ?? ""));
     try {
       await client.connect();
       const lock = exclusive ? "pg_try_advisory_lock" : "pg_try_advisory_lock_shared";
       const { rows } = await client.query<{ taken: boolean }>(
         `select ${lock}(hashtextextended($1, 0)) as taken`,
-        [this.channel],
+        [this.mailbox.channel],
       );
       if (!rows[0]?.taken) return false;
-      await client.query(`listen "${this.channel}"`);
+      await client.query(`listen "${this.mailbox.channel}"`);
       this.client = client;
       this.onConnect();
       return true;
