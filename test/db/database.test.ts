@@ -1,11 +1,12 @@
-import { readFileSync, statSync, writeFileSync } from "node:fs";
+import { copyFileSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { sql } from "kysely";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { insertRows, selectEach, updateRows } from "../../src/db/batch.js";
 import { Database } from "../../src/db/database.js";
 import { conflict } from "../../src/held.js";
-import { newDatabase, postgresUrl, scratchFolder, startDuly } from "../support/harness.js";
+import { minute, newDatabase, postgresUrl, scratchFolder, startDuly } from "../support/harness.js";
+import { events, save } from "../support/schedules.js";
 
 const first = ({ integer, text }) => [
   `create table notes (id ${integer} primary key, body ${text})`,
@@ -136,6 +137,21 @@ if (postgresUrl) {
     expect((await db.read.run({ sql: "pragma synchronous", parameters: [] })).rows).toEqual([
       { synchronous: 2 },
     ]);
+  });
+
+  test("a trigger that runs again after a restore has the id that it had before", async () => {
+    const original = await startDuly();
+    await save(original);
+    await original.close();
+    const backup = newDatabase();
+    copyFileSync(original.db, backup);
+    const ids = [];
+    for (const db of [original.db, backup]) {
+      const duly = await startDuly({ db });
+      await duly.advance(minute(15), db === backup);
+      ids.push((await events(duly))[0].id);
+    }
+    expect(ids[1]).toBe(ids[0]);
   });
 
   test("a file that is not Duly's is refused and left as it was", async () => {
