@@ -9,10 +9,11 @@ import { type RecordInput, checkKey, defineRecord } from "./record.js";
 import { SLICE_BYTES, SLICE_ROWS, rowWeight, slicesOf, yieldEventLoop } from "./slices.js";
 import type { Step, Steps } from "./writer.js";
 
-const GATHERED_SLICES = 32;
+const GATHERED_SLICES = 20;
 
 function weightOf({ key, data }: IncomingRecord): number {
-  return rowWeight(key.length + data.length);
+  // Measuring also makes V8 flatten text that was built in pieces, which then takes far less memory.
+  return rowWeight(key.length + Buffer.byteLength(data));
 }
 
 /** The records of one slice, or of many if they are scattered and worth putting in order first. */
