@@ -3,6 +3,7 @@ import { decodeFile, toCsv } from "../../src/console/filters/files.js";
 import { fromWallTime, spanText, toWallTime } from "../../src/console/lib/time.js";
 import { scheduleInput, scheduleValues } from "../../src/console/schedules/schedule-values.js";
 import { extent, missedRuns, ticks } from "../../src/console/schedules/timeline-layout.js";
+import { writeRecords } from "../../src/filters/export/write-records.js";
 import { minute, ok, startDuly } from "../support/harness.js";
 
 describe("files", () => {
@@ -20,6 +21,38 @@ describe("files", () => {
       changed: 0,
       unchanged: 2,
     });
+  });
+
+  test("a download is what duly export writes", async () => {
+    const values = [
+      "=A1",
+      " +1",
+      "'@a",
+      "-5",
+      "-1e3",
+      "-x",
+      "＝1",
+      "\ta",
+      "a;b",
+      'a"b',
+      "a ",
+      "",
+      null,
+      7,
+      [1],
+      { a: 1 },
+    ];
+    const records = values.flatMap((value, index) => [
+      { key: `-k${index}`, time: "2026-01-01", data: { "=name": value } },
+      { key: `k${index}`, time: minute(1), data: value },
+    ]);
+    const slices = async function* () {
+      yield records;
+    };
+    let exported = "";
+    for await (const piece of (await writeRecords({ slices }, "csv")) as AsyncIterable<string>)
+      exported += piece;
+    expect(`\uFEFF${toCsv(records)}`).toBe(exported);
   });
 
   test("an upload's encoding is read where it is certain, and asked for where it is not", () => {

@@ -1,5 +1,4 @@
 import type { DataRecord } from "../../client/index.js";
-import { guard, KEY_COLUMN, TIME_COLUMN } from "../../filters/export/csv-cells.js";
 import { FieldError } from "../lib/values.js";
 
 /** The API takes text, so the file is decoded here. An encoding that is only likely needs consent. */
@@ -48,13 +47,17 @@ export function toCsv(records: DataRecord[]): string {
     const cells = cellsOf(record);
     return [record.key, record.time, ...columns.map((column) => cellText(cells.get(column)))];
   });
-  return [[KEY_COLUMN, TIME_COLUMN, ...columns], ...rows]
+  return [["_key", "_time", ...columns], ...rows]
     .map((row) => `${row.map(csvCell).join(",")}\r\n`)
     .join("");
 }
 
+const LIKE_A_FORMULA = /^'*(?:[\t\r\n]|\s*[-=+@－＝＋＠])/;
+const NEGATIVE_NUMBER = /^-(?:\d+(?:\.\d+)?|\.\d+)(?:e[-+]?\d+)?$/i;
+
+/** A spreadsheet would run a cell that starts like a formula; an apostrophe keeps it text. */
 function csvCell(text: string): string {
-  const safe = guard(text);
+  const safe = LIKE_A_FORMULA.test(text) && !NEGATIVE_NUMBER.test(text) ? `'${text}` : text;
   return /[",;\t\r\n]|^\s|\s$/.test(safe) ? `"${safe.replaceAll('"', '""')}"` : safe;
 }
 
