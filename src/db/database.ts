@@ -3,13 +3,15 @@ import { sql } from "kysely";
 import { messageOf, SetupError } from "../errors.js";
 import { isHeld } from "../held.js";
 import { type Logger, silentLogger } from "../logger.js";
-import type { Clock } from "../time/clock.js";
+import { type Clock, stopwatch } from "../time/clock.js";
 import { Broadcast } from "./broadcast.js";
-import type { Dialect, Engine, Enrolment, WriteOptions } from "./engine.js";
+import type { Dialect, Engine, Enrolment, Lane, WriteOptions } from "./engine.js";
 import { migrate, type OwnTables, readFormats, type TableSet } from "./migrate.js";
 import { Session } from "./session.js";
 
-const TRIES_ON_DEADLOCK = 5;
+/** Longer than a frozen server's transaction can last. */
+const DEFAULT_PATIENCE_MS = 15_000;
+const LONGEST_PAUSE_MS = 2000;
 
 export function isPostgresUrl(location: string): boolean {
   return /^postgres(ql)?:\/\//i.test(location);
@@ -23,14 +25,16 @@ export class Database {
   readonly realClock: Clock;
   /** Never use it inside `write`: on SQLite it would wait for that very transaction. */
   readonly read: Session;
-  readonly broadcast: Broadcast;
   private checking: Promise<void> | null = null;
 
-  private constructor(private readonly engine: Engine) {
+  private constructor(
+    private readonly engine: Engine,
+    private readonly lane: Lane,
+    readonly broadcast: Broadcast,
+  ) {
     this.dialect = engine.dialect;
     this.realClock = engine.realClock;
-    this.read = new Session(engine, engine.run);
-    this.broadcast = new Broadcast(engine.relay);
+    this.read = new Session(engine, (statement) => engine.run(statement, lane));
   }
 
   /** Opens a SQLite file, `:memory:` or a PostgreSQL URL, and brings its tables up to date. */
@@ -42,7 +46,7 @@ export class Database {
     let engine: Engine | undefined;
     try {
       engine = await openEngine(location, log);
-      const database = new Database(engine);
+      const database = new Database(engine, "requests", new Broadcast(engine.relay));
       await database.prepare(sets);
       return database;
     } catch (error) {
@@ -52,26 +56,34 @@ export class Database {
     }
   }
 
+  /** The same database, on the connections that are kept for planning, claiming and leases. */
+  forBackground(): Database {
+    const view = new Database(this.engine, "background", this.broadcast);
+    view.installation = this.installation;
+    return view;
+  }
+
   /**
-   * One transaction, rolled back if `work` throws or returns a Held. After a deadlock `work` runs
-   * again, so it must change nothing but the database.
+   * One transaction, rolled back if `work` throws or returns a Held. After a deadlock or a long
+   * wait for a lock `work` runs again, so it must change nothing but the database.
    */
   async write<Result>(
     work: (tx: Session) => Promise<Result>,
     options: WriteOptions = {},
   ): Promise<Result> {
+    const deadline = stopwatch() + (options.patienceMs ?? DEFAULT_PATIENCE_MS);
     for (let tries = 1; ; tries++) {
-      const transaction = await this.engine.begin(options);
+      const transaction = await this.engine.begin(options, this.lane);
       try {
         const result = await work(new Session(this.engine, transaction.run));
         if (!isHeld(result)) await transaction.commit();
         return result;
       } catch (error) {
-        if (tries === TRIES_ON_DEADLOCK || !this.engine.isTransient(error)) throw error;
+        if (stopwatch() > deadline || !this.engine.isTransient(error)) throw error;
       } finally {
         await transaction.release();
       }
-      await sleep(Math.random() * 10 * tries);
+      await sleep(Math.random() * Math.min(20 * 3 ** tries, LONGEST_PAUSE_MS));
     }
   }
 
@@ -109,7 +121,7 @@ export class Database {
     const { schema } = this.engine;
     const formats = await readFormats(this.read, schema, sets);
     if (this.dialect === "sqlite")
-      await this.engine.run({ sql: "pragma journal_mode = wal", parameters: [] });
+      await this.read.run({ sql: "pragma journal_mode = wal", parameters: [] });
     if (sets.some((set) => formats.get(set.name) !== set.migrations.length)) {
       await this.write((tx) => migrate(tx, schema, sets), { patienceMs: 60_000 });
     }

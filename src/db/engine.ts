@@ -40,6 +40,9 @@ export interface Transaction {
   release(): Promise<void>;
 }
 
+/** The background loops have connections of their own, which no crowd of requests can use up. */
+export type Lane = "requests" | "background";
+
 export interface Enrolment {
   /** No other server was running at this real time, so every lease from before it is dead. */
   aloneAt: number | null;
@@ -54,9 +57,9 @@ export interface Engine {
   label: string;
   realClock: Clock;
   relay: Relay | null;
-  run: Run;
-  begin(options: WriteOptions): Promise<Transaction>;
-  /** True if the transaction is known to have changed nothing and may well work at once. */
+  run(statement: Statement, lane: Lane): Promise<QueryResult<unknown>>;
+  begin(options: WriteOptions, lane: Lane): Promise<Transaction>;
+  /** True if the transaction is known to have changed nothing and may well work soon. */
   isTransient(error: unknown): boolean;
   /** Joins the running servers until this process ends. Null if `exclusive` rules that out. */
   enrol(exclusive: boolean): Promise<Enrolment | null>;

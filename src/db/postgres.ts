@@ -7,6 +7,7 @@ import {
   DatabaseUnavailable,
   type Engine,
   type Enrolment,
+  type Lane,
   type Statement,
   type Transaction,
   type WriteOptions,
@@ -15,13 +16,17 @@ import { PostgresPresence } from "./postgres-presence.js";
 
 /** A frozen server's transaction is ended after this long, so that it holds no schedule for ever. */
 const IDLE_TRANSACTION_MS = 10_000;
-const DEFAULT_PATIENCE_MS = IDLE_TRANSACTION_MS + 5000;
+/** Then the transaction gives up its connection and tries again, so that waiting starves nobody. */
+const LOCK_WAIT_MS = 250;
 const READ_CLOCK = "select (extract(epoch from clock_timestamp()) * 1000)::float8 as now";
 const BY_INDEX = ["seqscan", "bitmapscan", "hashjoin", "mergejoin", "sort"]
   .map((plan) => `set local enable_${plan} = off;`)
   .join("");
 /** Connection, read-only, idle-timeout, resource, lock-timeout, shutdown and I/O errors. */
 const UNAVAILABLE = /^(08|25006|25P03|53|55P03|57|58)/;
+
+/** Deadlock, serialization failure and lock timeout. */
+const TRANSIENT = new Set(["40P01", "40001", "55P03"]);
 
 /** Keeps no state in a pooled session, so that a pooler in transaction mode works. */
 export class PostgresEngine implements Engine {
@@ -30,7 +35,7 @@ export class PostgresEngine implements Engine {
   readonly label: string;
   readonly realClock = new RemoteClock();
   readonly relay: PostgresPresence;
-  private readonly pool: pg.Pool;
+  private readonly pools: Record<Lane, pg.Pool>;
 
   constructor(location: string, log: Logger) {
     if (!URL.canParse(location)) {
@@ -58,22 +63,21 @@ export class PostgresEngine implements Engine {
       keepAliveInitialDelayMillis: 10_000,
       types,
     };
-    this.pool = new pg.Pool({ ...config, max: 10 });
-    // A broken connection also fails the query that uses it, which is where it is handled.
-    this.pool.on("error", () => {});
-    this.pool.on("connect", (client) => client.on("error", () => {}));
+    this.pools = { requests: createPool(config, 8), background: createPool(config, 3) };
     this.relay = new PostgresPresence(config, this.schema, log);
   }
 
-  run = (statement: Statement): Promise<QueryResult<unknown>> => execute(this.pool, statement);
+  run(statement: Statement, lane: Lane): Promise<QueryResult<unknown>> {
+    return execute(this.pools[lane], statement);
+  }
 
-  async begin({ patienceMs = DEFAULT_PATIENCE_MS, byIndex }: WriteOptions): Promise<Transaction> {
-    const client = await this.pool.connect().catch(translate);
+  async begin({ byIndex }: WriteOptions, lane: Lane): Promise<Transaction> {
+    const client = await this.pools[lane].connect().catch(translate);
     const askedAt = stopwatch();
     try {
       const results = await client.query(`begin isolation level read committed;
         set local idle_in_transaction_session_timeout = ${IDLE_TRANSACTION_MS};
-        set local lock_timeout = ${patienceMs}; set local jit = off; ${byIndex ? BY_INDEX : ""}
+        set local lock_timeout = ${LOCK_WAIT_MS}; set local jit = off; ${byIndex ? BY_INDEX : ""}
         ${READ_CLOCK}`);
       const reading = (results as unknown as pg.QueryResult<{ now: number }>[]).at(-1)?.rows[0];
       if (reading) this.realClock.observe(reading.now, askedAt);
@@ -101,8 +105,7 @@ export class PostgresEngine implements Engine {
   }
 
   isTransient(error: unknown): boolean {
-    const code = codeOf(error);
-    return code === "40P01" || code === "40001";
+    return TRANSIENT.has(codeOf(error instanceof DatabaseUnavailable ? error.cause : error) ?? "");
   }
 
   async enrol(exclusive: boolean): Promise<Enrolment | null> {
@@ -112,8 +115,16 @@ export class PostgresEngine implements Engine {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.relay.close(), this.pool.end()]);
+    await Promise.all([this.relay.close(), ...Object.values(this.pools).map((pool) => pool.end())]);
   }
+}
+
+function createPool(config: pg.ClientConfig, max: number): pg.Pool {
+  const pool = new pg.Pool({ ...config, max });
+  // A broken connection also fails the query that uses it, which is where it is handled.
+  pool.on("error", () => {});
+  pool.on("connect", (client) => client.on("error", () => {}));
+  return pool;
 }
 
 async function execute(

@@ -35,9 +35,10 @@ export class Scheduler {
   ) {
     const { clock, log } = environment;
     this.activity = environment.activity;
-    const planner = (this.planner = new Planner(environment));
-    const dispatcher = (this.dispatcher = new Dispatcher(environment, concurrency));
-    const leases = (this.leases = new Leases(environment, dispatcher));
+    const background = { ...environment, db: environment.db.forBackground() };
+    const planner = (this.planner = new Planner(background));
+    const dispatcher = (this.dispatcher = new Dispatcher(background, concurrency));
+    const leases = (this.leases = new Leases(background, dispatcher));
     const janitor = new Janitor(environment, keeping);
     this.timeTravel =
       clock instanceof ManualClock

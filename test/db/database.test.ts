@@ -124,8 +124,24 @@ if (postgresUrl) {
         }
       });
     await Promise.all([append([1, 2]), append([2, 1])]);
-    expect(tries).toBe(3);
+    expect(tries).toBeGreaterThan(2);
     expect(await allNotes(db)).toMatchObject([{ body: "xx" }, { body: "xx" }]);
+  });
+
+  test("requests that wait for a locked row leave connections for everything else", async () => {
+    const location = newDatabase();
+    const [holder, db] = [await open(location), await open(location)];
+    await db.write((tx) => insertRows(tx, "notes", columns, [{ id: 1, body: "" }]));
+    const append = (tx) => sql`update ${tx.table("notes")} set body = body || 'x'`.execute(tx.on());
+    let waiting: Promise<unknown>[];
+    await holder.write(async (tx) => {
+      await append(tx);
+      waiting = Array.from({ length: 20 }, () => db.write(append));
+      expect(await allNotes(db.forBackground())).toHaveLength(1);
+      expect(await allNotes(db)).toHaveLength(1);
+    });
+    await Promise.all(waiting);
+    expect(await allNotes(db)).toMatchObject([{ body: "x".repeat(21) }]);
   });
 } else {
   test("a SQLite file and its log are the owner's alone, and every commit is synced", async () => {
