@@ -1,3 +1,4 @@
+import { isIP } from "node:net";
 import type { Task } from "./action.js";
 import { SetupError } from "./errors.js";
 import { isHeld, quote } from "./held.js";
@@ -64,6 +65,14 @@ export function readOptions({ clock, keep, ...options }: DulyOptions): Settings 
   if (!((options.taskMemoryBytes ?? Infinity) >= LEAST_TASK_MEMORY)) {
     throw new SetupError(
       "The task memory must be at least 128 MiB, since Node itself needs most of that.",
+    );
+  }
+  const badHost = options.allowHosts?.find(
+    (host) => !isIP(host.replace(/^\[|\]$/g, "")) && /[\s:/*]/.test(host),
+  );
+  if (badHost !== undefined) {
+    throw new SetupError(
+      `The allowed host ${quote(badHost)} would never match. Give a name or an address alone, with no scheme, port or wildcard.`,
     );
   }
   return {

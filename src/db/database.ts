@@ -141,7 +141,7 @@ export class Database {
 async function openEngine(location: string, log: Logger): Promise<Engine> {
   if (isPostgresUrl(location))
     return new (await import("./postgres.js")).PostgresEngine(location, log);
-  if (location.trim() === "" || location.includes("://")) {
+  if (location.trim() === "" || /^(\w+:\/\/|sqlite:|file:)/i.test(location)) {
     throw new SetupError("give a file name or a postgres:// URL.");
   }
   return new (await import("./sqlite.js")).SqliteEngine(location);

@@ -1,7 +1,8 @@
 import { conflict, type Held } from "../held.js";
 import { Loop } from "../loop.js";
 import { ManualClock } from "../time/clock.js";
-import { type Activity, type Environment, TOPIC } from "./environment.js";
+import { formatInstant } from "../time/instant.js";
+import { type Activity, type Environment, POLL_MS, TOPIC } from "./environment.js";
 import type { ScheduleState } from "./model.js";
 import { LEASE_MS } from "./run/claim.js";
 import { Dispatcher } from "./run/dispatcher.js";
@@ -10,7 +11,7 @@ import { Leases } from "./run/leases.js";
 import { Planner } from "./run/planner.js";
 import { TimeTravel } from "./run/time-travel.js";
 import { oldestPending } from "./store/queue.js";
-import { absentTasks, countSchedules } from "./store/schedules.js";
+import { absentTasks, countSchedules, furthestCursor } from "./store/schedules.js";
 
 export interface SchedulerStats {
   schedules: Record<ScheduleState, number>;
@@ -55,14 +56,9 @@ export class Scheduler {
 
   /** `aloneAt` is a real time at which no other server ran, if one is known. */
   async start(aloneAt: number | null): Promise<void> {
-    const { db, actions, log, isManual } = this.environment;
+    const { db, isManual } = this.environment;
     const { planning, dispatching, leasing, cleaning } = this.loops;
-    const tasks = await absentTasks(db.read, actions.tasks);
-    if (tasks.length > 0)
-      log.warn(
-        { tasks },
-        "Schedules name tasks that this server lacks. Their events wait for a server that has them",
-      );
+    await this.warnOfStalls();
     if (aloneAt !== null) await this.leases.takeOver(aloneAt + LEASE_MS);
     // An outage is settled before any event starts, since it may hold the schedule.
     await (isManual ? this.planner.catchUp() : this.planner.tick().catch(() => {}));
@@ -118,5 +114,23 @@ export class Scheduler {
       wasRunning && this.dispatcher.drain(graceMs),
     ]);
     await Promise.all([dispatching.stop(), leasing.stop()]);
+  }
+
+  private async warnOfStalls(): Promise<void> {
+    const { db, clock, actions, log } = this.environment;
+    const tasks = await absentTasks(db.read, actions.tasks);
+    if (tasks.length > 0) {
+      log.warn(
+        { tasks },
+        "Schedules name tasks that this server lacks. Their events wait for a server that has them",
+      );
+    }
+    const cursor = await furthestCursor(db.read);
+    if (cursor !== null && cursor > clock.now() + POLL_MS) {
+      log.warn(
+        { decidedUntil: formatInstant(cursor) },
+        "This database has seen a later time than the clock shows. Schedules do not fire again for times that they have passed",
+      );
+    }
   }
 }

@@ -62,6 +62,7 @@ function openFunctions(source: Record<string, Task>, log: Logger): TaskRunner {
 async function openFolder(folder: string, options: PoolOptions): Promise<TaskRunner> {
   const files = findTasks(folder);
   if (files.size > 0) await checkThatAllLoad(files.values(), options);
+  else options.log.warn({ folder }, "The tasks folder has no .js, .mjs or .ts file");
   const pool = new TaskPool(options);
   return {
     names: [...files.keys()].sort(),

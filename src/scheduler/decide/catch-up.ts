@@ -36,12 +36,9 @@ export function decideCatchUp(
   now: number,
 ): CatchUp | Held {
   if (policy.mode === "ASK") {
-    const count = missed?.count ?? 0;
-    return missing(
-      "mode",
-      `${grouped(count)} missed ${count === 1 ? "trigger waits" : "triggers wait"} for a decision, and this schedule's mode is ASK. Resume it with a mode.`,
-      ["REPLAY", "FUTURE_ONLY", "LATEST"],
-    );
+    const message =
+      "Under ASK, a person decides what becomes of missed triggers. Resume the schedule with a mode.";
+    return missing("mode", message, ["REPLAY", "FUTURE_ONLY", "LATEST"]);
   }
   if (missed === null) return { skips: [], replay: null };
   if (policy.mode === "FUTURE_ONLY")

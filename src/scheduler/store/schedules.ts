@@ -211,6 +211,12 @@ export async function countSchedules(session: Session, where: ScheduleWhere): Pr
   ).count;
 }
 
+/** The latest time up to which any schedule's triggers are decided. */
+export async function furthestCursor(session: Session): Promise<number | null> {
+  const query = schedules(session).select(sql<number | null>`max(decided_until)`.as("cursor"));
+  return (await query.executeTakeFirstOrThrow()).cursor;
+}
+
 /** The tasks that schedules name and this server lacks. */
 export async function absentTasks(session: Session, tasks: readonly string[]): Promise<string[]> {
   const query = schedules(session)

@@ -1,4 +1,5 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
+import { silentLogger } from "../../../src/logger.js";
 import { minute, ok, START, startDuly } from "../../support/harness.js";
 import {
   describeTriggers,
@@ -151,7 +152,9 @@ describe("an outage", () => {
     duly = await duly.restart({ clock: minute(25) });
     await duly.advance(minute(25));
     expect(await ledger(duly)).toEqual(["10 REPLAYED", "20 REPLAYED"]);
-    duly = await duly.restart({ clock: START });
+    const log = { ...silentLogger, warn: vi.fn() };
+    duly = await duly.restart({ clock: START, log });
+    expect(log.warn).toHaveBeenCalledWith({ decidedUntil: minute(25) }, expect.any(String));
     await duly.advance(minute(30));
     expect(await ledger(duly)).toEqual(["10 REPLAYED", "20 REPLAYED", "30 ON_TIME"]);
   });
