@@ -82,6 +82,8 @@ if (flags.help) {
 // An orderly exit removes the throwaway cluster.
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
 compileProbes();
+// Every subject inherits it. Duly's build has it built in, so the others get it too.
+process.env.NODE_ENV = "production";
 const postgresUrl = await findPostgres();
 const setup = await describeSetup(postgresUrl);
 // With --json the tables still show progress, on standard error.
