@@ -1,6 +1,13 @@
 // Runs each page's `graphql` blocks and `duly` commands, top to bottom, on a fresh server.
 import { execFile } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { getOperationAST, parse, validate } from "graphql";
 import { afterEach, expect, test } from "vitest";
@@ -95,4 +102,21 @@ test.each(PAGES)("%s links only to files that exist", (page) => {
   expect(targets.filter((target) => !existsSync(join(dirname(packageFile(page)), target)))).toEqual(
     [],
   );
+});
+
+const programs = PAGES.flatMap((page) =>
+  blocksOf(page)
+    .filter(({ language, code }) => language === "ts" && code.includes("await createDuly("))
+    .map(({ code }, index) => ({ page, number: index + 1, code })),
+);
+
+test.each(programs)("program $number of $page runs and exits", async ({ code }) => {
+  const cwd = temporaryFolder();
+  mkdirSync(join(cwd, "node_modules"));
+  symlinkSync(packageFile(""), join(cwd, "node_modules/duly"));
+  writeFileSync(join(cwd, "program.mts"), code);
+  expect(await runLine(`"${packageFile("node_modules/.bin/tsx")}" program.mts`, cwd)).toEqual({
+    status: 0,
+    stderr: "",
+  });
 });
