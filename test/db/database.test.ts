@@ -1,30 +1,9 @@
-import { copyFileSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { sql } from "kysely";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { insertRows, selectEach, updateRows } from "../../src/db/batch.js";
-import { Database } from "../../src/db/database.js";
 import { conflict } from "../../src/held.js";
-import { minute, newDatabase, postgresUrl, scratchFolder, startDuly } from "../support/harness.js";
-import { events, save } from "../support/schedules.js";
-
-const first = ({ integer, text }) => [
-  `create table notes (id ${integer} primary key, body ${text})`,
-];
-const second = ({ integer }) => [
-  `alter table notes add column stars ${integer} not null default 3`,
-];
-const notes = (...migrations) => [{ name: "notes", tables: { notes: ["id"] }, migrations }];
-const columns = { id: "bigint", body: "text" } as const;
-
-async function open(location: string, sets = notes(first)) {
-  const db = await Database.open(location, sets);
-  onTestFinished(() => db.close());
-  return db;
-}
-
-const allNotes = (db: Database) =>
-  db.read.on<any>().selectFrom("notes").selectAll().orderBy("id").execute();
+import { newDatabase, startDuly } from "../support/harness.js";
+import { allNotes, columns, first, notes, open, second } from "../support/notes-database.js";
 
 describe("migrations", () => {
   test("run once when several open a new database together", async () => {
@@ -101,83 +80,3 @@ test("a server on a manual clock has the database to itself, until it ends", asy
   await startDuly({ db: real.db, clock: undefined });
   await expect(startDuly({ db: real.db })).rejects.toThrow(/Another server is running/);
 });
-
-if (postgresUrl) {
-  test("a transaction that loses a deadlock runs again", async () => {
-    const db = await open(newDatabase());
-    await db.write((tx) =>
-      insertRows(tx, "notes", columns, [
-        { id: 1, body: "" },
-        { id: 2, body: "" },
-      ]),
-    );
-    let [tries, bothLocked] = [0, () => {}];
-    const meeting = new Promise<void>((resolve) => (bothLocked = resolve));
-    const append = (ids: number[]) =>
-      db.write(async (tx) => {
-        for (const id of ids) {
-          await sql`update ${tx.table("notes")} set body = body || 'x' where id = ${id}`.execute(
-            tx.on(),
-          );
-          if (id === ids[0] && ++tries === 2) bothLocked();
-          await meeting;
-        }
-      });
-    await Promise.all([append([1, 2]), append([2, 1])]);
-    expect(tries).toBeGreaterThan(2);
-    expect(await allNotes(db)).toMatchObject([{ body: "xx" }, { body: "xx" }]);
-  });
-
-  test("requests that wait for a locked row leave connections for everything else", async () => {
-    const location = newDatabase();
-    const [holder, db] = [await open(location), await open(location)];
-    await db.write((tx) => insertRows(tx, "notes", columns, [{ id: 1, body: "" }]));
-    const append = (tx) => sql`update ${tx.table("notes")} set body = body || 'x'`.execute(tx.on());
-    let waiting: Promise<unknown>[];
-    await holder.write(async (tx) => {
-      await append(tx);
-      waiting = Array.from({ length: 20 }, () => db.write(append));
-      expect(await allNotes(db.forBackground())).toHaveLength(1);
-      expect(await allNotes(db)).toHaveLength(1);
-    });
-    await Promise.all(waiting);
-    expect(await allNotes(db)).toMatchObject([{ body: "x".repeat(21) }]);
-  });
-} else {
-  test("a SQLite file and its log are the owner's alone, and every commit is synced", async () => {
-    const file = newDatabase();
-    const db = await open(file);
-    expect([file, `${file}-wal`].map((each) => statSync(each).mode & 0o777)).toEqual([
-      0o600, 0o600,
-    ]);
-    expect((await db.read.run({ sql: "pragma synchronous", parameters: [] })).rows).toEqual([
-      { synchronous: 2 },
-    ]);
-  });
-
-  test("a trigger that runs again after a restore has the id that it had before", async () => {
-    const original = await startDuly();
-    await save(original);
-    await original.close();
-    const backup = newDatabase();
-    copyFileSync(original.db, backup);
-    const ids = [];
-    for (const db of [original.db, backup]) {
-      const duly = await startDuly({ db });
-      await duly.advance(minute(15), db === backup);
-      ids.push((await events(duly))[0].id);
-    }
-    expect(ids[1]).toBe(ids[0]);
-  });
-
-  test("a file that is not Duly's is refused and left as it was", async () => {
-    const file = join(scratchFolder(), "notes.txt");
-    writeFileSync(file, "Dear diary, ".repeat(100));
-    await expect(open(file)).rejects.toThrow(/not a database/);
-    expect(readFileSync(file, "utf8")).toBe("Dear diary, ".repeat(100));
-
-    const other = newDatabase();
-    await (await open(other)).read.run({ sql: "drop table duly_formats", parameters: [] });
-    await expect(open(other)).rejects.toThrow(/another program's tables/);
-  });
-}

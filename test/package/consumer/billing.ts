@@ -23,7 +23,7 @@ const saved = await duly.client.saveSchedule({
   },
 });
 // @ts-expect-error Forgetting Held does not compile.
-void saved.next;
+assert.ok(saved.next);
 if (saved.__typename === "Held") throw new Error(saved.message);
 assert.equal(saved.next, "2026-01-01T00:10:00.000Z");
 
