@@ -74,28 +74,49 @@ function findTime<Row extends { line: number }>(
     const values = table.sample.map((row) => field.read(row)).filter((value) => value !== "");
     const mostly = (test: (value: string) => boolean): boolean =>
       values.length > 0 && values.filter(test).length >= values.length / 2;
-    return { field, name: field.name, mostly, isKey: field === key };
+    const { name } = field;
+    const isNumber = isNumberName(name);
+    const isTime = isTimeName(name) && !isNumber;
+    const isKey = field === key;
+    const hasDates =
+      !isKey && values.some((value) => isPlainlyDate(value) || (isTime && isEpoch(value)));
+    return { field, name, mostly, isKey, isNumber, isTime, hasDates };
   });
   const tests: ((column: (typeof columns)[number]) => boolean)[] = [
-    ({ name, mostly }) =>
+    ({ name, mostly, isTime }) =>
       mostly(isDateText) ||
-      (isTimeName(name) && mostly(isTimeNumber)) ||
+      (isTime && mostly(isTimeNumber)) ||
       (isDateName(name) && mostly((value) => /\d/.test(value))),
-    ({ name, mostly }) => isTimeName(name) && mostly((value) => /\d/.test(value)),
-    ({ name, mostly, isKey }) => !isKey && !isNumberName(name) && mostly(isTimeNumber),
-    ({ mostly, isKey }) => !!options.timeUnit && !isKey && mostly((value) => NUMBER.test(value)),
+    ({ mostly, isTime }) => isTime && mostly((value) => /\d/.test(value)),
+    ({ mostly, isKey, isNumber }) => !isKey && !isNumber && mostly(isTimeNumber),
+    ({ mostly, isKey, isNumber }) =>
+      !!options.timeUnit && !isKey && !isNumber && mostly((value) => NUMBER.test(value)),
     ({ name }) => isDateName(name),
   ];
   for (const test of tests) {
-    const found = columns.filter(test).map(({ field }) => field);
+    if (!columns.some(test)) continue;
+    // A column such as `paid` may have a date in only a few rows, and still be the one that is meant.
+    const found = columns
+      .filter((column) => column.hasDates || test(column))
+      .map(({ field }) => field);
     if (found.length === 1) return found[0]!;
-    if (found.length > 1) return several(table, "options.timeField", "could be the time", found);
+    return several(table, "options.timeField", "could be the time", found);
   }
+  const numbers = columns.find(({ mostly, isKey }) => !isKey && mostly(isTimeNumber))?.field;
+  const row = numbers && table.sample.find((candidate) => isTimeNumber(numbers.read(candidate)));
+  const doubt = row
+    ? ` Line ${row.line}: ${quote(numbers.read(row))} could be a time, but its column is called ${quote(numbers.name)}.`
+    : "";
   return missing(
     "options.timeField",
-    "No column looks like dates. Give options.timeField to name the one that holds each record's time.",
+    `No column looks like dates.${doubt} Give options.timeField to name the one that holds each record's time.`,
     namesOf(table.fields),
   );
+}
+
+/** Not 1.2.10 or 12-34-56, which among other values are a version and a code. */
+function isPlainlyDate(value: string): boolean {
+  return isDateText(value) && !/^\d\d?([-.])\d\d?\1\d\d$/.test(value);
 }
 
 function isTimeNumber(value: string): boolean {
@@ -123,7 +144,11 @@ function several<Row extends { line: number }>(
   fields: Field<Row>[],
 ): Held {
   const examples = fields.slice(0, 5).map((field) => {
-    const row = sample.find((candidate) => field.read(candidate) !== "");
+    const filled = sample.filter((candidate) => field.read(candidate) !== "");
+    const row =
+      filled.find(
+        (candidate) => isDateText(field.read(candidate)) || isEpoch(field.read(candidate)),
+      ) ?? filled[0];
     return quote(field.name) + (row ? ` (line ${row.line}: ${quote(field.read(row))})` : "");
   });
   return ambiguous(

@@ -20,6 +20,8 @@ export interface TimeOfDay {
   offset: number | null;
   /** Such as EST, where that stands in place of an offset. */
   abbreviation: string | null;
+  /** The offset could as well be the end of a range, as in 09:00-10:00. */
+  mayBeRange?: boolean;
 }
 
 const MAX_LENGTH = 100;
@@ -41,6 +43,10 @@ const CLOCK =
 const COMPACT_CLOCK = /^[T ](\d\d)(\d\d)(\d\d)?(?:[.,](\d+))?()\s*(\D.*|)$/i;
 const OFFSET =
   /^(?:UTC|GMT)?\s*([-+−])(\d\d?)(?::?([0-5]\d))?(?:\s*\([^)]*\)|\[[\w/+-]+\]| [A-Z]{3,5})?$/i;
+/** A start with no T and no seconds, joined to an end that is written the same way. */
+const RANGE =
+  /^[^T](?:[^\d]*\d\d?(?::\d\d)?(?:\s*[ap]\.?m\.?)?[-−]\d\d?(?::\d\d)?|\d{4}[-−]\d{4})(?![\d:])/i;
+const WESTMOST_OFFSET = -12 * HOUR;
 const UNIVERSAL = /^(?:Z|UTC?|GMT|Z\[UTC\])$/i;
 const ABBREVIATION = /^[A-Z]{2,5}$/;
 const EPOCH = /^(?:\d{10}|\d{13})(?:\.\d+)?$/;
@@ -93,7 +99,14 @@ export function parseTimeOfDay(rest: string): TimeOfDay | null {
   if (!signed) return ABBREVIATION.test(zone) ? { time, offset: null, abbreviation: zone } : null;
   const size = Number(signed[2]) * HOUR + Number(signed[3] ?? 0) * MINUTE;
   if (size >= 24 * HOUR) return null;
-  return { time, offset: signed[1] === "+" ? size : -size, abbreviation: null };
+  const offset = signed[1] === "+" ? size : -size;
+  const mayBeRange = offset < WESTMOST_OFFSET || RANGE.test(rest);
+  return { time, offset, abbreviation: null, mayBeRange };
+}
+
+/** The mark between the day and the month. Each has its own custom: 3/14/2026, but 14.3.2026. */
+export function separatorOf(text: string): string {
+  return /\d([-/.])/.exec(text)?.[1] ?? "";
 }
 
 /** Shaped like a date, though it may be an impossible one. */

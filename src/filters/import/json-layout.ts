@@ -47,16 +47,29 @@ export async function findRecordsPath(
 
   const lists = listsOfRecords(outline);
   const keyNames = options.keyField == null ? KEY_NAMES : [foldName(options.keyField)];
-  const hasKey = [...outline.members].some((path) => keyNames.includes(foldName(path)));
+  const hasKey = [...outline.members.keys()].some((path) => keyNames.includes(foldName(path)));
   const isExport = ["key", "time", "data"].every((name) => outline.members.has(name));
   if (isExport || (hasKey && /\.(jsonl|ndjson)$/i.test(nameOf(source)))) return "";
-  if (lists.length === 0) return hasKey || options.rowKeys ? "" : (soleArray(outline) ?? "");
-  if (lists.length === 1 && !hasKey) return lists[0]!;
+  const list = lists[0] ?? soleArray(outline) ?? "";
+  const owner = keyAround(list, keyNames, outline);
+  if (lists.length === 0) return hasKey || owner || options.rowKeys ? "" : list;
+  if (lists.length === 1 && !hasKey && !owner) return list;
+  const where = owner ?? outline.members.get(list);
   return ambiguous(
     "options.recordsPath",
-    `The records could be in ${lists.slice(0, 5).map(quote).join(" or ")}, or the whole document could be one. Give options.recordsPath, or put [ ] around a single record.`,
+    `${where ? `${where} leaves open what a record is. ` : ""}The records could be in ${lists.slice(0, 5).map(quote).join(" or ")}, or the whole document could be one. Give options.recordsPath, or put [ ] around a single record.`,
     lists.slice(0, 50),
   );
+}
+
+/** Where an object around the list, at any depth, has a key and so may be the record itself. */
+function keyAround(list: string, keyNames: string[], { members }: JsonOutline): string | undefined {
+  return [...members].find(([path]) => {
+    const nameAt = path.lastIndexOf(".") + 1;
+    return (
+      keyNames.includes(foldName(path.slice(nameAt))) && list.startsWith(path.slice(0, nameAt))
+    );
+  })?.[1];
 }
 
 function listsOfRecords({ arrays }: JsonOutline): string[] {

@@ -17,8 +17,8 @@ export interface JsonPiece {
 /** What a walk has seen outside the records. */
 export interface JsonOutline {
   topValues: number;
-  /** The dotted paths of members, outside any array. */
-  members: Set<string>;
+  /** The dotted paths of members, outside any array, each with its line and how it starts. */
+  members: Map<string, string>;
   /** Those of them that are arrays, and whether each holds objects. */
   arrays: Map<string, boolean>;
 }
@@ -42,7 +42,7 @@ const MAX_OUTLINE = 1000;
  * records itself, in an array or one after another; with null nothing is cut out.
  */
 export class JsonSplitter implements Splitter<JsonPiece> {
-  readonly outline: JsonOutline = { topValues: 0, members: new Set(), arrays: new Map() };
+  readonly outline: JsonOutline = { topValues: 0, members: new Map(), arrays: new Map() };
   private readonly frames: Frame[] = [];
   private text = "";
   private at = 0;
@@ -150,7 +150,8 @@ export class JsonSplitter implements Splitter<JsonPiece> {
     if (frame.expects === "key") {
       if (typeof value !== "string") return this.unexpected();
       frame.key = value;
-      if (this.outline.members.size < MAX_OUTLINE) this.outline.members.add(pathOf(frame));
+      if (this.outline.members.size < MAX_OUTLINE)
+        this.outline.members.set(pathOf(frame), this.excerpt());
     }
     frame.expects = frame.expects === "key" ? "colon" : "comma";
     this.at += token.length;

@@ -65,7 +65,7 @@ async function* readTable<Row extends { line: number }>(
 ): Slices {
   const fields = chooseFields(table, options);
   if (isHeld(fields)) return yield await faultOrElse(table, fields);
-  const times = new TimeReader(options);
+  const times = new TimeReader(options, fields.time.name);
   const progress: ImportProgress = { records: 0, bytes: 0, notes: [] };
   const totals: Row[] = [];
 
@@ -75,8 +75,12 @@ async function* readTable<Row extends { line: number }>(
     for (const row of rows) {
       const number = progress.records + 1;
       let record = toRecord(table, fields, times, row, number);
-      if (isHeld(record) && record.field === "options.dateOrder" && !times.isOrderSettled) {
-        const fault = await settleOrder(table, fields, times);
+      if (
+        isHeld(record) &&
+        record.field === "options.dateOrder" &&
+        !times.isOrderSettled(fields.time.read(row))
+      ) {
+        const fault = await settleOrder(table, fields, times, fields.time.read(row));
         record = fault ?? toRecord(table, fields, times, row, number);
       }
       if (isHeld(record)) {
@@ -130,16 +134,17 @@ function emptyField(line: number, role: "key" | "time", name: string): Held {
   );
 }
 
-/** Reads ahead only as far as the first date that can be read one way alone. */
+/** Reads ahead only as far as the first date like `open` that can be read one way alone. */
 async function settleOrder<Row extends { line: number }>(
   table: Table<Row>,
   fields: ChosenFields<Row>,
   times: TimeReader,
+  open: string,
 ): Promise<Held | null> {
   for await (const rows of table.rows()) {
     if (isHeld(rows)) return rows;
     for (const row of rows) times.settleOrder(fields.time.read(row), row.line);
-    if (times.isOrderSettled) break;
+    if (times.isOrderSettled(open)) break;
   }
   return null;
 }

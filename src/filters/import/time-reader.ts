@@ -2,7 +2,8 @@ import { type Held, ambiguous, invalid, outOfRange, quote } from "../../held.js"
 import { DAY, SECOND, daysInMonth, epochDayOf } from "../../time/calendar.js";
 import { isInstant } from "../../time/instant.js";
 import { fromWallTime, offsetAt } from "../../time/zone.js";
-import { type DateText, isEpoch, parseDateText, parseTimeOfDay } from "./date-text.js";
+import { type DateText, isEpoch, parseDateText, parseTimeOfDay, separatorOf } from "./date-text.js";
+import { type HeaderZone, zoneInHeader } from "./header-zone.js";
 import {
   DATE_ORDERS,
   type DateOrder,
@@ -37,12 +38,16 @@ const ORDER_WORDS = { DMY: "the day first", MDY: "the month first" };
 export class TimeReader {
   /** The wall times that a clock change skipped or repeated. */
   readonly clockChanges = { count: 0, firstLine: 0 };
-  private order: DateOrder | null;
-  private settledBy: Cell | null = null;
+  /** By separator: a date with slashes says nothing about one with dots. */
+  private readonly settled = new Map<string, Cell & { order: DateOrder }>();
+  private readonly headerZone: HeaderZone | null;
   private abbreviations: ZoneAbbreviations | null = null;
 
-  constructor(private readonly options: ImportOptions) {
-    this.order = options.dateOrder ?? null;
+  constructor(
+    private readonly options: ImportOptions,
+    private readonly header = "",
+  ) {
+    this.headerZone = zoneInHeader(header);
   }
 
   /** A Held for `options.dateOrder` is final only if no later value settles the order. */
@@ -56,16 +61,17 @@ export class TimeReader {
     );
   }
 
-  get isOrderSettled(): boolean {
-    return this.order !== null;
+  /** Whether the order of day and month is known for dates that are written like this one. */
+  isOrderSettled(text: string): boolean {
+    return this.options.dateOrder != null || this.settled.has(separatorOf(text));
   }
 
   /** Takes the order of day and month from this value, if only one order can be meant. */
   settleOrder(text: string, line: number): void {
-    const date = this.order === null ? parseDateText(text) : null;
+    const date = this.isOrderSettled(text) ? null : parseDateText(text);
     if (!date?.isOrderOpen || MAY_START_WITH_YEAR.test(text)) return;
-    this.order = onlyOrderOf(date);
-    if (this.order) this.settledBy = { text, line };
+    const order = onlyOrderOf(date);
+    if (order) this.settled.set(separatorOf(text), { text, line, order });
   }
 
   private readText(text: string, cell: Cell): RecordTime | Held {
@@ -77,9 +83,23 @@ export class TimeReader {
     if (typeof midnight !== "number") return midnight;
     if (!clock) return { time: midnight, dateOnly: true };
     const wall = midnight + clock.time;
-    if (clock.offset !== null) return { time: wall - clock.offset, dateOnly: false };
+    if (clock.offset !== null) {
+      const time = wall - clock.offset;
+      const doubt = clock.mayBeRange ? this.checkRange(time, clock.offset, cell) : null;
+      return doubt ?? { time, dateOnly: false };
+    }
     if (clock.abbreviation === null) return this.readWallTime(wall, cell);
     return this.readAbbreviated(wall, clock.abbreviation, cell);
+  }
+
+  /** Where the given zone has that very offset, a range would start at the same instant. */
+  private checkRange(time: number, offset: number, cell: Cell): Held | null {
+    const zone = this.options.timeZone;
+    if (zone != null && isInstant(time) && offsetAt(zone, time) === offset) return null;
+    return ambiguous(
+      "options.timeZone",
+      `${at(cell)} could be a range of times, or a time with an offset. For a range, keep only its start. For an offset, write it like 2026-03-10T09:00-05:00, or give options.timeZone a zone that has that offset.`,
+    );
   }
 
   private midnightOf(date: DateText, cell: Cell): number | Held {
@@ -106,19 +126,21 @@ export class TimeReader {
   private orderFor(date: DateText, cell: Cell): DateOrder | Held {
     const only = onlyOrderOf(date);
     if (Math.min(date.month, date.day) > 12 || date.month * date.day === 0) return impossible(cell);
-    if (this.order === null) this.settleOrder(cell.text, cell.line);
-    if (this.order === null) {
+    this.settleOrder(cell.text, cell.line);
+    const settledBy = this.options.dateOrder ? null : this.settled.get(separatorOf(cell.text));
+    const order = this.options.dateOrder ?? settledBy?.order;
+    if (!order) {
       const mayStartWithYear = MAY_START_WITH_YEAR.test(cell.text);
       if (date.month === date.day && !mayStartWithYear) return "MDY";
       const doubt = mayStartWithYear
         ? "could start with the day, the month or the year. Write the year in full if it comes first; otherwise give"
-        : "could have the day or the month first, and no other row settles it. Give";
+        : `could have the day or the month first, and no other row ${this.settled.size > 0 ? "with that separator " : ""}settles it. Give`;
       return ambiguous("options.dateOrder", `${at(cell)} ${doubt} options.dateOrder.`, DATE_ORDERS);
     }
-    if (only === null || only === this.order) return this.order;
-    const other = this.settledBy
-      ? `${quote(this.settledBy.text)} on line ${this.settledBy.line} has ${ORDER_WORDS[this.order]}. Write all the dates in one order`
-      : `options.dateOrder says ${ORDER_WORDS[this.order]}. Correct the date or the option`;
+    if (only === null || only === order) return order;
+    const other = settledBy
+      ? `${quote(settledBy.text)} on line ${settledBy.line} has ${ORDER_WORDS[order]}. Write all the dates in one order`
+      : `options.dateOrder says ${ORDER_WORDS[order]}. Correct the date or the option`;
     return invalid("options.dateOrder", `${at(cell)} has ${ORDER_WORDS[only]}, but ${other}.`);
   }
 
@@ -132,6 +154,12 @@ export class TimeReader {
     }
     if (!isInstant(wall)) return { time: wall, dateOnly: false };
     const time = fromWallTime(zone, wall);
+    if (this.headerZone?.allows(offsetAt(zone, time), time) === false) {
+      return invalid(
+        "options.timeZone",
+        `${at(cell)} is in ${this.headerZone.written} by its header ${quote(this.header)}, but options.timeZone says ${zone}. Correct the option or the header.`,
+      );
+    }
     const later = offsetAt(zone, time + DAY);
     const isSkipped = time + offsetAt(zone, time) !== wall;
     const isRepeated = wall - later !== time && offsetAt(zone, wall - later) === later;
