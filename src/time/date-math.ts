@@ -64,6 +64,14 @@ function parseRelative(field: string, text: string): RelativeTime | Held {
   if (another)
     return invalid(field, `${field} ${quote(text)} rounds more than once. Keep one rounding.`);
   if (rounding && rounding !== operations.at(-1)) {
+    const unit = UNIT_BY_SYMBOL.get(rounding[4]!)!;
+    const later = stepsOf(operations.slice(operations.indexOf(rounding) + 1));
+    if (!later.every((move) => commutes(move, unit, field))) {
+      return invalid(
+        field,
+        `${field} ${quote(text)} steps after it rounds, and no spelling that rounds last means the same. Write now, then the steps, then one rounding, as in now-1M/M, or give a date or an instant.`,
+      );
+    }
     const safe = spell([...moves, rounding]);
     return invalid(
       field,
@@ -71,12 +79,25 @@ function parseRelative(field: string, text: string): RelativeTime | Held {
       [safe],
     );
   }
-  const steps = moves.flatMap(([, sign, digits, symbol = ""]): Step[] => {
+  const steps = stepsOf(moves);
+  if (steps.some(({ amount, unit }) => isTooMany(amount, unit))) return outsideTheYears(field);
+  return { kind: "relative", steps, rounding: UNIT_BY_SYMBOL.get(rounding?.[4] ?? "") ?? null };
+}
+
+function stepsOf(moves: RegExpExecArray[]): Step[] {
+  return moves.flatMap(([, sign, digits, symbol = ""]): Step[] => {
     const unit = UNIT_BY_SYMBOL.get(symbol);
     return unit ? [{ amount: Number(`${sign}${digits}`), unit }] : [];
   });
-  if (steps.some(({ amount, unit }) => isTooMany(amount, unit))) return outsideTheYears(field);
-  return { kind: "relative", steps, rounding: UNIT_BY_SYMBOL.get(rounding?.[4] ?? "") ?? null };
+}
+
+/** Whether a step gives the same time before a rounding as after it. */
+function commutes({ amount, unit }: Step, rounding: Unit, field: string): boolean {
+  if (amount === 0) return true;
+  if (unit.counts === rounding.counts) return (amount * unit.size) % rounding.size === 0;
+  // A calendar step keeps the time of day. But the next unit's start, in `to`, may clamp differently.
+  const isWithinDay = rounding.counts === "milliseconds" || rounding === UNITS.d;
+  return field === "from" && isWithinDay && unit.counts !== "milliseconds";
 }
 
 export function outsideTheYears(field: string): Held {

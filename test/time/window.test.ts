@@ -55,6 +55,23 @@ test.each([
   expect(resolveWindow(define(input), ANCHOR)).toMatchObject({ reason, field });
 });
 
+test.each([
+  ["to", "now/M-1d", null],
+  ["from", "now/d+9h", null],
+  ["from", "now/d-24h", null],
+  ["from", "now/w-1M", null],
+  ["from", "now/y+1Q", null],
+  ["to", "now/d-1M", null],
+  ["from", "now/d-1M", "now-1M/d"],
+  ["to", "now/w-14d", "now-14d/w"],
+  ["to", "now-1d/fQ-1y", "now-1d-1y/fQ"],
+])("offers for %s %s only a spelling that means the same: %s", (field, text, safe) => {
+  const held = define({ from: "now", to: "now", [field]: text });
+  expect(held).toMatchObject({ reason: "INVALID", field });
+  expect(held.message).toContain(safe ?? "no spelling");
+  expect(held.choices ?? []).toEqual(safe ? [safe] : []);
+});
+
 test("gives the safe spelling of a step after a rounding", () => {
   expect(define({ from: "now-1y/M-1M", to: "now" })).toMatchObject({
     message: expect.stringContaining("now-1y-1M/M"),
