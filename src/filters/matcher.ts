@@ -57,15 +57,22 @@ function acceptorFor({ op, value }: Condition): (found: Json) => boolean {
 
 function isOneOf(values: readonly Scalar[]): (found: Json) => boolean {
   const wanted = new Set<Scalar | undefined>(values);
+  const hasNumber = (found: Json): boolean => {
+    const number = asNumber(found);
+    return number !== undefined && wanted.has(number) && roundedOff(found, number) === 0;
+  };
   return (found) =>
     found === null
       ? wanted.has(null)
-      : wanted.has(asText(found)) || wanted.has(asNumber(found)) || wanted.has(asBoolean(found));
+      : wanted.has(asText(found)) || hasNumber(found) || wanted.has(asBoolean(found));
 }
 
 /** NaN where the two have no order, which fails every comparison. */
 function compare(found: Json, value: number | string): number {
-  if (typeof value === "number") return (asNumber(found) ?? NaN) - value;
+  if (typeof value === "number") {
+    const number = asNumber(found) ?? NaN;
+    return number === value ? roundedOff(found, value) : number - value;
+  }
   const text = asText(found);
   return text === undefined ? NaN : compareText(text, value);
 }
@@ -76,6 +83,24 @@ const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
 function asNumber(found: Json): number | undefined {
   if (typeof found === "number") return found;
   return typeof found === "string" && DECIMAL.test(found.trim()) ? Number(found) : undefined;
+}
+
+/** The sign of what long digits lost in becoming that whole number, which keeps only about sixteen. */
+function roundedOff(found: Json, number: number): number {
+  if (typeof found !== "string" || found.length < 16 || !Number.isInteger(number)) return 0;
+  const [exact, rounded] = [digitsOf(found.trim()), digitsOf(String(number))];
+  const order = exact.places - rounded.places || compareText(exact.digits, rounded.digits);
+  return Math.sign(number) * order;
+}
+
+/** A decimal's digits without the zeros around them, and how many of them stand before the point. */
+function digitsOf(decimal: string): { digits: string; places: number } {
+  const [, whole = "", fraction = "", power = 0] = /(\d*)\.?(\d*)(?:e(.+))?$/i.exec(
+    decimal.replace(/^[+-]/, ""),
+  )!;
+  const digits = (whole + fraction).replace(/^0+/, "");
+  const places = digits.length - fraction.length + Number(power);
+  return { digits: digits.slice(0, digits.search(/[1-9]0*$/) + 1), places };
 }
 
 function asText(found: Json): string | undefined {
