@@ -1,10 +1,15 @@
 import { writeFileSync } from "node:fs";
 import { Session } from "node:inspector/promises";
 import { performance } from "node:perf_hooks";
-import { setImmediate as nextTurn } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
 import { writeHeapSnapshot } from "node:v8";
+import { packageFile } from "../package-files.js";
+import { SOURCE_MARK } from "./protocol.js";
 
 const TURNS_FOR_FINALIZERS = 10;
+const TURNS_TO_CATCH_UP = 3;
+const TYPESCRIPT_LOADER = /\/node_modules\/(tsx|esbuild|get-tsconfig|resolve-pkg-maps)\//;
 const objectGroup = "duly";
 const TYPED_ARRAY_PROTOTYPE = "Object.getPrototypeOf(Uint8Array.prototype)";
 
@@ -20,6 +25,8 @@ session.connect();
 
 /** Brings the heap to rest and writes its snapshot to `fd`. */
 export async function checkpoint(fd: number): Promise<void> {
+  // Also before, so that what catching up allocates on first use is in every snapshot.
+  await catchUp();
   beginPoolSlab();
   await emptyNodesOwnLogs();
   // Finalizers run between collections, one registry a turn, and what they let go needs another.
@@ -29,6 +36,18 @@ export async function checkpoint(fd: number): Promise<void> {
   }
   await moveBuffersOutOfHeap();
   writeHeapSnapshot(`/dev/fd/${fd}`);
+  await catchUp();
+}
+
+/**
+ * A snapshot stops the event loop for seconds, in which a peer may close an idle connection. The
+ * task must not run before the timers and I/O that would tell it so.
+ */
+async function catchUp(): Promise<void> {
+  for (let turn = 0; turn < TURNS_TO_CATCH_UP; turn++) {
+    await sleep(1);
+    await nextTurn();
+  }
 }
 
 /** The inspector keeps the last 1,000 console messages, and fetch the timings of its first 250 calls. */
@@ -58,16 +77,19 @@ async function moveBuffersOutOfHeap(): Promise<void> {
   await session.post("Runtime.releaseObjectGroup", { objectGroup });
 }
 
-/** Writes the program's source, NUL between scripts. The debugger disturbs the heap, so this is last. */
+/** Writes each script's mark and source, then a NUL. The debugger disturbs the heap, so this is last. */
 export async function writeSources(fd: number): Promise<void> {
-  const scriptIds: string[] = [];
+  const urls = new Map<string, string>();
+  const dist = `${pathToFileURL(packageFile("dist")).href}/`;
   session.on("Debugger.scriptParsed", ({ params }) => {
     // Evaluated code may have been made from data.
-    if (/^(node:|file:|\/)/.test(params.url)) scriptIds.push(params.scriptId);
+    if (/^(node:|file:|\/)/.test(params.url)) urls.set(params.scriptId, params.url);
   });
   await session.post("Debugger.enable");
-  for (const scriptId of scriptIds) {
+  for (const [scriptId, url] of urls) {
     const { scriptSource } = await session.post("Debugger.getScriptSource", { scriptId });
-    writeFileSync(fd, `${scriptSource}\0`);
+    const isRuntime =
+      url.startsWith("node:") || url.startsWith(dist) || TYPESCRIPT_LOADER.test(url);
+    writeFileSync(fd, `${isRuntime ? SOURCE_MARK.runtime : SOURCE_MARK.task}${scriptSource}\0`);
   }
 }

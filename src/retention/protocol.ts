@@ -30,6 +30,9 @@ export function runsPerReport(cycles: number): number {
 /** The child's descriptors: it reads its job from a file, and writes its messages to a socket. */
 export const CHILD_FD = { messages: 3, job: 4, sources: 5, snapshots: [6, 7, 8] } as const;
 
+/** The first character of a script in the sources file. The runtime is Node and what loads the task. */
+export const SOURCE_MARK = { task: "T", runtime: "R" } as const;
+
 export interface Progress {
   stage: "loading" | "running" | "snapshot" | "reading";
   /** How many runs have finished. */

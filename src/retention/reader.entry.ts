@@ -4,9 +4,9 @@ import { parentPort, workerData } from "node:worker_threads";
 import { findRetainers, type Totals, totalsOf } from "./heap/growth.js";
 import { Scanner } from "./heap/scanner.js";
 import { readSnapshot } from "./heap/snapshot.js";
-import { vocabularyOf } from "./heap/vocabulary.js";
+import { type Source, vocabularyOf } from "./heap/vocabulary.js";
 import { type Walk, walkHeap } from "./heap/walk.js";
-import type { CheckJob, Measurement } from "./protocol.js";
+import { type CheckJob, type Measurement, SOURCE_MARK } from "./protocol.js";
 
 export interface ReaderRequest {
   file: "snapshot" | "sources";
@@ -17,10 +17,11 @@ const measure = workerData as CheckJob["measure"];
 const totals: Totals[] = [];
 const walks: Walk[] = [];
 
-function* readSources(fd: number): Iterable<string> {
+function* readSources(fd: number): Iterable<Source> {
   const bytes = new Scanner(fd, 0).slice(0, fstatSync(fd).size);
   for (let from = 0, to = bytes.indexOf(0); to >= 0; from = to + 1, to = bytes.indexOf(0, from)) {
-    yield bytes.toString("utf8", from, to);
+    const isRuntime = bytes.toString("utf8", from, from + 1) === SOURCE_MARK.runtime;
+    yield { text: bytes.toString("utf8", from + 1, to), isRuntime };
   }
 }
 

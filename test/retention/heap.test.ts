@@ -41,7 +41,7 @@ test("only identifiers and the names of events count as spelled by the source", 
     `bus.on("order:paid", $handler); /* inBlock */`,
     `größe["inString"] = 'it\\'s inEscape' + \`inTemplate\` + afterAll;`,
   ].join("\n");
-  const words = vocabularyOf([source]);
+  const words = vocabularyOf([{ text: source, isRuntime: false }]);
   const spelled = ["quotes", "order:paid", "$handler", "größe", "afterAll"];
   const data = ["inComment", "inBlock", "inString", "inEscape", "inTemplate"];
   expect([...spelled, ...data].filter((word) => words.has(word))).toEqual(spelled);

@@ -1,5 +1,7 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import pairs from "../fixtures/tasks/expected.json" with { type: "json" };
 import { FIXTURES, measure, writeTask } from "./support.js";
 
@@ -105,9 +107,12 @@ test("a path leads through exports, private fields, lists, timers and globals", 
   );
 });
 
-test("a report holds no string from the task's heap", async () => {
-  const file = writeTask({
-    "task.mjs": `
+// Node's own source has the word "password".
+test.each(["classified_payload", "password"])(
+  "a report holds no string from the task's heap: %s",
+  async (payload) => {
+    const file = writeTask({
+      "task.mjs": `
       const literal = "classified_literal";
       let kept;
       export default function run({ id, payload: word }) {
@@ -117,6 +122,7 @@ test("a report holds no string from the task's heap", async () => {
           byKey: new Map([[word, []]]),
           tagged: { [Symbol.toStringTag]: word, list: [] },
           instances: [],
+          ofClass: new (class Socket { [word] = []; })(),
           dictionary: {},
           Made: { [word]: class {} }[word],
         };
@@ -125,15 +131,43 @@ test("a report holds no string from the task's heap", async () => {
         kept.bySymbol[Symbol.for(word)].push(new RegExp(word + id));
         kept.byKey.get(word).push(Symbol(word + id));
         kept.tagged.list.push(eval("(function " + word + "() {})"));
+        kept.ofClass[word].push({});
+        (globalThis[word] ??= []).push({});
         kept.instances.push(new kept.Made());
         kept.dictionary[word + id] = [id];
       }`,
+    });
+    const report = await measure(file, { payload });
+    for (const holder of ["byName", "bySymbol", "byKey", "tagged", "instances", "dictionary"]) {
+      expect(pathsOf(report).join("\n")).toContain(` > ${holder} (`);
+    }
+    expect(JSON.stringify(report)).not.toMatch(/classified|password/);
+  },
+);
+
+test("a task hears of a connection that was closed during a snapshot before it runs again", async () => {
+  // It promises to keep connections for a minute, and drops them all once a snapshot is under way.
+  const source = `
+    let idle;
+    const server = http.createServer((request, response) => {
+      clearTimeout(idle);
+      if (request.url === "/last") idle = setTimeout(() => server.closeIdleConnections(), 400);
+      response.end("ok");
+    });
+    server.keepAliveTimeout = 60_000;
+    server.listen(0, "127.0.0.1", () => console.log(String(server.address().port)));`;
+  const server = spawn(process.execPath, ["-e", source], { stdio: ["ignore", "pipe", "inherit"] });
+  onTestFinished(() => void server.kill());
+  const [port] = await once(server.stdout, "data");
+  const file = writeTask({
+    "task.mjs": `const ballast = Array.from({ length: 100_000 }, (_, at) => ({ at }));
+      export default async function run({ id }) {
+        const path = id.endsWith("10") ? "last" : "";
+        await (await fetch("http://127.0.0.1:${Number(port)}/" + path)).text();
+        return ballast.length;
+      }`,
   });
-  const report = await measure(file, { payload: "classified_payload" });
-  for (const holder of ["byName", "bySymbol", "byKey", "tagged", "instances", "dictionary"]) {
-    expect(pathsOf(report).join("\n")).toContain(` > ${holder} (`);
-  }
-  expect(JSON.stringify(report)).not.toContain("classified");
+  expect(await measure(file, { cycles: 5, measure: "BUFFERS" })).toMatchObject({ totalRuns: 20 });
 });
 
 test("zero cycles fit a zero allowance, even for a task that leaks", async () => {

@@ -49,16 +49,19 @@ export class StepNamer {
     if (type !== "object") return PRIMITIVES[type] ?? null;
     const name = nameOfNode(this.heap, node);
     if (name.startsWith("system / ")) return null;
-    return this.vocabulary.has(name) ? name : "Object";
+    return this.vocabulary.isClass(name) ? name : "Object";
   }
 
   private describeFunction(node: number): string {
     const name = nameOfNode(this.heap, node);
     if (name === "native_bind") return "bound function";
-    const title = this.vocabulary.has(name) ? `function ${name}` : "function";
     const shared = follow(this.heap, node, "shared");
     if (!this.files.has(shared)) this.files.set(shared, this.fileOf(shared));
     const file = this.files.get(shared);
+    const isKnown = file?.startsWith("node:")
+      ? this.vocabulary.has(name)
+      : this.vocabulary.isTasks(name);
+    const title = isKnown ? `function ${name}` : "function";
     if (!file) return title;
     // TypeScript runs compiled, on other lines than it was written on.
     const line = /\.[cm]?tsx?$/.test(file) ? 0 : this.heap.line[node];
@@ -87,7 +90,10 @@ export class StepNamer {
     if (edgeType === "element") return "[index]";
     if (edgeType === "hidden") return "[internal]";
     const name = heap.strings.get(heap.edgeName[edge]!);
-    if (edgeType === "context" || edgeType === "property") return this.spell(name);
+    if (edgeType === "context") return this.spell(name);
+    if (edgeType === "property") {
+      return this.spell(name, parentType === "object" ? nameOfNode(heap, parent) : "Function");
+    }
     if (edgeType === "shortcut") return "[bound argument]";
     if (isWeakMapPair(name)) return "[WeakMap value]";
     if (parentType === "array") return "[entry]";
@@ -101,10 +107,15 @@ export class StepNamer {
     return exported === undefined ? "[internal]" : this.spell(heap.strings.get(exported));
   }
 
-  private spell(name: string): string {
-    if (this.vocabulary.has(name)) return name;
+  /** `holderClass` is given for a property, and left out for a variable. */
+  private spell(name: string, holderClass?: string): string {
+    const isSpelled = (word: string): boolean =>
+      holderClass === undefined
+        ? this.vocabulary.has(word)
+        : this.vocabulary.isKey(word, holderClass);
+    if (isSpelled(name)) return name;
     const [, prefix, word] = /^(#|get |set |<symbol )(.+?)>?$/.exec(name) ?? [];
-    const isKnown = word !== undefined && this.vocabulary.has(word.replace(/^#/, ""));
+    const isKnown = word !== undefined && isSpelled(word.replace(/^#/, ""));
     if (prefix === "<symbol ") return isKnown ? `Symbol(${word})` : "[symbol]";
     return isKnown ? `${prefix}${word}` : "[key]";
   }

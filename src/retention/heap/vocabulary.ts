@@ -1,9 +1,22 @@
 /**
  * A heap cannot tell `cache.sessions` from `cache[token]`: both are a property with a name. So a
  * report prints a name only if the program's source spells it as an identifier, or as the literal
- * name of an event that it listens to.
+ * name of an event that it listens to. Node's source has most everyday words, so it vouches only
+ * for the names of Node's own things.
  */
-export type Vocabulary = ReadonlySet<string>;
+export interface Vocabulary {
+  /** Whether any source has the word. Enough for a name that cannot be data, such as a variable's. */
+  has(word: string): boolean;
+  /** Whether the source of the task or its packages has it. */
+  isTasks(word: string): boolean;
+  isClass(word: string): boolean;
+  isKey(word: string, holderClass: string): boolean;
+}
+
+export interface Source {
+  text: string;
+  isRuntime: boolean;
+}
 
 const TOKEN = new RegExp(
   [
@@ -25,13 +38,36 @@ const TOKEN = new RegExp(
 /** Classes that the engine makes objects of, though no source need name them. */
 const ENGINE_CLASSES = ["Generator", "AsyncGenerator", "Arguments", "Module", "global"];
 
-export function vocabularyOf(sources: Iterable<string>): Vocabulary {
-  const words = new Set([...ENGINE_CLASSES, ...Object.getOwnPropertyNames(globalThis)]);
-  for (const source of sources) {
-    for (const [, event, identifier] of source.matchAll(TOKEN)) {
+const ENGINE_KEYS = ["prototype", "__proto__"];
+const CLASS_DECLARATION = /\b(?:class|function)\s+(_?[A-Z]\w*)|\b([A-Z]\w*) = class\b/g;
+/** What a task fills with keys of its own, whatever Node's source declares. */
+const PLAIN_CLASSES = ["Object", "Array", "Function", "Map", "Set", "Error", "Proxy"];
+/** Such as `_events`, which Node also puts on a task's subclasses. */
+const INTERNAL_KEY = /^(?:_|k[A-Z])/;
+
+export function vocabularyOf(sources: Iterable<Source>): Vocabulary {
+  const task = { words: new Set(ENGINE_KEYS), classes: new Set(PLAIN_CLASSES) };
+  const runtime = { words: new Set<string>(), classes: new Set(["process"]) };
+  for (const { text, isRuntime } of sources) {
+    const { words, classes } = isRuntime ? runtime : task;
+    for (const [, event, identifier] of text.matchAll(TOKEN)) {
       const word = identifier ?? event;
       if (word !== undefined) words.add(word);
     }
+    for (const [, declared, assigned] of text.matchAll(CLASS_DECLARATION))
+      classes.add((declared ?? assigned)!);
   }
-  return words;
+  const globals = new Set([...ENGINE_CLASSES, ...Object.getOwnPropertyNames(globalThis)]);
+  return {
+    has: (word) => task.words.has(word) || runtime.words.has(word) || globals.has(word),
+    isTasks: (word) => task.words.has(word),
+    isClass: (word) => task.words.has(word) || runtime.classes.has(word) || globals.has(word),
+    isKey(word, holderClass) {
+      if (task.words.has(word)) return true;
+      if (holderClass === "global") return globals.has(word);
+      if (!runtime.words.has(word) || PLAIN_CLASSES.includes(holderClass)) return false;
+      const isNodes = runtime.classes.has(holderClass) && !task.classes.has(holderClass);
+      return isNodes || INTERNAL_KEY.test(word);
+    },
+  };
 }
