@@ -40,7 +40,10 @@ async function project(name: string, ...packages: string[]) {
     join(folder, "package.json"),
     JSON.stringify({ name, private: true, type: "module" }),
   );
-  return { folder, log: await run(folder, "npm", "install", "--prefer-offline", ...packages) };
+  return {
+    folder,
+    log: await run(folder, "npm", "install", "--loglevel=warn", "--prefer-offline", ...packages),
+  };
 }
 
 let tarball: string;
