@@ -4,7 +4,7 @@ import { startProxy } from "../faults/proxy.js";
 import { ok } from "../support/harness.js";
 import { startCluster, type Cluster } from "../support/postgres-cluster.js";
 import { cleanUp } from "../support/process.js";
-import { eventsOf, EVENTUALLY, onDemand, serve } from "./servers.js";
+import { eventsOf, EVENTUALLY, nextSuccess, onDemand, serve } from "./servers.js";
 
 // These tests stop the database, so they never use DATABASE_URL's.
 let cluster: Cluster;
@@ -70,6 +70,20 @@ test("work reaches another server although every notification is lost", async ()
       .toMatchObject({ output: "worker" });
   }
 
+  expect(proxy.seen.droppedNotifications).toBeGreaterThan(0);
+});
+
+test("a subscriber hears of another server's event although every notification is lost", async () => {
+  const db = `${cluster.url}?schema=deaf_subscriber`;
+  const proxy = await proxied(db, { withoutNotifications: true });
+  const [watcher, worker] = await Promise.all([
+    serve(proxy.url),
+    serve(proxy.url, { label: "worker", tasks: ["report"] }),
+  ]);
+  const input = { ...onDemand("s", "report").input, cadence: { every: "1s" } };
+  ok(await worker.client.saveSchedule({ input }));
+
+  expect(await nextSuccess(watcher, "s")).toMatchObject({ output: "worker" });
   expect(proxy.seen.droppedNotifications).toBeGreaterThan(0);
 });
 

@@ -40,3 +40,12 @@ export async function eventsOf(node: Node, schedule: string) {
   );
   return events.nodes;
 }
+
+/** Subscribes, and returns the first event that is announced as succeeded. */
+export async function nextSuccess({ client }: Node, schedule: string) {
+  const signal = AbortSignal.timeout(EVENTUALLY.timeout);
+  for await (const event of client.eventChanged({ schedule }, { signal })) {
+    if (event.status === "SUCCEEDED") return event;
+  }
+  return null;
+}

@@ -3,7 +3,7 @@ import { afterEach, expect, test } from "vitest";
 import { newDatabase, ok } from "../support/harness.js";
 import { query } from "../support/postgres-cluster.js";
 import { cleanUp, runCommand, startServer } from "../support/process.js";
-import { eventsOf, EVENTUALLY, onDemand, serve } from "./servers.js";
+import { eventsOf, EVENTUALLY, nextSuccess, onDemand, serve } from "./servers.js";
 
 afterEach(cleanUp);
 
@@ -54,15 +54,7 @@ test("a subscriber on one server sees an event that ran on another", async () =>
   const cadence = { every: "1s" };
   ok(await worker.client.saveSchedule({ input: { ...onDemand("s", "report").input, cadence } }));
 
-  let finished: unknown;
-  const signal = AbortSignal.timeout(EVENTUALLY.timeout);
-  for await (const event of watcher.client.eventChanged({ schedule: "s" }, { signal })) {
-    if (event.status !== "SUCCEEDED") continue;
-    finished = event;
-    break;
-  }
-
-  expect(finished).toMatchObject({ status: "SUCCEEDED", output: "worker" });
+  expect(await nextSuccess(watcher, "s")).toMatchObject({ output: "worker" });
 });
 
 test("a server claims only the tasks that it has, so a rolling deploy can add one", async () => {

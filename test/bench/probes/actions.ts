@@ -15,7 +15,7 @@ import {
 
 /** Each kind of action, set up to note the scheduled time of every event that it gets. */
 const KINDS = {
-  async function(_: Store) {
+  async function() {
     const seen: string[] = [];
     const note = ({ scheduled }: { scheduled: string }) => void seen.push(scheduled);
     return { tasks: { note }, action: { task: "note" }, take: () => seen.splice(0), close() {} };
@@ -37,7 +37,7 @@ const KINDS = {
     return { tasks, action: { task: "note" }, take, close() {} };
   },
 
-  async webhook(_: Store) {
+  async webhook() {
     const seen: string[] = [];
     const { url, close } = await startReceiver((request, response) => {
       let body = "";

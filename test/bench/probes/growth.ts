@@ -50,7 +50,11 @@ export default async function run({ store, sizes }: { store: Store; sizes: Size[
   const duly = await openDuly(store, {
     clock: iso(start),
     concurrency: 1000,
-    tasks: { count: () => void handled++ },
+    tasks: {
+      count() {
+        handled++;
+      },
+    },
   });
   const { client } = duly;
   const advance = (seconds: number, outage: boolean) =>
@@ -80,18 +84,20 @@ export default async function run({ store, sizes }: { store: Store; sizes: Size[
     await vacuum(store);
 
     const cost: Record<string, number[]> = {};
-    for (const [list, [selection, rows]] of Object.entries(pages(start, now))) {
+    // Every list twice, keeping the second: cold code at the small size would hide growth.
+    const lists = Object.entries(pages(start, now));
+    for (const [list, [selection, rows]] of [...lists, ...lists]) {
       cost[`Page of ${list}`] = await timePage(duly, selection, rows);
     }
     handled = 0;
-    const rounds = 8;
+    const rounds = 15;
     await save(["timed"], runFor(rounds * TRIGGERS_A_SAMPLE), { action: { task: "count" } });
     const times: number[] = [];
     while (times.length < rounds) {
       times.push(await millisecondsOf(() => advance(TRIGGERS_A_SAMPLE, false)));
     }
     assert.equal(handled, rounds * TRIGGERS_A_SAMPLE);
-    costs.push({ "One trigger": times.slice(3).map((ms) => ms / TRIGGERS_A_SAMPLE), ...cost });
+    costs.push({ "One trigger": times.slice(-5).map((ms) => ms / TRIGGERS_A_SAMPLE), ...cost });
     before = size;
   }
   await duly.close();

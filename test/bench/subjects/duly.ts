@@ -57,7 +57,9 @@ export const dulySubject = (concurrency?: number): Subject => ({
     const duly = await openDuly(store, { concurrency, tasks: { bench: ({ id }) => handle(id) } });
     await storeBacklog(duly, jobs, { name, action, overlap: "ALLOW" });
     return {
-      release: async () => void (await accepted(duly.client.resumeSchedule({ name }))),
+      async release() {
+        await accepted(duly.client.resumeSchedule({ name }));
+      },
       hasUnfinished: () => hasUnfinished(duly),
       countSucceeded: () => countEvents(duly, { status: ["SUCCEEDED"] }),
       close: () => duly.close(),
