@@ -15,7 +15,8 @@ const PENDING = `query ($name: String!) {
 export class Operators {
   readonly histories: History[];
   readonly answered = { pauses: 0, resumes: 0, edits: 0, conflicts: 0 };
-  unanswered = 0;
+  /** Requests that ended in an error, by its message. */
+  readonly failed: Record<string, number> = {};
   /** Replies that no fault excuses. */
   readonly surprises: string[] = [];
   private readonly routing: Random;
@@ -155,7 +156,8 @@ export class Operators {
     if (reply?.errors.some(({ extensions }) => extensions?.code !== "UNAVAILABLE")) {
       this.surprises.push(`${JSON.stringify(reply.errors)}\n${server.output.stderr.slice(-1000)}`);
     }
-    this.unanswered++;
+    const why = reply?.errors[0].message ?? "The server died.";
+    this.failed[why] = (this.failed[why] ?? 0) + 1;
     return null;
   }
 }

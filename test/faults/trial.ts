@@ -42,7 +42,7 @@ export async function runTrial({ seed, members, schedules, periods, lingerMs, di
       ...operators.surprises.map((detail) => ({ rule: "unexpected reply", detail })),
       ...members.flatMap(({ crashes }) => crashes.map((detail) => ({ rule: "crash", detail }))),
     ];
-    const requests = { ...operators.answered, unanswered: operators.unanswered };
+    const requests = { ...operators.answered, failed: operators.failed };
     return { violations, evidence, requests, work: countWork(evidence) };
   } finally {
     await Promise.all(members.map((member) => member.kill()));
