@@ -1,6 +1,6 @@
 import { openApp } from "./app.js";
 import { type Client, createClient } from "./client/index.js";
-import type { DulyOptions } from "./options.js";
+import { checkOptionNames, type DulyOptions } from "./options.js";
 
 export type { Task, TaskContext, TaskEvent } from "./action.js";
 export type { Client, DulyOptions };
@@ -16,6 +16,7 @@ export interface Duly {
 
 /** Opens the database and starts running its schedules. */
 export async function createDuly(options: DulyOptions = {}): Promise<Duly> {
+  checkOptionNames(options);
   const app = await openApp(options);
   const closing = new AbortController();
   return {

@@ -49,6 +49,32 @@ export interface Settings extends Omit<DulyOptions, "clock" | "keep"> {
 const MOST_CONCURRENCY = 10_000;
 const LEAST_TASK_MEMORY = 128 * 1024 * 1024;
 
+const OPTION_NAMES = Object.keys({
+  db: true,
+  tasks: true,
+  clock: true,
+  concurrency: true,
+  taskMemoryBytes: true,
+  keep: true,
+  notify: true,
+  notifySecret: true,
+  token: true,
+  readToken: true,
+  allowHosts: true,
+  allowOrigins: true,
+  loopbackOnly: true,
+  log: true,
+} satisfies Record<keyof DulyOptions, true>);
+
+/** In plain JavaScript a misspelt `db` or `token` would quietly mean the default. */
+export function checkOptionNames(options: DulyOptions): void {
+  const unknown = Object.keys(options).find((name) => !OPTION_NAMES.includes(name));
+  if (unknown === undefined) return;
+  throw new SetupError(
+    `${quote(unknown)} is not an option. Use one of: ${OPTION_NAMES.join(", ")}.`,
+  );
+}
+
 export function readOptions({ clock, keep, ...options }: DulyOptions): Settings {
   const start = clock === undefined ? null : parseInstant(clock);
   if (clock !== undefined && start === null) {

@@ -26,7 +26,8 @@ export function wireActions(tasks: TaskRunner, sender: Sender, retention: Retent
     }
     if (task == null)
       return missing(null, "The action is empty. Give one of its fields, or leave it out.", KINDS);
-    if (tasks.names.includes(task)) return { task };
+    // During a rolling deploy, a server that lacks the task can still edit the rest.
+    if (tasks.names.includes(task) || task === previous?.task) return { task };
     const advice =
       tasks.names.length === 0
         ? "Start it with --tasks and a folder of task files."

@@ -17,6 +17,11 @@ export function isPostgresUrl(location: string): boolean {
   return /^postgres(ql)?:\/\//i.test(location);
 }
 
+/** Also a mistyped one, which may hold a password and must not become a file's name. */
+function looksLikeUrl(location: string): boolean {
+  return /^\s*\w{2,}:|:\/\/|:[^/]*@/.test(location) && location !== ":memory:";
+}
+
 export class Database {
   /** Random, and part of public ids, so that no two databases give out the same one. */
   installation = "";
@@ -51,7 +56,7 @@ export class Database {
       return database;
     } catch (error) {
       await engine?.close();
-      const label = engine?.label ?? (location.includes("://") ? "the database" : location);
+      const label = engine?.label ?? (looksLikeUrl(location) ? "the database" : location);
       throw new SetupError(`Cannot open ${label}: ${messageOf(error)}`, { cause: error });
     }
   }
@@ -141,7 +146,7 @@ export class Database {
 async function openEngine(location: string, log: Logger): Promise<Engine> {
   if (isPostgresUrl(location))
     return new (await import("./postgres.js")).PostgresEngine(location, log);
-  if (location.trim() === "" || /^(\w+:\/\/|sqlite:|file:)/i.test(location)) {
+  if (location.trim() === "" || looksLikeUrl(location)) {
     throw new SetupError("give a file name or a postgres:// URL.");
   }
   return new (await import("./sqlite.js")).SqliteEngine(location);

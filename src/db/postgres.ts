@@ -119,8 +119,16 @@ export class PostgresEngine implements Engine {
   }
 }
 
+/** The pool forgets a client whose sign-in failed without closing it, which keeps the process alive. */
+class TidyClient extends pg.Client {
+  constructor(config?: pg.ClientConfig) {
+    super(config);
+    this.connection.on("error", () => this.connection.stream.destroy());
+  }
+}
+
 function createPool(config: pg.ClientConfig, max: number): pg.Pool {
-  const pool = new pg.Pool({ ...config, max });
+  const pool = new pg.Pool({ ...config, max, Client: TidyClient });
   // A broken connection also fails the query that uses it, which is where it is handled.
   pool.on("error", () => {});
   pool.on("connect", (client) => client.on("error", () => {}));
@@ -140,7 +148,11 @@ function translate(error: unknown): never {
     // These can quote a whole row, secrets included, and the error may be logged.
     throw Object.assign(error, { detail: undefined, where: undefined });
   }
-  throw new DatabaseUnavailable(`The database is unavailable: ${messageOf(error)}.`, {
+  const reason = messageOf(error).replace(
+    /^SASL: .*client password.*/,
+    "it asks for a password. Give one in the URL or in PGPASSWORD",
+  );
+  throw new DatabaseUnavailable(`The database is unavailable: ${reason}.`, {
     cause: error,
   });
 }

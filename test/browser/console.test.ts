@@ -296,3 +296,23 @@ test("it works mounted under a prefix", async () => {
   await expectCount(page, ".live.on", 1);
   expect(await page.getByRole("heading").textContent()).toBe("Welcome to Duly");
 });
+
+test("an open edit form does not undo a change that was made meanwhile", async () => {
+  const { page, client, visit, press, fill, sees } = await openConsole();
+  const save = (changes) =>
+    client.saveSchedule({ input: { name: "job", ...every10m, ...changes } });
+  await save({});
+  await visit("schedules/job/edit");
+  await fill("Description", "Mine");
+  await save({ payload: "theirs" });
+  await press("Save schedule");
+  await sees("changed or deleted since the form was opened");
+  await page.reload();
+  await fill("Description", "Mine");
+  await press("Save schedule");
+  await page.getByRole("heading", { name: "job" }).waitFor();
+  expect((await client.schedule({ name: "job" })).definition).toMatchObject({
+    description: "Mine",
+    payload: "theirs",
+  });
+});

@@ -3,7 +3,8 @@ import { useContext } from "preact/hooks";
 import type { ConditionInput, Filter, Operator } from "../../client/index.js";
 import { go, href } from "../lib/route.js";
 import { useQuery } from "../lib/use-query.js";
-import { FieldError, type Values } from "../lib/values.js";
+import { useReplaceGuard } from "../lib/use-replace-guard.js";
+import { type Values } from "../lib/values.js";
 import { SelectField, TextField } from "../ui/fields.js";
 import { Form, FormContext } from "../ui/form.js";
 import { Await, Card, NotFound, Page } from "../ui/page.js";
@@ -51,6 +52,7 @@ export function FilterEditor({
 
 function FilterForm({ name, initial }: { name?: string; initial: Values }): VNode {
   const collections = useQuery((client) => client.collections(), null, "slow").data?.nodes;
+  const guard = useReplaceGuard("filter", name ? initial : null);
   const parent = { label: name ?? "Filters", href: href(name ? ["filters", name] : ["filters"]) };
   return (
     <Page title={name ? "Edit filter" : "New filter"} parent={parent}>
@@ -65,12 +67,8 @@ function FilterForm({ name, initial }: { name?: string; initial: Values }): VNod
             window: windowInput(values),
             where: conditions(values),
           };
-          if (!name && input.name && (await client.filter({ name: input.name }))) {
-            throw new FieldError(
-              "name",
-              "A filter has this name already. Choose another, or edit that one.",
-            );
-          }
+          const stored = await client.filter({ name: input.name });
+          guard(stored && filterValues(stored.definition));
           return client.saveFilter({ input });
         }}
         done={(filter) => {

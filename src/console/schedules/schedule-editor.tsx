@@ -4,7 +4,8 @@ import type { CatchUpMode } from "../../client/index.js";
 import { WindowFields } from "../filters/window-fields.js";
 import { go, href } from "../lib/route.js";
 import { useQuery } from "../lib/use-query.js";
-import { FieldError, type Values } from "../lib/values.js";
+import { useReplaceGuard } from "../lib/use-replace-guard.js";
+import { type Values } from "../lib/values.js";
 import { MODE_EXPLANATIONS, MODES, OVERLAPS } from "../lib/words.js";
 import { CheckFields, TaskField } from "../retention/check-fields.js";
 import { RadioField, SelectField, TextField } from "../ui/fields.js";
@@ -34,6 +35,7 @@ export function ScheduleEditor({ name }: { name?: string }): VNode {
 }
 
 function ScheduleForm({ name, initial }: { name?: string; initial: Values }): VNode {
+  const guard = useReplaceGuard("schedule", name ? initial : null);
   const parent = {
     label: name ?? "Schedules",
     href: href(name ? ["schedules", name] : ["schedules"]),
@@ -46,13 +48,8 @@ function ScheduleForm({ name, initial }: { name?: string; initial: Values }): VN
         cancelHref={parent.href}
         submit={async (values, client) => {
           const input = scheduleInput(values);
-          // Saving replaces by name, which nobody expects of "New".
-          if (!name && input.name && (await client.schedule({ name: input.name }))) {
-            throw new FieldError(
-              "name",
-              "A schedule has this name already. Choose another, or edit that one.",
-            );
-          }
+          const stored = await client.schedule({ name: input.name });
+          guard(stored && scheduleValues(stored.definition));
           return client.saveSchedule({ input });
         }}
         done={(schedule) => {

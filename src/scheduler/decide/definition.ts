@@ -70,6 +70,12 @@ export function defineSchedule(
   if (isHeld(action)) return within("action", action);
   const payload = jsonText("payload", input.payload ?? null);
   if (isHeld(payload)) return payload;
+  if (hasRoundedNumber(payload)) {
+    return invalid(
+      "payload",
+      "payload has a whole number with more digits than JSON keeps exactly. Write it as text.",
+    );
+  }
   const report = defineReport(input);
   if (isHeld(report)) return report;
   const definition: Definition = {
@@ -88,6 +94,21 @@ export function defineSchedule(
     report,
   };
   return checkNumbers(definition) ?? { definition, inputs: { payload, report } };
+}
+
+/** A long id sent as a number has lost its last digits before it gets here. */
+function hasRoundedNumber(json: string): boolean {
+  let found = false;
+  if (/\d{16}/.test(json)) {
+    JSON.parse(json, (_, value: unknown) => {
+      found ||=
+        typeof value === "number" &&
+        !Number.isSafeInteger(value) &&
+        /^-?\d{14,}[1-9]0*$/.test(String(value));
+      return value;
+    });
+  }
+  return found;
 }
 
 function checkNumbers(definition: Definition): Held | null {

@@ -193,6 +193,7 @@ test("an event waits for a server that has its task", async () => {
   let duly = await startDuly({ tasks: { work: () => "done" } });
   await save(duly, { action });
   duly = await duly.restart({ tasks: {} });
+  await save(duly, { action, description: "Edited where the task is missing" });
   await duly.advance(minute(10));
   expect(await events(duly)).toMatchObject([{ status: "PENDING" }]);
   duly = await duly.restart({ tasks: { work: () => "done" }, clock: minute(11) });

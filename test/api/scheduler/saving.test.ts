@@ -74,6 +74,7 @@ test("bad input is held at its field", async () => {
     [{ action: { task: "a", webhook: { url: "https://example.com" } } }, "INVALID", "action"],
     [{ action: { task: "../a" } }, "NOT_FOUND", "action.task"],
     [{ payload: "x".repeat(256 * 1024) }, "OUT_OF_RANGE", "payload"],
+    [{ payload: JSON.parse(`{"id": 12345678901234567890}`) }, "INVALID", "payload"],
     [{ payload: nested(33) }, "OUT_OF_RANGE", "payload"],
     [{ window }, "MISSING", "anchor"],
     [{ window, snapshotFilter: "week", anchor: "ACTUAL" }, "INVALID", "window"],
