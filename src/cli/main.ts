@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { readFileSync } from "node:fs";
+import nodeModule from "node:module";
 import { Command } from "commander";
 import { codeOf, messageOf } from "../errors.js";
 import { packageFile } from "../package-files.js";
@@ -11,6 +12,9 @@ import { defineImport } from "./import.js";
 import { defineNext } from "./next.js";
 import { printFailure } from "./output.js";
 import { defineServe } from "./serve.js";
+
+// From Node 22 on, this spares each start the compiling of the server.
+(nodeModule as { enableCompileCache?: () => unknown }).enableCompileCache?.();
 
 const { version } = JSON.parse(readFileSync(packageFile("package.json"), "utf8")) as {
   version: string;

@@ -37,8 +37,8 @@ export class Scheduler {
     const { clock, log } = environment;
     this.activity = environment.activity;
     const background = { ...environment, db: environment.db.forBackground() };
-    const planner = (this.planner = new Planner(background));
     const dispatcher = (this.dispatcher = new Dispatcher(background, concurrency));
+    const planner = (this.planner = new Planner(background, dispatcher));
     const leases = (this.leases = new Leases(background, dispatcher));
     const janitor = new Janitor(environment, keeping);
     this.timeTravel =

@@ -12,7 +12,7 @@ import {
   type Runnable,
 } from "../store/schedules.js";
 import { RunningAttempt } from "./attempt.js";
-import { type Claimed, claimEvents } from "./claim.js";
+import { type Claim, type Claimed, claimEvents } from "./claim.js";
 import { type Result, storeResults } from "./finish.js";
 import { Workload } from "./workload.js";
 
@@ -22,6 +22,8 @@ const LONGEST_CONTENDED_MS = 50;
 const HAND_BACK_MS = 5000;
 const SCHEDULES_PER_BATCH = 1000;
 const NO_CAPACITY: Capacity = { free: 0, freeForIdle: 0 };
+
+type Claimer = (change: Change, locked: Schedule[]) => Promise<Claim[]>;
 
 interface Round extends Claimed {
   /** Results whose schedule another server has locked. */
@@ -38,6 +40,8 @@ export class Dispatcher {
   private isClaiming = true;
   private isClosed = false;
   private fruitlessTicks = 0;
+  /** Set while a tick or `whileIdle` decides how to fill the slots. */
+  private claiming: Promise<unknown> | null = null;
   private idleWaiters: { resolve(): void; reject(error: unknown): void }[] = [];
 
   constructor(
@@ -51,7 +55,8 @@ export class Dispatcher {
   async tick(): Promise<number> {
     const waiters = [...this.idleWaiters];
     try {
-      const { delay, isIdle } = await this.work();
+      while (this.claiming) await this.claiming;
+      const { delay, isIdle } = await this.alone(this.work());
       if (isIdle) for (const waiter of this.idleWaiters.splice(0, waiters.length)) waiter.resolve();
       return delay;
     } catch (error) {
@@ -67,6 +72,22 @@ export class Dispatcher {
       this.idleWaiters.push({ resolve, reject });
       this.wake();
     });
+  }
+
+  /** If this server has nothing else to do, lets another's transaction claim, and runs the claims. */
+  async whileIdle(transaction: (claim: Claimer) => Promise<Claim[]>): Promise<void> {
+    if (this.claiming || !this.isClaiming || this.workload.size + this.results.length > 0) return;
+    const capacity = this.workload.capacity();
+    const claim: Claimer = async (change, schedules) =>
+      (
+        await claimEvents(
+          change,
+          schedules.slice(0, capacity.free),
+          capacity,
+          this.workload.runningOf,
+        )
+      ).claims;
+    await this.alone(transaction(claim).then((claims) => this.start(claims)));
   }
 
   report(result: Result): void {
@@ -121,11 +142,7 @@ export class Dispatcher {
       this.round(change, results, capacity, runnable),
     );
     this.results = [...round.deferred, ...this.results.slice(results.length)];
-    for (const claim of round.claims) {
-      const attempt = new RunningAttempt(this.environment, claim, this.onEnd);
-      this.workload.add(attempt);
-      attempt.start();
-    }
+    this.start(round.claims);
     this.fruitlessTicks =
       round.progressed || round.deferred.length < results.length ? 0 : this.fruitlessTicks + 1;
     return { delay: Math.min(2 * this.fruitlessTicks, LONGEST_CONTENDED_MS), isIdle: false };
@@ -165,6 +182,20 @@ export class Dispatcher {
       ...claimed,
       deferred: results.filter(({ event }) => lockedElsewhere.has(event.schedule_id)),
     };
+  }
+
+  private alone<Outcome>(work: Promise<Outcome>): Promise<Outcome> {
+    const done = work.finally(() => (this.claiming = null));
+    this.claiming = done.catch(() => {});
+    return done;
+  }
+
+  private start(claims: Claim[]): void {
+    for (const claim of claims) {
+      const attempt = new RunningAttempt(this.environment, claim, this.onEnd);
+      this.workload.add(attempt);
+      attempt.start();
+    }
   }
 
   private onEnd = (attempt: RunningAttempt, ending: Ending): void => {

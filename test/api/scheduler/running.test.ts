@@ -204,10 +204,16 @@ test("an event waits for a server that has its task", async () => {
 test("on the real clock a trigger runs without anyone asking, and never early", async () => {
   const work = gate();
   work.open();
-  const duly = await startDuly({ tasks: { work: work.task }, clock: undefined });
+  const early = [];
+  const task = (event, context) => {
+    if (Date.now() < Date.parse(event.scheduled)) early.push(event);
+    return work.task(event, context);
+  };
+  const duly = await startDuly({ tasks: { work: task }, clock: undefined });
   ok(await save(duly, { action, cadence: { every: "1s" } }));
   await work.called(2);
   const [first, second] = work.calls.map(({ event }) => event);
   expect(Date.parse(second.scheduled) - Date.parse(first.scheduled)).toBe(1000);
   expect(first.actual >= first.scheduled).toBe(true);
+  expect(early).toEqual([]);
 });

@@ -45,7 +45,7 @@ export default {
         }
       },
       settle: () => sleep(SCHEDULE_POLL_MS),
-      countSchedules: async () => (await DBOS.listSchedules()).length,
+      countSchedules: () => count(store, `(*) from ${store.schema}.workflow_schedules`),
       close,
     };
   },

@@ -61,7 +61,7 @@ export default {
         do await sleep(20);
         while (boss.isTimekeeping());
       },
-      countSchedules: async () => (await boss.getSchedules()).length,
+      countSchedules: () => count(store, `(*) from ${store.schema}.schedule`),
       close: () => boss.stop(),
     };
   },
