@@ -2,38 +2,51 @@
 // run out; SQLite has no round trips to save, and runs one prepared statement for each row.
 import { type Expression, type RawBuilder, sql } from "kysely";
 import { Cell, POSITION } from "./engine.js";
+import { postgresArray } from "./postgres-array.js";
 import type { Session } from "./session.js";
 
 export type Columns<Row> = { [Name in keyof Row]-?: "bigint" | "text" };
 export type Cells<Row> = { [Name in keyof Row]: Expression<Row[Name]> };
-type AnyColumns = Record<string, string>;
+type AnyColumns = Record<string, "bigint" | "text">;
 
-function cellsOf<Row>(session: Session, columns: Columns<Row>): Cells<Row> {
-  const cell = (name: string): Expression<unknown> =>
-    session.dialect === "sqlite" ? sql.val(new Cell(name)) : sql.raw(`batch."${name}"`);
-  return Object.fromEntries(Object.keys(columns).map((name) => [name, cell(name)])) as Cells<Row>;
+interface Batch<Row> {
+  cells: Cells<Row>;
+  /** PostgreSQL's table of the rows. */
+  source: RawBuilder<unknown>;
 }
 
-function nameList(columns: AnyColumns): RawBuilder<unknown> {
+/** On PostgreSQL, a column of `foldable` that is the same in every row is sent only once. */
+function batchOf<Row>(
+  session: Session,
+  columns: Columns<Row>,
+  rows: readonly object[],
+  foldable: readonly string[] = [],
+): Batch<Row> {
+  const cells: Record<string, Expression<unknown>> = {};
+  const arrays: Record<string, Expression<unknown>> = {};
+  for (const [name, type] of Object.entries(columns as AnyColumns)) {
+    if (session.dialect === "sqlite") {
+      cells[name] = sql.val(new Cell(name));
+      continue;
+    }
+    const values = rows.map((row) => (row as Record<string, unknown>)[name]);
+    if (foldable.includes(name) && values.every((value) => value === values[0])) {
+      cells[name] = sql`${values[0] ?? null}::${sql.raw(type)}`;
+    } else {
+      cells[name] = sql.raw(`batch."${name}"`);
+      arrays[name] = sql`${postgresArray(type, values)}::${sql.raw(type)}[]`;
+    }
+  }
+  const source = sql`unnest(${sql.join(Object.values(arrays))}) with ordinality as batch(${nameList(arrays)}, ordinal)`;
+  return { cells: cells as Cells<Row>, source };
+}
+
+function nameList(columns: object): RawBuilder<unknown> {
   return sql.raw(
     Object.keys(columns)
       .map((name) => `"${name}"`)
       .join(", "),
   );
-}
-
-/** The driver's own way of writing arrays is slow enough to show in a busy batch. */
-function arrayElement(value: unknown): string | number {
-  if (typeof value === "number") return value;
-  return typeof value === "string" ? `"${value.replace(/["\\]/g, "\\$&")}"` : "NULL";
-}
-
-function unnested(columns: AnyColumns, rows: readonly object[]): RawBuilder<unknown> {
-  const arrays = Object.entries(columns).map(([name, type]) => {
-    const values = rows.map((row) => arrayElement((row as Record<string, unknown>)[name]));
-    return sql`${`{${values.join()}}`}::${sql.raw(type)}[]`;
-  });
-  return sql`unnest(${sql.join(arrays)}) with ordinality as batch(${nameList(columns)}, ordinal)`;
 }
 
 /** An error rolls back the whole transaction, so SQLite need not copy pages to undo one statement. */
@@ -64,10 +77,10 @@ export async function insertRows<Row extends object>(
   suffix: Expression<unknown> = sql``,
 ): Promise<void> {
   if (rows.length === 0) return;
+  const batch = batchOf(tx, columns, rows, Object.keys(columns).slice(1));
+  const cells = sql.join(Object.values(batch.cells));
   const source =
-    tx.dialect === "sqlite"
-      ? sql`values (${sql.join(Object.values(cellsOf(tx, columns)))})`
-      : sql`select ${nameList(columns)} from ${unnested(columns, rows)}`;
+    tx.dialect === "sqlite" ? sql`values (${cells})` : sql`select ${cells} from ${batch.source}`;
   await execute(
     tx,
     sql`insert ${withoutUndo(tx)} into ${tx.table(table)} (${nameList(columns)}) ${source} ${suffix}`,
@@ -91,18 +104,18 @@ export async function updateRows<Row extends object, Given extends Row>(
   rows: readonly Given[],
 ): Promise<Given[]> {
   if (rows.length === 0) return [];
-  const cells = cellsOf(tx, columns);
-  const names = Object.keys(columns) as (keyof Row & string)[];
-  const assignments = names
-    .filter((name) => !match.includes(name))
-    .map((name) => sql`${sql.id(name)} = ${cells[name]}`);
+  const names = (Object.keys(columns) as (keyof Row & string)[]).filter(
+    (name) => !match.includes(name),
+  );
+  const { cells, source } = batchOf(tx, columns, rows, names);
+  const assignments = names.map((name) => sql`${sql.id(name)} = ${cells[name]}`);
   const conditions = match.map((name) => sql`target.${sql.id(name)} = ${cells[name]}`);
   const condition = sql.join(where ? [...conditions, where] : conditions, sql` and `);
   const update = sql`update ${withoutUndo(tx)} ${tx.table(table)} as target set ${sql.join(assignments)}`;
   const statement =
     tx.dialect === "sqlite"
       ? sql`${update} where ${condition}`
-      : sql`${update} from ${unnested(columns, rows)} where ${condition} returning ${position}`;
+      : sql`${update} from ${source} where ${condition} returning ${position}`;
   const matched = await execute(tx, statement, rows);
   return matched.flatMap((result) => rows[result[POSITION]] ?? []);
 }
@@ -116,10 +129,11 @@ export async function deleteRows<Row extends object>(
   where: Expression<unknown> = sql`1 = 1`,
 ): Promise<void> {
   if (rows.length === 0) return;
-  const equal = Object.entries(cellsOf(tx, columns)).map(
+  const batch = batchOf(tx, columns, rows);
+  const equal = Object.entries(batch.cells).map(
     ([name, cell]) => sql`target.${sql.id(name)} = ${cell}`,
   );
-  const source = tx.dialect === "sqlite" ? sql`` : sql`using ${unnested(columns, rows)}`;
+  const source = tx.dialect === "sqlite" ? sql`` : sql`using ${batch.source}`;
   await execute(
     tx,
     sql`delete from ${tx.table(table)} as target ${source} where ${sql.join([...equal, where], sql` and `)}`,
@@ -136,12 +150,13 @@ export async function selectEach<Row extends object, Result>(
 ): Promise<Result[][]> {
   const groups = rows.map((): Result[] => []);
   if (rows.length === 0) return groups;
-  const query = sql`${select(cellsOf(session, columns))}`;
+  const { cells, source } = batchOf(session, columns, rows);
+  const query = sql`${select(cells)}`;
   // A lateral subquery runs in a nested loop, which hands its rows on in order.
   const statement =
     session.dialect === "sqlite"
       ? sql`select * from (${query})`
-      : sql`select found.*, ${position} from ${unnested(columns, rows)} cross join lateral (${query}) as found`;
+      : sql`select found.*, ${position} from ${source} cross join lateral (${query}) as found`;
   for (const result of await execute<Result>(session, statement, rows)) {
     groups[result[POSITION]]?.push(result);
   }

@@ -1,8 +1,10 @@
 import type { Session } from "../db/session.js";
 import { type Held, ambiguous, quote } from "../held.js";
 import type { IncomingRecord } from "./import/incoming.js";
+import { KeySieve } from "./key-sieve.js";
 import { type RecordChanges, sameContent } from "./record.js";
 import { SerialSet } from "./serial-set.js";
+import type { CurrentVersion } from "./store/sqlite-bulk.js";
 import type { Revision } from "./store/version-reads.js";
 import { type Edit, currentVersions } from "./store/version-writes.js";
 import type { CollectionRow } from "./tables.js";
@@ -15,24 +17,26 @@ export class Draft implements Revision {
   private lastSerial: number;
   /** The versions met unchanged. A key met in any other way has a version of this revision. */
   private readonly kept = new SerialSet();
+  /** In a collection that was empty, only a key that this write has met can be stored. */
+  private readonly met: KeySieve | null;
 
   constructor(private readonly base: CollectionRow) {
     this.collectionId = base.id;
     this.revision = base.revision + 1;
     this.lastSerial = base.last_serial;
+    this.met = base.last_serial === 0 ? new KeySieve() : null;
   }
 
   /** The records' keys are distinct. The edits must be applied before the next call. */
   async save(session: Session, records: readonly IncomingRecord[]): Promise<Edit[] | Held> {
-    const stored = await currentVersions(
+    const stored = await this.findStored(
       session,
-      this,
       records.map(({ key }) => key),
     );
     const edits: Edit[] = [];
-    for (const [index, record] of records.entries()) {
+    for (const record of records) {
       const { key, time, data } = record;
-      const old = stored[index];
+      const old = stored.get(key);
       if (old) {
         if (old.born === this.revision || !this.kept.add(old.serial)) return repeatedKey(record);
         const before = { key, time: old.time, dateOnly: old.date_only === 1, data: old.data };
@@ -63,6 +67,15 @@ export class Draft implements Revision {
     });
     this.changes.deleted += edits.length;
     return edits;
+  }
+
+  private async findStored(
+    session: Session,
+    keys: string[],
+  ): Promise<Map<string, CurrentVersion | null>> {
+    const wanted = keys.filter((key) => !this.met?.add(key));
+    const versions = wanted.length === 0 ? [] : await currentVersions(session, this, wanted);
+    return new Map(versions.map((version, index) => [wanted[index] as string, version]));
   }
 
   /** What publishing changes in the collection's row. */

@@ -41,7 +41,9 @@ export class Writer {
         Lease.take(this.db, this.timing, tx, row),
       );
       if (isHeld(lease)) return lease;
-      return await lease.keptDuring(() => this.writeOrUndo(lease, [[first, second], steps]));
+      return await lease.keptDuring(() =>
+        this.writeOrUndo(lease, [[first, second], readingAhead(steps)]),
+      );
     } finally {
       await steps.return();
     }
@@ -113,5 +115,16 @@ export class Writer {
     const sweep = hasEnded ? plannedSweep({ ...collection, ...published }, sweepAt) : {};
     await updateCollection(tx, collection.id, { ...published, ...sweep });
     return draft.changes;
+  }
+}
+
+/** Has the next slice read from its file while the database works on this one. */
+async function* readingAhead(steps: Steps): Steps {
+  for (let result = await steps.next(); !result.done;) {
+    const next = steps.next();
+    // If this slice ends the write, nobody waits for the next.
+    next.catch(() => {});
+    yield result.value;
+    result = await next;
   }
 }

@@ -131,7 +131,8 @@ export const schedulerTables: TableSet = {
       ) ${clustered}`,
       `create index events_of_schedule on events (schedule_id, scheduled, serial)`,
       // An event is in at most one of these four, and a succeeded one in none.
-      `create index events_queued on events (schedule_id, scheduled, serial) where state = 'QUEUED'`,
+      // No other index has this order, so no statistics can send a claim through finished events.
+      `create index events_queued on events (schedule_id, (scheduled + 0), serial) where state = 'QUEUED'`,
       `create index events_waiting on events (schedule_id, due_at) where state = 'WAITING'`,
       `create index events_running on events (schedule_id) where state = 'RUNNING'`,
       `create index events_given_up on events (state, scheduled, schedule_id, serial)

@@ -36,7 +36,8 @@ export function parseInstant(text: string): number | null {
   return isInstant(instant) ? instant : null;
 }
 
-let latestDate = { day: NaN, text: "" };
+const recentDates = new Map<number, string>();
+const MOST_RECENT_DATES = 8;
 
 function digits(value: number, width: number): string {
   return String(Math.floor(value)).padStart(width, "0");
@@ -45,9 +46,12 @@ function digits(value: number, width: number): string {
 /** As `toISOString`, which is slow enough to show in every attempt. Neighbours share their date. */
 export function formatInstant(instant: number): string {
   const day = Math.floor(instant / DAY);
-  if (day !== latestDate.day)
-    latestDate = { day, text: new Date(instant).toISOString().slice(0, -13) };
+  let date = recentDates.get(day);
+  if (date === undefined) {
+    if (recentDates.size === MOST_RECENT_DATES) recentDates.clear();
+    recentDates.set(day, (date = new Date(instant).toISOString().slice(0, -13)));
+  }
   const time = instant - day * DAY;
   const minutes = `${digits(time / HOUR, 2)}:${digits((time % HOUR) / MINUTE, 2)}`;
-  return `${latestDate.text}${minutes}:${digits((time % MINUTE) / SECOND, 2)}.${digits(time % SECOND, 3)}Z`;
+  return `${date}${minutes}:${digits((time % MINUTE) / SECOND, 2)}.${digits(time % SECOND, 3)}Z`;
 }

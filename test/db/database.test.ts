@@ -67,6 +67,11 @@ test("batches take more values than a statement has parameters, and keep each ro
     ({ id }) =>
       sql`select body from ${db.read.table("notes")} where id <= ${id} order by id desc limit 2`,
   );
+  const extremes = [-Number.MAX_SAFE_INTEGER, -(2 ** 31) - 1, 2 ** 31, Number.MAX_SAFE_INTEGER].map(
+    (id) => ({ id, body: "é\n😀" }),
+  );
+  await db.write((tx) => insertRows(tx, "notes", columns, extremes));
+  expect((await allNotes(db)).filter((note) => note.body === "é\n😀")).toEqual(extremes);
   expect(found).toMatchObject([[{ body: "NULL" }, { body: rows[1].body }], [], [{ body: null }]]);
 });
 

@@ -17,12 +17,12 @@ const FIND = `select concat_ws(char(31), k.key, v.born, v.serial, v.time, v.date
   where v.collection_id = ? and v.key = k.value and v.died is null and v.born = (
     select max(born) from record_versions where collection_id = ? and key = k.value)`;
 
-const END = `update record_versions set died = ?
+const END = `update or fail record_versions set died = ?
   where collection_id = ? and key in (select value from json_each(?)) and died is null`;
 
 function insertOf(rows: number): string {
   const values = Array.from({ length: rows }, () => "(?, ?, ?, ?, ?)");
-  return `insert into record_versions (collection_id, born, key, serial, time, date_only, data)
+  return `insert or fail into record_versions (collection_id, born, key, serial, time, date_only, data)
     select ?, ?, * from (values ${values.join(", ")})`;
 }
 

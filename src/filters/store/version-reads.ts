@@ -85,12 +85,10 @@ export async function countVersions(
       left join (select v.time, v.key, v.born ${stretch} limit 1 offset ${cells.limit} - 1) as ending
         on true`;
   });
-  return found
-    .flat()
-    .map(({ count, time, key, born }) => ({
-      count,
-      last: key === null ? null : { time, key, born },
-    }));
+  return found.flat().map(({ count, time, key, born }) => ({
+    count,
+    last: key === null ? null : { time, key, born },
+  }));
 }
 
 /** The version that each key has in its revision. */

@@ -30,6 +30,16 @@ type Fragment = RawBuilder<unknown>;
 const ALL_STATES = [null];
 const BY_ID = { id: "bigint" } as const;
 
+/**
+ * With a plain `=`, PostgreSQL may walk all of history by time and pick the schedule's events out.
+ * This form, sorted by schedule first, leaves it only the schedule's own index.
+ */
+function ofSchedule(session: Session, id: Expression<unknown>): RawBuilder<boolean> {
+  return session.dialect === "sqlite"
+    ? sql`schedule_id = ${id}`
+    : sql`schedule_id = any(array[${id}])`;
+}
+
 /** One condition for each state, since each state has an index of its own. */
 function conditionsOf(
   session: Session,
@@ -40,10 +50,13 @@ function conditionsOf(
   const schedules = session.table("schedules");
   const shared = [
     scheduleId
-      ? sql`schedule_id = ${scheduleId}`
+      ? ofSchedule(session, scheduleId)
       : sql`schedule_id not in (select id from ${session.table("deleted_schedules")})`,
     schedule != null &&
-      sql`schedule_id = (select id from ${schedules} where name = ${isStorable(schedule) ? schedule : null})`,
+      ofSchedule(
+        session,
+        sql`(select id from ${schedules} where name = ${isStorable(schedule) ? schedule : null})`,
+      ),
     prefix && sql`schedule_id in (select id from ${schedules} where ${namePrefix(prefix)})`,
     origin && isAmong(session, "origin", origin),
     from != null && sql`scheduled >= ${from}`,
@@ -68,18 +81,22 @@ function pageQuery(
 ): RawBuilder<EventRow> {
   const [direction, beyond] = order === "OLDEST_FIRST" ? ["asc", ">"] : ["desc", "<"];
   const isOneSchedule = scheduleId !== undefined || filter.schedule != null;
-  const rest = sql.raw(`${direction}, schedule_id ${direction}, serial ${direction}`);
+  const sorted = (time: string): Fragment => {
+    const columns = isOneSchedule
+      ? ["schedule_id", time, "serial"]
+      : [time, "schedule_id", "serial"];
+    return sql.raw(columns.map((column) => `${column} ${direction}`).join(", "));
+  };
   const past = after
     ? sql`and scheduled ${sql.raw(`${beyond}=`)} ${after[0]} and (scheduled, schedule_id, serial) ${sql.raw(beyond)} (${sql.join(after)})`
     : sql``;
   const parts = conditionsOf(session, filter, scheduleId).map(({ condition, state }, index) => {
     // Sorting the few unfinished events beats walking all of history in key order to find them.
-    const isSorted =
-      state === "WAITING" || state === "RUNNING" || (state === "QUEUED" && !isOneSchedule);
+    const isSorted = state === "QUEUED" || state === "WAITING" || state === "RUNNING";
     return sql`select * from (select * from ${session.table("events")} where ${condition} ${past}
-      order by ${sql.raw(isSorted ? "scheduled + 0" : "scheduled")} ${rest} limit ${limit}) as ${sql.id(`part${index}`)}`;
+      order by ${sorted(isSorted ? "scheduled + 0" : "scheduled")} limit ${limit}) as ${sql.id(`part${index}`)}`;
   });
-  return sql<EventRow>`select * from (${sql.join(parts, sql` union all `)}) as parts order by scheduled ${rest} limit ${limit}`;
+  return sql<EventRow>`select * from (${sql.join(parts, sql` union all `)}) as parts order by ${sorted("scheduled")} limit ${limit}`;
 }
 
 function countQuery(
@@ -194,10 +211,11 @@ export function findTriggerEvents(
         .on<SchedulerTables>()
         .selectFrom("events")
         .select(["scheduled", "origin"])
-        .where("schedule_id", "=", id)
+        .where(ofSchedule(session, id))
         .where("scheduled", ">=", earliest)
         .where("scheduled", "<=", latest)
         .where("origin", "in", origins)
+        .orderBy("schedule_id", order === "OLDEST_FIRST" ? "asc" : "desc")
         .orderBy("scheduled", order === "OLDEST_FIRST" ? "asc" : "desc")
         .limit(limit),
   );

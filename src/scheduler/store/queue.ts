@@ -77,9 +77,9 @@ export function findFronts(
         sql`select * from (select ${FRONT_COLUMNS} from ${tx.table("events")}
         where state = ${sql.lit(state)} and schedule_id = ${id} ${sql.raw(order)} limit ${limit}) as ${sql.id(state)}`;
       const parts = sideBySide
-        ? [part("QUEUED", "order by scheduled, serial"), part("WAITING", "order by due_at")]
+        ? [part("QUEUED", "order by scheduled + 0, serial"), part("WAITING", "order by due_at")]
         : [
-            part("QUEUED", "order by scheduled, serial"),
+            part("QUEUED", "order by scheduled + 0, serial"),
             part("WAITING", "order by scheduled + 0, serial"),
             part("RUNNING", "", sql`1`),
           ];
@@ -189,7 +189,7 @@ export async function oldestPending(session: Session, now: number): Promise<numb
         and schedule_id = schedule.id order by ${sql.raw(order)} limit 1)) as due_at
       from ${session.table("schedules")} as schedule where state in ('ACTIVE', 'ENDED')`;
   const { rows } = await sql<{ due_at: number | null }>`select min(due_at) as due_at
-    from (${dueIn("QUEUED", "scheduled, serial")} union all ${dueIn("WAITING", "due_at")}) as oldest
+    from (${dueIn("QUEUED", "scheduled + 0, serial")} union all ${dueIn("WAITING", "due_at")}) as oldest
     where due_at <= ${now}`.execute(session.on());
   return rows[0]?.due_at ?? null;
 }
