@@ -163,6 +163,14 @@ export async function selectEach<Row extends object, Result>(
   return groups;
 }
 
+/**
+ * A limit that PostgreSQL's planner cannot see, so it takes the plan with the quickest first rows.
+ * It cannot see a batch's ranges either, takes each for a few rows, and would read and sort them whole.
+ */
+export function firstRows(limit: number): RawBuilder<number> {
+  return sql`(select cast(${limit} as bigint))`;
+}
+
 /** `column in (values)` with one parameter, however many values there are. */
 export function isAmong(
   session: Session,

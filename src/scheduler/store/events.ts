@@ -1,5 +1,5 @@
 import { type Expression, type RawBuilder, sql } from "kysely";
-import { isAmong, selectEach } from "../../db/batch.js";
+import { firstRows, isAmong, selectEach } from "../../db/batch.js";
 import type { Session } from "../../db/session.js";
 import { isStorable } from "../../limits.js";
 import type { Order, PageRequest } from "../../page.js";
@@ -217,7 +217,7 @@ export function findTriggerEvents(
         .where("origin", "in", origins)
         .orderBy("schedule_id", order === "OLDEST_FIRST" ? "asc" : "desc")
         .orderBy("scheduled", order === "OLDEST_FIRST" ? "asc" : "desc")
-        .limit(limit),
+        .limit(firstRows(limit)),
   );
 }
 

@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import { insertRows, selectEach } from "../../db/batch.js";
+import { firstRows, insertRows, selectEach } from "../../db/batch.js";
 import type { Session } from "../../db/session.js";
 import type { Order } from "../../page.js";
 import { cadenceOf } from "../../time/cadence.js";
@@ -101,7 +101,7 @@ export function findSpans(
           .where("first_at", "<=", latest)
           .orderBy("first_at", order === "OLDEST_FIRST" ? "asc" : "desc")
           // The spans at the two ends may have no trigger inside the range.
-          .limit(limit + 2)
+          .limit(firstRows(limit + 2))
       );
     },
   );

@@ -28,7 +28,7 @@ export default {
   name: "footprint",
   title: "A new process on a database that is already set up",
   async run(context) {
-    const [times, idleMs] = context.quick ? [1, 200] : [3, 1500];
+    const [times, idleMs] = context.quick ? [1, 200] : [7, 1500];
     const startUp: Result[] = [];
     const memory: Result[] = [];
     for (const { contender, start } of [
