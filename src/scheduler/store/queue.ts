@@ -59,6 +59,11 @@ const FRONT_COLUMNS = sql.raw(
   "scheduled, schedule_id, serial, attempts, origin, revision, state, due_at, free_attempts, lost_leases, actual, frozen",
 );
 
+/** SQLite would as soon look for an unfinished event among all that its schedule ever had. */
+function indexOf(tx: Session, state: EventState): unknown {
+  return sql.raw(tx.dialect === "sqlite" ? `indexed by events_${state.toLowerCase()}` : "");
+}
+
 /**
  * For each schedule, enough unfinished events to choose `take` from. Side by side, that needs the
  * soonest retries; in a queue, the oldest retries and whether any event runs.
@@ -74,7 +79,7 @@ export function findFronts(
     wanted,
     ({ id, take }) => {
       const part = (state: EventState, order: string, limit: unknown = take): unknown =>
-        sql`select * from (select ${FRONT_COLUMNS} from ${tx.table("events")}
+        sql`select * from (select ${FRONT_COLUMNS} from ${tx.table("events")} ${indexOf(tx, state)}
         where state = ${sql.lit(state)} and schedule_id = ${id} ${sql.raw(order)} limit ${limit}) as ${sql.id(state)}`;
       const parts = sideBySide
         ? [part("QUEUED", "order by scheduled + 0, serial"), part("WAITING", "order by due_at")]

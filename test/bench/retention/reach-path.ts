@@ -15,7 +15,7 @@ async function withDuly() {
     const node = heap.nodeType.findIndex(
       (type, at) => type === object && nameOfNode(heap, at) === "Needle",
     );
-    const vocabulary = vocabularyOf([readFileSync(sourceFile, "utf8")]);
+    const vocabulary = vocabularyOf([{ text: readFileSync(sourceFile, "utf8"), isRuntime: false }]);
     return placer(new Path(), walkHeap(heap), vocabulary, () => true)(node).path.lines();
   };
 }
