@@ -21,6 +21,7 @@ async function expectSound(page: Page, name: string) {
     await page.setViewportSize({ width, height: 800 });
     await page.getByRole("heading", { level: 1 }).waitFor();
     await expectCount(page, ".loading", 0);
+    expect(await page.getByText("This page could not be shown").count()).toBe(0);
     if (pictures)
       await page.screenshot({ path: join(pictures, `${name}-${look}.png`), fullPage: true });
     await expectAccessible(page);
@@ -105,6 +106,14 @@ test("with 1,000 schedules, every page is accessible and fits a phone", async ()
   await expectCount(page, "[data-outcome=UPCOMING]", 24);
   await press("Earlier");
   await expectCount(page, "[data-outcome=REPLAYED]", 4);
+});
+
+test("a new schedule has a timeline before its first trigger, at any millisecond", async () => {
+  const { page, client, visit } = await openConsole({ DULY_CLOCK: "2026-01-01T08:12:34.567Z" });
+  const cadence = { cron: "0 9 * * *", timeZone: "UTC" };
+  ok(await client.saveSchedule({ input: { name: "daily", cadence, catchUp: "REPLAY" } }));
+  await visit("schedules/daily");
+  await expectCount(page, "[data-outcome=UPCOMING]", 4);
 });
 
 test("on the real clock, a schedule with the longest name fills its timeline live", async () => {

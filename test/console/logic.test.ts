@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { decodeFile, toCsv } from "../../src/console/filters/files.js";
 import { fromWallTime, spanText, toWallTime } from "../../src/console/lib/time.js";
@@ -113,6 +114,30 @@ describe("the timeline", () => {
     const triggers = [trigger(0, "ON_TIME"), trigger(30, "REPLAYED", null, minute(40))];
     expect(extent(triggers, Date.parse(minute(9000)))).toEqual(
       [minute(-1), minute(41)].map(Date.parse),
+    );
+  });
+
+  test("has an axis wherever now lies, to the millisecond", () => {
+    const start = Date.parse(minute(0));
+    const spacing = fc.constantFrom(1000, 1500, 60_000, 86_400_000, 31 * 86_400_000);
+    const zone = fc.constantFrom("UTC", "Europe/Berlin", "Asia/Kathmandu");
+    const place = fc.double({ min: -30, max: 30, noNaN: true });
+    fc.assert(
+      fc.property(
+        spacing,
+        fc.integer({ min: 1, max: 28 }),
+        place,
+        zone,
+        (step, length, at, name) => {
+          const triggers = Array.from({ length }, (_, index) => ({
+            scheduled: new Date(start + index * step).toISOString(),
+          }));
+          const [from, to] = extent(triggers as never, start + Math.round(at * step));
+          const outside = ticks(from, to, name, 9).filter((tick) => tick.at < from || tick.at > to);
+          expect(outside).toEqual([]);
+        },
+      ),
+      { seed: 1 },
     );
   });
 

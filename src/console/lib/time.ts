@@ -20,7 +20,9 @@ export function iso(instant: Instant): string {
 }
 
 export function zoned(instant: Instant, zone: string): Temporal.ZonedDateTime {
-  return Temporal.Instant.fromEpochMilliseconds(milliseconds(instant)).toZonedDateTimeISO(zone);
+  // Temporal throws on a fraction, which a time worked out from a layout may have.
+  const whole = Math.floor(milliseconds(instant));
+  return Temporal.Instant.fromEpochMilliseconds(whole).toZonedDateTimeISO(zone);
 }
 
 export function dayText(time: Temporal.ZonedDateTime): string {
