@@ -29,7 +29,7 @@ export function grouped(count: number): string {
 
 /** False for text that a database would refuse or change: NUL, or half of a surrogate pair. */
 export function isStorable(text: string): boolean {
-  return !text.includes("\0") && !/\p{Surrogate}/u.test(text);
+  return !text.includes("\0") && text.isWellFormed();
 }
 
 export function checkText(field: string, text: string, maxCharacters: number): Held | null {

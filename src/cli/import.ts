@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { type Command, InvalidArgumentError } from "commander";
 import type { FileSource } from "../filters/import/file-source.js";
 import type { DateOrder, ImportOptions, NumericTimeUnit } from "../filters/import/options.js";
@@ -67,6 +68,8 @@ async function importFrom(
     progress.update(`Importing: ${percent}%, ${grouped(read.records)} records`);
     notes = read.notes;
   });
+  // On a large machine V8 would grow its young generation by 130 MB, for rows that are soon gone.
+  setFlagsFromString("--semi-space-growth-factor=1");
   const opened = await openFilters(flags.db);
   try {
     return { result: await opened.filters.importRecords(flags.collection, slices), notes };

@@ -61,7 +61,7 @@ export class Collections {
     name: string,
     slices: AsyncIterable<IncomingRecord[] | Held>,
   ): Promise<RecordChanges | Held> {
-    return this.write(name, importSteps(slices), { create: true });
+    return this.write(name, importSteps(slices, this.db.dialect), { create: true });
   }
 
   deleteRecords(name: string, keys: readonly string[]): Promise<RecordChanges | Held> {

@@ -27,16 +27,18 @@ export class Draft implements Revision {
     this.met = base.last_serial === 0 ? new KeySieve() : null;
   }
 
+  /** Then its slices have next to nothing to look up. */
+  get isFirstContent(): boolean {
+    return this.met !== null;
+  }
+
   /** The records' keys are distinct. The edits must be applied before the next call. */
   async save(session: Session, records: readonly IncomingRecord[]): Promise<Edit[] | Held> {
-    const stored = await this.findStored(
-      session,
-      records.map(({ key }) => key),
-    );
+    const stored = await this.findStored(session, records);
     const edits: Edit[] = [];
     for (const record of records) {
       const { key, time, data } = record;
-      const old = stored.get(key);
+      const old = stored.get(record);
       if (old) {
         if (old.born === this.revision || !this.kept.add(old.serial)) return repeatedKey(record);
         const before = { key, time: old.time, dateOnly: old.date_only === 1, data: old.data };
@@ -71,11 +73,12 @@ export class Draft implements Revision {
 
   private async findStored(
     session: Session,
-    keys: string[],
-  ): Promise<Map<string, CurrentVersion | null>> {
-    const wanted = keys.filter((key) => !this.met?.add(key));
-    const versions = wanted.length === 0 ? [] : await currentVersions(session, this, wanted);
-    return new Map(versions.map((version, index) => [wanted[index] as string, version]));
+    records: readonly IncomingRecord[],
+  ): Promise<Map<IncomingRecord, CurrentVersion | null>> {
+    const wanted = records.filter(({ key }) => !this.met?.add(key));
+    const keys = wanted.map(({ key }) => key);
+    const versions = keys.length === 0 ? [] : await currentVersions(session, this, keys);
+    return new Map(versions.map((version, index) => [wanted[index]!, version]));
   }
 
   /** What publishing changes in the collection's row. */

@@ -7,23 +7,28 @@ export type Dimension = "key" | "time";
 
 const GROUPS = 32;
 const SAMPLES_PER_GROUP = 16;
-/** In random order half of all steps go against the rest. */
 const SCATTERED_SHARE = 0.2;
 
 /** The key goes first, since it is also what each record is looked up by. */
 export function scatteredIn(records: readonly StoredRecord[]): Dimension | null {
-  const isScattered = (dimension: Dimension): boolean => {
-    let [rises, falls] = [0, 0];
-    let last = records[0]?.[dimension] ?? 0;
-    for (const record of records) {
-      const value = record[dimension];
-      if (value > last) rises++;
-      else if (value < last) falls++;
-      last = value;
-    }
-    return Math.min(rises, falls) > SCATTERED_SHARE * records.length;
-  };
-  return (["key", "time"] as const).find(isScattered) ?? null;
+  if (keysZigzag(records)) return "key";
+  return timesRecur(records) ? "time" : null;
+}
+
+/** In random order half of all steps go against the rest. */
+function keysZigzag(records: readonly StoredRecord[]): boolean {
+  let rises = 0;
+  for (let at = 1; at < records.length; at++) if (records[at]!.key > records[at - 1]!.key) rises++;
+  return Math.min(rises, records.length - 1 - rises) > SCATTERED_SHARE * records.length;
+}
+
+/** Also true of a file by customer and then by time, in which nearly every step goes forwards. */
+function timesRecur(records: readonly StoredRecord[]): boolean {
+  const times = records.map(({ time }) => time);
+  const later = times.splice(times.length >> 1);
+  const [earliest, latest] = [Math.min(...times), Math.max(...times)];
+  const between = later.filter((time) => time > earliest && time < latest);
+  return between.length > SCATTERED_SHARE * later.length;
 }
 
 /** Roughly sorted, which is enough, and does not stop the event loop for as long as a sort. */

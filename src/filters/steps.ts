@@ -1,5 +1,6 @@
 // What each kind of write checks, and how it is cut into slices.
 
+import type { Dialect } from "../db/engine.js";
 import { type Held, ambiguous, isHeld, quote } from "../held.js";
 import { LIMITS, checkCount, isStorable } from "../limits.js";
 import { repeatedKey } from "./draft.js";
@@ -23,12 +24,15 @@ class Batch {
   private weight = 0;
   private scattered: Dimension | null = null;
 
+  constructor(private readonly mayGather: boolean) {}
+
   /** False if its key is here already. */
   add(record: IncomingRecord): boolean {
     const wasShort = this.weight < SLICE_BYTES;
     this.records.push(record);
     this.weight += weightOf(record);
-    if (wasShort && this.weight >= SLICE_BYTES) this.scattered = scatteredIn(this.records);
+    if (this.mayGather && wasShort && this.weight >= SLICE_BYTES)
+      this.scattered = scatteredIn(this.records);
     return this.keys.add(record.key).size === this.records.length;
   }
 
@@ -44,8 +48,13 @@ class Batch {
   }
 }
 
-export async function* importSteps(slices: AsyncIterable<IncomingRecord[] | Held>): Steps {
-  let batch = new Batch();
+export async function* importSteps(
+  slices: AsyncIterable<IncomingRecord[] | Held>,
+  dialect: Dialect,
+): Steps {
+  // PostgreSQL writes no page at a commit, and gains more from reading the file while it works.
+  const mayGather = dialect === "sqlite";
+  let batch = new Batch(mayGather);
   for await (const slice of slices) {
     if (isHeld(slice)) return yield slice;
     for (const record of slice) {
@@ -57,7 +66,7 @@ export async function* importSteps(slices: AsyncIterable<IncomingRecord[] | Held
       if (!batch.add(record)) return yield repeatedKey(record);
       if (!batch.isFull) continue;
       yield* batch.steps();
-      batch = new Batch();
+      batch = new Batch(mayGather);
     }
   }
   yield* batch.steps();

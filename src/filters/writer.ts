@@ -7,6 +7,7 @@ import type { Clock } from "../time/clock.js";
 import { Draft } from "./draft.js";
 import { Lease, NO_WRITER } from "./lease.js";
 import { Pace } from "./pace.js";
+import { ReadAhead } from "./read-ahead.js";
 import type { RecordChanges } from "./record.js";
 import { yieldEventLoop, yieldWriteLock } from "./slices.js";
 import { updateCollection } from "./store/collections.js";
@@ -42,7 +43,7 @@ export class Writer {
       );
       if (isHeld(lease)) return lease;
       return await lease.keptDuring(() =>
-        this.writeOrUndo(lease, [[first, second], readingAhead(steps)]),
+        this.writeOrUndo(lease, new ReadAhead([first, second], steps)),
       );
     } finally {
       await steps.return();
@@ -61,11 +62,11 @@ export class Writer {
 
   private async writeOrUndo(
     lease: Lease,
-    parts: (Step[] | Steps)[],
+    steps: ReadAhead<Step | Held>,
   ): Promise<RecordChanges | Held> {
     let result: RecordChanges | Held;
     try {
-      result = await this.writeInSlices(lease, parts);
+      result = await this.writeInSlices(lease, steps);
     } catch (error) {
       await lease.undo().catch((cause: unknown) => {
         this.log.warn(
@@ -81,24 +82,28 @@ export class Writer {
 
   private async writeInSlices(
     lease: Lease,
-    parts: (Step[] | Steps)[],
+    steps: ReadAhead<Step | Held>,
   ): Promise<RecordChanges | Held> {
     const draft = new Draft(lease.collection);
     const pace = new Pace(this.db.dialect);
-    for (const steps of parts) {
-      for await (const step of steps) {
-        // Compared outside a transaction, which leaves the write lock free for others meanwhile.
-        const edits = isHeld(step) ? step : await step(draft, this.db.read);
-        if (isHeld(edits)) return edits;
-        await yieldEventLoop();
-        while (edits.length > 0) {
-          // A small remainder goes along, since a commit costs the same for few rows as for many.
-          const part = edits.splice(0, edits.length < 1.5 * pace.rows ? edits.length : pace.rows);
-          const write = () => lease.write((tx) => applyEdits(tx, draft, part));
-          const lost = await pace.time(write, part.length);
-          if (isHeld(lost)) return lost;
-          await (edits.length > 0 ? yieldWriteLock() : yieldEventLoop());
-        }
+    for (let step = await steps.take(); step; step = await steps.take()) {
+      if (isHeld(step)) return step;
+      // Reading waits for the slice's one long statement, or it would only delay the short ones.
+      if (!draft.isFirstContent) steps.start();
+      // Compared outside a transaction, which leaves the write lock free for others meanwhile.
+      const edits = await step(draft, this.db.read);
+      if (isHeld(edits)) return edits;
+      await yieldEventLoop();
+      while (edits.length > 0) {
+        // A small remainder goes along, since a commit costs the same for few rows as for many.
+        const part = edits.splice(0, edits.length < 1.5 * pace.rows ? edits.length : pace.rows);
+        const apply = (tx: Session): Promise<void> => {
+          steps.start();
+          return applyEdits(tx, draft, part);
+        };
+        const lost = await pace.time(() => lease.write(apply), part.length);
+        if (isHeld(lost)) return lost;
+        await (edits.length > 0 ? yieldWriteLock() : yieldEventLoop());
       }
     }
     return lease.write((tx, collection) => this.publish(tx, collection, draft));
@@ -115,16 +120,5 @@ export class Writer {
     const sweep = hasEnded ? plannedSweep({ ...collection, ...published }, sweepAt) : {};
     await updateCollection(tx, collection.id, { ...published, ...sweep });
     return draft.changes;
-  }
-}
-
-/** Has the next slice read from its file while the database works on this one. */
-async function* readingAhead(steps: Steps): Steps {
-  for (let result = await steps.next(); !result.done;) {
-    const next = steps.next();
-    // If this slice ends the write, nobody waits for the next.
-    next.catch(() => {});
-    yield result.value;
-    result = await next;
   }
 }

@@ -29,7 +29,10 @@ export function csvTable(source: ImportSource, layout: CsvLayout): Table<CsvRow>
     name,
     read: (row) => clean(row.cells[index] ?? ""),
   }));
-  const labels = names.map((name) => `${JSON.stringify(name)}:`);
+  // All that stands between two cells is one piece, since each piece of a string costs time.
+  const labels = names.map((name) => `${JSON.stringify(name)}:"`);
+  const openings = labels.map((label) => ["{", label].join(""));
+  const joints = labels.map((label) => ['",', label].join(""));
 
   return {
     fields,
@@ -42,11 +45,11 @@ export function csvTable(source: ImportSource, layout: CsvLayout): Table<CsvRow>
       for (let index = firstData; index < labels.length; index++) {
         const cell = cells[index] ?? "";
         const isPlain = !isExport && PLAIN.test(cell);
-        const value = isPlain ? `"${cell.trim()}"` : JSON.stringify(clean(cell));
-        if (value === '""' && written[index] === "") continue;
-        members += (members === "" ? "" : ",") + labels[index]! + value;
+        const inner = isPlain ? cell.trim() : JSON.stringify(clean(cell)).slice(1, -1);
+        if (inner === "" && written[index] === "") continue;
+        members += (members === "" ? openings : joints)[index]! + inner;
       }
-      return `{${members}}`;
+      return members === "" ? "{}" : `${members}"}`;
     },
   };
 }

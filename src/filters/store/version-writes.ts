@@ -65,8 +65,17 @@ export async function applyEdits(
   await insertRows<Omit<VersionRow, "died">>(
     tx,
     "record_versions",
-    { ...IDENTITY, serial: "bigint", time: "bigint", date_only: "bigint", data: "text" },
-    added.map((version) => ({ collection_id, born: revision, ...version })),
+    // The first column is always sent whole, so it is one that differs from row to row.
+    { serial: "bigint", ...IDENTITY, time: "bigint", date_only: "bigint", data: "text" },
+    added.map(({ key, serial, time, date_only, data }) => ({
+      collection_id,
+      key,
+      born: revision,
+      serial,
+      time,
+      date_only,
+      data,
+    })),
   );
 }
 

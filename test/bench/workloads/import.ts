@@ -23,10 +23,10 @@ const MEASURES = {
   versions: { measure: "Versions stored by it", unit: "rows", better: "lower", target: "≤ 0 rows" },
 } as const;
 
-function order(index: number) {
+function order(index: number, place = index) {
   return {
     id: `order-${index}`,
-    placed: new Date(Date.UTC(2025, 0, 1) + index * 30_000).toISOString(),
+    placed: new Date(Date.UTC(2025, 0, 1) + place * 30_000).toISOString(),
     customer: `Customer ${(index * 7919) % 10_007}`,
     amount: ((index * 31) % 50_000) / 100,
     status: index % 9 === 0 ? "refunded" : "paid",
@@ -34,12 +34,17 @@ function order(index: number) {
   };
 }
 
+const csv = (placeOf: (index: number) => number) => ({
+  start: `${Object.keys(order(0)).join()}\n`,
+  row: (index: number) =>
+    `${JSON.stringify(Object.values(order(index, placeOf(index)))).slice(1, -1)}\n`,
+  end: "",
+});
+
 const FORMATS = {
-  CSV: {
-    start: `${Object.keys(order(0)).join()}\n`,
-    row: (index: number) => `${JSON.stringify(Object.values(order(index))).slice(1, -1)}\n`,
-    end: "",
-  },
+  CSV: csv((index) => index),
+  // Each run of about 126 rows goes through the whole year, as in a file that is sorted by customer.
+  "CSV scattered in time": csv((index) => (index * 7919) % 1_000_003),
   "one JSON array": {
     start: "[",
     row: (index: number) => (index === 0 ? "" : ",") + JSON.stringify(order(index)),

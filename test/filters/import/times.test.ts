@@ -196,3 +196,29 @@ describe("on any text", () => {
     );
   });
 });
+
+it("reads the usual ISO form as it reads the same instant spelled another way", () => {
+  const two = (max) => fc.integer({ min: 0, max }).map((value) => String(value).padStart(2, "0"));
+  const offset = fc.tuple(fc.constantFrom("+", "-"), two(15), two(60));
+  const parts = fc.tuple(
+    fc.integer({ min: 1000, max: 3100 }),
+    ...[13, 32, 25, 60, 60].map(two),
+    fc.constantFrom("", ".000", ".057", ".999"),
+    fc.oneof(
+      fc.constant("Z"),
+      offset.map(([sign, hours, minutes]) => `${sign}${hours}:${minutes}`),
+    ),
+  );
+  const outcome = (text) => {
+    const result = new TimeReader({}).read(text, 1);
+    return isHeld(result) ? result.reason : result;
+  };
+  fc.assert(
+    fc.property(parts, ([year, month, day, hour, minute, second, fraction, zone]: unknown[]) => {
+      const clock = [[hour, minute, second].join(":"), fraction, zone].join("");
+      const date = [year, month, day];
+      expect(outcome(`${date.join("-")}T${clock}`)).toEqual(outcome(`${date.join("/")}T${clock}`));
+    }),
+    { seed: 3339, numRuns: 5000 },
+  );
+});
