@@ -61,7 +61,7 @@ async function execute<Result>(
   statement: RawBuilder<unknown>,
   rows: readonly object[],
 ): Promise<(Result & { [POSITION]: number })[]> {
-  const compiled = statement.compile(session.on());
+  const compiled = session.compile(statement);
   const result = await session.run(
     session.dialect === "sqlite" ? { ...compiled, forEach: rows } : compiled,
   );
@@ -97,13 +97,31 @@ export interface RowUpdate<Row> {
   where?: Expression<unknown>;
 }
 
-/** Returns those of `rows` that matched a stored row, in any order. */
-export async function updateRows<Row extends object, Given extends Row>(
+export async function updateRows<Row extends object>(
   tx: Session,
-  { table, columns, match, where }: RowUpdate<Row>,
+  update: RowUpdate<Row>,
+  rows: readonly NoInfer<Row>[],
+): Promise<void> {
+  if (rows.length > 0) await execute(tx, updateOf(tx, update, rows), rows);
+}
+
+/** Returns those of `rows` that matched a stored row, in any order. */
+export async function updateMatching<Row extends object, Given extends Row>(
+  tx: Session,
+  update: RowUpdate<Row>,
   rows: readonly Given[],
 ): Promise<Given[]> {
   if (rows.length === 0) return [];
+  const returning = tx.dialect === "sqlite" ? sql`` : sql`returning ${position}`;
+  const matched = await execute(tx, sql`${updateOf(tx, update, rows)} ${returning}`, rows);
+  return matched.flatMap((result) => rows[result[POSITION]] ?? []);
+}
+
+function updateOf<Row>(
+  tx: Session,
+  { table, columns, match, where }: RowUpdate<Row>,
+  rows: readonly object[],
+): RawBuilder<unknown> {
   const names = (Object.keys(columns) as (keyof Row & string)[]).filter(
     (name) => !match.includes(name),
   );
@@ -112,12 +130,8 @@ export async function updateRows<Row extends object, Given extends Row>(
   const conditions = match.map((name) => sql`target.${sql.id(name)} = ${cells[name]}`);
   const condition = sql.join(where ? [...conditions, where] : conditions, sql` and `);
   const update = sql`update ${withoutUndo(tx)} ${tx.table(table)} as target set ${sql.join(assignments)}`;
-  const statement =
-    tx.dialect === "sqlite"
-      ? sql`${update} where ${condition}`
-      : sql`${update} from ${source} where ${condition} returning ${position}`;
-  const matched = await execute(tx, statement, rows);
-  return matched.flatMap((result) => rows[result[POSITION]] ?? []);
+  const from = tx.dialect === "sqlite" ? sql`` : sql`from ${source}`;
+  return sql`${update} ${from} where ${condition}`;
 }
 
 /** Deletes the rows that equal one of `rows` in all of `columns`. `where` calls them `target`. */

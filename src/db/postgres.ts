@@ -63,7 +63,7 @@ export class PostgresEngine implements Engine {
       keepAliveInitialDelayMillis: 10_000,
       types,
     };
-    this.pools = { requests: createPool(config, 8), background: createPool(config, 3) };
+    this.pools = { requests: createPool(config, 8), background: createPool(config, 4) };
     this.relay = new PostgresPresence(config, this.schema, log);
   }
 

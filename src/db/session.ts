@@ -45,6 +45,11 @@ export class Session {
     return this.kysely as Kysely<Tables>;
   }
 
+  /** Raw SQL has its schema from `table`, so the search for names to add it to is left out. */
+  compile(statement: RawBuilder<unknown>): CompiledQuery {
+    return statement.compile(this.kysely.withoutPlugins());
+  }
+
   /** A table's name for raw SQL. The builder adds PostgreSQL's schema by itself. */
   table(name: string): RawBuilder<unknown> {
     return this.schema === null ? sql.id(name) : sql.id(this.schema, name);

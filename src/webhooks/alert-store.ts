@@ -42,7 +42,7 @@ export async function claimAlerts(
 
 /** Leaves alone an alert that another server has claimed since. */
 export async function postponeAlerts(tx: Session, alerts: AlertRow[]): Promise<void> {
-  await updateRows<Pick<AlertRow, "id" | "attempts" | "due_at">, AlertRow>(
+  await updateRows<Pick<AlertRow, "id" | "attempts" | "due_at">>(
     tx,
     {
       table: "alerts",

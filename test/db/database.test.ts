@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import { describe, expect, test } from "vitest";
-import { insertRows, selectEach, updateRows } from "../../src/db/batch.js";
+import { insertRows, selectEach, updateMatching } from "../../src/db/batch.js";
 import { conflict } from "../../src/held.js";
 import { newDatabase, startDuly } from "../support/harness.js";
 import { allNotes, columns, first, notes, open, second } from "../support/notes-database.js";
@@ -58,7 +58,7 @@ test("batches take more values than a statement has parameters, and keep each ro
     { id: -1, body: "absent" },
   ];
   expect(
-    await db.write((tx) => updateRows(tx, { table: "notes", columns, match: ["id"] }, edits)),
+    await db.write((tx) => updateMatching(tx, { table: "notes", columns, match: ["id"] }, edits)),
   ).toEqual([edits[0]]);
   const found = await selectEach(
     db.read,

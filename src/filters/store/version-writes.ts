@@ -80,7 +80,7 @@ export async function applyEdits(
 }
 
 export async function setEndings(tx: Session, endings: readonly Ending[]): Promise<void> {
-  await updateRows<Ending, Ending>(
+  await updateRows<Ending>(
     tx,
     {
       table: "record_versions",

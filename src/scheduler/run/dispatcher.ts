@@ -13,7 +13,8 @@ import {
 } from "../store/schedules.js";
 import { RunningAttempt } from "./attempt.js";
 import { type Claim, type Claimed, claimEvents } from "./claim.js";
-import { type Result, storeResults } from "./finish.js";
+import { storeAndClaim } from "./finish-beside.js";
+import type { Result } from "./finish.js";
 import { Workload } from "./workload.js";
 
 /** How often a full server checks whether slow attempts have made room for idle schedules. */
@@ -30,7 +31,7 @@ interface Round extends Claimed {
   deferred: Result[];
 }
 
-/** Stores finished attempts and claims new ones, both in one commit, and runs what it claimed. */
+/** Stores finished attempts and claims new ones, both under one lock, and runs what it claimed. */
 export class Dispatcher {
   readonly workload: Workload;
   /** Ended, and leased to this server until they are stored. */
@@ -166,18 +167,13 @@ export class Dispatcher {
         ? []
         : (await findSchedules(tx, { ids: passedOver })).map(({ id }) => id),
     );
-    await storeResults(change, locked, results);
-
-    const limit = Math.min(capacity.freeForIdle, SCHEDULES_PER_BATCH);
-    const waiting =
-      limit === 0 ? [] : await lockRunnable(tx, runnable, this.environment.clock.now(), limit);
-    for (const schedule of waiting) if (!locked.has(schedule.id)) locked.set(schedule.id, schedule);
-    const claimed = await claimEvents(
-      change,
-      [...locked.values()],
-      capacity,
-      this.workload.runningOf,
-    );
+    const claimed = await storeAndClaim(change, locked, results, async () => {
+      const limit = Math.min(capacity.freeForIdle, SCHEDULES_PER_BATCH);
+      const waiting =
+        limit === 0 ? [] : await lockRunnable(tx, runnable, this.environment.clock.now(), limit);
+      const schedules = [...finishing, ...waiting.filter(({ id }) => !locked.has(id))];
+      return claimEvents(change, schedules, capacity, this.workload.runningOf);
+    });
     return {
       ...claimed,
       deferred: results.filter(({ event }) => lockedElsewhere.has(event.schedule_id)),

@@ -1,6 +1,12 @@
 // The writes that move an event from recorded to finished. The caller holds the schedule's lock.
 import { sql } from "kysely";
-import { type Columns, insertRows, selectEach, updateRows } from "../../db/batch.js";
+import {
+  type Columns,
+  insertRows,
+  selectEach,
+  updateMatching,
+  updateRows,
+} from "../../db/batch.js";
 import type { Session } from "../../db/session.js";
 import type { EventState } from "../model.js";
 import type { EventKey, EventRow, SchedulerTables } from "../tables.js";
@@ -158,7 +164,7 @@ export function finishAttempts<Given extends Finish>(
     output: "text",
     retention_report_id: "text",
   };
-  return updateRows<Finish, Given>(tx, { ...FENCED, columns }, finishes);
+  return updateMatching<Finish, Given>(tx, { ...FENCED, columns }, finishes);
 }
 
 /** Returns those that still hold their lease. */
@@ -166,7 +172,7 @@ export function renewLeases<Given extends Fence & { lease_until: number }>(
   tx: Session,
   leases: readonly Given[],
 ): Promise<Given[]> {
-  return updateRows<Fence & { lease_until: number }, Given>(
+  return updateMatching<Fence & { lease_until: number }, Given>(
     tx,
     { ...FENCED, columns: { ...FENCE, lease_until: "bigint" } },
     leases,
@@ -176,7 +182,7 @@ export function renewLeases<Given extends Fence & { lease_until: number }>(
 /** False if the attempt has lost its lease. */
 export async function freeze(tx: Session, attempt: Fence & { frozen: string }): Promise<boolean> {
   const columns: Columns<typeof attempt> = { ...FENCE, frozen: "text" };
-  return (await updateRows(tx, { ...FENCED, columns }, [attempt])).length > 0;
+  return (await updateMatching(tx, { ...FENCED, columns }, [attempt])).length > 0;
 }
 
 export function findExpired(session: Session, until: number): Promise<FrontEvent[]> {

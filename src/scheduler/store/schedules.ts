@@ -12,7 +12,7 @@ type Progress = Omit<
   ScheduleRow,
   "name" | "created_at" | "definition" | "revision" | "task" | "filter_name"
 >;
-type Content = Omit<ScheduleRow, keyof Progress>;
+type Content = Omit<ScheduleRow, Exclude<keyof Progress, "id">>;
 
 const PROGRESS: Columns<Progress> = {
   id: "bigint",
@@ -29,8 +29,8 @@ const PROGRESS: Columns<Progress> = {
   skipped: "bigint",
   pruned_before: "bigint",
 };
-const WHOLE: Columns<ScheduleRow> = {
-  ...PROGRESS,
+const CONTENT: Columns<Content> = {
+  id: "bigint",
   name: "text",
   created_at: "bigint",
   definition: "text",
@@ -88,8 +88,9 @@ function progressOf(schedule: Schedule): Progress {
   };
 }
 
-function rowOf(schedule: Schedule): ScheduleRow {
-  const content: Content = {
+function contentOf(schedule: Schedule): Content {
+  return {
+    id: schedule.id,
     name: schedule.name,
     created_at: schedule.createdAt,
     definition: JSON.stringify(schedule.definition),
@@ -97,7 +98,6 @@ function rowOf(schedule: Schedule): ScheduleRow {
     task: taskOf(schedule.definition),
     filter_name: schedule.definition.report?.snapshotFilter ?? null,
   };
-  return Object.assign(progressOf(schedule), content);
 }
 
 export type Which = { ids: readonly number[] } | { names: readonly string[] };
@@ -239,11 +239,16 @@ export async function insertSchedules(tx: Session, added: readonly Schedule[]): 
   const last = added.at(-1);
   if (!last) return;
   await tx.on<SchedulerTables>().updateTable("schedule_ids").set({ last_id: last.id }).execute();
-  await insertRows(tx, "schedules", WHOLE, added.map(rowOf));
+  const rows = added.map((schedule) => Object.assign(progressOf(schedule), contentOf(schedule)));
+  await insertRows<ScheduleRow>(tx, "schedules", { ...PROGRESS, ...CONTENT }, rows);
 }
 
 export async function updateDefinitions(tx: Session, edited: readonly Schedule[]): Promise<void> {
-  await updateRows(tx, { table: "schedules", columns: WHOLE, match: ["id"] }, edited.map(rowOf));
+  await updateRows(
+    tx,
+    { table: "schedules", columns: CONTENT, match: ["id"] },
+    edited.map(contentOf),
+  );
 }
 
 export async function updateProgress(tx: Session, changed: readonly Schedule[]): Promise<void> {
@@ -261,9 +266,5 @@ export async function updateTurns(tx: Session, served: readonly Schedule[]): Pro
     run_at: runAt,
     served_at: servedAt,
   }));
-  await updateRows<(typeof rows)[number], (typeof rows)[number]>(
-    tx,
-    { table: "schedules", columns, match: ["id"] },
-    rows,
-  );
+  await updateRows<(typeof rows)[number]>(tx, { table: "schedules", columns, match: ["id"] }, rows);
 }
