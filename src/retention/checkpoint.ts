@@ -77,7 +77,7 @@ async function moveBuffersOutOfHeap(): Promise<void> {
   await session.post("Runtime.releaseObjectGroup", { objectGroup });
 }
 
-/** Writes each script's mark and source, then a NUL. The debugger disturbs the heap, so this is last. */
+/** Writes each script's mark and URL, its source and a NUL. The debugger disturbs the heap, so this is last. */
 export async function writeSources(fd: number): Promise<void> {
   const urls = new Map<string, string>();
   const dist = `${pathToFileURL(packageFile("dist")).href}/`;
@@ -90,6 +90,7 @@ export async function writeSources(fd: number): Promise<void> {
     const { scriptSource } = await session.post("Debugger.getScriptSource", { scriptId });
     const isRuntime =
       url.startsWith("node:") || url.startsWith(dist) || TYPESCRIPT_LOADER.test(url);
-    writeFileSync(fd, `${isRuntime ? SOURCE_MARK.runtime : SOURCE_MARK.task}${scriptSource}\0`);
+    const mark = isRuntime ? SOURCE_MARK.runtime : SOURCE_MARK.task;
+    writeFileSync(fd, `${mark}${url}\n${scriptSource.replaceAll("\0", " ")}\0`);
   }
 }

@@ -21,7 +21,12 @@ function* readSources(fd: number): Iterable<Source> {
   const bytes = new Scanner(fd, 0).slice(0, fstatSync(fd).size);
   for (let from = 0, to = bytes.indexOf(0); to >= 0; from = to + 1, to = bytes.indexOf(0, from)) {
     const isRuntime = bytes.toString("utf8", from, from + 1) === SOURCE_MARK.runtime;
-    yield { text: bytes.toString("utf8", from + 1, to), isRuntime };
+    const urlEnd = bytes.indexOf("\n", from);
+    yield {
+      url: bytes.toString("utf8", from + 1, urlEnd),
+      text: bytes.toString("utf8", urlEnd + 1, to),
+      isRuntime,
+    };
   }
 }
 
@@ -41,7 +46,7 @@ function conclude(sourcesFd: number): Measurement {
     growth,
     settlingGrowth: growthBetween(warm, settled),
     retainers:
-      growth > 0 ? findRetainers(round, measure, vocabularyOf(readSources(sourcesFd))) : [],
+      growth > 0 ? findRetainers(round, measure, vocabularyOf([...readSources(sourcesFd)])) : [],
   };
 }
 

@@ -45,6 +45,29 @@ test("a TypeScript task's printing does not spoil the JSON", async () => {
   expect(status).toBe(0);
 });
 
+test.each(["module", "commonjs"])(
+  "a path has a TypeScript file's own lines, in a %s package",
+  async (type) => {
+    const file = writeTask({
+      "my task.ts": `interface Order { id: number }
+      const callbacks: (() => Order)[] = [];
+
+      export default function remember(): void {
+        const order: Order = { id: 1 };
+        callbacks.push(() => order);
+      }`,
+      "package.json": JSON.stringify({ type }),
+    });
+    const flags = ["--cycles=50", "--allowed-bytes=0", "--measure=heap-and-buffers", "--json"];
+    const { stdout } = await runCommand(["check", file, ...flags]);
+    expect(JSON.parse(stdout).retainers[0].path.slice(0, 3)).toEqual([
+      "the task (function remember at my task.ts:4)",
+      "callbacks (Array)",
+      "[index] (function at my task.ts:6)",
+    ]);
+  },
+);
+
 test("without an allowance it exits with 2, and nothing runs", async () => {
   const file = writeTask({ "task.mjs": `console.error("ran"); export default () => {};` });
   const { status, stdout, stderr } = await runCommand([

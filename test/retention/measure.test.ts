@@ -71,6 +71,21 @@ test("everyday work is not taken for a leak", async () => {
   expect(await measure(file)).toMatchObject({ retainedBytes: 0, retainers: [] });
 });
 
+test("a FinalizationRegistry counts for its living entries alone", async () => {
+  const source = (keep) => `const registry = new FinalizationRegistry(() => {});
+    const target = {};
+    let runs = 0;
+    export default function run() {
+      for (let left = ++runs * 10; left > 0; left--) { const gone = {}; registry.register(gone, 0, gone); }
+      if (${keep}) registry.register(target, "held", target);
+    }`;
+  const [clean, leak] = [false, true].map((keep) => writeTask({ "task.mjs": source(keep) }));
+  expect(await measure(clean)).toMatchObject({ retainedBytes: 0, retainers: [] });
+  const { retainers, retainedBytes } = await measure(leak);
+  expect(retainers[0].path).toContain("registry (FinalizationRegistry)");
+  expect(retainedBytes).toBeLessThan(50 * 200);
+});
+
 test("a path leads through exports, private fields, lists, timers and globals", async () => {
   const file = writeTask({
     "task.mjs": `import { record, shared } from "./state.mjs";

@@ -31,6 +31,8 @@ export interface HeapSnapshot {
   edgeTarget: Uint32Array;
   /** Where a function is written, from 1; 0 where that is unknown. */
   line: Uint32Array;
+  /** On that line, from 0. */
+  column: Uint32Array;
   strings: StringTable;
 }
 
@@ -67,7 +69,7 @@ export function readSnapshot(fd: number, chunkBytes = 1 << 20): HeapSnapshot {
   for (let edge = 0; edge < edgeCount; edge++) edges.to_node[edge]! /= nodeWidth;
 
   scanner.enterArray("locations");
-  const line = readLines(scanner, snapshot);
+  const locations = readLocations(scanner, snapshot);
   scanner.enterArray("strings");
   return {
     nodeCount,
@@ -81,7 +83,7 @@ export function readSnapshot(fd: number, chunkBytes = 1 << 20): HeapSnapshot {
     edgeType: edges.type,
     edgeName: edges.name_or_index,
     edgeTarget: edges.to_node,
-    line,
+    ...locations,
     strings: new StringTable(scanner.slice(scanner.position)),
   };
 }
@@ -112,15 +114,21 @@ function pickColumn(
   for (let row = 0; row < column.length; row++) column[row] = batch[row * width + offset]!;
 }
 
-function readLines(scanner: Scanner, { meta, node_count }: Header): Uint32Array {
-  const lines = new Uint32Array(node_count);
+function readLocations(
+  scanner: Scanner,
+  { meta, node_count }: Header,
+): Pick<HeapSnapshot, "line" | "column"> {
+  const [line, column] = [new Uint32Array(node_count), new Uint32Array(node_count)];
   const row = new Float64Array(meta.location_fields.length);
   const nodeField = meta.location_fields.indexOf("object_index");
   const lineField = meta.location_fields.indexOf("line");
+  const columnField = meta.location_fields.indexOf("column");
   while (scanner.readNumbers(row) === row.length) {
-    lines[row[nodeField]! / meta.node_fields.length] = row[lineField]! + 1;
+    const node = row[nodeField]! / meta.node_fields.length;
+    line[node] = row[lineField]! + 1;
+    column[node] = row[columnField]!;
   }
-  return lines;
+  return { line, column };
 }
 
 export function typeOfNode(heap: HeapSnapshot, node: number): string {

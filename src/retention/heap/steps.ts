@@ -1,4 +1,5 @@
 import { follow, type HeapSnapshot, nameOfNode, typeOfEdge, typeOfNode } from "./snapshot.js";
+import { fileName, filePath } from "./source-lines.js";
 import type { Vocabulary } from "./vocabulary.js";
 import { isWeakMapPair, type Walk } from "./walk.js";
 
@@ -22,7 +23,7 @@ const PRIMITIVES: Record<string, string> = {
 /** The only place where a heap's names become words, so the only one that could disclose data. */
 export class StepNamer {
   private readonly heap: HeapSnapshot;
-  private readonly files = new Map<number, string | null>();
+  private readonly urls = new Map<number, string | null>();
   private exportNames: Map<number, number> | undefined;
 
   constructor(
@@ -56,19 +57,21 @@ export class StepNamer {
     const name = nameOfNode(this.heap, node);
     if (name === "native_bind") return "bound function";
     const shared = follow(this.heap, node, "shared");
-    if (!this.files.has(shared)) this.files.set(shared, this.fileOf(shared));
-    const file = this.files.get(shared);
-    const isKnown = file?.startsWith("node:")
-      ? this.vocabulary.has(name)
-      : this.vocabulary.isTasks(name);
+    if (!this.urls.has(shared)) this.urls.set(shared, this.urlOf(shared));
+    const url = this.urls.get(shared);
+    const isNodes = url?.startsWith("node:");
+    const isKnown = isNodes ? this.vocabulary.has(name) : this.vocabulary.isTasks(name);
     const title = isKnown ? `function ${name}` : "function";
-    if (!file) return title;
-    // TypeScript runs compiled, on other lines than it was written on.
-    const line = /\.[cm]?tsx?$/.test(file) ? 0 : this.heap.line[node];
+    if (!url) return title;
+    const file = isNodes
+      ? url
+      : (/.*\/node_modules\/(.+)/.exec(filePath(url))?.[1] ?? fileName(url));
+    const ranOn = this.heap.line[node];
+    const line = ranOn && this.vocabulary.lineOf(url, ranOn, this.heap.column[node]!);
     return line ? `${title} at ${file}:${line}` : `${title} in ${file}`;
   }
 
-  private fileOf(shared: number): string | null {
+  private urlOf(shared: number): string | null {
     const { heap } = this;
     const script = Math.max(
       follow(heap, shared, "script"),
@@ -76,10 +79,7 @@ export class StepNamer {
     );
     if (script < 0) return null;
     const url = nameOfNode(heap, script).replace("system / Script / ", "");
-    if (url.startsWith("node:")) return url;
-    if (!url.startsWith("file:") && !url.startsWith("/")) return null;
-    const path = url.startsWith("file:") ? decodedPath(url) : url;
-    return /.*\/node_modules\/(.+)/.exec(path)?.[1] ?? path.slice(path.lastIndexOf("/") + 1);
+    return /^(node:|file:|\/)/.test(url) ? url : null;
   }
 
   private labelOf(parent: number, edge: number, node: number): string | null {
@@ -141,14 +141,5 @@ export class StepNamer {
       }
     }
     return this.exportNames.get(cell);
-  }
-}
-
-function decodedPath(url: string): string {
-  const path = url.replace(/[?#].*/, "");
-  try {
-    return decodeURIComponent(path);
-  } catch {
-    return path;
   }
 }

@@ -1,3 +1,5 @@
+import { type LineFinder, lineFinder } from "./source-lines.js";
+
 /**
  * A heap cannot tell `cache.sessions` from `cache[token]`: both are a property with a name. So a
  * report prints a name only if the program's source spells it as an identifier, or as the literal
@@ -11,17 +13,20 @@ export interface Vocabulary {
   isTasks(word: string): boolean;
   isClass(word: string): boolean;
   isKey(word: string, holderClass: string): boolean;
+  lineOf: LineFinder;
 }
 
 export interface Source {
+  url?: string;
   text: string;
   isRuntime: boolean;
 }
 
+/** Captures the name of an event, or an identifier. All else is matched only to be passed over. */
 const TOKEN = new RegExp(
   [
-    /\.(?:on|once|addListener|prependListener|addEventListener)\(\s*["'`](?<event>[\w:./-]+)["'`]/u,
-    /(?<identifier>[\p{ID_Start}$_][\p{ID_Continue}$]*)/u,
+    /\.(?:on|once|addListener|prependListener|addEventListener)\(\s*["'`]([\w:./-]+)["'`]/u,
+    /([\p{ID_Start}$_][\p{ID_Continue}$]*)/u,
     /\/\/.*/u,
     /\/\*[^]*?\*\//u,
     /"[^"\\\n]*(?:\\[^][^"\\\n]*)*"/u,
@@ -45,13 +50,13 @@ const PLAIN_CLASSES = ["Object", "Array", "Function", "Map", "Set", "Error", "Pr
 /** Such as `_events`, which Node also puts on a task's subclasses. */
 const INTERNAL_KEY = /^(?:_|k[A-Z])/;
 
-export function vocabularyOf(sources: Iterable<Source>): Vocabulary {
+export function vocabularyOf(sources: readonly Source[]): Vocabulary {
   const task = { words: new Set(ENGINE_KEYS), classes: new Set(PLAIN_CLASSES) };
   const runtime = { words: new Set<string>(), classes: new Set(["process"]) };
   for (const { text, isRuntime } of sources) {
     const { words, classes } = isRuntime ? runtime : task;
-    for (const [, event, identifier] of text.matchAll(TOKEN)) {
-      const word = identifier ?? event;
+    for (let token = TOKEN.exec(text); token; token = TOKEN.exec(text)) {
+      const word = token[1] ?? token[2];
       if (word !== undefined) words.add(word);
     }
     for (const [, declared, assigned] of text.matchAll(CLASS_DECLARATION))
@@ -59,6 +64,7 @@ export function vocabularyOf(sources: Iterable<Source>): Vocabulary {
   }
   const globals = new Set([...ENGINE_CLASSES, ...Object.getOwnPropertyNames(globalThis)]);
   return {
+    lineOf: lineFinder(sources),
     has: (word) => task.words.has(word) || runtime.words.has(word) || globals.has(word),
     isTasks: (word) => task.words.has(word),
     isClass: (word) => task.words.has(word) || runtime.classes.has(word) || globals.has(word),

@@ -1,4 +1,5 @@
 import { follow, type HeapSnapshot } from "./snapshot.js";
+import { tableBytes } from "./weak-tables.js";
 
 /** The class through which the measuring child holds the task, so that paths can start there. */
 export const TASK_HOLDER = "DulyTaskUnderCheck";
@@ -21,8 +22,6 @@ export interface Walk {
 const RANK = { plain: 0, indirect: 1, engine: 2, passing: 3, uncounted: 4 } as const;
 const PASSING_ROOTS = ["(Stack roots)", "(Handle scope)"];
 const WEAK_MAP_PAIR = /pair in WeakMap \(table @\d+\)$/;
-const WEAK_COLLECTIONS = ["WeakMap", "WeakSet", "SafeWeakMap", "SafeWeakSet"];
-const MOST_BYTES_PER_WEAK_SLOT = 64;
 const SHORTEST_PAIR_NAME = 60;
 
 export function walkHeap(heap: HeapSnapshot): Walk {
@@ -56,8 +55,8 @@ export function walkHeap(heap: HeapSnapshot): Walk {
     const counts = countsOf(node);
     if (counts === "buffer") walk.bufferBytes[from]! += heap.selfSize[node]!;
     if (counts !== "heap" || phase === RANK.uncounted) return;
-    const isWeakTable = heap.nodeType[node] === array && isWeakCollection(heap, from);
-    walk.heapBytes[node] = isWeakTable ? weakTableBytes(heap, node) : heap.selfSize[node]!;
+    const isTable = heap.nodeType[node] === array;
+    walk.heapBytes[node] = isTable ? tableBytes(heap, node, from) : heap.selfSize[node]!;
   }
 
   function visit(node: number): void {
@@ -86,21 +85,6 @@ export function walkHeap(heap: HeapSnapshot): Walk {
       if (reached[target] === 0) reach(target, pairs[at]!, pairs[at + 1]!);
     }
   }
-}
-
-function isWeakCollection({ strings, nodeName }: HeapSnapshot, node: number): boolean {
-  return WEAK_COLLECTIONS.some((name) => strings.is(nodeName[node]!, name));
-}
-
-/**
- * A weak table is as large as it had to be between two collections, which is a matter of chance.
- * So it counts for no more than its living entries could need.
- */
-function weakTableBytes(heap: HeapSnapshot, table: number): number {
-  const weak = heap.edgeTypeNames.indexOf("weak");
-  const edges = heap.edgeType.subarray(heap.firstEdge[table], heap.firstEdge[table + 1]);
-  const living = edges.reduce((count, type) => count + Number(type === weak), 0);
-  return Math.min(heap.selfSize[table]!, living * MOST_BYTES_PER_WEAK_SLOT);
 }
 
 function findTask(heap: HeapSnapshot): number {
