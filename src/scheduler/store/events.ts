@@ -5,7 +5,7 @@ import { isStorable } from "../../limits.js";
 import type { Order, PageRequest } from "../../page.js";
 import type { EventOrigin, EventState } from "../model.js";
 import type { EventKey, EventRow, SchedulerTables } from "../tables.js";
-import { EVENT_KEY } from "./queue.js";
+import { EVENT_KEY, eventsIn, isUnfinished } from "./queue.js";
 import { namePrefix } from "./schedules.js";
 import { LEDGER_RANGE, type LedgerRange } from "./spans.js";
 
@@ -45,7 +45,7 @@ function conditionsOf(
   session: Session,
   filter: EventFilter,
   scheduleId?: Expression<number>,
-): { condition: Fragment; state: EventState | null }[] {
+): { events: Fragment; condition: Fragment; state: EventState | null }[] {
   const { schedule, prefix, states, origin, from, to, late, key } = filter;
   const schedules = session.table("schedules");
   const shared = [
@@ -69,6 +69,7 @@ function conditionsOf(
   ].filter((condition) => typeof condition === "object" && condition !== null);
   return (states?.length ? states : ALL_STATES).map((state) => ({
     state,
+    events: eventsIn(session, key ? null : state),
     condition: sql.join(state ? [sql`state = ${sql.lit(state)}`, ...shared] : shared, sql` and `),
   }));
 }
@@ -90,12 +91,13 @@ function pageQuery(
   const past = after
     ? sql`and scheduled ${sql.raw(`${beyond}=`)} ${after[0]} and (scheduled, schedule_id, serial) ${sql.raw(beyond)} (${sql.join(after)})`
     : sql``;
-  const parts = conditionsOf(session, filter, scheduleId).map(({ condition, state }, index) => {
-    // Sorting the few unfinished events beats walking all of history in key order to find them.
-    const isSorted = state === "QUEUED" || state === "WAITING" || state === "RUNNING";
-    return sql`select * from (select * from ${session.table("events")} where ${condition} ${past}
-      order by ${sorted(isSorted ? "scheduled + 0" : "scheduled")} limit ${limit}) as ${sql.id(`part${index}`)}`;
-  });
+  const parts = conditionsOf(session, filter, scheduleId).map(
+    ({ events, condition, state }, index) => {
+      // Sorting the few unfinished events beats walking all of history in key order to find them.
+      return sql`select * from (select * from ${events} where ${condition} ${past}
+      order by ${sorted(isUnfinished(state) ? "scheduled + 0" : "scheduled")} limit ${limit}) as ${sql.id(`part${index}`)}`;
+    },
+  );
   return sql<EventRow>`select * from (${sql.join(parts, sql` union all `)}) as parts order by ${sorted("scheduled")} limit ${limit}`;
 }
 
@@ -105,7 +107,7 @@ function countQuery(
   scheduleId?: Expression<number>,
 ): RawBuilder<{ count: number }> {
   const counts = conditionsOf(session, filter, scheduleId).map(
-    ({ condition }) => sql`(select count(*) from ${session.table("events")} where ${condition})`,
+    ({ events, condition }) => sql`(select count(*) from ${events} where ${condition})`,
   );
   return sql`select ${sql.join(counts, sql` + `)} as count`;
 }
@@ -226,8 +228,7 @@ export async function schedulesWithEvents(
   filter: EventFilter,
 ): Promise<number[]> {
   const parts = conditionsOf(session, filter).map(
-    ({ condition }) =>
-      sql`select distinct schedule_id from ${session.table("events")} where ${condition}`,
+    ({ events, condition }) => sql`select distinct schedule_id from ${events} where ${condition}`,
   );
   const { rows } = await sql<{ schedule_id: number }>`${sql.join(parts, sql` union `)}`.execute(
     session.on(),
@@ -248,8 +249,8 @@ export async function moveEvents(
       ? sql`due_at = ${now}, finished_at = null, free_attempts = attempts, lost_leases = 0`
       : sql`finished_at = ${now}`;
   let moved: EventKey[] = [];
-  for (const { condition } of conditionsOf(tx, filter)) {
-    const { rows } = await sql<EventKey>`update ${tx.table("events")} set state = ${to}, ${changes}
+  for (const { events, condition } of conditionsOf(tx, filter)) {
+    const { rows } = await sql<EventKey>`update ${events} set state = ${to}, ${changes}
       where ${condition} and ${isAmong(tx, "schedule_id", scheduleIds)}
       returning scheduled, schedule_id, serial`.execute(tx.on());
     moved = moved.concat(rows);

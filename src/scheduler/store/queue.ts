@@ -1,5 +1,5 @@
 // The writes that move an event from recorded to finished. The caller holds the schedule's lock.
-import { sql } from "kysely";
+import { type RawBuilder, sql } from "kysely";
 import {
   type Columns,
   insertRows,
@@ -66,8 +66,14 @@ const FRONT_COLUMNS = sql.raw(
 );
 
 /** SQLite would as soon look for an unfinished event among all that its schedule ever had. */
-function indexOf(tx: Session, state: EventState): unknown {
-  return sql.raw(tx.dialect === "sqlite" ? `indexed by events_${state.toLowerCase()}` : "");
+export function eventsIn(session: Session, state: EventState | null): RawBuilder<unknown> {
+  const hasIndex = session.dialect === "sqlite" && isUnfinished(state);
+  const hint = hasIndex ? `indexed by events_${state.toLowerCase()}` : "";
+  return sql`${session.table("events")} ${sql.raw(hint)}`;
+}
+
+export function isUnfinished(state: EventState | null): state is "QUEUED" | "WAITING" | "RUNNING" {
+  return state === "QUEUED" || state === "WAITING" || state === "RUNNING";
 }
 
 /**
@@ -85,7 +91,7 @@ export function findFronts(
     wanted,
     ({ id, take }) => {
       const part = (state: EventState, order: string, limit: unknown = take): unknown =>
-        sql`select * from (select ${FRONT_COLUMNS} from ${tx.table("events")} ${indexOf(tx, state)}
+        sql`select * from (select ${FRONT_COLUMNS} from ${eventsIn(tx, state)}
         where state = ${sql.lit(state)} and schedule_id = ${id} ${sql.raw(order)} limit ${limit}) as ${sql.id(state)}`;
       const parts = sideBySide
         ? [part("QUEUED", "order by scheduled + 0, serial"), part("WAITING", "order by due_at")]
