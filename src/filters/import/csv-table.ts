@@ -2,7 +2,7 @@ import { type Held, ambiguous, invalid, isHeld, quote } from "../../held.js";
 import { unguard } from "../export/csv-cells.js";
 import { type CsvLayout, isBlank } from "./csv-layout.js";
 import { type CsvRow, CsvSplitter } from "./csv-splitter.js";
-import { isDateText, isEpoch } from "./date-text.js";
+import { isDateText, isEpoch, stopsInsideNumber } from "./date-text.js";
 import { FILE_FIELD } from "./options.js";
 import { type ImportSource, type Splitter, split } from "./source.js";
 import { type Field, type Table, hasSeparateAccents } from "./table.js";
@@ -65,9 +65,12 @@ function findRepeat(names: string[]): string | null {
 
 /** Unnamed columns at the end count only if they are in use. Most are a trailing separator. */
 function widthOf({ header, sample }: CsvLayout): number {
+  // Where the rows differ in length, a few cells there are more likely a stray separator's doing.
+  const isEven =
+    sample.length > 1 && sample.every(({ cells }) => cells.length === header.cells.length);
   const isUsed = (index: number): boolean =>
     header.cells[index]!.trim() !== "" ||
-    sample.filter(({ cells }) => cells[index]?.trim()).length > sample.length / 2;
+    sample.filter(({ cells }) => cells[index]?.trim()).length > (isEven ? 0 : sample.length / 2);
   let width = header.cells.length;
   while (width > 1 && !isUsed(width - 1)) width--;
   return width;
@@ -93,6 +96,8 @@ class DataRows implements Splitter<CsvRow> {
   private readonly splitter: CsvSplitter;
   /** Empty cells past the last column are harmless if the header or every row has them. */
   private readonly widest: number;
+  private previous: CsvRow | null = null;
+  private endsInDigit = false;
 
   constructor(
     private readonly layout: CsvLayout,
@@ -107,12 +112,14 @@ class DataRows implements Splitter<CsvRow> {
     const { header } = this.layout;
     const found: CsvRow[] = [];
     const fault = this.splitter.push(text, isLast, found);
+    if (text !== "") this.endsInDigit = /\d/.test(text.at(-1)!);
     for (const row of found) {
       if (row.line <= header.line || isBlank(row.cells)) continue;
       if (repeatsHeader(row.cells, header)) continue;
-      const flaw = this.checkWidth(row) ?? this.checkSwallowed(row);
+      const flaw =
+        this.checkWidth(row) ?? this.checkSwallowed(row) ?? (isLast ? this.checkEnd(row) : null);
       if (isHeld(flaw)) return flaw;
-      rows.push(row);
+      rows.push((this.previous = row));
     }
     return fault;
   }
@@ -129,7 +136,17 @@ class DataRows implements Splitter<CsvRow> {
       : `Put quotes around any cell that contains ${quote(separator)}, or name the extra column.`;
     return invalid(
       FILE_FIELD,
-      `Line ${line}: ${quote(cells.join(separator))} has ${cells.length} ${cells.length === 1 ? "cell" : "cells"}, but the header on line ${header.line} has ${width}. ${advice}`,
+      `Line ${line}: ${quote(cells.join(separator))} has ${cells.length} ${cells.length === 1 ? "cell" : "cells"}, but the header on line ${header.line} ${header.cells.length > width ? "names" : "has"} ${width}. ${advice}`,
+    );
+  }
+
+  /** What is left of a date that a broken download cut off can be another valid date. */
+  private checkEnd({ cells, line }: CsvRow): Held | null {
+    const [last, above] = [cells.at(-1)!.trim(), this.previous?.cells.at(-1)!.trim() ?? ""];
+    if (!this.endsInDigit || !stopsInsideNumber(last, above)) return null;
+    return ambiguous(
+      FILE_FIELD,
+      `Line ${line}: the file ends in ${quote(last)}, which looks cut short beside ${quote(above)}. Export it again or, if it is whole, end it with a line break.`,
     );
   }
 

@@ -119,3 +119,9 @@ export function isDateText(text: string): boolean {
 export function isEpoch(text: string): boolean {
   return EPOCH.test(text) && !text.startsWith("0");
 }
+
+/** Written like the ISO date or time `whole`, but only up to the middle of one of its numbers. */
+export function stopsInsideNumber(text: string, whole: string): boolean {
+  const shapeOf = (written: string): string => written.replace(/\d/g, "0").replaceAll("+", "-");
+  return shapeOf(whole).startsWith("0000-00-00") && shapeOf(whole).startsWith(`${shapeOf(text)}0`);
+}

@@ -36,14 +36,16 @@ export async function findRecordsPath(
   // A lone object is a record or a wrapper, and only its end shows how many lists it has.
   const splitter = new JsonSplitter(null);
   const { outline } = splitter;
-  const untilSecondValue = split(source, {
+  // A second one must be whole to count, as it may be junk after a wrapper.
+  const untilThirdValue = split(source, {
     push(text, isLast, stops: true[]) {
       const fault = splitter.push(text, isLast, []);
-      if (outline.topValues > 1) stops.push(true);
+      if (outline.topValues > 2) stops.push(true);
       return fault;
     },
   });
-  for await (const stop of untilSecondValue) return isHeld(stop) ? stop : "";
+  for await (const stop of untilThirdValue) return isHeld(stop) ? stop : "";
+  if (outline.topValues > 1) return "";
 
   const lists = listsOfRecords(outline);
   const keyNames = options.keyField == null ? KEY_NAMES : [foldName(options.keyField)];

@@ -139,3 +139,36 @@ describe("the time column", () => {
     },
   );
 });
+
+describe("the end of a file", () => {
+  const start = "id,created\n1,2026-01-20T10:00:00+05:30\n2,";
+
+  it.each(["2026-01-2", "2026-01-21T10:00:00+0"])("is held where it was cut at %s", async (end) => {
+    expect(await read(start + end)).toMatchObject({
+      reason: "AMBIGUOUS",
+      message: expect.stringContaining(`Line 3: the file ends in "${end}"`),
+    });
+  });
+
+  it.each([
+    ["2026-01-2\n", "2026-01-02"],
+    ["2026-01-2\r", "2026-01-02"],
+    ['"2026-01-2"', "2026-01-02"],
+    ["2026-01-21", "2026-01-21"],
+    ["2026-01-21T10:00:00+05:30", "2026-01-21T04:30:00.000Z"],
+  ])("is whole at %j", async (end, time) => {
+    expect((await timesOf(start + end))[1]).toBe(time);
+  });
+
+  it("is blamed for junk after a large JSON wrapper", async () => {
+    const orders = Array.from({ length: 3000 }, (_, id) => ({ id, created: "2026-01-01" }));
+    expect(await read(`${JSON.stringify({ orders })}\n{"id":"x`)).toMatchObject({
+      message: expect.stringContaining("Line 2"),
+    });
+  });
+});
+
+it("keeps an unnamed last column that few rows fill, if every row has it", async () => {
+  const records = await read("id,created,\n1,2026-01-01,a\n2,2026-01-02,\n3,2026-01-03,\n");
+  expect(records).toMatchObject([{ data: { "column 3": "a" } }, { key: "2" }, { key: "3" }]);
+});
