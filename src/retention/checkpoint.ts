@@ -24,19 +24,25 @@ const session = new Session();
 session.connect();
 
 /** Brings the heap to rest and writes its snapshot to `fd`. */
-export async function checkpoint(fd: number): Promise<void> {
+export async function checkpoint(fd: number, fireTimeouts: () => boolean): Promise<void> {
   // Also before, so that what catching up allocates on first use is in every snapshot.
   await catchUp();
   beginPoolSlab();
   await emptyNodesOwnLogs();
-  // Finalizers run between collections, one registry a turn, and what they let go needs another.
+  await collect();
+  // Only now, when Node has dropped the timeouts that nothing listens to.
+  if (fireTimeouts()) await collect();
+  await moveBuffersOutOfHeap();
+  writeHeapSnapshot(`/dev/fd/${fd}`);
+  await catchUp();
+}
+
+/** Finalizers run between collections, one registry a turn, and what they let go needs another. */
+async function collect(): Promise<void> {
   for (let pass = 0; pass < 3; pass++) {
     for (let turn = 0; turn < TURNS_FOR_FINALIZERS; turn++) await nextTurn();
     gc!();
   }
-  await moveBuffersOutOfHeap();
-  writeHeapSnapshot(`/dev/fd/${fd}`);
-  await catchUp();
 }
 
 /**

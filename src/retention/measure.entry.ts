@@ -16,6 +16,7 @@ import {
   runsPerReport,
   WARM_UP_RUNS,
 } from "./protocol.js";
+import { watchSignalTimeouts } from "./signal-timeouts.js";
 
 /** How long a run may wait with nothing but unreferenced timers left to wake it. */
 const IDLE_GRACE_MS = 2000;
@@ -101,10 +102,11 @@ const holder = {
   [Symbol.toStringTag]: TASK_HOLDER,
   task: await loadTask(job.file).catch((error: unknown) => fail("failed", error)),
 };
+const fireTimeouts = watchSignalTimeouts();
 for (const [index, runs] of [WARM_UP_RUNS, job.cycles, job.cycles].entries()) {
   await runRound(holder.task, runs);
   send({ type: "progress", stage: "snapshot", runs: run });
-  await checkpoint(CHILD_FD.snapshots[index]!);
+  await checkpoint(CHILD_FD.snapshots[index]!, fireTimeouts);
   send({ type: "snapshot", index });
 }
 await writeSources(CHILD_FD.sources);

@@ -71,6 +71,43 @@ test("everyday work is not taken for a leak", async () => {
   expect(await measure(file)).toMatchObject({ retainedBytes: 0, retainers: [] });
 });
 
+test("a signal's timeout is no leak, and has fired by the next round", async () => {
+  const file = writeTask({
+    "task.mjs": `const deadline = AbortSignal.timeout(600_000);
+      let runs = 0, first;
+      export default function run(event, { signal }) {
+        const either = AbortSignal.any([signal, AbortSignal.timeout(600_000)]);
+        either.throwIfAborted();
+        deadline.throwIfAborted();
+        first ??= AbortSignal.timeout(600_000);
+        if (first.aborted !== ++runs > 10) throw new Error("It fired at the wrong time.");
+      }`,
+  });
+  expect(await measure(file)).toMatchObject({ retainedBytes: 0 });
+});
+
+test("a leak of timers has one holder", async () => {
+  const file = writeTask({ "task.mjs": "export default () => void setInterval(() => {}, 1e6);" });
+  const { retainers, retainedBytes } = await measure(file);
+  expect(retainers[0].bytes).toBeGreaterThan(0.9 * retainedBytes);
+  expect(retainers[0].path.join()).toContain("timerListMap");
+});
+
+test("a path through a TypeScript import has only names from the source", async () => {
+  const file = writeTask({
+    "task.ts": `import { remember } from "./store.ts";
+      export default function run(event: { id: string }) { remember(event.id); }`,
+    "store.ts": `const seen: string[] = [];
+      export const format = (id: string) => id.trim();
+      export function remember(id: string) { seen.push(id); }`,
+  });
+  expect((await measure(file)).retainers[0].path.slice(0, 3)).toEqual([
+    "the task (function run at task.ts:2)",
+    "[import] (store.ts)",
+    "seen (Array)",
+  ]);
+});
+
 test("a FinalizationRegistry counts for its living entries alone", async () => {
   const source = (keep) => `const registry = new FinalizationRegistry(() => {});
     const target = {};

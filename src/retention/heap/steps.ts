@@ -40,8 +40,23 @@ export class StepNamer {
     const parent = this.walk.parent[node]!;
     if (node === this.walk.task) return { text: `the task (${kind})`, named: true };
     if (parent <= 0) return { text: kind === "global" ? "globalThis" : kind, named: true };
+    if (this.isCompiledExports(node)) return null;
+    // Every export's getter leads to the whole module, so the one that the walk took says nothing.
+    const file = this.isCompiledExports(parent) && / in (.+)$/.exec(kind)?.[1];
+    if (file) return { text: `[import] (${file})`, named: false };
     const label = this.labelOf(parent, this.walk.parentEdge[node]!, node);
     return label === null ? null : { text: `${label} (${kind})`, named: !label.startsWith("[") };
+  }
+
+  /** What an import is in TypeScript that runs as CommonJS. The source has no such variable. */
+  private isCompiledExports(node: number): boolean {
+    const { heap } = this;
+    const edge = this.walk.parentEdge[node]!;
+    if (edge < 0 || typeOfEdge(heap, edge) !== "context") return false;
+    return (
+      heap.strings.startsWith(heap.edgeName[edge]!, "import_") &&
+      follow(heap, node, "__esModule") >= 0
+    );
   }
 
   private kindOf(node: number): string | null {
@@ -92,6 +107,8 @@ export class StepNamer {
     const name = heap.strings.get(heap.edgeName[edge]!);
     if (edgeType === "context") return this.spell(name);
     if (edgeType === "property") {
+      // Node links its timers both ways, which would split one leak between two holders.
+      if (name === "_idleNext" || name === "_idlePrev") return "next timer";
       return this.spell(name, parentType === "object" ? nameOfNode(heap, parent) : "Function");
     }
     if (edgeType === "shortcut") return "[bound argument]";
