@@ -42,10 +42,12 @@ function cronInWords(cron: string): string {
   const fields = cronFields(cron);
   const eitherDayField = [fields.at(-3), fields.at(-1)].every((field) => !field?.startsWith("*"));
   try {
-    return cronstrue.toString(fields.join(" "), {
+    const words = cronstrue.toString(fields.join(" "), {
       use24HourTimeFormat: true,
       logicalAndDayFields: !eitherDayField,
     });
+    // Its words for seconds within the first minute of one hour.
+    return words.replace(/on the hour, between (\d\d:00) and \1/, "during the minute of $1");
   } catch {
     return `On the cron line ${fields.join(" ")}`;
   }

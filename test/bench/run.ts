@@ -9,19 +9,25 @@ import { summarise, table, type Summary } from "./lib/report.js";
 import { query } from "./lib/store.js";
 import type { Workload } from "./lib/workload.js";
 
-const USAGE = `Usage: npm run bench -- [--json] [--quick] [--all] [workload...]
+const USAGE = `Usage: npm run -s bench -- [--json] [--quick] [--all] [workload...]
 
   --json   print every sample as JSON
   --quick  small sizes, only to check that the workloads run
   --all    include the long workloads
 
-PostgreSQL is DATABASE_URL, or a throwaway cluster.`;
+It rebuilds dist/ first. PostgreSQL is DATABASE_URL, or a throwaway cluster.`;
 
 const flag = { type: "boolean", default: false } as const;
-const { values: flags, positionals: names } = parseArgs({
-  options: { json: flag, quick: flag, all: flag, help: flag },
-  allowPositionals: true,
-});
+const { values: flags, positionals: names } = readArguments();
+
+function readArguments() {
+  try {
+    const options = { json: flag, quick: flag, all: flag, help: flag };
+    return parseArgs({ options, allowPositionals: true });
+  } catch (error) {
+    return refuse(`${(error as Error).message.split(". ")[0]}.\n\n${USAGE}`);
+  }
+}
 
 function refuse(message: string): never {
   console.error(message);

@@ -128,6 +128,7 @@ test.each([
   ],
   [{ once: NEW_YEAR }, "Once, at 2027-01-01T00:00:00Z"],
   [{ ...utc("@daily"), end: NEW_YEAR }, "At 00:00 (UTC), until 2027-01-01T00:00:00Z"],
+  [utc("* 0 9 * * MON"), "Every second, during the minute of 09:00, only on Monday (UTC)"],
   [utc("0 0 13 * 5"), "At 00:00, on day 13 of the month, and on Friday (UTC)"],
   [utc("0 0 */2 * 5"), "At 00:00, every 2 days in a month, only on Friday (UTC)"],
 ])("%j in words", (input, words) => {

@@ -97,7 +97,7 @@ export function SnapshotFacts({ snapshot }: { snapshot: Snapshot }): VNode {
       <Facts
         of={{
           Taken: <Time at={snapshot.takenAt} relative />,
-          "Data last changed": <Time at={snapshot.dataChangedAt} />,
+          "Data last written": <Time at={snapshot.dataChangedAt} />,
           Conditions: conditions.join(", and ") || null,
         }}
       />

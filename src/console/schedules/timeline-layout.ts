@@ -25,7 +25,7 @@ export interface Stretch {
   hasLater: boolean;
 }
 
-const END_OF_TIME = "9999-12-31T00:00:00Z";
+const END_OF_TIME = "9999-12-31T23:59:59.999Z";
 
 export async function loadStretch(
   client: Client,

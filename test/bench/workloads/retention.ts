@@ -8,6 +8,9 @@ import type { Row } from "../lib/workload.js";
 
 const FIXTURES = packageFile("test/fixtures/tasks");
 
+const SMALL_CHECK = ["--cycles=50", "--allowed-bytes=255", "--measure=heap-and-buffers", "--json"];
+const CHECK_TIME = { subject: "Duly", unit: "s", better: "lower", target: "< 2 s" } as const;
+
 const SNAPSHOT_SCRIPT = `
   class Needle {}
   const [count, file] = process.argv.slice(2);
@@ -27,27 +30,33 @@ function node(...args: string[]) {
 /** Every leak and its clean twin, each time with the same verdict, or the workload fails. */
 function checkEveryPair(repeats: number): Row {
   const seconds = [];
-  const flags = ["--cycles=50", "--allowed-bytes=255", "--measure=heap-and-buffers", "--json"];
   const pairs = JSON.parse(readFileSync(join(FIXTURES, "expected.json"), "utf8"));
   for (const { file, leaks, bufferBytes, holder } of pairs) {
     for (let repeat = 0; repeat < repeats; repeat++) {
       const started = performance.now();
-      const report = JSON.parse(node("dist/cli/main.js", "check", join(FIXTURES, file), ...flags));
+      const report = JSON.parse(
+        node("dist/cli/main.js", "check", join(FIXTURES, file), ...SMALL_CHECK),
+      );
       seconds.push((performance.now() - started) / 1000);
       assert.equal(report.withinAllowance, !leaks, file);
       assert.equal(report.bufferBytes, bufferBytes, file);
       if (leaks) assert.match(report.retainers[0].path.join(), new RegExp(holder), file);
     }
   }
-  const measure = "duly check on a small task, 50 cycles";
-  return {
-    measure,
-    subject: "Duly",
-    unit: "s",
-    samples: seconds,
-    better: "lower",
-    target: "< 2 s",
-  };
+  return { ...CHECK_TIME, measure: "duly check on a small task, 50 cycles", samples: seconds };
+}
+
+/** Its compiler is loaded into the measured process, and makes each snapshot larger. */
+function checkTypeScript(folder: string, repeats: number): Row {
+  const file = join(folder, "task.ts");
+  writeFileSync(file, "const ids: string[] = []; export default (event) => ids.push(event.id);");
+  const samples = Array.from({ length: repeats }, () => {
+    const started = performance.now();
+    const report = JSON.parse(node("dist/cli/main.js", "check", file, ...SMALL_CHECK));
+    assert.match(report.retainers[0].path.join(), /ids/);
+    return (performance.now() - started) / 1000;
+  });
+  return { ...CHECK_TIME, measure: "The same in TypeScript", samples };
 }
 
 function checkOwnScheduler(cycles: number): Row {
@@ -105,6 +114,7 @@ export default {
     try {
       return [
         checkEveryPair(quick ? 1 : 10),
+        checkTypeScript(folder, quick ? 1 : 10),
         checkOwnScheduler(quick ? 150 : 1000),
         ...compareReaders(folder, "small", 0, quick ? 3 : 7),
         ...compareReaders(folder, "large", quick ? 100_000 : 400_000, quick ? 1 : 3),
