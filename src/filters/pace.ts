@@ -1,6 +1,6 @@
 import type { Dialect } from "../db/engine.js";
 import { stopwatch } from "../time/clock.js";
-import { SLICE_ROWS } from "./slices.js";
+import { SLICE_ROWS, SLICES_AT_ONCE } from "./slices.js";
 
 const TARGET_MS = 25;
 const FEWEST_ROWS = 400;
@@ -14,7 +14,7 @@ export class Pace {
   rows: number;
 
   constructor(private readonly dialect: Dialect) {
-    this.rows = dialect === "sqlite" ? SLICE_ROWS / 2 : SLICE_ROWS;
+    this.rows = dialect === "sqlite" ? SLICE_ROWS / 2 : SLICE_ROWS * SLICES_AT_ONCE[dialect];
   }
 
   /** `rows` is how many `transaction` takes, if it is fewer than were offered. */

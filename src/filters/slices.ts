@@ -1,9 +1,13 @@
 // SQLite works on the main thread, and a trigger must not wait for a million rows.
 
 import { setImmediate, setTimeout } from "node:timers/promises";
+import type { Dialect } from "../db/engine.js";
 
 export const SLICE_ROWS = 2000;
 export const SLICE_BYTES = 1_000_000;
+
+/** How many slices a long write takes at a time. On PostgreSQL each costs five round trips. */
+export const SLICES_AT_ONCE: Record<Dialect, number> = { sqlite: 1, postgres: 3 };
 
 /** Lets timers and other requests run. */
 export function yieldEventLoop(): Promise<void> {

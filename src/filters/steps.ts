@@ -7,7 +7,14 @@ import { repeatedKey } from "./draft.js";
 import type { IncomingRecord } from "./import/incoming.js";
 import { type Dimension, gathered, scatteredIn } from "./locality.js";
 import { type RecordInput, checkKey, defineRecord } from "./record.js";
-import { SLICE_BYTES, SLICE_ROWS, rowWeight, slicesOf, yieldEventLoop } from "./slices.js";
+import {
+  SLICE_BYTES,
+  SLICE_ROWS,
+  SLICES_AT_ONCE,
+  rowWeight,
+  slicesOf,
+  yieldEventLoop,
+} from "./slices.js";
 import type { Step, Steps } from "./writer.js";
 
 const GATHERED_SLICES = 20;
@@ -23,26 +30,30 @@ class Batch {
   private readonly keys = new Set<string>();
   private weight = 0;
   private scattered: Dimension | null = null;
+  private readonly stepBytes: number;
 
-  constructor(private readonly mayGather: boolean) {}
+  constructor(private readonly dialect: Dialect) {
+    this.stepBytes = SLICE_BYTES * SLICES_AT_ONCE[dialect];
+  }
 
   /** False if its key is here already. */
   add(record: IncomingRecord): boolean {
     const wasShort = this.weight < SLICE_BYTES;
     this.records.push(record);
     this.weight += weightOf(record);
-    if (this.mayGather && wasShort && this.weight >= SLICE_BYTES)
+    // PostgreSQL writes no page at a commit, and gains more from reading the file while it works.
+    if (this.dialect === "sqlite" && wasShort && this.weight >= SLICE_BYTES)
       this.scattered = scatteredIn(this.records);
     return this.keys.add(record.key).size === this.records.length;
   }
 
   get isFull(): boolean {
-    return this.weight >= SLICE_BYTES * (this.scattered ? GATHERED_SLICES : 1);
+    return this.weight >= this.stepBytes * (this.scattered ? GATHERED_SLICES : 1);
   }
 
   *steps(): Generator<Step> {
     const records = this.scattered ? gathered(this.records, this.scattered) : this.records;
-    for (const slice of slicesOf(records, SLICE_BYTES, weightOf)) {
+    for (const slice of slicesOf(records, this.stepBytes, weightOf)) {
       yield (draft, session) => draft.save(session, slice);
     }
   }
@@ -52,9 +63,7 @@ export async function* importSteps(
   slices: AsyncIterable<IncomingRecord[] | Held>,
   dialect: Dialect,
 ): Steps {
-  // PostgreSQL writes no page at a commit, and gains more from reading the file while it works.
-  const mayGather = dialect === "sqlite";
-  let batch = new Batch(mayGather);
+  let batch = new Batch(dialect);
   for await (const slice of slices) {
     if (isHeld(slice)) return yield slice;
     for (const record of slice) {
@@ -66,7 +75,7 @@ export async function* importSteps(
       if (!batch.add(record)) return yield repeatedKey(record);
       if (!batch.isFull) continue;
       yield* batch.steps();
-      batch = new Batch(mayGather);
+      batch = new Batch(dialect);
     }
   }
   yield* batch.steps();

@@ -1,8 +1,19 @@
 import { expect, test } from "vitest";
 import { ok, startDuly } from "../../support/harness.js";
-import { keysOf, live, march, numbered, openStore, save, saveFilter, stored } from "./support.js";
+import {
+  keysOf,
+  live,
+  LONG_IMPORT,
+  march,
+  numbered,
+  openStore,
+  save,
+  saveFilter,
+  stored,
+} from "./support.js";
 
 const time = march(5);
+const lastKey = numbered(LONG_IMPORT).at(-1).key;
 
 test("saving adds or replaces by key, and counts each kind", async () => {
   const duly = await startDuly();
@@ -135,14 +146,14 @@ function csv(count: number, note: (index: number) => string) {
 test("an unchanged import stores no version, even with its columns in another order", async () => {
   const duly = await startDuly();
   const store = await openStore(duly.db);
-  const text = csv(4500, () => "first");
+  const text = csv(LONG_IMPORT, () => "first");
   ok(await duly.client.importRecords({ collection: "orders", text }));
   const before = await store.versions();
   const reordered = text.replace(/^(.*),(.*)$/gm, "$2,$1");
   expect(await duly.client.importRecords({ collection: "orders", text: reordered })).toMatchObject({
     added: 0,
     changed: 0,
-    unchanged: 4500,
+    unchanged: LONG_IMPORT,
   });
   expect(await store.versions()).toEqual(before);
 });
@@ -152,7 +163,7 @@ test.each([
   ["a key that was unchanged", `k000000,${time},first`, '"k000000"'],
   ["a key that was changed", `k000001,${time},first`, '"k000001"'],
   ["a key that was added", `k003500,${time},x`, '"k003500"'],
-  ["a key from the line before", `k004499,${time},x`, '"k004499"'],
+  ["a key from the line before", `${lastKey},${time},x`, `"${lastKey}"`],
   ["a key that is too long", `${"k".repeat(501)},${time},x`, "500"],
 ])("an import that ends in %s changes nothing", async (_, lastLine, named) => {
   const duly = await startDuly();
@@ -160,10 +171,10 @@ test.each([
   ok(await duly.client.importRecords({ collection: "orders", text: csv(3000, () => "first") }));
   const before = [await store.versions(), await store.collections()];
 
-  const text = csv(4500, (index) => (index % 2 === 0 ? "first" : "second")) + lastLine;
+  const text = csv(LONG_IMPORT, (index) => (index % 2 === 0 ? "first" : "second")) + lastLine;
   for (const collection of ["orders", "new"]) {
     const held: any = await duly.client.importRecords({ collection, text });
-    expect(held.message).toContain("Line 4502");
+    expect(held.message).toContain(`Line ${LONG_IMPORT + 2}`);
     expect(held.message).toContain(named);
   }
   expect(await duly.client.collection({ name: "new" })).toBeNull();

@@ -1,14 +1,19 @@
-import { onTestFinished } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { Database } from "../../../src/db/database.js";
 import { createFilters } from "../../../src/filters/service.js";
+import { SLICE_ROWS, SLICES_AT_ONCE } from "../../../src/filters/slices.js";
 import type { Tables } from "../../../src/filters/tables.js";
 import { TIMING, type Timing } from "../../../src/filters/timing.js";
 import { silentLogger } from "../../../src/logger.js";
 import { TABLE_SETS } from "../../../src/migrations.js";
 import { ManualClock } from "../../../src/time/clock.js";
-import { START, ok, type startDuly } from "../../support/harness.js";
+import { START, ok, postgresUrl, type startDuly } from "../../support/harness.js";
 
 export type Duly = Awaited<ReturnType<typeof startDuly>>;
+
+/** The rows that an import writes at a time. */
+export const STEP = SLICE_ROWS * SLICES_AT_ONCE[postgresUrl ? "postgres" : "sqlite"];
+export const LONG_IMPORT = 2 * STEP + 500;
 
 export const LAST_7_DAYS = { last: 7, unit: "DAY", includeCurrent: true, timeZone: "UTC" } as const;
 export const ALL_OF_2026 = { from: "2026-01-01", to: "2026-12-31", timeZone: "UTC" };
@@ -146,7 +151,11 @@ export async function stalledImport(
     reached();
     await finished;
   }
+  const before = (await store.versions()).length;
   const result = store.filters.importRecords(collection, slices());
   await stalled;
+  // The reader runs ahead of the last whole step's commit.
+  const written = async () => (await store.versions()).length - before;
+  await expect.poll(written, { timeout: 30_000 }).toBe(2 * STEP);
   return { finish: () => (finish(), result) };
 }

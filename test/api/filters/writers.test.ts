@@ -12,10 +12,12 @@ import {
   snap,
   stalledImport,
   stored,
+  LONG_IMPORT,
+  STEP,
 } from "./support.js";
 
 const original = numbered(100);
-const replacement = numbered(4500, (n) => ({ n, replaced: true }));
+const replacement = numbered(LONG_IMPORT, (n) => ({ n, replaced: true }));
 const extra = { key: "extra", time: march(9), data: {} };
 
 async function start() {
@@ -61,14 +63,14 @@ test("nothing of an import shows until it ends, and a save waits behind it", asy
     await stalledImport(store, replacement),
     await stalledImport(store, replacement, "new"),
   ];
-  expect((await store.versions()).length).toBeGreaterThan(8000);
+  expect((await store.versions()).length).toBeGreaterThan(4 * STEP);
   expect((await duly.client.collections({})).nodes).toMatchObject([{ name: "orders", count: 100 }]);
   expect(await live(duly, march(10))).toEqual(original);
   const { id } = await snap(duly, march(10));
 
   const waiting = save(duly, [extra]);
-  expect(await imports[0].finish()).toMatchObject({ added: 4400, changed: 100 });
-  expect(await imports[1].finish()).toMatchObject({ added: 4500 });
+  expect(await imports[0].finish()).toMatchObject({ added: LONG_IMPORT - 100, changed: 100 });
+  expect(await imports[1].finish()).toMatchObject({ added: LONG_IMPORT });
   expect(await waiting).toMatchObject({ added: 1 });
   expect(await live(duly, march(10))).toEqual([...replacement, extra]);
   expect(await frozen(duly, id)).toEqual(original);
@@ -114,7 +116,7 @@ test("the sweeper clears an abandoned import that no writer follows", async () =
   const store = await openStore(duly.db, { lease: 600_000 });
   await stalledImport(store, replacement);
   await store.sweep();
-  expect(await store.versions()).toHaveLength(4000);
+  expect(await store.versions()).toHaveLength(2 * STEP);
   await expireLeases(store);
   await store.sweep();
   expect([await store.versions(), await store.collections()]).toEqual([[], []]);
