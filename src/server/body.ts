@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { grouped, LIMITS } from "../limits.js";
 import { refusal } from "./errors.js";
+import { cutLongLists } from "./long-lists.js";
 
 /** `{}` is two bytes to send and some sixty to hold, so the size of a body is not bound enough. */
 const MAX_CONTAINERS = 2_000_000;
@@ -24,7 +25,8 @@ export async function readJsonBody(request: Request): Promise<Buffer> {
 
 export function parseJson(name: string, bytes: Buffer): unknown {
   if (!isUtf8(bytes)) throw refusal(400, "BAD_REQUEST", `${name} is not valid UTF-8.`);
-  if (bytes.length > MAX_CONTAINERS && countContainers(bytes) > MAX_CONTAINERS) {
+  const { json, containers } = cutLongLists(bytes);
+  if (containers > MAX_CONTAINERS) {
     throw refusal(
       413,
       "BODY_TOO_LARGE",
@@ -32,7 +34,7 @@ export function parseJson(name: string, bytes: Buffer): unknown {
     );
   }
   try {
-    return JSON.parse(bytes.toString().replace(/^\uFEFF/, ""));
+    return JSON.parse(json.toString().replace(/^\uFEFF/, ""));
   } catch {
     throw refusal(400, "BAD_REQUEST", `${name} is not valid JSON.`);
   }
@@ -64,20 +66,6 @@ async function discard(reader: ReadableStreamDefaultReader<Uint8Array>): Promise
     size += value.length;
   }
   await reader.cancel();
-}
-
-const [QUOTE, BACKSLASH, BRACE, BRACKET] = Buffer.from('"\\{[');
-
-function countContainers(json: Buffer): number {
-  let count = 0;
-  let inString = false;
-  for (let index = 0; index < json.length; index++) {
-    const byte = json[index];
-    if (byte === QUOTE) inString = !inString;
-    else if (byte === BACKSLASH) index++;
-    else if (!inString && (byte === BRACE || byte === BRACKET)) count++;
-  }
-  return count;
 }
 
 function tooLarge(): Error {

@@ -1,5 +1,6 @@
 import {
   getNamedType,
+  GraphQLFloat,
   GraphQLInputObjectType,
   type GraphQLSchema,
   type GraphQLType,
@@ -18,7 +19,7 @@ const MANY_UNKNOWN_FIELDS = 3;
  * - For each unknown field it writes an error that quotes the whole object, up to fifty times.
  *   Such an object is refused here, in one error.
  * - It checks every item of a list before a resolver can count them. Every list of input objects
- *   is held past `LIMITS.listItems`, so a longer one is cut to one item over.
+ *   or numbers is held past `LIMITS.listItems`, so a longer one is cut to one item over.
  */
 export function checkVariables(
   schema: GraphQLSchema,
@@ -33,8 +34,10 @@ export function checkVariables(
 function checkValue(variable: string, value: unknown, wrapped: GraphQLType | undefined): void {
   if (typeof value !== "object" || value === null) return;
   const type = getNamedType(wrapped);
-  if (!(type instanceof GraphQLInputObjectType)) return;
-  if (Array.isArray(value)) value.length = Math.min(value.length, LIMITS.listItems + 1);
+  const isObject = type instanceof GraphQLInputObjectType;
+  if (Array.isArray(value) && (isObject || type === GraphQLFloat))
+    value.length = Math.min(value.length, LIMITS.listItems + 1);
+  if (!isObject) return;
   const fields = type.getFields();
   for (const item of (Array.isArray(value) ? value : [value]) as unknown[]) {
     if (typeof item !== "object" || item === null || Array.isArray(item)) continue;
