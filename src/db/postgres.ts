@@ -109,7 +109,10 @@ export class PostgresEngine implements Engine {
   }
 
   async enrol(exclusive: boolean): Promise<Enrolment | null> {
-    if (!(await this.relay.join(exclusive))) return null;
+    // A server's loops need a connection next, and two sign-ins take no longer than one.
+    const signIn = this.pools.background.query("select 1").catch(() => {});
+    const [isJoined] = await Promise.all([this.relay.join(exclusive), signIn]);
+    if (!isJoined) return null;
     // A live server may have lost its lock with its connection, so a shared lock proves nothing.
     return { aloneAt: exclusive ? this.realClock.now() : null };
   }

@@ -1,4 +1,4 @@
-import { STATUS_CODES } from "node:http";
+import { STATUS_CODES } from "../node-http.js";
 import type { AttemptOutcome } from "../action.js";
 
 const LONGEST_RETRY_AFTER_MS = 3_600_000;
