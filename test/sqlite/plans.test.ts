@@ -11,21 +11,21 @@ const states = ["QUEUED", "WAITING", "RUNNING"] as const;
 const page = { order: "NEWEST_FIRST", after: null, limit: 10 } as const;
 const later = { ...page, after: [1, 1, 0] as events.EventCursor };
 
-test.each<[string, (read: Session) => Promise<unknown>]>([
-  ["a claim side by side", (read) => findFronts(read, [{ id: 1, take: 1 }], true)],
-  ["a claim in a queue", (read) => findFronts(read, [{ id: 1, take: 1 }], false)],
-  ["the search for lost leases", (read) => findExpired(read, 1)],
-  ["the oldest pending event", (read) => oldestPending(read, 1)],
-  ["the search for a filter's events", (read) => isFilterScheduled(read, "a")],
-  ["a page", (read) => events.listEvents(read, { states }, page)],
-  ["a later page", (read) => events.listEvents(read, { states, from: 1, to: 2 }, later)],
-  ["one schedule's page", (read) => events.listEvents(read, { states, schedule: "a" }, later)],
-  ["each schedule's page", (read) => events.listEventsOfEach(read, [1], { states }, page)],
-  ["a count", (read) => events.countEvents(read, { states, schedule: "a", from: 1 })],
-  ["each schedule's count", (read) => events.countEventsOfEach(read, [1], { states })],
-  ["a search by prefix", (read) => events.schedulesWithEvents(read, { states, prefix: "a" })],
-  ["cancelling", (read) => events.moveEvents(read, [1], { states }, "CANCELLED", 1)],
-])("%s reads no finished event", async (_, use) => {
+test.each<[string, (read: Session) => Promise<unknown>, number]>([
+  ["a claim side by side", (read) => findFronts(read, [{ id: 1, take: 1 }], true), 2],
+  ["a claim in a queue", (read) => findFronts(read, [{ id: 1, take: 1 }], false), 3],
+  ["the search for lost leases", (read) => findExpired(read, 1), 1],
+  ["the oldest pending event", (read) => oldestPending(read, 1), 4],
+  ["the search for a filter's events", (read) => isFilterScheduled(read, "a"), 3],
+  ["a page", (read) => events.listEvents(read, { states }, page), 3],
+  ["a later page", (read) => events.listEvents(read, { states, from: 1, to: 2 }, later), 3],
+  ["one schedule's page", (read) => events.listEvents(read, { states, schedule: "a" }, later), 3],
+  ["each schedule's page", (read) => events.listEventsOfEach(read, [1], { states }, page), 3],
+  ["a count", (read) => events.countEvents(read, { states, schedule: "a", from: 1 }), 3],
+  ["each schedule's count", (read) => events.countEventsOfEach(read, [1], { states }), 3],
+  ["a search by prefix", (read) => events.schedulesWithEvents(read, { states, prefix: "a" }), 3],
+  ["cancelling", (read) => events.moveEvents(read, [1], { states }, "CANCELLED", 1), 3],
+])("%s reads no finished event", async (_, use, searches) => {
   const { read } = await open(":memory:", TABLE_SETS as any);
   const run = vi.spyOn(read, "run");
   await use(read);
@@ -38,7 +38,7 @@ test.each<[string, (read: Session) => Promise<unknown>]>([
     const details = rows.map((row) => row["detail"]);
     reads.push(...details.filter((detail) => /^(SEARCH|SCAN) events?\b/.test(detail)));
   }
-  expect(reads).not.toEqual([]);
+  expect(reads).toHaveLength(searches);
   expect(reads.filter((detail) => !/INDEX events_(queued|waiting|running)/.test(detail))).toEqual(
     [],
   );
