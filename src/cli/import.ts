@@ -1,4 +1,3 @@
-import { setFlagsFromString } from "node:v8";
 import { type Command, InvalidArgumentError } from "commander";
 import type { FileSource } from "../filters/import/file-source.js";
 import type { DateOrder, ImportOptions, NumericTimeUnit } from "../filters/import/options.js";
@@ -62,6 +61,7 @@ async function importFrom(
 ): Promise<{ result: RecordChanges | Held; notes: string[] }> {
   const { readRecords } = await import("../filters/import/read-records.js");
   const { openFilters } = await import("../open-filters.js");
+  const { setFlagsFromString } = await import("node:v8");
   let notes: string[] = [];
   const slices = readRecords(source, flags, (read) => {
     const percent = Math.floor((100 * read.bytes) / source.size);

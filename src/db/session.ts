@@ -21,6 +21,7 @@ export class Session {
   readonly dialect: Dialect;
   private readonly schema: string | null;
   private readonly kysely: Kysely<unknown>;
+  private withoutSchema: Kysely<unknown> | undefined;
 
   constructor(
     engine: Engine,
@@ -47,7 +48,7 @@ export class Session {
 
   /** Raw SQL has its schema from `table`, so the search for names to add it to is left out. */
   compile(statement: RawBuilder<unknown>): CompiledQuery {
-    return statement.compile(this.kysely.withoutPlugins());
+    return statement.compile((this.withoutSchema ??= this.kysely.withoutPlugins()));
   }
 
   /** A table's name for raw SQL. The builder adds PostgreSQL's schema by itself. */

@@ -5,7 +5,7 @@ import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promi
 import { pathToFileURL } from "node:url";
 import { writeHeapSnapshot } from "node:v8";
 import { packageFile } from "../package-files.js";
-import { SOURCE_MARK } from "./protocol.js";
+import { SCRIPT_URL, SOURCE_MARK } from "./protocol.js";
 
 const TURNS_FOR_FINALIZERS = 10;
 const TURNS_TO_CATCH_UP = 3;
@@ -88,8 +88,7 @@ export async function writeSources(fd: number): Promise<void> {
   const urls = new Map<string, string>();
   const dist = `${pathToFileURL(packageFile("dist")).href}/`;
   session.on("Debugger.scriptParsed", ({ params }) => {
-    // Evaluated code may have been made from data.
-    if (/^(node:|file:|\/)/.test(params.url)) urls.set(params.scriptId, params.url);
+    if (SCRIPT_URL.test(params.url)) urls.set(params.scriptId, params.url);
   });
   await session.post("Debugger.enable");
   for (const [scriptId, url] of urls) {

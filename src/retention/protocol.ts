@@ -33,6 +33,9 @@ export const CHILD_FD = { messages: 3, job: 4, sources: 5, snapshots: [6, 7, 8] 
 /** The first character of a script in the sources file. The runtime is Node and what loads the task. */
 export const SOURCE_MARK = { task: "T", runtime: "R" } as const;
 
+/** A script of Node or from a file, as against evaluated code, which may have been made from data. */
+export const SCRIPT_URL = /^(node:|file:|\/)/;
+
 export interface Progress {
   stage: "loading" | "running" | "snapshot" | "reading";
   /** How many runs have finished. */

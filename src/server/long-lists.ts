@@ -1,7 +1,7 @@
 import { LIMITS } from "../limits.js";
 
 const [QUOTE, BACKSLASH, COMMA, BRACE, BRACKET, END_BRACE, END_BRACKET] = Buffer.from('"\\,{[}]');
-/** With less, a body has no list to cut, nor too many objects. */
+/** A shorter body is cheap to parse whole, and cannot have too many objects. */
 const SHORTEST_COSTLY_BYTES = 1_000_000;
 const DEEPEST_CUT = 8;
 

@@ -1,3 +1,4 @@
+import { SCRIPT_URL } from "../protocol.js";
 import { follow, type HeapSnapshot, nameOfNode, typeOfEdge, typeOfNode } from "./snapshot.js";
 import { fileName, filePath } from "./source-lines.js";
 import type { Vocabulary } from "./vocabulary.js";
@@ -8,6 +9,12 @@ export interface Step {
   text: string;
   /** A variable or a property, as against one of a collection's many members. */
   named: boolean;
+}
+
+interface Script {
+  url: string;
+  /** As a path prints it. */
+  file: string;
 }
 
 const PRIMITIVES: Record<string, string> = {
@@ -23,7 +30,7 @@ const PRIMITIVES: Record<string, string> = {
 /** The only place where a heap's names become words, so the only one that could disclose data. */
 export class StepNamer {
   private readonly heap: HeapSnapshot;
-  private readonly urls = new Map<number, string | null>();
+  private readonly scripts = new Map<number, Script | null>();
   private exportNames: Map<number, number> | undefined;
 
   constructor(
@@ -72,21 +79,20 @@ export class StepNamer {
     const name = nameOfNode(this.heap, node);
     if (name === "native_bind") return "bound function";
     const shared = follow(this.heap, node, "shared");
-    if (!this.urls.has(shared)) this.urls.set(shared, this.urlOf(shared));
-    const url = this.urls.get(shared);
-    const isNodes = url?.startsWith("node:");
-    const isKnown = isNodes ? this.vocabulary.has(name) : this.vocabulary.isTasks(name);
+    if (!this.scripts.has(shared)) this.scripts.set(shared, this.scriptOf(shared));
+    const script = this.scripts.get(shared);
+    const isKnown = script?.url.startsWith("node:")
+      ? this.vocabulary.has(name)
+      : this.vocabulary.isTasks(name);
     const title = isKnown ? `function ${name}` : "function";
-    if (!url) return title;
-    const file = isNodes
-      ? url
-      : (/.*\/node_modules\/(.+)/.exec(filePath(url))?.[1] ?? fileName(url));
+    if (!script) return title;
+    const { url, file } = script;
     const ranOn = this.heap.line[node];
     const line = ranOn && this.vocabulary.lineOf(url, ranOn, this.heap.column[node]!);
     return line ? `${title} at ${file}:${line}` : `${title} in ${file}`;
   }
 
-  private urlOf(shared: number): string | null {
+  private scriptOf(shared: number): Script | null {
     const { heap } = this;
     const script = Math.max(
       follow(heap, shared, "script"),
@@ -94,7 +100,9 @@ export class StepNamer {
     );
     if (script < 0) return null;
     const url = nameOfNode(heap, script).replace("system / Script / ", "");
-    return /^(node:|file:|\/)/.test(url) ? url : null;
+    if (!SCRIPT_URL.test(url)) return null;
+    if (url.startsWith("node:")) return { url, file: url };
+    return { url, file: /.*\/node_modules\/(.+)/.exec(filePath(url))?.[1] ?? fileName(url) };
   }
 
   private labelOf(parent: number, edge: number, node: number): string | null {
