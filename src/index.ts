@@ -1,8 +1,8 @@
-import { openApp } from "./app.js";
+import { openApp } from "./app/app.js";
 import { type Client, createClient } from "./client/index.js";
-import { checkOptionNames, type DulyOptions } from "./options.js";
+import { checkOptionNames, type DulyOptions } from "./app/options.js";
 
-export type { Task, TaskContext, TaskEvent } from "./action.js";
+export type { Task, TaskContext, TaskEvent } from "./actions/kind.js";
 export type { Client, DulyOptions };
 
 export interface Duly {

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { SetupError } from "../errors.js";
-import { grouped } from "../limits.js";
+import { SetupError } from "../base/errors.js";
+import { grouped } from "../base/limits.js";
 import { dbOption, jsonOption, type OutputOptions, printResult } from "./output.js";
 
 export function defineBackup(program: Command): void {

@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { basename, extname, resolve } from "node:path";
-import type { RetentionCheck } from "../action.js";
-import { type Held, invalid, isHeld, notFound, outOfRange, quote } from "../held.js";
-import { LIMITS } from "../limits.js";
+import type { RetentionCheck } from "../actions/kind.js";
+import { type Held, invalid, isHeld, notFound, outOfRange, quote } from "../base/held.js";
+import { LIMITS } from "../base/limits.js";
 import { defineCheck } from "../retention/define.js";
 import { parseSize, sizeInWords } from "../retention/sizes.js";
 import { parseDuration } from "../time/duration.js";

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { CopyProgress } from "../db/copy.js";
-import { SetupError } from "../errors.js";
-import { grouped } from "../limits.js";
+import { SetupError } from "../base/errors.js";
+import { grouped } from "../base/limits.js";
 import {
   jsonOption,
   type OutputOptions,
@@ -23,7 +23,7 @@ export function defineCopy(program: Command): void {
       if (from.includes("://")) throw new SetupError("--from takes a SQLite file, not a URL.");
       if (!isPostgresUrl(to)) throw new SetupError("--to takes a postgres:// URL.");
       const { copyDatabase } = await import("../db/copy.js");
-      const { TABLE_SETS } = await import("../migrations.js");
+      const { TABLE_SETS } = await import("../app/migrations.js");
 
       const line = progressLine();
       const copying = copyDatabase({ from, to, sets: TABLE_SETS, onProgress: showOn(line) });

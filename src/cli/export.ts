@@ -1,9 +1,9 @@
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { type Command, Option } from "commander";
-import { SetupError } from "../errors.js";
-import type { ExportFormat } from "../filters/export/write-records.js";
-import { type Held, invalid, isHeld, missing } from "../held.js";
+import { SetupError } from "../base/errors.js";
+import type { ExportFormat } from "../records/export/write-records.js";
+import { type Held, invalid, isHeld, missing } from "../base/held.js";
 import { dbOption, jsonOption, printHeld } from "./output.js";
 
 interface ExportFlags {
@@ -41,8 +41,8 @@ export function defineExport(program: Command): void {
 async function runExport(flags: ExportFlags): Promise<Held | null> {
   const selection = selectionOf(flags);
   if (isHeld(selection)) return selection;
-  const { writeRecords } = await import("../filters/export/write-records.js");
-  const { openFilters } = await import("../open-filters.js");
+  const { writeRecords } = await import("../records/export/write-records.js");
+  const { openFilters } = await import("../app/open-filters.js");
   const { isPostgresUrl } = await import("../db/database.js");
   if (!isPostgresUrl(flags.db) && !existsSync(flags.db)) {
     throw new SetupError(`There is no database at ${flags.db}. Check --db.`);

@@ -1,9 +1,9 @@
 import { type Command, InvalidArgumentError } from "commander";
-import type { FileSource } from "../filters/import/file-source.js";
-import type { DateOrder, ImportOptions, NumericTimeUnit } from "../filters/import/options.js";
-import type { RecordChanges } from "../filters/record.js";
-import { type Held, isHeld } from "../held.js";
-import { grouped } from "../limits.js";
+import type { FileSource } from "../records/import/file-source.js";
+import type { DateOrder, ImportOptions, NumericTimeUnit } from "../records/import/options.js";
+import type { RecordChanges } from "../records/record.js";
+import { type Held, isHeld } from "../base/held.js";
+import { grouped } from "../base/limits.js";
 import { type ProgressLine, dbOption, jsonOption, printResult, progressLine } from "./output.js";
 
 interface ImportFlags extends ImportOptions {
@@ -37,7 +37,7 @@ export function defineImport(program: Command): void {
 }
 
 async function runImport(file: string, flags: ImportFlags): Promise<void> {
-  const { openFileSource } = await import("../filters/import/file-source.js");
+  const { openFileSource } = await import("../records/import/file-source.js");
   const progress = progressLine();
   const source = await openFileSource(file, (bytes) =>
     progress.update(`Receiving: ${grouped(bytes)} bytes`),
@@ -59,8 +59,8 @@ async function importFrom(
   flags: ImportFlags,
   progress: ProgressLine,
 ): Promise<{ result: RecordChanges | Held; notes: string[] }> {
-  const { readRecords } = await import("../filters/import/read-records.js");
-  const { openFilters } = await import("../open-filters.js");
+  const { readRecords } = await import("../records/import/read-records.js");
+  const { openFilters } = await import("../app/open-filters.js");
   const { setFlagsFromString } = await import("node:v8");
   let notes: string[] = [];
   const slices = readRecords(source, flags, (read) => {

@@ -2,8 +2,8 @@
 import { readFileSync } from "node:fs";
 import nodeModule from "node:module";
 import { Command } from "commander";
-import { codeOf, messageOf } from "../errors.js";
-import { packageFile } from "../package-files.js";
+import { codeOf, messageOf } from "../base/errors.js";
+import { packageFile } from "../base/package-files.js";
 import { defineBackup } from "./backup.js";
 import { defineCopy } from "./copy.js";
 import { defineCheck } from "./check.js";

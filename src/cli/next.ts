@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { isHeld } from "../held.js";
+import { isHeld } from "../base/held.js";
 import { systemClock } from "../time/clock.js";
 import { type OutputOptions, jsonOption, printHeld, printResult } from "./output.js";
 
@@ -23,9 +23,9 @@ export function defineNext(program: Command): void {
 }
 
 async function showNext(cron: string, options: NextOptions): Promise<void> {
-  const { previewCadence } = await import("../time/cadence-preview.js");
+  const { previewCadence } = await import("../time/cadences/preview.js");
   const { formatInstant } = await import("../time/instant.js");
-  const { readAnchor } = await import("../time/window.js");
+  const { readAnchor } = await import("../time/windows/window.js");
   const { formatWallTime } = await import("../time/zone.js");
 
   const after = readAnchor("after", options.after, systemClock.now());

@@ -1,5 +1,5 @@
 import { Option } from "commander";
-import { type Held, isHeld } from "../held.js";
+import { type Held, isHeld } from "../base/held.js";
 import { stopwatch } from "../time/clock.js";
 
 /** `failed` is also the status of a retention check that is over its allowance. */

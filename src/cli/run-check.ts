@@ -1,5 +1,5 @@
-import { isHeld } from "../held.js";
-import { grouped } from "../limits.js";
+import { isHeld } from "../base/held.js";
+import { grouped } from "../base/limits.js";
 import { type Progress, totalRuns, WARM_UP_RUNS } from "../retention/protocol.js";
 import { type CheckReport, verdictInWords, WHAT_IS_COUNTED } from "../retention/report.js";
 import { runCheck } from "../retention/run-check.js";

@@ -1,9 +1,9 @@
 import { unescape } from "node:querystring";
-import { type App, openApp } from "../app.js";
-import { SetupError } from "../errors.js";
-import { isHeld, quote } from "../held.js";
-import type { Logger } from "../logger.js";
-import type { DulyOptions } from "../options.js";
+import { type App, openApp } from "../app/app.js";
+import { SetupError } from "../base/errors.js";
+import { isHeld, quote } from "../base/held.js";
+import type { Logger } from "../base/logger.js";
+import type { DulyOptions } from "../app/options.js";
 import { parseSize } from "../retention/sizes.js";
 import { type Port, resolveHost, takePort } from "../server/listen.js";
 import { createLog, type LogLevel } from "../server/log.js";

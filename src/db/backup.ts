@@ -3,7 +3,7 @@ import { constants, existsSync } from "node:fs";
 import { copyFile, link, open, rm, stat, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import Sqlite from "better-sqlite3";
-import { codeOf, messageOf, SetupError } from "../errors.js";
+import { codeOf, messageOf, SetupError } from "../base/errors.js";
 
 export interface Backup {
   file: string;

@@ -2,7 +2,7 @@
 // run out; SQLite has no round trips to save, and runs one prepared statement for each row.
 import { type Expression, type RawBuilder, sql } from "kysely";
 import { Cell, POSITION } from "./engine.js";
-import { postgresArray } from "./postgres-array.js";
+import { postgresArray } from "./postgres/array.js";
 import type { Session } from "./session.js";
 
 export type Columns<Row> = { [Name in keyof Row]-?: "bigint" | "text" };

@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import { SetupError } from "../errors.js";
+import { SetupError } from "../base/errors.js";
 import { requireInstallation } from "./backup.js";
 import { insertRows } from "./batch.js";
 import { countRows, describeTable, haveSameRows, slicesOf, type Table } from "./copy-table.js";

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { sql } from "kysely";
-import { messageOf, SetupError } from "../errors.js";
-import { isHeld } from "../held.js";
-import { type Logger, silentLogger } from "../logger.js";
+import { messageOf, SetupError } from "../base/errors.js";
+import { isHeld } from "../base/held.js";
+import { type Logger, silentLogger } from "../base/logger.js";
 import { type Clock, stopwatch } from "../time/clock.js";
 import { Broadcast } from "./broadcast.js";
 import type { Dialect, Engine, Enrolment, Lane, WriteOptions } from "./engine.js";
@@ -145,9 +145,9 @@ export class Database {
 
 async function openEngine(location: string, log: Logger): Promise<Engine> {
   if (isPostgresUrl(location))
-    return new (await import("./postgres.js")).PostgresEngine(location, log);
+    return new (await import("./postgres/engine.js")).PostgresEngine(location, log);
   if (location.trim() === "" || looksLikeUrl(location)) {
     throw new SetupError("give a file name or a postgres:// URL.");
   }
-  return new (await import("./sqlite.js")).SqliteEngine(location);
+  return new (await import("./sqlite/engine.js")).SqliteEngine(location);
 }

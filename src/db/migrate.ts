@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { sql } from "kysely";
-import { SetupError } from "../errors.js";
+import { SetupError } from "../base/errors.js";
 import type { Dialect } from "./engine.js";
 import type { Session } from "./session.js";
 

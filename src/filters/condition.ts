@@ -1,5 +1,5 @@
-import { type Held, invalid, isHeld, missing } from "../held.js";
-import { checkCount, checkText, jsonText } from "../limits.js";
+import { type Held, invalid, isHeld, missing } from "../base/held.js";
+import { checkCount, checkText, jsonText } from "../base/limits.js";
 
 export const OPERATORS = [
   "EQ",

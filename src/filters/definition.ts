@@ -1,7 +1,7 @@
-import { type Held, isHeld, within } from "../held.js";
-import { checkName } from "../limits.js";
-import { windowInWords } from "../time/window-words.js";
-import { type WindowDefinition, type WindowInput, defineWindow } from "../time/window.js";
+import { type Held, isHeld, within } from "../base/held.js";
+import { checkName } from "../base/limits.js";
+import { windowInWords } from "../time/windows/words.js";
+import { type WindowDefinition, type WindowInput, defineWindow } from "../time/windows/window.js";
 import {
   type Condition,
   type ConditionInput,

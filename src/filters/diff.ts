@@ -1,6 +1,6 @@
-import type { Reader } from "./reader.js";
-import { type StoredRecord, sameContent } from "./record.js";
-import { type Place, type PlacedRecord, type View, membershipOf } from "./view.js";
+import type { Reader } from "../records/read/reader.js";
+import { type StoredRecord, sameContent } from "../records/record.js";
+import { type Place, type PlacedRecord, type View, membershipOf } from "../records/read/view.js";
 
 /** Placed where its `after` is. */
 export interface RecordEdit extends Place {

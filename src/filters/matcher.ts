@@ -1,8 +1,8 @@
 // Conditions are decided here and never in SQL, so both databases give the same answer.
 
-import type { Json } from "../limits.js";
+import type { Json } from "../base/limits.js";
 import type { Condition, Scalar } from "./condition.js";
-import { compareText } from "./text-order.js";
+import { compareText } from "../records/text-order.js";
 
 /** Whether a record's data, as JSON text, meets every condition. */
 export function matcherFor(conditions: readonly Condition[]): (data: string) => boolean {

@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
 import type { Database } from "../db/database.js";
 import type { Session } from "../db/session.js";
-import { type Held, conflict, isHeld, notFound, quote } from "../held.js";
-import type { PageRequest } from "../page.js";
+import { type Held, conflict, isHeld, notFound, quote } from "../base/held.js";
+import type { PageRequest } from "../base/page.js";
 import type { Clock } from "../time/clock.js";
-import { type Window, readAnchor, resolveWindow } from "../time/window.js";
+import { type Window, readAnchor, resolveWindow } from "../time/windows/window.js";
 import { type FilterInput, defineFilter } from "./definition.js";
-import { lockCollectionNamed } from "./store/collections.js";
+import { lockCollectionNamed } from "../records/collection-store.js";
 import {
   type Filter,
   type FilterState,
@@ -18,8 +18,8 @@ import {
   removeFilter,
 } from "./store/filters.js";
 import { newestSnapshot } from "./store/snapshots.js";
-import { noSuchCollection } from "./turns.js";
-import type { View } from "./view.js";
+import { noSuchCollection } from "../records/write/turns.js";
+import type { View } from "../records/read/view.js";
 
 export interface LiveRun extends View, FilterState {
   window: Window;

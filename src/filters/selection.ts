@@ -1,6 +1,6 @@
-import { type Held, invalid, missing, outOfRange } from "../held.js";
-import { LIMITS, checkCount } from "../limits.js";
-import { type UnitRange, lastUnits } from "../time/last-units.js";
+import { type Held, invalid, missing, outOfRange } from "../base/held.js";
+import { LIMITS, checkCount } from "../base/limits.js";
+import { type UnitRange, lastUnits } from "../time/windows/last-units.js";
 
 export interface SelectionInput {
   savedDay?: number | null;

@@ -1,21 +1,21 @@
 import type { Database } from "../db/database.js";
 import type { Session } from "../db/session.js";
-import { type Held, isHeld } from "../held.js";
-import type { Logger } from "../logger.js";
+import { type Held, isHeld } from "../base/held.js";
+import type { Logger } from "../base/logger.js";
 import type { Clock } from "../time/clock.js";
-import type { Window } from "../time/window.js";
-import { Collections } from "./collections.js";
-import type { IncomingRecord } from "./import/incoming.js";
-import { Reader } from "./reader.js";
-import { type DataRecord, type RecordChanges, toDataRecord } from "./record.js";
+import type { Window } from "../time/windows/window.js";
+import { Collections } from "../records/collections.js";
+import type { IncomingRecord } from "../records/import/incoming.js";
+import { Reader } from "../records/read/reader.js";
+import { type DataRecord, type RecordChanges, toDataRecord } from "../records/record.js";
 import { type IsFilterScheduled, SavedFilters } from "./saved-filters.js";
 import { Snapshots, noSuchSnapshot } from "./snapshots.js";
 import { lockFilter } from "./store/filters.js";
-import { Sweeper } from "./sweeper.js";
-import { TIMING, type Timing } from "./timing.js";
-import { Turns, noSuchCollection } from "./turns.js";
-import type { View } from "./view.js";
-import { Writer } from "./writer.js";
+import { Sweeper } from "../records/write/sweeper.js";
+import { TIMING, type Timing } from "../records/timing.js";
+import { Turns, noSuchCollection } from "../records/write/turns.js";
+import type { View } from "../records/read/view.js";
+import { Writer } from "../records/write/writer.js";
 
 export interface FiltersOptions {
   db: Database;

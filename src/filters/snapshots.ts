@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
 import type { Database } from "../db/database.js";
 import type { Session } from "../db/session.js";
-import { type Held, conflict, isHeld, notFound, quote } from "../held.js";
+import { type Held, conflict, isHeld, notFound, quote } from "../base/held.js";
 import type { Clock } from "../time/clock.js";
-import { readAnchor } from "../time/window.js";
-import type { Reader } from "./reader.js";
+import { readAnchor } from "../time/windows/window.js";
+import type { Reader } from "../records/read/reader.js";
 import type { LiveRun, SavedFilters } from "./saved-filters.js";
-import { lockCollection, updateCollection } from "./store/collections.js";
+import { lockCollection, updateCollection } from "../records/collection-store.js";
 import { lockFilter } from "./store/filters.js";
 import {
   type Snapshot,
@@ -17,10 +17,10 @@ import {
   snapshotsBefore,
   snapshotsById,
 } from "./store/snapshots.js";
-import { plannedSweep } from "./sweeper.js";
-import type { Timing } from "./timing.js";
-import { VersionsRemoved } from "./version-loader.js";
-import type { View } from "./view.js";
+import { plannedSweep } from "../records/write/sweeper.js";
+import type { Timing } from "../records/timing.js";
+import { VersionsRemoved } from "../records/read/version-loader.js";
+import type { View } from "../records/read/view.js";
 
 export function noSuchSnapshot(field: string, id: string): Held {
   return notFound(

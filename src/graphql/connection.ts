@@ -1,7 +1,7 @@
 import type { InputFieldRef, ObjectRef } from "@pothos/core";
 import { GraphQLError } from "graphql";
-import { grouped, isStorable, LIMITS } from "../limits.js";
-import type { PageRequest } from "../page.js";
+import { grouped, isStorable, LIMITS } from "../base/limits.js";
+import type { PageRequest } from "../base/page.js";
 import { builder, type SchemaTypes } from "./builder.js";
 import type { Context } from "./context.js";
 

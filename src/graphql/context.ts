@@ -1,7 +1,7 @@
 import DataLoader from "dataloader";
 import { GraphQLError } from "graphql";
-import { grouped, LIMITS } from "../limits.js";
-import type { Services } from "../services.js";
+import { grouped, LIMITS } from "../base/limits.js";
+import type { Services } from "../app/services.js";
 
 export type { Services };
 export type Access = "FULL" | "READ_ONLY";

@@ -1,5 +1,5 @@
 import type { ObjectRef, UnionRef } from "@pothos/core";
-import { type Held, HELD_REASONS, isHeld } from "../held.js";
+import { type Held, HELD_REASONS, isHeld } from "../base/held.js";
 import { builder, type SchemaTypes } from "./builder.js";
 
 const HeldReasonType = builder.enumType("HeldReason", {

@@ -4,7 +4,7 @@ import { performance } from "node:perf_hooks";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { writeHeapSnapshot } from "node:v8";
-import { packageFile } from "../package-files.js";
+import { packageFile } from "../base/package-files.js";
 import { SCRIPT_URL, SOURCE_MARK } from "./protocol.js";
 
 const TURNS_FOR_FINALIZERS = 10;

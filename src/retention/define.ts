@@ -1,6 +1,6 @@
-import type { RetentionCheck } from "../action.js";
-import { type Held, invalid, isHeld, missing, outOfRange } from "../held.js";
-import { grouped, type Json, jsonText, LIMITS } from "../limits.js";
+import type { RetentionCheck } from "../actions/kind.js";
+import { type Held, invalid, isHeld, missing, outOfRange } from "../base/held.js";
+import { grouped, type Json, jsonText, LIMITS } from "../base/limits.js";
 import type { RetentionMeasure } from "./report.js";
 
 export interface RetentionCheckInput {

@@ -1,4 +1,4 @@
-import { type Held, isHeld } from "../held.js";
+import { type Held, isHeld } from "../base/held.js";
 import { wholeNumber } from "./define.js";
 import { judge, type RetentionReport } from "./report.js";
 

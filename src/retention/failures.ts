@@ -1,4 +1,4 @@
-import { grouped } from "../limits.js";
+import { grouped } from "../base/limits.js";
 import { formatDuration } from "../time/duration.js";
 import { type CheckJob, type Progress, runsPerReport, totalRuns } from "./protocol.js";
 import { sizeInWords } from "./sizes.js";

@@ -7,8 +7,8 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { Worker } from "node:worker_threads";
-import { messageOf } from "../errors.js";
-import { entryScript } from "../package-files.js";
+import { messageOf } from "../base/errors.js";
+import { entryScript } from "../base/package-files.js";
 import { exitInWords, overMemoryInWords, overTimeInWords } from "./failures.js";
 import { ProcessGroups, residentBytes } from "./processes.js";
 import {

@@ -1,4 +1,4 @@
-import type { RetentionCheck, TaskEvent } from "../action.js";
+import type { RetentionCheck, TaskEvent } from "../actions/kind.js";
 import type { Retainer } from "./report.js";
 
 /**

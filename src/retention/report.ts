@@ -1,4 +1,4 @@
-import type { RetentionCheck } from "../action.js";
+import type { RetentionCheck } from "../actions/kind.js";
 import { counted } from "./sizes.js";
 
 export const RETENTION_MEASURES = ["LISTED_BUFFERS", "BUFFERS", "HEAP_AND_BUFFERS"] as const;

@@ -1,8 +1,8 @@
 import { spawn } from "node:child_process";
-import type { RetentionCheck, TaskEvent } from "../action.js";
-import { type Held, quote, taskFailed } from "../held.js";
-import { LIMITS } from "../limits.js";
-import { entryScript } from "../package-files.js";
+import type { RetentionCheck, TaskEvent } from "../actions/kind.js";
+import { type Held, quote, taskFailed } from "../base/held.js";
+import { LIMITS } from "../base/limits.js";
+import { entryScript } from "../base/package-files.js";
 import type { Clock } from "../time/clock.js";
 import { formatInstant } from "../time/instant.js";
 import { ProcessGroups } from "./processes.js";

@@ -1,9 +1,9 @@
-import type { AttemptOutcome, RetentionCheck, TaskEvent } from "../action.js";
+import type { AttemptOutcome, RetentionCheck, TaskEvent } from "../actions/kind.js";
 import type { Database } from "../db/database.js";
-import { messageOf } from "../errors.js";
-import { busy, type Held, invalid, isHeld, missing, notFound, quote } from "../held.js";
-import type { Logger } from "../logger.js";
-import type { PageRequest } from "../page.js";
+import { messageOf } from "../base/errors.js";
+import { busy, type Held, invalid, isHeld, missing, notFound, quote } from "../base/held.js";
+import type { Logger } from "../base/logger.js";
+import type { PageRequest } from "../base/page.js";
 import type { Clock } from "../time/clock.js";
 import { defineCheck, type RetentionCheckInput } from "./define.js";
 import { verdictInWords } from "./report.js";

@@ -1,4 +1,4 @@
-import { grouped } from "../limits.js";
+import { grouped } from "../base/limits.js";
 
 const UNITS: Record<string, number> = {
   "": 1,

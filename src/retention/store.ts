@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Database } from "../db/database.js";
-import { isStorable } from "../limits.js";
-import type { PageRequest } from "../page.js";
+import { isStorable } from "../base/limits.js";
+import type { PageRequest } from "../base/page.js";
 import type { CheckReport } from "./report.js";
 import type { RetentionTables } from "./tables.js";
 

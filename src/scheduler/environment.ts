@@ -1,11 +1,11 @@
 import type { EventEmitter } from "node:events";
-import type { AttemptOutcome, TaskContext, TaskEvent } from "../action.js";
+import type { AttemptOutcome, TaskContext, TaskEvent } from "../actions/kind.js";
 import type { Database } from "../db/database.js";
 import type { Session } from "../db/session.js";
-import type { Held } from "../held.js";
-import type { Logger } from "../logger.js";
+import type { Held } from "../base/held.js";
+import type { Logger } from "../base/logger.js";
 import type { Clock } from "../time/clock.js";
-import type { Window } from "../time/window.js";
+import type { Window } from "../time/windows/window.js";
 import type { Action, FinalStatus } from "./model.js";
 
 /** As the API takes it. The features behind `Actions` know the parts. */

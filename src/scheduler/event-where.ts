@@ -1,4 +1,4 @@
-import { type Held, isHeld } from "../held.js";
+import { type Held, isHeld } from "../base/held.js";
 import { parseDuration } from "../time/duration.js";
 import type { EventOrigin, EventState, EventStatus } from "./model.js";
 import type { EventFilter } from "./store/events.js";

@@ -1,7 +1,7 @@
-import type { RetentionCheck, WebhookTarget } from "../action.js";
-import type { Held } from "../held.js";
-import type { CadenceDefinition } from "../time/cadence.js";
-import type { Window, WindowDefinition } from "../time/window.js";
+import type { RetentionCheck, WebhookTarget } from "../actions/kind.js";
+import type { Held } from "../base/held.js";
+import type { CadenceDefinition } from "../time/cadences/cadence.js";
+import type { Window, WindowDefinition } from "../time/windows/window.js";
 
 export const CATCH_UP_MODES = ["REPLAY", "FUTURE_ONLY", "LATEST", "ASK"] as const;
 export const SCHEDULE_STATES = ["ACTIVE", "PAUSED", "HELD", "ENDED"] as const;

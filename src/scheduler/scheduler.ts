@@ -1,5 +1,5 @@
-import { conflict, type Held } from "../held.js";
-import { Loop } from "../loop.js";
+import { conflict, type Held } from "../base/held.js";
+import { Loop } from "../base/loop.js";
 import { ManualClock } from "../time/clock.js";
 import { formatInstant } from "../time/instant.js";
 import { type Activity, type Environment, POLL_MS, TOPIC } from "./environment.js";

@@ -2,9 +2,9 @@
 // spans; those past the cursor come from the cadence.
 import { setImmediate as yieldToOthers } from "node:timers/promises";
 import type { Session } from "../db/session.js";
-import { LIMITS } from "../limits.js";
-import type { Order, PageRequest } from "../page.js";
-import { type Cadence, type CadenceDefinition, cadenceOf } from "../time/cadence.js";
+import { LIMITS } from "../base/limits.js";
+import type { Order, PageRequest } from "../base/page.js";
+import { type Cadence, type CadenceDefinition, cadenceOf } from "../time/cadences/cadence.js";
 import type { Resumption } from "./change/pause.js";
 import type { EventOrigin, Schedule, SkipReason, Trigger, TriggerOutcome } from "./model.js";
 import { findTriggerEvents } from "./store/events.js";

@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { grouped, LIMITS } from "../limits.js";
+import { grouped, LIMITS } from "../base/limits.js";
 import { refusal } from "./errors.js";
 import { cutLongLists } from "./long-lists.js";
 

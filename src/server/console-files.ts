@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { extname } from "node:path";
-import { packageFile } from "../package-files.js";
+import { packageFile } from "../base/package-files.js";
 import { type Reply, textReply } from "./reply.js";
 
 const POLICY = [

@@ -1,6 +1,6 @@
 import { type ExecutionResult, GraphQLError } from "graphql";
 import { DatabaseUnavailable } from "../db/engine.js";
-import type { Logger } from "../logger.js";
+import type { Logger } from "../base/logger.js";
 
 /** A request that Duly will not run, with the HTTP status to answer. */
 export function refusal(

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { locatedError } from "graphql";
 import type { Plugin } from "graphql-yoga";
 import type { Services } from "../graphql/context.js";
-import type { Logger } from "../logger.js";
+import type { Logger } from "../base/logger.js";
 import { stopwatch } from "../time/clock.js";
 import { presentErrors } from "./errors.js";
 import { createOriginPolicy, type OriginPolicy } from "./origins.js";

@@ -2,8 +2,8 @@ import { createRequire } from "node:module";
 import type { Writable } from "node:stream";
 import { pino } from "pino";
 import type PinoPretty from "pino-pretty";
-import { codeOf, messageOf } from "../errors.js";
-import type { Logger } from "../logger.js";
+import { codeOf, messageOf } from "../base/errors.js";
+import type { Logger } from "../base/logger.js";
 
 export type LogLevel = keyof Logger | "silent";
 

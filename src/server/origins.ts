@@ -1,5 +1,5 @@
-import { SetupError } from "../errors.js";
-import { quote } from "../held.js";
+import { SetupError } from "../base/errors.js";
+import { quote } from "../base/held.js";
 import { refusal } from "./errors.js";
 import type { Reply } from "./reply.js";
 

@@ -1,6 +1,6 @@
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { packageFile } from "../package-files.js";
+import { packageFile } from "../base/package-files.js";
 import type { Reply } from "./reply.js";
 
 /** The page carries its own scripts, styles and fonts, and may talk to this server only. */

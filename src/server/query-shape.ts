@@ -12,7 +12,7 @@ import {
   type SelectionSetNode,
   type ValueNode,
 } from "graphql";
-import { grouped, LIMITS } from "../limits.js";
+import { grouped, LIMITS } from "../base/limits.js";
 import { overLimit } from "./errors.js";
 
 const MAX_SELECTIONS = 10_000;

@@ -1,6 +1,6 @@
 import { type DocumentNode, GraphQLError, parse } from "graphql";
 import { LRUCache } from "lru-cache";
-import { grouped } from "../limits.js";
+import { grouped } from "../base/limits.js";
 import { overLimit } from "./errors.js";
 import { checkQueryShape, tooDeep } from "./query-shape.js";
 

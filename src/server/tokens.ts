@@ -1,5 +1,5 @@
 import { createHash, timingSafeEqual } from "node:crypto";
-import { SetupError } from "../errors.js";
+import { SetupError } from "../base/errors.js";
 import type { Access } from "../graphql/context.js";
 import { refusal } from "./errors.js";
 

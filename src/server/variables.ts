@@ -7,8 +7,8 @@ import {
   type OperationDefinitionNode,
   typeFromAST,
 } from "graphql";
-import { quote } from "../held.js";
-import { LIMITS } from "../limits.js";
+import { quote } from "../base/held.js";
+import { LIMITS } from "../base/limits.js";
 import { refusal } from "./errors.js";
 
 /** An object with fewer unknown fields is left to graphql, which suggests the right spelling. */

@@ -2,7 +2,7 @@ import { type ExecutionResult, getOperationAST } from "graphql";
 import { createYoga, isAsyncIterable, type Plugin, type YogaServerOptions } from "graphql-yoga";
 import { type Access, createContext, type Services } from "../graphql/context.js";
 import { schema } from "../graphql/schema.js";
-import type { Logger } from "../logger.js";
+import type { Logger } from "../base/logger.js";
 import { presentErrors, refusal } from "./errors.js";
 import { readParams } from "./params.js";
 import { createDocumentCache, parseQuery } from "./query-text.js";

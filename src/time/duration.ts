@@ -1,4 +1,4 @@
-import { type Held, invalid, outOfRange, quote } from "../held.js";
+import { type Held, invalid, outOfRange, quote } from "../base/held.js";
 import { DAY, HOUR, MINUTE, SECOND } from "./calendar.js";
 
 /** A hundred years, which keeps every sum of an instant and a duration exact. */

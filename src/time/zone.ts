@@ -1,6 +1,6 @@
 // A wall time is what a zone's clocks show, written as the instant at which UTC's show the same.
 
-import { type Held, ambiguous, invalid, missing, quote } from "../held.js";
+import { type Held, ambiguous, invalid, missing, quote } from "../base/held.js";
 import { DAY, WEEKDAY_NAMES } from "./calendar.js";
 import { type OffsetSpan, isKnownZone, offsetSpanAt } from "./zone-offsets.js";
 

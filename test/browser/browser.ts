@@ -5,7 +5,7 @@ import axe from "axe-core";
 import { type Browser, chromium, type Page } from "playwright-core";
 import { afterAll, afterEach, beforeAll, expect, onTestFinished, vi } from "vitest";
 import { createClient } from "../../src/client/index.js";
-import { packageFile } from "../../src/package-files.js";
+import { packageFile } from "../../src/base/package-files.js";
 import { START } from "../support/harness.js";
 import { cleanUp, startServer } from "../support/process.js";
 

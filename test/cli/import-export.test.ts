@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import Sqlite from "better-sqlite3";
 import { afterEach, beforeEach, describe, expect, it } from "vitest";
-import { packageFile } from "../../src/package-files.js";
-import { lines } from "../filters/import/reading.js";
+import { packageFile } from "../../src/base/package-files.js";
+import { lines } from "../records/import/reading.js";
 import {
   cleanUp,
   runCommand,

@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from "vitest";
 import { printResult, progressLine } from "../../src/cli/output.js";
-import { missing } from "../../src/held.js";
+import { missing } from "../../src/base/held.js";
 
 afterEach(() => {
   process.exitCode = undefined;

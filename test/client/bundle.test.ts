@@ -1,6 +1,6 @@
 import { build } from "esbuild";
 import { expect, test } from "vitest";
-import { packageFile } from "../../src/package-files.js";
+import { packageFile } from "../../src/base/package-files.js";
 
 test("the built client bundles for a browser, with no server code", async () => {
   const { metafile } = await build({

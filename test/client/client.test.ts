@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { ClientError, createClient, paginate } from "../../src/client/index.js";
 import { REQUESTS, SUBSCRIPTIONS } from "../../src/client/operations.js";
-import { packageFile } from "../../src/package-files.js";
+import { packageFile } from "../../src/base/package-files.js";
 import { minute, ok, START, startDuly } from "../support/harness.js";
 
 const every10m = (name: string) => ({

@@ -1,6 +1,6 @@
 import ts from "typescript";
 import { expect, test } from "vitest";
-import { packageFile } from "../../src/package-files.js";
+import { packageFile } from "../../src/base/package-files.js";
 
 test("the types refuse a forgotten Held, a missing argument and a wrong enum value", () => {
   const program = ts.createProgram([packageFile("test/client/usage.ts")], {

@@ -4,7 +4,7 @@ import { decodeFile, toCsv } from "../../src/console/filters/files.js";
 import { fromWallTime, spanText, toWallTime } from "../../src/console/lib/time.js";
 import { scheduleInput, scheduleValues } from "../../src/console/schedules/schedule-values.js";
 import { extent, missedRuns, ticks } from "../../src/console/schedules/timeline-layout.js";
-import { writeRecords } from "../../src/filters/export/write-records.js";
+import { writeRecords } from "../../src/records/export/write-records.js";
 import { minute, ok, startDuly } from "../support/harness.js";
 
 describe("files", () => {

@@ -1,7 +1,7 @@
 import { sql } from "kysely";
 import { describe, expect, test } from "vitest";
 import { insertRows, selectEach, updateMatching } from "../../src/db/batch.js";
-import { conflict } from "../../src/held.js";
+import { conflict } from "../../src/base/held.js";
 import { newDatabase, startDuly } from "../support/harness.js";
 import { allNotes, columns, first, notes, open, second } from "../support/notes-database.js";
 

@@ -12,7 +12,7 @@ import { dirname, join } from "node:path";
 import { getOperationAST, parse, validate } from "graphql";
 import { afterEach, expect, test } from "vitest";
 import { schema } from "../../src/graphql/schema.js";
-import { packageFile } from "../../src/package-files.js";
+import { packageFile } from "../../src/base/package-files.js";
 import { START } from "../support/harness.js";
 import { cleanUp, startServer, temporaryFolder } from "../support/process.js";
 

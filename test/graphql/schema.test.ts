@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { buildSchema, findBreakingChanges, printSchema } from "graphql";
 import { expect, test } from "vitest";
 import { schema } from "../../src/graphql/schema.js";
-import { packageFile } from "../../src/package-files.js";
+import { packageFile } from "../../src/base/package-files.js";
 import { RELEASES } from "../support/release-fixture.js";
 
 test("schema.graphql is what the code prints; `npm run generate` mends it", () => {

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { createClient } from "../../src/client/index.js";
-import { packageFile } from "../../src/package-files.js";
+import { packageFile } from "../../src/base/package-files.js";
 import { minute, START } from "../support/harness.js";
 
 vi.setConfig({ testTimeout: 600_000, hookTimeout: 600_000 });

@@ -3,7 +3,7 @@ import Sqlite from "better-sqlite3";
 import { afterEach, expect, test } from "vitest";
 import { copyDatabase } from "../../src/db/copy.js";
 import { Database } from "../../src/db/database.js";
-import { TABLE_SETS } from "../../src/migrations.js";
+import { TABLE_SETS } from "../../src/app/migrations.js";
 import { SAVE, schedule } from "../server/support.js";
 import { minute, newDatabase, ok, scratchFolder, startDuly } from "../support/harness.js";
 import { query } from "../support/postgres-cluster.js";

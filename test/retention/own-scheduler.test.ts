@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { packageFile } from "../../src/package-files.js";
+import { packageFile } from "../../src/base/package-files.js";
 import { measure } from "./support.js";
 
 /** The retention benchmark runs the same task for 1,000. */

@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { vi } from "vitest";
-import { isHeld } from "../../src/held.js";
-import { packageFile } from "../../src/package-files.js";
+import { isHeld } from "../../src/base/held.js";
+import { packageFile } from "../../src/base/package-files.js";
 import { runCheck } from "../../src/retention/run-check.js";
 import { ManualClock } from "../../src/time/clock.js";
 import { scratchFolder } from "../support/harness.js";

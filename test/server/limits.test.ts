@@ -1,7 +1,7 @@
 import { buildClientSchema, getIntrospectionQuery, getNamedType, isInputObjectType } from "graphql";
 import { describe, expect, test } from "vitest";
 import { schema } from "../../src/graphql/schema.js";
-import { LIMITS } from "../../src/limits.js";
+import { LIMITS } from "../../src/base/limits.js";
 import { createDocumentCache, parseQuery } from "../../src/server/query-text.js";
 import { codesOf, JSON_TYPE, listen, SAVE, schedule } from "./support.js";
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { LIMITS } from "../../src/limits.js";
+import { LIMITS } from "../../src/base/limits.js";
 import { cutLongLists } from "../../src/server/long-lists.js";
 
 const OVER = LIMITS.listItems + 1;

@@ -1,7 +1,7 @@
 import { auditServer } from "graphql-http";
 import { expect, test, vi } from "vitest";
 import { DatabaseUnavailable } from "../../src/db/engine.js";
-import { silentLogger } from "../../src/logger.js";
+import { silentLogger } from "../../src/base/logger.js";
 import { startDuly } from "../support/harness.js";
 import { codesOf, JSON_TYPE, listen, SAVE, schedule } from "./support.js";
 

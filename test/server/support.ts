@@ -2,8 +2,8 @@ import { once } from "node:events";
 import { type IncomingMessage, request } from "node:http";
 import { text } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
-import { openApp } from "../../src/app.js";
-import type { DulyOptions } from "../../src/options.js";
+import { openApp } from "../../src/app/app.js";
+import type { DulyOptions } from "../../src/app/options.js";
 import { takePort } from "../../src/server/listen.js";
 import { newDatabase, START } from "../support/harness.js";
 

@@ -1,7 +1,7 @@
 // SQLite has no statistics here, and would as soon look for an unfinished event through all history.
 import { expect, test, vi } from "vitest";
 import type { Session } from "../../src/db/session.js";
-import { TABLE_SETS } from "../../src/migrations.js";
+import { TABLE_SETS } from "../../src/app/migrations.js";
 import * as events from "../../src/scheduler/store/events.js";
 import { isFilterScheduled } from "../../src/scheduler/store/inputs.js";
 import { findExpired, findFronts, oldestPending } from "../../src/scheduler/store/queue.js";

@@ -5,7 +5,7 @@ import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "no
 import { createServer } from "node:http";
 import { once } from "node:events";
 import { createDuly } from "../../src/index.js";
-import { packageFile } from "../../src/package-files.js";
+import { packageFile } from "../../src/base/package-files.js";
 import { startCluster } from "./postgres-cluster.js";
 import { FIXTURE_END, FIXTURE_SCHEMA, FIXTURE_TASKS, RELEASES } from "./release-fixture.js";
 

@@ -1,4 +1,4 @@
-import { packageFile } from "../../src/package-files.js";
+import { packageFile } from "../../src/base/package-files.js";
 
 export const RELEASES = packageFile("test/fixtures/releases");
 export const FIXTURE_SCHEMA = "duly_fixture";

@@ -2,12 +2,12 @@
 
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { isHeld } from "../../src/held.js";
-import { previewCadence } from "../../src/time/cadence-preview.js";
+import { isHeld } from "../../src/base/held.js";
+import { previewCadence } from "../../src/time/cadences/preview.js";
 import { parseDuration } from "../../src/time/duration.js";
 import { FIRST_INSTANT, LAST_INSTANT, isInstant } from "../../src/time/instant.js";
-import { windowInWords } from "../../src/time/window-words.js";
-import { defineWindow, readAnchor, resolveWindow } from "../../src/time/window.js";
+import { windowInWords } from "../../src/time/windows/words.js";
+import { defineWindow, readAnchor, resolveWindow } from "../../src/time/windows/window.js";
 import { checkTimeZone } from "../../src/time/zone.js";
 
 const oneOf = (words: string) => fc.constantFrom(...words.split("|"));

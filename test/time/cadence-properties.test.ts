@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { isHeld } from "../../src/held.js";
-import { type Cadence, cadenceOf, defineCadence } from "../../src/time/cadence.js";
+import { isHeld } from "../../src/base/held.js";
+import { type Cadence, cadenceOf, defineCadence } from "../../src/time/cadences/cadence.js";
 import { DAY, HOUR, MINUTE } from "../../src/time/calendar.js";
 import { CLOCK_CHANGES, ZONES, wallTimeFromIntl } from "./clock-changes.js";
 

@@ -1,12 +1,12 @@
 import { describe, expect, test } from "vitest";
-import { isHeld } from "../../src/held.js";
-import { cadenceInWords } from "../../src/time/cadence-words.js";
+import { isHeld } from "../../src/base/held.js";
+import { cadenceInWords } from "../../src/time/cadences/words.js";
 import {
   type CadenceInput,
   cadenceOf,
   defineCadence,
   sameCadence,
-} from "../../src/time/cadence.js";
+} from "../../src/time/cadences/cadence.js";
 import { LAST_INSTANT, formatInstant } from "../../src/time/instant.js";
 import { cronCases } from "./cases.js";
 

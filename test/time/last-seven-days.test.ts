@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { parseValue, valueFromASTUntyped } from "graphql";
 import { expect, test } from "vitest";
-import { defineWindow, resolveWindow } from "../../src/time/window.js";
+import { defineWindow, resolveWindow } from "../../src/time/windows/window.js";
 
 test("the manual's table of the last 7 days is true", () => {
   const page = readFileSync(new URL("../../docs/windows.md", import.meta.url), "utf8");

@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { Temporal } from "temporal-polyfill";
 import { expect, test } from "vitest";
-import { isHeld } from "../../src/held.js";
+import { isHeld } from "../../src/base/held.js";
 import { DAY, MINUTE } from "../../src/time/calendar.js";
 import { formatInstant } from "../../src/time/instant.js";
-import { WEEKDAYS } from "../../src/time/window-definition.js";
-import { windowInWords } from "../../src/time/window-words.js";
-import { defineWindow, resolveWindow } from "../../src/time/window.js";
+import { WEEKDAYS } from "../../src/time/windows/definition.js";
+import { windowInWords } from "../../src/time/windows/words.js";
+import { defineWindow, resolveWindow } from "../../src/time/windows/window.js";
 import { CLOCK_CHANGES } from "./clock-changes.js";
 
 const ANCHOR = Date.parse("2026-03-12T10:00:00Z");

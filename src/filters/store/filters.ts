@@ -1,9 +1,9 @@
 import { isAmong } from "../../db/batch.js";
 import type { Session } from "../../db/session.js";
-import { isStorable } from "../../limits.js";
-import type { PageRequest } from "../../page.js";
+import { isStorable } from "../../base/limits.js";
+import type { PageRequest } from "../../base/page.js";
 import type { FilterDefinition } from "../definition.js";
-import type { FilterRow, Tables } from "../tables.js";
+import type { FilterRow, Tables } from "../../records/tables.js";
 
 export interface Filter {
   id: string;

@@ -1,11 +1,11 @@
 import { sql } from "kysely";
 import { isAmong, selectEach } from "../../db/batch.js";
 import type { Session } from "../../db/session.js";
-import { isStorable } from "../../limits.js";
-import type { Window } from "../../time/window.js";
+import { isStorable } from "../../base/limits.js";
+import type { Window } from "../../time/windows/window.js";
 import type { FilterDefinition } from "../definition.js";
-import type { SnapshotRow, Tables } from "../tables.js";
-import type { View } from "../view.js";
+import type { SnapshotRow, Tables } from "../../records/tables.js";
+import type { View } from "../../records/read/view.js";
 
 export interface Snapshot extends View {
   id: string;

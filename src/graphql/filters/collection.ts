@@ -1,4 +1,4 @@
-import type { Collection } from "../../filters/collections.js";
+import type { Collection } from "../../records/collections.js";
 import { builder } from "../builder.js";
 import { connect, connectionType, pageArgs } from "../connection.js";
 import { DeletionResult } from "../held.js";

@@ -1,9 +1,9 @@
 import { type RecordEdit, editedSince, onlyIn } from "../../filters/diff.js";
-import { countItems } from "../../filters/reader.js";
+import { countItems } from "../../records/read/reader.js";
 import { checkComparable } from "../../filters/snapshots.js";
 import type { Snapshot } from "../../filters/store/snapshots.js";
-import type { Place, View } from "../../filters/view.js";
-import { type Held, isHeld } from "../../held.js";
+import type { Place, View } from "../../records/read/view.js";
+import { type Held, isHeld } from "../../base/held.js";
 import { builder } from "../builder.js";
 import { type Connection, type PageArgs, connectionType, pageArgs } from "../connection.js";
 import type { Context } from "../context.js";

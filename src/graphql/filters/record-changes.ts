@@ -1,5 +1,5 @@
-import { DATE_ORDERS, NUMERIC_TIME_UNITS } from "../../filters/import/options.js";
-import type { RecordChanges } from "../../filters/record.js";
+import { DATE_ORDERS, NUMERIC_TIME_UNITS } from "../../records/import/options.js";
+import type { RecordChanges } from "../../records/record.js";
 import { builder } from "../builder.js";
 import { orHeld } from "../held.js";
 
@@ -75,7 +75,7 @@ builder.mutationFields((t) => ({
       options: t.arg({ type: ImportOptionsType }),
     },
     resolve: async (_, { collection, text, options }, { services }) => {
-      const { readRecords } = await import("../../filters/import/read-records.js");
+      const { readRecords } = await import("../../records/import/read-records.js");
       return services.filters.importRecords(collection, readRecords({ text }, options));
     },
   }),

@@ -1,8 +1,8 @@
-import { firstItems } from "../../filters/reader.js";
-import { type StoredRecord, formatRecordTime } from "../../filters/record.js";
-import type { Place, View } from "../../filters/view.js";
+import { firstItems } from "../../records/read/reader.js";
+import { type StoredRecord, formatRecordTime } from "../../records/record.js";
+import type { Place, View } from "../../records/read/view.js";
 import { FIRST_INSTANT, LAST_INSTANT, isInstant } from "../../time/instant.js";
-import type { Window } from "../../time/window.js";
+import type { Window } from "../../time/windows/window.js";
 import { checkTimeZone } from "../../time/zone.js";
 import { builder } from "../builder.js";
 import {

@@ -1,4 +1,4 @@
-import type { RetentionCheck } from "../../action.js";
+import type { RetentionCheck } from "../../actions/kind.js";
 import { dryRunRetention } from "../../retention/dry-run.js";
 import { type Retainer, RETENTION_MEASURES, type RetentionReport } from "../../retention/report.js";
 import type { StoredReport } from "../../retention/store.js";

@@ -1,4 +1,4 @@
-import { isHeld } from "../../held.js";
+import { isHeld } from "../../base/held.js";
 import { builder } from "../builder.js";
 import { orHeld } from "../held.js";
 

@@ -1,4 +1,4 @@
-import type { WebhookTarget } from "../../action.js";
+import type { WebhookTarget } from "../../actions/kind.js";
 import type { Action, Schedule } from "../../scheduler/model.js";
 import { builder } from "../builder.js";
 import { RetentionCheckInputType, RetentionCheckType } from "../retention/report.js";

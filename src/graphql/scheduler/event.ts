@@ -1,5 +1,5 @@
 import { GraphQLError } from "graphql";
-import { isHeld } from "../../held.js";
+import { isHeld } from "../../base/held.js";
 import { type EventWhere, readEventWhere } from "../../scheduler/event-where.js";
 import { attemptsOf, eventId, frozenOf, parseEventId, statusOf } from "../../scheduler/event.js";
 import type { Attempt } from "../../scheduler/model.js";

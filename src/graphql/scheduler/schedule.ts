@@ -1,11 +1,11 @@
-import { isHeld } from "../../held.js";
+import { isHeld } from "../../base/held.js";
 import { deleteSchedule } from "../../scheduler/change/delete.js";
 import { pauseSchedule } from "../../scheduler/change/pause.js";
 import { saveSchedule, saveSchedules, type ScheduleChanges } from "../../scheduler/change/save.js";
 import { undecidedCount } from "../../scheduler/decide/settle.js";
 import type { Schedule } from "../../scheduler/model.js";
 import { countSchedules, listSchedules } from "../../scheduler/store/schedules.js";
-import { cadenceInWords } from "../../time/cadence-words.js";
+import { cadenceInWords } from "../../time/cadences/words.js";
 import { builder } from "../builder.js";
 import { connect, pageArgs } from "../connection.js";
 import type { Context } from "../context.js";

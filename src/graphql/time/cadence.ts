@@ -1,6 +1,6 @@
-import { isHeld } from "../../held.js";
-import { type CadencePreview, previewCadence } from "../../time/cadence-preview.js";
-import type { CadenceDefinition } from "../../time/cadence.js";
+import { isHeld } from "../../base/held.js";
+import { type CadencePreview, previewCadence } from "../../time/cadences/preview.js";
+import type { CadenceDefinition } from "../../time/cadences/cadence.js";
 import { builder } from "../builder.js";
 import { orHeld } from "../held.js";
 

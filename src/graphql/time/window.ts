@@ -1,6 +1,6 @@
-import { isHeld, within } from "../../held.js";
-import { WEEKDAYS, WINDOW_UNITS, type WindowDefinition } from "../../time/window-definition.js";
-import { type Window, defineWindow, readAnchor, resolveWindow } from "../../time/window.js";
+import { isHeld, within } from "../../base/held.js";
+import { WEEKDAYS, WINDOW_UNITS, type WindowDefinition } from "../../time/windows/definition.js";
+import { type Window, defineWindow, readAnchor, resolveWindow } from "../../time/windows/window.js";
 import { builder } from "../builder.js";
 import { orHeld } from "../held.js";
 

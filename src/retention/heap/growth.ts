@@ -1,4 +1,4 @@
-import type { RetentionCheck } from "../../action.js";
+import type { RetentionCheck } from "../../actions/kind.js";
 import type { Retainer } from "../report.js";
 import { Path, type Place, placer } from "./paths.js";
 import type { Vocabulary } from "./vocabulary.js";

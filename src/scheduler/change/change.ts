@@ -1,6 +1,6 @@
 import type { Session } from "../../db/session.js";
-import { type Held, isHeld } from "../../held.js";
-import { cadenceOf } from "../../time/cadence.js";
+import { type Held, isHeld } from "../../base/held.js";
+import { cadenceOf } from "../../time/cadences/cadence.js";
 import { timesOf } from "../decide/catch-up.js";
 import { milliseconds } from "../decide/durations.js";
 import { jitterDelay } from "../decide/jitter.js";

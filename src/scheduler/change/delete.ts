@@ -1,6 +1,6 @@
 import { setImmediate as yieldToOthers } from "node:timers/promises";
 import type { Database } from "../../db/database.js";
-import { conflict, type Held, isHeld, quote } from "../../held.js";
+import { conflict, type Held, isHeld, quote } from "../../base/held.js";
 import type { Environment } from "../environment.js";
 import type { Schedule } from "../model.js";
 import { listEventsOfEach } from "../store/events.js";

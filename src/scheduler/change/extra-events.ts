@@ -1,6 +1,6 @@
-import { conflict, type Held, invalid, outOfRange } from "../../held.js";
-import { checkName, grouped, LIMITS } from "../../limits.js";
-import { cadenceOf } from "../../time/cadence.js";
+import { conflict, type Held, invalid, outOfRange } from "../../base/held.js";
+import { checkName, grouped, LIMITS } from "../../base/limits.js";
+import { cadenceOf } from "../../time/cadences/cadence.js";
 import { formatInstant } from "../../time/instant.js";
 import { stretchOf, timesOf } from "../decide/catch-up.js";
 import type { Environment } from "../environment.js";

@@ -1,6 +1,6 @@
-import { conflict, type Held, isHeld, quote } from "../../held.js";
-import { checkText, LIMITS } from "../../limits.js";
-import { cadenceOf } from "../../time/cadence.js";
+import { conflict, type Held, isHeld, quote } from "../../base/held.js";
+import { checkText, LIMITS } from "../../base/limits.js";
+import { cadenceOf } from "../../time/cadences/cadence.js";
 import { type Settlement, settleResume } from "../decide/settle.js";
 import { type Environment, TOPIC } from "../environment.js";
 import { type CatchUpMode, isStopped, type Schedule } from "../model.js";

@@ -1,4 +1,4 @@
-import { conflict, type Held, isHeld, missing, notFound, quote } from "../../held.js";
+import { conflict, type Held, isHeld, missing, notFound, quote } from "../../base/held.js";
 import type { Environment } from "../environment.js";
 import { type EventWhere, readEventWhere, statesOf } from "../event-where.js";
 import { parseEventId, statusOf } from "../event.js";

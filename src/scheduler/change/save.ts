@@ -7,9 +7,9 @@ import {
   outOfRange,
   quote,
   within,
-} from "../../held.js";
-import { checkCount, grouped, LIMITS } from "../../limits.js";
-import { sameCadence } from "../../time/cadence.js";
+} from "../../base/held.js";
+import { checkCount, grouped, LIMITS } from "../../base/limits.js";
+import { sameCadence } from "../../time/cadences/cadence.js";
 import { formatInstant } from "../../time/instant.js";
 import {
   type Defined,

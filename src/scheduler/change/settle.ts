@@ -1,5 +1,5 @@
-import { messageOf } from "../../errors.js";
-import { type Held, invalid, isHeld, notFound, quote } from "../../held.js";
+import { messageOf } from "../../base/errors.js";
+import { type Held, invalid, isHeld, notFound, quote } from "../../base/held.js";
 import { type Moment, type Settlement, settleDue } from "../decide/settle.js";
 import type { Environment } from "../environment.js";
 import type { Schedule } from "../model.js";

@@ -1,6 +1,6 @@
-import { type Held, invalid, isHeld, missing, outOfRange, quote } from "../../held.js";
-import { checkCount, LIMITS } from "../../limits.js";
-import type { Cadence } from "../../time/cadence.js";
+import { type Held, invalid, isHeld, missing, outOfRange, quote } from "../../base/held.js";
+import { checkCount, LIMITS } from "../../base/limits.js";
+import type { Cadence } from "../../time/cadences/cadence.js";
 import type { CatchUpMode } from "../model.js";
 import { decideCatchUp, timesOf } from "./catch-up.js";
 

@@ -1,6 +1,6 @@
-import { type Held, missing, outOfRange } from "../../held.js";
-import { grouped, LIMITS } from "../../limits.js";
-import type { Cadence } from "../../time/cadence.js";
+import { type Held, missing, outOfRange } from "../../base/held.js";
+import { grouped, LIMITS } from "../../base/limits.js";
+import type { Cadence } from "../../time/cadences/cadence.js";
 import type { CatchUpMode, Skip, SkipReason, Stretch } from "../model.js";
 
 export interface CatchUpPolicy {

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
-import { type Held, invalid, isHeld, missing, outOfRange, within } from "../../held.js";
-import { checkName, checkText, grouped, jsonText, LIMITS } from "../../limits.js";
-import { type CadenceInput, defineCadence, sameCadence } from "../../time/cadence.js";
+import { type Held, invalid, isHeld, missing, outOfRange, within } from "../../base/held.js";
+import { checkName, checkText, grouped, jsonText, LIMITS } from "../../base/limits.js";
+import { type CadenceInput, defineCadence, sameCadence } from "../../time/cadences/cadence.js";
 import { parseDuration } from "../../time/duration.js";
-import { defineWindow, type WindowInput } from "../../time/window.js";
+import { defineWindow, type WindowInput } from "../../time/windows/window.js";
 import type { ActionInput, Actions } from "../environment.js";
 import {
   type Action,

@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { isHeld } from "../../held.js";
+import { isHeld } from "../../base/held.js";
 import { parseDuration } from "../../time/duration.js";
 
 /** Every attempt reads its schedule's durations, and few different ones are in use. */

@@ -1,4 +1,4 @@
-import type { AttemptOutcome } from "../../action.js";
+import type { AttemptOutcome } from "../../actions/kind.js";
 import type { Definition } from "../model.js";
 import type { EventRow } from "../tables.js";
 import { milliseconds } from "./durations.js";

@@ -1,6 +1,6 @@
-import { type Held, isHeld } from "../../held.js";
-import { LIMITS } from "../../limits.js";
-import { cadenceOf } from "../../time/cadence.js";
+import { type Held, isHeld } from "../../base/held.js";
+import { LIMITS } from "../../base/limits.js";
+import { cadenceOf } from "../../time/cadences/cadence.js";
 import type { CatchUpMode, Definition, Schedule, Skip, Stretch } from "../model.js";
 import {
   type CatchUp,

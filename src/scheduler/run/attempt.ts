@@ -1,10 +1,10 @@
-import type { TaskContext, TaskEvent } from "../../action.js";
-import { messageOf } from "../../errors.js";
-import { type Held, isHeld } from "../../held.js";
-import type { Json } from "../../limits.js";
+import type { TaskContext, TaskEvent } from "../../actions/kind.js";
+import { messageOf } from "../../base/errors.js";
+import { type Held, isHeld } from "../../base/held.js";
+import type { Json } from "../../base/limits.js";
 import { stopwatch } from "../../time/clock.js";
 import { formatInstant } from "../../time/instant.js";
-import { resolveWindow } from "../../time/window.js";
+import { resolveWindow } from "../../time/windows/window.js";
 import { milliseconds } from "../decide/durations.js";
 import type { Ending } from "../decide/retry.js";
 import type { Environment } from "../environment.js";

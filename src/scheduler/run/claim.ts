@@ -1,5 +1,5 @@
-import { isHeld } from "../../held.js";
-import { resolveWindow } from "../../time/window.js";
+import { isHeld } from "../../base/held.js";
+import { resolveWindow } from "../../time/windows/window.js";
 import type { Change } from "../change/change.js";
 import { type Line, lineUp } from "../decide/overlap.js";
 import { type Capacity, dealSlots } from "../decide/slots.js";

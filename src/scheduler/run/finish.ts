@@ -1,4 +1,4 @@
-import { gone } from "../../held.js";
+import { gone } from "../../base/held.js";
 import { formatInstant } from "../../time/instant.js";
 import type { Change } from "../change/change.js";
 import { momentOf, settle } from "../change/settle.js";

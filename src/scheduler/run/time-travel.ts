@@ -1,5 +1,5 @@
-import { conflict, type Held, outOfRange } from "../../held.js";
-import { grouped } from "../../limits.js";
+import { conflict, type Held, outOfRange } from "../../base/held.js";
+import { grouped } from "../../base/limits.js";
 import type { ManualClock } from "../../time/clock.js";
 import { formatInstant } from "../../time/instant.js";
 import { undecidedCount } from "../decide/settle.js";

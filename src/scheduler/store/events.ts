@@ -1,8 +1,8 @@
 import { type Expression, type RawBuilder, sql } from "kysely";
 import { firstRows, isAmong, selectEach } from "../../db/batch.js";
 import type { Session } from "../../db/session.js";
-import { isStorable } from "../../limits.js";
-import type { Order, PageRequest } from "../../page.js";
+import { isStorable } from "../../base/limits.js";
+import type { Order, PageRequest } from "../../base/page.js";
 import type { EventOrigin, EventState } from "../model.js";
 import type { EventKey, EventRow, SchedulerTables } from "../tables.js";
 import { EVENT_KEY, eventsIn, isUnfinished } from "./queue.js";

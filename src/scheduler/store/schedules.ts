@@ -1,9 +1,9 @@
 import { type Expression, type SelectQueryBuilder, sql, type SqlBool } from "kysely";
 import { type Columns, insertRows, isAmong, startsWith, updateRows } from "../../db/batch.js";
 import type { Session } from "../../db/session.js";
-import type { Held } from "../../held.js";
-import { isStorable } from "../../limits.js";
-import type { PageRequest } from "../../page.js";
+import type { Held } from "../../base/held.js";
+import { isStorable } from "../../base/limits.js";
+import type { PageRequest } from "../../base/page.js";
 import { type Definition, type Schedule, type ScheduleState, taskOf } from "../model.js";
 import type { ScheduleRow, SchedulerTables } from "../tables.js";
 

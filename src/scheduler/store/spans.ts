@@ -1,8 +1,8 @@
 import { sql } from "kysely";
 import { firstRows, insertRows, selectEach } from "../../db/batch.js";
 import type { Session } from "../../db/session.js";
-import type { Order } from "../../page.js";
-import { cadenceOf } from "../../time/cadence.js";
+import type { Order } from "../../base/page.js";
+import { cadenceOf } from "../../time/cadences/cadence.js";
 import type { Schedule, Skip } from "../model.js";
 import type { SchedulerTables, SpanRow } from "../tables.js";
 

@@ -1,12 +1,12 @@
 import { describe, expect, onTestFinished, test } from "vitest";
 import { Database } from "../../../src/db/database.js";
 import { ManualClock } from "../../../src/time/clock.js";
-import { createNotifier } from "../../../src/webhooks/notifier.js";
-import { createSender } from "../../../src/webhooks/sender.js";
-import { webhookTables } from "../../../src/webhooks/tables.js";
+import { createNotifier } from "../../../src/alerts/notifier.js";
+import { createSender } from "../../../src/actions/webhook/sender.js";
+import { webhookTables } from "../../../src/alerts/tables.js";
 import { newDatabase } from "../../support/harness.js";
 import { SECRET, startReceiver } from "../../support/receiver.js";
-import { recordingLog } from "../../tasks/support.js";
+import { recordingLog } from "../../actions/task/support.js";
 
 const HELD = { type: "duly.schedule.held", data: { schedule: "billing 😀" } };
 const SOON = { timeout: 10_000 };

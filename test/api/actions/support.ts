@@ -1,7 +1,7 @@
 import { onTestFinished } from "vitest";
 import { ok, startDuly } from "../../support/harness.js";
 import { startReceiver } from "../../support/receiver.js";
-import { recordingLog } from "../../tasks/support.js";
+import { recordingLog } from "../../actions/task/support.js";
 
 export const SOON = { timeout: 20_000 };
 

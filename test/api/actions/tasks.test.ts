@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { minute } from "../../support/harness.js";
-import { folderWith } from "../../tasks/support.js";
+import { folderWith } from "../../actions/task/support.js";
 import { startWithLog } from "./support.js";
 
 const FIXTURES = "test/fixtures/tasks";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { parse, print, separateOperations } from "graphql";
 import { expect, test } from "vitest";
-import { packageFile } from "../../../src/package-files.js";
+import { packageFile } from "../../../src/base/package-files.js";
 import { startDuly } from "../../support/harness.js";
 import { keysOf } from "./support.js";
 

@@ -1,11 +1,11 @@
 import { expect, onTestFinished } from "vitest";
 import { Database } from "../../../src/db/database.js";
 import { createFilters } from "../../../src/filters/service.js";
-import { SLICE_ROWS, SLICES_AT_ONCE } from "../../../src/filters/slices.js";
-import type { Tables } from "../../../src/filters/tables.js";
-import { TIMING, type Timing } from "../../../src/filters/timing.js";
-import { silentLogger } from "../../../src/logger.js";
-import { TABLE_SETS } from "../../../src/migrations.js";
+import { SLICE_ROWS, SLICES_AT_ONCE } from "../../../src/records/slices.js";
+import type { Tables } from "../../../src/records/tables.js";
+import { TIMING, type Timing } from "../../../src/records/timing.js";
+import { silentLogger } from "../../../src/base/logger.js";
+import { TABLE_SETS } from "../../../src/app/migrations.js";
 import { ManualClock } from "../../../src/time/clock.js";
 import { START, ok, postgresUrl, type startDuly } from "../../support/harness.js";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { Tables } from "../../../src/filters/tables.js";
+import type { Tables } from "../../../src/records/tables.js";
 import { startDuly } from "../../support/harness.js";
 import {
   frozen,

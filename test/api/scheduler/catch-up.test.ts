@@ -1,5 +1,5 @@
 import { describe, expect, test, vi } from "vitest";
-import { silentLogger } from "../../../src/logger.js";
+import { silentLogger } from "../../../src/base/logger.js";
 import { minute, ok, START, startDuly } from "../../support/harness.js";
 import {
   describeTriggers,

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { openApp } from "../../../src/app.js";
+import { openApp } from "../../../src/app/app.js";
 import { createClient } from "../../../src/client/index.js";
 import { minute, newDatabase, START, startDuly } from "../../support/harness.js";
 import {

@@ -4,7 +4,7 @@ import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import Sqlite from "better-sqlite3";
-import { packageFile } from "../../../src/package-files.js";
+import { packageFile } from "../../../src/base/package-files.js";
 import { databases } from "../lib/contenders.js";
 import { serve } from "../lib/serve.js";
 import { count, locationOf, type Store, withStore } from "../lib/store.js";

@@ -3,8 +3,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { request } from "node:http";
 import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
-import { LIMITS } from "../../../src/limits.js";
-import { packageFile } from "../../../src/package-files.js";
+import { LIMITS } from "../../../src/base/limits.js";
+import { packageFile } from "../../../src/base/package-files.js";
 import { cleanUp, type Server, startServer } from "../../support/process.js";
 
 interface Case {

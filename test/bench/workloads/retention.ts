@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { packageFile } from "../../../src/package-files.js";
+import { packageFile } from "../../../src/base/package-files.js";
 import type { Row } from "../lib/workload.js";
 
 const FIXTURES = packageFile("test/fixtures/tasks");

@@ -1,0 +1,104 @@
+// A task process: it loads a task file, then runs one attempt at a time.
+import { AsyncLocalStorage } from "node:async_hooks";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { Worker } from "node:worker_threads";
+import type { AttemptOutcome, Task, TaskEvent } from "../kind.js";
+import { entryScript } from "../../base/package-files.js";
+import { stopwatch } from "../../time/clock.js";
+import { killGroup } from "./kill-group.js";
+import { loadTask } from "./load-task.js";
+import { describeError, outcomeOfReturn, stackOf } from "./outcome.js";
+import type { FromChild, ToChild, WatchdogSettings } from "./protocol.js";
+
+interface Attempt {
+  eventId: string;
+  controller: AbortController;
+  startedAt: number;
+}
+
+const settings = JSON.parse(process.argv[2] ?? "") as WatchdogSettings;
+const channel = process.send?.bind(process);
+const exit = process.exit.bind(process);
+/** Follows timers and promises, to tell which attempt an uncaught error belongs to. */
+const startedBy = new AsyncLocalStorage<Attempt>();
+let task: Task | undefined;
+let current: Attempt | null = null;
+let loading = false;
+let tainted = false;
+
+function send(message: FromChild): void {
+  channel?.(message);
+}
+
+async function load(file: string): Promise<void> {
+  loading = true;
+  try {
+    task = await loadTask(file);
+    await nextTurn();
+    send({ type: "loaded", error: null });
+  } catch (error) {
+    send({ type: "loaded", error: describeError(error) });
+  }
+  loading = false;
+}
+
+async function run(event: TaskEvent): Promise<void> {
+  const attempt = { eventId: event.id, controller: new AbortController(), startedAt: stopwatch() };
+  current = attempt;
+  send({ type: "began" });
+  let outcome: AttemptOutcome;
+  let stack: string | undefined;
+  try {
+    const context = { signal: attempt.controller.signal };
+    outcome = outcomeOfReturn(await startedBy.run(attempt, () => task?.(event, context)));
+  } catch (error) {
+    outcome = { error: describeError(error) };
+    stack = stackOf(error);
+  }
+  // Node reports a rejection that nobody awaited only at the end of the turn.
+  await nextTurn();
+  finish(attempt, outcome, stack);
+}
+
+function finish(attempt: Attempt, outcome: AttemptOutcome, stack: string | undefined): void {
+  if (current !== attempt) return;
+  current = null;
+  // What earlier attempts kept must not use up the memory of a later one.
+  const reusable = !tainted && process.memoryUsage.rss() < settings.maxMemoryBytes / 2;
+  send({ type: "finished", outcome, stack, tookMs: stopwatch() - attempt.startedAt, reusable });
+}
+
+function blame(kind: string, thrown: unknown): void {
+  tainted = true;
+  const error = `${kind}: ${describeError(thrown)}`;
+  const stack = stackOf(thrown);
+  const culprit = startedBy.getStore();
+  if (loading) send({ type: "loaded", error });
+  else if (current && culprit === current) finish(current, { error }, stack);
+  else send({ type: "stray", eventId: culprit?.eventId ?? null, error, stack });
+}
+
+new Worker(entryScript("actions/task/watchdog"), {
+  workerData: settings,
+  execArgv: [],
+  env: {},
+}).unref();
+
+// A library that finds process.send takes it for its own supervisor's channel.
+delete process.send;
+process.exit = (code) => {
+  const caller = startedBy.getStore();
+  if (caller && caller !== current) throw new Error("process.exit was called after the attempt");
+  return exit(code);
+};
+process.on("uncaughtException", (error) => blame("Uncaught exception", error));
+process.on("unhandledRejection", (reason) => blame("Unhandled rejection", reason));
+process.on("disconnect", () => killGroup(process.pid));
+// A service manager signals every process of the service. The server decides when tasks stop.
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});
+
+process.on("message", (message: ToChild) => {
+  if (message.type === "load") void load(message.file);
+  else if (message.type === "run") void run(message.event);
+  else current?.controller.abort(new DOMException(message.reason, "AbortError"));
+});

@@ -1,0 +1,21 @@
+import type { AttemptOutcome, TaskEvent } from "../kind.js";
+
+export type ToChild =
+  | { type: "load"; file: string }
+  | { type: "run"; event: TaskEvent }
+  | { type: "abort"; reason: string };
+
+export type FromChild =
+  | { type: "loaded"; error: string | null }
+  | { type: "began" }
+  | { type: "finished"; outcome: AttemptOutcome; stack?: string; tookMs: number; reusable: boolean }
+  /** An error from work that an attempt left running after it ended. */
+  | { type: "stray"; eventId: string | null; error: string; stack?: string };
+
+export interface WatchdogSettings {
+  serverPid: number;
+  maxMemoryBytes: number;
+}
+
+/** The watchdog thread cannot use the IPC channel, so it says why it kills on standard error. */
+export const OVER_MEMORY_MARK = "duly: the task process is over its memory limit";

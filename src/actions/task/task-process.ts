@@ -1,0 +1,188 @@
+import { type ChildProcess, fork } from "node:child_process";
+import type { AttemptOutcome, TaskEvent } from "../kind.js";
+import { messageOf } from "../../base/errors.js";
+import { type Logger, silentLogger } from "../../base/logger.js";
+import { entryScript } from "../../base/package-files.js";
+import { killGroup } from "./kill-group.js";
+import { abortedOutcome, describeError } from "./outcome.js";
+import { onPrintedLine } from "./printed-lines.js";
+import {
+  type FromChild,
+  OVER_MEMORY_MARK,
+  type ToChild,
+  type WatchdogSettings,
+} from "./protocol.js";
+
+const MIB = 1024 * 1024;
+const LOAD_WITHIN_MS = 30_000;
+const BEGIN_WITHIN_MS = 3000;
+const ABORT_GRACE_MS = 1000;
+const LAST_OUTPUT_MS = 250;
+const SERVER_SECRETS = ["DULY_TOKEN", "DULY_READ_TOKEN", "DULY_NOTIFY_SECRET"];
+
+export interface ProcessOptions {
+  /** The task's name, for the log. Null discards what the process prints. */
+  task: string | null;
+  log: Logger;
+  maxMemoryBytes: number;
+}
+
+type Reply = Extract<FromChild, { type: "loaded" | "finished" }> | { type: "died"; how: string };
+
+/** The server's handle on one child process, which does one thing at a time. */
+export class TaskProcess {
+  /** Resolves once the process is dead and its last message has been read. */
+  readonly ended: Promise<void>;
+  /** False once it is dying, or not fit for another attempt. */
+  usable = true;
+  /** How long the last attempt took, by the child's own measure. */
+  lastTookMs = 0;
+  private readonly child: ChildProcess;
+  private onReply: ((reply: Reply) => void) | null = null;
+  private exited = false;
+  private death: Reply | null = null;
+  private causeOfDeath: string | null = null;
+  private eventId: string | undefined;
+  private began = false;
+  private attempts = 0;
+
+  constructor(private readonly options: ProcessOptions) {
+    this.child = startChild(options.maxMemoryBytes);
+    this.child.on("message", (message: FromChild) => this.receive(message));
+    onPrintedLine(this.child.stdout, (line) => this.print("stdout", line));
+    onPrintedLine(this.child.stderr, (line) => this.print("stderr", line));
+    this.ended = this.waitForDeath().then((how) => {
+      this.death = { type: "died", how };
+      this.onReply?.(this.death);
+    });
+  }
+
+  /** Null when the file has loaded, else the reason why not. */
+  async load(file: string): Promise<string | null> {
+    const limit = `was still loading it after ${LOAD_WITHIN_MS / 1000} s`;
+    const deadline = setTimeout(() => void this.kill(limit), LOAD_WITHIN_MS);
+    const reply = await this.ask({ type: "load", file });
+    clearTimeout(deadline);
+    if (reply.type === "died") return `its process ${reply.how}`;
+    return reply.type === "loaded" ? reply.error : null;
+  }
+
+  /** Null when an earlier attempt had broken the process, so that this one never began. */
+  async run(event: TaskEvent, signal: AbortSignal): Promise<AttemptOutcome | null> {
+    const isReused = this.attempts++ > 0;
+    this.eventId = event.id;
+    this.began = false;
+    let deadline = setTimeout(() => {
+      if (isReused && !this.began) void this.kill();
+    }, BEGIN_WITHIN_MS);
+    const abort = (): void => {
+      this.usable = false;
+      this.send({ type: "abort", reason: describeError(signal.reason) });
+      clearTimeout(deadline);
+      deadline = setTimeout(() => void this.kill(), ABORT_GRACE_MS);
+    };
+    signal.addEventListener("abort", abort);
+    const reply = await this.ask({ type: "run", event });
+    signal.removeEventListener("abort", abort);
+    clearTimeout(deadline);
+    if (!this.usable) await this.kill();
+    this.eventId = undefined;
+
+    if (signal.aborted) return abortedOutcome(signal);
+    if (reply.type === "finished") return reply.outcome;
+    if (reply.type !== "died" || (isReused && !this.began)) return null;
+    return { error: `The task's process ${reply.how}.` };
+  }
+
+  kill(cause: string | null = null): Promise<void> {
+    this.usable = false;
+    this.causeOfDeath ??= cause;
+    if (!this.exited && this.child.pid !== undefined) killGroup(this.child.pid);
+    return this.ended;
+  }
+
+  private async ask(message: ToChild): Promise<Reply> {
+    const reply = await new Promise<Reply>((resolve) => {
+      this.onReply = resolve;
+      if (this.death) resolve(this.death);
+      else this.send(message);
+    });
+    this.onReply = null;
+    return reply;
+  }
+
+  private send(message: ToChild): void {
+    // A send fails only when the process is dying, and its death is the reply.
+    if (this.child.connected) this.child.send(message, () => {});
+  }
+
+  private receive(message: FromChild): void {
+    const { task, log } = this.options;
+    if (message.type === "began") {
+      this.began = true;
+    } else if (message.type === "stray") {
+      const { eventId: event, error, stack } = message;
+      log.error({ task, event, error, stack }, "A task failed outside of any attempt");
+      this.usable = false;
+      if (!this.onReply) void this.kill();
+    } else if (message.type === "finished") {
+      const { stack } = message;
+      if (stack) log.warn({ task, event: this.eventId, stack }, "A task threw");
+      this.lastTookMs = message.tookMs;
+      this.usable &&= message.reusable;
+      this.onReply?.(message);
+    } else {
+      this.onReply?.(message);
+    }
+  }
+
+  private print(stream: "stdout" | "stderr", line: string): void {
+    const { task, log, maxMemoryBytes } = this.options;
+    if (line === OVER_MEMORY_MARK || /^FATAL ERROR: .* out of memory$/.test(line)) {
+      void this.kill(`ran out of memory: the limit is ${Math.round(maxMemoryBytes / MIB)} MiB`);
+    }
+    if (task === null || this.causeOfDeath !== null) return;
+    // With no log to put it in, a task file prints where a function would.
+    if (log === silentLogger) process[stream].write(`${line}\n`);
+    else log.info({ task, event: this.eventId, stream }, line);
+  }
+
+  private async waitForDeath(): Promise<string> {
+    const { child } = this;
+    const how = await new Promise<string>((resolve) => {
+      child.on("error", (error) => resolve(`could not start: ${messageOf(error)}`));
+      child.on("exit", (code, signal) => {
+        void this.kill();
+        this.exited = true;
+        const ending = signal ? `was killed by ${signal}` : `exited early, with code ${code}`;
+        // A grandchild that left the process group can hold the pipes open for ever.
+        const deadline = setTimeout(() => setImmediate(resolve, ending), LAST_OUTPUT_MS);
+        child.on("close", () => {
+          clearTimeout(deadline);
+          resolve(ending);
+        });
+      });
+    });
+    this.usable = false;
+    child.stdout?.destroy();
+    child.stderr?.destroy();
+    return this.causeOfDeath ?? how;
+  }
+}
+
+function startChild(maxMemoryBytes: number): ChildProcess {
+  const settings: WatchdogSettings = { serverPid: process.pid, maxMemoryBytes };
+  const env = { ...process.env };
+  for (const name of SERVER_SECRETS) delete env[name];
+  return fork(entryScript("actions/task/child"), [JSON.stringify(settings)], {
+    env,
+    execArgv: [
+      // Below the resident limit, so that V8 collects garbage before the watchdog counts it.
+      `--max-old-space-size=${Math.ceil((maxMemoryBytes / MIB) * 0.75)}`,
+      "--disable-warning=MODULE_TYPELESS_PACKAGE_JSON",
+    ],
+    // A process group of its own: out of reach of the terminal's Ctrl-C, and killed as a whole.
+    detached: true,
+    stdio: ["ignore", "pipe", "pipe", "ipc"],
+  });
+}

@@ -1,0 +1,104 @@
+import type { AttemptOutcome, Task, TaskContext, TaskEvent } from "../kind.js";
+import { SetupError } from "../../base/errors.js";
+import type { Logger } from "../../base/logger.js";
+import { findTasks } from "./find-tasks.js";
+import { describeError, outcomeOfReturn, stackOf } from "./outcome.js";
+import { type PoolOptions, TaskPool } from "./pool.js";
+import { TaskProcess } from "./task-process.js";
+
+const DEFAULT_MEMORY_BYTES = 1024 ** 3;
+const DEFAULT_IDLE_MS = 30_000;
+
+export interface TaskRunner {
+  names: string[];
+  /** Null for a function, and for an unknown name. */
+  fileOf(name: string): string | null;
+  /** Never rejects. The caller owns the timeout, and aborts the context's signal. */
+  run(name: string, event: TaskEvent, context: TaskContext): Promise<AttemptOutcome>;
+  close(): Promise<void>;
+}
+
+export interface TaskOptions {
+  log: Logger;
+  maxProcesses: number;
+  /** The most that one task process may have resident. */
+  maxMemoryBytes?: number;
+  /** How long an unused process is kept. */
+  idleMs?: number;
+}
+
+/** Takes a folder of task files, or functions by name. Throws a SetupError for a faulty one. */
+export async function openTasks(
+  source: string | Record<string, Task> | undefined,
+  options: TaskOptions,
+): Promise<TaskRunner> {
+  if (typeof source !== "string") return openFunctions(source ?? {}, options.log);
+  const { maxMemoryBytes = DEFAULT_MEMORY_BYTES, idleMs = DEFAULT_IDLE_MS } = options;
+  return openFolder(source, { ...options, maxMemoryBytes, idleMs });
+}
+
+function openFunctions(source: Record<string, Task>, log: Logger): TaskRunner {
+  const tasks = new Map(Object.entries(source));
+  for (const [name, task] of tasks) {
+    if (typeof task !== "function") throw new SetupError(`The task "${name}" is not a function.`);
+  }
+  return {
+    names: [...tasks.keys()].sort(),
+    fileOf: () => null,
+    async run(name, event, context) {
+      const task = tasks.get(name);
+      if (!task) return unknownTask(name);
+      try {
+        return outcomeOfReturn(await task(event, context));
+      } catch (error) {
+        log.warn({ task: name, event: event.id, stack: stackOf(error) }, "A task threw");
+        return { error: describeError(error) };
+      }
+    },
+    close: () => Promise.resolve(),
+  };
+}
+
+async function openFolder(folder: string, options: PoolOptions): Promise<TaskRunner> {
+  const files = findTasks(folder);
+  if (files.size > 0) await checkThatAllLoad(files.values(), options);
+  else options.log.warn({ folder }, "The tasks folder has no .js, .mjs or .ts file");
+  const pool = new TaskPool(options);
+  return {
+    names: [...files.keys()].sort(),
+    fileOf: (name) => files.get(name) ?? null,
+    async run(name, event, context) {
+      const file = files.get(name);
+      return file ? pool.run(name, file, event, context.signal) : unknownTask(name);
+    },
+    close: () => pool.close(),
+  };
+}
+
+async function checkThatAllLoad(files: Iterable<string>, options: PoolOptions): Promise<void> {
+  const start = (): TaskProcess => new TaskProcess({ ...options, task: null });
+  let process = start();
+  let isShared = false;
+  try {
+    for (const file of files) {
+      let problem = await process.load(file);
+      if (problem !== null && isShared) {
+        // One process for all files is quick, but a file is only at fault if it fails alone.
+        await process.kill();
+        process = start();
+        problem = await process.load(file);
+      }
+      if (problem !== null) {
+        const line = problem.replace(/\s*\n\s*/g, " ");
+        throw new SetupError(`The task file ${file} does not load: ${line}`);
+      }
+      isShared = true;
+    }
+  } finally {
+    await process.kill();
+  }
+}
+
+function unknownTask(name: string): AttemptOutcome {
+  return { error: `This server has no task "${name}".` };
+}

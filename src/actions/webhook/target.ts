@@ -1,0 +1,111 @@
+import type { WebhookTarget } from "../kind.js";
+import { type Held, invalid, isHeld, missing, outOfRange, quote } from "../../base/held.js";
+import { checkCount, checkText, grouped } from "../../base/limits.js";
+import { type AddressPolicy, fixedAddresses, hostOf, vetAddress } from "./address.js";
+import { generateSecret, isValidSecret, SECRET_FORMAT } from "./signature.js";
+
+const URL_CHARACTERS = 2048;
+const HEADER_COUNT = 50;
+const HEADER_CHARACTERS = 16_384;
+
+const RESERVED_HEADERS = new Set([
+  "connection",
+  "content-encoding",
+  "content-length",
+  "content-type",
+  "expect",
+  "host",
+  "keep-alive",
+  "proxy-connection",
+  "te",
+  "trailer",
+  "transfer-encoding",
+  "upgrade",
+  "webhook-id",
+  "webhook-signature",
+  "webhook-timestamp",
+]);
+
+type Header = WebhookTarget["headers"][number];
+
+export interface WebhookInput {
+  url: string;
+  headers?: readonly Header[] | null;
+  secret?: string | null;
+}
+
+/** No message repeats a secret, a header's value or the URL, since messages get logged. */
+export function defineWebhook(
+  input: WebhookInput,
+  previous: WebhookTarget | null,
+  policy: AddressPolicy,
+): WebhookTarget | Held {
+  const url = readUrl(input.url, policy);
+  if (isHeld(url)) return url;
+  const badHeaders = checkHeaders(input.headers ?? []);
+  if (badHeaders) return badHeaders;
+  if (input.secret != null && !isValidSecret(input.secret)) {
+    return invalid("secret", `A secret is ${SECRET_FORMAT}. Leave it out to have one generated.`);
+  }
+  // Credentials must not follow a schedule to another party's server.
+  const kept = previous && new URL(previous.url).origin === url.origin ? previous : null;
+  return {
+    url: input.url.trim(),
+    headers: (input.headers ?? kept?.headers ?? []).map(({ name, value }) => ({ name, value })),
+    secret: input.secret ?? kept?.secret ?? generateSecret(),
+  };
+}
+
+function readUrl(text: string, policy: AddressPolicy): URL | Held {
+  if (text.trim() === "") return missing("url", "url is empty. Give the receiver's address.");
+  const unstorable = checkText("url", text, URL_CHARACTERS);
+  if (unstorable) return unstorable;
+  if (!/^https?:\/\/\S+$/i.test(text.trim()) || !URL.canParse(text.trim())) {
+    return invalid("url", "Write the URL in full and without spaces, as https://host/path.");
+  }
+  const url = new URL(text.trim());
+  if (url.username !== "" || url.password !== "") {
+    return invalid(
+      "url",
+      "The URL holds a user name or password, which a read-only token would see. Send it in an Authorization header instead.",
+    );
+  }
+  const host = hostOf(url);
+  const address = fixedAddresses(host)?.[0];
+  const refusal = address === undefined ? null : vetAddress(host, address, policy);
+  return refusal === null ? url : invalid("url", refusal);
+}
+
+function checkHeaders(headers: readonly Header[]): Held | null {
+  const tooMany = checkCount("headers", headers.length, HEADER_COUNT);
+  if (tooMany) return tooMany;
+  const size = headers.reduce((sum, { name, value }) => sum + name.length + value.length, 0);
+  if (size > HEADER_CHARACTERS) {
+    const limit = `${grouped(HEADER_CHARACTERS)} characters`;
+    return outOfRange("headers", `The headers are over the limit of ${limit}. Shorten them.`);
+  }
+  const seen = new Set<string>();
+  for (const [index, header] of headers.entries()) {
+    const held = checkHeader(`headers.${index}`, header, seen);
+    if (held) return held;
+    seen.add(header.name.toLowerCase());
+  }
+  return null;
+}
+
+function checkHeader(field: string, { name, value }: Header, seen: Set<string>): Held | null {
+  if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name)) {
+    return invalid(`${field}.name`, "Write a header's name with letters, digits and hyphens.");
+  }
+  if (RESERVED_HEADERS.has(name.toLowerCase())) {
+    return invalid(`${field}.name`, `The header ${quote(name)} is Duly's to set. Remove it.`);
+  }
+  if (seen.has(name.toLowerCase())) {
+    return invalid(`${field}.name`, `${quote(name)} is given twice. Join its values with a comma.`);
+  }
+  if (/^[\t -~]*$/.test(value)) return null;
+  return invalid(
+    `${field}.value`,
+    `The value of ${quote(name)} holds a line break or a character outside ASCII. Remove or encode it.`,
+  );
+}

@@ -1,0 +1,13 @@
+import type { TableSet } from "../db/migrate.js";
+import { filterTables } from "../records/tables.js";
+import { retentionTables } from "../retention/tables.js";
+import { schedulerTables } from "../scheduler/tables.js";
+import { webhookTables } from "../alerts/tables.js";
+
+/** Every feature's tables. Together they are the stored format. */
+export const TABLE_SETS: readonly TableSet[] = [
+  schedulerTables,
+  webhookTables,
+  filterTables,
+  retentionTables,
+];

@@ -1,0 +1,113 @@
+import { isIP } from "node:net";
+import type { Task } from "../actions/kind.js";
+import { SetupError } from "../base/errors.js";
+import { isHeld, quote } from "../base/held.js";
+import { type Logger, silentLogger } from "../base/logger.js";
+import { parseDuration } from "../time/duration.js";
+import { parseInstant } from "../time/instant.js";
+
+export interface DulyOptions {
+  /** A SQLite file, `:memory:` or a `postgres://` URL. Default `duly.db`. */
+  db?: string;
+  /** Functions by name, or a folder of task files. */
+  tasks?: string | Record<string, Task>;
+  /** Starts a manual clock at this instant, for tests. */
+  clock?: string;
+  /** How many attempts run at once. Default 16. */
+  concurrency?: number;
+  /** The most that one task file's process may have resident. Default 1 GiB. */
+  taskMemoryBytes?: number;
+  /** Prunes history older than this duration. By default it is kept for ever. */
+  keep?: string;
+  /** Gets a webhook when a schedule becomes HELD or an event fails for good. */
+  notify?: string;
+  /** Signs those webhooks. */
+  notifySecret?: string;
+  /** The bearer token with full access. Without any token, only loopback host names are answered. */
+  token?: string;
+  /** The bearer token that can only read. */
+  readToken?: string;
+  /** Hosts that webhooks may reach although their address is private. */
+  allowHosts?: string[];
+  /** Origins whose pages may call the API. */
+  allowOrigins?: string[];
+  /** Nobody but this machine can reach the API, so webhooks may go to private addresses. Default: true without a token. */
+  loopbackOnly?: boolean;
+  /** A pino logger, or anything with its level methods. By default nothing is logged. */
+  log?: Logger;
+}
+
+export interface Settings extends Omit<DulyOptions, "clock" | "keep"> {
+  db: string;
+  clock: number | null;
+  concurrency: number;
+  keepMs: number | null;
+  loopbackOnly: boolean;
+  log: Logger;
+}
+
+const MOST_CONCURRENCY = 10_000;
+const LEAST_TASK_MEMORY = 128 * 1024 * 1024;
+
+const OPTION_NAMES = Object.keys({
+  db: true,
+  tasks: true,
+  clock: true,
+  concurrency: true,
+  taskMemoryBytes: true,
+  keep: true,
+  notify: true,
+  notifySecret: true,
+  token: true,
+  readToken: true,
+  allowHosts: true,
+  allowOrigins: true,
+  loopbackOnly: true,
+  log: true,
+} satisfies Record<keyof DulyOptions, true>);
+
+/** In plain JavaScript a misspelt `db` or `token` would quietly mean the default. */
+export function checkOptionNames(options: DulyOptions): void {
+  const unknown = Object.keys(options).find((name) => !OPTION_NAMES.includes(name));
+  if (unknown === undefined) return;
+  throw new SetupError(
+    `${quote(unknown)} is not an option. Use one of: ${OPTION_NAMES.join(", ")}.`,
+  );
+}
+
+export function readOptions({ clock, keep, ...options }: DulyOptions): Settings {
+  const start = clock === undefined ? null : parseInstant(clock);
+  if (clock !== undefined && start === null) {
+    throw new SetupError(
+      `The clock ${quote(String(clock))} is not an instant with an offset, such as 2026-01-01T00:00:00Z.`,
+    );
+  }
+  const keepMs = keep === undefined ? null : parseDuration("keep", keep);
+  if (isHeld(keepMs)) throw new SetupError(keepMs.message);
+  const { concurrency = 16 } = options;
+  if (!Number.isInteger(concurrency) || concurrency < 1 || concurrency > MOST_CONCURRENCY) {
+    throw new SetupError("The concurrency must be a whole number from 1 to 10,000.");
+  }
+  if (!((options.taskMemoryBytes ?? Infinity) >= LEAST_TASK_MEMORY)) {
+    throw new SetupError(
+      "The task memory must be at least 128 MiB, since Node itself needs most of that.",
+    );
+  }
+  const badHost = options.allowHosts?.find(
+    (host) => !isIP(host.replace(/^\[|\]$/g, "")) && /[\s:/*]/.test(host),
+  );
+  if (badHost !== undefined) {
+    throw new SetupError(
+      `The allowed host ${quote(badHost)} would never match. Give a name or an address alone, with no scheme, port or wildcard.`,
+    );
+  }
+  return {
+    ...options,
+    db: options.db ?? "duly.db",
+    clock: start,
+    concurrency,
+    keepMs,
+    loopbackOnly: options.loopbackOnly ?? !(options.token || options.readToken),
+    log: options.log ?? silentLogger,
+  };
+}

@@ -1,0 +1,105 @@
+import { EventEmitter } from "node:events";
+import { Database } from "../db/database.js";
+import { createFilters, type Filters } from "../filters/service.js";
+import { type Held, isHeld } from "../base/held.js";
+import type { Logger } from "../base/logger.js";
+import { TABLE_SETS } from "./migrations.js";
+import type { Settings } from "./options.js";
+import { createRetention, type Retention } from "../retention/service.js";
+import type { Environment } from "../scheduler/environment.js";
+import { Scheduler } from "../scheduler/scheduler.js";
+import { isFilterScheduled } from "../scheduler/store/inputs.js";
+import { openTasks } from "../actions/task/task-runner.js";
+import { type Clock, ManualClock } from "../time/clock.js";
+import { createNotifier } from "../alerts/notifier.js";
+import { createSender } from "../actions/webhook/sender.js";
+import { wireActions } from "./actions.js";
+
+/** Every feature of one server, wired together. */
+export interface Services {
+  db: Database;
+  clock: Clock;
+  log: Logger;
+  scheduler: Scheduler;
+  filters: Filters;
+  retention: Retention;
+  /** Also delivers the alerts that this raised, so that a user's test need not wait for them. */
+  advanceClock(to: number, outage: boolean): Promise<number | Held>;
+  /** Until this is called, nothing runs. */
+  start(): Promise<void>;
+  /** Call it after `scheduler.close`. */
+  close(): Promise<void>;
+}
+
+export async function openServices(settings: Settings): Promise<Services> {
+  const opened: { close(): Promise<void> | void }[] = [];
+  const own = <Part extends (typeof opened)[number]>(part: Part): Part => {
+    opened.push(part);
+    return part;
+  };
+  const close = async (): Promise<void> => {
+    for (const part of opened.splice(0).reverse()) await part.close();
+  };
+  try {
+    const { log, concurrency, keepMs } = settings;
+    const isManual = settings.clock !== null;
+    // Idle schedules may borrow slots from slow attempts, up to as many again.
+    const tasks = own(
+      await openTasks(settings.tasks, {
+        log,
+        maxProcesses: 2 * concurrency,
+        maxMemoryBytes: settings.taskMemoryBytes,
+      }),
+    );
+    const db = own(await Database.open(settings.db, TABLE_SETS, log));
+    const { aloneAt } = await db.enrol(isManual);
+    const clock = settings.clock === null ? db.realClock : new ManualClock(settings.clock);
+    const sender = own(
+      createSender({
+        allowPrivate: settings.loopbackOnly,
+        allowedHosts: settings.allowHosts ?? [],
+      }),
+    );
+    const notifier = own(
+      createNotifier({ db, sender, url: settings.notify, secret: settings.notifySecret, log }),
+    );
+    const filters = own(createFilters({ db, clock, log, isFilterScheduled }));
+    const retention = own(createRetention({ db, clock, log, tasks }));
+    const actions = wireActions(tasks, sender, retention);
+    const environment: Environment = {
+      db,
+      clock,
+      isManual,
+      log,
+      actions,
+      snapshots: filters,
+      alerts: notifier,
+      activity: new EventEmitter(),
+    };
+    const keeping =
+      keepMs === null ? null : { keepMs, pruneOthers: (before: number) => retention.prune(before) };
+    const scheduler = new Scheduler(environment, concurrency, keeping);
+    return {
+      db,
+      clock,
+      log,
+      scheduler,
+      filters,
+      retention,
+      close,
+      async advanceClock(to, outage) {
+        const now = await scheduler.advanceClock(to, outage);
+        if (!isHeld(now)) await notifier.tick();
+        return now;
+      },
+      async start() {
+        await scheduler.start(aloneAt);
+        notifier.start();
+        filters.start();
+      },
+    };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}

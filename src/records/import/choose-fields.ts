@@ -1,0 +1,163 @@
+import { type Held, ambiguous, isHeld, missing, notFound, quote } from "../../base/held.js";
+import { isDateText, isEpoch } from "./date-text.js";
+import { KEY_NAMES, isDateName, isNumberName, isTimeName } from "./field-names.js";
+import type { ImportOptions } from "./options.js";
+import { type Field, type Table, foldName } from "./table.js";
+
+export interface ChosenFields<Row> {
+  /** Null when the rows are numbered. */
+  key: Field<Row> | null;
+  time: Field<Row>;
+}
+
+const MAX_CHOICES = 50;
+const NUMBER = /^-?\d+(?:[.,]\d+)?$/;
+const DIGITS_DATE = /^(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])/;
+const DIGITS_DATE_AND_HOUR = new RegExp(`${DIGITS_DATE.source}(?:[01]\\d|2[0-3])$`);
+
+export function chooseFields<Row extends { line: number }>(
+  table: Table<Row>,
+  options: ImportOptions,
+): ChosenFields<Row> | Held {
+  const key = options.rowKeys ? null : chooseKey(table, options);
+  if (isHeld(key)) return key;
+  const time =
+    options.timeField == null
+      ? (table.exported?.time ?? findTime(table, key, options))
+      : fieldNamed(table, "options.timeField", options.timeField);
+  if (isHeld(time)) return time;
+  return (options.timeUnit ? null : checkEpochs(table, time)) ?? { key, time };
+}
+
+function chooseKey<Row extends { line: number }>(
+  table: Table<Row>,
+  { keyField }: ImportOptions,
+): Field<Row> | Held {
+  if (keyField != null) return fieldNamed(table, "options.keyField", keyField);
+  if (table.exported) return table.exported.key;
+  const found = table.fields.filter(({ name }) => KEY_NAMES.includes(foldName(name)));
+  if (found.length === 1) return found[0]!;
+  if (found.length > 1) return several(table, "options.keyField", "could be the key", found);
+  return missing(
+    "options.keyField",
+    `No column is called id or key. Give options.keyField to name the one that identifies a record, or options.rowKeys to number the rows.`,
+    namesOf(table.fields),
+  );
+}
+
+function fieldNamed<Row extends { line: number }>(
+  table: Table<Row>,
+  option: string,
+  name: string,
+): Field<Row> | Held {
+  const exact = table.fields.find((field) => field.name === name);
+  if (exact) return exact;
+  const found = table.fields.filter((field) => foldName(field.name) === foldName(name));
+  if (found.length === 1) return found[0]!;
+  if (found.length > 1) return several(table, option, `match ${quote(name)}`, found);
+  return notFound(
+    option,
+    `The file has no column ${quote(name)}. Give ${option} one of its columns.`,
+    namesOf(table.fields),
+  );
+}
+
+/** The only column of dates. Numbers count as dates only where nothing is more clearly one. */
+function findTime<Row extends { line: number }>(
+  table: Table<Row>,
+  key: Field<Row> | null,
+  options: ImportOptions,
+): Field<Row> | Held {
+  // A header alone, as from a quiet day, has no time to get wrong.
+  if (table.sample.length === 0 && key) return key;
+  const columns = table.fields.map((field) => {
+    const values = table.sample.map((row) => field.read(row)).filter((value) => value !== "");
+    const mostly = (test: (value: string) => boolean): boolean =>
+      values.length > 0 && values.filter(test).length >= values.length / 2;
+    const { name } = field;
+    const isNumber = isNumberName(name);
+    const isTime = isTimeName(name) && !isNumber;
+    const isKey = field === key;
+    const hasDates =
+      !isKey && values.some((value) => isPlainlyDate(value) || (isTime && isEpoch(value)));
+    return { field, name, mostly, isKey, isNumber, isTime, hasDates };
+  });
+  const tests: ((column: (typeof columns)[number]) => boolean)[] = [
+    ({ name, mostly, isTime }) =>
+      mostly(isDateText) ||
+      (isTime && mostly(isTimeNumber)) ||
+      (isDateName(name) && mostly((value) => /\d/.test(value))),
+    ({ mostly, isTime }) => isTime && mostly((value) => /\d/.test(value)),
+    ({ mostly, isKey, isNumber }) => !isKey && !isNumber && mostly(isTimeNumber),
+    ({ mostly, isKey, isNumber }) =>
+      !!options.timeUnit && !isKey && !isNumber && mostly((value) => NUMBER.test(value)),
+    ({ name }) => isDateName(name),
+  ];
+  for (const test of tests) {
+    if (!columns.some(test)) continue;
+    // A column such as `paid` may have a date in only a few rows, and still be the one that is meant.
+    const found = columns
+      .filter((column) => column.hasDates || test(column))
+      .map(({ field }) => field);
+    if (found.length === 1) return found[0]!;
+    return several(table, "options.timeField", "could be the time", found);
+  }
+  const numbers = columns.find(({ mostly, isKey }) => !isKey && mostly(isTimeNumber))?.field;
+  const row = numbers && table.sample.find((candidate) => isTimeNumber(numbers.read(candidate)));
+  const doubt = row
+    ? ` Line ${row.line}: ${quote(numbers.read(row))} could be a time, but its column is called ${quote(numbers.name)}.`
+    : "";
+  return missing(
+    "options.timeField",
+    `No column looks like dates.${doubt} Give options.timeField to name the one that holds each record's time.`,
+    namesOf(table.fields),
+  );
+}
+
+/** Not 1.2.10 or 12-34-56, which among other values are a version and a code. */
+function isPlainlyDate(value: string): boolean {
+  return isDateText(value) && !/^\d\d?([-.])\d\d?\1\d\d$/.test(value);
+}
+
+function isTimeNumber(value: string): boolean {
+  return isEpoch(value) || (/^\d{8}(\d{6})?$/.test(value) && DIGITS_DATE.test(value));
+}
+
+/** 2026031009 is an epoch in 2034. When every value also spells a date and hour, that is no chance. */
+function checkEpochs<Row extends { line: number }>(
+  { sample }: Table<Row>,
+  time: Field<Row>,
+): Held | null {
+  const [first] = sample;
+  if (!first || !sample.every((row) => DIGITS_DATE_AND_HOUR.test(time.read(row)))) return null;
+  return ambiguous(
+    "options.timeUnit",
+    `Line ${first.line}: ${quote(time.read(first))} could be seconds since 1970, or a date and an hour. Give options.timeUnit for seconds; otherwise write it like 2026-03-10 09:00.`,
+    ["SECONDS"],
+  );
+}
+
+function several<Row extends { line: number }>(
+  { sample }: Table<Row>,
+  option: string,
+  what: string,
+  fields: Field<Row>[],
+): Held {
+  const examples = fields.slice(0, 5).map((field) => {
+    const filled = sample.filter((candidate) => field.read(candidate) !== "");
+    const row =
+      filled.find(
+        (candidate) => isDateText(field.read(candidate)) || isEpoch(field.read(candidate)),
+      ) ?? filled[0];
+    return quote(field.name) + (row ? ` (line ${row.line}: ${quote(field.read(row))})` : "");
+  });
+  return ambiguous(
+    option,
+    `Several columns ${what}: ${examples.join(", ")}. Choose one with ${option}.`,
+    namesOf(fields),
+  );
+}
+
+function namesOf(fields: { name: string }[]): string[] {
+  return fields.slice(0, MAX_CHOICES).map(({ name }) => name);
+}

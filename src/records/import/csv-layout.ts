@@ -1,0 +1,143 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { type Held, ambiguous, invalid, missing, quote } from "../../base/held.js";
+import { KEY_COLUMN, TIME_COLUMN } from "../export/csv-cells.js";
+import { type CsvRow, CsvSplitter } from "./csv-splitter.js";
+import { isDateText, isEpoch } from "./date-text.js";
+import { KEY_NAMES, isDateName, isTimeName } from "./field-names.js";
+import { FILE_FIELD, type ImportOptions } from "./options.js";
+import { SAMPLE_ROWS, foldName } from "./table.js";
+
+export interface CsvLayout {
+  separator: string;
+  above: CsvRow[];
+  header: CsvRow;
+  /** The first rows under the header, blank ones left out. */
+  sample: CsvRow[];
+  /** Written by `duly export`. */
+  isExport: boolean;
+}
+
+const SEPARATORS = [",", ";", "\t", "|"];
+const SEPARATOR_LINE = /^"?sep=([^\r\n"])"?[,;\t ]*[\r\n]/i;
+const MAX_TITLE_ROWS = 50;
+/** Details above a table may hold a date or two. After this many, the data has begun. */
+const MAX_DATED_TITLE_ROWS = 5;
+const NUMBER = /^[-+]?[\d.,]+$/;
+const NAMED_KEY_SCORE = 100;
+/** Enough for a header with one unnamed column to beat a row of words under it. */
+const TIME_NAME_SCORE = 1;
+const SCAN_SIZE = 8192;
+
+/** Finds the separator and the header in the start of a file. */
+export async function findLayout(
+  head: string,
+  isWhole: boolean,
+  options: ImportOptions,
+): Promise<CsvLayout | Held> {
+  const declared = SEPARATOR_LINE.exec(head)?.[1];
+  let best: { layout: CsvLayout; score: number } | null = null;
+  let fault: Held | null = null;
+  for (const separator of declared === undefined ? SEPARATORS : [declared]) {
+    const splitter = new CsvSplitter(separator);
+    let rows: CsvRow[] = [];
+    for (let at = 0; at < head.length && rows.length < SAMPLE_ROWS; at += SCAN_SIZE) {
+      const found: CsvRow[] = [];
+      const isLast = isWhole && at + SCAN_SIZE >= head.length;
+      const held = splitter.push(head.slice(at, at + SCAN_SIZE), isLast, found);
+      rows = rows.concat(found.filter((row) => !isBlank(row.cells)));
+      await nextTurn();
+      if (separator === (declared ?? ",")) fault = held;
+      if (held) break;
+    }
+    const found = judge(separator, rows.slice(declared === undefined ? 0 : 1), options);
+    if (found && (best === null || found.score > best.score)) best = found;
+  }
+  if (best) return checkAbove(best.layout) ?? best.layout;
+  if (fault) return fault;
+  const firstLine = /[^\s,;|].*/.exec(head)?.[0];
+  if (firstLine === undefined) return missing(FILE_FIELD, "The file is empty. Export it again.");
+  return invalid(
+    FILE_FIELD,
+    `The file has no header: it starts with ${quote(firstLine)}. Add a first line that names the columns.`,
+  );
+}
+
+function judge(
+  separator: string,
+  rows: CsvRow[],
+  options: ImportOptions,
+): { layout: CsvLayout; score: number } | null {
+  const found = findHeader(rows, options);
+  if (!found) return null;
+  const header = rows[found.index]!;
+  const sample = rows.slice(found.index + 1, found.index + 1 + SAMPLE_ROWS);
+  const width = header.cells.length;
+  const fitting = sample.filter(({ cells }) => Math.abs(cells.length - width) <= 1).length;
+  const fit = sample.length === 0 ? 1 : fitting / sample.length;
+  const isExport = header.cells[0] === KEY_COLUMN && header.cells[1] === TIME_COLUMN;
+  const layout = { separator, above: rows.slice(0, found.index), header, sample, isExport };
+  if (width > 1) return { layout, score: found.score + 10 * fit };
+  // Any line is a table of one column under the wrong separator.
+  if (SEPARATORS.some((other) => header.cells[0]!.includes(other))) return null;
+  return { layout, score: found.score > 1 ? found.score + 9 * fit : 0 };
+}
+
+/** The row that is most like a list of column names, among those above the data. */
+function findHeader(
+  rows: CsvRow[],
+  options: ImportOptions,
+): { index: number; score: number } | null {
+  const named = [options.keyField, options.timeField].flatMap((name) => name || []).map(foldName);
+  const wanted = new Set([...KEY_NAMES, KEY_COLUMN, ...named]);
+  let best: { index: number; score: number } | null = null;
+  let filled = 0;
+  let datedRows = 0;
+  for (const [index, row] of rows.slice(0, MAX_TITLE_ROWS).entries()) {
+    const cells = row.cells.map((cell) => cell.trim()).filter((cell) => cell !== "");
+    const words = cells.filter((cell) => !NUMBER.test(cell) && !isDateText(cell));
+    const isDated = cells.some((cell) => isDateText(cell) || isEpoch(cell));
+    const hasKey = words.some((word) => wanted.has(foldName(word)));
+    const hasTime = words.some((word) => (/\s/.test(word) ? isDateName(word) : isTimeName(word)));
+    const hasBegun = best !== null && best.score >= NAMED_KEY_SCORE + 2;
+    if (isDated && (hasBegun || !(hasKey && hasTime))) {
+      if (hasBegun || ++datedRows >= MAX_DATED_TITLE_ROWS) break;
+      continue;
+    }
+    // Whatever its words say, a row with values in it is data if the row above has names for them.
+    if (words.length < cells.length && cells.length <= filled) continue;
+    const isLabel = cells.length === 2 && words.length === 1;
+    const names = hasTime ? cells.length + TIME_NAME_SCORE : words.length;
+    const score = names + (hasKey && !isLabel ? NAMED_KEY_SCORE : 0);
+    if (score <= (best?.score ?? 0)) continue;
+    best = { index, score };
+    filled = cells.length;
+  }
+  return best;
+}
+
+/** Sorting a sheet can move records above its header, where they would pass for titles. */
+function checkAbove({ separator, above, header, sample }: CsvLayout): Held | null {
+  if (above.length === 0) return null;
+  const shapes = new Set(sample.map(shapeOf));
+  const stray = above.find((row) => shapeOf(row).includes("date") && shapes.has(shapeOf(row)));
+  const isDetail = stray?.cells.length === 2 && shapeOf(stray) === "text,date";
+  if (!stray || isDetail) return null;
+  return ambiguous(
+    FILE_FIELD,
+    `Line ${stray.line}: ${quote(stray.cells.join(separator))} looks like a record, but stands above the header on line ${header.line}. Move it under the header, or remove it.`,
+  );
+}
+
+function shapeOf({ cells }: CsvRow): string {
+  const kindOf = (cell: string): string => {
+    if (isDateText(cell) || isEpoch(cell)) return "date";
+    return cell && (NUMBER.test(cell) ? "number" : "text");
+  };
+  return cells.map((cell) => kindOf(cell.trim())).join();
+}
+
+/** Empty but for separators and spaces, the fence of a code block, or an old end-of-file mark. */
+export function isBlank(cells: string[]): boolean {
+  if (cells.length === 1 && (cells[0] === "\u001A" || /^```\w*\s*$/.test(cells[0]!))) return true;
+  return cells.every((cell) => cell.trim() === "");
+}

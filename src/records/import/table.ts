@@ -1,0 +1,39 @@
+import type { Held } from "../../base/held.js";
+
+/** How many rows are looked at to find the header, the key and the time. */
+export const SAMPLE_ROWS = 200;
+
+/** No row of this many characters fits in a record, so a reader stops buffering here. */
+export const MAX_ROW_CHARACTERS = 2 * 1024 * 1024;
+
+export interface Field<Row> {
+  name: string;
+  /** The trimmed value in this row, or "" where it has none. */
+  read(row: Row): string;
+}
+
+/** A file of any format, seen as rows with named fields. */
+export interface Table<Row extends { line: number }> {
+  fields: Field<Row>[];
+  sample: Row[];
+  /** Set for Duly's own exports, which say where the key and the time are. */
+  exported: { key: Field<Row>; time: Field<Row> } | null;
+  /** Every row from the start of the file. A Held ends it. */
+  rows(onProgress?: (bytes: number) => void): AsyncIterable<Row[] | Held>;
+  /** True for a row that may be a spreadsheet's sum of the others. `key` is "" if it has none. */
+  isTotal(row: Row, key: string): boolean;
+  /** The record's data as JSON text. */
+  dataOf(row: Row): string | Held;
+}
+
+/** Names match in any case, and however their accents and spaces were typed. */
+export function foldName(name: string): string {
+  return name.normalize("NFKC").trim().toLowerCase();
+}
+
+const SEPARATE_ACCENT = /[\u0300-\u036f\u3099\u309a\u1160-\u11ff]/;
+
+/** macOS saves "é" as two characters. They look the same as one, and must compare the same. */
+export function hasSeparateAccents(text: string): boolean {
+  return SEPARATE_ACCENT.test(text);
+}

@@ -1,0 +1,255 @@
+import { type Held, ambiguous, invalid, outOfRange, quote } from "../../base/held.js";
+import { DAY, SECOND, daysInMonth, epochDayOf } from "../../time/calendar.js";
+import { isInstant } from "../../time/instant.js";
+import { fromWallTime, offsetAt } from "../../time/zone.js";
+import { type DateText, isEpoch, parseDateText, parseTimeOfDay, separatorOf } from "./date-text.js";
+import { type HeaderZone, zoneInHeader } from "./header-zone.js";
+import {
+  DATE_ORDERS,
+  type DateOrder,
+  FILE_FIELD,
+  type ImportOptions,
+  NUMERIC_TIME_UNITS,
+} from "./options.js";
+import { ZoneAbbreviations } from "./zone-abbreviations.js";
+
+export interface RecordTime {
+  time: number;
+  dateOnly: boolean;
+}
+
+/** A value and its line, for messages. */
+interface Cell {
+  text: string;
+  line: number;
+}
+
+/** What most programs write. It cannot be in doubt nor impossible, so the engine may read it. */
+const USUAL_INSTANT =
+  /^[12]\d{3}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{3})?(?:Z|[-+](?:0\d|1[01]):[0-5]\d)$/;
+const NUMBER = /^-?\d+(?:[.,]\d+)?$/;
+const ROUNDED_NUMBER = /^\d(?:[.,]\d+)?e\+?\d+$/i;
+const DIGITS_DATE = /^((?:19|20)\d\d)(0[1-9]|1[0-2])(\d\d)(\d{6})?$/;
+/** 26-03-14 is as likely to start with its year as to end with it. */
+const MAY_START_WITH_YEAR = /^\d\d-\d\d-\d\d(?!\d)/;
+const EXCEL_DAY_ZERO = epochDayOf(1899, 12, 30);
+/** Excel counts a 29 February 1900 that never was, so earlier serials differ between programs. */
+const FIRST_SURE_SERIAL = 61;
+const ORDER_WORDS = { DMY: "the day first", MDY: "the month first" };
+
+/** Reads the values of one column, and remembers what they have settled about it. */
+export class TimeReader {
+  /** The wall times that a clock change skipped or repeated. */
+  readonly clockChanges = { count: 0, firstLine: 0 };
+  /** By separator: a date with slashes says nothing about one with dots. */
+  private readonly settled = new Map<string, Cell & { order: DateOrder }>();
+  private readonly headerZone: HeaderZone | null;
+  private abbreviations: ZoneAbbreviations | null = null;
+
+  constructor(
+    private readonly options: ImportOptions,
+    private readonly header = "",
+  ) {
+    this.headerZone = zoneInHeader(header);
+  }
+
+  /** A Held for `options.dateOrder` is final only if no later value settles the order. */
+  read(text: string, line: number): RecordTime | Held {
+    if (USUAL_INSTANT.test(text)) return { time: Date.parse(text), dateOnly: false };
+    const cell = { text, line };
+    const read = NUMBER.test(text) ? this.readNumber(cell) : this.readText(text, cell);
+    if ("held" in read || isInstant(read.time)) return read;
+    return outOfRange(
+      this.options.timeUnit ? "options.timeUnit" : FILE_FIELD,
+      `${at(cell)} is outside the years 1 to 9999. Correct it, or check options.timeUnit.`,
+    );
+  }
+
+  /** Whether the order of day and month is known for dates that are written like this one. */
+  isOrderSettled(text: string): boolean {
+    return this.options.dateOrder != null || this.settled.has(separatorOf(text));
+  }
+
+  /** Takes the order of day and month from this value, if only one order can be meant. */
+  settleOrder(text: string, line: number): void {
+    const date = this.isOrderSettled(text) ? null : parseDateText(text);
+    if (!date?.isOrderOpen || MAY_START_WITH_YEAR.test(text)) return;
+    const order = onlyOrderOf(date);
+    if (order) this.settled.set(separatorOf(text), { text, line, order });
+  }
+
+  private readText(text: string, cell: Cell): RecordTime | Held {
+    const date = parseDateText(text);
+    if (!date) return unreadable(cell);
+    const clock = date.rest === "" ? null : parseTimeOfDay(date.rest);
+    if (date.rest !== "" && !clock) return unreadable(cell);
+    const midnight = this.midnightOf(date, cell);
+    if (typeof midnight !== "number") return midnight;
+    if (!clock) return { time: midnight, dateOnly: true };
+    const wall = midnight + clock.time;
+    if (clock.offset !== null) {
+      const time = wall - clock.offset;
+      const doubt = clock.mayBeRange ? this.checkRange(time, clock.offset, cell) : null;
+      return doubt ?? { time, dateOnly: false };
+    }
+    if (clock.abbreviation === null) return this.readWallTime(wall, cell);
+    return this.readAbbreviated(wall, clock.abbreviation, cell);
+  }
+
+  /** Where the given zone has that very offset, a range would start at the same instant. */
+  private checkRange(time: number, offset: number, cell: Cell): Held | null {
+    const zone = this.options.timeZone;
+    if (zone != null && isInstant(time) && offsetAt(zone, time) === offset) return null;
+    return ambiguous(
+      "options.timeZone",
+      `${at(cell)} could be a range of times, or a time with an offset. For a range, keep only its start. For an offset, write it like 2026-03-10T09:00-05:00, or give options.timeZone a zone that has that offset.`,
+    );
+  }
+
+  private midnightOf(date: DateText, cell: Cell): number | Held {
+    const { firstYear } = this.options;
+    let { year, month, day } = date;
+    if (!date.hasCentury) {
+      if (firstYear == null) {
+        return ambiguous(
+          "options.firstYear",
+          `${at(cell)} has a two-digit year. Give options.firstYear, the first of the hundred years that such dates fall in: 1950 reads 49 as 2049 and 50 as 1950.`,
+        );
+      }
+      year = firstYear + ((year - (firstYear % 100) + 100) % 100);
+    }
+    if (date.isOrderOpen) {
+      const order = this.orderFor(date, cell);
+      if (typeof order !== "string") return order;
+      if (order === "DMY") [month, day] = [day, month];
+    }
+    const exists = month >= 1 && month <= 12 && day >= 1 && day <= daysInMonth(year, month);
+    return exists ? epochDayOf(year, month, day) * DAY : impossible(cell);
+  }
+
+  private orderFor(date: DateText, cell: Cell): DateOrder | Held {
+    const only = onlyOrderOf(date);
+    if (Math.min(date.month, date.day) > 12 || date.month * date.day === 0) return impossible(cell);
+    this.settleOrder(cell.text, cell.line);
+    const settledBy = this.options.dateOrder ? null : this.settled.get(separatorOf(cell.text));
+    const order = this.options.dateOrder ?? settledBy?.order;
+    if (!order) {
+      const mayStartWithYear = MAY_START_WITH_YEAR.test(cell.text);
+      if (date.month === date.day && !mayStartWithYear) return "MDY";
+      const doubt = mayStartWithYear
+        ? "could start with the day, the month or the year. Write the year in full if it comes first; otherwise give"
+        : `could have the day or the month first, and no other row ${this.settled.size > 0 ? "with that separator " : ""}settles it. Give`;
+      return ambiguous("options.dateOrder", `${at(cell)} ${doubt} options.dateOrder.`, DATE_ORDERS);
+    }
+    if (only === null || only === order) return order;
+    const other = settledBy
+      ? `${quote(settledBy.text)} on line ${settledBy.line} has ${ORDER_WORDS[order]}. Write all the dates in one order`
+      : `options.dateOrder says ${ORDER_WORDS[order]}. Correct the date or the option`;
+    return invalid("options.dateOrder", `${at(cell)} has ${ORDER_WORDS[only]}, but ${other}.`);
+  }
+
+  private readWallTime(wall: number, cell: Cell): RecordTime | Held {
+    const zone = this.options.timeZone;
+    if (zone == null) {
+      return ambiguous(
+        "options.timeZone",
+        `${at(cell)} has no offset, so it could be in any zone. Give options.timeZone, such as UTC or Europe/Berlin.`,
+      );
+    }
+    if (!isInstant(wall)) return { time: wall, dateOnly: false };
+    const time = fromWallTime(zone, wall);
+    if (this.headerZone?.allows(offsetAt(zone, time), time) === false) {
+      return invalid(
+        "options.timeZone",
+        `${at(cell)} is in ${this.headerZone.written} by its header ${quote(this.header)}, but options.timeZone says ${zone}. Correct the option or the header.`,
+      );
+    }
+    const later = offsetAt(zone, time + DAY);
+    const isSkipped = time + offsetAt(zone, time) !== wall;
+    const isRepeated = wall - later !== time && offsetAt(zone, wall - later) === later;
+    if ((isSkipped || isRepeated) && this.clockChanges.count++ === 0) {
+      this.clockChanges.firstLine = cell.line;
+    }
+    return { time, dateOnly: false };
+  }
+
+  private readAbbreviated(wall: number, abbreviation: string, cell: Cell): RecordTime | Held {
+    const zone = this.options.timeZone;
+    if (zone == null) {
+      return ambiguous(
+        "options.timeZone",
+        `${at(cell)} names its zone as ${abbreviation}, and such letters mean different zones in different places. Give options.timeZone, such as America/Chicago.`,
+      );
+    }
+    this.abbreviations ??= new ZoneAbbreviations(zone);
+    const time = this.abbreviations.instantOf(wall, abbreviation);
+    if (time !== null) return { time, dateOnly: false };
+    return invalid(
+      "options.timeZone",
+      `${at(cell)} says ${abbreviation}, which is not a known name of ${zone} on that date. Correct options.timeZone, or write the time with an offset such as -05:00.`,
+    );
+  }
+
+  private readNumber(cell: Cell): RecordTime | Held {
+    const { text } = cell;
+    const unit = this.options.timeUnit ?? (isEpoch(text) ? unitOfEpoch(text) : null);
+    const [whole = "", fraction = ""] = text.split(/[.,]/);
+    if (unit === "MILLISECONDS") return { time: Number(whole), dateOnly: false };
+    if (unit === "SECONDS") {
+      return { time: Number(whole + fraction.slice(0, 3).padEnd(3, "0")), dateOnly: false };
+    }
+    if (unit === "EXCEL_DAYS") return this.readSerial(Number(whole), fraction, cell);
+    const [, year, month, day, clock] = DIGITS_DATE.exec(text) ?? [];
+    if (year) return this.readText(`${year}-${month}-${day}${clock ? `T${clock}` : ""}`, cell);
+    return ambiguous(
+      "options.timeUnit",
+      `${at(cell)} is a bare number. Give options.timeUnit to say what it counts; a spreadsheet's dates count days.`,
+      NUMERIC_TIME_UNITS,
+    );
+  }
+
+  private readSerial(days: number, fraction: string, cell: Cell): RecordTime | Held {
+    if (days < FIRST_SURE_SERIAL) {
+      return outOfRange(
+        "options.timeUnit",
+        `${at(cell)} is before March 1900, where spreadsheets count days differently. Write it as a date, or check options.timeUnit.`,
+      );
+    }
+    const midnight = (EXCEL_DAY_ZERO + days) * DAY;
+    const share = Number(`0.${fraction}`);
+    if (share === 0) return { time: midnight, dateOnly: true };
+    // Fewer than nine decimals of a day cannot tell milliseconds apart.
+    const step = fraction.length < 9 ? SECOND : 1;
+    return this.readWallTime(midnight + Math.round((share * DAY) / step) * step, cell);
+  }
+}
+
+function unitOfEpoch(text: string): "SECONDS" | "MILLISECONDS" {
+  return /^\d{13}/.test(text) ? "MILLISECONDS" : "SECONDS";
+}
+
+function onlyOrderOf({ month: first, day: second }: DateText): DateOrder | null {
+  if (first > 12 === second > 12 || Math.max(first, second) > 31) return null;
+  return first > 12 ? "DMY" : "MDY";
+}
+
+function at({ text, line }: Cell): string {
+  return `Line ${line}: ${quote(text)}`;
+}
+
+function impossible(cell: Cell): Held {
+  return invalid(FILE_FIELD, `${at(cell)} is not a date that exists. Correct it.`);
+}
+
+function unreadable(cell: Cell): Held {
+  if (ROUNDED_NUMBER.test(cell.text)) {
+    return invalid(
+      FILE_FIELD,
+      `${at(cell)} is a number that a spreadsheet may have rounded. Save the column with all its digits.`,
+    );
+  }
+  return invalid(
+    "options.timeField",
+    `${at(cell)} is not a date or time. Write it like 2026-03-10 or 2026-03-10T09:30:00Z, or name another column with options.timeField.`,
+  );
+}

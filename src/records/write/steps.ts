@@ -1,0 +1,115 @@
+// What each kind of write checks, and how it is cut into slices.
+
+import type { Dialect } from "../../db/engine.js";
+import { type Held, ambiguous, isHeld, quote } from "../../base/held.js";
+import { LIMITS, checkCount, isStorable } from "../../base/limits.js";
+import { repeatedKey } from "./draft.js";
+import type { IncomingRecord } from "../import/incoming.js";
+import { type Dimension, gathered, scatteredIn } from "./locality.js";
+import { type RecordInput, checkKey, defineRecord } from "../record.js";
+import {
+  SLICE_BYTES,
+  SLICE_ROWS,
+  SLICES_AT_ONCE,
+  rowWeight,
+  slicesOf,
+  yieldEventLoop,
+} from "../slices.js";
+import type { Step, Steps } from "./writer.js";
+
+const GATHERED_SLICES = 20;
+
+function weightOf({ key, data }: IncomingRecord): number {
+  // Measuring also makes V8 flatten text that was built in pieces, which then takes far less memory.
+  return rowWeight(key.length + Buffer.byteLength(data));
+}
+
+/** The records of one slice, or of many if they are scattered and worth putting in order first. */
+class Batch {
+  private readonly records: IncomingRecord[] = [];
+  private readonly keys = new Set<string>();
+  private weight = 0;
+  private scattered: Dimension | null = null;
+  private readonly stepBytes: number;
+
+  constructor(private readonly dialect: Dialect) {
+    this.stepBytes = SLICE_BYTES * SLICES_AT_ONCE[dialect];
+  }
+
+  /** False if its key is here already. */
+  add(record: IncomingRecord): boolean {
+    const wasShort = this.weight < SLICE_BYTES;
+    this.records.push(record);
+    this.weight += weightOf(record);
+    // PostgreSQL writes no page at a commit, and gains more from reading the file while it works.
+    if (this.dialect === "sqlite" && wasShort && this.weight >= SLICE_BYTES)
+      this.scattered = scatteredIn(this.records);
+    return this.keys.add(record.key).size === this.records.length;
+  }
+
+  get isFull(): boolean {
+    return this.weight >= this.stepBytes * (this.scattered ? GATHERED_SLICES : 1);
+  }
+
+  *steps(): Generator<Step> {
+    const records = this.scattered ? gathered(this.records, this.scattered) : this.records;
+    for (const slice of slicesOf(records, this.stepBytes, weightOf)) {
+      yield (draft, session) => draft.save(session, slice);
+    }
+  }
+}
+
+export async function* importSteps(
+  slices: AsyncIterable<IncomingRecord[] | Held>,
+  dialect: Dialect,
+): Steps {
+  let batch = new Batch(dialect);
+  for await (const slice of slices) {
+    if (isHeld(slice)) return yield slice;
+    for (const record of slice) {
+      const badKey = checkKey("The key", record.key);
+      if (badKey) {
+        const message = `Line ${record.line}: ${badKey.message}`;
+        return yield { ...badKey, field: "options.keyField", message };
+      }
+      if (!batch.add(record)) return yield repeatedKey(record);
+      if (!batch.isFull) continue;
+      yield* batch.steps();
+      batch = new Batch(dialect);
+    }
+  }
+  yield* batch.steps();
+}
+
+/** The request is in memory already, so all of it is checked before anything is written. */
+export async function* saveSteps(inputs: readonly RecordInput[]): Steps {
+  const tooMany = checkCount("records", inputs.length, LIMITS.listItems);
+  if (tooMany) return yield tooMany;
+  const records: IncomingRecord[] = [];
+  const indexes = new Map<string, number>();
+  for (const [index, input] of inputs.entries()) {
+    const record = defineRecord(`records.${index}`, input);
+    if (isHeld(record)) return yield record;
+    const earlier = indexes.get(record.key);
+    if (earlier !== undefined) {
+      return yield ambiguous(
+        `records.${index}.key`,
+        `records.${index} repeats the key ${quote(record.key)} of records.${earlier}. Send each key once.`,
+      );
+    }
+    indexes.set(record.key, index);
+    records.push({ ...record, line: index + 1 });
+    if (records.length % SLICE_ROWS === 0) await yieldEventLoop();
+  }
+  for (const slice of slicesOf(records, SLICE_BYTES, weightOf)) {
+    yield (draft, session) => draft.save(session, slice);
+  }
+}
+
+export async function* deleteSteps(keys: readonly string[]): Steps {
+  const tooMany = checkCount("keys", keys.length, LIMITS.listItems);
+  if (tooMany) return yield tooMany;
+  for (const slice of slicesOf(new Set(keys.filter(isStorable)), SLICE_ROWS)) {
+    yield (draft, session) => draft.delete(session, slice);
+  }
+}
