@@ -1,3 +1,5 @@
+import type { Warning } from "./warning.js";
+
 export const HELD_REASONS = [
   "MISSING",
   "INVALID",
@@ -41,9 +43,9 @@ export function isHeld(value: unknown): value is Held {
   return typeof value === "object" && value !== null && "held" in value && value.held === true;
 }
 
-/** The same Held, seen from the input that contains its field. */
-export function within(parent: string, held: Held): Held {
-  return { ...held, field: held.field === null ? parent : `${parent}.${held.field}` };
+/** The same Held or warning, seen from the input that contains its field. */
+export function within<Note extends Held | Warning>(parent: string, note: Note): Note {
+  return { ...note, field: note.field === null ? parent : `${parent}.${note.field}` };
 }
 
 /** Input as a message shows it: quoted, escaped, and cut short. */

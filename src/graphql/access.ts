@@ -9,6 +9,6 @@ builder.queryField("access", (t) =>
   t.field({
     type: AccessType,
     description: "What this request's token allows.",
-    resolve: (_, __, context) => context.access,
+    resolve: (_, __, context) => context.caller.access,
   }),
 );

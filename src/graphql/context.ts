@@ -1,10 +1,10 @@
 import DataLoader from "dataloader";
 import { GraphQLError } from "graphql";
+import type { Caller } from "../access/caller.js";
 import { grouped, LIMITS } from "../base/limits.js";
 import type { Services } from "../app/services.js";
 
 export type { Services };
-export type Access = "FULL" | "READ_ONLY";
 
 /** What one request's resolvers share. */
 export class Context {
@@ -16,7 +16,7 @@ export class Context {
 
   constructor(
     readonly services: Services,
-    readonly access: Access,
+    readonly caller: Caller,
   ) {}
 
   /** Counts rows into the reply, and throws once there are too many. */
@@ -102,6 +102,6 @@ export class Context {
     });
 }
 
-export function createContext(services: Services, access: Access): Context {
-  return new Context(services, access);
+export function createContext(services: Services, caller: Caller): Context {
+  return new Context(services, caller);
 }

@@ -1,6 +1,7 @@
 import { builder } from "./builder.js";
 import "./scalars.js";
 import "./access.js";
+import "./warning.js";
 import "./time/cadence.js";
 import "./time/window.js";
 import "./scheduler/catch-up.js";

@@ -1,4 +1,5 @@
-import type { Access, Services } from "../graphql/context.js";
+import type { Access } from "../access/caller.js";
+import type { Services } from "../graphql/context.js";
 import { consoleFileFor, consoleReply } from "./console-files.js";
 import { refusal } from "./errors.js";
 import { createReadiness, readinessReply } from "./health.js";

@@ -1,6 +1,6 @@
 import { createHash, timingSafeEqual } from "node:crypto";
 import { SetupError } from "../base/errors.js";
-import type { Access } from "../graphql/context.js";
+import type { Access } from "../access/caller.js";
 import { refusal } from "./errors.js";
 
 export interface Tokens {

@@ -1,6 +1,7 @@
 import { type ExecutionResult, getOperationAST } from "graphql";
 import { createYoga, isAsyncIterable, type Plugin, type YogaServerOptions } from "graphql-yoga";
-import { type Access, createContext, type Services } from "../graphql/context.js";
+import type { Access } from "../access/caller.js";
+import { createContext, type Services } from "../graphql/context.js";
 import { schema } from "../graphql/schema.js";
 import type { Logger } from "../base/logger.js";
 import { presentErrors, refusal } from "./errors.js";
@@ -30,7 +31,7 @@ export function createGraphQLServer(options: YogaOptions): Yoga {
   return createYoga<Admission>({
     schema,
     fetchAPI,
-    context: ({ access }) => createContext(services, access ?? "READ_ONLY"),
+    context: ({ access }) => createContext(services, { access: access ?? "READ_ONLY" }),
     plugins: [routes, useLimits(), useOperationChecks(), useResults(options)],
     parserAndValidationCache: {
       documentCache: createDocumentCache(),

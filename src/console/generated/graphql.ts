@@ -156,6 +156,8 @@ export type WindowUnit =
 
 export type HeldFragment = { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> };
 
+export type WarningFragment = { __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> };
+
 export type PageInfoFragment = { hasNextPage: boolean, endCursor: string | null };
 
 export type ClockFragment = { __typename: 'Clock', now: string, manual: boolean };
@@ -355,6 +357,15 @@ export class TypedDocumentString<TResult, TVariables>
     return this.value;
   }
 }
+export const WarningFragmentDoc = new TypedDocumentString(`
+    fragment Warning on Warning {
+  __typename
+  code
+  field
+  message
+  choices
+}
+    `, {"fragmentName":"Warning"}) as unknown as TypedDocumentString<WarningFragment, unknown>;
 export const ClockFragmentDoc = new TypedDocumentString(`
     fragment Clock on Clock {
   __typename

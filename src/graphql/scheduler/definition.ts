@@ -87,11 +87,11 @@ const WebhookType = builder.objectRef<WebhookTarget>("Webhook").implement({
     headers: t.field({
       type: [HeaderType],
       nullable: true,
-      resolve: ({ headers }, _, { access }) => (access === "FULL" ? headers : null),
+      resolve: ({ headers }, _, { caller }) => (caller.access === "FULL" ? headers : null),
     }),
     secret: t.string({
       nullable: true,
-      resolve: ({ secret }, _, { access }) => (access === "FULL" ? secret : null),
+      resolve: ({ secret }, _, { caller }) => (caller.access === "FULL" ? secret : null),
     }),
   }),
 });
