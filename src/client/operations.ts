@@ -41,6 +41,7 @@ export const REQUESTS = {
   advanceClock: documents.AdvanceClockDocument,
   saveRecords: documents.SaveRecordsDocument,
   importRecords: documents.ImportRecordsDocument,
+  importFile: documents.ImportFileDocument,
   deleteRecords: documents.DeleteRecordsDocument,
   deleteCollection: documents.DeleteCollectionDocument,
   saveFilter: documents.SaveFilterDocument,

@@ -682,6 +682,18 @@ export type ImportRecordsMutation = { importRecords:
     | { __typename: 'RecordChanges', added: number, changed: number, unchanged: number, deleted: number }
    };
 
+export type ImportFileMutationVariables = Exact<{
+  collection: string;
+  base64: string;
+  options?: ImportOptions | null | undefined;
+}>;
+
+
+export type ImportFileMutation = { importFile:
+    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+    | { __typename: 'RecordChanges', added: number, changed: number, unchanged: number, deleted: number }
+   };
+
 export type DeleteRecordsMutationVariables = Exact<{
   collection: string;
   keys: Array<string> | string;
@@ -2578,6 +2590,29 @@ fragment RecordChanges on RecordChanges {
   unchanged
   deleted
 }`) as unknown as TypedDocumentString<ImportRecordsMutation, ImportRecordsMutationVariables>;
+export const ImportFileDocument = new TypedDocumentString(`
+    mutation ImportFile($collection: String!, $base64: String!, $options: ImportOptions) {
+  importFile(collection: $collection, base64: $base64, options: $options) {
+    __typename
+    ...RecordChanges
+    ...Held
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment RecordChanges on RecordChanges {
+  __typename
+  added
+  changed
+  unchanged
+  deleted
+}`) as unknown as TypedDocumentString<ImportFileMutation, ImportFileMutationVariables>;
 export const DeleteRecordsDocument = new TypedDocumentString(`
     mutation DeleteRecords($collection: String!, $keys: [String!]!) {
   deleteRecords(collection: $collection, keys: $keys) {

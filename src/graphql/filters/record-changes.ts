@@ -1,4 +1,6 @@
 import { DATE_ORDERS, NUMERIC_TIME_UNITS } from "../../records/import/options.js";
+import { isHeld } from "../../base/held.js";
+import { uploadedFile } from "../../records/import/upload.js";
 import type { RecordChanges } from "../../records/record.js";
 import { builder } from "../builder.js";
 import { orHeld } from "../held.js";
@@ -77,6 +79,21 @@ builder.mutationFields((t) => ({
     resolve: async (_, { collection, text, options }, { services }) => {
       const { readRecords } = await import("../../records/import/read-records.js");
       return services.filters.importRecords(collection, readRecords({ text }, options));
+    },
+  }),
+  importFile: t.field({
+    type: RecordChangesResult,
+    description: "Like `importRecords`, for a file's bytes as they were saved. Up to 12 MB.",
+    args: {
+      collection: t.arg.string({ required: true }),
+      base64: t.arg.string({ required: true, description: "The file's bytes." }),
+      options: t.arg({ type: ImportOptionsType }),
+    },
+    resolve: async (_, { collection, base64, options }, { services }) => {
+      const file = uploadedFile(base64);
+      if (isHeld(file)) return file;
+      const { readRecords } = await import("../../records/import/read-records.js");
+      return services.filters.importRecords(collection, readRecords(file, options));
     },
   }),
   deleteRecords: t.field({
