@@ -1,6 +1,6 @@
 import { type Held, invalid, missing, outOfRange } from "../base/held.js";
 import { LIMITS, checkCount } from "../base/limits.js";
-import { type UnitRange, lastUnits } from "../time/windows/last-units.js";
+import { type UnitRange, lastUnits } from "../time/windows/units.js";
 
 export interface SelectionInput {
   savedDay?: number | null;

@@ -55,3 +55,8 @@ export function formatInstant(instant: number): string {
   const minutes = `${digits(time / HOUR, 2)}:${digits((time % HOUR) / MINUTE, 2)}`;
   return `${date}${minutes}:${digits((time % MINUTE) / SECOND, 2)}.${digits(time % SECOND, 3)}Z`;
 }
+
+/** For a sentence: whole seconds are written without their fraction. */
+export function instantInWords(instant: number): string {
+  return formatInstant(instant).replace(".000Z", "Z");
+}

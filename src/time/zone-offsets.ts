@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { DAY, DAYS_IN_400_YEARS, HOUR, MINUTE, SECOND, epochDayOf } from "./calendar.js";
 
-/** A stretch of time, [from, to), in which a zone's clocks are `offset` ahead of UTC. */
+/** A span of time, [from, to), in which a zone's clocks are `offset` ahead of UTC. */
 export interface OffsetSpan {
   readonly from: number;
   readonly to: number;

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { isHeld } from "../../src/base/held.js";
-import { cadenceInWords } from "../../src/time/cadences/words.js";
 import {
   type CadenceInput,
+  cadenceInWords,
   cadenceOf,
   defineCadence,
   sameCadence,

@@ -5,7 +5,7 @@ import { saveSchedule, saveSchedules, type ScheduleChanges } from "../../schedul
 import { undecidedCount } from "../../scheduler/decide/settle.js";
 import type { Schedule } from "../../scheduler/model.js";
 import { countSchedules, listSchedules } from "../../scheduler/store/schedules.js";
-import { cadenceInWords } from "../../time/cadences/words.js";
+import { cadenceInWords } from "../../time/cadences/cadence.js";
 import { builder } from "../builder.js";
 import { connect, pageArgs } from "../connection.js";
 import type { Context } from "../context.js";

@@ -1,41 +1,45 @@
+// When a schedule is due: checks a cadence, and gives its triggers and its words.
+// Each kind has a file of its own, and this one adds what they share. All of it is pure, and
+// counting triggers never costs by the trigger, so that a year of them is settled at once.
+
 import { isDeepStrictEqual } from "node:util";
-import { LRUCache } from "lru-cache";
-import { type Held, invalid, isHeld, missing, outOfRange, quote } from "../../base/held.js";
-import { SECOND } from "../calendar.js";
-import { cronCadence } from "./cron.js";
-import { type CronLine, parseCron } from "./cron-line.js";
-import { parseDuration } from "../duration.js";
-import { FIRST_INSTANT, LAST_INSTANT, formatInstant, isInstant } from "../instant.js";
-import { Bounded, type Cadence, Once, Repeating } from "./simple-cadences.js";
-import { ONLY_YEARLY_RULES } from "../zone-offsets.js";
+import { type Held, invalid, isHeld, missing, outOfRange } from "../../base/held.js";
+import {
+  FIRST_INSTANT,
+  LAST_INSTANT,
+  formatInstant,
+  instantInWords,
+  isInstant,
+} from "../instant.js";
 import { checkTimeZone } from "../zone.js";
+import { cronKind } from "./cron.js";
+import { everyKind } from "./every.js";
+import type { Cadence, CadenceDefinition, CadenceKind } from "./kind.js";
+import { onceKind } from "./once.js";
 
-export type { Cadence };
-
-/** As it was written. Exactly one of `every`, `cron` and `once` is set. */
-export interface CadenceDefinition {
-  readonly every: string | null;
-  readonly cron: string | null;
-  readonly once: number | null;
-  readonly timeZone: string | null;
-  readonly start: number | null;
-  readonly end: number | null;
-}
-
+export type { Cadence, CadenceDefinition };
 export type CadenceInput = Partial<CadenceDefinition>;
 
-const KINDS = ["every", "cron", "once"] as const;
+export const CADENCE_KINDS: readonly CadenceKind[] = [everyKind, cronKind, onceKind];
 
-// Definitions come fresh from the database each time, so the caches are keyed by text.
-const intervals = new LRUCache<string, number>({ max: 5000 });
-const cronLines = new LRUCache<string, CronLine>({ max: 5000 });
+const KIND_FIELDS = CADENCE_KINDS.map(({ field }) => field);
+const KNOWN_FIELDS = new Set<string>([...KIND_FIELDS, "timeZone", "start", "end"]);
+
+function kindsIn(input: CadenceInput): CadenceKind[] {
+  return CADENCE_KINDS.filter(({ field }) => input[field] != null);
+}
 
 export function defineCadence(input: CadenceInput): CadenceDefinition | Held {
-  const given = KINDS.filter((kind) => input[kind] != null);
-  if (given.length === 0) {
-    return missing(null, "The cadence is empty. Give one of every, cron and once.", KINDS);
+  const [kind, ...others] = kindsIn(input);
+  if (kind === undefined) {
+    return missing(
+      null,
+      `The cadence is empty. Give one of ${KIND_FIELDS.join(", ")}.`,
+      KIND_FIELDS,
+    );
   }
-  if (given.length > 1) {
+  if (others.length > 0) {
+    const given = [kind, ...others].map(({ field }) => field);
     return invalid(null, `The cadence has ${given.join(" and ")}. Keep only one.`, given);
   }
   for (const field of ["once", "start", "end"] as const) {
@@ -44,83 +48,103 @@ export function defineCadence(input: CadenceInput): CadenceDefinition | Held {
   }
   const { every = null, cron = null, once = null, start = null, end = null } = input;
   const unzoned = { every, cron, once, timeZone: null, start, end };
-  const repetition = readRepetition(unzoned);
-  if (isHeld(repetition)) return repetition;
+  const rule = kind.parse(unzoned);
+  if (isHeld(rule)) return rule;
 
-  const hasZone = cron !== null || input.timeZone != null;
+  const hasZone = kind.needsTimeZone || input.timeZone != null;
   const timeZone = hasZone ? checkTimeZone("timeZone", input.timeZone) : null;
   if (isHeld(timeZone)) return timeZone;
   const definition = { ...unzoned, timeZone };
-  return checkFires(definition) ?? definition;
+  return kind.check?.(rule, definition) ?? checkBounds(definition) ?? definition;
 }
 
-function checkFires(definition: CadenceDefinition): Held | null {
-  const { cron, timeZone, start, end } = definition;
+function checkBounds(definition: CadenceDefinition): Held | null {
+  const { start, end } = definition;
   if (start !== null && end !== null && end < start) {
     return invalid(
       "end",
       `end ${formatInstant(end)} is before start ${formatInstant(start)}. Move one of them.`,
     );
   }
-  // With no end a line must fire under the rules that last, not only under those of the past.
-  if (cron !== null && end === null && unbounded(definition).next(ONLY_YEARLY_RULES) === null) {
-    return invalid(
-      "cron",
-      `cron ${quote(cron)} can never fire: the clocks in ${timeZone} skip every time that it names. Choose another hour.`,
-    );
-  }
-  if (start === null && end === null) return null;
-  const cadence = cadenceOf(definition);
-  if (cadence.next(-Infinity) !== null) return null;
-  const field = end !== null && unbounded(definition).next(end) !== null ? "end" : "start";
+  if ((start === null && end === null) || cadenceOf(definition).next(-Infinity) !== null)
+    return null;
+  const { kind, rule } = parsed(definition);
+  const field =
+    end !== null && kind.triggers(rule, definition).next(end) !== null ? "end" : "start";
   return invalid(field, `${field} leaves the cadence no trigger. Move it, or leave it out.`);
 }
 
-/** The interval of `every`, the line of `cron`, or null for `once`. */
-function readRepetition({ every, cron }: CadenceDefinition): number | CronLine | null | Held {
-  if (every !== null) return remembered(intervals, every, readInterval);
-  return cron === null ? null : remembered(cronLines, cron, (text) => parseCron("cron", text));
+/** False for a stored cadence with a kind, a field or a syntax that only a later release knows. */
+export function understandsCadence(stored: object): boolean {
+  const fields = Object.entries(stored);
+  if (fields.some(([field, value]) => value !== null && !KNOWN_FIELDS.has(field))) return false;
+  const [kind, ...others] = kindsIn(stored);
+  return (
+    kind !== undefined && others.length === 0 && !isHeld(kind.parse(stored as CadenceDefinition))
+  );
 }
 
-function readInterval(every: string): number | Held {
-  const interval = parseDuration("every", every);
-  if (isHeld(interval) || interval >= SECOND) return interval;
-  return outOfRange("every", `every ${quote(every)} is under the limit of 1s. Lengthen it.`);
+/** False for a cadence that release 0.1.0 would misread. */
+export function fitsFirstRelease(definition: CadenceDefinition): boolean {
+  return understandsCadence(definition);
 }
 
-function remembered<Value extends number | CronLine>(
-  cache: LRUCache<string, Value>,
-  text: string,
-  read: (text: string) => Value | Held,
-): Value | Held {
-  const known = cache.get(text);
-  if (known !== undefined) return known;
-  const value = read(text);
-  if (!isHeld(value)) cache.set(text, value);
-  return value;
-}
-
-function unbounded(definition: CadenceDefinition): Cadence {
-  const repetition = readRepetition(definition);
-  if (isHeld(repetition)) throw new Error(`A cadence was not checked: ${repetition.message}`);
-  if (repetition === null) return new Once(definition.once ?? NaN);
-  if (typeof repetition === "number") return new Repeating(repetition, definition.start ?? 0);
-  return cronCadence(repetition, definition.timeZone ?? "UTC");
+function parsed(definition: CadenceDefinition): { kind: CadenceKind; rule: unknown } {
+  const [kind] = kindsIn(definition);
+  const rule = kind?.parse(definition);
+  if (kind !== undefined && !isHeld(rule)) return { kind, rule };
+  throw new Error(`A cadence was not checked: ${JSON.stringify(definition)}`);
 }
 
 /** The triggers of a definition that `defineCadence` gave, within the years 0001 to 9999. */
 export function cadenceOf(definition: CadenceDefinition): Cadence {
+  const { kind, rule } = parsed(definition);
   const { start, end } = definition;
-  return new Bounded(unbounded(definition), start ?? FIRST_INSTANT, end ?? LAST_INSTANT);
+  return new Bounded(kind.triggers(rule, definition), start ?? FIRST_INSTANT, end ?? LAST_INSTANT);
+}
+
+export function cadenceInWords(definition: CadenceDefinition): string {
+  const { kind, rule } = parsed(definition);
+  const { once, start, end } = definition;
+  const clauses = [kind.inWords(rule, definition)];
+  if (once === null && start !== null) clauses.push(`from ${instantInWords(start)}`);
+  if (once === null && end !== null) clauses.push(`until ${instantInWords(end)}`);
+  return clauses.join(", ");
 }
 
 /** True when two definitions differ in spelling at most: `10m` and `PT10M`, `MON` and `1`. */
 export function sameCadence(a: CadenceDefinition, b: CadenceDefinition): boolean {
   return (
-    a.once === b.once &&
     a.start === b.start &&
     a.end === b.end &&
     a.timeZone?.toLowerCase() === b.timeZone?.toLowerCase() &&
-    isDeepStrictEqual(readRepetition(a), readRepetition(b))
+    isDeepStrictEqual(parsed(a), parsed(b))
   );
+}
+
+/** The triggers in [first, last]. It takes any number, and asks only about whole ones near that range. */
+class Bounded implements Cadence {
+  constructor(
+    private readonly all: Cadence,
+    private readonly first: number,
+    private readonly last: number,
+  ) {}
+
+  next(after: number): number | null {
+    const from = Math.max(Math.floor(after), this.first - 1);
+    const time = from < this.last ? this.all.next(from) : null;
+    return time !== null && time <= this.last ? time : null;
+  }
+
+  previous(before: number): number | null {
+    const to = Math.min(Math.ceil(before), this.last + 1);
+    const time = to > this.first ? this.all.previous(to) : null;
+    return time !== null && time >= this.first ? time : null;
+  }
+
+  count(after: number, upTo: number): number {
+    const from = Math.max(Math.floor(after), this.first - 1);
+    const to = Math.min(Math.floor(upTo), this.last);
+    return from < to ? this.all.count(from, to) : 0;
+  }
 }

@@ -1,4 +1,4 @@
-// Where a cron line matches on a wall clock that never changes. cron-cadence.ts adds the zone.
+// Where a cron line matches on a wall clock that never changes. wall-clock.ts adds the zone.
 
 import { DAY, HOUR, MINUTE, SECOND, dateOf, epochDayOf, weekdayOf } from "../calendar.js";
 import { type CronLine, daysInMonthLike } from "./cron-line.js";

@@ -1,7 +1,6 @@
 import { type Held, isHeld, outOfRange, within } from "../../base/held.js";
 import { LIMITS, grouped } from "../../base/limits.js";
-import { cadenceInWords } from "./words.js";
-import { type CadenceInput, cadenceOf, defineCadence } from "./cadence.js";
+import { type CadenceInput, cadenceInWords, cadenceOf, defineCadence } from "./cadence.js";
 
 export interface CadencePreview {
   readonly times: readonly number[];

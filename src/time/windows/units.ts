@@ -102,3 +102,15 @@ export function numberUnits(calendar: LocalCalendar, at: Position, unit: Unit): 
     startOf: (number) => startOfDay(timeZone, epochDayOf(0, origin + number * size, 1)),
   };
 }
+
+/** Numbered units, such as days: [from, to). */
+export interface UnitRange {
+  readonly from: number;
+  readonly to: number;
+}
+
+/** The last `count` units at unit `current`: with it, 7 on the 12th are the 6th through the 12th. */
+export function lastUnits(current: number, count: number, includeCurrent: boolean): UnitRange {
+  const to = includeCurrent ? current + 1 : current;
+  return { from: to - count, to };
+}

@@ -1,3 +1,5 @@
+// Time windows: checks a definition, and resolves it to [from, to) at an anchor. All of it is pure.
+
 import { type Held, invalid, isHeld, missing, outOfRange, quote } from "../../base/held.js";
 import {
   type Edge,
@@ -7,8 +9,7 @@ import {
   resolveDateMath,
 } from "./date-math.js";
 import { formatInstant, isInstant, parseInstant } from "../instant.js";
-import { lastUnits } from "./last-units.js";
-import { isTooMany, lengthOf, numberUnits, positionAt } from "./units.js";
+import { isTooMany, lastUnits, lengthOf, numberUnits, positionAt } from "./units.js";
 import {
   UNIT_OF,
   WINDOW_UNITS,
