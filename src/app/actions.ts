@@ -1,5 +1,5 @@
 import { type Held, invalid, isHeld, missing, notFound, quote, within } from "../base/held.js";
-import type { Retention } from "../retention/service.js";
+import type { Retention } from "../retention/api.js";
 import type { ActionInput, Actions } from "../scheduler/environment.js";
 import type { Action } from "../scheduler/model.js";
 import type { TaskRunner } from "../actions/task/task-runner.js";

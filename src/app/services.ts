@@ -5,7 +5,7 @@ import { type Held, isHeld } from "../base/held.js";
 import type { Logger } from "../base/logger.js";
 import { TABLE_SETS } from "./migrations.js";
 import type { Settings } from "./options.js";
-import { createRetention, type Retention } from "../retention/service.js";
+import { Retention } from "../retention/api.js";
 import type { Environment } from "../scheduler/environment.js";
 import { Scheduler } from "../scheduler/scheduler.js";
 import { isFilterScheduled } from "../scheduler/store/inputs.js";
@@ -64,7 +64,7 @@ export async function openServices(settings: Settings): Promise<Services> {
       createNotifier({ db, sender, url: settings.notify, secret: settings.notifySecret, log }),
     );
     const filters = own(createFilters({ db, clock, log, isFilterScheduled }));
-    const retention = own(createRetention({ db, clock, log, tasks }));
+    const retention = own(new Retention({ db, clock, log, tasks }));
     const actions = wireActions(tasks, sender, retention);
     const environment: Environment = {
       db,

@@ -1,3 +1,5 @@
+// Brings the measured process's heap to rest, so that two snapshots differ only by what the task kept.
+import { createHook } from "node:async_hooks";
 import { writeFileSync } from "node:fs";
 import { Session } from "node:inspector/promises";
 import { performance } from "node:perf_hooks";
@@ -37,7 +39,7 @@ export async function checkpoint(fd: number, fireTimeouts: () => boolean): Promi
   await catchUp();
 }
 
-/** Finalizers run between collections, one registry a turn, and what they let go needs another. */
+/** Finalizers run between collections, one registry in each turn of the event loop, and what they let go needs another. */
 async function collect(): Promise<void> {
   for (let pass = 0; pass < 3; pass++) {
     for (let turn = 0; turn < TURNS_FOR_FINALIZERS; turn++) await nextTurn();
@@ -81,6 +83,40 @@ async function moveBuffersOutOfHeap(): Promise<void> {
     functionDeclaration: ASK_FOR_BUFFERS,
   });
   await session.post("Runtime.releaseObjectGroup", { objectGroup });
+}
+
+type Timer = NodeJS.Timeout & { _destroyed?: boolean; _onTimeout?: (() => void) | null };
+
+/**
+ * Node 24 holds an `AbortSignal.timeout` that went into `AbortSignal.any` until it fires. Between a
+ * schedule's runs it would; between a check's, which follow at once, it would read as a leak.
+ * Returns the function that fires those made from now on, and says whether there were any.
+ */
+export function watchSignalTimeouts(): () => boolean {
+  const timers: Timer[] = [];
+  const capture = createHook({
+    init(_id, type, _trigger, resource) {
+      if (type === "Timeout") timers.push(resource as Timer);
+    },
+  });
+  const original = AbortSignal.timeout.bind(AbortSignal);
+  AbortSignal.timeout = function timeout(milliseconds) {
+    capture.enable();
+    try {
+      return original(milliseconds);
+    } finally {
+      capture.disable();
+    }
+  };
+  return () => {
+    const pending = timers.filter((timer) => !timer._destroyed);
+    timers.length = 0;
+    for (const timer of pending) {
+      timer._onTimeout?.();
+      clearTimeout(timer);
+    }
+    return pending.length > 0;
+  };
 }
 
 /** Writes each script's mark and URL, its source and a NUL. The debugger disturbs the heap, so this is last. */

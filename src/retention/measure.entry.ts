@@ -6,7 +6,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Task, TaskEvent } from "../actions/kind.js";
 import { messageOf } from "../base/errors.js";
 import { loadTask } from "../actions/task/load-task.js";
-import { checkpoint, writeSources } from "./checkpoint.js";
+import { checkpoint, watchSignalTimeouts, writeSources } from "./checkpoint.js";
 import { TASK_HOLDER } from "./heap/walk.js";
 import { signalGroup } from "./processes.js";
 import {
@@ -16,7 +16,6 @@ import {
   runsPerReport,
   WARM_UP_RUNS,
 } from "./protocol.js";
-import { watchSignalTimeouts } from "./signal-timeouts.js";
 
 /** How long a run may wait with nothing but unreferenced timers left to wake it. */
 const IDLE_GRACE_MS = 2000;
@@ -40,7 +39,7 @@ function fail(what: string, error?: unknown): never {
   return exit(1);
 }
 
-/** A process that the task detaches leaves this one's group, so the keeper must hear of it. */
+/** A process that the task detaches leaves this one's group, so the supervisor must hear of it. */
 function reportDetached(message: unknown): void {
   const child = (message as { process: ChildProcess }).process;
   const report = (): void => {

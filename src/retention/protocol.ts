@@ -2,9 +2,10 @@ import type { RetentionCheck, TaskEvent } from "../actions/kind.js";
 import type { Retainer } from "./report.js";
 
 /**
- * A check is three processes. The caller starts a keeper (keeper.entry.ts), which starts the child
- * that runs the task (measure.entry.ts) and reads its snapshots on a thread (reader.entry.ts).
- * The keeper runs none of the task's code, so it is always free to stop it, also once the caller is dead.
+ * A check is three processes. The server or command starts a supervisor (supervisor.entry.ts), which
+ * starts the child that runs the task (measure.entry.ts) and reads its snapshots on a thread
+ * (reader.entry.ts). The supervisor runs none of the task's code, so it is always free to stop it,
+ * also once its own parent is dead.
  */
 export interface CheckJob {
   file: string;
@@ -65,7 +66,7 @@ export type CheckEnd =
   /** Not the task's doing. */
   | { type: "fault"; message: string };
 
-export type KeeperMessage =
+export type SupervisorMessage =
   | ({ type: "progress" } & Progress)
   | { type: "group"; pid: number; alive: boolean }
   | CheckEnd;

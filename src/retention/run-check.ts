@@ -9,7 +9,7 @@ import { ProcessGroups } from "./processes.js";
 import {
   type CheckEnd,
   type CheckJob,
-  type KeeperMessage,
+  type SupervisorMessage,
   type Progress,
   totalRuns,
 } from "./protocol.js";
@@ -36,7 +36,7 @@ export async function runCheck(
   check: RetentionCheck,
   options: CheckOptions,
 ): Promise<CheckReport | Held> {
-  const end = await runKeeper(
+  const end = await runSupervisor(
     {
       file: options.file,
       cycles: check.cycles,
@@ -87,7 +87,7 @@ function eventFor(check: RetentionCheck, { event, clock }: CheckOptions): TaskEv
   };
 }
 
-function runKeeper(
+function runSupervisor(
   job: CheckJob,
   { signal, showOutput, onProgress }: CheckOptions,
 ): Promise<CheckEnd> {
@@ -95,32 +95,32 @@ function runKeeper(
   const output = showOutput ? 2 : "ignore";
   const env = { ...process.env };
   for (const name of SERVER_SECRETS) delete env[name];
-  const keeper = spawn(process.execPath, [entryScript("retention/keeper")], {
+  const supervisor = spawn(process.execPath, [entryScript("retention/supervisor")], {
     env,
     detached: true,
     stdio: ["ignore", output, output, "ipc"],
   });
   const groups = new ProcessGroups();
-  const stop = (): void => void keeper.kill("SIGTERM");
+  const stop = (): void => void supervisor.kill("SIGTERM");
   signal?.addEventListener("abort", stop);
   return new Promise<CheckEnd>((resolve, reject) => {
     let end: CheckEnd | undefined;
-    keeper.on("message", (message: KeeperMessage) => {
+    supervisor.on("message", (message: SupervisorMessage) => {
       if (message.type === "progress") onProgress?.(message);
       else if (message.type === "group") groups.note(message);
       else end = message;
     });
-    keeper.on("error", reject);
-    keeper.on("close", (status, killedBy) => {
-      // A keeper that was itself killed has not cleared up.
+    supervisor.on("error", reject);
+    supervisor.on("close", (status, killedBy) => {
+      // A supervisor that was itself killed has not cleared up.
       if (!end) groups.killAll();
       resolve(
         end ?? {
           type: "fault",
-          message: `Its keeper process ended with ${killedBy ?? `status ${status}`}.`,
+          message: `Its supervisor process ended with ${killedBy ?? `status ${status}`}.`,
         },
       );
     });
-    keeper.send?.(job, () => {});
+    supervisor.send?.(job, () => {});
   }).finally(() => signal?.removeEventListener("abort", stop));
 }

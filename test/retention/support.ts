@@ -52,7 +52,7 @@ export function spawningTask(pidFile: string, then: string) {
     }`;
 }
 
-/** The keeper, the task's process, and its two helpers. */
+/** The supervisor, the task's process, and its two helpers. */
 export function pidsIn(pidFile: string): Promise<number[]> {
   return vi.waitFor(() => JSON.parse(readFileSync(pidFile, "utf8")), { timeout: 30_000 });
 }

@@ -1,7 +1,7 @@
 import type { RetentionCheck } from "../../actions/kind.js";
+import type { StoredReport } from "../../retention/api.js";
 import { dryRunRetention } from "../../retention/dry-run.js";
 import { type Retainer, RETENTION_MEASURES, type RetentionReport } from "../../retention/report.js";
-import type { StoredReport } from "../../retention/store.js";
 import { builder } from "../builder.js";
 import { connect, type Connection, connectionType, pageArgs } from "../connection.js";
 import type { Context } from "../context.js";
@@ -109,7 +109,9 @@ const RetentionInputType = builder.inputType("RetentionInput", {
 });
 
 export function loadReport(context: Context, id: string): Promise<RetentionReport | null> {
-  return context.load("retentionReport", id, (ids) => context.services.retention.reportsById(ids));
+  return context.load("retentionReport", id, (ids) =>
+    context.services.retention.reportsById(context.caller, ids),
+  );
 }
 
 builder.queryFields((t) => ({
@@ -133,12 +135,12 @@ builder.queryFields((t) => ({
     type: ReportConnection,
     description: "Newest first.",
     args: { task: t.arg.string(), ...pageArgs(t) },
-    resolve: (_, args, { services }): Connection<RetentionReport> =>
+    resolve: (_, args, { services, caller }): Connection<RetentionReport> =>
       connect(args, {
         name: "retentionReports",
         key: ["number"],
         keyOf: (report: StoredReport) => [report.serial],
-        fetch: (page) => services.retention.reports(args.task ?? null, page),
+        fetch: (page) => services.retention.reports(caller, args.task ?? null, page),
       }),
   }),
 }));
@@ -149,6 +151,6 @@ builder.mutationField("checkRetention", (t) =>
     description:
       "Runs a task file for many cycles in a process of its own and reports what stayed reachable.",
     args: { input: t.arg({ type: RetentionCheckInputType, required: true }) },
-    resolve: (_, { input }, { services }) => services.retention.check(input),
+    resolve: (_, { input }, { services, caller }) => services.retention.check(caller, input),
   }),
 );

@@ -1,6 +1,6 @@
 import type { RetentionCheck } from "../../actions/kind.js";
 import type { Retainer } from "../report.js";
-import { Path, type Place, placer } from "./paths.js";
+import { Path, type Location, locator } from "./paths.js";
 import type { Vocabulary } from "./vocabulary.js";
 import type { Walk } from "./walk.js";
 
@@ -69,7 +69,7 @@ export function findRetainers(
   const bytesOf = (walk: Walk, node: number): number =>
     node < 0 ? 0 : walk.bufferBytes[node]! + (measure === "BUFFERS" ? 0 : walk.heapBytes[node]!);
 
-  function book({ holder, path }: Place, objects: number, bytes: number): void {
+  function add({ holder, path }: Location, objects: number, bytes: number): void {
     let holding = holdings.get(holder);
     if (!holding) holdings.set(holder, (holding = { objects: 0, bytes: 0, byPath: new Map() }));
     holding.objects += objects;
@@ -77,7 +77,7 @@ export function findRetainers(
     holding.byPath.set(path, (holding.byPath.get(path) ?? 0) + bytes);
   }
 
-  // A young object is booked out of one snapshot and into the next even if it is in both, because
+  // A young object is taken off one snapshot and added to the next even if it is in both, because
   // it may have passed from a variable such as `latest` to the list that really keeps it.
   const sides = [
     { walk: after, other: before, inOther: nodeBefore, sign: 1 },
@@ -85,13 +85,13 @@ export function findRetainers(
   ];
   for (const { walk, other, inOther, sign } of sides) {
     const { nodeCount, nodeId } = walk.heap;
-    const placeOf = placer(root, walk, vocabulary, (node) => isOld(nodeId[node]!));
+    const locationOf = locator(root, walk, vocabulary, (node) => isOld(nodeId[node]!));
     for (let node = 0; node < nodeCount; node++) {
       const bytes = bytesOf(walk, node);
       if (bytes === 0) continue;
       const id = nodeId[node]!;
       if (!isOld(id) || bytes !== bytesOf(other, inOther(id)))
-        book(placeOf(node), sign, sign * bytes);
+        add(locationOf(node), sign, sign * bytes);
     }
   }
 

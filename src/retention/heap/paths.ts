@@ -59,7 +59,7 @@ export class Path {
   }
 }
 
-export interface Place {
+export interface Location {
   path: Path;
   /** The last variable, property or collection on the path that outlived the whole check. */
   holder: Path;
@@ -68,17 +68,17 @@ export interface Place {
 }
 
 /** Finds where an object of one snapshot is held. `isOld` says which objects outlived the check. */
-export function placer(
+export function locator(
   root: Path,
   walk: Walk,
   vocabulary: Vocabulary,
   isOld: (node: number) => boolean,
-): (node: number) => Place {
+): (node: number) => Location {
   const namer = new StepNamer(walk, vocabulary);
-  const places = Array.from<Place | undefined>({ length: walk.heap.nodeCount });
-  const start: Place = { path: root, holder: root, settled: false };
+  const locations = Array.from<Location | undefined>({ length: walk.heap.nodeCount });
+  const start: Location = { path: root, holder: root, settled: false };
 
-  function descend(from: Place, node: number): Place {
+  function descend(from: Location, node: number): Location {
     const step = namer.stepTo(node);
     if (step === null) return from;
     const path = from.path.extend(step);
@@ -88,14 +88,14 @@ export function placer(
 
   // A loop, since a linked list is as deep as it is long.
   return (node) => {
-    const unplaced: number[] = [];
+    const pending: number[] = [];
     let at = node;
-    for (; at >= 0 && !places[at]; at = walk.parent[at]!) unplaced.push(at);
-    let place = at >= 0 ? places[at]! : start;
-    while (unplaced.length > 0) {
-      const next = unplaced.pop()!;
-      place = places[next] = descend(place, next);
+    for (; at >= 0 && !locations[at]; at = walk.parent[at]!) pending.push(at);
+    let location = at >= 0 ? locations[at]! : start;
+    while (pending.length > 0) {
+      const next = pending.pop()!;
+      location = locations[next] = descend(location, next);
     }
-    return place;
+    return location;
   };
 }

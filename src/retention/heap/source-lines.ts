@@ -1,6 +1,6 @@
 import { SourceMap, type SourceMapPayload } from "node:module";
 
-/** From a place in a script as it ran, to its line as it was written; 0 where that is unknown. */
+/** From a position in a script as it ran, to its line as it was written; 0 where that is unknown. */
 export type LineFinder = (url: string, line: number, column: number) => number;
 
 const INLINE_MAP = "//# sourceMappingURL=data:application/json;base64,";

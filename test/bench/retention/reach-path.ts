@@ -7,7 +7,7 @@ const [reader, snapshotFile, sourceFile] = process.argv.slice(2);
 async function withDuly() {
   const { nameOfNode, readSnapshot } = await import("../../../src/retention/heap/snapshot.js");
   const { walkHeap } = await import("../../../src/retention/heap/walk.js");
-  const { Path, placer } = await import("../../../src/retention/heap/paths.js");
+  const { Path, locator } = await import("../../../src/retention/heap/paths.js");
   const { vocabularyOf } = await import("../../../src/retention/heap/vocabulary.js");
   return () => {
     const heap = readSnapshot(openSync(snapshotFile, "r"));
@@ -16,7 +16,7 @@ async function withDuly() {
       (type, at) => type === object && nameOfNode(heap, at) === "Needle",
     );
     const vocabulary = vocabularyOf([{ text: readFileSync(sourceFile, "utf8"), isRuntime: false }]);
-    return placer(new Path(), walkHeap(heap), vocabulary, () => true)(node).path.lines();
+    return locator(new Path(), walkHeap(heap), vocabulary, () => true)(node).path.lines();
   };
 }
 

@@ -1,3 +1,13 @@
+/**
+ * Retention checks: runs a task file for many cycles in a process of its own, reports what stayed
+ * reachable and what holds it, and stores the reports. This is the feature's entry for a server;
+ * `duly check` needs no database, and calls run-check.ts itself.
+ *
+ * A server runs one check at a time, since each may take gigabytes. A check counts JavaScript
+ * objects and buffers, never native memory, and the task's side effects really happen.
+ */
+import pLimit from "p-limit";
+import type { Caller } from "../access/caller.js";
 import type { AttemptOutcome, RetentionCheck, TaskEvent } from "../actions/kind.js";
 import type { Database } from "../db/database.js";
 import { messageOf } from "../base/errors.js";
@@ -9,7 +19,8 @@ import { defineCheck, type RetentionCheckInput } from "./define.js";
 import { verdictInWords } from "./report.js";
 import { runCheck } from "./run-check.js";
 import { findReports, listReports, pruneReports, saveReport, type StoredReport } from "./store.js";
-import { Turns } from "./turns.js";
+
+export type { StoredReport };
 
 export interface RetentionOptions {
   db: Database;
@@ -20,13 +31,8 @@ export interface RetentionOptions {
 
 const MOST_CHOICES = 20;
 
-export function createRetention(options: RetentionOptions): Retention {
-  return new Retention(options);
-}
-
-/** Runs one check at a time on this server, since each may take gigabytes, and keeps the reports. */
 export class Retention {
-  private readonly turns = new Turns();
+  private readonly queue = pLimit(1);
   private readonly closing = new AbortController();
 
   constructor(private readonly options: RetentionOptions) {}
@@ -39,17 +45,17 @@ export class Retention {
   }
 
   /** A check that someone is waiting for, so it does not queue. */
-  async check(input: RetentionCheckInput): Promise<StoredReport | Held> {
+  async check(_caller: Caller, input: RetentionCheckInput): Promise<StoredReport | Held> {
     const check = this.define(input);
     if (isHeld(check)) return check;
-    if (this.turns.isTaken) {
+    if (this.queue.activeCount > 0) {
       return busy(
         null,
         "Another retention check is running. Try again when it ends, within 2 minutes.",
       );
     }
     try {
-      return await this.run(check, this.closing.signal);
+      return await this.enqueue(check, this.closing.signal);
     } catch (error) {
       if (!this.closing.signal.aborted) throw error;
       return busy(
@@ -59,12 +65,12 @@ export class Retention {
     }
   }
 
-  /** Waits its turn, and never rejects. */
-  async runAsAction(
+  /** A schedule's check, which queues. Rejects when `signal` aborts or the server shuts down. */
+  async run(
     check: RetentionCheck,
-    event: TaskEvent,
     signal: AbortSignal,
-  ): Promise<AttemptOutcome> {
+    event: TaskEvent,
+  ): Promise<StoredReport | Held> {
     // AbortSignal.any would leave something on the long-lived signal for every attempt.
     const either = new AbortController();
     const sources = [signal, this.closing.signal];
@@ -72,7 +78,20 @@ export class Retention {
     for (const source of sources) source.addEventListener("abort", abort);
     if (sources.some((source) => source.aborted)) abort();
     try {
-      const report = await this.run(check, either.signal, event);
+      return await this.enqueue(check, either.signal, event);
+    } finally {
+      for (const source of sources) source.removeEventListener("abort", abort);
+    }
+  }
+
+  /** Never rejects. */
+  async runAsAction(
+    check: RetentionCheck,
+    event: TaskEvent,
+    signal: AbortSignal,
+  ): Promise<AttemptOutcome> {
+    try {
+      const report = await this.run(check, signal, event);
       if (isHeld(report)) return { error: report.message };
       if (report.withinAllowance) return { error: null, retentionReportId: report.id };
       const holder = report.retainers[0]?.path.join(" > ");
@@ -80,16 +99,18 @@ export class Retention {
       return { error, final: true, retentionReportId: report.id };
     } catch (error) {
       return { error: messageOf(error) };
-    } finally {
-      for (const source of sources) source.removeEventListener("abort", abort);
     }
   }
 
-  reportsById(ids: readonly string[]): Promise<(StoredReport | null)[]> {
+  reportsById(_caller: Caller, ids: readonly string[]): Promise<(StoredReport | null)[]> {
     return findReports(this.options.db, ids);
   }
 
-  reports(task: string | null, page: PageRequest<[serial: number]>): Promise<StoredReport[]> {
+  reports(
+    _caller: Caller,
+    task: string | null,
+    page: PageRequest<[serial: number]>,
+  ): Promise<StoredReport[]> {
     return listReports(this.options.db, task, page);
   }
 
@@ -101,10 +122,11 @@ export class Retention {
   /** Stops the running check and those that wait, and returns once their processes are gone. */
   async close(): Promise<void> {
     this.closing.abort(new Error("The server shut down before the check ended."));
-    await this.turns.drained();
+    await this.queue(() => {});
   }
 
-  private async run(
+  /** An abort rejects at once while the check waits, and otherwise when its processes are gone. */
+  private async enqueue(
     check: RetentionCheck,
     signal: AbortSignal,
     event?: TaskEvent,
@@ -112,12 +134,18 @@ export class Retention {
     const { db, clock, log } = this.options;
     const file = this.fileOf(check.task);
     if (isHeld(file)) return file;
-    return this.turns.take(signal, async () => {
-      const report = await runCheck(check, { file, clock, event, signal });
-      if (isHeld(report)) return report;
-      const { task, retainedBytes, withinAllowance } = report;
-      log.info({ task, retainedBytes, withinAllowance }, "retention checked");
-      return saveReport(db, report);
+    signal.throwIfAborted();
+    return new Promise((resolve, reject) => {
+      const stopWaiting = (): void => reject(signal.reason);
+      signal.addEventListener("abort", stopWaiting);
+      this.queue(async () => {
+        signal.removeEventListener("abort", stopWaiting);
+        const report = await runCheck(check, { file, clock, event, signal });
+        if (isHeld(report)) return report;
+        const { task, retainedBytes, withinAllowance } = report;
+        log.info({ task, retainedBytes, withinAllowance }, "retention checked");
+        return saveReport(db, report);
+      }).then(resolve, reject);
     });
   }
 

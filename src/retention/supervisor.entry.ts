@@ -1,4 +1,4 @@
-// Watches over one check. It leads a process group of its own, so it outlives a killed caller just long enough to clear up.
+// Watches over one check. It leads a process group of its own, so it outlives a killed parent just long enough to clear up.
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { openSync, unlinkSync, writeSync } from "node:fs";
@@ -8,19 +8,23 @@ import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { Worker } from "node:worker_threads";
 import { messageOf } from "../base/errors.js";
+import { grouped } from "../base/limits.js";
 import { entryScript } from "../base/package-files.js";
-import { exitInWords, overMemoryInWords, overTimeInWords } from "./failures.js";
+import { formatDuration } from "../time/duration.js";
 import { ProcessGroups, residentBytes } from "./processes.js";
 import {
   type CheckEnd,
   type CheckJob,
   CHILD_FD,
   type ChildMessage,
-  type KeeperMessage,
+  type SupervisorMessage,
   type Measurement,
   type Progress,
+  runsPerReport,
+  totalRuns,
 } from "./protocol.js";
 import type { ReaderRequest } from "./reader.entry.js";
+import { sizeInWords } from "./sizes.js";
 
 /** Without these, V8 compiles and discards code as it goes, and the heap never comes to rest. */
 const STEADY_HEAP_FLAGS = [
@@ -38,7 +42,7 @@ const groups = new ProcessGroups();
 let childClosed: Promise<unknown> = Promise.resolve();
 let ending = false;
 
-function tell(message: KeeperMessage, then: () => void = () => {}): void {
+function tell(message: SupervisorMessage, then: () => void = () => {}): void {
   process.send!(message, then);
 }
 
@@ -62,7 +66,7 @@ function openNamelessFile(): number {
   return fd;
 }
 
-function keep(job: CheckJob): void {
+function supervise(job: CheckJob): void {
   const jobFd = openNamelessFile();
   const sourcesFd = openNamelessFile();
   const snapshotFds = CHILD_FD.snapshots.map(openNamelessFile);
@@ -124,10 +128,42 @@ function keep(job: CheckJob): void {
   });
 }
 
+// Each …InWords function completes the sentence "The task …".
+
+function whereItWas(job: CheckJob, { stage, runs }: Progress): string {
+  if (stage === "loading") return "while it was loading";
+  if (stage === "reading") return "while its heap snapshots were being read";
+  if (stage === "snapshot") return "during a heap snapshot, which takes about nine times the heap";
+  const when = runsPerReport(job.cycles) === 1 ? "in" : "in or soon after";
+  return `${when} run ${grouped(runs + 1)} of ${grouped(totalRuns(job.cycles))}`;
+}
+
+function overTimeInWords(job: CheckJob, progress: Progress): string {
+  const what = `timed out after ${formatDuration(job.timeoutMs)} ${whereItWas(job, progress)}`;
+  return `${what}. It hangs, or needs more time than that for so many cycles`;
+}
+
+function overMemoryInWords(job: CheckJob, progress: Progress): string {
+  return `passed the memory cap of ${sizeInWords(job.maxMemoryBytes)} ${whereItWas(job, progress)}`;
+}
+
+function exitInWords(
+  job: CheckJob,
+  progress: Progress,
+  status: number | null,
+  signal: NodeJS.Signals | null,
+): string {
+  const where = whereItWas(job, progress);
+  if (signal === null) return `exited with status ${status} ${where}`;
+  if (signal !== "SIGABRT" && signal !== "SIGTRAP") return `was killed by ${signal} ${where}`;
+  const cap = sizeInWords(job.maxMemoryBytes);
+  return `was aborted (${signal}), as happens when the heap passes the memory cap of ${cap} ${where}`;
+}
+
 const stop = (): void => end({ type: "fault", message: "The check was stopped." });
 for (const event of ["disconnect", "SIGTERM", "SIGINT", "SIGHUP"]) process.on(event, stop);
 process.on("uncaughtException", (error) => end({ type: "fault", message: messageOf(error) }));
 process.once("message", (job: CheckJob) => {
-  // The caller may have died while this process was starting, too early for the event.
-  if (process.connected && !ending) keep(job);
+  // The parent may have died while this process was starting, too early for the event.
+  if (process.connected && !ending) supervise(job);
 });
