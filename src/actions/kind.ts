@@ -1,4 +1,75 @@
+// What an event does. Each kind of action has a folder here and implements `ActionKind`. The
+// scheduler imports this file alone: it owns timeouts and retries, and never looks inside an action.
+import type { Held } from "../base/held.js";
 import type { Json } from "../base/limits.js";
+import type { Warning } from "../base/warning.js";
+import type { WebhookTarget } from "./webhook/target.js";
+
+/** As it is stored. Exactly one field is set, and its name is the kind. */
+export interface Action {
+  task?: string;
+  webhook?: WebhookTarget;
+  retentionCheck?: RetentionCheck;
+}
+
+/** As the API takes it. Each kind checks its own field. */
+export type ActionInput = { [Kind in keyof Action]?: unknown };
+
+export interface ActionKind<Input, Definition> {
+  /** Checks an input and fills in its defaults. `previous` is the stored one, if it is of this kind. */
+  define(input: Input, previous: Definition | null): Defined<Definition> | Held;
+  /** What a server must provide to run it, or null if any server can. */
+  requirementOf(definition: Definition): string | null;
+  /** The requirements that this server meets. */
+  provides: readonly string[];
+  dependencyOf(definition: Definition): Dependency;
+  /** One attempt. Never rejects. The caller stops it by aborting the context's signal. */
+  run(definition: Definition, event: TaskEvent, context: TaskContext): Promise<AttemptOutcome>;
+  /** False where `run` may ignore its signal for ever, so that the caller must not wait for it. */
+  canBeStopped(definition: Definition): boolean;
+  /** Ends the attempts that still run, and frees what the kind keeps open. */
+  stop(): Promise<void>;
+}
+
+export interface Defined<Definition> {
+  definition: Definition;
+  /** About this save alone, so they are not stored. */
+  warnings?: readonly Warning[];
+}
+
+/** What an action calls. When that hangs, so does every action that depends on it. */
+export interface Dependency {
+  /** A task or command is named by the server's operator, and an origin by whoever saves the action. */
+  type: "task" | "origin";
+  name: string;
+}
+
+/** Every kind behind one interface. */
+export interface Actions extends ActionKind<ActionInput, Action> {
+  /** False for a kind that only a later release has. Ask nothing else about such an action. */
+  knows(action: Action): boolean;
+}
+
+/** How one attempt went. */
+export interface AttemptOutcome {
+  /** Null on success. */
+  error: string | null;
+  /** JSON text, within the limits. */
+  output?: string | null;
+  /** Another attempt would not help. */
+  final?: boolean;
+  /** The least wait before the next attempt. */
+  retryAfterMs?: number;
+  /** No later event could succeed either, so the schedule is held for this reason. */
+  hold?: Held;
+  details?: AttemptDetails;
+}
+
+/** Stored with the attempt and shown by the API. No decision rests on them. */
+export interface AttemptDetails {
+  httpStatus?: number;
+  retentionReportId?: string;
+}
 
 /** What a task is called with, and the `data` of a webhook. Times are ISO text. */
 export interface TaskEvent<Payload = Json> {
@@ -26,32 +97,10 @@ export interface TaskContext {
 /** Declared as a method so that a task may narrow its payload: `TaskEvent<Invoice>`. */
 export type Task = { run(event: TaskEvent<unknown>, context: TaskContext): unknown }["run"];
 
-export interface WebhookTarget {
-  url: string;
-  headers: { name: string; value: string }[];
-  secret: string;
-}
-
 export interface RetentionCheck {
   task: string;
   cycles: number;
   allowedBytes: number;
   measure: "BUFFERS" | "HEAP_AND_BUFFERS";
   payload: Json;
-}
-
-/** How one attempt went. */
-export interface AttemptOutcome {
-  /** Null on success. */
-  error: string | null;
-  /** JSON text, within the limits. */
-  output?: string | null;
-  httpStatus?: number;
-  /** Another attempt would not help. */
-  final?: boolean;
-  /** The receiver answered 410, so the schedule is held. */
-  gone?: boolean;
-  /** The least wait before the next attempt. */
-  retryAfterMs?: number;
-  retentionReportId?: string;
 }

@@ -1,6 +1,7 @@
 // The outbox behind --notify. It keeps real time, and an alert may arrive twice or out of order.
 import { randomUUID } from "node:crypto";
-import type { AttemptOutcome, WebhookTarget } from "../actions/kind.js";
+import pLimit from "p-limit";
+import type { Delivery } from "../actions/webhook/reply.js";
 import type { Database } from "../db/database.js";
 import type { Session } from "../db/session.js";
 import { SetupError } from "../base/errors.js";
@@ -10,9 +11,13 @@ import { Loop } from "../base/loop.js";
 import type { Clock } from "../time/clock.js";
 import * as store from "./alert-store.js";
 import type { Sender } from "../actions/webhook/sender.js";
-import { isValidSecret, SECRET_FORMAT } from "../actions/webhook/signature.js";
 import type { AlertRow } from "./tables.js";
-import { defineWebhook } from "../actions/webhook/target.js";
+import {
+  defineWebhook,
+  isValidSecret,
+  SECRET_FORMAT,
+  type WebhookTarget,
+} from "../actions/webhook/target.js";
 
 const BATCH = 16;
 const TIMEOUT_MS = 15_000;
@@ -64,14 +69,14 @@ export function createNotifier(options: NotifierOptions): Notifier {
 }
 
 /** How long to wait after a failed attempt, or null to give up: after about a day, or a 410. */
-export function waitAfter(attempts: number, outcome: AttemptOutcome): number | null {
+export function waitAfter(attempts: number, outcome: Delivery): number | null {
   if (outcome.final || attempts >= MAX_ATTEMPTS) return null;
   return Math.max(outcome.retryAfterMs ?? 0, Math.min(1000 * 2 ** (attempts - 1), LONGEST_WAIT_MS));
 }
 
 class Outbox implements Notifier {
   private readonly sending = new Set<AbortController>();
-  private lastTick: Promise<void> = Promise.resolve();
+  private readonly ticks = pLimit(1);
   private readonly loop: Loop;
   private closed = false;
 
@@ -99,15 +104,13 @@ class Outbox implements Notifier {
   }
 
   tick(): Promise<void> {
-    const tick = this.lastTick.then(() => this.sendAllDue());
-    this.lastTick = tick.catch(() => {});
-    return tick;
+    return this.ticks(() => this.sendAllDue());
   }
 
   async close(): Promise<void> {
     this.closed = true;
     for (const controller of this.sending) controller.abort("Duly is shutting down.");
-    await Promise.all([this.loop.stop(), this.lastTick]);
+    await Promise.all([this.loop.stop(), this.ticks(() => {})]);
   }
 
   private async sendAllDue(): Promise<void> {
@@ -144,7 +147,7 @@ class Outbox implements Notifier {
     return { ...alert, due_at: this.clock.now() + waitMs };
   }
 
-  private async send({ id, type, data, created_at }: AlertRow): Promise<AttemptOutcome> {
+  private async send({ id, type, data, created_at }: AlertRow): Promise<Delivery> {
     const controller = new AbortController();
     const timeout = `Timed out after ${TIMEOUT_MS / 1000}s.`;
     const deadline = setTimeout(() => controller.abort(timeout), TIMEOUT_MS);

@@ -13,7 +13,8 @@ import { openTasks } from "../actions/task/task-runner.js";
 import { type Clock, ManualClock } from "../time/clock.js";
 import { createNotifier } from "../alerts/notifier.js";
 import { createSender } from "../actions/webhook/sender.js";
-import { wireActions } from "./actions.js";
+import { type ActionKinds, combineKinds } from "../actions/combine.js";
+import { listActionKinds } from "./actions.js";
 
 /** Every feature of one server, wired together. */
 export interface Services {
@@ -21,6 +22,7 @@ export interface Services {
   clock: Clock;
   log: Logger;
   scheduler: Scheduler;
+  actionKinds: ActionKinds;
   filters: Filters;
   retention: Retention;
   /** Also delivers the alerts that this raised, so that a user's test need not wait for them. */
@@ -65,7 +67,9 @@ export async function openServices(settings: Settings): Promise<Services> {
     );
     const filters = own(createFilters({ db, clock, log, isFilterScheduled }));
     const retention = own(new Retention({ db, clock, log, tasks }));
-    const actions = wireActions(tasks, sender, retention);
+    const actionKinds = listActionKinds({ tasks, sender, retention });
+    const actions = combineKinds(actionKinds);
+    own({ close: () => actions.stop() });
     const environment: Environment = {
       db,
       clock,
@@ -84,6 +88,7 @@ export async function openServices(settings: Settings): Promise<Services> {
       clock,
       log,
       scheduler,
+      actionKinds,
       filters,
       retention,
       close,

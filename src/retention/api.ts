@@ -8,15 +8,13 @@
  */
 import pLimit from "p-limit";
 import type { Caller } from "../access/caller.js";
-import type { AttemptOutcome, RetentionCheck, TaskEvent } from "../actions/kind.js";
+import type { RetentionCheck, TaskEvent } from "../actions/kind.js";
 import type { Database } from "../db/database.js";
-import { messageOf } from "../base/errors.js";
 import { busy, type Held, invalid, isHeld, missing, notFound, quote } from "../base/held.js";
 import type { Logger } from "../base/logger.js";
 import type { PageRequest } from "../base/page.js";
 import type { Clock } from "../time/clock.js";
 import { defineCheck, type RetentionCheckInput } from "./define.js";
-import { verdictInWords } from "./report.js";
 import { runCheck } from "./run-check.js";
 import { findReports, listReports, pruneReports, saveReport, type StoredReport } from "./store.js";
 
@@ -81,24 +79,6 @@ export class Retention {
       return await this.enqueue(check, either.signal, event);
     } finally {
       for (const source of sources) source.removeEventListener("abort", abort);
-    }
-  }
-
-  /** Never rejects. */
-  async runAsAction(
-    check: RetentionCheck,
-    event: TaskEvent,
-    signal: AbortSignal,
-  ): Promise<AttemptOutcome> {
-    try {
-      const report = await this.run(check, signal, event);
-      if (isHeld(report)) return { error: report.message };
-      if (report.withinAllowance) return { error: null, retentionReportId: report.id };
-      const holder = report.retainers[0]?.path.join(" > ");
-      const error = verdictInWords(report) + (holder ? ` Most is held by: ${holder}` : "");
-      return { error, final: true, retentionReportId: report.id };
-    } catch (error) {
-      return { error: messageOf(error) };
     }
   }
 

@@ -1,38 +1,12 @@
 import type { EventEmitter } from "node:events";
-import type { AttemptOutcome, TaskContext, TaskEvent } from "../actions/kind.js";
+import type { Actions } from "../actions/kind.js";
 import type { Database } from "../db/database.js";
 import type { Session } from "../db/session.js";
 import type { Held } from "../base/held.js";
 import type { Logger } from "../base/logger.js";
 import type { Clock } from "../time/clock.js";
 import type { Window } from "../time/windows/window.js";
-import type { Action, FinalStatus } from "./model.js";
-
-/** As the API takes it. The features behind `Actions` know the parts. */
-export interface ActionInput {
-  task?: string | null;
-  webhook?: {
-    url: string;
-    headers?: { name: string; value: string }[] | null;
-    secret?: string | null;
-  } | null;
-  retentionCheck?: {
-    task: string;
-    cycles?: number | null;
-    allowedBytes?: number | null;
-    measure?: "LISTED_BUFFERS" | "BUFFERS" | "HEAP_AND_BUFFERS" | null;
-    payload?: unknown;
-  } | null;
-}
-
-export interface Actions {
-  /** The tasks that this server has. It claims no others. */
-  tasks: readonly string[];
-  define(input: ActionInput, previous: Action | null): Action | Held;
-  run(action: Action, event: TaskEvent, context: TaskContext): Promise<AttemptOutcome>;
-  /** False for a function, which may ignore its signal for ever. */
-  canBeStopped(action: Action): boolean;
-}
+import type { FinalStatus } from "./model.js";
 
 export interface Snapshots {
   /** Whether the filter exists. It cannot be deleted until the commit. */

@@ -1,4 +1,4 @@
-import type { RetentionCheck, WebhookTarget } from "../actions/kind.js";
+import type { Action } from "../actions/kind.js";
 import type { Held } from "../base/held.js";
 import type { CadenceDefinition } from "../time/cadences/cadence.js";
 import type { Window, WindowDefinition } from "../time/windows/window.js";
@@ -17,13 +17,6 @@ export type FinalStatus = "SUCCEEDED" | "FAILED" | "CANCELLED";
 export type EventStatus = "PENDING" | "RUNNING" | FinalStatus;
 /** A pending event is QUEUED behind its elders, or WAITING for a time of its own. */
 export type EventState = "QUEUED" | "WAITING" | "RUNNING" | FinalStatus;
-
-/** Exactly one is set. */
-export interface Action {
-  task?: string;
-  webhook?: WebhookTarget;
-  retentionCheck?: RetentionCheck;
-}
 
 export interface Report {
   window: WindowDefinition | null;

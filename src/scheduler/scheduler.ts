@@ -118,7 +118,7 @@ export class Scheduler {
 
   private async warnOfStalls(): Promise<void> {
     const { db, clock, actions, log } = this.environment;
-    const tasks = await absentTasks(db.read, actions.tasks);
+    const tasks = await absentTasks(db.read, actions.provides);
     if (tasks.length > 0) {
       log.warn(
         { tasks },

@@ -1,3 +1,5 @@
+// Imports a task file whatever `type` its package.json has. tsx's own `tsImport` cannot do this
+// alone: outside a "type": "module" package it refuses top-level await in TypeScript.
 import nodeModule, { createRequire, register } from "node:module";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type { Task } from "../kind.js";

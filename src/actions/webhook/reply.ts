@@ -1,14 +1,21 @@
-import { STATUS_CODES } from "../../base/node-http.js";
+import { STATUS_CODES } from "node:http";
 import type { AttemptOutcome } from "../kind.js";
 
 const LONGEST_RETRY_AFTER_MS = 3_600_000;
+
+/** How one call to a receiver went. */
+export interface Delivery extends Pick<AttemptOutcome, "error" | "final" | "retryAfterMs"> {
+  httpStatus?: number;
+  /** The receiver answered 410. */
+  gone?: boolean;
+}
 
 /** Uses no text of the receiver's, which may echo a header that only a full token may see. */
 export function outcomeOfReply(
   httpStatus: number,
   retryAfter: string | undefined,
   now: number,
-): AttemptOutcome {
+): Delivery {
   if (httpStatus >= 200 && httpStatus < 300) return { error: null, httpStatus };
   const error = `The receiver answered ${httpStatus} ${STATUS_CODES[httpStatus] ?? "(unknown)"}.`;
   if (httpStatus === 410) return { error, httpStatus, final: true, gone: true };

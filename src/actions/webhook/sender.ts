@@ -1,12 +1,11 @@
 import { lookup } from "node:dns/promises";
 import type { Readable } from "node:stream";
-import type { AttemptOutcome, WebhookTarget } from "../kind.js";
 import { codeOf, messageOf } from "../../base/errors.js";
 import { systemClock } from "../../time/clock.js";
 import { type AddressPolicy, fixedAddresses, hostOf, vetAddress } from "./address.js";
 import type { Connections } from "./connections.js";
-import { outcomeOfReply } from "./reply.js";
-import { signatureHeaders } from "./signature.js";
+import { type Delivery, outcomeOfReply } from "./reply.js";
+import type { WebhookTarget } from "./target.js";
 
 const REPLY_BYTES_READ = 64 * 1024;
 
@@ -30,11 +29,7 @@ export interface WebhookMessage {
 export interface Sender {
   readonly policy: AddressPolicy;
   /** Never rejects, and resolves as soon as the signal aborts. */
-  send(
-    target: WebhookTarget,
-    message: WebhookMessage,
-    signal: AbortSignal,
-  ): Promise<AttemptOutcome>;
+  send(target: WebhookTarget, message: WebhookMessage, signal: AbortSignal): Promise<Delivery>;
   close(): Promise<void>;
 }
 
@@ -48,7 +43,7 @@ export function createSender(policy: AddressPolicy, resolve: Resolve = sharedLoo
     { id, type, timestamp, data }: WebhookMessage,
     signal: AbortSignal,
     progress: { httpStatus?: number },
-  ): Promise<AttemptOutcome> {
+  ): Promise<Delivery> {
     connections ??= import("./connections.js").then((loaded) => new loaded.Connections());
     const url = new URL(target.url);
     const host = hostOf(url);
@@ -64,7 +59,7 @@ export function createSender(policy: AddressPolicy, resolve: Resolve = sharedLoo
       ["user-agent", "Duly"],
       ...target.headers.map(({ name, value }) => [name.toLowerCase(), value] as const),
       ["content-type", "application/json"],
-      ...Object.entries(signatureHeaders(target.secret, id, body, systemClock.now())),
+      ...Object.entries(await signatureHeaders(target.secret, id, body)),
     ]);
     const reply = await agent.request({
       method: "POST",
@@ -97,6 +92,20 @@ export function createSender(policy: AddressPolicy, resolve: Resolve = sharedLoo
           .finally(() => signal.removeEventListener("abort", abort));
       }),
     close: async () => (await connections)?.close(),
+  };
+}
+
+async function signatureHeaders(
+  secret: string,
+  id: string,
+  body: string,
+): Promise<Record<string, string>> {
+  const { Webhook } = await import("standardwebhooks");
+  const now = systemClock.now();
+  return {
+    "webhook-id": id,
+    "webhook-timestamp": String(Math.floor(now / 1000)),
+    "webhook-signature": new Webhook(secret).sign(id, new Date(now), body),
   };
 }
 

@@ -1,12 +1,15 @@
-import type { WebhookTarget } from "../kind.js";
+// Where a webhook goes, with which headers and secret, and the checks at a save.
+import { randomBytes } from "node:crypto";
 import { type Held, invalid, isHeld, missing, outOfRange, quote } from "../../base/held.js";
 import { checkCount, checkText, grouped } from "../../base/limits.js";
 import { type AddressPolicy, fixedAddresses, hostOf, vetAddress } from "./address.js";
-import { generateSecret, isValidSecret, SECRET_FORMAT } from "./signature.js";
 
 const URL_CHARACTERS = 2048;
 const HEADER_COUNT = 50;
 const HEADER_CHARACTERS = 16_384;
+const SECRET_PREFIX = "whsec_";
+
+export const SECRET_FORMAT = `${SECRET_PREFIX} followed by 24 to 64 random bytes in base64`;
 
 const RESERVED_HEADERS = new Set([
   "connection",
@@ -26,7 +29,16 @@ const RESERVED_HEADERS = new Set([
   "webhook-timestamp",
 ]);
 
-type Header = WebhookTarget["headers"][number];
+export interface Header {
+  name: string;
+  value: string;
+}
+
+export interface WebhookTarget {
+  url: string;
+  headers: Header[];
+  secret: string;
+}
 
 export interface WebhookInput {
   url: string;
@@ -48,12 +60,27 @@ export function defineWebhook(
     return invalid("secret", `A secret is ${SECRET_FORMAT}. Leave it out to have one generated.`);
   }
   // Credentials must not follow a schedule to another party's server.
-  const kept = previous && new URL(previous.url).origin === url.origin ? previous : null;
+  const kept = previous && originOf(previous) === url.origin ? previous : null;
   return {
     url: input.url.trim(),
     headers: (input.headers ?? kept?.headers ?? []).map(({ name, value }) => ({ name, value })),
     secret: input.secret ?? kept?.secret ?? generateSecret(),
   };
+}
+
+export function originOf({ url }: WebhookTarget): string {
+  return new URL(url).origin;
+}
+
+export function generateSecret(): string {
+  return SECRET_PREFIX + randomBytes(32).toString("base64");
+}
+
+export function isValidSecret(secret: string): boolean {
+  const encoded = secret.startsWith(SECRET_PREFIX) ? secret.slice(SECRET_PREFIX.length) : secret;
+  const key = Buffer.from(encoded, "base64");
+  // Node's decoder skips what is not base64, where a receiver's would refuse it.
+  return key.length >= 24 && key.length <= 64 && key.toString("base64") === encoded;
 }
 
 function readUrl(text: string, policy: AddressPolicy): URL | Held {

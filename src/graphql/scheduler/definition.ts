@@ -1,7 +1,6 @@
-import type { WebhookTarget } from "../../actions/kind.js";
-import type { Action, Schedule } from "../../scheduler/model.js";
+import type { Schedule } from "../../scheduler/model.js";
+import { ActionInputType, ActionType } from "../actions/action.js";
 import { builder } from "../builder.js";
-import { RetentionCheckInputType, RetentionCheckType } from "../retention/report.js";
 import { CadenceInputType, CadenceType } from "../time/cadence.js";
 import { WindowDefinitionType, WindowInputType } from "../time/window.js";
 import { AnchorType, CatchUpModeType, OverlapType } from "./enums.js";
@@ -21,32 +20,6 @@ const MEANING = {
   window: "A window to resolve for each event. Not together with `snapshotFilter`.",
   snapshotFilter: "The name of a saved filter to freeze for each event, before the action runs.",
 };
-
-const HeaderInputType = builder.inputType("HeaderInput", {
-  description: "An HTTP header to send with each delivery.",
-  fields: (t) => ({ name: t.string({ required: true }), value: t.string({ required: true }) }),
-});
-
-const WebhookInputType = builder.inputType("WebhookInput", {
-  description:
-    "Left out on a later save to the same origin, `headers` and `secret` stay as they were.",
-  fields: (t) => ({
-    url: t.string({ required: true }),
-    headers: t.field({ type: [HeaderInputType] }),
-    secret: t.string({
-      description: "A Standard Webhooks secret, `whsec_…`. Generated where none is given.",
-    }),
-  }),
-});
-
-const ActionInputType = builder.inputType("ActionInput", {
-  description: "Exactly one field.",
-  fields: (t) => ({
-    task: t.string({ description: "One of the names in `tasks`." }),
-    webhook: t.field({ type: WebhookInputType }),
-    retentionCheck: t.field({ type: RetentionCheckInputType }),
-  }),
-});
 
 export const ScheduleInputType = builder.inputType("ScheduleInput", {
   description:
@@ -72,36 +45,6 @@ export const ScheduleInputType = builder.inputType("ScheduleInput", {
       type: AnchorType,
       description: "Held when missing beside `window` or `snapshotFilter`.",
     }),
-  }),
-});
-
-const HeaderType = builder.objectRef<WebhookTarget["headers"][number]>("Header").implement({
-  description: "An HTTP header that is sent with each delivery.",
-  fields: (t) => ({ name: t.exposeString("name"), value: t.exposeString("value") }),
-});
-
-const WebhookType = builder.objectRef<WebhookTarget>("Webhook").implement({
-  description: "`headers` and `secret` are null to a read-only token.",
-  fields: (t) => ({
-    url: t.exposeString("url"),
-    headers: t.field({
-      type: [HeaderType],
-      nullable: true,
-      resolve: ({ headers }, _, { caller }) => (caller.access === "FULL" ? headers : null),
-    }),
-    secret: t.string({
-      nullable: true,
-      resolve: ({ secret }, _, { caller }) => (caller.access === "FULL" ? secret : null),
-    }),
-  }),
-});
-
-const ActionType = builder.objectRef<Action>("Action").implement({
-  description: "What each event does. Exactly one field is set.",
-  fields: (t) => ({
-    task: t.exposeString("task", { nullable: true }),
-    webhook: t.expose("webhook", { type: WebhookType, nullable: true }),
-    retentionCheck: t.expose("retentionCheck", { type: RetentionCheckType, nullable: true }),
   }),
 });
 

@@ -82,10 +82,6 @@ const ScheduleChangesResult = orHeld(
 );
 
 builder.queryFields((t) => ({
-  tasks: t.stringList({
-    description: "The names of this server's tasks.",
-    resolve: (_, __, { services }) => services.scheduler.environment.actions.tasks,
-  }),
   schedule: t.field({
     type: ScheduleType,
     nullable: true,

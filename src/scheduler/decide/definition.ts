@@ -1,12 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
+import type { Action, ActionInput, Actions } from "../../actions/kind.js";
 import { type Held, invalid, isHeld, missing, outOfRange, within } from "../../base/held.js";
 import { checkName, checkText, grouped, jsonText, LIMITS } from "../../base/limits.js";
 import { type CadenceInput, defineCadence, sameCadence } from "../../time/cadences/cadence.js";
 import { parseDuration } from "../../time/duration.js";
 import { defineWindow, type WindowInput } from "../../time/windows/window.js";
-import type { ActionInput, Actions } from "../environment.js";
 import {
-  type Action,
   type Anchor,
   CATCH_UP_MODES,
   type CatchUpMode,
@@ -87,7 +86,7 @@ export function defineSchedule(
     grace: input.grace ?? "1m",
     overlap: input.overlap ?? "QUEUE",
     jitter: input.jitter ?? null,
-    action,
+    action: action?.definition ?? null,
     maxAttempts: input.maxAttempts ?? 5,
     retryDelay: input.retryDelay ?? "10s",
     timeout: input.timeout ?? "5m",

@@ -32,7 +32,7 @@ export function afterAttempt(
   if (ending.error === null) return verdict("SUCCEEDED");
   if (ending.interrupted) return verdict(lost_leases < MOST_LOST_LEASES ? "WAITING" : "FAILED");
   const used = event.attempts - free_attempts;
-  if (ending.final || ending.gone || used >= definition.maxAttempts) return verdict("FAILED");
+  if (ending.final || ending.hold || used >= definition.maxAttempts) return verdict("FAILED");
   const firstWait = milliseconds(definition.retryDelay);
   const backOff = Math.max(firstWait, Math.min(firstWait * 2 ** (used - 1), LONGEST_WAIT_MS));
   return verdict(

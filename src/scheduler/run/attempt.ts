@@ -71,7 +71,7 @@ export class RunningAttempt {
     if (this.hasEnded) return;
     this.hasEnded = true;
     clearTimeout(this.timer);
-    this.onEnd(this, this.stopped ? { ...this.stopped, httpStatus: outcome.httpStatus } : outcome);
+    this.onEnd(this, this.stopped ? { ...this.stopped, details: outcome.details } : outcome);
   }
 
   private async run(): Promise<Ending> {

@@ -55,7 +55,7 @@ export async function claimEvents(
   const realNow = environment.db.realClock.now();
   const canRunHere = (schedule: Schedule): boolean => {
     const task = taskOf(schedule.definition);
-    return !isStopped(schedule) && (task === null || environment.actions.tasks.includes(task));
+    return !isStopped(schedule) && (task === null || environment.actions.provides.includes(task));
   };
   for (const schedule of schedules) if (!canRunHere(schedule)) change.offerWork(schedule, now);
   const waitingLongest = schedules

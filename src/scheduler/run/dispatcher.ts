@@ -127,7 +127,7 @@ export class Dispatcher {
     const { db, clock, actions } = this.environment;
     const capacity = this.isClaiming ? this.workload.capacity() : NO_CAPACITY;
     const runnable = {
-      tasks: actions.tasks,
+      tasks: actions.provides,
       except: capacity.free === 0 ? this.workload.busySchedules() : [],
     };
     if (this.results.length === 0) {

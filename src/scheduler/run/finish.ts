@@ -1,4 +1,3 @@
-import { gone } from "../../base/held.js";
 import { formatInstant } from "../../time/instant.js";
 import type { Change } from "../change/change.js";
 import { momentOf, settle } from "../change/settle.js";
@@ -14,10 +13,6 @@ export interface Result {
 }
 
 const LONGEST_ERROR = 2000;
-const GONE = gone(
-  "action.webhook.url",
-  "The receiver answered 410 Gone. Save a working URL, then resume the schedule.",
-);
 
 /** Stores results for these locked schedules. One from a lost lease is ignored. */
 export async function storeResults(
@@ -46,9 +41,9 @@ export async function storeResults(
           attempt_finished_at: endedAt,
           finished_at: verdict.state === "WAITING" ? null : endedAt,
           error: ending.error && storable(ending.error),
-          http_status: ending.httpStatus ?? null,
+          http_status: ending.details?.httpStatus ?? null,
           output: ending.output ?? null,
-          retention_report_id: ending.retentionReportId ?? null,
+          retention_report_id: ending.details?.retentionReportId ?? null,
         },
       ];
     },
@@ -57,9 +52,10 @@ export async function storeResults(
   for (const finish of stored) {
     change.announceEvent(finish);
     if (finish.error !== null) reportFailure(change, finish.schedule, finish.result.event, finish);
-    if (finish.result.ending.gone) {
+    const { hold } = finish.result.ending;
+    if (hold) {
       await settle(change, [finish.schedule], momentOf(change.environment));
-      change.hold(finish.schedule, GONE);
+      change.hold(finish.schedule, hold);
     }
   }
   change.afterCommit(() => {

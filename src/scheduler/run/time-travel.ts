@@ -64,7 +64,7 @@ export class TimeTravel {
     const { db, actions } = this.environment;
     const times = [
       await earliestTrigger(db.read),
-      await earliestRun(db.read, { tasks: actions.tasks, except: [] }),
+      await earliestRun(db.read, { tasks: actions.provides, except: [] }),
     ];
     const soonest = Math.min(...times.map((time) => time ?? Infinity));
     return soonest === Infinity ? null : soonest;

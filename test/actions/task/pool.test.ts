@@ -149,8 +149,8 @@ describe("the pool of task processes", () => {
 describe("when the server is signalled", () => {
   function startServer(folder) {
     const script = `
-      import { openTasks } from "./src/tasks/task-runner.ts";
-      import { silentLogger as log } from "./src/logger.ts";
+      import { openTasks } from "./src/actions/task/task-runner.ts";
+      import { silentLogger as log } from "./src/base/logger.ts";
       process.on("SIGINT", () => {});
       const runner = await openTasks(process.argv[1], { log, maxProcesses: 1 });
       const event = { id: "1", payload: process.argv[1] };

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { expect, onTestFinished, test } from "vitest";
 import { createSender } from "../../../src/actions/webhook/sender.js";
-import { generateSecret } from "../../../src/actions/webhook/signature.js";
+import { generateSecret } from "../../../src/actions/webhook/target.js";
 import { SECRET } from "../../support/receiver.js";
 
 test("the manual's receiver verifies, and handles an id once", async () => {

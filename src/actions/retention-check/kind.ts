@@ -1,0 +1,38 @@
+// The retention check as an action: the event fails for good when the task is over its allowance.
+// A server runs one check at a time, so an attempt may spend its timeout waiting for another.
+import { messageOf } from "../../base/errors.js";
+import { isHeld } from "../../base/held.js";
+import type { Retention } from "../../retention/api.js";
+import type { RetentionCheckInput } from "../../retention/define.js";
+import { verdictInWords } from "../../retention/report.js";
+import type { ActionKind, RetentionCheck } from "../kind.js";
+
+export function retentionCheckKind(
+  retention: Retention,
+): ActionKind<RetentionCheckInput, RetentionCheck> {
+  return {
+    define(input) {
+      const definition = retention.define(input);
+      return isHeld(definition) ? definition : { definition };
+    },
+    requirementOf: ({ task }) => task,
+    // The task kind provides the tasks.
+    provides: [],
+    dependencyOf: ({ task }) => ({ type: "task", name: task }),
+    async run(check, event, { signal }) {
+      try {
+        const report = await retention.run(check, signal, event);
+        if (isHeld(report)) return { error: report.message };
+        const details = { retentionReportId: report.id };
+        if (report.withinAllowance) return { error: null, details };
+        const holder = report.retainers[0]?.path.join(" > ");
+        const error = verdictInWords(report) + (holder ? ` Most is held by: ${holder}` : "");
+        return { error, final: true, details };
+      } catch (error) {
+        return { error: messageOf(error) };
+      }
+    },
+    canBeStopped: () => true,
+    stop: () => retention.close(),
+  };
+}

@@ -1,0 +1,49 @@
+// The webhook action: one signed POST for each attempt, to an address that is vetted each time.
+// It follows no redirect, and keeps nothing of the reply but its status.
+import { gone, isHeld } from "../../base/held.js";
+import { type Warning, warning } from "../../base/warning.js";
+import type { ActionKind } from "../kind.js";
+import type { Sender } from "./sender.js";
+import { defineWebhook, originOf, type WebhookInput, type WebhookTarget } from "./target.js";
+
+const GONE = gone(
+  "action.webhook.url",
+  "The receiver answered 410 Gone. Save a working URL, then resume the schedule.",
+);
+
+export function webhookKind(sender: Sender): ActionKind<WebhookInput, WebhookTarget> {
+  return {
+    define(input, previous) {
+      const definition = defineWebhook(input, previous, sender.policy);
+      if (isHeld(definition)) return definition;
+      const hasMoved = previous !== null && originOf(previous) !== originOf(definition);
+      return { definition, warnings: hasMoved ? warnOfMove(input, previous) : [] };
+    },
+    requirementOf: () => null,
+    provides: [],
+    dependencyOf: (target) => ({ type: "origin", name: originOf(target) }),
+    async run(target, event, { signal }) {
+      const message = { id: event.id, type: "duly.event", timestamp: event.scheduled, data: event };
+      const { httpStatus, gone: isGone, ...outcome } = await sender.send(target, message, signal);
+      return { ...outcome, hold: isGone ? GONE : undefined, details: { httpStatus } };
+    },
+    canBeStopped: () => true,
+    stop: () => sender.close(),
+  };
+}
+
+/** What a save left out does not follow a webhook to another origin. */
+function warnOfMove(input: WebhookInput, previous: WebhookTarget): Warning[] {
+  const warnings: Warning[] = [];
+  if (input.secret == null) {
+    const message =
+      "The URL has another origin, so the webhook has a new signing secret. Give it to the receiver, or save again with the old one.";
+    warnings.push(warning("SECRET_REPLACED", "secret", message));
+  }
+  if (input.headers == null && previous.headers.length > 0) {
+    const names = previous.headers.map(({ name }) => name).join(", ");
+    const message = `The URL has another origin, so these headers are no longer sent: ${names}. Save them again if the receiver needs them.`;
+    warnings.push(warning("HEADERS_DROPPED", "headers", message));
+  }
+  return warnings;
+}

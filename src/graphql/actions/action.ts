@@ -1,0 +1,30 @@
+// A schedule's action in the API: one field for each kind, in the input and in the definition.
+import type { Action } from "../../actions/kind.js";
+import { builder } from "../builder.js";
+import { RetentionCheckInputType, RetentionCheckType } from "../retention/report.js";
+import { WebhookInputType, WebhookType } from "./webhook.js";
+
+export const ActionInputType = builder.inputType("ActionInput", {
+  description: "Exactly one field.",
+  fields: (t) => ({
+    task: t.string({ description: "One of the names in `tasks`." }),
+    webhook: t.field({ type: WebhookInputType }),
+    retentionCheck: t.field({ type: RetentionCheckInputType }),
+  }),
+});
+
+export const ActionType = builder.objectRef<Action>("Action").implement({
+  description: "What each event does. Exactly one field is set.",
+  fields: (t) => ({
+    task: t.exposeString("task", { nullable: true }),
+    webhook: t.expose("webhook", { type: WebhookType, nullable: true }),
+    retentionCheck: t.expose("retentionCheck", { type: RetentionCheckType, nullable: true }),
+  }),
+});
+
+builder.queryField("tasks", (t) =>
+  t.stringList({
+    description: "The names of this server's tasks.",
+    resolve: (_, __, { services }) => services.actionKinds.task.provides,
+  }),
+);
