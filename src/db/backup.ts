@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
-import { constants, existsSync } from "node:fs";
-import { copyFile, link, open, rm, stat, writeFile } from "node:fs/promises";
+import { existsSync, lstatSync, renameSync } from "node:fs";
+import { open, rm, stat, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import Sqlite from "better-sqlite3";
 import { codeOf, messageOf, SetupError } from "../base/errors.js";
@@ -16,9 +16,7 @@ export interface Backup {
  */
 export async function backUp(database: string, file: string): Promise<Backup> {
   requireInstallation(database);
-  // SQLite would apply a leftover log to the new file.
-  const taken = [file, `${file}-wal`, `${file}-journal`].find((path) => existsSync(path));
-  if (taken !== undefined) throw alreadyExists(taken);
+  requireUnused(file);
   if (!existsSync(dirname(file))) {
     throw new SetupError(`The folder ${dirname(file)} does not exist. Create it first.`);
   }
@@ -29,9 +27,14 @@ export async function backUp(database: string, file: string): Promise<Backup> {
     withFile(database, (source) => source.prepare("vacuum into ?").run(partial));
     const verdict = withFile(partial, (copy) => copy.pragma("quick_check(1)", { simple: true }));
     if (verdict !== "ok") throw new Error(`the copy is damaged (${String(verdict)})`);
-    await publish(partial, file);
+    await flush(partial, "r+");
+    // The copy may have taken minutes, and a rename would replace a file that appeared meanwhile.
+    requireUnused(file);
+    renameSync(partial, file);
+    // Windows cannot open a folder.
+    if (process.platform !== "win32") await flush(dirname(file), "r");
   } catch (error) {
-    if (codeOf(error) === "EEXIST") throw alreadyExists(file);
+    if (error instanceof SetupError) throw error;
     throw new SetupError(`Cannot back up ${database} to ${file}: ${messageOf(error)}`);
   } finally {
     await rm(partial, { force: true });
@@ -62,21 +65,16 @@ function withFile<Result>(file: string, use: (database: Sqlite.Database) => Resu
   }
 }
 
-/** Unlike a rename, a link fails where the name is taken. Some file systems have no links. */
-async function publish(partial: string, file: string): Promise<void> {
-  await flush(partial, "r+");
-  await link(partial, file).catch(async () => {
-    await copyFile(partial, file, constants.COPYFILE_EXCL);
-    await flush(file, "r+");
-  });
-  if (process.platform !== "win32") await flush(dirname(file), "r");
-}
-
 async function flush(path: string, flags: string): Promise<void> {
   const handle = await open(path, flags);
   await handle.sync().finally(() => handle.close());
 }
 
-function alreadyExists(file: string): SetupError {
-  return new SetupError(`${file} already exists, and a backup overwrites nothing. Use a new name.`);
+/** Also the side files: SQLite would apply a leftover log to the new file. */
+function requireUnused(file: string): void {
+  const taken = [file, `${file}-wal`, `${file}-journal`].find((path) =>
+    lstatSync(path, { throwIfNoEntry: false }),
+  );
+  if (taken === undefined) return;
+  throw new SetupError(`${taken} already exists, and a backup overwrites nothing. Use a new name.`);
 }

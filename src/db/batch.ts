@@ -2,7 +2,6 @@
 // run out; SQLite has no round trips to save, and runs one prepared statement for each row.
 import { type Expression, type RawBuilder, sql } from "kysely";
 import { Cell, POSITION } from "./engine.js";
-import { postgresArray } from "./postgres/array.js";
 import type { Session } from "./session.js";
 
 export type Columns<Row> = { [Name in keyof Row]-?: "bigint" | "text" };
@@ -34,7 +33,7 @@ function batchOf<Row>(
       cells[name] = sql`${values[0] ?? null}::${sql.raw(type)}`;
     } else {
       cells[name] = sql.raw(`batch."${name}"`);
-      arrays[name] = sql`${postgresArray(type, values)}::${sql.raw(type)}[]`;
+      arrays[name] = sql`${sql.val(values)}::${sql.raw(type)}[]`;
     }
   }
   const source = sql`unnest(${sql.join(Object.values(arrays))}) with ordinality as batch(${nameList(arrays)}, ordinal)`;

@@ -1,17 +1,17 @@
 import { randomUUID } from "node:crypto";
 import { stopwatch } from "../time/clock.js";
 
-export interface Letter {
+export interface OutgoingMessage {
   text: string;
   /** False for a bare wake-up, which the loops' own polls make up for. */
-  isKept: boolean;
+  isStored: boolean;
 }
 
 /** Carries short texts to every server on the database, best effort. */
-export interface Relay {
+export interface Transport {
   onMessage: (text: string) => void;
   onConnect: () => void;
-  send(letters: Letter[]): Promise<void>;
+  send(messages: OutgoingMessage[]): Promise<void>;
 }
 
 type Listener = (items: string[]) => void;
@@ -31,7 +31,7 @@ const ITEM_BYTES_PER_MESSAGE = 6000;
 
 /**
  * Hints that something changed, for this server and the others. One may be lost, so nothing may
- * depend on it. Servers announce the topics that they listen to, and only those are relayed.
+ * depend on it. Servers announce the topics that they listen to, and only those are sent on.
  */
 export class Broadcast {
   private readonly id = randomUUID();
@@ -41,10 +41,10 @@ export class Broadcast {
   private flushTimer: NodeJS.Timeout | undefined;
   private readonly announceTimer: NodeJS.Timeout | undefined;
 
-  constructor(private readonly relay: Relay | null) {
-    if (!relay) return;
-    relay.onMessage = (text) => this.receive(text);
-    relay.onConnect = () => this.announce(true);
+  constructor(private readonly transport: Transport | null) {
+    if (!transport) return;
+    transport.onMessage = (text) => this.receive(text);
+    transport.onConnect = () => this.announce(true);
     this.announceTimer = setInterval(() => this.announce(false), ANNOUNCE_MS).unref();
   }
 
@@ -55,7 +55,7 @@ export class Broadcast {
   }
 
   tellOthers(topic: string, items: () => string[]): void {
-    if (!this.relay) return;
+    if (!this.transport) return;
     this.unsent.push({ topic, items });
     this.flushTimer ??= setTimeout(() => this.flush(), FLUSH_MS).unref();
   }
@@ -81,7 +81,7 @@ export class Broadcast {
 
   private announce(isNew: boolean): void {
     const text = JSON.stringify({ from: this.id, wants: [...this.listeners.keys()], isNew });
-    void this.relay?.send([{ text, isKept: true }]);
+    void this.transport?.send([{ text, isStored: true }]);
   }
 
   private receive(text: string): void {
@@ -101,20 +101,20 @@ export class Broadcast {
   private flush(): void {
     clearTimeout(this.flushTimer);
     this.flushTimer = undefined;
-    const letters: Letter[] = [];
+    const messages: OutgoingMessage[] = [];
     for (const [topic, until] of this.wantedUntil) {
       const published = this.unsent.filter((entry) => entry.topic === topic);
       if (until < stopwatch() || published.length === 0) continue;
       const distinct = [...new Set(published.flatMap((entry) => entry.items()))];
       for (const items of packed(distinct.slice(-MOST_ITEMS_PER_FLUSH))) {
-        letters.push({
+        messages.push({
           text: JSON.stringify({ from: this.id, topic, items }),
-          isKept: items.length > 0,
+          isStored: items.length > 0,
         });
       }
     }
     this.unsent = [];
-    if (letters.length > 0) void this.relay?.send(letters);
+    if (messages.length > 0) void this.transport?.send(messages);
   }
 }
 

@@ -1,3 +1,5 @@
+// SQLite and PostgreSQL behind one interface: transactions, migrations and messages between servers.
+// It knows no feature's tables. SQLite runs on the server's own thread, so keep each statement short.
 import { setTimeout as sleep } from "node:timers/promises";
 import { sql } from "kysely";
 import { messageOf, SetupError } from "../base/errors.js";
@@ -5,12 +7,12 @@ import { isHeld } from "../base/held.js";
 import { type Logger, silentLogger } from "../base/logger.js";
 import { type Clock, stopwatch } from "../time/clock.js";
 import { Broadcast } from "./broadcast.js";
-import type { Dialect, Engine, Enrolment, Lane, WriteOptions } from "./engine.js";
+import type { Dialect, Engine, Enrolment, Lane, Transaction, WriteOptions } from "./engine.js";
 import { migrate, type OwnTables, readFormats, type TableSet } from "./migrate.js";
 import { Session } from "./session.js";
 
 /** Longer than a frozen server's transaction can last. */
-const DEFAULT_PATIENCE_MS = 15_000;
+const DEFAULT_LOCK_WAIT_MS = 15_000;
 const LONGEST_PAUSE_MS = 2000;
 
 export function isPostgresUrl(location: string): boolean {
@@ -51,7 +53,7 @@ export class Database {
     let engine: Engine | undefined;
     try {
       engine = await openEngine(location, log);
-      const database = new Database(engine, "requests", new Broadcast(engine.relay));
+      const database = new Database(engine, "requests", new Broadcast(engine.transport));
       await database.prepare(sets);
       return database;
     } catch (error) {
@@ -76,17 +78,17 @@ export class Database {
     work: (tx: Session) => Promise<Result>,
     options: WriteOptions = {},
   ): Promise<Result> {
-    const deadline = stopwatch() + (options.patienceMs ?? DEFAULT_PATIENCE_MS);
+    const deadline = stopwatch() + (options.lockWaitMs ?? DEFAULT_LOCK_WAIT_MS);
+    const attempt = async (transaction: Transaction): Promise<Result> => {
+      const result = await work(new Session(this.engine, transaction.run));
+      if (!isHeld(result)) await transaction.commit();
+      return result;
+    };
     for (let tries = 1; ; tries++) {
-      const transaction = await this.engine.begin(options, this.lane);
       try {
-        const result = await work(new Session(this.engine, transaction.run));
-        if (!isHeld(result)) await transaction.commit();
-        return result;
+        return await this.engine.transaction(attempt, options, this.lane);
       } catch (error) {
         if (stopwatch() > deadline || !this.engine.isTransient(error)) throw error;
-      } finally {
-        await transaction.release();
       }
       await sleep(Math.random() * Math.min(20 * 3 ** tries, LONGEST_PAUSE_MS));
     }
@@ -101,7 +103,7 @@ export class Database {
         .set({ checks: sql`checks + 1` })
         .execute();
     };
-    return (this.checking ??= this.write(touch, { patienceMs: 1000 }).finally(
+    return (this.checking ??= this.write(touch, { lockWaitMs: 1000 }).finally(
       () => (this.checking = null),
     ));
   }
@@ -128,7 +130,7 @@ export class Database {
     if (this.dialect === "sqlite")
       await this.read.run({ sql: "pragma journal_mode = wal", parameters: [] });
     if (sets.some((set) => formats.get(set.name) !== set.migrations.length)) {
-      await this.write((tx) => migrate(tx, schema, sets), { patienceMs: 60_000 });
+      await this.write((tx) => migrate(tx, schema, sets), { lockWaitMs: 60_000 });
     }
     const readId = (session: Session): Promise<{ id: string }> =>
       session

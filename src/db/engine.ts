@@ -1,6 +1,6 @@
 import type { QueryResult } from "kysely";
 import type { Clock } from "../time/clock.js";
-import type { Relay } from "./broadcast.js";
+import type { Transport } from "./broadcast.js";
 
 export type Dialect = "sqlite" | "postgres";
 
@@ -28,7 +28,7 @@ export type Run = (statement: Statement) => Promise<QueryResult<unknown>>;
 
 export interface WriteOptions {
   /** How long to wait for a lock that another process holds. */
-  patienceMs?: number;
+  lockWaitMs?: number;
   /** Every row is found by index, whatever PostgreSQL's statistics say of a fast-changing table. */
   byIndex?: boolean;
 }
@@ -36,8 +36,6 @@ export interface WriteOptions {
 export interface Transaction {
   run: Run;
   commit(): Promise<void>;
-  /** Never fails, and does nothing after a commit. */
-  release(): Promise<void>;
 }
 
 /** The background loops have connections of their own, which no crowd of requests can use up. */
@@ -56,9 +54,14 @@ export interface Engine {
   /** The file or URL, without a password. */
   label: string;
   realClock: Clock;
-  relay: Relay | null;
+  transport: Transport | null;
   run(statement: Statement, lane: Lane): Promise<QueryResult<unknown>>;
-  begin(options: WriteOptions, lane: Lane): Promise<Transaction>;
+  /** Rolls back unless `work` commits. */
+  transaction<Result>(
+    work: (transaction: Transaction) => Promise<Result>,
+    options: WriteOptions,
+    lane: Lane,
+  ): Promise<Result>;
   /** True if the transaction is known to have changed nothing and may well work soon. */
   isTransient(error: unknown): boolean;
   /** Joins the running servers until this process ends. Null if `exclusive` rules that out. */

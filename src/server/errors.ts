@@ -1,5 +1,6 @@
 import { type ExecutionResult, GraphQLError } from "graphql";
 import { DatabaseUnavailable } from "../db/engine.js";
+import { LIMITS } from "../base/limits.js";
 import type { Logger } from "../base/logger.js";
 
 /** A request that Duly will not run, with the HTTP status to answer. */
@@ -26,6 +27,11 @@ export function presentErrors(result: ExecutionResult, log: Logger): ExecutionRe
   // A reply cut short at the row limit could be taken for a whole one.
   const cutShort = result.errors.find((error) => error.extensions.code === "TOO_MANY_ROWS");
   if (cutShort) return { errors: [overLimit("TOO_MANY_ROWS", cutShort.message)] };
+
+  if (result.errors[0]?.extensions.code === "REQUEST_ENTITY_TOO_LARGE") {
+    const message = `The request body is over the limit of ${LIMITS.bodyBytes / 2 ** 20} MiB. Send less at a time, or use duly import for a file.`;
+    return { errors: [refusal(413, "BODY_TOO_LARGE", message)] };
+  }
 
   const logged = new Set<string>();
   const errors = result.errors.slice(0, MAX_ERRORS).map((error) => {

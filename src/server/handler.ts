@@ -1,3 +1,5 @@
+// Duly over HTTP, with no port of its own: GraphQL, the console, health checks and metrics.
+// It speaks plain HTTP, and limits each request's size and work, but not the rate of requests.
 import type { RequestListener } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { locatedError } from "graphql";

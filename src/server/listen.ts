@@ -1,10 +1,9 @@
 import { lookup } from "node:dns/promises";
 import { once } from "node:events";
-import type { RequestListener } from "node:http";
+import { createServer, type RequestListener } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
 import { codeOf, messageOf, SetupError } from "../base/errors.js";
 import { quote } from "../base/held.js";
-import { createServer } from "../base/node-http.js";
 import { isLoopbackName } from "./origins.js";
 
 /** Longer than a proxy's usual minute, so that it never reuses a connection as Duly closes it. */

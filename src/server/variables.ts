@@ -1,6 +1,5 @@
 import {
   getNamedType,
-  GraphQLFloat,
   GraphQLInputObjectType,
   type GraphQLSchema,
   type GraphQLType,
@@ -8,18 +7,14 @@ import {
   typeFromAST,
 } from "graphql";
 import { quote } from "../base/held.js";
-import { LIMITS } from "../base/limits.js";
 import { refusal } from "./errors.js";
 
 /** An object with fewer unknown fields is left to graphql, which suggests the right spelling. */
 const MANY_UNKNOWN_FIELDS = 3;
 
 /**
- * Spares graphql two inputs that are bound to be refused, and that would cost it seconds:
- * - For each unknown field it writes an error that quotes the whole object, up to fifty times.
- *   Such an object is refused here, in one error.
- * - It checks every item of a list before a resolver can count them. Every list of input objects
- *   or numbers is held past `LIMITS.listItems`, so a longer one is cut to one item over.
+ * Refuses an object with many unknown fields in one error. For each such field graphql would write
+ * an error that quotes the whole object, up to fifty times, which can take seconds.
  */
 export function checkVariables(
   schema: GraphQLSchema,
@@ -34,10 +29,7 @@ export function checkVariables(
 function checkValue(variable: string, value: unknown, wrapped: GraphQLType | undefined): void {
   if (typeof value !== "object" || value === null) return;
   const type = getNamedType(wrapped);
-  const isObject = type instanceof GraphQLInputObjectType;
-  if (Array.isArray(value) && (isObject || type === GraphQLFloat))
-    value.length = Math.min(value.length, LIMITS.listItems + 1);
-  if (!isObject) return;
+  if (!(type instanceof GraphQLInputObjectType)) return;
   const fields = type.getFields();
   for (const item of (Array.isArray(value) ? value : [value]) as unknown[]) {
     if (typeof item !== "object" || item === null || Array.isArray(item)) continue;

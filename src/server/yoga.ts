@@ -3,10 +3,11 @@ import { createYoga, isAsyncIterable, type Plugin, type YogaServerOptions } from
 import type { Access } from "../access/caller.js";
 import { createContext, type Services } from "../graphql/context.js";
 import { schema } from "../graphql/schema.js";
+import { LIMITS } from "../base/limits.js";
 import type { Logger } from "../base/logger.js";
 import { presentErrors, refusal } from "./errors.js";
 import { readParams } from "./params.js";
-import { createDocumentCache, parseQuery } from "./query-text.js";
+import { createDocumentCache, parseQuery } from "./query-limits.js";
 import type { Subscriptions } from "./subscriptions.js";
 import { checkVariables } from "./variables.js";
 
@@ -37,13 +38,13 @@ export function createGraphQLServer(options: YogaOptions): Yoga {
       documentCache: createDocumentCache(),
       errorCache: { get: () => undefined, set: () => {} },
     },
+    maxRequestBodySize: LIMITS.bodyBytes,
     // Each of these has its own file here. Yoga's health check has no switch, but no URL ends so.
     healthCheckEndpoint: "\n",
     cors: false,
     graphiql: false,
     logging: false,
     maskedErrors: false,
-    maxRequestBodySize: false,
     multipart: false,
   });
 }

@@ -2,7 +2,7 @@ import { buildClientSchema, getIntrospectionQuery, getNamedType, isInputObjectTy
 import { describe, expect, test } from "vitest";
 import { schema } from "../../src/graphql/schema.js";
 import { LIMITS } from "../../src/base/limits.js";
-import { createDocumentCache, parseQuery } from "../../src/server/query-text.js";
+import { createDocumentCache, parseQuery } from "../../src/server/query-limits.js";
 import { codesOf, JSON_TYPE, listen, SAVE, schedule } from "./support.js";
 
 const repeat = (count: number, item: (index: number) => string) =>
@@ -139,7 +139,7 @@ describe("over HTTP", () => {
     expect(inText.data.saveSchedule.reason).toBe("OUT_OF_RANGE");
   });
 
-  test("every list of input objects is held when too long, so cutting one loses nothing", async () => {
+  test("every list of input objects is held when too long", async () => {
     const { post } = await listen();
     const many = (item: object) => Array(LIMITS.listItems + 50).fill(item);
     const held = "{ ... on Held { reason } }";

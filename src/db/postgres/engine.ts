@@ -12,7 +12,7 @@ import {
   type Transaction,
   type WriteOptions,
 } from "../engine.js";
-import { PostgresPresence } from "./presence.js";
+import { PostgresListener } from "./listener.js";
 
 /** A frozen server's transaction is ended after this long, so that it holds no schedule for ever. */
 const IDLE_TRANSACTION_MS = 10_000;
@@ -34,7 +34,7 @@ export class PostgresEngine implements Engine {
   readonly schema: string;
   readonly label: string;
   readonly realClock = new RemoteClock();
-  readonly relay: PostgresPresence;
+  readonly transport: PostgresListener;
   private readonly pools: Record<Lane, pg.Pool>;
 
   constructor(location: string, log: Logger) {
@@ -48,7 +48,7 @@ export class PostgresEngine implements Engine {
     this.schema = url.searchParams.get("schema") ?? "duly";
     if (!/^[a-z_][a-z0-9_]{0,49}$/.test(this.schema)) {
       throw new SetupError(
-        "The schema in the PostgreSQL URL must be at most 50 lower-case letters, digits and underscores.",
+        "The schema in the PostgreSQL URL must be at most 50 lower-case messages, digits and underscores.",
       );
     }
     const types = new pg.TypeOverrides();
@@ -64,14 +64,18 @@ export class PostgresEngine implements Engine {
       types,
     };
     this.pools = { requests: createPool(config, 8), background: createPool(config, 4) };
-    this.relay = new PostgresPresence(config, this.schema, log);
+    this.transport = new PostgresListener(config, this.schema, log);
   }
 
   run(statement: Statement, lane: Lane): Promise<QueryResult<unknown>> {
     return execute(this.pools[lane], statement);
   }
 
-  async begin({ byIndex }: WriteOptions, lane: Lane): Promise<Transaction> {
+  async transaction<Result>(
+    work: (transaction: Transaction) => Promise<Result>,
+    { byIndex }: WriteOptions,
+    lane: Lane,
+  ): Promise<Result> {
     const client = await this.pools[lane].connect().catch(translate);
     const askedAt = stopwatch();
     try {
@@ -86,22 +90,23 @@ export class PostgresEngine implements Engine {
       translate(error);
     }
     let committed = false;
-    return {
-      run: (statement) => execute(client, statement),
-      commit: async () => {
-        await client.query("commit").catch(translate);
-        committed = true;
-      },
-      release: async () => {
-        const isBroken =
-          !committed &&
-          (await client.query("rollback").then(
-            () => false,
-            () => true,
-          ));
-        client.release(isBroken);
-      },
-    };
+    try {
+      return await work({
+        run: (statement) => execute(client, statement),
+        commit: async () => {
+          await client.query("commit").catch(translate);
+          committed = true;
+        },
+      });
+    } finally {
+      const isBroken =
+        !committed &&
+        (await client.query("rollback").then(
+          () => false,
+          () => true,
+        ));
+      client.release(isBroken);
+    }
   }
 
   isTransient(error: unknown): boolean {
@@ -111,14 +116,17 @@ export class PostgresEngine implements Engine {
   async enrol(exclusive: boolean): Promise<Enrolment | null> {
     // A server's loops need a connection next, and two sign-ins take no longer than one.
     const signIn = this.pools.background.query("select 1").catch(() => {});
-    const [isJoined] = await Promise.all([this.relay.join(exclusive), signIn]);
+    const [isJoined] = await Promise.all([this.transport.join(exclusive), signIn]);
     if (!isJoined) return null;
     // A live server may have lost its lock with its connection, so a shared lock proves nothing.
     return { aloneAt: exclusive ? this.realClock.now() : null };
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.relay.close(), ...Object.values(this.pools).map((pool) => pool.end())]);
+    await Promise.all([
+      this.transport.close(),
+      ...Object.values(this.pools).map((pool) => pool.end()),
+    ]);
   }
 }
 

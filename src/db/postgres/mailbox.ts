@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import type pg from "pg";
 import { stopwatch } from "../../time/clock.js";
-import type { Letter } from "../broadcast.js";
+import type { OutgoingMessage } from "../broadcast.js";
 
-const KEPT_SECONDS = 10;
+const STORED_SECONDS = 10;
 
 /**
  * Messages between servers. Each goes out as a notification. One that nothing else would make up
@@ -23,14 +23,14 @@ export class PostgresMailbox {
     this.table = `"${schema}".duly_messages`;
   }
 
-  async send(client: pg.Client, letters: readonly Letter[]): Promise<void> {
-    const ids = letters.map(({ isKept }) => (isKept ? randomUUID() : ""));
+  async send(client: pg.Client, messages: readonly OutgoingMessage[]): Promise<void> {
+    const ids = messages.map(({ isStored }) => (isStored ? randomUUID() : ""));
     for (const id of ids) if (id) this.seen.set(id, stopwatch());
     await client.query(
-      `with letters as (select * from unnest($2::text[], $3::text[]) as letter(id, body)),
-        kept as (insert into ${this.table} select id, body, clock_timestamp() from letters where id <> '')
-      select pg_notify($1, id || ' ' || body) from letters`,
-      [this.channel, ids, letters.map(({ text }) => text)],
+      `with messages as (select * from unnest($2::text[], $3::text[]) as message(id, body)),
+        kept as (insert into ${this.table} select id, body, clock_timestamp() from messages where id <> '')
+      select pg_notify($1, id || ' ' || body) from messages`,
+      [this.channel, ids, messages.map(({ text }) => text)],
     );
   }
 
@@ -41,8 +41,8 @@ export class PostgresMailbox {
 
   async poll(client: pg.Client): Promise<void> {
     for (const [id, at] of this.seen)
-      if (at < stopwatch() - 2000 * KEPT_SECONDS) this.seen.delete(id);
-    const since = `now() - interval '${KEPT_SECONDS} seconds'`;
+      if (at < stopwatch() - 2000 * STORED_SECONDS) this.seen.delete(id);
+    const since = `now() - interval '${STORED_SECONDS} seconds'`;
     const { rows } = await client.query<{ id: string; body: string }>(
       `with expired as (delete from ${this.table} where id in
         (select id from ${this.table} where sent_at < ${since} for update skip locked))

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import Sqlite from "better-sqlite3";
 import type { QueryResult } from "kysely";
 import { LRUCache } from "lru-cache";
+import pLimit from "p-limit";
 import { codeOf, messageOf } from "../../base/errors.js";
 import { stopwatch, systemClock } from "../../time/clock.js";
 import {
@@ -17,24 +18,24 @@ import {
 } from "../engine.js";
 import { takeServerLock } from "./server-lock.js";
 
-const DEFAULT_PATIENCE_MS = 5000;
+const DEFAULT_LOCK_WAIT_MS = 5000;
 const UNAVAILABLE = /^SQLITE_(BUSY|LOCKED|FULL|IOERR|CANTOPEN|READONLY|PROTOCOL)/;
 
 /** One connection on the calling thread. A transaction has it to itself; all else waits. */
 export class SqliteEngine implements Engine {
   readonly dialect = "sqlite";
   readonly schema = null;
-  readonly relay = null;
+  readonly transport = null;
   readonly realClock = systemClock;
   private readonly connection: Sqlite.Database;
   private readonly prepared = new LRUCache<string, Sqlite.Statement>({ max: 500 });
-  private transactionEnded: Promise<void> | null = null;
+  private readonly queue = pLimit(1);
   private serverLock: Sqlite.Database | null = null;
 
   constructor(readonly label: string) {
     // It holds secrets. SQLite gives its side files the mode of the main one.
     if (label !== ":memory:") createOwnerOnly(label);
-    this.connection = new Sqlite(label, { timeout: DEFAULT_PATIENCE_MS });
+    this.connection = new Sqlite(label, { timeout: DEFAULT_LOCK_WAIT_MS });
     try {
       this.connection.pragma("synchronous = FULL");
       this.connection.pragma("journal_size_limit = 16777216");
@@ -47,27 +48,26 @@ export class SqliteEngine implements Engine {
   }
 
   run = (statement: Statement): Promise<QueryResult<unknown>> =>
-    this.whenFree(DEFAULT_PATIENCE_MS, () => this.execute(statement));
+    retryWhileBusy(DEFAULT_LOCK_WAIT_MS, () => this.queue(() => this.execute(statement)));
 
-  begin({ patienceMs = DEFAULT_PATIENCE_MS }: WriteOptions): Promise<Transaction> {
-    return this.whenFree(patienceMs, () => {
-      this.execute({ sql: "begin immediate", parameters: [] });
-      let end = (): void => {};
-      this.transactionEnded = new Promise((resolve) => (end = resolve));
-      return {
-        run: async (statement) => this.execute(statement),
-        commit: async () => void this.execute({ sql: "commit", parameters: [] }),
-        release: async () => {
-          try {
-            if (this.connection.open && this.connection.inTransaction)
-              this.connection.exec("rollback");
-          } finally {
-            this.transactionEnded = null;
-            end();
-          }
-        },
-      };
-    });
+  transaction<Result>(
+    work: (transaction: Transaction) => Promise<Result>,
+    { lockWaitMs = DEFAULT_LOCK_WAIT_MS }: WriteOptions,
+  ): Promise<Result> {
+    // Only `begin` can find the file busy: after it, this connection has the write lock.
+    return retryWhileBusy(lockWaitMs, () =>
+      this.queue(async () => {
+        this.execute({ sql: "begin immediate", parameters: [] });
+        try {
+          return await work({
+            run: async (statement) => this.execute(statement),
+            commit: async () => void this.execute({ sql: "commit", parameters: [] }),
+          });
+        } finally {
+          if (this.connection.inTransaction) this.connection.exec("rollback");
+        }
+      }),
+    );
   }
 
   isTransient(): boolean {
@@ -82,25 +82,8 @@ export class SqliteEngine implements Engine {
   }
 
   async close(): Promise<void> {
-    while (this.transactionEnded) await this.transactionEnded;
-    this.connection.close();
+    await this.queue(() => this.connection.close());
     this.serverLock?.close();
-  }
-
-  private async whenFree<Result>(patienceMs: number, use: () => Result): Promise<Result> {
-    let deadline: number | undefined;
-    for (;;) {
-      while (this.transactionEnded) await this.transactionEnded;
-      try {
-        return use();
-      } catch (error) {
-        const isBusy =
-          error instanceof DatabaseUnavailable && codeOf(error.cause)?.startsWith("SQLITE_BUSY");
-        deadline ??= stopwatch() + patienceMs;
-        if (!isBusy || stopwatch() > deadline) throw error;
-      }
-      await sleep(1);
-    }
   }
 
   private execute({ sql, parameters, forEach }: Statement): QueryResult<unknown> {
@@ -117,6 +100,25 @@ export class SqliteEngine implements Engine {
         cause: error,
       });
     }
+  }
+}
+
+/** Another process has the file. Waiting outside the queue lets this one's reads go on. */
+async function retryWhileBusy<Result>(
+  waitMs: number,
+  attempt: () => Promise<Result>,
+): Promise<Result> {
+  let deadline: number | undefined;
+  for (;;) {
+    try {
+      return await attempt();
+    } catch (error) {
+      const isBusy =
+        error instanceof DatabaseUnavailable && codeOf(error.cause)?.startsWith("SQLITE_BUSY");
+      deadline ??= stopwatch() + waitMs;
+      if (!isBusy || stopwatch() > deadline) throw error;
+    }
+    await sleep(1);
   }
 }
 

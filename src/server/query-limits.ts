@@ -1,36 +1,88 @@
-/**
- * Limits on a query as it would run, with every fragment written out. They are checked before
- * validation, which takes quadratic time on repeated fields, and the walk stops at the first one
- * passed, so that fragments which double at each level are never written out in full.
- */
+// Limits on a query's text and shape, checked before graphql spends time on it.
 import {
   type DocumentNode,
   type ExecutableDefinitionNode,
   type FieldNode,
   type FragmentDefinitionNode,
+  GraphQLError,
   Kind,
+  parse,
   type SelectionSetNode,
   type ValueNode,
 } from "graphql";
+import { LRUCache } from "lru-cache";
 import { grouped, LIMITS } from "../base/limits.js";
 import { overLimit } from "./errors.js";
 
+const MAX_TOKENS = 250_000;
+/** The parser keeps every comment, and does not count one as a token. */
+const MAX_LINES = 250_000;
+/** Finding an error's line reads the text from its start, so a longer query's errors have none. */
+const MAX_LOCATED_LINES = 1000;
+const MAX_LOCATED_CHARACTERS = 64 * 1024;
 const MAX_SELECTIONS = 10_000;
 /** Fields and fragments inside one another. */
 const MAX_NESTING = 64;
-/** Validation compares every pair of fields that share a place in the reply, with their arguments. */
+/** Validation compares every pair of fields that share a key in the reply, with their arguments. */
 const MAX_COMPARISONS = 50_000;
 
-/** A place in the reply, and how many fields and fragments have been written for it. */
-interface Place {
+/** Parses a query within every limit on its text and shape. */
+export function parseQuery(text: string): DocumentNode {
+  const lines = countLines(text);
+  if (lines > MAX_LINES) throw tooLong(`${grouped(MAX_LINES)} lines`);
+  const noLocation = lines > MAX_LOCATED_LINES || text.length > MAX_LOCATED_CHARACTERS;
+  try {
+    const document = parse(text, { maxTokens: MAX_TOKENS, noLocation });
+    checkQueryShape(document);
+    return document;
+  } catch (error) {
+    // The parser calls itself for each level, until the stack runs out.
+    if (error instanceof RangeError) throw tooDeep();
+    if (error instanceof GraphQLError && error.message.includes(`${MAX_TOKENS} tokens`)) {
+      throw tooLong(`${grouped(MAX_TOKENS)} tokens`);
+    }
+    throw error;
+  }
+}
+
+/** Bounded by the length of the queries: a parsed one takes about a hundred times its text. */
+export function createDocumentCache(): LRUCache<string, DocumentNode> {
+  return new LRUCache({
+    maxSize: 256 * 1024,
+    maxEntrySize: 32 * 1024,
+    sizeCalculation: (_document, text) => text.length + 64,
+  });
+}
+
+function countLines(text: string): number {
+  const lineBreak = /\r\n?|\n/g;
+  let lines = 1;
+  while (lines <= MAX_LINES && lineBreak.test(text)) lines++;
+  return lines;
+}
+
+function tooLong(amount: string): Error {
+  return overLimit(
+    "QUERY_TOO_LARGE",
+    `The query is over the limit of ${amount}. Send the data as variables.`,
+  );
+}
+
+/** One key of the reply, and how many fields and fragments have been written for it. */
+interface ReplyKey {
   depth: number;
   fields: number;
   fragments: number;
   argumentSize: number;
-  children: Map<string, Place>;
+  children: Map<string, ReplyKey>;
 }
 
-export function checkQueryShape(document: DocumentNode): void {
+/**
+ * Checks the query as it would run, with every fragment written out. This comes before validation,
+ * which takes quadratic time on repeated fields. The walk stops at the first limit passed, so
+ * fragments which double at each level are never written out in full.
+ */
+function checkQueryShape(document: DocumentNode): void {
   const fragments = document.definitions.filter((each) => each.kind === Kind.FRAGMENT_DEFINITION);
   const walk = new ShapeWalk(new Map(fragments.map((each) => [each.name.value, each])));
   for (const definition of document.definitions) {
@@ -52,10 +104,10 @@ class ShapeWalk {
 
   start(definition: ExecutableDefinitionNode): void {
     this.aliases = 0;
-    this.visit(definition.selectionSet, newPlace(0), 1);
+    this.visit(definition.selectionSet, newReplyKey(0), 1);
   }
 
-  private visit(set: SelectionSetNode, place: Place, nesting: number): void {
+  private visit(set: SelectionSetNode, key: ReplyKey, nesting: number): void {
     if (nesting > MAX_NESTING) {
       throw overLimit(
         "QUERY_TOO_DEEP",
@@ -70,19 +122,19 @@ class ShapeWalk {
         );
       }
       if (selection.kind === Kind.FIELD) {
-        this.visitField(selection, place, nesting);
+        this.visitField(selection, key, nesting);
         continue;
       }
-      this.compare(place.fragments++);
+      this.compare(key.fragments++);
       if (selection.kind === Kind.INLINE_FRAGMENT) {
-        this.visit(selection.selectionSet, place, nesting + 1);
+        this.visit(selection.selectionSet, key, nesting + 1);
       } else {
-        this.visitFragment(selection.name.value, place, nesting);
+        this.visitFragment(selection.name.value, key, nesting);
       }
     }
   }
 
-  private visitField(field: FieldNode, parent: Place, nesting: number): void {
+  private visitField(field: FieldNode, parent: ReplyKey, nesting: number): void {
     if (field.alias && ++this.aliases > LIMITS.queryAliases) {
       throw overLimit(
         "TOO_MANY_ALIASES",
@@ -93,22 +145,22 @@ class ShapeWalk {
     const depth = parent.depth + (field.name.value === "ofType" ? 0 : 1);
     if (depth > LIMITS.queryDepth) throw tooDeep();
 
-    const key = (field.alias ?? field.name).value;
-    const place = parent.children.get(key) ?? newPlace(depth);
-    parent.children.set(key, place);
+    const name = (field.alias ?? field.name).value;
+    const key = parent.children.get(name) ?? newReplyKey(depth);
+    parent.children.set(name, key);
     const argumentSize = sumOfSizes(field.arguments?.map(({ value }) => value) ?? []);
-    this.compare(place.fields++ * (1 + argumentSize) + place.argumentSize);
-    place.argumentSize += argumentSize;
-    if (field.selectionSet) this.visit(field.selectionSet, place, nesting + 1);
+    this.compare(key.fields++ * (1 + argumentSize) + key.argumentSize);
+    key.argumentSize += argumentSize;
+    if (field.selectionSet) this.visit(field.selectionSet, key, nesting + 1);
   }
 
-  private visitFragment(name: string, place: Place, nesting: number): void {
+  private visitFragment(name: string, key: ReplyKey, nesting: number): void {
     const fragment = this.fragments.get(name);
     // Validation reports an unknown fragment, and one that contains itself.
     if (!fragment || this.open.has(fragment)) return;
     this.reached.add(fragment);
     this.open.add(fragment);
-    this.visit(fragment.selectionSet, place, nesting + 1);
+    this.visit(fragment.selectionSet, key, nesting + 1);
     this.open.delete(fragment);
   }
 
@@ -122,7 +174,7 @@ class ShapeWalk {
   }
 }
 
-function newPlace(depth: number): Place {
+function newReplyKey(depth: number): ReplyKey {
   return { depth, fields: 0, fragments: 0, argumentSize: 0, children: new Map() };
 }
 
@@ -136,7 +188,7 @@ function sizeOf(value: ValueNode): number {
   return value.kind === Kind.STRING ? 1 + Math.floor(value.value.length / 1024) : 1;
 }
 
-export function tooDeep(): Error {
+function tooDeep(): Error {
   return overLimit(
     "QUERY_TOO_DEEP",
     `The query is over the depth limit of ${LIMITS.queryDepth}. Ask for less nesting.`,

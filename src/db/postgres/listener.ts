@@ -1,7 +1,8 @@
+import pLimit from "p-limit";
 import pg from "pg";
 import { messageOf } from "../../base/errors.js";
 import type { Logger } from "../../base/logger.js";
-import type { Letter, Relay } from "../broadcast.js";
+import type { OutgoingMessage, Transport } from "../broadcast.js";
 import { PostgresMailbox } from "./mailbox.js";
 
 const HEARTBEAT_MS = 2000;
@@ -14,12 +15,12 @@ const END_STUCK_TRANSACTIONS = `select pg_terminate_backend(pid) from pg_stat_ac
     and backend_xid is not null and state_change < clock_timestamp() - interval '15 seconds'`;
 
 /** A server's one lasting connection. It holds the server lock and carries notifications. */
-export class PostgresPresence implements Relay {
+export class PostgresListener implements Transport {
   onMessage: (text: string) => void = () => {};
   onConnect: () => void = () => {};
   private client: pg.Client | null = null;
   private timer: NodeJS.Timeout | undefined;
-  private working: Promise<unknown> = Promise.resolve();
+  private readonly queue = pLimit(1);
   private failures = 0;
   private closed = false;
   private readonly mailbox: PostgresMailbox;
@@ -35,34 +36,27 @@ export class PostgresPresence implements Relay {
   /** False if the lock is refused. Once joined, it rejoins by itself. */
   async join(exclusive: boolean): Promise<boolean> {
     if (!(await this.connect(exclusive))) return false;
-    this.keepUp(exclusive);
+    this.scheduleTick(exclusive);
     return true;
   }
 
-  async send(letters: Letter[]): Promise<void> {
+  async send(messages: OutgoingMessage[]): Promise<void> {
     const { client } = this;
     if (!client) return;
-    await this.inTurn(() => this.mailbox.send(client, letters)).catch(() => this.drop(client));
+    await this.queue(() => this.mailbox.send(client, messages)).catch(() => this.drop(client));
   }
 
   async close(): Promise<void> {
     this.closed = true;
     clearTimeout(this.timer);
-    await this.working;
-    await this.client?.end();
+    await this.queue(() => this.client?.end());
     this.client = null;
   }
 
-  private inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const result = this.working.then(work);
-    this.working = result.catch(() => {});
-    return result;
-  }
-
-  private keepUp(exclusive: boolean): void {
+  private scheduleTick(exclusive: boolean): void {
     if (this.closed) return;
     const delay = this.client ? HEARTBEAT_MS : Math.min(100 * 2 ** this.failures, HEARTBEAT_MS);
-    this.timer = setTimeout(() => void this.inTurn(() => this.tick(exclusive)), delay);
+    this.timer = setTimeout(() => void this.queue(() => this.tick(exclusive)), delay);
   }
 
   private async tick(exclusive: boolean): Promise<void> {
@@ -83,7 +77,7 @@ export class PostgresPresence implements Relay {
       }
     }
     clearTimeout(this.timer);
-    this.keepUp(exclusive);
+    this.scheduleTick(exclusive);
   }
 
   private async connect(exclusive: boolean): Promise<boolean> {
@@ -92,7 +86,7 @@ export class PostgresPresence implements Relay {
       if (this.client !== client) return;
       this.drop(client);
       clearTimeout(this.timer);
-      this.keepUp(exclusive);
+      this.scheduleTick(exclusive);
     });
     client.on("notification", ({ payload }) => this.mailbox.onNotification(payload ?? ""));
     try {

@@ -1,0 +1,46 @@
+import { afterEach, describe, expect, test, vi } from "vitest";
+import { RemoteClock } from "../../src/time/clock.js";
+import { newDatabase, postgresUrl } from "../support/harness.js";
+import { open } from "../support/notes-database.js";
+
+const YEAR = 365 * 86_400_000;
+
+afterEach(() => void vi.restoreAllMocks());
+
+describe("another machine's clock", () => {
+  /** Read as 5,000 by a reply that took from 90 to 100 on the stopwatch. */
+  function observed() {
+    const stopwatch = vi.spyOn(performance, "now").mockReturnValue(100);
+    const clock = new RemoteClock();
+    clock.observe(5000, 90);
+    return { clock, at: (time: number) => void stopwatch.mockReturnValue(time) };
+  }
+
+  test("follows the stopwatch between readings, and is never ahead", () => {
+    const { clock, at } = observed();
+    expect(clock.now()).toBe(5000);
+    at(350);
+    expect(clock.now()).toBe(5250);
+  });
+
+  test("is not set back by a slow reply", () => {
+    const { clock, at } = observed();
+    at(3000);
+    clock.observe(5110, 200);
+    expect(clock.now()).toBe(7900);
+  });
+
+  test.each([20_000, 1000])("steps to %d when a reading proves it wrong", (reading) => {
+    const { clock, at } = observed();
+    at(200);
+    clock.observe(reading, 199);
+    expect(clock.now()).toBe(reading);
+  });
+});
+
+test("the real clock is the database's on PostgreSQL, and the machine's on SQLite", async () => {
+  const trueNow = Date.now;
+  vi.spyOn(Date, "now").mockImplementation(() => trueNow() + YEAR);
+  const db = await open(newDatabase());
+  expect(Math.round((db.realClock.now() - trueNow()) / YEAR)).toBeCloseTo(postgresUrl ? 0 : 1);
+});
