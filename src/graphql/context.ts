@@ -8,6 +8,8 @@ export type { Services };
 
 /** What one request's resolvers share. */
 export class Context {
+  /** The variables that had a list over the limit, each with the path to that list inside it. */
+  readonly longLists = new Map<string, string>();
   private refusal: GraphQLError | null = null;
   private rows = 0;
   private jsonBytes = 0;

@@ -1,4 +1,5 @@
 import { builder } from "./builder.js";
+import { holdLongLists } from "./long-lists.js";
 import "./scalars.js";
 import "./access.js";
 import "./warning.js";
@@ -15,4 +16,4 @@ import "./scheduler/trigger.js";
 import "./filters/fields.js";
 import "./retention/report.js";
 
-export const schema = builder.toSchema();
+export const schema = holdLongLists(builder.toSchema());

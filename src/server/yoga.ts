@@ -1,7 +1,7 @@
 import { type ExecutionResult, getOperationAST } from "graphql";
 import { createYoga, isAsyncIterable, type Plugin, type YogaServerOptions } from "graphql-yoga";
 import type { Access } from "../access/caller.js";
-import { createContext, type Services } from "../graphql/context.js";
+import { type Context, createContext, type Services } from "../graphql/context.js";
 import { schema } from "../graphql/schema.js";
 import { LIMITS } from "../base/limits.js";
 import type { Logger } from "../base/logger.js";
@@ -57,7 +57,7 @@ function useLimits(): Plugin {
   };
 }
 
-function useOperationChecks(): Plugin<Admission> {
+function useOperationChecks(): Plugin<Admission & Context> {
   return {
     onExecute({ args }) {
       const operation = getOperationAST(args.document, args.operationName);
@@ -65,7 +65,8 @@ function useOperationChecks(): Plugin<Admission> {
       if (operation.operation === "mutation" && args.contextValue.access !== "FULL") {
         throw refusal(403, "FORBIDDEN", "This token is read-only. A mutation needs the full one.");
       }
-      if (args.variableValues) checkVariables(schema, operation, args.variableValues);
+      if (args.variableValues)
+        checkVariables(schema, operation, args.variableValues, args.contextValue.longLists);
     },
     onSubscribe({ args }) {
       const accept = args.contextValue.request.headers.get("accept") || "*/*";
