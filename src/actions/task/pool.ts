@@ -1,11 +1,14 @@
+// The child processes that run task files: started as attempts wait, reused, and ended when idle.
 import type { AttemptOutcome, TaskEvent } from "../kind.js";
 import { messageOf } from "../../base/errors.js";
 import type { Logger } from "../../base/logger.js";
 import { stopwatch } from "../../time/clock.js";
-import { processesToAdd } from "./growth.js";
 import { abortedOutcome } from "./outcome.js";
 import { TaskProcess } from "./task-process.js";
 
+/** Roughly what it costs to start a process. A shorter wait is not worth one. */
+const START_COST_MS = 100;
+const MOST_STARTED_AT_ONCE = 8;
 const REVIEW_EVERY_MS = 25;
 const SHUT_DOWN = "was stopped because Duly is shutting down";
 
@@ -19,7 +22,8 @@ export interface PoolOptions {
 /** An attempt that waits for a process. It is handed one, or the outcome that ends its wait. */
 type Waiter = (result: TaskProcess | AttemptOutcome) => void;
 
-interface Lane {
+/** One task's waiting attempts, and its processes. */
+interface TaskQueue {
   task: string;
   file: string;
   waiters: Waiter[];
@@ -33,7 +37,7 @@ interface Lane {
 
 /** A process serves one task only, so no task inherits another's globals, timers or leaks. */
 export class TaskPool {
-  private readonly lanes = new Map<string, Lane>();
+  private readonly queues = new Map<string, TaskQueue>();
   private readonly processes = new Set<TaskProcess>();
   private review: NodeJS.Timeout | null = null;
   private closed = false;
@@ -46,14 +50,14 @@ export class TaskPool {
     event: TaskEvent,
     signal: AbortSignal,
   ): Promise<AttemptOutcome> {
-    const lane = this.laneOf(task, file);
+    const queue = this.queueOf(task, file);
     for (;;) {
-      const process = await this.acquire(lane, signal);
+      const process = await this.acquire(queue, signal);
       if (!(process instanceof TaskProcess)) return process;
       const outcome = signal.aborted ? abortedOutcome(signal) : await process.run(event, signal);
-      lane.busy--;
-      lane.typicalMs += (process.lastTookMs - lane.typicalMs) / 8;
-      this.release(lane, process);
+      queue.busy--;
+      queue.typicalMs += (process.lastTookMs - queue.typicalMs) / 8;
+      this.release(queue, process);
       if (outcome) return outcome;
     }
   }
@@ -61,24 +65,24 @@ export class TaskPool {
   async close(): Promise<void> {
     this.closed = true;
     if (this.review) clearTimeout(this.review);
-    for (const lane of this.lanes.values()) {
-      for (const waiter of lane.waiters.splice(0)) waiter({ error: `The task ${SHUT_DOWN}.` });
-      for (const { expiry } of lane.idle.splice(0)) clearTimeout(expiry);
+    for (const queue of this.queues.values()) {
+      for (const waiter of queue.waiters.splice(0)) waiter({ error: `The task ${SHUT_DOWN}.` });
+      for (const { expiry } of queue.idle.splice(0)) clearTimeout(expiry);
     }
     await Promise.all([...this.processes].map((process) => process.kill(SHUT_DOWN)));
   }
 
-  private laneOf(task: string, file: string): Lane {
-    let lane = this.lanes.get(task);
-    if (!lane) {
+  private queueOf(task: string, file: string): TaskQueue {
+    let queue = this.queues.get(task);
+    if (!queue) {
       const counts = { starting: 0, busy: 0, typicalMs: 0, lastTakenAt: 0 };
-      lane = { task, file, waiters: [], idle: [], ...counts };
-      this.lanes.set(task, lane);
+      queue = { task, file, waiters: [], idle: [], ...counts };
+      this.queues.set(task, queue);
     }
-    return lane;
+    return queue;
   }
 
-  private acquire(lane: Lane, signal: AbortSignal): Promise<TaskProcess | AttemptOutcome> {
+  private acquire(queue: TaskQueue, signal: AbortSignal): Promise<TaskProcess | AttemptOutcome> {
     return new Promise((resolve) => {
       if (this.closed) return resolve({ error: `The task ${SHUT_DOWN}.` });
       if (signal.aborted) return resolve(abortedOutcome(signal));
@@ -87,31 +91,31 @@ export class TaskPool {
         resolve(result);
       };
       const giveUp = (): void => {
-        lane.waiters.splice(lane.waiters.indexOf(waiter), 1);
+        queue.waiters.splice(queue.waiters.indexOf(waiter), 1);
         waiter(abortedOutcome(signal));
       };
       signal.addEventListener("abort", giveUp);
-      lane.waiters.push(waiter);
+      queue.waiters.push(waiter);
 
-      const process = takeIdle(lane);
-      if (process) handOver(lane, process);
-      else if (lane.busy === 0) this.grow(lane);
+      const process = takeIdle(queue);
+      if (process) handOver(queue, process);
+      else if (queue.busy === 0) this.grow(queue);
       this.reviewSoon();
     });
   }
 
-  private release(lane: Lane, process: TaskProcess): void {
+  private release(queue: TaskQueue, process: TaskProcess): void {
     if (!process.usable) {
       this.retire(process);
-      this.grow(lane);
-    } else if (lane.waiters.length > 0) {
-      handOver(lane, process);
+      this.grow(queue);
+    } else if (queue.waiters.length > 0) {
+      handOver(queue, process);
     } else {
       const expiry = setTimeout(() => {
-        lane.idle = lane.idle.filter((entry) => entry.process !== process);
+        queue.idle = queue.idle.filter((entry) => entry.process !== process);
         this.retire(process);
       }, this.options.idleMs);
-      lane.idle.push({ process, expiry });
+      queue.idle.push({ process, expiry });
     }
   }
 
@@ -122,26 +126,27 @@ export class TaskPool {
 
   private reviewSoon(): void {
     if (this.review || this.closed) return;
-    const needy = (): Lane[] => [...this.lanes.values()].filter((lane) => lane.waiters.length > 0);
+    const needy = (): TaskQueue[] =>
+      [...this.queues.values()].filter((queue) => queue.waiters.length > 0);
     if (needy().length === 0) return;
     // Replies are read before an immediate runs, so a busy server is not taken for slow tasks.
     this.review = setTimeout(setImmediate, REVIEW_EVERY_MS, () => {
       this.review = null;
-      for (const lane of needy().sort((a, b) => a.busy - b.busy)) this.grow(lane);
+      for (const queue of needy().sort((a, b) => a.busy - b.busy)) this.grow(queue);
       this.reviewSoon();
     });
   }
 
-  private grow(lane: Lane): void {
-    const stalledMs = stopwatch() - lane.lastTakenAt;
-    let wanted = processesToAdd({ ...lane, waiting: lane.waiters.length, stalledMs });
-    while (wanted-- > 0 && this.makeRoom()) void this.startProcess(lane);
+  private grow(queue: TaskQueue): void {
+    const stalledMs = stopwatch() - queue.lastTakenAt;
+    let wanted = processesToAdd({ ...queue, waiting: queue.waiters.length, stalledMs });
+    while (wanted-- > 0 && this.makeRoom()) void this.startProcess(queue);
   }
 
   private makeRoom(): boolean {
     if (this.processes.size < this.options.maxProcesses) return true;
-    for (const lane of this.lanes.values()) {
-      const spare = takeIdle(lane);
+    for (const queue of this.queues.values()) {
+      const spare = takeIdle(queue);
       if (!spare) continue;
       this.retire(spare);
       return true;
@@ -149,34 +154,52 @@ export class TaskPool {
     return false;
   }
 
-  private async startProcess(lane: Lane): Promise<void> {
-    lane.starting++;
+  private async startProcess(queue: TaskQueue): Promise<void> {
+    queue.starting++;
     try {
-      const process = new TaskProcess({ ...this.options, task: lane.task });
+      const process = new TaskProcess({ ...this.options, task: queue.task });
       this.processes.add(process);
       void process.ended.then(() => this.processes.delete(process));
-      const problem = await process.load(lane.file);
-      if (problem === null && process.usable) return this.release(lane, process);
+      const problem = await process.load(queue.file);
+      if (problem === null && process.usable) return this.release(queue, process);
       this.retire(process);
       throw new Error(problem ?? "its process ended");
     } catch (error) {
-      lane.waiters.shift()?.({ error: `The task file does not load: ${messageOf(error)}` });
+      queue.waiters.shift()?.({ error: `The task file does not load: ${messageOf(error)}` });
     } finally {
-      lane.starting--;
+      queue.starting--;
     }
   }
 }
 
-function takeIdle(lane: Lane): TaskProcess | null {
-  for (let entry = lane.idle.pop(); entry; entry = lane.idle.pop()) {
+function takeIdle(queue: TaskQueue): TaskProcess | null {
+  for (let entry = queue.idle.pop(); entry; entry = queue.idle.pop()) {
     clearTimeout(entry.expiry);
     if (entry.process.usable) return entry.process;
   }
   return null;
 }
 
-function handOver(lane: Lane, process: TaskProcess): void {
-  lane.busy++;
-  lane.lastTakenAt = stopwatch();
-  lane.waiters.shift()?.(process);
+function handOver(queue: TaskQueue, process: TaskProcess): void {
+  queue.busy++;
+  queue.lastTakenAt = stopwatch();
+  queue.waiters.shift()?.(process);
+}
+
+export interface Demand {
+  waiting: number;
+  starting: number;
+  busy: number;
+  /** How long this task's attempts have been taking. */
+  typicalMs: number;
+  /** How long ago a process last took an attempt of this task. */
+  stalledMs: number;
+}
+
+/** How many more processes a task should get now. Its share at most doubles at each step. */
+export function processesToAdd({ waiting, starting, busy, typicalMs, stalledMs }: Demand): number {
+  if (waiting === 0 || starting > 0) return 0;
+  if (busy === 0) return 1;
+  const expectedWaitMs = Math.max(stalledMs, (waiting * typicalMs) / busy);
+  return expectedWaitMs < START_COST_MS ? 0 : Math.min(waiting, busy, MOST_STARTED_AT_ONCE);
 }

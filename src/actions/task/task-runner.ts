@@ -1,7 +1,9 @@
+// Finds a server's tasks at the start, checks that each loads, and runs them by name.
+import { readdirSync, statSync } from "node:fs";
+import { basename, extname, resolve } from "node:path";
 import type { AttemptOutcome, Task, TaskContext, TaskEvent } from "../kind.js";
-import { SetupError } from "../../base/errors.js";
+import { codeOf, messageOf, SetupError } from "../../base/errors.js";
 import type { Logger } from "../../base/logger.js";
-import { findTasks } from "./find-tasks.js";
 import { describeError, outcomeOfReturn, stackOf } from "./outcome.js";
 import { type PoolOptions, TaskPool } from "./pool.js";
 import { TaskProcess } from "./task-process.js";
@@ -73,6 +75,44 @@ async function openFolder(folder: string, options: PoolOptions): Promise<TaskRun
     },
     close: () => pool.close(),
   };
+}
+
+/** The absolute path of each task file in the folder, by task name. */
+function findTasks(folder: string): Map<string, string> {
+  const files = new Map<string, string>();
+  for (const entry of listFolder(folder).filter(isTaskFileName).sort()) {
+    const file = resolve(folder, entry);
+    if (statSync(file, { throwIfNoEntry: false })?.isDirectory()) continue;
+    const name = basename(entry, extname(entry));
+    const twin = files.get(name);
+    if (twin) {
+      throw new SetupError(
+        `${basename(twin)} and ${entry} in ${folder} would both be the task "${name}". Rename or remove one.`,
+      );
+    }
+    files.set(name, file);
+  }
+  return files;
+}
+
+function isTaskFileName(name: string): boolean {
+  return /^[^._].*\.(js|mjs|ts)$/.test(name) && !name.endsWith(".d.ts");
+}
+
+function listFolder(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch (error) {
+    if (codeOf(error) === "ENOENT") {
+      throw new SetupError(
+        `The tasks folder ${folder} does not exist. Create it, or name another.`,
+      );
+    }
+    if (codeOf(error) === "ENOTDIR") {
+      throw new SetupError(`${folder} is a file. Name the folder that holds the task files.`);
+    }
+    throw new SetupError(`The tasks folder ${folder} cannot be read: ${messageOf(error)}`);
+  }
 }
 
 async function checkThatAllLoad(files: Iterable<string>, options: PoolOptions): Promise<void> {

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { processesToAdd } from "../../../src/actions/task/growth.js";
+import { processesToAdd } from "../../../src/actions/task/pool.js";
 import { eventWith, folderWith, isRunning, open } from "./support.js";
 
 const SOON = { timeout: 20_000 };
