@@ -1,11 +1,12 @@
 import { EventEmitter } from "node:events";
 import { Database } from "../db/database.js";
 import { createFilters, type Filters } from "../filters/service.js";
-import { type Held, isHeld } from "../base/held.js";
+import { isHeld } from "../base/held.js";
 import type { Logger } from "../base/logger.js";
 import { TABLE_SETS } from "./migrations.js";
 import type { Settings } from "./options.js";
 import { Retention } from "../retention/api.js";
+import { SchedulerApi } from "../scheduler/api.js";
 import type { Environment } from "../scheduler/environment.js";
 import { Scheduler } from "../scheduler/scheduler.js";
 import { isFilterScheduled } from "../scheduler/store/inputs.js";
@@ -21,12 +22,13 @@ export interface Services {
   db: Database;
   clock: Clock;
   log: Logger;
+  /** The background loops. */
   scheduler: Scheduler;
+  /** Every operation on schedules and their events. */
+  schedules: SchedulerApi;
   actionKinds: ActionKinds;
   filters: Filters;
   retention: Retention;
-  /** Also delivers the alerts that this raised, so that a user's test need not wait for them. */
-  advanceClock(to: number, outage: boolean): Promise<number | Held>;
   /** Until this is called, nothing runs. */
   start(): Promise<void>;
   /** Call it after `scheduler.close`. */
@@ -83,20 +85,22 @@ export async function openServices(settings: Settings): Promise<Services> {
     const keeping =
       keepMs === null ? null : { keepMs, pruneOthers: (before: number) => retention.prune(before) };
     const scheduler = new Scheduler(environment, concurrency, keeping);
+    const schedules = new SchedulerApi(environment, async (to, outage) => {
+      const now = await scheduler.advanceClock(to, outage);
+      // So that a user's test need not wait for the alerts that this raised.
+      if (!isHeld(now)) await notifier.tick();
+      return now;
+    });
     return {
       db,
       clock,
       log,
       scheduler,
+      schedules,
       actionKinds,
       filters,
       retention,
       close,
-      async advanceClock(to, outage) {
-        const now = await scheduler.advanceClock(to, outage);
-        if (!isHeld(now)) await notifier.tick();
-        return now;
-      },
       async start() {
         await scheduler.start(aloneAt);
         notifier.start();

@@ -13,7 +13,7 @@ export interface EventWhere {
   lateBy?: string | null;
 }
 
-export function statesOf(statuses: readonly EventStatus[]): EventState[] {
+function statesOf(statuses: readonly EventStatus[]): EventState[] {
   return [...new Set(statuses)].flatMap((status): EventState[] =>
     status === "PENDING" ? ["QUEUED", "WAITING"] : [status],
   );

@@ -1,7 +1,9 @@
 import type { Action } from "../actions/kind.js";
 import type { Held } from "../base/held.js";
+import type { Warning } from "../base/warning.js";
 import type { CadenceDefinition } from "../time/cadences/cadence.js";
 import type { Window, WindowDefinition } from "../time/windows/window.js";
+import type { Fields } from "./decide/fields.js";
 
 export const CATCH_UP_MODES = ["REPLAY", "FUTURE_ONLY", "LATEST", "ASK"] as const;
 export const SCHEDULE_STATES = ["ACTIVE", "PAUSED", "HELD", "ENDED"] as const;
@@ -34,19 +36,10 @@ export interface EventInputs {
 export const NO_INPUTS: EventInputs = { payload: "null", report: null };
 
 /** All but the name and the payload. Durations are kept as they were written. */
-export interface Definition {
-  description: string | null;
+export interface Definition extends Fields {
   cadence: CadenceDefinition;
   catchUp: CatchUpMode;
-  catchUpWindow: string | null;
-  catchUpLimit: number | null;
-  grace: string;
-  overlap: Overlap;
-  jitter: string | null;
   action: Action | null;
-  maxAttempts: number;
-  retryDelay: string;
-  timeout: string;
   report: Report | null;
 }
 
@@ -74,6 +67,8 @@ export interface Schedule {
   skipped: number;
   /** History before this may be gone. */
   prunedBefore: number | null;
+  /** Never stored: only the schedule that a save returns has them. */
+  saveWarnings?: readonly Warning[];
 }
 
 /** Consecutive triggers of a cadence, both ends included. */

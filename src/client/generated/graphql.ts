@@ -567,7 +567,7 @@ export type FilterDefinitionFragment = { name: string, collection: string, windo
 
 export type ScheduleDefinitionFragment = { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null };
 
-export type ScheduleFragment = { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number } };
+export type ScheduleFragment = { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> };
 
 export type EventFragment = { __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, actual: string | null, finishedAt: string | null, status: EventStatus, nextAttemptAt: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null };
 
@@ -575,7 +575,7 @@ export type TriggerFragment = { scheduled: string, outcome: TriggerOutcome, skip
 
 export type TriggerPageFragment = { nodes: Array<{ scheduled: string, outcome: TriggerOutcome, skipReason: SkipReason | null, schedule: { id: string, name: string }, event: { id: string, origin: EventOrigin, status: EventStatus, actual: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
 
-export type ResumptionFragment = { __typename: 'Resumption', mode: CatchUpMode, resumedAt: string, replayed: number, skipped: number, next: string | null, schedule: { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number } }, triggers: { nodes: Array<{ scheduled: string, outcome: TriggerOutcome, skipReason: SkipReason | null, schedule: { id: string, name: string }, event: { id: string, origin: EventOrigin, status: EventStatus, actual: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+export type ResumptionFragment = { __typename: 'Resumption', mode: CatchUpMode, resumedAt: string, replayed: number, skipped: number, next: string | null, schedule: { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }, triggers: { nodes: Array<{ scheduled: string, outcome: TriggerOutcome, skipReason: SkipReason | null, schedule: { id: string, name: string }, event: { id: string, origin: EventOrigin, status: EventStatus, actual: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
 
 export type DataRecordFragment = { key: string, time: string, data: unknown };
 
@@ -746,7 +746,7 @@ export type ScheduleQueryVariables = Exact<{
 }>;
 
 
-export type ScheduleQuery = { schedule: { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number } } | null };
+export type ScheduleQuery = { schedule: { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> } | null };
 
 export type SchedulesQueryVariables = Exact<{
   state?: ScheduleState | null | undefined;
@@ -756,7 +756,7 @@ export type SchedulesQueryVariables = Exact<{
 }>;
 
 
-export type SchedulesQuery = { schedules: { totalCount: number, nodes: Array<{ __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number } }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+export type SchedulesQuery = { schedules: { totalCount: number, nodes: Array<{ __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
 
 export type TriggersQueryVariables = Exact<{
   from: string | Date;
@@ -790,7 +790,7 @@ export type PreviewResumeQueryVariables = Exact<{
 
 export type PreviewResumeQuery = { previewResume:
     | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
-    | { __typename: 'Resumption', mode: CatchUpMode, resumedAt: string, replayed: number, skipped: number, next: string | null, schedule: { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number } }, triggers: { nodes: Array<{ scheduled: string, outcome: TriggerOutcome, skipReason: SkipReason | null, schedule: { id: string, name: string }, event: { id: string, origin: EventOrigin, status: EventStatus, actual: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } }
+    | { __typename: 'Resumption', mode: CatchUpMode, resumedAt: string, replayed: number, skipped: number, next: string | null, schedule: { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }, triggers: { nodes: Array<{ scheduled: string, outcome: TriggerOutcome, skipReason: SkipReason | null, schedule: { id: string, name: string }, event: { id: string, origin: EventOrigin, status: EventStatus, actual: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } }
    };
 
 export type SaveScheduleMutationVariables = Exact<{
@@ -800,7 +800,7 @@ export type SaveScheduleMutationVariables = Exact<{
 
 export type SaveScheduleMutation = { saveSchedule:
     | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
-    | { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number } }
+    | { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }
    };
 
 export type SaveSchedulesMutationVariables = Exact<{
@@ -810,7 +810,7 @@ export type SaveSchedulesMutationVariables = Exact<{
 
 export type SaveSchedulesMutation = { saveSchedules:
     | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
-    | { __typename: 'ScheduleChanges', added: number, changed: number, unchanged: number }
+    | { __typename: 'ScheduleChanges', added: number, changed: number, unchanged: number, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }
    };
 
 export type PauseScheduleMutationVariables = Exact<{
@@ -821,7 +821,7 @@ export type PauseScheduleMutationVariables = Exact<{
 
 export type PauseScheduleMutation = { pauseSchedule:
     | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
-    | { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number } }
+    | { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }
    };
 
 export type ResumeScheduleMutationVariables = Exact<{
@@ -832,7 +832,7 @@ export type ResumeScheduleMutationVariables = Exact<{
 
 export type ResumeScheduleMutation = { resumeSchedule:
     | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
-    | { __typename: 'Resumption', mode: CatchUpMode, resumedAt: string, replayed: number, skipped: number, next: string | null, schedule: { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number } }, triggers: { nodes: Array<{ scheduled: string, outcome: TriggerOutcome, skipReason: SkipReason | null, schedule: { id: string, name: string }, event: { id: string, origin: EventOrigin, status: EventStatus, actual: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } }
+    | { __typename: 'Resumption', mode: CatchUpMode, resumedAt: string, replayed: number, skipped: number, next: string | null, schedule: { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }, triggers: { nodes: Array<{ scheduled: string, outcome: TriggerOutcome, skipReason: SkipReason | null, schedule: { id: string, name: string }, event: { id: string, origin: EventOrigin, status: EventStatus, actual: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } }
    };
 
 export type DeleteScheduleMutationVariables = Exact<{
@@ -874,7 +874,7 @@ export type ScheduleChangedSubscriptionVariables = Exact<{
 }>;
 
 
-export type ScheduleChangedSubscription = { scheduleChanged: { name: string, schedule: { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number } } | null } };
+export type ScheduleChangedSubscription = { scheduleChanged: { name: string, schedule: { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> } | null } };
 
 export type ClockQueryVariables = Exact<{ [key: string]: never; }>;
 
@@ -920,15 +920,6 @@ export class TypedDocumentString<TResult, TVariables>
     return this.value;
   }
 }
-export const WarningFragmentDoc = new TypedDocumentString(`
-    fragment Warning on Warning {
-  __typename
-  code
-  field
-  message
-  choices
-}
-    `, {"fragmentName":"Warning"}) as unknown as TypedDocumentString<WarningFragment, unknown>;
 export const ClockFragmentDoc = new TypedDocumentString(`
     fragment Clock on Clock {
   __typename
@@ -1071,6 +1062,15 @@ export const HeldFragmentDoc = new TypedDocumentString(`
   choices
 }
     `, {"fragmentName":"Held"}) as unknown as TypedDocumentString<HeldFragment, unknown>;
+export const WarningFragmentDoc = new TypedDocumentString(`
+    fragment Warning on Warning {
+  __typename
+  code
+  field
+  message
+  choices
+}
+    `, {"fragmentName":"Warning"}) as unknown as TypedDocumentString<WarningFragment, unknown>;
 export const ScheduleFragmentDoc = new TypedDocumentString(`
     fragment Schedule on Schedule {
   __typename
@@ -1094,11 +1094,21 @@ export const ScheduleFragmentDoc = new TypedDocumentString(`
     skipped
     undecided
   }
+  warnings {
+    ...Warning
+  }
 }
     fragment Held on Held {
   __typename
   held
   reason
+  field
+  message
+  choices
+}
+fragment Warning on Warning {
+  __typename
+  code
   field
   message
   choices
@@ -1232,6 +1242,13 @@ export const ResumptionFragmentDoc = new TypedDocumentString(`
   message
   choices
 }
+fragment Warning on Warning {
+  __typename
+  code
+  field
+  message
+  choices
+}
 fragment PageInfo on PageInfo {
   hasNextPage
   endCursor
@@ -1312,6 +1329,9 @@ fragment Schedule on Schedule {
     replayed
     skipped
     undecided
+  }
+  warnings {
+    ...Warning
   }
 }
 fragment Trigger on Trigger {
@@ -2773,6 +2793,13 @@ export const ScheduleDocument = new TypedDocumentString(`
   message
   choices
 }
+fragment Warning on Warning {
+  __typename
+  code
+  field
+  message
+  choices
+}
 fragment WindowDefinition on WindowDefinition {
   last
   unit
@@ -2850,6 +2877,9 @@ fragment Schedule on Schedule {
     skipped
     undecided
   }
+  warnings {
+    ...Warning
+  }
 }`) as unknown as TypedDocumentString<ScheduleQuery, ScheduleQueryVariables>;
 export const SchedulesDocument = new TypedDocumentString(`
     query Schedules($state: ScheduleState, $prefix: String, $first: Int, $after: String) {
@@ -2867,6 +2897,13 @@ export const SchedulesDocument = new TypedDocumentString(`
   __typename
   held
   reason
+  field
+  message
+  choices
+}
+fragment Warning on Warning {
+  __typename
+  code
   field
   message
   choices
@@ -2951,6 +2988,9 @@ fragment Schedule on Schedule {
     replayed
     skipped
     undecided
+  }
+  warnings {
+    ...Warning
   }
 }`) as unknown as TypedDocumentString<SchedulesQuery, SchedulesQueryVariables>;
 export const TriggersDocument = new TypedDocumentString(`
@@ -3028,6 +3068,13 @@ export const PreviewResumeDocument = new TypedDocumentString(`
   message
   choices
 }
+fragment Warning on Warning {
+  __typename
+  code
+  field
+  message
+  choices
+}
 fragment PageInfo on PageInfo {
   hasNextPage
   endCursor
@@ -3108,6 +3155,9 @@ fragment Schedule on Schedule {
     replayed
     skipped
     undecided
+  }
+  warnings {
+    ...Warning
   }
 }
 fragment Trigger on Trigger {
@@ -3163,6 +3213,13 @@ export const SaveScheduleDocument = new TypedDocumentString(`
   message
   choices
 }
+fragment Warning on Warning {
+  __typename
+  code
+  field
+  message
+  choices
+}
 fragment WindowDefinition on WindowDefinition {
   last
   unit
@@ -3240,6 +3297,9 @@ fragment Schedule on Schedule {
     skipped
     undecided
   }
+  warnings {
+    ...Warning
+  }
 }`) as unknown as TypedDocumentString<SaveScheduleMutation, SaveScheduleMutationVariables>;
 export const SaveSchedulesDocument = new TypedDocumentString(`
     mutation SaveSchedules($inputs: [ScheduleInput!]!) {
@@ -3249,6 +3309,9 @@ export const SaveSchedulesDocument = new TypedDocumentString(`
       added
       changed
       unchanged
+      warnings {
+        ...Warning
+      }
     }
     ...Held
   }
@@ -3257,6 +3320,13 @@ export const SaveSchedulesDocument = new TypedDocumentString(`
   __typename
   held
   reason
+  field
+  message
+  choices
+}
+fragment Warning on Warning {
+  __typename
+  code
   field
   message
   choices
@@ -3277,6 +3347,13 @@ export const PauseScheduleDocument = new TypedDocumentString(`
   message
   choices
 }
+fragment Warning on Warning {
+  __typename
+  code
+  field
+  message
+  choices
+}
 fragment WindowDefinition on WindowDefinition {
   last
   unit
@@ -3354,6 +3431,9 @@ fragment Schedule on Schedule {
     skipped
     undecided
   }
+  warnings {
+    ...Warning
+  }
 }`) as unknown as TypedDocumentString<PauseScheduleMutation, PauseScheduleMutationVariables>;
 export const ResumeScheduleDocument = new TypedDocumentString(`
     mutation ResumeSchedule($name: String!, $mode: CatchUpMode) {
@@ -3367,6 +3447,13 @@ export const ResumeScheduleDocument = new TypedDocumentString(`
   __typename
   held
   reason
+  field
+  message
+  choices
+}
+fragment Warning on Warning {
+  __typename
+  code
   field
   message
   choices
@@ -3451,6 +3538,9 @@ fragment Schedule on Schedule {
     replayed
     skipped
     undecided
+  }
+  warnings {
+    ...Warning
   }
 }
 fragment Trigger on Trigger {
@@ -3604,6 +3694,13 @@ export const ScheduleChangedDocument = new TypedDocumentString(`
   message
   choices
 }
+fragment Warning on Warning {
+  __typename
+  code
+  field
+  message
+  choices
+}
 fragment WindowDefinition on WindowDefinition {
   last
   unit
@@ -3680,6 +3777,9 @@ fragment Schedule on Schedule {
     replayed
     skipped
     undecided
+  }
+  warnings {
+    ...Warning
   }
 }`) as unknown as TypedDocumentString<ScheduleChangedSubscription, ScheduleChangedSubscriptionVariables>;
 export const ClockDocument = new TypedDocumentString(`

@@ -172,7 +172,7 @@ export type FilterDefinitionFragment = { name: string, collection: string, windo
 
 export type ScheduleDefinitionFragment = { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null };
 
-export type ScheduleFragment = { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number } };
+export type ScheduleFragment = { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> };
 
 export type EventFragment = { __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, actual: string | null, finishedAt: string | null, status: EventStatus, nextAttemptAt: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null };
 
@@ -180,7 +180,7 @@ export type TriggerFragment = { scheduled: string, outcome: TriggerOutcome, skip
 
 export type TriggerPageFragment = { nodes: Array<{ scheduled: string, outcome: TriggerOutcome, skipReason: SkipReason | null, schedule: { id: string, name: string }, event: { id: string, origin: EventOrigin, status: EventStatus, actual: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
 
-export type ResumptionFragment = { __typename: 'Resumption', mode: CatchUpMode, resumedAt: string, replayed: number, skipped: number, next: string | null, schedule: { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number } }, triggers: { nodes: Array<{ scheduled: string, outcome: TriggerOutcome, skipReason: SkipReason | null, schedule: { id: string, name: string }, event: { id: string, origin: EventOrigin, status: EventStatus, actual: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+export type ResumptionFragment = { __typename: 'Resumption', mode: CatchUpMode, resumedAt: string, replayed: number, skipped: number, next: string | null, schedule: { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }, triggers: { nodes: Array<{ scheduled: string, outcome: TriggerOutcome, skipReason: SkipReason | null, schedule: { id: string, name: string }, event: { id: string, origin: EventOrigin, status: EventStatus, actual: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
 
 export type DataRecordFragment = { key: string, time: string, data: unknown };
 
@@ -216,7 +216,7 @@ export type OverviewQueryVariables = Exact<{
 }>;
 
 
-export type OverviewQuery = { all: { totalCount: number }, active: { totalCount: number }, held: { totalCount: number, nodes: Array<{ __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number } }> }, paused: { totalCount: number, nodes: Array<{ __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number } }> }, failed: { totalCount: number, nodes: Array<{ __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, actual: string | null, finishedAt: string | null, status: EventStatus, nextAttemptAt: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null }> }, late: { totalCount: number, nodes: Array<{ __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, actual: string | null, finishedAt: string | null, status: EventStatus, nextAttemptAt: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null }> }, running: { totalCount: number }, recent: { nodes: Array<{ __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, actual: string | null, finishedAt: string | null, status: EventStatus, nextAttemptAt: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null }> } };
+export type OverviewQuery = { all: { totalCount: number }, active: { totalCount: number }, held: { totalCount: number, nodes: Array<{ __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }> }, paused: { totalCount: number, nodes: Array<{ __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }> }, failed: { totalCount: number, nodes: Array<{ __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, actual: string | null, finishedAt: string | null, status: EventStatus, nextAttemptAt: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null }> }, late: { totalCount: number, nodes: Array<{ __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, actual: string | null, finishedAt: string | null, status: EventStatus, nextAttemptAt: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null }> }, running: { totalCount: number }, recent: { nodes: Array<{ __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, actual: string | null, finishedAt: string | null, status: EventStatus, nextAttemptAt: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null }> } };
 
 export type TimelinePageQueryVariables = Exact<{
   name: string;
@@ -357,15 +357,6 @@ export class TypedDocumentString<TResult, TVariables>
     return this.value;
   }
 }
-export const WarningFragmentDoc = new TypedDocumentString(`
-    fragment Warning on Warning {
-  __typename
-  code
-  field
-  message
-  choices
-}
-    `, {"fragmentName":"Warning"}) as unknown as TypedDocumentString<WarningFragment, unknown>;
 export const ClockFragmentDoc = new TypedDocumentString(`
     fragment Clock on Clock {
   __typename
@@ -508,6 +499,15 @@ export const HeldFragmentDoc = new TypedDocumentString(`
   choices
 }
     `, {"fragmentName":"Held"}) as unknown as TypedDocumentString<HeldFragment, unknown>;
+export const WarningFragmentDoc = new TypedDocumentString(`
+    fragment Warning on Warning {
+  __typename
+  code
+  field
+  message
+  choices
+}
+    `, {"fragmentName":"Warning"}) as unknown as TypedDocumentString<WarningFragment, unknown>;
 export const ScheduleFragmentDoc = new TypedDocumentString(`
     fragment Schedule on Schedule {
   __typename
@@ -531,11 +531,21 @@ export const ScheduleFragmentDoc = new TypedDocumentString(`
     skipped
     undecided
   }
+  warnings {
+    ...Warning
+  }
 }
     fragment Held on Held {
   __typename
   held
   reason
+  field
+  message
+  choices
+}
+fragment Warning on Warning {
+  __typename
+  code
   field
   message
   choices
@@ -669,6 +679,13 @@ export const ResumptionFragmentDoc = new TypedDocumentString(`
   message
   choices
 }
+fragment Warning on Warning {
+  __typename
+  code
+  field
+  message
+  choices
+}
 fragment PageInfo on PageInfo {
   hasNextPage
   endCursor
@@ -749,6 +766,9 @@ fragment Schedule on Schedule {
     replayed
     skipped
     undecided
+  }
+  warnings {
+    ...Warning
   }
 }
 fragment Trigger on Trigger {
@@ -1061,6 +1081,13 @@ export const OverviewDocument = new TypedDocumentString(`
   message
   choices
 }
+fragment Warning on Warning {
+  __typename
+  code
+  field
+  message
+  choices
+}
 fragment Window on Window {
   anchor
   from
@@ -1143,6 +1170,9 @@ fragment Schedule on Schedule {
     replayed
     skipped
     undecided
+  }
+  warnings {
+    ...Warning
   }
 }
 fragment Event on Event {

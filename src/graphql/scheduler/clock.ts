@@ -17,10 +17,7 @@ const ClockResult = orHeld("ClockResult", ClockType);
 builder.queryField("clock", (t) =>
   t.field({
     type: ClockType,
-    resolve: (_, __, { services }) => ({
-      now: services.clock.now(),
-      manual: services.scheduler.environment.isManual,
-    }),
+    resolve: (_, __, { services, caller }) => services.schedules.clock(caller),
   }),
 );
 
@@ -33,8 +30,8 @@ builder.mutationField("advanceClock", (t) =>
       to: t.arg({ type: "DateTime", required: true }),
       outage: t.arg.boolean({ required: true, defaultValue: false }),
     },
-    resolve: async (_, { to, outage }, { services }) => {
-      const now = await services.advanceClock(to, outage);
+    resolve: async (_, { to, outage }, { services, caller }) => {
+      const now = await services.schedules.advanceClock(caller, to, outage);
       return isHeld(now) ? now : { now, manual: true };
     },
   }),

@@ -1,16 +1,8 @@
 import { GraphQLError } from "graphql";
 import { isHeld } from "../../base/held.js";
-import { type EventWhere, readEventWhere } from "../../scheduler/event-where.js";
-import { attemptsOf, eventId, frozenOf, parseEventId, statusOf } from "../../scheduler/event.js";
+import type { EventCursor, EventFilter, EventWhere } from "../../scheduler/api.js";
+import { attemptsOf, eventId, frozenOf, statusOf } from "../../scheduler/event.js";
 import type { Attempt } from "../../scheduler/model.js";
-import {
-  countEvents,
-  countEventsOfEach,
-  type EventCursor,
-  type EventFilter,
-  listEvents,
-  listEventsOfEach,
-} from "../../scheduler/store/events.js";
 import type { EventRow } from "../../scheduler/tables.js";
 import { builder } from "../builder.js";
 import { connect, pageArgs } from "../connection.js";
@@ -19,14 +11,7 @@ import { loadSnapshot, SnapshotType } from "../filters/snapshot.js";
 import { loadReport, RetentionReportType } from "../retention/report.js";
 import { WindowType } from "../time/window.js";
 import { EventOriginType, EventStatusType, OrderType } from "./enums.js";
-import {
-  EventConnection,
-  EventType,
-  loadEvent,
-  loadPayload,
-  loadScheduleById,
-  ScheduleType,
-} from "./refs.js";
+import { EventConnection, EventType, loadPayload, loadScheduleById, ScheduleType } from "./refs.js";
 
 const AttemptType = builder.objectRef<Attempt>("Attempt").implement({
   description: "One try at an event's action.",
@@ -142,8 +127,11 @@ const EVENT_LIST = {
 } as const;
 
 /** A list has no Held to return, so a bad `where` is a malformed request. */
-function filterOf(where: EventWhere | null | undefined, { services }: Context): EventFilter {
-  const filter = readEventWhere(where ?? {}, services.clock.now());
+function filterOf(
+  where: EventWhere | null | undefined,
+  { services, caller }: Context,
+): EventFilter {
+  const filter = services.schedules.eventFilter(caller, where ?? {});
   if (isHeld(filter))
     throw new GraphQLError(filter.message, { extensions: { code: "BAD_USER_INPUT" } });
   return filter;
@@ -160,16 +148,18 @@ builder.objectField(ScheduleType, "events", (t) =>
     },
     resolve: ({ id }, args, context) => {
       const filter = filterOf(args.where, context);
-      const { read } = context.services.db;
+      const { services, caller } = context;
       const name = JSON.stringify(args);
       return connect(args, {
         ...EVENT_LIST,
         fetch: (page) =>
           context.loadLists(`events ${name}`, id, page.limit, (ids) =>
-            listEventsOfEach(read, ids, filter, { ...page, order: args.order }),
+            services.schedules.eventsOfEach(caller, ids, filter, { ...page, order: args.order }),
           ),
         count: () =>
-          context.load(`eventCounts ${name}`, id, (ids) => countEventsOfEach(read, ids, filter)),
+          context.load(`eventCounts ${name}`, id, (ids) =>
+            services.schedules.countEventsOfEach(caller, ids, filter),
+          ),
       });
     },
   }),
@@ -180,10 +170,8 @@ builder.queryFields((t) => ({
     type: EventType,
     nullable: true,
     args: { id: t.arg.id({ required: true }) },
-    resolve: (_, { id }, context) => {
-      const key = parseEventId(context.services.db.installation, id);
-      return key && loadEvent(context, key);
-    },
+    resolve: async (_, { id }, { services, caller }) =>
+      (await services.schedules.eventsById(caller, [id]))[0],
   }),
   events: t.field({
     type: EventConnection,
@@ -195,11 +183,11 @@ builder.queryFields((t) => ({
     },
     resolve: (_, args, context) => {
       const filter = filterOf(args.where, context);
-      const { read } = context.services.db;
+      const { services, caller } = context;
       return connect(args, {
         ...EVENT_LIST,
-        fetch: (page) => listEvents(read, filter, { ...page, order: args.order }),
-        count: () => countEvents(read, filter),
+        fetch: (page) => services.schedules.events(caller, filter, { ...page, order: args.order }),
+        count: () => services.schedules.countEvents(caller, filter),
       });
     },
   }),

@@ -1,15 +1,4 @@
-import {
-  type Backfill,
-  backfillSchedule,
-  runSchedule,
-} from "../../scheduler/change/extra-events.js";
-import {
-  CANCEL,
-  type Move,
-  moveEvent,
-  moveMatchingEvents,
-  RETRY,
-} from "../../scheduler/change/retry-cancel.js";
+import type { Backfill } from "../../scheduler/api.js";
 import { builder } from "../builder.js";
 import { orHeld } from "../held.js";
 import { EventWhereType } from "./event.js";
@@ -41,28 +30,27 @@ const EventChangesResult = orHeld(
 );
 
 builder.mutationFields((t) => {
-  const moveOne = (move: Move, description: string) =>
+  const moveOne = (operation: "retryEvent" | "cancelEvent", description: string) =>
     t.field({
       type: EventResult,
       description,
       args: { id: t.arg.id({ required: true }) },
-      resolve: (_, { id }, { services }) => moveEvent(services.scheduler.environment, move, id),
+      resolve: (_, { id }, { services, caller }) => services.schedules[operation](caller, id),
     });
-  const moveMany = (move: Move, description: string) =>
+  const moveMany = (operation: "retryEvents" | "cancelEvents", description: string) =>
     t.field({
       type: EventChangesResult,
       description: `${description} An empty \`where\` is held.`,
       args: { where: t.arg({ type: EventWhereType, required: true }) },
-      resolve: (_, { where }, { services }) =>
-        moveMatchingEvents(services.scheduler.environment, move, where),
+      resolve: (_, { where }, { services, caller }) => services.schedules[operation](caller, where),
     });
   return {
     runSchedule: t.field({
       type: EventResult,
       description: "One extra event. The same `key` again returns the same event.",
       args: { name: t.arg.string({ required: true }), key: t.arg.string() },
-      resolve: (_, { name, key }, { services }) =>
-        runSchedule(services.scheduler.environment, name, key ?? null),
+      resolve: (_, { name, key }, { services, caller }) =>
+        services.schedules.runSchedule(caller, name, key ?? null),
     }),
     backfillSchedule: t.field({
       type: BackfillResult,
@@ -72,15 +60,15 @@ builder.mutationFields((t) => {
         from: t.arg({ type: "DateTime", required: true }),
         to: t.arg({ type: "DateTime", required: true }),
       },
-      resolve: (_, { name, from, to }, { services }) =>
-        backfillSchedule(services.scheduler.environment, name, from, to),
+      resolve: (_, { name, from, to }, { services, caller }) =>
+        services.schedules.backfillSchedule(caller, name, from, to),
     }),
-    retryEvent: moveOne(RETRY, "Gives a failed or cancelled event `maxAttempts` more."),
-    cancelEvent: moveOne(CANCEL, "Cancels a pending event."),
+    retryEvent: moveOne("retryEvent", "Gives a failed or cancelled event `maxAttempts` more."),
+    cancelEvent: moveOne("cancelEvent", "Cancels a pending event."),
     retryEvents: moveMany(
-      RETRY,
+      "retryEvents",
       "Retries the failed events that match, or the cancelled ones where `status` says so.",
     ),
-    cancelEvents: moveMany(CANCEL, "Cancels the pending events that match."),
+    cancelEvents: moveMany("cancelEvents", "Cancels the pending events that match."),
   };
 });

@@ -1,9 +1,7 @@
 // Schedules, triggers and events refer to each other, so their types are named here and filled in
 // by a file each.
+import type { InputsKey } from "../../scheduler/api.js";
 import type { Schedule, Trigger } from "../../scheduler/model.js";
-import { findEvents } from "../../scheduler/store/events.js";
-import { findSchedules } from "../../scheduler/store/schedules.js";
-import { type InputsKey, loadInputs } from "../../scheduler/store/inputs.js";
 import type { EventKey, EventRow } from "../../scheduler/tables.js";
 import { builder } from "../builder.js";
 import { connectionType } from "../connection.js";
@@ -22,37 +20,29 @@ export const ScheduleResult = orHeld("ScheduleResult", ScheduleType);
 export const EventResult = orHeld("EventResult", EventType);
 
 export function loadScheduleById(
-  { load, services }: Context,
+  { load, services, caller }: Context,
   id: number,
 ): Promise<Schedule | null> {
-  return load("scheduleById", id, async (ids) => {
-    const found = new Map(
-      (await findSchedules(services.db.read, { ids })).map((each) => [each.id, each]),
-    );
-    return ids.map((each) => found.get(each) ?? null);
-  });
+  return load("scheduleById", id, (ids) => services.schedules.schedulesById(caller, ids));
 }
 
-export function loadSchedule({ load, services }: Context, name: string): Promise<Schedule | null> {
-  return load("schedule", name, async (names) => {
-    const found = new Map(
-      (await findSchedules(services.db.read, { names })).map((each) => [each.name, each]),
-    );
-    return names.map((each) => found.get(each) ?? null);
-  });
+export function loadSchedule(
+  { load, services, caller }: Context,
+  name: string,
+): Promise<Schedule | null> {
+  return load("schedule", name, (names) => services.schedules.schedulesByName(caller, names));
 }
 
-export function loadEvent({ load, services }: Context, key: EventKey): Promise<EventRow | null> {
-  return load("event", key, (keys) => findEvents(services.db.read, keys));
+export function loadEvent(
+  { load, services, caller }: Context,
+  key: EventKey,
+): Promise<EventRow | null> {
+  return load("event", key, (keys) => services.schedules.eventsByKey(caller, keys));
 }
 
 export async function loadPayload(
-  { load, services, readJson }: Context,
+  { load, services, caller, readJson }: Context,
   key: InputsKey,
 ): Promise<unknown> {
-  const text = await load("payload", key, async (keys) => {
-    const inputsOf = await loadInputs(services.db.read, keys);
-    return keys.map((each) => inputsOf(each).payload);
-  });
-  return readJson(text);
+  return readJson(await load("payload", key, (keys) => services.schedules.payloads(caller, keys)));
 }

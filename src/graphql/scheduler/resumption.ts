@@ -1,7 +1,6 @@
-import { previewResume, resumeSchedule, type Resumption } from "../../scheduler/change/pause.js";
+import type { Resumption } from "../../scheduler/api.js";
 import { skippedCount } from "../../scheduler/decide/settle.js";
 import type { Trigger } from "../../scheduler/model.js";
-import { listMissedTriggers } from "../../scheduler/triggers.js";
 import { builder } from "../builder.js";
 import { connect, pageArgs } from "../connection.js";
 import { orHeld } from "../held.js";
@@ -28,12 +27,12 @@ const ResumptionType = builder.objectRef<Resumption>("Resumption").implement({
       type: TriggerConnection,
       description: "The missed triggers, oldest first.",
       args: pageArgs(t),
-      resolve: (resumption, args) =>
+      resolve: (resumption, args, { services, caller }) =>
         connect(args, {
           name: "triggers",
           key: ["number"],
           keyOf: (trigger: Trigger) => [trigger.scheduled],
-          fetch: async (page) => listMissedTriggers(resumption, page),
+          fetch: async (page) => services.schedules.missedTriggers(caller, resumption, page),
         }),
     }),
   }),
@@ -46,8 +45,8 @@ builder.queryField("previewResume", (t) =>
     type: ResumptionResult,
     description: "What `resumeSchedule` would do now. Changes nothing.",
     args: { name: t.arg.string({ required: true }), mode: t.arg({ type: CatchUpModeType }) },
-    resolve: (_, { name, mode }, { services }) =>
-      previewResume(services.scheduler.environment, name, mode ?? null),
+    resolve: (_, { name, mode }, { services, caller }) =>
+      services.schedules.previewResume(caller, name, mode ?? null),
   }),
 );
 
@@ -56,7 +55,7 @@ builder.mutationField("resumeSchedule", (t) =>
     type: ResumptionResult,
     description: "`mode` overrides the schedule's own for this resume.",
     args: { name: t.arg.string({ required: true }), mode: t.arg({ type: CatchUpModeType }) },
-    resolve: (_, { name, mode }, { services }) =>
-      resumeSchedule(services.scheduler.environment, name, mode ?? null),
+    resolve: (_, { name, mode }, { services, caller }) =>
+      services.schedules.resumeSchedule(caller, name, mode ?? null),
   }),
 );

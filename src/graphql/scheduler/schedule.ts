@@ -1,15 +1,14 @@
 import { isHeld } from "../../base/held.js";
-import { deleteSchedule } from "../../scheduler/change/delete.js";
-import { pauseSchedule } from "../../scheduler/change/pause.js";
-import { saveSchedule, saveSchedules, type ScheduleChanges } from "../../scheduler/change/save.js";
+import type { ScheduleChanges } from "../../scheduler/api.js";
 import { undecidedCount } from "../../scheduler/decide/settle.js";
+import { warningsOf } from "../../scheduler/decide/warnings.js";
 import type { Schedule } from "../../scheduler/model.js";
-import { countSchedules, listSchedules } from "../../scheduler/store/schedules.js";
 import { cadenceInWords } from "../../time/cadences/cadence.js";
 import { builder } from "../builder.js";
 import { connect, pageArgs } from "../connection.js";
 import type { Context } from "../context.js";
 import { DeletionResult, HeldType, orHeld } from "../held.js";
+import { WarningType } from "../warning.js";
 import { ScheduleDefinitionType, ScheduleInputType } from "./definition.js";
 import { ScheduleStateType } from "./enums.js";
 import { loadSchedule, ScheduleConnection, ScheduleResult, ScheduleType } from "./refs.js";
@@ -65,6 +64,12 @@ ScheduleType.implement({
       description: "The next trigger that will fire. Null unless ACTIVE.",
       resolve: ({ state, nextAt }) => (state === "ACTIVE" ? nextAt : null),
     }),
+    warnings: t.field({
+      type: [WarningType],
+      description:
+        "What is often a mistake about it. One about a save, such as SECRET_REPLACED, is only in the reply to that save.",
+      resolve: (schedule) => warningsOf(schedule),
+    }),
     tally: t.field({ type: TallyType, resolve: (schedule) => schedule }),
   }),
 });
@@ -77,6 +82,10 @@ const ScheduleChangesResult = orHeld(
       added: t.exposeInt("added"),
       changed: t.exposeInt("changed"),
       unchanged: t.exposeInt("unchanged"),
+      warnings: t.expose("warnings", {
+        type: [WarningType],
+        description: "Those of every input, each under its own: `inputs.3.cadence.cron`.",
+      }),
     }),
   }),
 );
@@ -96,13 +105,13 @@ builder.queryFields((t) => ({
       prefix: t.arg.string({ description: "Of the name." }),
       ...pageArgs(t),
     },
-    resolve: (_, args, { services: { db } }) =>
+    resolve: (_, args, { services, caller }) =>
       connect(args, {
         name: "schedules",
         key: ["string"],
         keyOf: (schedule: Schedule) => [schedule.name],
-        fetch: (page) => listSchedules(db.read, args, page),
-        count: () => countSchedules(db.read, args),
+        fetch: (page) => services.schedules.schedules(caller, args, page),
+        count: () => services.schedules.countSchedules(caller, args),
       }),
   }),
 }));
@@ -113,13 +122,14 @@ builder.mutationFields((t) => ({
     description:
       "Creates or replaces the schedule of that name. Saving the same definition again changes nothing.",
     args: { input: t.arg({ type: ScheduleInputType, required: true }) },
-    resolve: (_, { input }, { services }) => saveSchedule(services.scheduler.environment, input),
+    resolve: (_, { input }, { services, caller }) => services.schedules.saveSchedule(caller, input),
   }),
   saveSchedules: t.field({
     type: ScheduleChangesResult,
     description: "All or nothing.",
     args: { inputs: t.arg({ type: [ScheduleInputType], required: true }) },
-    resolve: (_, { inputs }, { services }) => saveSchedules(services.scheduler.environment, inputs),
+    resolve: (_, { inputs }, { services, caller }) =>
+      services.schedules.saveSchedules(caller, inputs),
   }),
   pauseSchedule: t.field({
     type: ScheduleResult,
@@ -129,16 +139,16 @@ builder.mutationFields((t) => ({
       name: t.arg.string({ required: true }),
       note: t.arg.string({ description: "Why, for whoever finds it paused." }),
     },
-    resolve: (_, { name, note }, { services }) =>
-      pauseSchedule(services.scheduler.environment, name, note ?? null),
+    resolve: (_, { name, note }, { services, caller }) =>
+      services.schedules.pauseSchedule(caller, name, note ?? null),
   }),
   deleteSchedule: t.field({
     type: DeletionResult,
     description: "Held if the schedule has events and `withHistory` is not true.",
     args: { name: t.arg.string({ required: true }), withHistory: t.arg.boolean() },
     resolve: async (_, { name, withHistory }, context) => {
-      const deleted = await deleteSchedule(
-        context.services.scheduler.environment,
+      const deleted = await context.services.schedules.deleteSchedule(
+        context.caller,
         name,
         withHistory ?? null,
       );

@@ -1,5 +1,4 @@
 import type { Trigger } from "../../scheduler/model.js";
-import { listAllTriggers, listTriggersOfEach } from "../../scheduler/triggers.js";
 import { builder } from "../builder.js";
 import { connect, pageArgs } from "../connection.js";
 import { OrderType, SkipReasonType, TriggerOutcomeType } from "./enums.js";
@@ -35,7 +34,7 @@ builder.objectField(ScheduleType, "triggers", (t) =>
       order: t.arg({ type: OrderType, required: true, defaultValue: "OLDEST_FIRST" }),
       ...pageArgs(t),
     },
-    resolve: (schedule, args, { services: { db, clock }, loadLists }) => {
+    resolve: (schedule, args, { services, caller, loadLists }) => {
       const { from = null, to = null, outcome = null, order } = args;
       return connect(args, {
         name: "triggers",
@@ -43,10 +42,10 @@ builder.objectField(ScheduleType, "triggers", (t) =>
         keyOf: (trigger: Trigger) => [trigger.scheduled],
         fetch: (page) =>
           loadLists(`triggers ${JSON.stringify(args)}`, schedule, page.limit, (schedules) =>
-            listTriggersOfEach(
-              db.read,
+            services.schedules.triggersOfEach(
+              caller,
               schedules,
-              { from, to, outcome, order, now: clock.now() },
+              { from, to, outcome, order },
               page,
             ),
           ),
@@ -66,17 +65,17 @@ builder.queryField("triggers", (t) =>
       prefix: t.arg.string({ description: "Of the schedule's name." }),
       ...pageArgs(t),
     },
-    resolve: (_, args, { services: { db, clock } }) => {
+    resolve: (_, args, { services, caller }) => {
       const { from, to, outcome = null, prefix = null } = args;
       return connect(args, {
         name: "allTriggers",
         key: ["string", "number"],
         keyOf: (trigger: Trigger) => [trigger.schedule.name, trigger.scheduled],
         fetch: (page) =>
-          listAllTriggers(
-            db.read,
+          services.schedules.triggers(
+            caller,
             prefix,
-            { from, to, outcome, order: "OLDEST_FIRST", now: clock.now() },
+            { from, to, outcome, order: "OLDEST_FIRST" },
             page,
           ),
       });

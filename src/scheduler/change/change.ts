@@ -7,7 +7,8 @@ import { jitterDelay } from "../decide/jitter.js";
 import { type Settlement, skippedCount } from "../decide/settle.js";
 import { type Alert, type Environment, TOPIC } from "../environment.js";
 import { eventId } from "../event.js";
-import { type EventOrigin, isStopped, type Schedule } from "../model.js";
+import { eventStateAfter, transitionSchedule } from "../lifecycle.js";
+import type { EventOrigin, Schedule } from "../model.js";
 import { insertEvents, type NewEvent } from "../store/queue.js";
 import { updateProgress } from "../store/schedules.js";
 import { recordSkips, type SkippedBy } from "../store/spans.js";
@@ -77,8 +78,9 @@ export class Change {
     for (const scheduled of times) {
       const jittered = scheduled + jitterDelay(name, scheduled, jitterMs);
       const due_at = origin === "ON_TIME" ? jittered : Math.max(now, jittered);
-      // Side by side, an event with a short jitter does not queue behind one with a long one.
-      const state = due_at > now && definition.overlap === "ALLOW" ? "WAITING" : "QUEUED";
+      const state = eventStateAfter(
+        due_at > now && definition.overlap === "ALLOW" ? "delay" : "queue",
+      );
       this.addEvent({
         scheduled,
         schedule_id,
@@ -107,8 +109,7 @@ export class Change {
   }
 
   hold(schedule: Schedule, held: Held): void {
-    const isNews = schedule.state !== "HELD";
-    schedule.state = "HELD";
+    const isNews = transitionSchedule("hold", schedule);
     schedule.hold = held;
     this.touch(schedule);
     if (!isNews) return;
@@ -173,7 +174,7 @@ export class Change {
 export function moveCursor(schedule: Schedule, until: number): void {
   schedule.decidedUntil = Math.max(schedule.decidedUntil, until);
   schedule.nextAt = cadenceOf(schedule.definition.cadence).next(schedule.decidedUntil);
-  if (!isStopped(schedule)) schedule.state = schedule.nextAt === null ? "ENDED" : "ACTIVE";
+  transitionSchedule(schedule.nextAt === null ? "runOut" : "extend", schedule);
 }
 
 /** If `work` returns a Held, nothing is stored and nothing is announced. */

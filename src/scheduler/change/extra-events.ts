@@ -4,6 +4,7 @@ import { cadenceOf } from "../../time/cadences/cadence.js";
 import { formatInstant } from "../../time/instant.js";
 import { stretchOf, timesOf } from "../decide/catch-up.js";
 import type { Environment } from "../environment.js";
+import { eventStateAfter } from "../lifecycle.js";
 import type { Schedule } from "../model.js";
 import { findByRunKey, findEvents, findTriggerEvents, nextSerial } from "../store/events.js";
 import type { EventRow } from "../tables.js";
@@ -35,7 +36,7 @@ export async function runSchedule(
       ...key,
       origin: "MANUAL",
       revision: schedule.revision,
-      state: "QUEUED",
+      state: eventStateAfter("queue"),
       due_at: now,
       run_key: runKey,
     });

@@ -3,7 +3,8 @@ import { checkText, LIMITS } from "../../base/limits.js";
 import { cadenceOf } from "../../time/cadences/cadence.js";
 import { type Settlement, settleResume } from "../decide/settle.js";
 import { type Environment, TOPIC } from "../environment.js";
-import { type CatchUpMode, isStopped, type Schedule } from "../model.js";
+import { scheduleCan, transitionSchedule } from "../lifecycle.js";
+import type { CatchUpMode, Schedule } from "../model.js";
 import { findSchedules } from "../store/schedules.js";
 import { changeSchedule, noSuchSchedule } from "./settle.js";
 
@@ -22,8 +23,8 @@ export async function pauseSchedule(
   return (
     checkText("note", note ?? "", LIMITS.noteCharacters) ??
     changeSchedule(environment, name, (change, schedule, now) => {
-      if (isStopped(schedule)) return schedule;
-      Object.assign(schedule, { state: "PAUSED", pausedAt: now, note } satisfies Partial<Schedule>);
+      if (!transitionSchedule("pause", schedule)) return schedule;
+      Object.assign(schedule, { pausedAt: now, note } satisfies Partial<Schedule>);
       change.touch(schedule);
       return schedule;
     })
@@ -38,12 +39,8 @@ export function resumeSchedule(
   return changeSchedule(environment, name, (change, schedule, now) => {
     const resumption = decideResume(schedule, mode, now);
     if (isHeld(resumption)) return resumption;
-    Object.assign(schedule, {
-      state: "ACTIVE",
-      hold: null,
-      pausedAt: null,
-      note: null,
-    } satisfies Partial<Schedule>);
+    transitionSchedule("resume", schedule);
+    Object.assign(schedule, { hold: null, pausedAt: null, note: null } satisfies Partial<Schedule>);
     change.record(schedule, resumption.settlement);
     change.wake(TOPIC.plan);
     change.wake(TOPIC.dispatch);
@@ -65,7 +62,7 @@ function decideResume(
   chosen: CatchUpMode | null,
   now: number,
 ): Resumption | Held {
-  if (!isStopped(schedule)) {
+  if (!scheduleCan("resume", schedule)) {
     return conflict(
       "name",
       `${quote(schedule.name)} is ${schedule.state}. Only a paused or held schedule can be resumed.`,

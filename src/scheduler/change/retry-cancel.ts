@@ -1,30 +1,20 @@
 import { conflict, type Held, isHeld, missing, notFound, quote } from "../../base/held.js";
 import type { Environment } from "../environment.js";
-import { type EventWhere, readEventWhere, statesOf } from "../event-where.js";
+import { type EventWhere, readEventWhere } from "../event-where.js";
 import { parseEventId, statusOf } from "../event.js";
-import type { EventStatus, Schedule } from "../model.js";
+import { EVENT_TRANSITIONS } from "../lifecycle.js";
+import type { Schedule } from "../model.js";
 import { type EventFilter, findEvents, moveEvents, schedulesWithEvents } from "../store/events.js";
 import { findSchedules, lockSchedules } from "../store/schedules.js";
 import type { EventRow } from "../tables.js";
 import { type Change, transact } from "./change.js";
 import { noSuchSchedule } from "./settle.js";
 
-export interface Move {
-  /** The first is what a `where` without a status means. */
-  from: readonly [EventStatus, ...EventStatus[]];
-  to: "QUEUED" | "CANCELLED";
-  rule: string;
-}
+export type Move = "retry" | "cancel";
 
-export const RETRY: Move = {
-  from: ["FAILED", "CANCELLED"],
-  to: "QUEUED",
-  rule: "Only a failed or cancelled event can be retried.",
-};
-export const CANCEL: Move = {
-  from: ["PENDING"],
-  to: "CANCELLED",
-  rule: "Only a pending event can be cancelled.",
+const RULES: Record<Move, string> = {
+  retry: "Only a failed or cancelled event can be retried.",
+  cancel: "Only a pending event can be cancelled.",
 };
 
 export async function moveEvent(
@@ -37,10 +27,13 @@ export async function moveEvent(
   if (!key) return unknown;
   return transact(environment, async (change) => {
     const schedules = await lockSchedules(change.tx, { ids: [key.schedule_id] });
-    const moved = await moveLocked(change, schedules, move, { key, states: statesOf(move.from) });
+    const moved = await moveLocked(change, schedules, move, {
+      key,
+      states: EVENT_TRANSITIONS[move].from,
+    });
     const [event] = await findEvents(change.tx, [key]);
     if (!event) return unknown;
-    return moved > 0 ? event : conflict("id", `The event is ${statusOf(event)}. ${move.rule}`);
+    return moved > 0 ? event : conflict("id", `The event is ${statusOf(event)}. ${RULES[move]}`);
   });
 }
 
@@ -57,8 +50,10 @@ export async function moveMatchingEvents(
       "An empty `where` would match the events of every schedule. Name a schedule, a status or a range.",
     );
   }
-  const status = where.status?.filter((each) => move.from.includes(each)) ?? [move.from[0]];
-  if (status.length === 0) return conflict("where.status", move.rule, move.from);
+  const movable = [...new Set(EVENT_TRANSITIONS[move].from.map((state) => statusOf({ state })))];
+  // A retry takes cancelled events only where the status asks for them.
+  const status = where.status?.filter((each) => movable.includes(each)) ?? movable.slice(0, 1);
+  if (status.length === 0) return conflict("where.status", RULES[move], movable);
   const filter = readEventWhere({ ...where, status }, environment.clock.now());
   if (isHeld(filter)) return filter;
   if (
@@ -76,10 +71,11 @@ export async function moveMatchingEvents(
 async function moveLocked(
   change: Change,
   schedules: Schedule[],
-  { to }: Move,
+  move: Move,
   filter: EventFilter,
 ): Promise<number> {
   const { clock, activity } = change.environment;
+  const { to } = EVENT_TRANSITIONS[move];
   const now = clock.now();
   const moved = await moveEvents(
     change.tx,

@@ -9,6 +9,7 @@ import {
   within,
 } from "../../base/held.js";
 import { checkCount, grouped, LIMITS } from "../../base/limits.js";
+import type { Warning } from "../../base/warning.js";
 import { sameCadence } from "../../time/cadences/cadence.js";
 import { formatInstant } from "../../time/instant.js";
 import {
@@ -19,7 +20,9 @@ import {
   type ScheduleInput,
 } from "../decide/definition.js";
 import { undecidedCount } from "../decide/settle.js";
+import { warningsOf } from "../decide/warnings.js";
 import { type Environment, TOPIC } from "../environment.js";
+import { SCHEDULE_TRANSITIONS } from "../lifecycle.js";
 import { type Definition, type EventInputs, NO_INPUTS, type Schedule } from "../model.js";
 import { type InputsKey, insertInputs, loadInputs } from "../store/inputs.js";
 import {
@@ -35,6 +38,10 @@ export interface ScheduleChanges {
   added: number;
   changed: number;
   unchanged: number;
+  warnings: Warning[];
+}
+
+interface Saved extends Omit<ScheduleChanges, "warnings"> {
   schedules: Schedule[];
 }
 
@@ -45,8 +52,8 @@ interface Draft extends Defined {
   isUnchanged: boolean;
 }
 
-/** Says which of the inputs a Held is about. */
-type Locate = (index: number, held: Held) => Held;
+/** Says which of the inputs a Held or a warning is about. */
+type Locate = <Note extends Held | Warning>(index: number, note: Note) => Note;
 
 export async function saveSchedule(
   environment: Environment,
@@ -60,21 +67,25 @@ export async function saveSchedules(
   environment: Environment,
   inputs: readonly ScheduleInput[],
 ): Promise<ScheduleChanges | Held> {
-  const locate: Locate = (index, held) => ({
-    ...within(`inputs.${index}`, held),
-    message: `In ${quote(inputs[index]?.name ?? "")}: ${held.message}`,
+  const locate: Locate = (index, note) => ({
+    ...within(`inputs.${index}`, note),
+    message: `In ${quote(inputs[index]?.name ?? "")}: ${note.message}`,
   });
-  return (
+  const saved =
     checkCount("inputs", inputs.length, LIMITS.schedulesPerSave) ??
-    transact(environment, (change) => save(change, inputs, locate))
+    (await transact(environment, (change) => save(change, inputs, locate)));
+  if (isHeld(saved)) return saved;
+  const warnings = saved.schedules.flatMap((schedule, index) =>
+    warningsOf(schedule).map((warning) => locate(index, warning)),
   );
+  return { ...saved, warnings };
 }
 
 async function save(
   change: Change,
   inputs: readonly ScheduleInput[],
   locate: Locate,
-): Promise<ScheduleChanges | Held> {
+): Promise<Saved | Held> {
   const { tx, environment } = change;
   let lastId = await lockLastId(tx);
   const drafts = await draftAll(change, inputs, locate);
@@ -92,10 +103,11 @@ async function save(
   const schedules: Schedule[] = [];
   for (const [
     index,
-    { name, definition, inputs: eventInputs, stored, hasNewInputs, isUnchanged },
+    { name, definition, inputs: eventInputs, stored, warnings, hasNewInputs, isUnchanged },
   ] of drafts.entries()) {
     const schedule = stored ?? newSchedule(++lastId, name, definition, moment.now);
     schedules.push(schedule);
+    schedule.saveWarnings = warnings;
     if (isUnchanged) continue;
     const hasNewCadence = !stored || !sameCadence(stored.definition.cadence, definition.cadence);
     const refusal = hasNewCadence ? checkNewCadence(schedule, definition, moment.now) : null;
@@ -187,7 +199,7 @@ function newSchedule(id: number, name: string, definition: Definition, now: numb
     definition,
     createdAt: now,
     revision: 0,
-    state: "ACTIVE",
+    state: SCHEDULE_TRANSITIONS.create.to,
     hold: null,
     pausedAt: null,
     note: null,

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Action, ActionInput, Actions } from "../../actions/kind.js";
-import { type Held, invalid, isHeld, missing, outOfRange, within } from "../../base/held.js";
-import { checkName, checkText, grouped, jsonText, LIMITS } from "../../base/limits.js";
+import { type Held, invalid, isHeld, missing, within } from "../../base/held.js";
+import { checkName, jsonText } from "../../base/limits.js";
+import type { Warning } from "../../base/warning.js";
 import { type CadenceInput, defineCadence, sameCadence } from "../../time/cadences/cadence.js";
-import { parseDuration } from "../../time/duration.js";
 import { defineWindow, type WindowInput } from "../../time/windows/window.js";
 import {
   type Anchor,
@@ -11,26 +11,16 @@ import {
   type CatchUpMode,
   type Definition,
   type EventInputs,
-  type Overlap,
   type Report,
 } from "../model.js";
-import { milliseconds } from "./durations.js";
+import { defineFields, type FieldsInput, sameFields } from "./fields.js";
 
-export interface ScheduleInput {
+export interface ScheduleInput extends FieldsInput {
   name: string;
-  description?: string | null;
   cadence: CadenceInput;
   catchUp?: CatchUpMode | null;
-  catchUpWindow?: string | null;
-  catchUpLimit?: number | null;
-  grace?: string | null;
-  overlap?: Overlap | null;
-  jitter?: string | null;
   action?: ActionInput | null;
   payload?: unknown;
-  maxAttempts?: number | null;
-  retryDelay?: string | null;
-  timeout?: string | null;
   window?: WindowInput | null;
   snapshotFilter?: string | null;
   anchor?: Anchor | null;
@@ -39,12 +29,9 @@ export interface ScheduleInput {
 export interface Defined {
   definition: Definition;
   inputs: EventInputs;
+  /** About this save alone. */
+  warnings: Warning[];
 }
-
-const DURATIONS = ["catchUpWindow", "grace", "jitter", "retryDelay", "timeout"] as const;
-const MOST_ATTEMPTS = 1000;
-/** A timer past 24.8 days fires at once. */
-const LONGEST_TIMEOUT_MS = 24 * 86_400_000;
 
 /** Checks an input and fills in its defaults. */
 export function defineSchedule(
@@ -52,10 +39,8 @@ export function defineSchedule(
   previousAction: Action | null,
   actions: Pick<Actions, "define">,
 ): Defined | Held {
-  const badText =
-    checkName("name", input.name) ??
-    checkText("description", input.description ?? "", LIMITS.noteCharacters);
-  if (badText) return badText;
+  const badName = checkName("name", input.name);
+  if (badName) return badName;
   const cadence = defineCadence(input.cadence);
   if (isHeld(cadence)) return within("cadence", cadence);
   if (input.catchUp == null) {
@@ -77,22 +62,19 @@ export function defineSchedule(
   }
   const report = defineReport(input);
   if (isHeld(report)) return report;
-  const definition: Definition = {
-    description: input.description ?? null,
-    cadence,
-    catchUp: input.catchUp,
-    catchUpWindow: input.catchUpWindow ?? null,
-    catchUpLimit: input.catchUpLimit ?? null,
-    grace: input.grace ?? "1m",
-    overlap: input.overlap ?? "QUEUE",
-    jitter: input.jitter ?? null,
-    action: action?.definition ?? null,
-    maxAttempts: input.maxAttempts ?? 5,
-    retryDelay: input.retryDelay ?? "10s",
-    timeout: input.timeout ?? "5m",
-    report,
+  const fields = defineFields(input);
+  if (isHeld(fields)) return fields;
+  return {
+    definition: {
+      ...fields,
+      cadence,
+      catchUp: input.catchUp,
+      action: action?.definition ?? null,
+      report,
+    },
+    inputs: { payload, report },
+    warnings: (action?.warnings ?? []).map((warning) => within("action", warning)),
   };
-  return checkNumbers(definition) ?? { definition, inputs: { payload, report } };
 }
 
 /** A long id sent as a number has lost its last digits before it gets here. */
@@ -108,31 +90,6 @@ function hasRoundedNumber(json: string): boolean {
     });
   }
   return found;
-}
-
-function checkNumbers(definition: Definition): Held | null {
-  for (const field of DURATIONS) {
-    const text = definition[field];
-    const parsed = text === null ? null : parseDuration(field, text);
-    if (isHeld(parsed)) return parsed;
-  }
-  const timeout = milliseconds(definition.timeout);
-  if (timeout <= 0 || timeout > LONGEST_TIMEOUT_MS) {
-    return outOfRange("timeout", "timeout must be more than zero and within the limit of 24d.");
-  }
-  if (definition.maxAttempts < 1 || definition.maxAttempts > MOST_ATTEMPTS) {
-    return outOfRange(
-      "maxAttempts",
-      `maxAttempts must be from 1 to the limit of ${grouped(MOST_ATTEMPTS)}.`,
-    );
-  }
-  if (definition.catchUpLimit !== null && definition.catchUpLimit < 1) {
-    return outOfRange(
-      "catchUpLimit",
-      "catchUpLimit must be at least 1. Leave it out to replay every missed trigger, or use FUTURE_ONLY to replay none.",
-    );
-  }
-  return null;
 }
 
 function defineReport({
@@ -171,7 +128,10 @@ function defineReport({
 /** By meaning: `10m` and `PT10M` are the same, and so are two orders of the same keys. */
 export function sameDefinition(left: Definition, right: Definition): boolean {
   return (
-    sameCadence(left.cadence, right.cadence) && isDeepStrictEqual(meaningOf(left), meaningOf(right))
+    sameCadence(left.cadence, right.cadence) &&
+    sameFields(left, right) &&
+    left.catchUp === right.catchUp &&
+    sameAsStored([left.action, left.report], [right.action, right.report])
   );
 }
 
@@ -179,19 +139,10 @@ export function sameInputs(left: EventInputs, right: EventInputs): boolean {
   const samePayload =
     left.payload === right.payload ||
     isDeepStrictEqual(JSON.parse(left.payload), JSON.parse(right.payload));
-  return samePayload && isDeepStrictEqual(asStored(left.report), asStored(right.report));
-}
-
-function meaningOf(definition: Definition): unknown {
-  const meaning: Record<string, unknown> = { ...definition, cadence: null };
-  for (const field of DURATIONS) {
-    const text = definition[field];
-    meaning[field] = text === null ? null : milliseconds(text);
-  }
-  return asStored(meaning);
+  return samePayload && sameAsStored(left.report, right.report);
 }
 
 /** GraphQL's input objects have no prototype, which a strict comparison would notice. */
-function asStored(value: unknown): unknown {
-  return JSON.parse(JSON.stringify(value));
+function sameAsStored(left: unknown, right: unknown): boolean {
+  return isDeepStrictEqual(JSON.parse(JSON.stringify(left)), JSON.parse(JSON.stringify(right)));
 }

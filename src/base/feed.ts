@@ -1,11 +1,9 @@
-import type { Broadcast } from "../db/broadcast.js";
-
 /** Past this a subscriber loses its oldest changes, so a slow one costs bounded memory. */
 const MOST_UNSENT = 10_000;
 const READ_AT_ONCE = 100;
 
 /**
- * A subscription to a broadcast topic. It queues only names, each once, and reads what they stand
+ * One subscriber's changes. It queues only names, each once, and reads what they stand
  * for when the subscriber is ready. Not a generator, which could not be ended while it waits.
  */
 export class Feed<Item> implements AsyncIterableIterator<Item> {
@@ -16,11 +14,10 @@ export class Feed<Item> implements AsyncIterableIterator<Item> {
   private readonly unsubscribe: () => void;
 
   constructor(
-    broadcast: Broadcast,
-    topic: string,
+    subscribe: (listener: (names: string[]) => void) => () => void,
     private readonly read: (names: string[]) => Promise<Item[]>,
   ) {
-    this.unsubscribe = broadcast.subscribe(topic, (names) => {
+    this.unsubscribe = subscribe((names) => {
       for (const name of names) this.unsent.add(name);
       this.take(this.unsent.size - MOST_UNSENT);
       this.onChange?.();
