@@ -4,7 +4,7 @@ import type { Session } from "../../src/db/session.js";
 import { TABLE_SETS } from "../../src/app/migrations.js";
 import * as events from "../../src/scheduler/store/events.js";
 import { isFilterScheduled } from "../../src/scheduler/store/inputs.js";
-import { findExpired, findFronts, oldestPending } from "../../src/scheduler/store/queue.js";
+import { findExpired, findUnfinished, oldestPending } from "../../src/scheduler/store/queue.js";
 import { open } from "../support/notes-database.js";
 
 const states = ["QUEUED", "WAITING", "RUNNING"] as const;
@@ -12,8 +12,8 @@ const page = { order: "NEWEST_FIRST", after: null, limit: 10 } as const;
 const later = { ...page, after: [1, 1, 0] as events.EventCursor };
 
 test.each<[string, (read: Session) => Promise<unknown>, number]>([
-  ["a claim side by side", (read) => findFronts(read, [{ id: 1, take: 1 }], true), 2],
-  ["a claim in a queue", (read) => findFronts(read, [{ id: 1, take: 1 }], false), 3],
+  ["a claim side by side", (read) => findUnfinished(read, [{ id: 1, take: 1 }], true), 2],
+  ["a claim in a queue", (read) => findUnfinished(read, [{ id: 1, take: 1 }], false), 3],
   ["the search for lost leases", (read) => findExpired(read, 1), 1],
   ["the oldest pending event", (read) => oldestPending(read, 1), 4],
   ["the search for a filter's events", (read) => isFilterScheduled(read, "a"), 3],

@@ -3,7 +3,7 @@ import { type Held, invalid, isHeld, notFound, quote } from "../../base/held.js"
 import { type Moment, type Settlement, settleDue } from "../decide/settle.js";
 import type { Environment } from "../environment.js";
 import type { Schedule } from "../model.js";
-import { findFronts } from "../store/queue.js";
+import { findUnfinished } from "../store/queue.js";
 import { lockSchedules } from "../store/schedules.js";
 import { type Change, transact } from "./change.js";
 
@@ -23,12 +23,12 @@ export async function settle(
     ({ state, nextAt }) => state === "ACTIVE" && nextAt !== null && nextAt <= moment.now,
   );
   const skipping = due.filter(({ definition }) => definition.overlap === "SKIP");
-  const fronts = await findFronts(
+  const unfinished = await findUnfinished(
     change.tx,
     skipping.map(({ id }) => ({ id, take: 1 })),
     false,
   );
-  const busy = new Set(fronts.flat().map((event) => event.schedule_id));
+  const busy = new Set(unfinished.flat().map((event) => event.schedule_id));
   for (const schedule of due) {
     if (change.unwrittenEvents >= mostEvents) return;
     const settlement = settleAlone(schedule, moment, busy.has(schedule.id));

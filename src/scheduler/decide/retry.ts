@@ -1,4 +1,5 @@
 import type { AttemptOutcome } from "../../actions/kind.js";
+import { eventStateAfter, type EventTransition } from "../lifecycle.js";
 import type { Definition } from "../model.js";
 import type { EventRow } from "../tables.js";
 import { milliseconds } from "./durations.js";
@@ -23,20 +24,20 @@ export function afterAttempt(
 ): Verdict {
   const free_attempts = event.free_attempts + (ending.interrupted ? 1 : 0);
   const lost_leases = event.lost_leases + (ending.interrupted === "LOST_LEASE" ? 1 : 0);
-  const verdict = (state: Verdict["state"], wait = 0): Verdict => ({
-    state,
+  const verdict = (transition: EventTransition, wait = 0): Verdict => ({
+    state: eventStateAfter(transition, "RUNNING"),
     due_at: now + wait,
     free_attempts,
     lost_leases,
   });
-  if (ending.error === null) return verdict("SUCCEEDED");
-  if (ending.interrupted) return verdict(lost_leases < MOST_LOST_LEASES ? "WAITING" : "FAILED");
+  if (ending.error === null) return verdict("succeed");
+  if (ending.interrupted) return verdict(lost_leases < MOST_LOST_LEASES ? "backOff" : "fail");
   const used = event.attempts - free_attempts;
-  if (ending.final || ending.hold || used >= definition.maxAttempts) return verdict("FAILED");
+  if (ending.final || ending.hold || used >= definition.maxAttempts) return verdict("fail");
   const firstWait = milliseconds(definition.retryDelay);
   const backOff = Math.max(firstWait, Math.min(firstWait * 2 ** (used - 1), LONGEST_WAIT_MS));
   return verdict(
-    "WAITING",
+    "backOff",
     Math.max(backOff, Math.ceil(Math.min(ending.retryAfterMs ?? 0, LONGEST_WAIT_MS))),
   );
 }

@@ -1,42 +1,46 @@
-export interface Capacity {
-  /** Slots for any schedule. */
-  free: number;
-  /** Slots for schedules with nothing running here. Never fewer than `free`. */
-  freeForIdle: number;
-}
-
-export interface Claimant {
-  running: number;
-  wants: number;
-}
-
-/** After this long, an attempt beyond its schedule's first no longer keeps idle schedules waiting. */
+/** An attempt that has run this long is slow, and may lend its slot. */
 export const SLOW_ATTEMPT_MS = 500;
 
-/** `slowExtras` counts those attempts, so that one hanging ALLOW schedule cannot stop all others. */
-export function capacityOf(concurrency: number, running: number, slowExtras: number): Capacity {
-  return {
-    free: Math.max(0, concurrency - running),
-    freeForIdle: Math.max(0, concurrency - running + slowExtras),
-  };
+/** What one server is running. */
+export interface Load {
+  concurrency: number;
+  attempts: readonly { scheduleId: number; isSlow: boolean }[];
 }
 
-/** Deals slots one at a time, in the order given, to those with nothing running first. */
-export function dealSlots(
-  { free, freeForIdle }: Capacity,
-  claimants: readonly Claimant[],
-): number[] {
-  const hands = claimants.map((claimant) => ({ ...claimant, dealt: 0 }));
-  let total = 0;
-  for (const hand of hands) {
-    if (hand.running > 0 || hand.wants === 0 || total >= freeForIdle) continue;
-    hand.dealt++;
-    total++;
+/**
+ * Counts out a server's slots. Each slow attempt beyond its schedule's first lends its slot to a
+ * schedule with nothing running, so that one hanging ALLOW schedule cannot stop all others.
+ */
+export class Slots {
+  /** For any schedule. */
+  free: number;
+  /** The free ones and the lent ones. */
+  available: number;
+  private readonly busy: Set<number>;
+
+  constructor({ concurrency, attempts }: Load) {
+    const slow = attempts.filter(({ isSlow }) => isSlow).map(({ scheduleId }) => scheduleId);
+    const lent = slow.length - new Set(slow).size;
+    this.free = Math.max(0, concurrency - attempts.length);
+    this.available = Math.max(0, concurrency - attempts.length + lent);
+    this.busy = new Set(attempts.map(({ scheduleId }) => scheduleId));
   }
-  for (let open = hands; open.length > 0 && total < free;) {
-    open = open.filter((hand) => hand.dealt < hand.wants).slice(0, free - total);
-    for (const hand of open) hand.dealt++;
-    total += open.length;
+
+  isBusy(scheduleId: number): boolean {
+    return this.busy.has(scheduleId);
   }
-  return hands.map((hand) => hand.dealt);
+
+  /** The schedules that `take` would refuse although a slot is available. */
+  refused(): number[] {
+    return this.free > 0 ? [] : [...this.busy];
+  }
+
+  /** Takes a slot for this schedule, if it may have one. */
+  take(scheduleId: number): boolean {
+    if (this.available === 0 || (this.free === 0 && this.isBusy(scheduleId))) return false;
+    this.free = Math.max(0, this.free - 1);
+    this.available--;
+    this.busy.add(scheduleId);
+    return true;
+  }
 }

@@ -1,4 +1,6 @@
-import type { TaskContext, TaskEvent } from "../../actions/kind.js";
+// One attempt of a claimed event: prepare its window or snapshot, describe the event, call the
+// action. A timeout, a lost lease or a shutdown stops it at any step. Storing is `finish.ts`'s job.
+import type { TaskEvent } from "../../actions/kind.js";
 import { messageOf } from "../../base/errors.js";
 import { type Held, isHeld } from "../../base/held.js";
 import type { Json } from "../../base/limits.js";
@@ -9,78 +11,94 @@ import { milliseconds } from "../decide/durations.js";
 import type { Ending } from "../decide/retry.js";
 import type { Environment } from "../environment.js";
 import { eventId, frozenOf } from "../event.js";
-import type { Frozen, Report } from "../model.js";
+import type { Frozen } from "../model.js";
 import { freeze } from "../store/queue.js";
 import { anchorOf, type Claim } from "./claim.js";
 
-/** Most tasks never look at their signal, and making one costs more than the rest of an attempt. */
-class LazyContext implements TaskContext {
-  #controller: AbortController | undefined;
+export const LOST_LEASE = {
+  error: "The server that ran this attempt stopped renewing its lease, so its result is unknown.",
+  interrupted: "LOST_LEASE",
+} as const satisfies Ending;
 
-  get signal(): AbortSignal {
-    return (this.#controller ??= new AbortController()).signal;
-  }
-
-  static abort(context: LazyContext, reason: Error): void {
-    (context.#controller ??= new AbortController()).abort(reason);
-  }
-}
-
-/** One claimed event, from its start until it ends, times out or is stopped. */
 export class RunningAttempt {
   readonly id: string;
   readonly startedAt = stopwatch();
-  private readonly context = new LazyContext();
-  private readonly timer: NodeJS.Timeout;
+  private readonly controller = new AbortController();
   private stopped: Ending | null = null;
   private hasEnded = false;
+  /** Ends the attempt without waiting for its steps. */
+  private abandon: (ending: Ending) => void = () => {};
 
   constructor(
     private readonly environment: Environment,
     readonly claim: Claim,
-    private readonly onEnd: (attempt: RunningAttempt, ending: Ending) => void,
   ) {
     this.id = eventId(environment.db.installation, claim.event);
-    const { timeout } = claim.schedule.definition;
-    this.timer = setTimeout(
+  }
+
+  /** Never rejects. */
+  async run(): Promise<Ending> {
+    const { timeout } = this.claim.schedule.definition;
+    const timer = setTimeout(
       () => this.stop({ error: `The attempt timed out after ${timeout}.` }),
       milliseconds(timeout),
     );
-  }
-
-  start(): void {
-    this.run().then(
-      (outcome) => this.end(outcome),
-      (error: unknown) => this.end({ error: messageOf(error) }),
-    );
+    const outcome = await new Promise<Ending>((resolve) => {
+      this.abandon = resolve;
+      this.steps().then(resolve, (error: unknown) => resolve({ error: messageOf(error) }));
+    });
+    this.hasEnded = true;
+    clearTimeout(timer);
+    return this.stopped ? { ...this.stopped, details: outcome.details } : outcome;
   }
 
   /** What can be killed ends once it is dead, so that it never overlaps its own retry. */
   stop(ending: Ending & { error: string }): void {
     if (this.stopped || this.hasEnded) return;
     this.stopped = ending;
-    LazyContext.abort(
-      this.context,
+    this.controller.abort(
       new DOMException(ending.error, ending.interrupted ? "AbortError" : "TimeoutError"),
     );
     const { action } = this.claim.schedule.definition;
-    if (!action || !this.environment.actions.canBeStopped(action)) this.end(ending);
+    if (!action || !this.environment.actions.canBeStopped(action)) this.abandon(ending);
   }
 
-  private end(outcome: Ending): void {
-    if (this.hasEnded) return;
-    this.hasEnded = true;
-    clearTimeout(this.timer);
-    this.onEnd(this, this.stopped ? { ...this.stopped, details: outcome.details } : outcome);
-  }
-
-  private async run(): Promise<Ending> {
-    const { schedule, event, inputs } = this.claim;
-    const frozen = frozenOf(event) ?? (inputs.report && (await this.prepare(inputs.report)));
+  private async steps(): Promise<Ending> {
+    const frozen = await this.prepare();
     if (isHeld(frozen)) return { error: frozen.message, final: true };
-    const { action } = schedule.definition;
-    if (this.stopped || !action) return this.stopped ?? { error: null };
-    const taskEvent: TaskEvent = {
+    return this.stopped ?? this.call(this.describe(frozen));
+  }
+
+  private async prepare(): Promise<Frozen | Held | null> {
+    const { event, inputs } = this.claim;
+    const { report } = inputs;
+    if (event.frozen !== null || !report) return frozenOf(event);
+    const anchor = anchorOf(report, event);
+    if (!report.window) return this.takeSnapshot(report.snapshotFilter ?? "", anchor);
+    const window = resolveWindow(report.window, anchor);
+    return isHeld(window) ? window : { window, snapshot: null };
+  }
+
+  /** Links the snapshot to the event before the action runs, so that every retry gets the same. */
+  private async takeSnapshot(filter: string, anchor: number): Promise<Frozen | Held> {
+    const { db, snapshots } = this.environment;
+    const taken = await snapshots.snapshotForEvent({ filter, anchor, eventId: this.id });
+    if (isHeld(taken)) return taken;
+    const frozen = {
+      window: taken.window,
+      snapshot: { id: taken.id, count: taken.count, previousId: taken.previousId },
+    };
+    const isLinked = await db.write(
+      (tx) => freeze(tx, { ...this.claim.event, frozen: JSON.stringify(frozen) }),
+      { byIndex: true },
+    );
+    if (!isLinked) this.stop(LOST_LEASE);
+    return frozen;
+  }
+
+  private describe(frozen: Frozen | null): TaskEvent {
+    const { schedule, event, inputs } = this.claim;
+    return {
       id: this.id,
       schedule: schedule.name,
       origin: event.origin,
@@ -96,38 +114,11 @@ export class RunningAttempt {
       },
       snapshot: frozen?.snapshot ?? null,
     };
-    return this.environment.actions.run(action, taskEvent, this.context);
   }
 
-  /** Links the snapshot to the event before the action runs, so that every retry gets the same. */
-  private async prepare(report: Report): Promise<Frozen | Held> {
-    const { db, snapshots } = this.environment;
-    const { event } = this.claim;
-    const anchor = anchorOf(report, event);
-    if (report.window) {
-      const window = resolveWindow(report.window, anchor);
-      return isHeld(window) ? window : { window, snapshot: null };
-    }
-    const taken = await snapshots.snapshotForEvent({
-      filter: report.snapshotFilter ?? "",
-      anchor,
-      eventId: this.id,
-    });
-    if (isHeld(taken)) return taken;
-    const frozen = {
-      window: taken.window,
-      snapshot: { id: taken.id, count: taken.count, previousId: taken.previousId },
-    };
-    const isLinked = await db.write(
-      (tx) => freeze(tx, { ...event, frozen: JSON.stringify(frozen) }),
-      { byIndex: true },
-    );
-    if (!isLinked) this.stop(LOST_LEASE);
-    return frozen;
+  private async call(event: TaskEvent): Promise<Ending> {
+    const { action } = this.claim.schedule.definition;
+    if (!action) return { error: null };
+    return this.environment.actions.run(action, event, { signal: this.controller.signal });
   }
 }
-
-export const LOST_LEASE = {
-  error: "The server that ran this attempt stopped renewing its lease, so its result is unknown.",
-  interrupted: "LOST_LEASE",
-} as const satisfies Ending;

@@ -1,10 +1,14 @@
+// Claiming, in a transaction that has locked the schedules: read their oldest unfinished events,
+// let `admit` decide, and write the starts.
 import { isHeld } from "../../base/held.js";
+import type { Session } from "../../db/session.js";
 import { resolveWindow } from "../../time/windows/window.js";
 import type { Change } from "../change/change.js";
-import { type Line, lineUp } from "../decide/overlap.js";
-import { type Capacity, dealSlots } from "../decide/slots.js";
+import { type Admission, admit, type Candidate } from "../decide/admit.js";
+import { type Load, Slots } from "../decide/slots.js";
 import { TOPIC } from "../environment.js";
 import { attemptsOf } from "../event.js";
+import { eventStateAfter } from "../lifecycle.js";
 import {
   type EventInputs,
   type Frozen,
@@ -15,8 +19,8 @@ import {
 } from "../model.js";
 import { findEvents } from "../store/events.js";
 import { loadInputs } from "../store/inputs.js";
-import { findFronts, type FrontEvent, type Start, startEvents } from "../store/queue.js";
-import { updateTurns } from "../store/schedules.js";
+import { findUnfinished, type Start, startEvents, type UnfinishedEvent } from "../store/queue.js";
+import { updateRunTimes } from "../store/schedules.js";
 
 /** Renewed long before it ends, and short enough that a dead worker's is taken over within 30 s. */
 export const LEASE_MS = 15_000;
@@ -25,172 +29,159 @@ const INSTANT_EVENTS_PER_BATCH = 2000;
 export interface Claim {
   schedule: Schedule;
   /** As it is after the claim: `attempts` is this attempt's number. */
-  event: FrontEvent & { actual: number };
+  event: UnfinishedEvent & { actual: number };
   inputs: EventInputs;
 }
 
 export interface Claimed {
+  /** Those that have something to run. */
   claims: Claim[];
   /** False if looking again at once would find the same. */
   progressed: boolean;
 }
 
-interface Turn extends Line<FrontEvent> {
+interface LoadedCandidate extends Candidate<UnfinishedEvent & { inputs: EventInputs }> {
   schedule: Schedule;
-  /** Its events have nothing to run, so they succeed as they start and need no slot. */
-  isInstant: boolean;
-  /** How many it may start. Its front holds one more, to tell whether any are left. */
-  share: number;
 }
 
 /** Starts what may start among these locked schedules, and notes when to look at each again. */
 export async function claimEvents(
   change: Change,
-  schedules: Schedule[],
-  capacity: Capacity,
-  runningOf: (id: number) => number,
+  schedules: readonly Schedule[],
+  load: Load,
 ): Promise<Claimed> {
-  const { tx, environment } = change;
-  const now = environment.clock.now();
-  const realNow = environment.db.realClock.now();
+  const { clock, actions } = change.environment;
   const canRunHere = (schedule: Schedule): boolean => {
     const task = taskOf(schedule.definition);
-    return !isStopped(schedule) && (task === null || environment.actions.provides.includes(task));
+    return !isStopped(schedule) && (task === null || actions.provides.includes(task));
   };
-  for (const schedule of schedules) if (!canRunHere(schedule)) change.offerWork(schedule, now);
-  const waitingLongest = schedules
-    .filter(canRunHere)
-    .sort(
-      (left, right) =>
-        Math.min(left.runAt ?? now, now) - Math.min(right.runAt ?? now, now) ||
-        Number(left.runAt === null) - Number(right.runAt === null) ||
-        left.servedAt - right.servedAt,
-    );
-
-  const { turns, inputsOf } = await lineUpAll(change, waitingLongest, capacity, now);
-  const slots = dealSlots(
-    capacity,
-    turns.map(({ schedule, ready, isInstant, share }) => ({
-      running: runningOf(schedule.id),
-      wants: isInstant ? 0 : Math.min(ready.length, share),
-    })),
-  );
-  const taken: (Claim & { isInstant: boolean })[] = [];
-  const moved: Schedule[] = [];
-  turns.forEach(({ schedule, ready, laterAt, isInstant, share }, index) => {
-    const starting = ready.slice(0, isInstant ? share : slots[index]);
-    for (const event of starting) {
-      taken.push({
-        schedule,
-        isInstant,
-        inputs: inputsOf(event),
-        event: Object.assign(event, { actual: event.actual ?? now }),
-      });
-    }
-    const keptPlace = starting.length === 0 ? Math.min(schedule.runAt ?? now, now) : now;
-    const runAt = starting.length < ready.length ? keptPlace : laterAt;
-    if (runAt === schedule.runAt && (runAt === null || starting.length === 0)) return;
-    Object.assign(schedule, { runAt, servedAt: realNow } satisfies Partial<Schedule>);
-    moved.push(schedule);
-  });
-  await start(change, taken, now, realNow);
-  await updateTurns(tx, moved);
-  if (taken.length > 0 && moved.some(({ runAt }) => runAt !== null && runAt <= now)) {
-    change.afterCommit(() => environment.db.broadcast.tellOthers(TOPIC.dispatch, () => []));
+  for (const schedule of schedules) {
+    if (!canRunHere(schedule)) change.offerWork(schedule, clock.now());
   }
-  return {
-    claims: taken.filter((claim) => !claim.isInstant),
-    progressed: taken.length + moved.length > 0,
-  };
+  const candidates = await read(change.tx, schedules.filter(canRunHere), load, clock.now());
+  // This becomes `actual`, so it is taken as late as it can be.
+  const now = clock.now();
+  return write(change, admit(candidates, load, now), now);
 }
 
-async function lineUpAll(
-  { tx }: Change,
-  schedules: Schedule[],
-  capacity: Capacity,
+async function read(
+  tx: Session,
+  schedules: readonly Schedule[],
+  load: Load,
   now: number,
-): Promise<{ turns: Turn[]; inputsOf: (event: FrontEvent) => EventInputs }> {
+): Promise<LoadedCandidate[]> {
   const isSideBySide = (schedule: Schedule): boolean => schedule.definition.overlap === "ALLOW";
-  const sideBySide = schedules.filter(isSideBySide);
-  const shareOf = (schedule: Schedule): number => {
+  const slotsEach = Math.ceil(new Slots(load).free / schedules.filter(isSideBySide).length);
+  const mostStartsOf = (schedule: Schedule): number => {
     const { action, report } = schedule.definition;
     if (action === null && !report?.snapshotFilter)
       return Math.ceil(INSTANT_EVENTS_PER_BATCH / schedules.length);
-    return isSideBySide(schedule) ? Math.max(1, Math.ceil(capacity.free / sideBySide.length)) : 1;
+    return isSideBySide(schedule) ? Math.max(1, slotsEach) : 1;
   };
-  const wanted = (schedule: Schedule): { id: number; take: number } => ({
-    id: schedule.id,
-    // A running event holds the rest of its queue, so one beyond it tells nothing.
-    take:
-      schedule.definition.action !== null && !isSideBySide(schedule) ? 1 : shareOf(schedule) + 1,
-  });
-  const found = [
-    ...(await findFronts(tx, sideBySide.map(wanted), true)),
-    ...(await findFronts(
+  const find = (wanted: Schedule[], sideBySide: boolean): Promise<UnfinishedEvent[][]> =>
+    findUnfinished(
       tx,
-      schedules.filter((schedule) => !isSideBySide(schedule)).map(wanted),
-      false,
-    )),
+      wanted.map((schedule) => ({
+        id: schedule.id,
+        // A running event blocks the rest of its queue, so one beyond it tells nothing.
+        take: schedule.definition.action !== null && !sideBySide ? 1 : mostStartsOf(schedule) + 1,
+      })),
+      sideBySide,
+    );
+  const queues = schedules.filter((schedule) => !isSideBySide(schedule));
+  const found = [
+    ...(await find(schedules.filter(isSideBySide), true)),
+    ...(await find(queues, false)),
   ];
-  const fronts = new Map(found.map((front) => [front[0]?.schedule_id, front]));
   const inputsOf = await loadInputs(tx, found.flat());
-  const turns = schedules.map((schedule): Turn => {
-    const front = fronts.get(schedule.id) ?? [];
-    const { action, overlap } = schedule.definition;
+  const bySchedule = new Map(found.map((events) => [events[0]?.schedule_id, events]));
+  return schedules.map((schedule) => {
+    const events = (bySchedule.get(schedule.id) ?? []).map((event) =>
+      Object.assign(event, { inputs: inputsOf(event) }),
+    );
     const isInstant =
-      action === null &&
-      front.every((event) => !needsPreparing(inputsOf(event).report, event, now));
-    return {
-      schedule,
-      isInstant,
-      share: shareOf(schedule),
-      ...lineUp(overlap, front, isInstant, now),
-    };
+      schedule.definition.action === null &&
+      events.every((event) => !needsPreparing(event.inputs.report, event, now));
+    return { schedule, events, isInstant, mostStarts: mostStartsOf(schedule) };
   });
-  return { turns, inputsOf };
 }
 
-async function start(
+async function write(
   change: Change,
-  taken: (Claim & { isInstant: boolean })[],
+  admissions: readonly Admission<LoadedCandidate>[],
   now: number,
-  realNow: number,
-): Promise<void> {
-  const retries = taken.map(({ event }) => event).filter((event) => event.attempts > 0);
-  const stored = await findEvents(change.tx, retries);
-  const histories = new Map(
-    stored.map((row, index) => [retries[index], row && JSON.stringify(attemptsOf(row))]),
+): Promise<Claimed> {
+  const { db } = change.environment;
+  const claims = await writeStarts(change, admissions, now);
+  const moved = admissions.filter(
+    ({ candidate, starting, runAt }) =>
+      runAt !== candidate.schedule.runAt || (runAt !== null && starting.length > 0),
   );
-  const starts = taken.map(({ event, inputs, isInstant }): Start => {
-    event.attempts++;
-    event.lease_until = isInstant ? null : realNow + LEASE_MS;
-    event.frozen ??= freezeWindow(inputs.report, event);
-    change.announceEvent(event);
-    return {
-      scheduled: event.scheduled,
-      schedule_id: event.schedule_id,
-      serial: event.serial,
-      attempts: event.attempts,
-      state: isInstant ? "SUCCEEDED" : "RUNNING",
-      lease_until: event.lease_until,
-      actual: event.actual,
-      attempt_started_at: now,
-      attempt_finished_at: isInstant ? now : null,
-      finished_at: isInstant ? now : null,
-      error: null,
-      http_status: null,
-      earlier_attempts: histories.get(event) ?? null,
-      frozen: event.frozen,
-    };
-  });
+  const servedAt = db.realClock.now();
+  await updateRunTimes(
+    change.tx,
+    moved.map(({ candidate, runAt }) => Object.assign(candidate.schedule, { runAt, servedAt })),
+  );
+  const hasStarted = admissions.some(({ starting }) => starting.length > 0);
+  if (hasStarted && moved.some(({ runAt }) => runAt !== null && runAt <= now))
+    change.afterCommit(() => db.broadcast.tellOthers(TOPIC.dispatch, () => []));
+  return { claims, progressed: hasStarted || moved.length > 0 };
+}
+
+async function writeStarts(
+  change: Change,
+  admissions: readonly Admission<LoadedCandidate>[],
+  now: number,
+): Promise<Claim[]> {
+  const { db, activity } = change.environment;
+  const histories = await readHistories(
+    change.tx,
+    admissions.flatMap(({ starting }) => starting),
+  );
+  const leaseUntil = db.realClock.now() + LEASE_MS;
+  const starts: Start[] = [];
+  const claims: Claim[] = [];
+  const delays: number[] = [];
+  for (const { candidate, starting } of admissions) {
+    const { schedule, isInstant } = candidate;
+    for (const pending of starting) {
+      const event = Object.assign(pending, {
+        state: eventStateAfter(isInstant ? "pass" : "start", pending.state),
+        attempts: pending.attempts + 1,
+        actual: pending.actual ?? now,
+        lease_until: isInstant ? null : leaseUntil,
+      });
+      event.frozen ??= freezeWindow(event.inputs.report, event);
+      starts.push({
+        ...event,
+        attempt_started_at: now,
+        attempt_finished_at: isInstant ? now : null,
+        finished_at: isInstant ? now : null,
+        earlier_attempts: histories.get(event) ?? null,
+      });
+      change.announceEvent(event);
+      if (event.attempts === 1) delays.push(now - event.due_at);
+      if (!isInstant) claims.push({ schedule, event, inputs: event.inputs });
+    }
+  }
   await startEvents(change.tx, starts);
   change.afterCommit(() => {
-    const { activity } = change.environment;
-    for (const { event, isInstant } of taken) {
-      if (event.attempts === 1) activity.emit("started", now - event.due_at);
-      if (isInstant) activity.emit("finished", "SUCCEEDED");
-    }
+    for (const delay of delays) activity.emit("started", delay);
+    for (const { state } of starts) if (state === "SUCCEEDED") activity.emit("finished", state);
   });
+  return claims;
+}
+
+/** A row has room for one attempt, so a retry first moves the earlier ones into a list. */
+async function readHistories(
+  tx: Session,
+  events: readonly UnfinishedEvent[],
+): Promise<Map<UnfinishedEvent | undefined, string | null>> {
+  const retries = events.filter(({ attempts }) => attempts > 0);
+  const rows = await findEvents(tx, retries);
+  return new Map(
+    rows.map((row, index) => [retries[index], row && JSON.stringify(attemptsOf(row))]),
+  );
 }
 
 export function anchorOf({ anchor }: Report, event: Claim["event"]): number {
@@ -198,7 +189,7 @@ export function anchorOf({ anchor }: Report, event: Claim["event"]): number {
 }
 
 /** A snapshot takes an attempt of its own, and so does saying why a window cannot be resolved. */
-function needsPreparing(report: Report | null, event: FrontEvent, now: number): boolean {
+function needsPreparing(report: Report | null, event: UnfinishedEvent, now: number): boolean {
   return (
     report !== null && freezeWindow(report, { ...event, actual: event.actual ?? now }) === null
   );

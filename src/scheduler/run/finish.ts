@@ -4,10 +4,15 @@ import { momentOf, settle } from "../change/settle.js";
 import { afterAttempt, type Ending } from "../decide/retry.js";
 import { eventId, inScheduledOrder } from "../event.js";
 import type { Schedule } from "../model.js";
-import { type Finish, finishAttempts, type FrontEvent } from "../store/queue.js";
+import {
+  detailColumns,
+  type Finish,
+  finishAttempts,
+  type UnfinishedEvent,
+} from "../store/queue.js";
 
 export interface Result {
-  event: FrontEvent;
+  event: UnfinishedEvent;
   ending: Ending;
   endedAt: number;
 }
@@ -41,9 +46,8 @@ export async function storeResults(
           attempt_finished_at: endedAt,
           finished_at: verdict.state === "WAITING" ? null : endedAt,
           error: ending.error && storable(ending.error),
-          http_status: ending.details?.httpStatus ?? null,
           output: ending.output ?? null,
-          retention_report_id: ending.details?.retentionReportId ?? null,
+          ...detailColumns(ending.details),
         },
       ];
     },
@@ -69,7 +73,7 @@ export async function storeResults(
 function reportFailure(
   change: Change,
   schedule: Schedule,
-  event: FrontEvent,
+  event: UnfinishedEvent,
   { state, error }: Finish,
 ): void {
   const { db, log } = change.environment;

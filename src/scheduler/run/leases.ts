@@ -1,7 +1,7 @@
 import { stopwatch } from "../../time/clock.js";
 import { type Environment, POLL_MS } from "../environment.js";
 import { inScheduledOrder } from "../event.js";
-import { findExpired, type FrontEvent, renewLeases } from "../store/queue.js";
+import { findExpired, type UnfinishedEvent, renewLeases } from "../store/queue.js";
 import { LOST_LEASE, type RunningAttempt } from "./attempt.js";
 import { LEASE_MS } from "./claim.js";
 import type { Dispatcher } from "./dispatcher.js";
@@ -28,7 +28,7 @@ export class Leases {
     const { db, clock } = this.environment;
     const expired = await findExpired(db.read, until);
     if (expired.length === 0) return;
-    const nameOf = (event: FrontEvent): string =>
+    const nameOf = (event: UnfinishedEvent): string =>
       [event.schedule_id, event.scheduled, event.serial, event.attempts].join();
     const own = new Set(this.ownLeases().map(({ event }) => nameOf(event)));
     for (const event of expired) {
@@ -37,10 +37,11 @@ export class Leases {
     }
   }
 
-  private ownLeases(): { event: FrontEvent; attempt?: RunningAttempt }[] {
-    const running = this.dispatcher.workload
-      .all()
-      .map((attempt) => ({ event: attempt.claim.event, attempt }));
+  private ownLeases(): { event: UnfinishedEvent; attempt?: RunningAttempt }[] {
+    const running = [...this.dispatcher.running].map((attempt) => ({
+      event: attempt.claim.event,
+      attempt,
+    }));
     return [...running, ...this.dispatcher.results];
   }
 

@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import { conflict, type Held, outOfRange } from "../../base/held.js";
 import { grouped } from "../../base/limits.js";
 import type { ManualClock } from "../../time/clock.js";
@@ -14,7 +15,7 @@ const MOST_TRIGGERS_PER_ADVANCE = 1_000_000;
 
 /** Moves a manual clock through everything that comes due, one request at a time. */
 export class TimeTravel {
-  private travelling: Promise<unknown> = Promise.resolve();
+  private readonly oneAtATime = pLimit(1);
   private isStopped = false;
 
   constructor(
@@ -24,9 +25,7 @@ export class TimeTravel {
   ) {}
 
   advance(to: number, outage: boolean): Promise<number | Held> {
-    const arrival = this.travelling.then(() => this.travel(to, outage));
-    this.travelling = arrival.catch(() => {});
-    return arrival;
+    return this.oneAtATime(() => this.travel(to, outage));
   }
 
   stop(): void {

@@ -1,5 +1,6 @@
 // The writes that move an event from recorded to finished. The caller holds the schedule's lock.
 import { type RawBuilder, sql } from "kysely";
+import type { AttemptDetails } from "../../actions/kind.js";
 import {
   type Columns,
   insertRows,
@@ -7,6 +8,7 @@ import {
   updateMatching,
   updateRows,
 } from "../../db/batch.js";
+import { avoidKeyOrder, equalsWithoutIndex } from "../../db/index-hints.js";
 import type { Session } from "../../db/session.js";
 import type { EventState } from "../model.js";
 import type { EventKey, EventRow, SchedulerTables } from "../tables.js";
@@ -21,12 +23,14 @@ const KEY_NAMES = ["scheduled", "schedule_id", "serial"] as const;
 /** One attempt of an event. A write under it applies only while that attempt still runs. */
 export type Fence = EventKey & Pick<EventRow, "attempts">;
 const FENCE: Columns<Fence> = { ...EVENT_KEY, attempts: "bigint" };
-// Not a plain comparison, which would offer the index of running events in place of the key.
 const FENCED = {
   table: "events",
   match: [...KEY_NAMES, "attempts"],
-  where: sql`target.state || '' = 'RUNNING'`,
+  where: equalsWithoutIndex("target.state", "RUNNING"),
 } as const;
+
+const OLDEST_FIRST = sql`order by ${avoidKeyOrder("scheduled")}, serial`;
+const SOONEST_FIRST = sql`order by due_at`;
 
 export type NewEvent = EventKey &
   Pick<EventRow, "origin" | "revision" | "state" | "due_at" | "run_key">;
@@ -47,7 +51,7 @@ export async function insertEvents(tx: Session, events: readonly NewEvent[]): Pr
   );
 }
 
-export type FrontEvent = Fence &
+export type UnfinishedEvent = Fence &
   Pick<
     EventRow,
     | "origin"
@@ -61,7 +65,7 @@ export type FrontEvent = Fence &
   > &
   /** Of the claim, once this server has made one. */
   Partial<Pick<EventRow, "lease_until">>;
-const FRONT_COLUMNS = sql.raw(
+const UNFINISHED_COLUMNS = sql.raw(
   "scheduled, schedule_id, serial, attempts, origin, revision, state, due_at, free_attempts, lost_leases, actual, frozen",
 );
 
@@ -80,27 +84,27 @@ export function isUnfinished(state: EventState | null): state is "QUEUED" | "WAI
  * For each schedule, enough unfinished events to choose `take` from. Side by side, that needs the
  * soonest retries; in a queue, the oldest retries and whether any event runs.
  */
-export function findFronts(
+export function findUnfinished(
   tx: Session,
   wanted: readonly { id: number; take: number }[],
   sideBySide: boolean,
-): Promise<FrontEvent[][]> {
-  return selectEach<{ id: number; take: number }, FrontEvent>(
+): Promise<UnfinishedEvent[][]> {
+  return selectEach<{ id: number; take: number }, UnfinishedEvent>(
     tx,
     { id: "bigint", take: "bigint" },
     wanted,
     ({ id, take }) => {
-      const part = (state: EventState, order: string, limit: unknown = take): unknown =>
-        sql`select * from (select ${FRONT_COLUMNS} from ${eventsIn(tx, state)}
-        where state = ${sql.lit(state)} and schedule_id = ${id} ${sql.raw(order)} limit ${limit}) as ${sql.id(state)}`;
+      const part = (state: EventState, order: unknown, limit: unknown = take): unknown =>
+        sql`select * from (select ${UNFINISHED_COLUMNS} from ${eventsIn(tx, state)}
+        where state = ${sql.lit(state)} and schedule_id = ${id} ${order} limit ${limit}) as ${sql.id(state)}`;
       const parts = sideBySide
-        ? [part("QUEUED", "order by scheduled + 0, serial"), part("WAITING", "order by due_at")]
+        ? [part("QUEUED", OLDEST_FIRST), part("WAITING", SOONEST_FIRST)]
         : [
-            part("QUEUED", "order by scheduled + 0, serial"),
-            part("WAITING", "order by scheduled + 0, serial"),
-            part("RUNNING", "", sql`1`),
+            part("QUEUED", OLDEST_FIRST),
+            part("WAITING", OLDEST_FIRST),
+            part("RUNNING", sql``, sql`1`),
           ];
-      return sql<FrontEvent>`${sql.join(parts, sql` union all `)}`;
+      return sql<UnfinishedEvent>`${sql.join(parts, sql` union all `)}`;
     },
   );
 }
@@ -114,14 +118,13 @@ export type Start = Fence &
     | "attempt_started_at"
     | "attempt_finished_at"
     | "finished_at"
-    | "error"
-    | "http_status"
     | "earlier_attempts"
     | "frozen"
   >;
 
 export async function startEvents(tx: Session, starts: readonly Start[]): Promise<void> {
-  const columns: Columns<Start> = {
+  const cleared = { error: null, http_status: null };
+  const columns: Columns<Start & typeof cleared> = {
     ...FENCE,
     state: "text",
     lease_until: "bigint",
@@ -134,7 +137,11 @@ export async function startEvents(tx: Session, starts: readonly Start[]): Promis
     earlier_attempts: "text",
     frozen: "text",
   };
-  await updateRows(tx, { table: "events", columns, match: KEY_NAMES }, starts);
+  await updateRows(
+    tx,
+    { table: "events", columns, match: KEY_NAMES },
+    starts.map((start) => Object.assign(start, cleared)),
+  );
 }
 
 export type Finish = Fence &
@@ -151,6 +158,15 @@ export type Finish = Fence &
     | "output"
     | "retention_report_id"
   >;
+
+export function detailColumns(
+  details: AttemptDetails = {},
+): Pick<EventRow, "http_status" | "retention_report_id"> {
+  return {
+    http_status: details.httpStatus ?? null,
+    retention_report_id: details.retentionReportId ?? null,
+  };
+}
 
 /** Returns those that were still wanted. */
 export function finishAttempts<Given extends Finish>(
@@ -191,8 +207,8 @@ export async function freeze(tx: Session, attempt: Fence & { frozen: string }): 
   return (await updateMatching(tx, { ...FENCED, columns }, [attempt])).length > 0;
 }
 
-export function findExpired(session: Session, until: number): Promise<FrontEvent[]> {
-  const query = sql<FrontEvent>`select ${FRONT_COLUMNS} from ${session.table("events")}
+export function findExpired(session: Session, until: number): Promise<UnfinishedEvent[]> {
+  const query = sql<UnfinishedEvent>`select ${UNFINISHED_COLUMNS} from ${session.table("events")}
     where state = 'RUNNING' and lease_until <= ${until}
       and schedule_id not in (select id from ${session.table("deleted_schedules")})
     order by schedule_id limit 10000`;
@@ -201,12 +217,12 @@ export function findExpired(session: Session, until: number): Promise<FrontEvent
 
 /** When the longest-waiting event that could start by now came due. */
 export async function oldestPending(session: Session, now: number): Promise<number | null> {
-  const dueIn = (state: EventState, order: string): unknown =>
+  const dueIn = (state: EventState, order: unknown): unknown =>
     sql`select min((select due_at from ${session.table("events")} where state = ${sql.lit(state)}
-        and schedule_id = schedule.id order by ${sql.raw(order)} limit 1)) as due_at
+        and schedule_id = schedule.id ${order} limit 1)) as due_at
       from ${session.table("schedules")} as schedule where state in ('ACTIVE', 'ENDED')`;
   const { rows } = await sql<{ due_at: number | null }>`select min(due_at) as due_at
-    from (${dueIn("QUEUED", "scheduled + 0, serial")} union all ${dueIn("WAITING", "due_at")}) as oldest
+    from (${dueIn("QUEUED", OLDEST_FIRST)} union all ${dueIn("WAITING", SOONEST_FIRST)}) as oldest
     where due_at <= ${now}`.execute(session.on());
   return rows[0]?.due_at ?? null;
 }

@@ -259,7 +259,7 @@ export async function updateProgress(tx: Session, changed: readonly Schedule[]):
   );
 }
 
-export async function updateTurns(tx: Session, served: readonly Schedule[]): Promise<void> {
+export async function updateRunTimes(tx: Session, served: readonly Schedule[]): Promise<void> {
   const columns = { id: "bigint", run_at: "bigint", served_at: "bigint" } as const;
   const rows = served.map(({ id, runAt, servedAt }) => ({
     id,

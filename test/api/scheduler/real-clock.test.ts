@@ -1,0 +1,56 @@
+// The manual clock is stepped by `advanceClock`. Here the loops must wake by themselves.
+import { expect, test } from "vitest";
+import { ok, startDuly } from "../../support/harness.js";
+import { events, failing, gate, save } from "../../support/schedules.js";
+
+const action = { task: "work" };
+const never = { once: "2999-01-01T00:00:00Z" };
+const statuses = async (duly) => (await events(duly)).map(({ status }) => status);
+const patiently = { timeout: 30_000 };
+
+test("`actual` is when the event was claimed, which is after the trigger was recorded", async () => {
+  const work = gate();
+  const duly = await startDuly({ tasks: { work: work.task }, clock: undefined });
+  const { next } = await save(duly, { action, cadence: { every: "1s" } });
+  // Keeps the server busy from just before the trigger until well after it.
+  const due = Date.parse(next) + 1000;
+  work.open();
+  setTimeout(
+    () => {
+      while (Date.now() < due + 100);
+    },
+    due - 10 - Date.now(),
+  );
+  await work.called(2);
+  const { scheduled, actual } = work.calls[1].event;
+  expect(Date.parse(scheduled)).toBe(due);
+  // PostgreSQL's clock is followed to within a reply's delay.
+  expect(Date.parse(actual)).toBeGreaterThan(due + 50);
+});
+
+test("a retry starts once its delay has passed, and its queue follows", async () => {
+  const order = [];
+  const work = ({ attempt }) => order.push(attempt) > 1 || failing();
+  const duly = await startDuly({ tasks: { work }, clock: undefined });
+  await save(duly, { action, cadence: never, retryDelay: "1s" });
+  await duly.client.runSchedule({ name: "job" });
+  await duly.client.runSchedule({ name: "job" });
+  await expect.poll(() => statuses(duly), patiently).toEqual(["SUCCEEDED", "SUCCEEDED"]);
+  const [first, second] = (await events(duly))[0].attempts;
+  expect(Date.parse(second.startedAt) - Date.parse(first.startedAt)).toBeGreaterThanOrEqual(1000);
+  expect(order).toEqual([1, 2, 1]);
+});
+
+test("a resume starts what waited, each attempt once, in large batches", async () => {
+  const ids = [];
+  const work = ({ id }) => void ids.push(id);
+  const duly = await startDuly({ tasks: { work }, clock: undefined, concurrency: 300 });
+  await save(duly, { action, cadence: { every: "1d" }, overlap: "ALLOW" });
+  await duly.client.pauseSchedule({ name: "job" });
+  const range = { from: "2020-01-01T00:00:00Z", to: "2022-01-01T00:00:00Z" };
+  ok(await duly.client.backfillSchedule({ name: "job", ...range }));
+  expect(ids).toEqual([]);
+  await duly.client.resumeSchedule({ name: "job" });
+  await expect.poll(() => statuses(duly), patiently).toEqual(Array(731).fill("SUCCEEDED"));
+  expect([ids.length, new Set(ids).size]).toEqual([731, 731]);
+});
