@@ -1,5 +1,5 @@
 import type { TableSet } from "../db/migrate.js";
-import { filterTables } from "../records/tables.js";
+import { filterTables } from "../filters/tables.js";
 import { retentionTables } from "../retention/tables.js";
 import { schedulerTables } from "../scheduler/tables.js";
 import { webhookTables } from "../alerts/tables.js";

@@ -1,6 +1,8 @@
 import { EventEmitter } from "node:events";
 import { Database } from "../db/database.js";
-import { createFilters, type Filters } from "../filters/service.js";
+import { Filters } from "../filters/api.js";
+import { filterDependents } from "../filters/dependents.js";
+import { Records } from "../records/api.js";
 import { isHeld } from "../base/held.js";
 import type { Logger } from "../base/logger.js";
 import { TABLE_SETS } from "./migrations.js";
@@ -27,6 +29,7 @@ export interface Services {
   /** Every operation on schedules and their events. */
   schedules: SchedulerApi;
   actionKinds: ActionKinds;
+  records: Records;
   filters: Filters;
   retention: Retention;
   /** Until this is called, nothing runs. */
@@ -67,7 +70,8 @@ export async function openServices(settings: Settings): Promise<Services> {
     const notifier = own(
       createNotifier({ db, sender, url: settings.notify, secret: settings.notifySecret, log }),
     );
-    const filters = own(createFilters({ db, clock, log, isFilterScheduled }));
+    const records = own(new Records({ db, clock, log, dependents: filterDependents }));
+    const filters = new Filters({ db, clock, records, isFilterScheduled });
     const retention = own(new Retention({ db, clock, log, tasks }));
     const actionKinds = listActionKinds({ tasks, sender, retention });
     const actions = combineKinds(actionKinds);
@@ -98,13 +102,14 @@ export async function openServices(settings: Settings): Promise<Services> {
       scheduler,
       schedules,
       actionKinds,
+      records,
       filters,
       retention,
       close,
       async start() {
         await scheduler.start(aloneAt);
         notifier.start();
-        filters.start();
+        records.start();
       },
     };
   } catch (error) {

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { type Command, Option } from "commander";
+import { TRUSTED } from "../access/caller.js";
 import { SetupError } from "../base/errors.js";
 import type { ExportFormat } from "../records/export/write-records.js";
 import { type Held, invalid, isHeld, missing } from "../base/held.js";
@@ -42,14 +43,14 @@ async function runExport(flags: ExportFlags): Promise<Held | null> {
   const selection = selectionOf(flags);
   if (isHeld(selection)) return selection;
   const { writeRecords } = await import("../records/export/write-records.js");
-  const { openFilters } = await import("../app/open-filters.js");
+  const { openRecords } = await import("../app/open-records.js");
   const { isPostgresUrl } = await import("../db/database.js");
   if (!isPostgresUrl(flags.db) && !existsSync(flags.db)) {
     throw new SetupError(`There is no database at ${flags.db}. Check --db.`);
   }
-  const opened = await openFilters(flags.db);
+  const opened = await openRecords(flags.db);
   try {
-    const records = await opened.filters.streamRecords(selection);
+    const records = await opened.filters.streamRecords(TRUSTED, selection);
     if (isHeld(records)) return records;
     const pieces = await writeRecords(records, flags.format ?? (flags.json ? "json" : "csv"));
     if (isHeld(pieces)) return pieces;

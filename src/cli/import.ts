@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
+import { TRUSTED } from "../access/caller.js";
 import type { FileSource } from "../records/import/file-source.js";
 import type { DateOrder, ImportOptions, NumericTimeUnit } from "../records/import/options.js";
 import type { RecordChanges } from "../records/record.js";
@@ -60,7 +61,7 @@ async function importFrom(
   progress: ProgressLine,
 ): Promise<{ result: RecordChanges | Held; notes: string[] }> {
   const { readRecords } = await import("../records/import/read-records.js");
-  const { openFilters } = await import("../app/open-filters.js");
+  const { openRecords } = await import("../app/open-records.js");
   const { setFlagsFromString } = await import("node:v8");
   let notes: string[] = [];
   const slices = readRecords(source, flags, (read) => {
@@ -70,9 +71,9 @@ async function importFrom(
   });
   // On a large machine V8 would grow its young generation by 130 MB, for rows that are soon gone.
   setFlagsFromString("--semi-space-growth-factor=1");
-  const opened = await openFilters(flags.db);
+  const opened = await openRecords(flags.db);
   try {
-    return { result: await opened.filters.importRecords(flags.collection, slices), notes };
+    return { result: await opened.records.importRecords(TRUSTED, flags.collection, slices), notes };
   } finally {
     await opened.close();
   }

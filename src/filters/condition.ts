@@ -1,28 +1,95 @@
+// Conditions are decided here and never in SQL, so both databases give the same answer.
+
 import { type Held, invalid, isHeld, missing } from "../base/held.js";
-import { checkCount, checkText, jsonText } from "../base/limits.js";
+import { type Json, checkCount, checkText, jsonText } from "../base/limits.js";
+import { type Scalar, compare, contains, isOneOf, valueAt } from "./values.js";
 
-export const OPERATORS = [
-  "EQ",
-  "NE",
-  "LT",
-  "LTE",
-  "GT",
-  "GTE",
-  "IN",
-  "CONTAINS",
-  "EXISTS",
-] as const;
-export type Operator = (typeof OPERATORS)[number];
+interface OperatorRule<Value> {
+  /** What `value` must be, as a Held says it. */
+  needs: string;
+  suits: (value: unknown) => value is Value;
+  defaultValue?: Value;
+  inWords(value: Value): string;
+  /** The test of a field that a record has. */
+  test(value: Value): (found: Json) => boolean;
+  /** Whether a record without the field passes. By default it fails. */
+  allowsAbsence?(value: Value): boolean;
+}
 
-export type Scalar = null | boolean | number | string;
+const rule = <Value>(given: OperatorRule<Value>): OperatorRule<Value> => given;
 
-export type Condition = { field: string } & (
-  | { op: "EQ" | "NE"; value: Scalar }
-  | { op: "LT" | "LTE" | "GT" | "GTE"; value: number | string }
-  | { op: "IN"; value: Scalar[] }
-  | { op: "CONTAINS"; value: string }
-  | { op: "EXISTS"; value: boolean }
-);
+const verb =
+  (words: string) =>
+  (value: unknown): string =>
+    `${words} ${JSON.stringify(value)}`;
+
+function equality(words: string, wanted: boolean): OperatorRule<Scalar> {
+  return {
+    needs: "text, a number, true, false or null",
+    suits: isScalar,
+    inWords: verb(words),
+    test(value) {
+      const isEqual = isOneOf([value]);
+      return (found) => isEqual(found) === wanted;
+    },
+  };
+}
+
+function ordering(
+  words: string,
+  passes: (order: number) => boolean,
+): OperatorRule<number | string> {
+  return {
+    needs: "a number or text",
+    suits: (value) => typeof value === "number" || typeof value === "string",
+    inWords: verb(words),
+    test: (value) => (found) => passes(compare(found, value)),
+  };
+}
+
+/** Every operator. The API's enum, the checks, the words and the tests all come from here. */
+const RULES = {
+  EQ: equality("is", true),
+  NE: equality("is not", false),
+  LT: ordering("is less than", (order) => order < 0),
+  LTE: ordering("is at most", (order) => order <= 0),
+  GT: ordering("is more than", (order) => order > 0),
+  GTE: ordering("is at least", (order) => order >= 0),
+  IN: rule<Scalar[]>({
+    needs: 'a list of plain values, such as ["paid", "shipped"]',
+    suits: (value) => Array.isArray(value) && value.every(isScalar),
+    inWords: verb("is one of"),
+    test: isOneOf,
+  }),
+  CONTAINS: rule<string>({
+    needs: "text",
+    suits: (value) => typeof value === "string",
+    inWords: verb("contains"),
+    test: contains,
+  }),
+  EXISTS: rule<boolean>({
+    needs: "true or false",
+    suits: (value) => typeof value === "boolean",
+    defaultValue: true,
+    inWords: (value) => (value ? "is present" : "is absent"),
+    test: (value) => () => value,
+    allowsAbsence: (value) => !value,
+  }),
+};
+
+export type Operator = keyof typeof RULES;
+export const OPERATORS = Object.keys(RULES) as Operator[];
+
+export interface Condition {
+  field: string;
+  op: Operator;
+  value: Scalar | Scalar[];
+}
+
+/** A condition's value was checked to suit its rule when it was defined. */
+function ruleOf(op: Operator): OperatorRule<Condition["value"]> {
+  return RULES[op];
+}
 
 export interface ConditionInput {
   field: string;
@@ -53,32 +120,39 @@ function defineCondition(path: string, { field, op, value }: ConditionInput): Co
   const badField = checkText(`${path}.field`, field, FIELD_CHARACTERS);
   if (badField) return badField;
 
-  const needs = (what: string): Held =>
-    value === undefined || value === null
-      ? missing(`${path}.value`, `${path}.value is missing. For ${op}, give ${what}.`)
-      : invalid(`${path}.value`, `${path}.value does not suit ${op}. Give ${what}.`);
-
-  switch (op) {
-    case "EQ":
-    case "NE":
-      return isScalar(value) ? { field, op, value } : needs("text, a number, true, false or null");
-    case "IN":
-      return Array.isArray(value) && value.every(isScalar)
-        ? { field, op, value }
-        : needs('a list of plain values, such as ["paid", "shipped"]');
-    case "CONTAINS":
-      return typeof value === "string" ? { field, op, value } : needs("text");
-    case "EXISTS": {
-      const wanted = value ?? true;
-      return typeof wanted === "boolean" ? { field, op, value: wanted } : needs("true or false");
-    }
-    default:
-      return typeof value === "number" || typeof value === "string"
-        ? { field, op, value }
-        : needs("a number or text");
-  }
+  const { needs, suits, defaultValue } = ruleOf(op);
+  const given = value ?? defaultValue ?? value;
+  if (suits(given)) return { field, op, value: given };
+  return value == null
+    ? missing(`${path}.value`, `${path}.value is missing. For ${op}, give ${needs}.`)
+    : invalid(`${path}.value`, `${path}.value does not suit ${op}. Give ${needs}.`);
 }
 
 function isScalar(value: unknown): value is Scalar {
   return value === null || ["boolean", "number", "string"].includes(typeof value);
+}
+
+export function conditionInWords({ field, op, value }: Condition): string {
+  return `${field} ${ruleOf(op).inWords(value)}`;
+}
+
+/** Whether a record's data, as JSON text, meets every condition. With none, there is no test. */
+export function matcherFor(
+  conditions: readonly Condition[],
+): ((data: string) => boolean) | undefined {
+  if (conditions.length === 0) return undefined;
+  const tests = conditions.map(testFor);
+  return (text) => {
+    const data: Json = JSON.parse(text);
+    return tests.every((test) => test(data));
+  };
+}
+
+function testFor({ field, op, value }: Condition): (data: Json) => boolean {
+  const accepts = ruleOf(op).test(value);
+  const allowsAbsence = ruleOf(op).allowsAbsence?.(value) ?? false;
+  return (data) => {
+    const found = valueAt(data, field);
+    return found === undefined ? allowsAbsence : accepts(found);
+  };
 }

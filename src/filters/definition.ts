@@ -5,7 +5,7 @@ import { type WindowDefinition, type WindowInput, defineWindow } from "../time/w
 import {
   type Condition,
   type ConditionInput,
-  type Operator,
+  conditionInWords,
   defineConditions,
 } from "./condition.js";
 
@@ -31,22 +31,6 @@ export function defineFilter(input: FilterInput): FilterDefinition | Held {
   if (isHeld(window)) return within("window", window);
   const where = defineConditions(input.where ?? []);
   return isHeld(where) ? where : { name, collection, window, where };
-}
-
-const VERBS: Record<Exclude<Operator, "EXISTS">, string> = {
-  EQ: "is",
-  NE: "is not",
-  LT: "is less than",
-  LTE: "is at most",
-  GT: "is more than",
-  GTE: "is at least",
-  IN: "is one of",
-  CONTAINS: "contains",
-};
-
-function conditionInWords({ field, op, value }: Condition): string {
-  if (op === "EXISTS") return `${field} is ${value ? "present" : "absent"}`;
-  return `${field} ${VERBS[op]} ${JSON.stringify(value)}`;
 }
 
 export function filterInWords({ collection, window, where }: FilterDefinition): string {

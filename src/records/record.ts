@@ -30,6 +30,12 @@ export interface StoredRecord {
   data: string;
 }
 
+/** A record on its way into a collection. */
+export interface IncomingRecord extends StoredRecord {
+  /** Where the record starts in its file, counted from 1. */
+  line: number;
+}
+
 export interface RecordChanges {
   added: number;
   changed: number;
@@ -82,4 +88,18 @@ export function sameContent(a: StoredRecord, b: StoredRecord): boolean {
   // Reordering keeps the length, so most real edits are told apart without parsing.
   if (a.data.length !== b.data.length) return false;
   return isDeepStrictEqual(JSON.parse(a.data), JSON.parse(b.data));
+}
+
+/**
+ * By code point, which is how both databases sort UTF-8. JavaScript's own `<` goes by UTF-16
+ * unit, and so puts an emoji before a full-width letter.
+ */
+export function compareText(a: string, b: string): number {
+  const shared = Math.min(a.length, b.length);
+  for (let index = 0; index < shared; index++) {
+    if (a.charCodeAt(index) !== b.charCodeAt(index)) {
+      return (a.codePointAt(index) ?? 0) - (b.codePointAt(index) ?? 0);
+    }
+  }
+  return a.length - b.length;
 }

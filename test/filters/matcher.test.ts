@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { matcherFor } from "../../src/filters/matcher.js";
+import { matcherFor } from "../../src/filters/condition.js";
 
 test.each([
   ["9007199254740993", 2 ** 53, "NE GT GTE"],

@@ -3,7 +3,7 @@ import type { Session } from "../../db/session.js";
 import { isStorable } from "../../base/limits.js";
 import type { PageRequest } from "../../base/page.js";
 import type { FilterDefinition } from "../definition.js";
-import type { FilterRow, Tables } from "../../records/tables.js";
+import type { FilterRow, Tables } from "../tables.js";
 
 export interface Filter {
   id: string;

@@ -3,8 +3,10 @@ import { isAmong, selectEach } from "../../db/batch.js";
 import type { Session } from "../../db/session.js";
 import { isStorable } from "../../base/limits.js";
 import type { Window } from "../../time/windows/window.js";
+import type { Region } from "../../records/environment.js";
+import { matcherFor } from "../condition.js";
 import type { FilterDefinition } from "../definition.js";
-import type { SnapshotRow, Tables } from "../../records/tables.js";
+import type { SnapshotRow, Tables } from "../tables.js";
 import type { View } from "../../records/read/view.js";
 
 export interface Snapshot extends View {
@@ -30,7 +32,8 @@ function toSnapshot(row: SnapshotRow): Snapshot {
     collectionId: row.collection_id,
     revision: row.revision,
     definition,
-    where: definition.where,
+    matches: matcherFor(definition.where),
+    snapshotId: row.id,
     window: { anchor: row.anchor, from: row.window_from, to: row.window_to, timeZone },
     count: row.count,
     takenAt: row.taken_at,
@@ -83,6 +86,23 @@ export async function idOfSnapshotOn(
 ): Promise<string | null> {
   const query = rows(session).where("collection_id", "=", collectionId).limit(1);
   return (await query.executeTakeFirst())?.id ?? null;
+}
+
+export async function snapshotsNear(session: Session, region: Region): Promise<Snapshot[]> {
+  const found = await rows(session)
+    .where("collection_id", "=", region.collectionId)
+    .where("revision", ">=", region.fromRevision)
+    .where("revision", "<", region.beforeRevision)
+    .where("window_from", "<=", region.to)
+    .where("window_to", ">=", region.from)
+    .execute();
+  return found.map(toSnapshot);
+}
+
+export async function remainingSnapshots(session: Session, ids: string[]): Promise<Set<string>> {
+  const query = session.on<Tables>().selectFrom("snapshots").select("id");
+  const found = await query.where(isAmong(session, "id", ids)).execute();
+  return new Set(found.map(({ id }) => id));
 }
 
 export async function addSnapshot(tx: Session, row: SnapshotRow): Promise<Snapshot> {

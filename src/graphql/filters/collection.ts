@@ -1,4 +1,4 @@
-import type { Collection } from "../../records/collections.js";
+import type { Collection } from "../../records/api.js";
 import { builder } from "../builder.js";
 import { connect, connectionType, pageArgs } from "../connection.js";
 import { DeletionResult } from "../held.js";
@@ -36,18 +36,18 @@ builder.queryFields((t) => ({
     nullable: true,
     description: "The collection of that name.",
     args: { name: t.arg.string({ required: true }) },
-    resolve: (_, { name }, { services }) => services.filters.collections.find(name),
+    resolve: (_, { name }, { services, caller }) => services.records.collection(caller, name),
   }),
   collections: t.field({
     type: CollectionConnection,
     description: "By name.",
     args: pageArgs(t),
-    resolve: (_, args, { services }) =>
+    resolve: (_, args, { services, caller }) =>
       connect(args, {
         name: "collections",
         key: ["string"],
         keyOf: ({ name }: Collection) => [name],
-        fetch: (page) => services.filters.collections.list(page),
+        fetch: (page) => services.records.collections(caller, page),
       }),
   }),
 }));
@@ -57,6 +57,6 @@ builder.mutationField("deleteCollection", (t) =>
     type: DeletionResult,
     description: "Held while a filter or a snapshot needs it.",
     args: { name: t.arg.string({ required: true }) },
-    resolve: (_, { name }, { services }) => services.filters.collections.delete(name),
+    resolve: (_, { name }, { services, caller }) => services.records.deleteCollection(caller, name),
   }),
 );

@@ -1,8 +1,7 @@
-import { type RecordEdit, editedSince, onlyIn } from "../../filters/diff.js";
+import type { Snapshot } from "../../filters/api.js";
+import type { Diff, RecordEdit } from "../../filters/diff.js";
 import { countItems } from "../../records/read/reader.js";
-import { checkComparable } from "../../filters/snapshots.js";
-import type { Snapshot } from "../../filters/store/snapshots.js";
-import type { Place, View } from "../../records/read/view.js";
+import type { Position, View } from "../../records/read/view.js";
 import { type Held, isHeld } from "../../base/held.js";
 import { builder } from "../builder.js";
 import { type Connection, type PageArgs, connectionType, pageArgs } from "../connection.js";
@@ -10,25 +9,30 @@ import type { Context } from "../context.js";
 import { orHeld } from "../held.js";
 import { DataRecordConnection, DataRecordType, type Source, connectRecords } from "./record.js";
 
-interface Diff {
+interface SourceDiff {
   source: Source;
-  since: Snapshot;
+  diff: Diff;
 }
 
 /** `found` is the snapshot with the id `since`. */
-export function diffOf(source: Source, since: string, found: Snapshot | null): Diff | Held {
-  const snapshot = checkComparable(source.view, since, found);
-  return isHeld(snapshot) ? snapshot : { source, since: snapshot };
+export function diffOf(
+  context: Context,
+  source: Source,
+  since: string,
+  found: Snapshot | null,
+): SourceDiff | Held {
+  const diff = context.services.filters.diff(since, found, source.view);
+  return isHeld(diff) ? diff : { source, diff };
 }
 
-function connectPart<Node extends Place>(
+function connectPart<Node extends Position>(
   context: Context,
   args: PageArgs,
-  { source, since }: Diff,
+  { source, diff }: SourceDiff,
   part: string,
-  scan: (view: View, after: Place | null) => AsyncIterable<Node[]>,
+  scan: (view: View, after: Position | null) => AsyncIterable<Node[]>,
 ): Connection<Node> {
-  const name = `${source.name}:${part}:${since.id}`;
+  const name = `${source.name}:${part}:${diff.since.id}`;
   return connectRecords(
     context,
     args,
@@ -50,35 +54,29 @@ const RecordEditType = builder.objectRef<RecordEdit>("RecordEdit").implement({
 
 const RecordEditConnection = connectionType("RecordEdit", RecordEditType, { totalCount: true });
 
-const DiffType = builder.objectRef<Diff>("Diff").implement({
+const DiffType = builder.objectRef<SourceDiff>("Diff").implement({
   description: "Against the snapshot named by `since`.",
   fields: (t) => ({
     entered: t.field({
       type: DataRecordConnection,
       description: "The records whose keys that snapshot does not have.",
       args: pageArgs(t),
-      resolve: (diff, args, context) =>
-        connectPart(context, args, diff, "entered", (view, after) =>
-          onlyIn(context.services.filters.reader, view, diff.since, after),
-        ),
+      resolve: (own, args, context) =>
+        connectPart(context, args, own, "entered", (view, after) => own.diff.entered(view, after)),
     }),
     left: t.field({
       type: DataRecordConnection,
       description: "That snapshot's records whose keys are not here, as they were then.",
       args: pageArgs(t),
-      resolve: (diff, args, context) =>
-        connectPart(context, args, diff, "left", (view, after) =>
-          onlyIn(context.services.filters.reader, diff.since, view, after),
-        ),
+      resolve: (own, args, context) =>
+        connectPart(context, args, own, "left", (view, after) => own.diff.left(view, after)),
     }),
     changed: t.field({
       type: RecordEditConnection,
       description: "The records that are in both, with another time or other data.",
       args: pageArgs(t),
-      resolve: (diff, args, context) =>
-        connectPart(context, args, diff, "changed", (view, after) =>
-          editedSince(context.services.filters.reader, view, diff.since, after),
-        ),
+      resolve: (own, args, context) =>
+        connectPart(context, args, own, "changed", (view, after) => own.diff.changed(view, after)),
     }),
   }),
 });

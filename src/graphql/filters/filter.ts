@@ -1,6 +1,6 @@
 import { type Condition, OPERATORS } from "../../filters/condition.js";
 import { type FilterDefinition, filterInWords } from "../../filters/definition.js";
-import type { Filter } from "../../filters/store/filters.js";
+import type { Filter } from "../../filters/api.js";
 import { builder } from "../builder.js";
 import { connect, connectionType, pageArgs } from "../connection.js";
 import { DeletionResult, orHeld } from "../held.js";
@@ -76,18 +76,18 @@ builder.queryFields((t) => ({
     nullable: true,
     description: "The saved filter of that name.",
     args: { name: t.arg.string({ required: true }) },
-    resolve: (_, { name }, { services }) => services.filters.saved.find(name),
+    resolve: (_, { name }, { services, caller }) => services.filters.filter(caller, name),
   }),
   filters: t.field({
     type: FilterConnection,
     description: "By name.",
     args: pageArgs(t),
-    resolve: (_, args, { services }) =>
+    resolve: (_, args, { services, caller }) =>
       connect(args, {
         name: "filters",
         key: ["string"],
         keyOf: ({ name }: Filter) => [name],
-        fetch: (page) => services.filters.saved.list(page),
+        fetch: (page) => services.filters.filters(caller, page),
       }),
   }),
 }));
@@ -97,12 +97,12 @@ builder.mutationFields((t) => ({
     type: FilterResult,
     description: "Creates or replaces the filter of that name. Its snapshots stay as they are.",
     args: { input: t.arg({ type: FilterInputType, required: true }) },
-    resolve: (_, { input }, { services }) => services.filters.saved.save(input),
+    resolve: (_, { input }, { services, caller }) => services.filters.saveFilter(caller, input),
   }),
   deleteFilter: t.field({
     type: DeletionResult,
     description: "Held while it has snapshots, or a schedule takes snapshots of it.",
     args: { name: t.arg.string({ required: true }) },
-    resolve: (_, { name }, { services }) => services.filters.saved.delete(name),
+    resolve: (_, { name }, { services, caller }) => services.filters.deleteFilter(caller, name),
   }),
 }));

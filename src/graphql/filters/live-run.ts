@@ -1,4 +1,4 @@
-import type { LiveRun } from "../../filters/saved-filters.js";
+import type { LiveRun } from "../../filters/api.js";
 import { builder } from "../builder.js";
 import { pageArgs } from "../connection.js";
 import type { Context } from "../context.js";
@@ -11,7 +11,7 @@ import { loadSnapshot } from "./snapshot.js";
 
 /** `count` and `records.totalCount` share one pass over the window. */
 function countOf(context: Context, run: LiveRun): Promise<number> {
-  const { reader } = context.services.filters;
+  const { reader } = context.services.records;
   return context.load("runCount", run, (runs) =>
     Promise.all(runs.map((each) => reader.count(each))),
   );
@@ -40,7 +40,7 @@ const LiveRunType = builder.objectRef<LiveRun>("LiveRun").implement({
       description: "How it differs from a snapshot of the same collection.",
       args: { since: t.arg.id({ required: true }) },
       resolve: async (run, { since }, context) =>
-        diffOf(sourceOf(run), since, await loadSnapshot(context, since)),
+        diffOf(context, sourceOf(run), since, await loadSnapshot(context, since)),
     }),
   }),
 });
@@ -55,6 +55,7 @@ builder.queryField("runFilter", (t) =>
       name: t.arg.string({ required: true }),
       at: t.arg.string({ description: "`now` or an instant. Held when missing." }),
     },
-    resolve: (_, { name, at }, { services }) => services.filters.saved.run("name", name, at),
+    resolve: (_, { name, at }, { services, caller }) =>
+      services.filters.runFilter(caller, name, at),
   }),
 );

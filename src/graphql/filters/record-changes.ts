@@ -65,8 +65,8 @@ builder.mutationFields((t) => ({
       collection: t.arg.string({ required: true }),
       records: t.arg({ type: [RecordInputType], required: true }),
     },
-    resolve: (_, { collection, records }, { services }) =>
-      services.filters.collections.saveRecords(collection, records),
+    resolve: (_, { collection, records }, { services, caller }) =>
+      services.records.saveRecords(caller, collection, records),
   }),
   importRecords: t.field({
     type: RecordChangesResult,
@@ -76,9 +76,9 @@ builder.mutationFields((t) => ({
       text: t.arg.string({ required: true }),
       options: t.arg({ type: ImportOptionsType }),
     },
-    resolve: async (_, { collection, text, options }, { services }) => {
+    resolve: async (_, { collection, text, options }, { services, caller }) => {
       const { readRecords } = await import("../../records/import/read-records.js");
-      return services.filters.importRecords(collection, readRecords({ text }, options));
+      return services.records.importRecords(caller, collection, readRecords({ text }, options));
     },
   }),
   importFile: t.field({
@@ -89,11 +89,11 @@ builder.mutationFields((t) => ({
       base64: t.arg.string({ required: true, description: "The file's bytes." }),
       options: t.arg({ type: ImportOptionsType }),
     },
-    resolve: async (_, { collection, base64, options }, { services }) => {
+    resolve: async (_, { collection, base64, options }, { services, caller }) => {
       const file = uploadedFile(base64);
       if (isHeld(file)) return file;
       const { readRecords } = await import("../../records/import/read-records.js");
-      return services.filters.importRecords(collection, readRecords(file, options));
+      return services.records.importRecords(caller, collection, readRecords(file, options));
     },
   }),
   deleteRecords: t.field({
@@ -104,7 +104,7 @@ builder.mutationFields((t) => ({
       collection: t.arg.string({ required: true }),
       keys: t.arg.stringList({ required: true }),
     },
-    resolve: (_, { collection, keys }, { services }) =>
-      services.filters.collections.deleteRecords(collection, keys),
+    resolve: (_, { collection, keys }, { services, caller }) =>
+      services.records.deleteRecords(caller, collection, keys),
   }),
 }));

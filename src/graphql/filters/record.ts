@@ -1,6 +1,6 @@
 import { firstItems } from "../../records/read/reader.js";
 import { type StoredRecord, formatRecordTime } from "../../records/record.js";
-import type { Place, View } from "../../records/read/view.js";
+import type { Position, View } from "../../records/read/view.js";
 import { FIRST_INSTANT, LAST_INSTANT, isInstant } from "../../time/instant.js";
 import type { Window } from "../../time/windows/window.js";
 import { checkTimeZone } from "../../time/zone.js";
@@ -42,14 +42,14 @@ export interface Source {
 }
 
 export interface Listing<Node> {
-  scan(view: View, after: Place | null, wanted: number): AsyncIterable<Node[]>;
+  scan(view: View, after: Position | null, wanted: number): AsyncIterable<Node[]>;
   count(view: View): Promise<number> | number;
 }
 
-const PLACE = ["number", "string"] as const;
-const PLACE_AND_WINDOW = [...PLACE, "number", "number", "number", "string"] as const;
+const POSITION = ["number", "string"] as const;
+const POSITION_AND_WINDOW = [...POSITION, "number", "number", "number", "string"] as const;
 
-export function connectRecords<Node extends Place>(
+export function connectRecords<Node extends Position>(
   context: Context,
   args: PageArgs,
   { name, view: given, isLive }: Source,
@@ -62,15 +62,15 @@ export function connectRecords<Node extends Place>(
   let count: Promise<number> | number | undefined;
   return connect(args, {
     name,
-    key: isLive ? PLACE_AND_WINDOW : PLACE,
+    key: isLive ? POSITION_AND_WINDOW : POSITION,
     keyOf: ({ at, key }: Node) => [at, key, ...carried] as [number, string],
     count: () => (count ??= listing.count(view)),
     fetch: ({ after, limit }) => {
-      const place = after && {
+      const position = after && {
         at: Math.min(Math.max(after[0], FIRST_INSTANT), LAST_INSTANT),
         key: after[1],
       };
-      const read = (): Promise<Node[]> => firstItems(listing.scan(view, place, limit), limit);
+      const read = (): Promise<Node[]> => firstItems(listing.scan(view, position, limit), limit);
       // The reader joins these into one query. Here they only count towards the reply's limit.
       return context.loadLists(`records:${limit}`, read, limit, (reads) =>
         Promise.all(reads.map((each) => each())),
@@ -86,7 +86,7 @@ export function connectView(
   source: Source,
   count: () => Promise<number> | number,
 ): Connection<StoredRecord> {
-  const { reader } = context.services.filters;
+  const { reader } = context.services.records;
   return connectRecords(context, args, source, {
     scan: (view, after, wanted) => reader.scan(view, after, wanted),
     count: (view) => (view === source.view ? count() : reader.count(view)),
@@ -94,7 +94,7 @@ export function connectView(
 }
 
 function windowIn(cursor: string, list: string): Window {
-  const [, , anchor, from, to, timeZone] = readCursor(cursor, list, PLACE_AND_WINDOW);
+  const [, , anchor, from, to, timeZone] = readCursor(cursor, list, POSITION_AND_WINDOW);
   if ([anchor, from, to].every(isInstant) && checkTimeZone("after", timeZone) === timeZone) {
     return { anchor, from, to, timeZone };
   }

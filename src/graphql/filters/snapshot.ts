@@ -1,5 +1,5 @@
-import type { Filter } from "../../filters/store/filters.js";
-import type { Snapshot } from "../../filters/store/snapshots.js";
+import type { Filter } from "../../filters/api.js";
+import type { Snapshot } from "../../filters/api.js";
 import { builder } from "../builder.js";
 import { connect, connectionType, pageArgs } from "../connection.js";
 import type { Context } from "../context.js";
@@ -10,7 +10,9 @@ import { FilterDefinitionType, FilterType } from "./filter.js";
 import { DataRecordConnection, type Source, connectView } from "./record.js";
 
 export function loadSnapshot(context: Context, id: string): Promise<Snapshot | null> {
-  return context.load("snapshot", id, (ids) => context.services.filters.snapshots.byId(ids));
+  return context.load("snapshot", id, (ids) =>
+    context.services.filters.snapshotsById(context.caller, ids),
+  );
 }
 
 function loadEarlier(
@@ -19,13 +21,13 @@ function loadEarlier(
   limit: number,
 ): Promise<Snapshot[]> {
   return context.loadLists(`snapshots:${limit}`, position, limit, (positions) =>
-    context.services.filters.snapshots.before(positions, limit),
+    context.services.filters.snapshotsBefore(context.caller, positions, limit),
   );
 }
 
 async function loadFilter(context: Context, id: string): Promise<Filter> {
   const filter = await context.load("filter", id, (ids) =>
-    context.services.filters.saved.byId(ids),
+    context.services.filters.filtersById(context.caller, ids),
   );
   if (filter) return filter;
   throw new Error("A snapshot and its filter were deleted while they were being read.");
@@ -76,7 +78,7 @@ SnapshotType.implement({
       description: "How it differs from another snapshot of the same collection.",
       args: { since: t.arg.id({ required: true }) },
       resolve: async (snapshot, { since }, context) =>
-        diffOf(sourceOf(snapshot), since, await loadSnapshot(context, since)),
+        diffOf(context, sourceOf(snapshot), since, await loadSnapshot(context, since)),
     }),
   }),
 });
@@ -123,12 +125,13 @@ builder.mutationFields((t) => ({
       filter: t.arg.string({ required: true }),
       at: t.arg.string({ description: "`now` or an instant. Held when missing." }),
     },
-    resolve: (_, { filter, at }, { services }) => services.filters.snapshots.take(filter, at),
+    resolve: (_, { filter, at }, { services, caller }) =>
+      services.filters.takeSnapshot(caller, filter, at),
   }),
   deleteSnapshot: t.field({
     type: DeletionResult,
     description: "Also lets go of the old versions of records that only it could see.",
     args: { id: t.arg.id({ required: true }) },
-    resolve: (_, { id }, { services }) => services.filters.snapshots.delete(id),
+    resolve: (_, { id }, { services, caller }) => services.filters.deleteSnapshot(caller, id),
   }),
 }));

@@ -3,7 +3,7 @@ import { LIMITS, grouped } from "../../base/limits.js";
 import { type ChosenFields, chooseFields } from "./choose-fields.js";
 import { findLayout } from "./csv-layout.js";
 import { csvTable } from "./csv-table.js";
-import type { IncomingRecord } from "./incoming.js";
+import type { IncomingRecord } from "../record.js";
 import { findRecordsPath, isJson } from "./json-layout.js";
 import { jsonTable } from "./json-table.js";
 import { FILE_FIELD, type ImportOptions, checkOptions } from "./options.js";

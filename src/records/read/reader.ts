@@ -1,61 +1,64 @@
-import type { Database } from "../../db/database.js";
+// Reads a view in slices, at a cost that goes by its window and not by its collection.
+
 import { messageOf } from "../../base/errors.js";
-import type { Logger } from "../../base/logger.js";
-import { matcherFor } from "../../filters/matcher.js";
-import { mergeSlices } from "./merge.js";
+import { stopwatch } from "../../time/clock.js";
+import type { Environment } from "../environment.js";
 import type { StoredRecord } from "../record.js";
-import { SLICE_BYTES, SLICE_ROWS } from "../slices.js";
-import { postponeSweep } from "../collection-store.js";
+import { SLICE_BYTES, SLICE_ROWS, slicesOf } from "../slices.js";
+import { postponeSweep } from "../store/collections.js";
 import {
+  type FoundVersion,
+  type IndexSlice,
   type Revision,
-  type Stretch,
   countVersions,
   findVersions,
   scanVersions,
-} from "./version-reads.js";
-import type { Timing } from "../timing.js";
-import { versionLoader } from "./version-loader.js";
+} from "../store/version-reads.js";
+import { type ReadRequest, VersionLoaders } from "./version-loader.js";
 import {
-  type Place,
-  type PlacedRecord,
-  type Track,
+  type Position,
+  type SortedRecord,
+  type TimeRange,
   type View,
-  comparePlaces,
-  tracksOf,
+  comparePositions,
+  rangesOf,
 } from "./view.js";
 
 const FIRST_SLICE_ROWS = 200;
 const FEWEST_SLICE_ROWS = 8;
 const COUNTED_ROWS = 10_000;
+/** A record may have 256 KiB, so this many are at most a few slices' bytes. */
+const LARGE_RECORDS_AT_ONCE = 8;
+/** How long the conditions may take over one slice. */
+const MATCHING_MS = 20;
 
-/** Reads a view in slices, at a cost that goes by its window and not by its collection. */
+type SliceRequest = IndexSlice & ReadRequest;
+type KeysRequest = ReadRequest & { keys: string[]; weight: number };
+
 export class Reader {
-  private readonly scanInstants;
-  private readonly scanDates;
-  private readonly countInstants;
-  private readonly countDates;
+  private readonly instants;
+  private readonly dates;
   private readonly findKeys;
   private readonly timers = new Set<NodeJS.Timeout>();
 
-  constructor(
-    private readonly db: Database,
-    private readonly log: Logger,
-    private readonly timing: Timing,
-  ) {
-    const limitOf = ({ limit }: Stretch): number => limit;
-    this.scanInstants = versionLoader(db, limitOf, (all) => scanVersions(db.read, false, all));
-    this.scanDates = versionLoader(db, limitOf, (all) => scanVersions(db.read, true, all));
-    this.countInstants = versionLoader(db, limitOf, (all) => countVersions(db.read, false, all));
-    this.countDates = versionLoader(db, limitOf, (all) => countVersions(db.read, true, all));
-    this.findKeys = versionLoader(
-      db,
-      ({ keys }: Revision & { keys: string[] }) => keys.length,
-      async (all) => {
-        const wanted = all.flatMap(({ collectionId, revision, keys }) =>
+  constructor(private readonly environment: Environment) {
+    const { read } = environment.db;
+    const loaders = new VersionLoaders(environment);
+    const limitOf = ({ limit }: SliceRequest): number => limit;
+    const indexOf = (dateOnly: boolean) => ({
+      scan: loaders.create(limitOf, (slices) => scanVersions(read, dateOnly, slices)),
+      count: loaders.create(limitOf, (slices) => countVersions(read, dateOnly, slices)),
+    });
+    this.instants = indexOf(false);
+    this.dates = indexOf(true);
+    this.findKeys = loaders.create<KeysRequest, (FoundVersion | null)[]>(
+      ({ weight }) => weight,
+      async (requests) => {
+        const wanted = requests.flatMap(({ collectionId, revision, keys }) =>
           keys.map((key) => ({ collectionId, revision, key })),
         );
-        const found = await findVersions(db.read, wanted);
-        return all.map(({ keys }) => found.splice(0, keys.length));
+        const found = await findVersions(read, wanted);
+        return requests.map(({ keys }) => found.splice(0, keys.length));
       },
     );
   }
@@ -63,15 +66,15 @@ export class Reader {
   /** By time, then key. `wanted` is how many the caller expects to use. */
   async *scan(
     view: View,
-    after: Place | null = null,
+    after: Position | null = null,
     wanted = FIRST_SLICE_ROWS,
-  ): AsyncGenerator<PlacedRecord[]> {
-    const [instants, dates] = tracksOf(view);
+  ): AsyncGenerator<SortedRecord[]> {
+    const [instants, dates] = rangesOf(view.window);
     const release = this.keepVersions(view);
     try {
       yield* mergeSlices(
-        [this.follow(view, instants, after, wanted), this.follow(view, dates, after, wanted)],
-        comparePlaces,
+        [this.scanRange(view, instants, after, wanted), this.scanRange(view, dates, after, wanted)],
+        comparePositions,
       );
     } finally {
       release();
@@ -79,23 +82,20 @@ export class Reader {
   }
 
   async count(view: View): Promise<number> {
-    if (view.where.length > 0) return countItems(this.scan(view));
+    if (view.matches) return countItems(this.scan(view));
     const release = this.keepVersions(view);
     try {
-      const [instants, dates] = tracksOf(view);
-      const counts = await Promise.all([this.countOn(view, instants), this.countOn(view, dates)]);
-      return counts[0] + counts[1];
+      const counts = rangesOf(view.window).map((range) => this.countRange(view, range));
+      return (await Promise.all(counts)).reduce((sum, count) => sum + count);
     } finally {
       release();
     }
   }
 
-  /** Each key's record in a revision, wherever its time lies. */
-  async find(
-    { collectionId, revision }: Revision,
-    keys: string[],
-  ): Promise<(StoredRecord | null)[]> {
-    const versions = await this.findKeys({ collectionId, revision, keys });
+  /** Each key's record in the view's revision. One outside of its window may have been swept. */
+  async find(view: View, keys: string[], weight = keys.length): Promise<(StoredRecord | null)[]> {
+    const { collectionId, revision, snapshotId } = view;
+    const versions = await this.findKeys({ collectionId, revision, snapshotId, keys, weight });
     return keys.map((key, index) => {
       const found = versions[index];
       return found
@@ -108,47 +108,66 @@ export class Reader {
     for (const timer of this.timers) clearInterval(timer);
   }
 
-  private async *follow(
+  private async *scanRange(
     view: View,
-    track: Track,
-    after: Place | null,
+    range: TimeRange,
+    after: Position | null,
     wanted: number,
-  ): AsyncGenerator<PlacedRecord[]> {
-    const { dateOnly } = track;
-    const scan = dateOnly ? this.scanDates : this.scanInstants;
-    const matches = matcherFor(view.where);
-    let stretch = stretchOf(view, track, after, wanted);
+  ): AsyncGenerator<SortedRecord[]> {
+    const { dateOnly } = range;
+    const { scan } = dateOnly ? this.dates : this.instants;
+    const { matches } = view;
+    let slice = firstSlice(view, range, after, wanted);
     for (;;) {
-      const versions = await scan(stretch);
-      const records: PlacedRecord[] = [];
-      let bytes = 0;
+      const versions = await scan(slice);
+      const records: SortedRecord[] = [];
       for (const { key, time, data } of versions) {
-        if (data === null) continue;
-        bytes += data.length;
-        if (matches(data)) records.push({ key, time, dateOnly, data, at: track.placeOf(time) });
+        if (data !== null) records.push({ key, time, dateOnly, data, at: range.instantOf(time) });
       }
-      yield records;
-      const last = versions[stretch.limit - 1];
+      let [bytes, milliseconds] = [0, 0];
+      for await (const part of this.withLargeData(view, records)) {
+        const startedAt = stopwatch();
+        for (const { data } of part) bytes += data.length;
+        const matching = matches ? part.filter(({ data }) => matches(data)) : part;
+        milliseconds += stopwatch() - startedAt;
+        yield matching;
+      }
+      const last = versions[slice.limit - 1];
       if (!last) return;
-      const limit = nextLimit(stretch.limit, bytes);
-      stretch = { ...stretch, time: last.time, key: last.key, born: last.born, limit };
+      const fullness = Math.max(bytes / SLICE_BYTES, milliseconds / MATCHING_MS);
+      const limit = nextLimit(slice.limit, fullness);
+      slice = { ...slice, time: last.time, key: last.key, born: last.born, limit };
     }
   }
 
-  private async countOn(view: View, track: Track): Promise<number> {
-    const countSlice = track.dateOnly ? this.countDates : this.countInstants;
-    let stretch = stretchOf(view, track, null, COUNTED_ROWS);
+  /** The records in parts, with the data that the scan left out read a few at a time. */
+  private async *withLargeData(
+    view: View,
+    records: SortedRecord[],
+  ): AsyncGenerator<SortedRecord[]> {
+    const isLarge = ({ data }: SortedRecord): boolean => data === "";
+    for (const part of slicesOf(records, LARGE_RECORDS_AT_ONCE, (each) => Number(isLarge(each)))) {
+      const keys = part.filter(isLarge).map(({ key }) => key);
+      if (keys.length === 0) return yield part;
+      const found = await this.find(view, keys, (SLICE_ROWS * keys.length) / LARGE_RECORDS_AT_ONCE);
+      yield part.map((record) => (isLarge(record) ? { ...record, ...found.shift() } : record));
+    }
+  }
+
+  private async countRange(view: View, range: TimeRange): Promise<number> {
+    const { count: countSlice } = range.dateOnly ? this.dates : this.instants;
+    let slice = firstSlice(view, range, null, COUNTED_ROWS);
     for (let total = 0; ;) {
-      const { count, last } = await countSlice(stretch);
+      const { count, last } = await countSlice(slice);
       total += count;
       if (!last) return total;
-      stretch = { ...stretch, ...last };
+      slice = { ...slice, ...last };
     }
   }
 
   /** A short read is covered by the grace and writes nothing. A long one keeps extending it. */
   private keepVersions({ collectionId }: Revision): () => void {
-    const { db, log, timing } = this;
+    const { db, log, timing } = this.environment;
     const extend = (): void => {
       db.write((tx) => postponeSweep(tx, collectionId, db.realClock.now() + timing.grace)).catch(
         (error: unknown) =>
@@ -164,29 +183,53 @@ export class Reader {
   }
 }
 
-function stretchOf(view: View, track: Track, after: Place | null, limit: number): Stretch {
-  const { collectionId, revision } = view;
+function firstSlice(
+  { collectionId, revision, snapshotId }: View,
+  range: TimeRange,
+  after: Position | null,
+  limit: number,
+): SliceRequest {
   // No key is empty, so this comes before every record at its time.
-  const whole = {
-    collectionId,
-    revision,
-    time: track.start,
-    key: "",
-    born: 0,
-    end: track.end,
-    limit,
-  };
+  const start = { time: range.start, key: "", born: 0 };
+  const whole = { collectionId, revision, snapshotId, ...start, end: range.end, limit };
   if (!after) return whole;
-  const time = track.timeAt(after.at);
-  if (time < track.start) return whole;
-  const key = track.placeOf(time) === after.at ? after.key : "";
+  const time = range.timeAt(after.at);
+  if (time < range.start) return whole;
+  const key = range.instantOf(time) === after.at ? after.key : "";
   return { ...whole, time, key, born: Number.MAX_SAFE_INTEGER };
 }
 
-/** Grows towards a full slice, as far as the size of the records just read allows. */
-function nextLimit(limit: number, bytes: number): number {
-  const fitting = Math.floor((limit * SLICE_BYTES) / Math.max(bytes, 1));
-  return Math.max(FEWEST_SLICE_ROWS, Math.min(4 * limit, fitting, SLICE_ROWS));
+/** Grows towards a full slice. `fullness` is 1 if the last one cost just what a slice may. */
+function nextLimit(limit: number, fullness: number): number {
+  const fitting = Math.floor(limit / Math.max(fullness, 1 / 4));
+  return Math.max(FEWEST_SLICE_ROWS, Math.min(fitting, SLICE_ROWS));
+}
+
+/** Merges two sorted streams of slices into one, and reads no further ahead than it must. */
+async function* mergeSlices<Item>(
+  streams: [AsyncIterator<Item[]>, AsyncIterator<Item[]>],
+  compare: (a: Item, b: Item) => number,
+): AsyncGenerator<Item[]> {
+  const refill = async (items: Item[], stream: AsyncIterator<Item[]>): Promise<Item[]> => {
+    while (items.length === 0) {
+      const next = await stream.next();
+      if (next.done) break;
+      items = next.value;
+    }
+    return items;
+  };
+  let left: Item[] = [];
+  let right: Item[] = [];
+  for (;;) {
+    [left, right] = await Promise.all([refill(left, streams[0]), refill(right, streams[1])]);
+    if (left.length + right.length === 0) return;
+    // Beyond the earlier of the two ends, something unread may still come in between.
+    const [bound] = [...left.slice(-1), ...right.slice(-1)].sort(compare);
+    const takeReady = (items: Item[]): Item[] =>
+      items.splice(0, items.findLastIndex((item) => compare(item, bound as Item) <= 0) + 1);
+    const [first, second] = [takeReady(left), takeReady(right)];
+    yield second.length === 0 ? first : first.concat(second).sort(compare);
+  }
 }
 
 export async function countItems(slices: AsyncIterable<unknown[]>): Promise<number> {

@@ -1,7 +1,13 @@
 import DataLoader from "dataloader";
-import type { Database } from "../../db/database.js";
+import pLimit from "p-limit";
+import type { Dialect } from "../../db/engine.js";
+import type { Environment } from "../environment.js";
 import { SLICE_ROWS, slicesOf, yieldEventLoop } from "../slices.js";
-import { type Revision, areWhole } from "./version-reads.js";
+import { type Revision, areWhole } from "../store/version-reads.js";
+import type { View } from "./view.js";
+
+/** Queries at once, for all readers together. PostgreSQL's other connections stay free. */
+const QUERIES_AT_ONCE: Record<Dialect, number> = { sqlite: 1, postgres: 3 };
 
 /** A read outlived the versions that it needed, and would have come out incomplete. */
 export class VersionsRemoved extends Error {
@@ -12,28 +18,57 @@ export class VersionsRemoved extends Error {
   }
 }
 
+export type ReadRequest = Revision & Pick<View, "snapshotId">;
+
 /**
- * Gathers the reads of one turn of the event loop into as few queries as keep each one short. So
- * a list of lists makes no query for each row, and a long scan yields between its slices.
+ * Gathers reads into as few queries as keep each one short, so a list of lists makes no query for
+ * each row. The queries wait in one queue, with other work let in before each, so that no number
+ * of scans at once can stall the server.
  */
-export function versionLoader<Request extends Revision, Result>(
-  db: Database,
-  rowsOf: (request: Request) => number,
-  read: (requests: Request[]) => Promise<Result[]>,
-): (request: Request) => Promise<Result> {
-  const readAll = async (requests: readonly Request[]): Promise<(Result | Error)[]> => {
-    const results: Result[] = [];
-    for (const slice of slicesOf(requests, 2 * SLICE_ROWS, rowsOf)) {
-      if (results.length > 0) await yieldEventLoop();
-      results.push(...(await read(slice)));
-    }
-    // Checked afterwards: a revision that is whole now was whole during the read.
+export class VersionLoaders {
+  private readonly queue;
+
+  constructor(private readonly environment: Environment) {
+    this.queue = pLimit(QUERIES_AT_ONCE[environment.db.dialect]);
+  }
+
+  /** `rowsOf` weighs a request in rows of ordinary size. */
+  create<Request extends ReadRequest, Result>(
+    rowsOf: (request: Request) => number,
+    read: (requests: Request[]) => Promise<Result[]>,
+  ): (request: Request) => Promise<Result> {
+    const readGroup = async (requests: Request[]): Promise<(Result | VersionsRemoved)[]> => {
+      await yieldEventLoop();
+      const results = await read(requests);
+      // Checked afterwards: a revision that is whole now was whole during the read.
+      const whole = await this.areWhole(requests);
+      return results.map((result, index) => (whole[index] ? result : new VersionsRemoved()));
+    };
+    // Each request is answered when its own group is read, and not after the last group.
+    const plan = async (requests: readonly Request[]): Promise<Promise<Result>[]> =>
+      [...slicesOf(requests, SLICE_ROWS, rowsOf)].flatMap((group) => {
+        const reading = this.queue(readGroup, group);
+        return group.map(async (_, index) => {
+          const result = (await reading)[index] as Result | VersionsRemoved;
+          if (result instanceof VersionsRemoved) throw result;
+          return result;
+        });
+      });
+    const loader = new DataLoader(plan, {
+      cache: false,
+      batchScheduleFn: (dispatch) => setImmediate(dispatch),
+    });
+    return async (request) => loader.load(request);
+  }
+
+  private async areWhole(requests: readonly ReadRequest[]): Promise<boolean[]> {
+    const { db, dependents } = this.environment;
     const whole = await areWhole(db.read, requests);
-    return results.map((result, index) => (whole[index] ? result : new VersionsRemoved()));
-  };
-  const loader = new DataLoader(readAll, {
-    cache: false,
-    batchScheduleFn: (dispatch) => setImmediate(dispatch),
-  });
-  return (request) => loader.load(request);
+    const ids = requests.flatMap(({ snapshotId }, index) =>
+      whole[index] ? [] : (snapshotId ?? []),
+    );
+    if (ids.length === 0) return whole;
+    const remaining = await dependents.remaining(db.read, ids);
+    return requests.map(({ snapshotId = "" }, index) => whole[index] || remaining.has(snapshotId));
+  }
 }

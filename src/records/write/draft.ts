@@ -1,84 +1,39 @@
-import type { Session } from "../../db/session.js";
-import { type Held, ambiguous, quote } from "../../base/held.js";
-import type { IncomingRecord } from "../import/incoming.js";
-import { KeySieve } from "./key-sieve.js";
-import { type RecordChanges, sameContent } from "../record.js";
-import { SerialSet } from "./serial-set.js";
-import type { CurrentVersion } from "./sqlite-bulk.js";
-import type { Revision } from "../read/version-reads.js";
-import { type Edit, currentVersions } from "./version-writes.js";
-import type { CollectionRow } from "../tables.js";
+// Compares a write with what is stored, and works out the versions to end and to add.
 
-/** A collection's next revision, worked out slice by slice. No reader sees it until published. */
-export class Draft implements Revision {
+import type { Held } from "../../base/held.js";
+import type { Session } from "../../db/session.js";
+import { type IncomingRecord, type RecordChanges, sameContent } from "../record.js";
+import { type FoundVersion, findVersions } from "../store/version-reads.js";
+import type { Ending, NewVersion } from "../store/version-writes.js";
+import type { CollectionRow } from "../tables.js";
+import { type Batch, repeatedKey } from "./batches.js";
+import { KeySieve } from "./key-sieve.js";
+
+/** What a write does to one key. */
+export interface Edit {
+  ends: Ending | null;
+  adds: NewVersion | null;
+}
+
+/** A collection's next revision, worked out batch by batch. No reader sees it until published. */
+export class Draft {
   readonly changes: RecordChanges = { added: 0, changed: 0, unchanged: 0, deleted: 0 };
-  readonly collectionId: number;
-  readonly revision: number;
+  private readonly revision: number;
   private lastSerial: number;
-  /** The versions met unchanged. A key met in any other way has a version of this revision. */
-  private readonly kept = new SerialSet();
-  /** In a collection that was empty, only a key that this write has met can be stored. */
-  private readonly met: KeySieve | null;
+  /** The versions found unchanged. Any other key of this write has a version of this revision. */
+  private readonly unchanged = new SerialSet();
+  /** In a collection that was empty, only a key that this write has seen can be stored. */
+  private readonly seenKeys: KeySieve | null;
 
   constructor(private readonly base: CollectionRow) {
-    this.collectionId = base.id;
     this.revision = base.revision + 1;
     this.lastSerial = base.last_serial;
-    this.met = base.last_serial === 0 ? new KeySieve() : null;
+    this.seenKeys = base.last_serial === 0 ? new KeySieve() : null;
   }
 
-  /** Then its slices have next to nothing to look up. */
-  get isFirstContent(): boolean {
-    return this.met !== null;
-  }
-
-  /** The records' keys are distinct. The edits must be applied before the next call. */
-  async save(session: Session, records: readonly IncomingRecord[]): Promise<Edit[] | Held> {
-    const stored = await this.findStored(session, records);
-    const edits: Edit[] = [];
-    for (const record of records) {
-      const { key, time, data } = record;
-      const old = stored.get(record);
-      if (old) {
-        if (old.born === this.revision || !this.kept.add(old.serial)) return repeatedKey(record);
-        const before = { key, time: old.time, dateOnly: old.date_only === 1, data: old.data };
-        if (sameContent(before, record)) {
-          this.changes.unchanged++;
-          continue;
-        }
-      }
-      this.changes[old ? "changed" : "added"]++;
-      const adds = {
-        key,
-        serial: ++this.lastSerial,
-        time,
-        date_only: Number(record.dateOnly),
-        data,
-      };
-      edits.push({ key, ends: old?.born ?? null, adds });
-    }
-    return edits;
-  }
-
-  /** `keys` are distinct. One that the collection does not have is passed over. */
-  async delete(session: Session, keys: readonly string[]): Promise<Edit[]> {
-    const stored = await currentVersions(session, this, keys);
-    const edits = keys.flatMap((key, index) => {
-      const old = stored[index];
-      return old ? [{ key, ends: old.born, adds: null }] : [];
-    });
-    this.changes.deleted += edits.length;
-    return edits;
-  }
-
-  private async findStored(
-    session: Session,
-    records: readonly IncomingRecord[],
-  ): Promise<Map<IncomingRecord, CurrentVersion | null>> {
-    const wanted = records.filter(({ key }) => !this.met?.add(key));
-    const keys = wanted.map(({ key }) => key);
-    const versions = keys.length === 0 ? [] : await currentVersions(session, this, keys);
-    return new Map(versions.map((version, index) => [wanted[index]!, version]));
+  /** The edits must be applied before the next call. */
+  editsFor(session: Session, batch: Batch): Promise<Edit[] | Held> {
+    return "save" in batch ? this.save(session, batch.save) : this.delete(session, batch.delete);
   }
 
   /** What publishing changes in the collection's row. */
@@ -93,11 +48,79 @@ export class Draft implements Revision {
       written_at: now,
     };
   }
+
+  private async save(session: Session, records: readonly IncomingRecord[]): Promise<Edit[] | Held> {
+    const keys = records.map(({ key }) => key).filter((key) => !this.seenKeys?.add(key));
+    const stored = await this.findStored(session, keys);
+    const edits: Edit[] = [];
+    for (const record of records) {
+      const { key, time, data } = record;
+      const old = stored.get(key);
+      if (old) {
+        const isRepeated = old.born === this.revision || !this.unchanged.add(old.serial);
+        if (isRepeated) return repeatedKey(record);
+        const before = { key, time: old.time, dateOnly: old.date_only === 1, data: old.data };
+        if (sameContent(before, record)) {
+          this.changes.unchanged++;
+          continue;
+        }
+      }
+      this.changes[old ? "changed" : "added"]++;
+      const adds = {
+        collection_id: this.base.id,
+        key,
+        born: this.revision,
+        serial: ++this.lastSerial,
+        time,
+        date_only: Number(record.dateOnly),
+        data,
+      };
+      edits.push({ ends: old ? this.end(key, old) : null, adds });
+    }
+    return edits;
+  }
+
+  /** A key that the collection does not have is passed over. */
+  private async delete(session: Session, keys: readonly string[]): Promise<Edit[]> {
+    const stored = await this.findStored(session, keys);
+    this.changes.deleted += stored.size;
+    return [...stored].map(([key, old]) => ({ ends: this.end(key, old), adds: null }));
+  }
+
+  private end(key: string, { born }: FoundVersion): Ending {
+    return { collection_id: this.base.id, key, born, died: this.revision };
+  }
+
+  /** Each key's newest version, which may be one that this write has added. */
+  private async findStored(
+    session: Session,
+    keys: readonly string[],
+  ): Promise<Map<string, FoundVersion>> {
+    const wanted = keys.map((key) => ({
+      collectionId: this.base.id,
+      revision: this.revision,
+      key,
+    }));
+    const stored = new Map<string, FoundVersion>();
+    for (const [index, version] of (await findVersions(session, wanted)).entries())
+      if (version) stored.set(keys[index]!, version);
+    return stored;
+  }
 }
 
-export function repeatedKey({ key, line }: IncomingRecord): Held {
-  return ambiguous(
-    "options.keyField",
-    `Line ${line} repeats the key ${quote(key)}. Remove one of the two rows, name a column of unique values in options.keyField, or number the rows with options.rowKeys.`,
-  );
+/** As many bits as a small integer holds, so that the map stores no boxed numbers. */
+const WORD_BITS = 30;
+
+/** A set of whole numbers that takes about a byte for each, where they lie close together. */
+class SerialSet {
+  private readonly words = new Map<number, number>();
+
+  /** False if it was there already. */
+  add(serial: number): boolean {
+    const index = Math.floor(serial / WORD_BITS);
+    const bit = 1 << (serial % WORD_BITS);
+    const word = this.words.get(index) ?? 0;
+    this.words.set(index, word | bit);
+    return (word & bit) === 0;
+  }
 }

@@ -1,5 +1,6 @@
 // Records are indexed by key and by time. Where a file is scattered in either, each row of a slice
-// dirties an index page of its own. Writing near records together makes that several times cheaper.
+// dirties an index page of its own. Writing near records together saves over a quarter
+// of such an import's CPU time.
 
 import type { StoredRecord } from "../record.js";
 

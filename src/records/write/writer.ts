@@ -1,75 +1,62 @@
-import type { Database } from "../../db/database.js";
+// Makes a write of any size all or nothing, without a long transaction. `batches.ts` cuts it up,
+// `lock.ts` gives it the collection, and `draft.ts` turns each batch into versions of the next
+// revision. Publishing that revision is one update of the collection's row.
+
 import type { Session } from "../../db/session.js";
 import { type Held, isHeld } from "../../base/held.js";
 import { messageOf } from "../../base/errors.js";
-import type { Logger } from "../../base/logger.js";
-import type { Clock } from "../../time/clock.js";
-import { Draft } from "./draft.js";
-import { Lease, NO_WRITER } from "./lease.js";
-import { Pace } from "./pace.js";
-import { ReadAhead } from "./read-ahead.js";
+import type { Environment } from "../environment.js";
 import type { RecordChanges } from "../record.js";
-import { yieldEventLoop, yieldWriteLock } from "../slices.js";
-import { updateCollection } from "../collection-store.js";
-import { type Edit, applyEdits } from "./version-writes.js";
-import { plannedSweep } from "./sweeper.js";
+import { Pace, yieldEventLoop, yieldWriteLock } from "../slices.js";
+import { updateCollection } from "../store/collections.js";
+import { addVersions, setEndings } from "../store/version-writes.js";
+import { plannedSweep } from "../sweeper.js";
 import type { CollectionRow } from "../tables.js";
-import type { Timing } from "../timing.js";
-import type { Target, Turns } from "./turns.js";
+import type { Batch, Batches } from "./batches.js";
+import { Draft, type Edit } from "./draft.js";
+import { Lease, NO_WRITER, type Target, type WriteLocks } from "./lock.js";
 
-/** One slice of a write. */
-export type Step = (draft: Draft, session: Session) => Promise<Edit[] | Held>;
-export type Steps = AsyncGenerator<Step | Held, void>;
-
-/** Makes a write of any size all or nothing, without a long transaction. */
 export class Writer {
   constructor(
-    private readonly db: Database,
-    private readonly clock: Clock,
-    private readonly log: Logger,
-    private readonly timing: Timing,
-    private readonly turns: Turns,
+    private readonly environment: Environment,
+    private readonly locks: WriteLocks,
   ) {}
 
-  async write(target: Target, steps: Steps): Promise<RecordChanges | Held> {
+  async write(target: Target, batches: Batches): Promise<RecordChanges | Held> {
     try {
-      const { value: first } = await steps.next();
+      const { value: first } = await batches.next();
       if (isHeld(first)) return first;
-      const { value: second } = await steps.next();
+      const { value: second } = await batches.next();
       if (isHeld(second)) return second;
-      if (!first || !second) return await this.writeAtOnce(target, first ?? null);
-      const lease = await this.turns.take(target, (tx, row) =>
-        Lease.take(this.db, this.timing, tx, row),
+      if (!first || !second) return await this.writeAtOnce(target, first ?? { save: [] });
+      const lease = await this.locks.withLock(target, (tx, row) =>
+        Lease.take(this.environment, tx, row),
       );
       if (isHeld(lease)) return lease;
-      return await lease.keptDuring(() =>
-        this.writeOrUndo(lease, new ReadAhead([first, second], steps)),
-      );
+      const all = startingWith([first, second], batches);
+      return await lease.keptDuring(() => this.writeOrUndo(lease, all));
     } finally {
-      await steps.return();
+      await batches.return();
     }
   }
 
-  private writeAtOnce(target: Target, step: Step | null): Promise<RecordChanges | Held> {
-    return this.turns.take(target, async (tx, collection) => {
+  private writeAtOnce(target: Target, batch: Batch): Promise<RecordChanges | Held> {
+    return this.locks.withLock(target, async (tx, collection) => {
       const draft = new Draft(collection);
-      const edits = await step?.(draft, tx);
+      const edits = await draft.editsFor(tx, batch);
       if (isHeld(edits)) return edits;
-      if (edits) await applyEdits(tx, draft, edits);
+      await applyEdits(tx, edits);
       return this.publish(tx, collection, draft);
     });
   }
 
-  private async writeOrUndo(
-    lease: Lease,
-    steps: ReadAhead<Step | Held>,
-  ): Promise<RecordChanges | Held> {
+  private async writeOrUndo(lease: Lease, batches: Batches): Promise<RecordChanges | Held> {
     let result: RecordChanges | Held;
     try {
-      result = await this.writeInSlices(lease, steps);
+      result = await this.writeInSlices(lease, batches);
     } catch (error) {
       await lease.undo().catch((cause: unknown) => {
-        this.log.warn(
+        this.environment.log.warn(
           { error: messageOf(cause) },
           "A failed write is left for the next writer to undo",
         );
@@ -80,28 +67,20 @@ export class Writer {
     return isHeld(result) ? ((await lease.undo()) ?? result) : result;
   }
 
-  private async writeInSlices(
-    lease: Lease,
-    steps: ReadAhead<Step | Held>,
-  ): Promise<RecordChanges | Held> {
+  private async writeInSlices(lease: Lease, batches: Batches): Promise<RecordChanges | Held> {
+    const { db } = this.environment;
     const draft = new Draft(lease.collection);
-    const pace = new Pace(this.db.dialect);
-    for (let step = await steps.take(); step; step = await steps.take()) {
-      if (isHeld(step)) return step;
-      // Reading waits for the slice's one long statement, or it would only delay the short ones.
-      if (!draft.isFirstContent) steps.start();
+    const pace = new Pace(db.dialect);
+    for await (const batch of batches) {
+      if (isHeld(batch)) return batch;
       // Compared outside a transaction, which leaves the write lock free for others meanwhile.
-      const edits = await step(draft, this.db.read);
+      const edits = await draft.editsFor(db.read, batch);
       if (isHeld(edits)) return edits;
       await yieldEventLoop();
       while (edits.length > 0) {
         // A small remainder goes along, since a commit costs the same for few rows as for many.
         const part = edits.splice(0, edits.length < 1.5 * pace.rows ? edits.length : pace.rows);
-        const apply = (tx: Session): Promise<void> => {
-          steps.start();
-          return applyEdits(tx, draft, part);
-        };
-        const lost = await pace.time(() => lease.write(apply), part.length);
+        const lost = await pace.time(() => lease.write((tx) => applyEdits(tx, part)), part.length);
         if (isHeld(lost)) return lost;
         await (edits.length > 0 ? yieldWriteLock() : yieldEventLoop());
       }
@@ -114,11 +93,28 @@ export class Writer {
     collection: CollectionRow,
     draft: Draft,
   ): Promise<RecordChanges> {
-    const published = { ...draft.publication(this.clock.now()), ...NO_WRITER };
+    const { db, clock, timing } = this.environment;
+    const published = { ...draft.publication(clock.now()), ...NO_WRITER };
     const hasEnded = draft.changes.changed + draft.changes.deleted > 0;
-    const sweepAt = this.db.realClock.now() + this.timing.grace;
+    const sweepAt = db.realClock.now() + timing.grace;
     const sweep = hasEnded ? plannedSweep({ ...collection, ...published }, sweepAt) : {};
     await updateCollection(tx, collection.id, { ...published, ...sweep });
     return draft.changes;
   }
+}
+
+async function applyEdits(tx: Session, edits: readonly Edit[]): Promise<void> {
+  await setEndings(
+    tx,
+    edits.map(({ ends }) => ends).filter((ends) => ends !== null),
+  );
+  await addVersions(
+    tx,
+    edits.map(({ adds }) => adds).filter((adds) => adds !== null),
+  );
+}
+
+async function* startingWith(first: Batch[], rest: Batches): Batches {
+  yield* first;
+  yield* rest;
 }

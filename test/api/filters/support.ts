@@ -1,9 +1,12 @@
 import { expect, onTestFinished } from "vitest";
 import { Database } from "../../../src/db/database.js";
-import { createFilters } from "../../../src/filters/service.js";
+import { TRUSTED } from "../../../src/access/caller.js";
+import { Filters } from "../../../src/filters/api.js";
+import { filterDependents } from "../../../src/filters/dependents.js";
+import { Records } from "../../../src/records/api.js";
 import { SLICE_ROWS, SLICES_AT_ONCE } from "../../../src/records/slices.js";
 import type { Tables } from "../../../src/records/tables.js";
-import { TIMING, type Timing } from "../../../src/records/timing.js";
+import { TIMING, type Timing } from "../../../src/records/environment.js";
 import { silentLogger } from "../../../src/base/logger.js";
 import { TABLE_SETS } from "../../../src/app/migrations.js";
 import { ManualClock } from "../../../src/time/clock.js";
@@ -95,19 +98,22 @@ export async function diff(duly: Duly, path: string[], since: string, first?: nu
 /** The store on a connection of its own, as `duly import` has it beside a server. */
 export async function openStore(location: string, timing: Partial<Timing> = {}) {
   const db = await Database.open(location, TABLE_SETS);
-  const filters = createFilters({
+  const clock = new ManualClock(Date.parse(START));
+  const records = new Records({
     db,
-    clock: new ManualClock(Date.parse(START)),
+    clock,
     log: silentLogger,
-    isFilterScheduled: async () => false,
+    dependents: filterDependents,
     timing: { ...TIMING, ...timing },
   });
+  const filters = new Filters({ db, clock, records, isFilterScheduled: async () => false });
   let closing: Promise<void> | undefined;
-  const close = () => (closing ??= filters.close().then(() => db.close()));
+  const close = () => (closing ??= records.close().then(() => db.close()));
   onTestFinished(close);
   const tables = db.read.on<Tables>();
   return {
     db,
+    records,
     filters,
     close,
     versions: () =>
@@ -124,7 +130,7 @@ export async function openStore(location: string, timing: Partial<Timing> = {}) 
             .where("sweep_at", "is not", null)
             .execute(),
         );
-        await filters.tick();
+        await records.tick();
       }
     },
   };
@@ -152,9 +158,8 @@ export async function stalledImport(
     await finished;
   }
   const before = (await store.versions()).length;
-  const result = store.filters.importRecords(collection, slices());
+  const result = store.records.importRecords(TRUSTED, collection, slices());
   await stalled;
-  // The reader runs ahead of the last whole step's commit.
   const written = async () => (await store.versions()).length - before;
   await expect.poll(written, { timeout: 30_000 }).toBe(2 * STEP);
   return { finish: () => (finish(), result) };

@@ -1,4 +1,5 @@
 import { expect, test, vi } from "vitest";
+import { TRUSTED } from "../../../src/access/caller.js";
 import { ok, startDuly } from "../../support/harness.js";
 import { frozen, march, numbered, openStore, save, saveFilter, snap, stored } from "./support.js";
 
@@ -16,7 +17,7 @@ async function start(timing = {}) {
 }
 
 async function streamOf(store: Awaited<ReturnType<typeof openStore>>) {
-  const stream: any = await store.filters.streamRecords({ collection: "orders" });
+  const stream: any = await store.filters.streamRecords(TRUSTED, { collection: "orders" });
   return async () => {
     const records: unknown[] = [];
     for await (const slice of stream.slices()) records.push(...slice);
@@ -29,7 +30,7 @@ test("a version is removed once no snapshot can see it", async () => {
   const { id } = await snap(duly, march(10));
   await save(duly, edition("second"));
   await save(duly, edition("third"));
-  await store.filters.tick();
+  await store.records.tick();
   expect(await editions()).toEqual(["first", "second", "third"]);
 
   await store.sweep();
@@ -54,8 +55,8 @@ test("a deleted collection's records are removed, and not its successor's", asyn
 
 test("a started service sweeps by itself", async () => {
   const { store, editions } = await start({ grace: 40 });
-  store.filters.start();
-  await store.filters.collections.saveRecords("orders", edition("second"));
+  store.records.start();
+  await store.records.saveRecords(TRUSTED, "orders", edition("second"));
   await expect.poll(editions, { timeout: 20_000 }).toEqual(["second"]);
 });
 
@@ -70,8 +71,8 @@ test("a read sees one revision, and fails sooner than come out incomplete", asyn
 
 test("a long read puts the sweep off", async () => {
   const { store } = await start({ grace: 400 });
-  const stream: any = await store.filters.streamRecords({ collection: "orders" });
-  await store.filters.collections.saveRecords("orders", edition("second", 1));
+  const stream: any = await store.filters.streamRecords(TRUSTED, { collection: "orders" });
+  await store.records.saveRecords(TRUSTED, "orders", edition("second", 1));
   const sweepAt = async () => (await store.collections())[0].sweep_at!;
   const planned = await sweepAt();
   const slices = stream.slices();
@@ -84,7 +85,7 @@ test.each(["before", "after"])(
   "a snapshot starts again if its revision is swept %s it is counted",
   async (moment) => {
     const { duly, store } = await start();
-    const { reader, snapshots } = store.filters;
+    const { reader } = store.records;
     const count = reader.count.bind(reader);
     const overtake = () => save(duly, edition("second", 2600)).then(() => store.sweep());
     vi.spyOn(reader, "count").mockImplementationOnce(async (view) => {
@@ -93,7 +94,7 @@ test.each(["before", "after"])(
       if (moment === "after") await overtake();
       return counted;
     });
-    const snapshot: any = await snapshots.take("week", march(10));
+    const snapshot: any = await store.filters.takeSnapshot(TRUSTED, "week", march(10));
     expect(await frozen(duly, snapshot.id)).toEqual(edition("second", 2600));
   },
 );

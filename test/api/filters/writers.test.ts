@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { TRUSTED } from "../../../src/access/caller.js";
 import type { Tables } from "../../../src/records/tables.js";
 import { startDuly } from "../../support/harness.js";
 import {
@@ -40,7 +41,7 @@ function expireLeases(store: Awaited<ReturnType<typeof openStore>>) {
 
 test("saves at the same moment all succeed, from two connections to a new collection", async () => {
   const duly = await startDuly();
-  const { filters } = await openStore(duly.db);
+  const store = await openStore(duly.db);
   const records = numbered(5060);
   const batches = [
     records.slice(60, 2560),
@@ -49,7 +50,7 @@ test("saves at the same moment all succeed, from two connections to a new collec
   ];
   const results = await Promise.all(
     batches.map((batch, index) =>
-      index % 2 === 0 ? save(duly, batch) : filters.collections.saveRecords("orders", batch),
+      index % 2 === 0 ? save(duly, batch) : store.records.saveRecords(TRUSTED, "orders", batch),
     ),
   );
   expect(results).toMatchObject(batches.map(({ length }) => ({ added: length })));
@@ -79,10 +80,10 @@ test("nothing of an import shows until it ends, and a save waits behind it", asy
 test("behind a long import a writer is BUSY, and a slow file keeps its lease", async () => {
   const duly = await start();
   const importing = await stalledImport(await openStore(duly.db, { lease: 1500 }), replacement);
-  const { collections } = (await openStore(duly.db, { patience: 2000 })).filters;
+  const { records } = await openStore(duly.db, { patience: 2000 });
   const [saved, deleted] = await Promise.all([
-    collections.saveRecords("orders", [extra]),
-    collections.delete("orders"),
+    records.saveRecords(TRUSTED, "orders", [extra]),
+    records.deleteCollection(TRUSTED, "orders"),
   ]);
   expect(saved).toMatchObject({ reason: "BUSY", field: "collection" });
   expect(deleted).toMatchObject({ reason: "BUSY", field: "name" });
@@ -130,7 +131,7 @@ test("a file that fails to read changes nothing, and blocks nobody", async () =>
     yield replacement.map(({ key }, line) => ({ key, time: 0, dateOnly: false, data: "{}", line }));
     throw new Error("The disk is gone");
   }
-  await expect(store.filters.importRecords("orders", failing())).rejects.toThrow(
+  await expect(store.records.importRecords(TRUSTED, "orders", failing())).rejects.toThrow(
     "The disk is gone",
   );
   expect(await store.versions()).toEqual(before);

@@ -1,82 +1,30 @@
 import { sql } from "kysely";
-import { insertRows, isAmong, selectEach, updateRows } from "../../db/batch.js";
+import { deleteRows, insertRows, isAmong, selectEach, updateRows } from "../../db/batch.js";
 import type { Session } from "../../db/session.js";
 import { SLICE_BYTES, rowWeight, slicesOf } from "../slices.js";
 import type { CollectionRow, Tables, VersionRow } from "../tables.js";
-import {
-  type CurrentVersion,
-  type NewVersion,
-  endCurrent,
-  findCurrent,
-  insertVersions,
-} from "./sqlite-bulk.js";
-import { type Revision, findVersions } from "../read/version-reads.js";
 
+export type NewVersion = Omit<VersionRow, "died">;
 export type Ending = Pick<VersionRow, "collection_id" | "key" | "born" | "died">;
 
-/** What a write does to one key. */
-export interface Edit {
-  key: string;
-  /** The revision in which the version that ends here was born. */
-  ends: number | null;
-  adds: NewVersion | null;
-}
+export type EndedVersion = Ending & Pick<VersionRow, "time" | "date_only"> & { died: number };
 
 const IDENTITY = { collection_id: "bigint", key: "text", born: "bigint" } as const;
 /** An index entry is passed over far faster than a row is removed. */
 const SEARCHED_ENTRIES = 10_000;
 
-/** Each key's newest version, which may be one of the revision that is being written. */
-export function currentVersions(
-  session: Session,
-  draft: Revision,
-  keys: readonly string[],
-): Promise<(CurrentVersion | null)[]> {
-  if (session.dialect === "sqlite") return findCurrent(session, draft, keys);
-  const { collectionId, revision } = draft;
-  return findVersions(
-    session,
-    keys.map((key) => ({ collectionId, revision, key })),
-  );
-}
-
-export async function applyEdits(
-  tx: Session,
-  draft: Revision,
-  edits: readonly Edit[],
-): Promise<void> {
-  const { collectionId: collection_id, revision } = draft;
-  const ended: Ending[] = [];
-  const added: NewVersion[] = [];
-  for (const { key, ends, adds } of edits) {
-    if (ends !== null) ended.push({ collection_id, key, born: ends, died: revision });
-    if (adds) added.push(adds);
-  }
-  if (tx.dialect === "sqlite") {
-    if (ended.length > 0)
-      await endCurrent(
-        tx,
-        draft,
-        ended.map(({ key }) => key),
-      );
-    return insertVersions(tx, draft, added);
-  }
-  await setEndings(tx, ended);
-  await insertRows<Omit<VersionRow, "died">>(
+export function addVersions(tx: Session, versions: readonly NewVersion[]): Promise<void> {
+  return insertRows<NewVersion>(
     tx,
     "record_versions",
     // The first column is always sent whole, so it is one that differs from row to row.
     { serial: "bigint", ...IDENTITY, time: "bigint", date_only: "bigint", data: "text" },
-    added.map(({ key, serial, time, date_only, data }) => ({
-      collection_id,
-      key,
-      born: revision,
-      serial,
-      time,
-      date_only,
-      data,
-    })),
+    versions,
   );
+}
+
+export function removeVersions(tx: Session, versions: readonly Ending[]): Promise<void> {
+  return deleteRows<Omit<Ending, "died">>(tx, "record_versions", IDENTITY, versions);
 }
 
 export async function setEndings(tx: Session, endings: readonly Ending[]): Promise<void> {
@@ -101,37 +49,19 @@ export async function endedVersions(
   session: Session,
   range: { collectionId: number; died: number; key: string; upTo: number },
   limit: number,
-): Promise<(Ending & { died: number })[]> {
-  const [rows = []] = await selectEach<typeof range, Ending & { died: number; bytes: number }>(
+): Promise<EndedVersion[]> {
+  const [rows = []] = await selectEach<typeof range, EndedVersion & { bytes: number }>(
     session,
     { collectionId: "bigint", died: "bigint", key: "text", upTo: "bigint" },
     [range],
-    (cells) => sql`select v.collection_id, v.key, v.born, v.died, octet_length(v.data) as bytes
+    (cells) => sql`select v.collection_id, v.key, v.born, v.died, v.time, v.date_only,
+        octet_length(v.data) as bytes
       from ${session.table("record_versions")} as v
       where v.collection_id = ${cells.collectionId} and v.died is not null
         and (v.died, v.key) > (${cells.died}, ${cells.key}) and v.died <= ${cells.upTo}
       order by v.died, v.key limit ${limit}`,
   );
   return firstSlice(rows);
-}
-
-/** Removes those of `ended`, which is in order, that no snapshot has. */
-export async function removeUnseen(
-  tx: Session,
-  collectionId: number,
-  ended: readonly { key: string; died: number }[],
-): Promise<void> {
-  // `coalesce` keeps the search on the primary key.
-  await sql`delete from ${tx.table("record_versions")} as v
-    where v.collection_id = ${collectionId} and ${isAmong(
-      tx,
-      "v.key",
-      ended.map(({ key }) => key),
-    )}
-      and coalesce(v.died, 0) between ${ended[0]?.died ?? 1} and ${ended.at(-1)?.died ?? 0}
-      and not exists (select 1 from ${tx.table("snapshots")} as s
-        where s.collection_id = v.collection_id and s.revision >= v.born and s.revision < v.died)
-  `.execute(tx.on<Tables>());
 }
 
 /**

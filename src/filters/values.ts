@@ -1,61 +1,11 @@
-// Conditions are decided here and never in SQL, so both databases give the same answer.
+// How a value in a record's data is found, and compared with a condition's.
 
 import type { Json } from "../base/limits.js";
-import type { Condition, Scalar } from "./condition.js";
-import { compareText } from "../records/text-order.js";
+import { compareText } from "../records/record.js";
 
-/** Whether a record's data, as JSON text, meets every condition. */
-export function matcherFor(conditions: readonly Condition[]): (data: string) => boolean {
-  if (conditions.length === 0) return () => true;
-  const tests = conditions.map(testFor);
-  return (text) => {
-    const data: Json = JSON.parse(text);
-    return tests.every((test) => test(data));
-  };
-}
+export type Scalar = null | boolean | number | string;
 
-function testFor(condition: Condition): (data: Json) => boolean {
-  const accepts = acceptorFor(condition);
-  const acceptsAbsence = condition.op === "EXISTS" && !condition.value;
-  return (data) => {
-    const found = valueAt(data, condition.field);
-    return found === undefined ? acceptsAbsence : accepts(found);
-  };
-}
-
-const ORDERS = {
-  LT: (order: number) => order < 0,
-  LTE: (order: number) => order <= 0,
-  GT: (order: number) => order > 0,
-  GTE: (order: number) => order >= 0,
-};
-
-function acceptorFor({ op, value }: Condition): (found: Json) => boolean {
-  switch (op) {
-    case "EXISTS":
-      return () => value;
-    case "EQ":
-      return isOneOf([value]);
-    case "NE": {
-      const isEqual = isOneOf([value]);
-      return (found) => !isEqual(found);
-    }
-    case "IN":
-      return isOneOf(value);
-    case "CONTAINS": {
-      const part = foldCase(value);
-      const contains = (found: Json): boolean => {
-        const text = asText(found);
-        return text !== undefined && foldCase(text).includes(part);
-      };
-      return (found) => (Array.isArray(found) ? found.some(contains) : contains(found));
-    }
-    default:
-      return (found) => ORDERS[op](compare(found, value));
-  }
-}
-
-function isOneOf(values: readonly Scalar[]): (found: Json) => boolean {
+export function isOneOf(values: readonly Scalar[]): (found: Json) => boolean {
   const wanted = new Set<Scalar | undefined>(values);
   const hasNumber = (found: Json): boolean => {
     const number = asNumber(found);
@@ -67,8 +17,18 @@ function isOneOf(values: readonly Scalar[]): (found: Json) => boolean {
       : wanted.has(asText(found)) || hasNumber(found) || wanted.has(asBoolean(found));
 }
 
+/** In any case. In a list, any item may have it. */
+export function contains(text: string): (found: Json) => boolean {
+  const part = foldCase(text);
+  const hasPart = (found: Json): boolean => {
+    const whole = asText(found);
+    return whole !== undefined && foldCase(whole).includes(part);
+  };
+  return (found) => (Array.isArray(found) ? found.some(hasPart) : hasPart(found));
+}
+
 /** NaN where the two have no order, which fails every comparison. */
-function compare(found: Json, value: number | string): number {
+export function compare(found: Json, value: number | string): number {
   if (typeof value === "number") {
     const number = asNumber(found) ?? NaN;
     return number === value ? roundedOff(found, value) : number - value;
@@ -120,7 +80,7 @@ function foldCase(text: string): string {
 }
 
 /** A key that has dots in it goes before the path that it looks like. */
-function valueAt(data: Json, path: string): Json | undefined {
+export function valueAt(data: Json, path: string): Json | undefined {
   const whole = childOf(data, path);
   if (whole !== undefined) return whole;
   for (let dot = path.indexOf("."); dot !== -1; dot = path.indexOf(".", dot + 1)) {

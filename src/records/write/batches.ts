@@ -1,12 +1,9 @@
-// What each kind of write checks, and how it is cut into slices.
+// What each kind of write checks, and how it is cut into batches.
 
 import type { Dialect } from "../../db/engine.js";
 import { type Held, ambiguous, isHeld, quote } from "../../base/held.js";
 import { LIMITS, checkCount, isStorable } from "../../base/limits.js";
-import { repeatedKey } from "./draft.js";
-import type { IncomingRecord } from "../import/incoming.js";
-import { type Dimension, gathered, scatteredIn } from "./locality.js";
-import { type RecordInput, checkKey, defineRecord } from "../record.js";
+import { type IncomingRecord, type RecordInput, checkKey, defineRecord } from "../record.js";
 import {
   SLICE_BYTES,
   SLICE_ROWS,
@@ -15,7 +12,12 @@ import {
   slicesOf,
   yieldEventLoop,
 } from "../slices.js";
-import type { Step, Steps } from "./writer.js";
+import { type Dimension, gathered, scatteredIn } from "./locality.js";
+
+/** A part of a write, with distinct keys. */
+export type Batch = { save: IncomingRecord[] } | { delete: string[] };
+/** A Held ends it, and the write is undone. */
+export type Batches = AsyncGenerator<Batch | Held, void>;
 
 const GATHERED_SLICES = 20;
 
@@ -24,16 +26,16 @@ function weightOf({ key, data }: IncomingRecord): number {
   return rowWeight(key.length + Buffer.byteLength(data));
 }
 
-/** The records of one slice, or of many if they are scattered and worth putting in order first. */
-class Batch {
+/** The records of one batch, or of many if they are scattered and worth putting in order first. */
+class ImportBuffer {
   private readonly records: IncomingRecord[] = [];
   private readonly keys = new Set<string>();
   private weight = 0;
   private scattered: Dimension | null = null;
-  private readonly stepBytes: number;
+  private readonly batchBytes: number;
 
   constructor(private readonly dialect: Dialect) {
-    this.stepBytes = SLICE_BYTES * SLICES_AT_ONCE[dialect];
+    this.batchBytes = SLICE_BYTES * SLICES_AT_ONCE[dialect];
   }
 
   /** False if its key is here already. */
@@ -48,22 +50,22 @@ class Batch {
   }
 
   get isFull(): boolean {
-    return this.weight >= this.stepBytes * (this.scattered ? GATHERED_SLICES : 1);
+    return this.weight >= this.batchBytes * (this.scattered ? GATHERED_SLICES : 1);
   }
 
-  *steps(): Generator<Step> {
+  *batches(): Generator<Batch> {
     const records = this.scattered ? gathered(this.records, this.scattered) : this.records;
-    for (const slice of slicesOf(records, this.stepBytes, weightOf)) {
-      yield (draft, session) => draft.save(session, slice);
+    for (const slice of slicesOf(records, this.batchBytes, weightOf)) {
+      yield { save: slice };
     }
   }
 }
 
-export async function* importSteps(
+export async function* batchesToImport(
   slices: AsyncIterable<IncomingRecord[] | Held>,
   dialect: Dialect,
-): Steps {
-  let batch = new Batch(dialect);
+): Batches {
+  let buffer = new ImportBuffer(dialect);
   for await (const slice of slices) {
     if (isHeld(slice)) return yield slice;
     for (const record of slice) {
@@ -72,17 +74,17 @@ export async function* importSteps(
         const message = `Line ${record.line}: ${badKey.message}`;
         return yield { ...badKey, field: "options.keyField", message };
       }
-      if (!batch.add(record)) return yield repeatedKey(record);
-      if (!batch.isFull) continue;
-      yield* batch.steps();
-      batch = new Batch(dialect);
+      if (!buffer.add(record)) return yield repeatedKey(record);
+      if (!buffer.isFull) continue;
+      yield* buffer.batches();
+      buffer = new ImportBuffer(dialect);
     }
   }
-  yield* batch.steps();
+  yield* buffer.batches();
 }
 
 /** The request is in memory already, so all of it is checked before anything is written. */
-export async function* saveSteps(inputs: readonly RecordInput[]): Steps {
+export async function* batchesToSave(inputs: readonly RecordInput[]): Batches {
   const tooMany = checkCount("records", inputs.length, LIMITS.listItems);
   if (tooMany) return yield tooMany;
   const records: IncomingRecord[] = [];
@@ -102,14 +104,21 @@ export async function* saveSteps(inputs: readonly RecordInput[]): Steps {
     if (records.length % SLICE_ROWS === 0) await yieldEventLoop();
   }
   for (const slice of slicesOf(records, SLICE_BYTES, weightOf)) {
-    yield (draft, session) => draft.save(session, slice);
+    yield { save: slice };
   }
 }
 
-export async function* deleteSteps(keys: readonly string[]): Steps {
+export async function* batchesToDelete(keys: readonly string[]): Batches {
   const tooMany = checkCount("keys", keys.length, LIMITS.listItems);
   if (tooMany) return yield tooMany;
   for (const slice of slicesOf(new Set(keys.filter(isStorable)), SLICE_ROWS)) {
-    yield (draft, session) => draft.delete(session, slice);
+    yield { delete: slice };
   }
+}
+
+export function repeatedKey({ key, line }: IncomingRecord): Held {
+  return ambiguous(
+    "options.keyField",
+    `Line ${line} repeats the key ${quote(key)}. Remove one of the two rows, name a column of unique values in options.keyField, or number the rows with options.rowKeys.`,
+  );
 }

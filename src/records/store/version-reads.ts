@@ -12,8 +12,8 @@ export interface Revision {
   revision: number;
 }
 
-/** A stretch of one of the two time indexes: after a version, and before the time `end`. */
-export interface Stretch extends Revision {
+/** A slice of one of the two time indexes: after a version, and before the time `end`. */
+export interface IndexSlice extends Revision {
   time: number;
   key: string;
   born: number;
@@ -21,12 +21,15 @@ export interface Stretch extends Revision {
   limit: number;
 }
 
-/** `data` is null for a version that the revision does not have. */
+/** `data` is null for a version that the revision does not have, and empty for a large one. */
 export type ScannedVersion = Pick<VersionRow, "time" | "key" | "born"> & { data: string | null };
 export type FoundVersion = Omit<VersionRow, "collection_id" | "key">;
 
+/** Data past this size is left out of a scan, so that no slice can be many megabytes. */
+const SCANNED_BYTES = 4096;
+
 const REVISION = { collectionId: "bigint", revision: "bigint" } as const;
-const STRETCH = {
+const INDEX_SLICE = {
   ...REVISION,
   time: "bigint",
   key: "text",
@@ -39,10 +42,10 @@ function isIn(revision: Expression<number>): RawBuilder<boolean> {
   return sql`v.born <= ${revision} and (v.died is null or v.died > ${revision})`;
 }
 
-function along(
+function rowsOf(
   session: Session,
   dateOnly: boolean,
-  cells: Record<keyof Stretch, Expression<unknown>>,
+  cells: Record<keyof IndexSlice, Expression<unknown>>,
 ): RawBuilder<unknown> {
   return sql`from ${session.table("record_versions")} as v
     where v.collection_id = ${cells.collectionId} and v.date_only = ${sql.lit(Number(dateOnly))}
@@ -55,34 +58,33 @@ function along(
 export function scanVersions(
   session: Session,
   dateOnly: boolean,
-  stretches: readonly Stretch[],
+  slices: readonly IndexSlice[],
 ): Promise<ScannedVersion[][]> {
-  return selectEach<Stretch, ScannedVersion>(
+  return selectEach<IndexSlice, ScannedVersion>(
     session,
-    STRETCH,
-    stretches,
-    (
-      cells,
-    ) => sql`select v.time, v.key, v.born, case when ${isIn(cells.revision)} then v.data end as data
-      ${along(session, dateOnly, cells)} limit ${cells.limit}`,
+    INDEX_SLICE,
+    slices,
+    (cells) => sql`select v.time, v.key, v.born, case when ${isIn(cells.revision)} then
+        case when octet_length(v.data) > ${sql.lit(SCANNED_BYTES)} then '' else v.data end end as data
+      ${rowsOf(session, dateOnly, cells)} limit ${cells.limit}`,
   );
 }
 
-/** Counts what `scanVersions` would find. `last` is null if a stretch ends before its limit. */
+/** Counts what `scanVersions` would find. `last` is null if a slice ends before its limit. */
 export async function countVersions(
   session: Session,
   dateOnly: boolean,
-  stretches: readonly Stretch[],
+  slices: readonly IndexSlice[],
 ): Promise<{ count: number; last: Omit<ScannedVersion, "data"> | null }[]> {
   type Row = { count: number; time: number; key: string | null; born: number };
   // One statement, so that no writer can add versions between the count and the end of it.
-  const found = await selectEach<Stretch, Row>(session, STRETCH, stretches, (cells) => {
-    const stretch = along(session, dateOnly, cells);
+  const found = await selectEach<IndexSlice, Row>(session, INDEX_SLICE, slices, (cells) => {
+    const slice = rowsOf(session, dateOnly, cells);
     return sql`select counted.count, ending.time, ending.key, ending.born
       from (select count(*) as count
-        from (select v.born, v.died ${stretch} limit ${cells.limit}) as v
+        from (select v.born, v.died ${slice} limit ${cells.limit}) as v
         where ${isIn(cells.revision)}) as counted
-      left join (select v.time, v.key, v.born ${stretch} limit 1 offset ${cells.limit} - 1) as ending
+      left join (select v.time, v.key, v.born ${slice} limit 1 offset ${cells.limit} - 1) as ending
         on true`;
   });
   return found.flat().map(({ count, time, key, born }) => ({
@@ -122,9 +124,7 @@ export async function areWhole(
     REVISION,
     revisions,
     ({ collectionId, revision }) => sql`select c.id from ${session.table("collections")} as c
-      where c.id = ${collectionId} and (c.whole_from <= ${revision} or exists (
-        select 1 from ${session.table("snapshots")} as s
-        where s.collection_id = c.id and s.revision = ${revision}))`,
+      where c.id = ${collectionId} and c.whole_from <= ${revision}`,
   );
   return found.map((rows) => rows.length > 0);
 }

@@ -1,8 +1,8 @@
 import { randomInt } from "node:crypto";
-import type { Session } from "../db/session.js";
-import { isStorable } from "../base/limits.js";
-import type { PageRequest } from "../base/page.js";
-import type { CollectionRow, Tables } from "./tables.js";
+import type { Session } from "../../db/session.js";
+import { isStorable } from "../../base/limits.js";
+import type { PageRequest } from "../../base/page.js";
+import type { CollectionRow, Tables } from "../tables.js";
 
 const rows = (session: Session) => session.on<Tables>().selectFrom("collections").selectAll();
 

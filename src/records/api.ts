@@ -1,0 +1,171 @@
+// Collections of dated records, kept in versions. Every operation on them enters here.
+// A write of any size is all or nothing, and a read sees one revision with no lock.
+// Conditions and snapshots are in `filters/`, which this folder knows only as `Dependents`.
+
+import type { Caller } from "../access/caller.js";
+import type { Held } from "../base/held.js";
+import { checkName } from "../base/limits.js";
+import type { PageRequest } from "../base/page.js";
+import type { Session } from "../db/session.js";
+import { type Environment, TIMING } from "./environment.js";
+import { Reader } from "./read/reader.js";
+import type { View } from "./read/view.js";
+import type { IncomingRecord, RecordChanges, RecordInput } from "./record.js";
+import {
+  findCollection,
+  listCollections,
+  lockCollection,
+  lockCollectionNamed,
+  updateCollection,
+} from "./store/collections.js";
+import type { Revision } from "./store/version-reads.js";
+import { Sweeper, plannedSweep } from "./sweeper.js";
+import type { CollectionRow } from "./tables.js";
+import { type Batches, batchesToDelete, batchesToImport, batchesToSave } from "./write/batches.js";
+import { WriteLocks, noSuchCollection } from "./write/lock.js";
+import { Writer } from "./write/writer.js";
+
+export { noSuchCollection };
+
+export interface Collection extends View {
+  id: string;
+  name: string;
+  count: number;
+  changedAt: number;
+  writtenAt: number;
+}
+
+export type RecordsOptions = Omit<Environment, "timing"> & Partial<Environment>;
+
+export class Records {
+  /** Reads a view, which a caller has only from an operation that allowed it. */
+  readonly reader: Reader;
+  private readonly environment: Environment;
+  private readonly locks: WriteLocks;
+  private readonly writer: Writer;
+  private readonly sweeper: Sweeper;
+
+  constructor(options: RecordsOptions) {
+    this.environment = { timing: TIMING, ...options };
+    this.reader = new Reader(this.environment);
+    this.locks = new WriteLocks(this.environment);
+    this.writer = new Writer(this.environment, this.locks);
+    this.sweeper = new Sweeper(this.environment);
+  }
+
+  async collection(_caller: Caller, name: string): Promise<Collection | null> {
+    const row = await findCollection(this.environment.db.read, name);
+    return row && toCollection(row);
+  }
+
+  async collections(_caller: Caller, page: PageRequest<[name: string]>): Promise<Collection[]> {
+    return (await listCollections(this.environment.db.read, page)).map(toCollection);
+  }
+
+  saveRecords(
+    caller: Caller,
+    name: string,
+    records: readonly RecordInput[],
+  ): Promise<RecordChanges | Held> {
+    return this.write(caller, name, batchesToSave(records), { create: true });
+  }
+
+  async importRecords(
+    caller: Caller,
+    name: string,
+    slices: AsyncIterable<IncomingRecord[] | Held>,
+  ): Promise<RecordChanges | Held> {
+    const batches = batchesToImport(slices, this.environment.db.dialect);
+    const changes = await this.write(caller, name, batches, { create: true });
+    // Where only the command line is used, nothing else would remove what earlier imports replaced.
+    if (!this.sweeper.isStarted) await this.sweeper.tick();
+    return changes;
+  }
+
+  deleteRecords(
+    caller: Caller,
+    name: string,
+    keys: readonly string[],
+  ): Promise<RecordChanges | Held> {
+    return this.write(caller, name, batchesToDelete(keys), { create: false });
+  }
+
+  /** The name is free at once. The sweeper removes the records. */
+  deleteCollection(_caller: Caller, name: string): Promise<{ id: string } | Held> {
+    return this.locks.withLock({ name, field: "name", create: false }, async (tx, row) => {
+      const inUse = await this.environment.dependents.checkUnused(tx, row.id, name);
+      if (inUse) return inUse;
+      await updateCollection(tx, row.id, {
+        name: null,
+        sweep_at: this.afterGrace(),
+        sweep_key: "",
+      });
+      return { id: toCollection(row).id };
+    });
+  }
+
+  // For the transactions of `filters/`. Each locks the collection's row until `tx` ends.
+
+  async lockNamed(tx: Session, name: string): Promise<Collection | Held> {
+    const row = await lockCollectionNamed(tx, name);
+    return row?.revision ? toCollection(row) : noSuchCollection("collection", name);
+  }
+
+  /** False if the collection was deleted, or versions of that revision were swept. */
+  async lockRevision(tx: Session, { collectionId, revision }: Revision): Promise<boolean> {
+    const row = await lockCollection(tx, collectionId);
+    return row !== null && row.name !== null && row.whole_from <= revision;
+  }
+
+  /** For a snapshot that is being deleted: the sweeper goes back over what it kept for it. */
+  async releaseRevision(tx: Session, { collectionId, revision }: Revision): Promise<void> {
+    const row = await lockCollection(tx, collectionId);
+    if (!row || row.sweep_died <= revision) return;
+    await updateCollection(tx, collectionId, {
+      sweep_died: revision + 1,
+      sweep_key: "",
+      ...plannedSweep(row, this.afterGrace()),
+    });
+  }
+
+  start(): void {
+    this.sweeper.start();
+  }
+
+  /** Removes the versions that are due, and undoes writes that were abandoned. */
+  tick(): Promise<void> {
+    return this.sweeper.tick();
+  }
+
+  async close(): Promise<void> {
+    this.reader.close();
+    await this.sweeper.close();
+  }
+
+  private afterGrace(): number {
+    return this.environment.db.realClock.now() + this.environment.timing.grace;
+  }
+
+  private async write(
+    _caller: Caller,
+    name: string,
+    batches: Batches,
+    { create }: { create: boolean },
+  ): Promise<RecordChanges | Held> {
+    const field = "collection";
+    return checkName(field, name) ?? this.writer.write({ name, field, create }, batches);
+  }
+}
+
+function toCollection(row: CollectionRow): Collection {
+  return {
+    id: `col_${row.id.toString(36)}`,
+    name: row.name ?? "",
+    count: row.count,
+    changedAt: row.changed_at,
+    writtenAt: row.written_at,
+    collectionId: row.id,
+    revision: row.revision,
+    window: null,
+  };
+}
