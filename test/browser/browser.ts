@@ -1,8 +1,7 @@
-import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import axe from "axe-core";
-import { type Browser, chromium, type Page } from "playwright-core";
+import { type Browser, chromium, type Page, type Route } from "playwright-core";
 import { afterAll, afterEach, beforeAll, expect, onTestFinished, vi } from "vitest";
 import { createClient } from "../../src/client/index.js";
 import { packageFile } from "../../src/base/package-files.js";
@@ -10,6 +9,10 @@ import { START } from "../support/harness.js";
 import { cleanUp, startServer } from "../support/process.js";
 
 export const MARKUP = `<img src=x onerror="window.injected=1"><b>bold</b>`;
+
+export const every10m = { cadence: { every: "10m" }, catchUp: "REPLAY" } as const;
+/** Set it to a folder to get a picture of every page; docs/timeline.png is one of them. */
+export const pictures = process.env.DULY_TEST_SCREENSHOTS;
 
 let browser: Browser;
 
@@ -23,11 +26,10 @@ function findChromium() {
   return found;
 }
 
-/** Builds the console, and keeps one Chromium for the file's tests. */
+/** Keeps one Chromium for the file's tests. */
 export function useBrowser() {
   vi.setConfig({ testTimeout: 300_000 });
   beforeAll(async () => {
-    execFileSync("npm", ["run", "--silent", "build:console"], { stdio: "inherit" });
     browser = await chromium.launch({
       executablePath: findChromium(),
       args: [
@@ -71,9 +73,12 @@ export async function openPage(url: string) {
 }
 
 /** A real `duly serve` on a manual clock unless DULY_CLOCK is unset, with its console open. */
-export async function openConsole(variables: Record<string, string | undefined> = {}) {
+export async function openConsole(
+  variables: Record<string, string | undefined> = {},
+  tasks = packageFile("test/fixtures/tasks"),
+) {
   const env: typeof variables = { DULY_CLOCK: START, ...variables };
-  const server = await startServer(["--tasks", packageFile("test/fixtures/tasks")], { env });
+  const server = await startServer(["--tasks", tasks], { env });
   const page = await openPage(server.url);
   return {
     server,
@@ -88,7 +93,44 @@ export async function openConsole(variables: Record<string, string | undefined> 
         .getByLabel(label, { exact: true })
         .fill(text),
     sees: (text: string | RegExp) => page.getByText(text).first().waitFor(),
+    /** What stands at a field: a Held, or a warning. */
+    messageAt: (field: string) =>
+      page.locator(`[data-field="${field}"] :is(.held, .warning) p`).textContent(),
   };
+}
+
+/** Passes the page's requests for one operation through `handle`. */
+export function intercept(page: Page, operation: string, handle: (route: Route) => unknown) {
+  const pattern = new RegExp(`(query|mutation) ${operation}\\b`);
+  return page.route("**/graphql", (route) =>
+    pattern.test(route.request().postData()) ? handle(route) : route.fallback(),
+  );
+}
+
+const LOOKS = [
+  { name: "light", colorScheme: "light", width: 1200 },
+  { name: "phone", colorScheme: "dark", width: 320 },
+] as const;
+
+/** On a desktop and on the narrowest phone, the page is accessible and nothing scrolls sideways. */
+export async function expectSound(page: Page, name: string) {
+  for (const { name: look, colorScheme, width } of LOOKS) {
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize({ width, height: 800 });
+    await page.getByRole("heading", { level: 1 }).waitFor();
+    await expectCount(page, ".loading", 0);
+    expect(await page.getByText("This page could not be shown").count()).toBe(0);
+    if (pictures)
+      await page.screenshot({ path: join(pictures, `${name}-${look}.png`), fullPage: true });
+    await expectAccessible(page);
+    expect(await page.evaluate("document.documentElement.scrollWidth")).toBeLessThanOrEqual(width);
+    const scrolling = await page
+      .locator("dialog, .table, pre")
+      .evaluateAll((all) =>
+        all.filter((each) => each.scrollWidth > each.clientWidth).map((each) => each.textContent),
+      );
+    expect(scrolling, name).toEqual([]);
+  }
 }
 
 export function expectCount(page: Page, selector: string, count: number) {

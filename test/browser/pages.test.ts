@@ -1,33 +1,10 @@
 import { join } from "node:path";
-import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
 import type { Client } from "../../src/client/index.js";
 import { minute, ok } from "../support/harness.js";
-import { expectAccessible, expectCount, openConsole, useBrowser } from "./browser.js";
+import { expectCount, expectSound, openConsole, pictures, useBrowser } from "./browser.js";
 
 useBrowser();
-
-/** Set it to a folder to get a picture of every page; docs/timeline.png is one of them. */
-const pictures = process.env.DULY_TEST_SCREENSHOTS;
-
-const LOOKS = [
-  { name: "light", colorScheme: "light", width: 1200 },
-  { name: "phone", colorScheme: "dark", width: 375 },
-] as const;
-
-async function expectSound(page: Page, name: string) {
-  for (const { name: look, colorScheme, width } of LOOKS) {
-    await page.emulateMedia({ colorScheme });
-    await page.setViewportSize({ width, height: 800 });
-    await page.getByRole("heading", { level: 1 }).waitFor();
-    await expectCount(page, ".loading", 0);
-    expect(await page.getByText("This page could not be shown").count()).toBe(0);
-    if (pictures)
-      await page.screenshot({ path: join(pictures, `${name}-${look}.png`), fullPage: true });
-    await expectAccessible(page);
-    expect(await page.evaluate("document.documentElement.scrollWidth")).toBeLessThanOrEqual(width);
-  }
-}
 
 test("with nothing stored, every page is accessible and fits a phone", async () => {
   const { page, visit } = await openConsole();
@@ -83,10 +60,18 @@ test("with 1,000 schedules, every page is accessible and fits a phone", async ()
     await page.reload();
     await expectSound(page, name);
   }
-  await visit(addresses.held);
-  await press("Resume…");
-  await expectSound(page, "resume");
-  await press("Close");
+  for (const [address, dialog] of [
+    [addresses.held, "Resume"],
+    [addresses.held, "Backfill"],
+    [addresses.held, "Delete"],
+    [addresses.filters, "Upload a file"],
+    [addresses.retention, "Run a check"],
+  ]) {
+    await visit(address);
+    await press(`${dialog}…`);
+    await expectSound(page, dialog.toLowerCase().replaceAll(" ", "-"));
+    await press("Close");
+  }
 
   await visit("schedules");
   await press("Next");

@@ -1,8 +1,15 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { decodeFile, toCsv } from "../../src/console/filters/files.js";
+import { toCsv } from "../../src/console/filters/files.js";
+import { filterInput, filterValues } from "../../src/console/filters/filter-editor.js";
+import { reword } from "../../src/console/lib/messages.js";
+import { byteCount, json } from "../../src/console/lib/values.js";
 import { fromWallTime, spanText, toWallTime } from "../../src/console/lib/time.js";
-import { scheduleInput, scheduleValues } from "../../src/console/schedules/schedule-values.js";
+import {
+  droppedCadenceFields,
+  scheduleInput,
+  scheduleValues,
+} from "../../src/console/schedules/schedule-values.js";
 import { extent, missedRuns, ticks } from "../../src/console/schedules/timeline-layout.js";
 import { writeRecords } from "../../src/records/export/write-records.js";
 import { minute, ok, startDuly } from "../support/harness.js";
@@ -55,13 +62,6 @@ describe("files", () => {
       exported += piece;
     expect(`\uFEFF${toCsv(records)}`).toBe(exported);
   });
-
-  test("an upload's encoding is read where it is certain, and asked for where it is not", () => {
-    expect(decodeFile(Buffer.from("\uFEFFBüro"), false)).toBe("Büro");
-    expect(decodeFile(Buffer.from("\uFEFFBüro", "utf16le"), false)).toBe("Büro");
-    expect(() => decodeFile(Buffer.from("Büro", "latin1"), false)).toThrow("it reads “Büro”");
-    expect(decodeFile(Buffer.from("Büro", "latin1"), true)).toBe("Büro");
-  });
 });
 
 test.each([
@@ -75,6 +75,93 @@ test.each([
   );
   const inputs = [scheduleInput(scheduleValues(definition))];
   expect(await client.saveSchedules({ inputs })).toMatchObject({ changed: 0, unchanged: 1 });
+});
+
+describe("an editor keeps what it does not show", () => {
+  const window = { last: 7, unit: "DAY", includeCurrent: true, timeZone: "UTC", later: 1 };
+  const webhook = { url: "https://a.example/", headers: [], secret: "whsec_a", later: [410] };
+  const schedule: any = {
+    name: "spaced ",
+    cadence: { cron: "0 9 * * *", timeZone: "UTC", later: { dates: ["2026-12-25"] } },
+    action: { webhook },
+    payload: { kept: 1, removed: 2 },
+    window,
+    later: "x",
+  };
+  const save = (saved, edits) =>
+    JSON.parse(JSON.stringify(scheduleInput({ ...scheduleValues(saved), ...edits })));
+
+  test("at every level of a schedule", () => {
+    const edits = {
+      "cadence.cron": "5 9 * * *",
+      "action.webhook.url": "https://a.example/v2",
+      "window.last": "8",
+      payload: '{"kept": 1}',
+    };
+    expect(save(schedule, edits)).toEqual({
+      ...schedule,
+      cadence: { ...schedule.cadence, cron: "5 9 * * *" },
+      action: { webhook: { ...webhook, url: "https://a.example/v2" } },
+      window: { ...window, last: 8 },
+      payload: { kept: 1 },
+    });
+  });
+
+  test("whole kinds too, until another kind is chosen", () => {
+    const saved = { ...schedule, cadence: { rule: "R", timeZone: "UTC" }, action: { other: {} } };
+    expect(save(saved, { "cadence.end": minute(5) })).toEqual({
+      ...saved,
+      cadence: { ...saved.cadence, end: minute(5) },
+    });
+    const edits = { cadence: "every", "cadence.every": "1h", action: "task", "action.task": "t" };
+    expect(save(saved, edits)).toEqual({
+      ...saved,
+      cadence: { every: "1h" },
+      action: { task: "t" },
+    });
+    expect(droppedCadenceFields({ ...scheduleValues(saved), ...edits })).toEqual(["rule"]);
+    expect(save(saved, { action: "none" }).action).toBeUndefined();
+  });
+
+  test("in a filter and its conditions", () => {
+    const where = [
+      { field: "spaced ", op: "EQ", value: " 1e400", later: true },
+      { field: "n", op: "GT", value: 2 ** 60, later: false },
+    ];
+    const saved: any = { name: "f", collection: "c", window, where, later: [{ op: "SUM" }] };
+    expect(filterInput({ ...filterValues(saved), "where.1.op": "LT" })).toEqual({
+      ...saved,
+      where: [where[0], { ...where[1], op: "LT" }],
+    });
+  });
+});
+
+test("typed numbers are kept exactly, or refused", () => {
+  for (const a of ["1e400", "[-1E+400]", '{"a": 1e-400}', "12345678901234567891"])
+    expect(() => json({ a }, "a")).toThrow("cannot be kept exactly");
+  expect(json({ a: '["1e400", 0.0, 0e5, -1.5e3, true, false]' }, "a")).toEqual([
+    "1e400",
+    0,
+    0,
+    -1500,
+    true,
+    false,
+  ]);
+  expect(["0", "4KiB", "1.5 mib", "12 bytes"].map((a) => byteCount({ a }, "a"))).toEqual([
+    0, 4096, 1_572_864, 12,
+  ]);
+  for (const a of ["4KB", "1.5", "-1", "KiB"]) expect(() => byteCount({ a }, "a")).toThrow("4KiB");
+});
+
+test.each([
+  ["name is empty. Give it a name.", "“Name” is empty. Give it a name."],
+  ['No "options.keyField". Give options.keyField.', 'No "options.keyField". Give “Key column”.'],
+  ["Once, at 2026-03-10T09:00:00Z", "Once, at 10 Mar 2026, 18:00"],
+  ["Write it like 2026-03-10T09:00:00Z.", "Write it like 2026-03-10T09:00:00Z."],
+  ["It is PAUSED. Set catchUpLimit.", "It is “Paused”. Set “Catch-up limit”."],
+])("the message %s is put in the page's words", (message, expected) => {
+  const labels = new Map(Object.entries({ name: "Name", "options.keyField": "Key column" }));
+  expect(reword({ message }, "Asia/Tokyo", labels)).toBe(expected);
 });
 
 test("wall times follow the chosen zone across a clock change", () => {

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from "node:http";
+import { createServer as createSecureServer, type ServerOptions } from "node:https";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { Webhook } from "standardwebhooks";
@@ -23,8 +24,12 @@ export type Answer =
   | ((response: ServerResponse, delivery: Delivery) => unknown);
 
 /** A webhook receiver on loopback. It gives `answers` in turn, and then `otherwise`. */
-export async function startReceiver(answers: Answer[] = [], { host = "127.0.0.1" } = {}) {
-  const server = createServer(async (request, response) => {
+export async function startReceiver(
+  answers: Answer[] = [],
+  { host = "127.0.0.1", tls = null as ServerOptions | null } = {},
+) {
+  const server = tls ? createSecureServer(tls) : createServer();
+  server.on("request", async (request, response) => {
     const raw = await text(request).catch(() => null);
     if (raw === null) return;
     const { headers, url: path } = request;
@@ -41,7 +46,7 @@ export async function startReceiver(answers: Answer[] = [], { host = "127.0.0.1"
   const { port } = server.address() as AddressInfo;
 
   const receiver = {
-    url: `http://${host.includes(":") ? `[${host}]` : host}:${port}/hook`,
+    url: `${tls ? "https" : "http"}://${host.includes(":") ? `[${host}]` : host}:${port}/hook`,
     port,
     secret: SECRET,
     deliveries: [] as Delivery[],

@@ -1,11 +1,136 @@
 import type { VNode } from "preact";
-import { Page } from "../ui/page.js";
-import { EventList } from "./event-list.js";
+import type { EventWhere } from "../../client/index.js";
+import { oneOf, setParams } from "../lib/route.js";
+import { useQuery } from "../lib/use-query.js";
+import { ORIGINS, plural, STATUSES } from "../lib/words.js";
+import { Picker, Search } from "../ui/controls.js";
+import { DialogButton } from "../ui/dialog.js";
+import { Form } from "../ui/form.js";
+import { Await, Card, Empty, Page } from "../ui/page.js";
+import { Pager, useCursor } from "../ui/table.js";
+import { EventTable } from "./event-table.js";
 
 export function EventsPage({ params }: { params: URLSearchParams }): VNode {
   return (
     <Page title="Events" lead="Every execution, newest first.">
       <EventList params={params} />
     </Page>
+  );
+}
+
+/** Events, newest first, narrowed by the address: one schedule's, or everyone's. */
+export function EventList({
+  schedule,
+  params,
+}: {
+  schedule?: string;
+  params: URLSearchParams;
+}): VNode {
+  const status = oneOf(STATUSES, params.get("status"));
+  const origin = oneOf(ORIGINS, params.get("origin"));
+  const prefix = params.get("prefix") || undefined;
+  const lateBy = params.get("lateBy") || undefined;
+  const where: EventWhere = {
+    schedule,
+    prefix,
+    lateBy,
+    status: status && [status],
+    origin: origin && [origin],
+  };
+  const cursor = useCursor("events", where);
+  const variables = {
+    where,
+    order: "NEWEST_FIRST",
+    first: schedule ? 15 : 30,
+    after: cursor.after,
+  } as const;
+  const query = useQuery((client) => client.events(variables), variables);
+  const total = query.stale ? 0 : (query.data?.totalCount ?? 0);
+
+  const controls = (
+    <>
+      {!schedule && (
+        <Search value={prefix ?? ""} onSearch={(text) => setParams({ prefix: text })} />
+      )}
+      <Picker
+        label="Status"
+        value={status}
+        options={{ "": "Any status", ...STATUSES }}
+        onPick={(value) => setParams({ status: value })}
+      />
+      <Picker
+        label="Origin"
+        value={origin}
+        options={{ "": "Any origin", ...ORIGINS }}
+        onPick={(value) => setParams({ origin: value })}
+      />
+      {lateBy && (
+        <button
+          type="button"
+          title="Remove this condition"
+          onClick={() => setParams({ lateBy: null })}
+        >
+          Late by {lateBy} ×
+        </button>
+      )}
+      {total > 0 && (status === "FAILED" || status === "CANCELLED") && (
+        <Bulk verb="Retry" where={where} total={total} />
+      )}
+      {total > 0 && status === "PENDING" && <Bulk verb="Cancel" where={where} total={total} />}
+    </>
+  );
+  return (
+    <Card title={schedule && "Events"} actions={controls}>
+      <Await query={query}>
+        {(page) => (
+          <>
+            {page.nodes.length > 0 ? (
+              <EventTable label="Events" events={page.nodes} oneSchedule={schedule !== undefined} />
+            ) : (status ?? origin ?? prefix ?? lateBy) ? (
+              <Empty title="No event matches" />
+            ) : (
+              <Empty title="Nothing has run yet">
+                <p>
+                  An event is one execution. Each trigger that fires makes one, and so does “Run
+                  now” on a schedule.
+                </p>
+              </Empty>
+            )}
+            <Pager cursor={cursor} of={page} />
+          </>
+        )}
+      </Await>
+    </Card>
+  );
+}
+
+function Bulk({
+  verb,
+  where,
+  total,
+}: {
+  verb: "Retry" | "Cancel";
+  where: EventWhere;
+  total: number;
+}): VNode {
+  const retries = verb === "Retry";
+  return (
+    <DialogButton label={`${verb} all…`} title={`${verb} ${plural(total, "event")}?`}>
+      <Form
+        label={`${verb} all`}
+        danger={!retries}
+        submit={(_, client) =>
+          retries ? client.retryEvents({ where }) : client.cancelEvents({ where })
+        }
+        done={({ changed }) => `${retries ? "Retrying" : "Cancelled"} ${plural(changed, "event")}.`}
+      >
+        <p>
+          This covers every event that matches, on all pages.{" "}
+          {retries
+            ? "Each gets a fresh set of attempts."
+            : "A cancelled event can be retried later."}
+        </p>
+      </Form>
+    </DialogButton>
   );
 }

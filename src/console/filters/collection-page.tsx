@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { CollectionPageDocument } from "../generated/graphql.js";
-import { go, href } from "../lib/route.js";
+import { href } from "../lib/route.js";
 import { useQuery } from "../lib/use-query.js";
 import { plural } from "../lib/words.js";
 import { WriteLink } from "../ui/controls.js";
@@ -28,10 +28,8 @@ export function CollectionPage({ name }: { name: string }): VNode {
           danger
           label="Delete"
           submit={(_, client) => client.deleteCollection({ name })}
-          done={() => {
-            go(["filters"]);
-            return `Deleted ${name}.`;
-          }}
+          done={() => `Deleted ${name}.`}
+          next={() => href(["filters"])}
         >
           <p>All its records go with it. This cannot be undone.</p>
         </Form>

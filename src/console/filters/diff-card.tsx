@@ -1,19 +1,21 @@
 import type { VNode } from "preact";
 import type { Client, DataRecord, Held } from "../../client/index.js";
 import type { ChangesFragment } from "../generated/graphql.js";
+import { useSession } from "../lib/session.js";
 import { useQuery } from "../lib/use-query.js";
 import { count } from "../lib/words.js";
 import { Await, Card } from "../ui/page.js";
-import { Pager, Table, useCursor } from "../ui/table.js";
+import { type Cursor, Pager, Table, useCursor } from "../ui/table.js";
 import { HeldNotice } from "../ui/values.js";
 import { cellsOf, cellText, columnsOf } from "./files.js";
-import { RecordTable } from "./records.js";
+import { RecordTable, recordTimeText } from "./records.js";
 
 type Part = "entered" | "left" | "changed";
 
 interface DiffProps {
   title: string;
   inputs: unknown;
+  cursors: Record<Part, Cursor>;
   load: (
     client: Client,
     cursors: Record<Part, string | undefined>,
@@ -22,12 +24,15 @@ interface DiffProps {
 
 const TITLES: Record<Part, string> = { entered: "Entered", left: "Left", changed: "Changed" };
 
-export function DiffCard({ title, inputs, load }: DiffProps): VNode {
-  const cursors = {
-    entered: useCursor(inputs),
-    left: useCursor(inputs),
-    changed: useCursor(inputs),
+export function useDiffCursors(inputs: unknown): Record<Part, Cursor> {
+  return {
+    entered: useCursor("entered", inputs),
+    left: useCursor("left", inputs),
+    changed: useCursor("changed", inputs),
   };
+}
+
+export function DiffCard({ title, inputs, cursors, load }: DiffProps): VNode {
   const after = {
     entered: cursors.entered.after,
     left: cursors.left.after,
@@ -76,9 +81,10 @@ export function DiffCard({ title, inputs, load }: DiffProps): VNode {
 }
 
 function Edit({ before, after }: { before: DataRecord; after: DataRecord }): VNode {
+  const { zone } = useSession();
   const [old, now] = [cellsOf(before), cellsOf(after)];
   const fields: [string, unknown, unknown][] = [
-    ["time", before.time, after.time],
+    ["time", recordTimeText(before, zone), recordTimeText(after, zone)],
     ...columnsOf([before, after]).map((column): [string, unknown, unknown] => [
       column,
       old.get(column),

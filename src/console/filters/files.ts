@@ -1,26 +1,6 @@
+// Records as columns, for a table on the page and for a CSV download.
+import { stringify } from "csv-stringify/browser/esm/sync";
 import type { DataRecord } from "../../client/index.js";
-import { FieldError } from "../lib/values.js";
-
-/** The API takes text, so the file is decoded here. An encoding that is only likely needs consent. */
-export function decodeFile(bytes: Uint8Array, allowWindows1252: boolean): string {
-  const [first, second] = bytes;
-  if ((first === 0xff && second === 0xfe) || (first && second === 0))
-    return new TextDecoder("utf-16le").decode(bytes);
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second))
-    return new TextDecoder("utf-16be").decode(bytes);
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    const text = new TextDecoder("windows-1252").decode(bytes);
-    if (allowWindows1252) return text;
-    const odd = text.search(/\P{ASCII}/u);
-    const sample = text.slice(Math.max(0, odd - 20), odd + 20).replaceAll(/\s+/g, " ");
-    throw new FieldError(
-      "windows1252",
-      `The file is not UTF-8. As Windows-1252 it reads “${sample}”. If that looks right, tick this box; if not, save the file as UTF-8.`,
-    );
-  }
-}
 
 /** A record's data by column. Data that is not an object is one column. */
 export function cellsOf({ data }: DataRecord): Map<string, unknown> {
@@ -47,18 +27,20 @@ export function toCsv(records: DataRecord[]): string {
     const cells = cellsOf(record);
     return [record.key, record.time, ...columns.map((column) => cellText(cells.get(column)))];
   });
-  return [["_key", "_time", ...columns], ...rows]
-    .map((row) => `${row.map(csvCell).join(",")}\r\n`)
-    .join("");
+  return stringify([["_key", "_time", ...columns], ...rows], {
+    cast: { string: guardFormula },
+    record_delimiter: "\r\n",
+    // Some spreadsheets also split at semicolons and tabs, or trim what is not in quotes.
+    quoted_match: /[;\t\r\n]|^\s|\s$/,
+  });
 }
 
 const LIKE_A_FORMULA = /^'*(?:[\t\r\n]|\s*[-=+@－＝＋＠])/;
 const NEGATIVE_NUMBER = /^-(?:\d+(?:\.\d+)?|\.\d+)(?:e[-+]?\d+)?$/i;
 
-/** A spreadsheet would run a cell that starts like a formula; an apostrophe keeps it text. */
-function csvCell(text: string): string {
-  const safe = LIKE_A_FORMULA.test(text) && !NEGATIVE_NUMBER.test(text) ? `'${text}` : text;
-  return /[",;\t\r\n]|^\s|\s$/.test(safe) ? `"${safe.replaceAll('"', '""')}"` : safe;
+/** Keeps a formula text. The library's `escape_formulas` would do that to negative numbers too. */
+function guardFormula(text: string): string {
+  return LIKE_A_FORMULA.test(text) && !NEGATIVE_NUMBER.test(text) ? `'${text}` : text;
 }
 
 export function saveCsv(name: string, records: DataRecord[]): void {

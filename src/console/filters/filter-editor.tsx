@@ -1,15 +1,14 @@
 import type { VNode } from "preact";
 import { useContext } from "preact/hooks";
-import type { ConditionInput, Filter, Operator } from "../../client/index.js";
-import { go, href } from "../lib/route.js";
+import type { ConditionInput, Filter, FilterInput, Operator } from "../../client/index.js";
+import { checkUnchanged, SAVED, savedIn, withEdits } from "../lib/definitions.js";
+import { href } from "../lib/route.js";
 import { useQuery } from "../lib/use-query.js";
-import { useReplaceGuard } from "../lib/use-replace-guard.js";
-import { type Values } from "../lib/values.js";
-import { SelectField, TextField } from "../ui/fields.js";
+import { isJson, json, text, type Values } from "../lib/values.js";
+import { NameField, SelectField, TextField } from "../ui/fields.js";
 import { Form, FormContext } from "../ui/form.js";
 import { Await, Card, NotFound, Page } from "../ui/page.js";
-import { WindowFields } from "./window-fields.js";
-import { windowInput, windowValues } from "./window-values.js";
+import { WindowFields, windowInput, windowValues } from "./window-fields.js";
 
 export const OPERATORS: Record<Operator, string> = {
   EQ: "is",
@@ -22,7 +21,7 @@ export const OPERATORS: Record<Operator, string> = {
   CONTAINS: "contains",
   EXISTS: "exists",
 };
-const PARTS = ["field", "op", "value"];
+const PARTS = ["field", "op", "value", SAVED];
 
 export function FilterEditor({
   name,
@@ -52,7 +51,6 @@ export function FilterEditor({
 
 function FilterForm({ name, initial }: { name?: string; initial: Values }): VNode {
   const collections = useQuery((client) => client.collections(), null, "slow").data?.nodes;
-  const guard = useReplaceGuard("filter", name ? initial : null);
   const parent = { label: name ?? "Filters", href: href(name ? ["filters", name] : ["filters"]) };
   return (
     <Page title={name ? "Edit filter" : "New filter"} parent={parent}>
@@ -61,24 +59,18 @@ function FilterForm({ name, initial }: { name?: string; initial: Values }): VNod
         label="Save filter"
         cancelHref={parent.href}
         submit={async (values, client) => {
-          const input = {
-            name: values.name ?? "",
-            collection: values.collection ?? "",
-            window: windowInput(values),
-            where: conditions(values),
-          };
+          const input = filterInput(values);
           const stored = await client.filter({ name: input.name });
-          guard(stored && filterValues(stored.definition));
+          checkUnchanged("filter", values, stored?.definition);
           return client.saveFilter({ input });
         }}
-        done={(filter) => {
-          go(["filters", filter.name]);
-          return "Saved.";
-        }}
+        done={() => "Saved."}
+        next={(filter) => href(["filters", filter.name])}
+        valuesOf={(filter) => filterValues(filter.definition)}
       >
         <Card>
           <div class="fields">
-            <TextField name="name" label="Name" readOnly={name !== undefined} />
+            <NameField />
             <TextField
               name="collection"
               label="Collection"
@@ -137,36 +129,61 @@ function ConditionFields(): VNode {
   );
 }
 
-function filterValues({ name, collection, window, where }: Filter["definition"]): Values {
-  const values: Values = {
-    name,
-    collection,
-    ...windowValues(window),
-    conditions: String(where.length),
+type Definition = Filter["definition"];
+type Condition = Definition["where"][number];
+
+export function filterValues(definition: Definition): Values {
+  const { name, collection, window, where } = definition;
+  return Object.assign(
+    { name, collection, ...windowValues(window), conditions: String(where.length) },
+    { [SAVED]: JSON.stringify(definition) },
+    ...where.map((condition, index) => conditionValues(condition, `where.${index}.`)),
+  );
+}
+
+export function filterInput(values: Values): FilterInput {
+  const read = (from: Values): FilterInput => ({
+    name: text(from, "name") ?? "",
+    collection: text(from, "collection") ?? "",
+    window: windowInput(from),
+  });
+  const saved = savedIn<Definition>(values);
+  return {
+    ...(saved ? withEdits(saved, read(filterValues(saved)), read(values)) : read(values)),
+    where: Array.from({ length: Number(values.conditions) }, (_, index) =>
+      conditionInput(values, `where.${index}.`),
+    ),
   };
-  where.forEach(({ field, op, value }, index) => {
-    const isPlainText =
-      typeof value === "string" && /^.+$/.test(value) && readValue(value) === value;
-    values[`where.${index}.field`] = field;
-    values[`where.${index}.op`] = op;
-    values[`where.${index}.value`] = isPlainText ? value : JSON.stringify(value);
-  });
-  return values;
 }
 
-function conditions(values: Values): ConditionInput[] {
-  return Array.from({ length: Number(values.conditions) }, (_, index) => {
-    const [field = "", op, value] = PARTS.map((part) => values[`where.${index}.${part}`]);
-    return { field, op: op as Operator, value: value ? readValue(value) : undefined };
-  });
+/** Each row carries its own saved condition, since removing a row renumbers the rest. */
+function conditionValues(condition: Condition, prefix: string): Values {
+  const { field, op, value } = condition;
+  const isPlainText = typeof value === "string" && /^\S(.*\S)?$/.test(value) && isText(value);
+  return {
+    [`${prefix}field`]: field,
+    [`${prefix}op`]: op,
+    [`${prefix}value`]: isPlainText ? value : JSON.stringify(value),
+    [prefix + SAVED]: JSON.stringify(condition),
+  };
 }
 
-function readValue(typed: string): unknown {
+function conditionInput(values: Values, prefix: string): ConditionInput {
+  const read = (from: Values): ConditionInput => {
+    const typed = text(from, `${prefix}value`);
+    return {
+      field: text(from, `${prefix}field`) ?? "",
+      op: from[`${prefix}op`] as Operator,
+      value: typed && isText(typed) ? typed : json(from, `${prefix}value`),
+    };
+  };
+  const saved = savedIn<Condition>(values, prefix + SAVED);
+  return saved
+    ? withEdits(saved, read(conditionValues(saved, prefix)), read(values))
+    : read(values);
+}
+
+function isText(typed: string): boolean {
   // A long key of digits would lose its last ones as a number.
-  if (/^\d+$/.test(typed) && !Number.isSafeInteger(Number(typed))) return typed;
-  try {
-    return JSON.parse(typed);
-  } catch {
-    return typed;
-  }
+  return !isJson(typed) || (/^\d+$/.test(typed) && !Number.isSafeInteger(Number(typed)));
 }

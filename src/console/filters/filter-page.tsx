@@ -1,26 +1,27 @@
 import type { VNode } from "preact";
+import { useLayoutEffect } from "preact/hooks";
 import type { Filter } from "../../client/index.js";
 import {
   FilterPageDocument,
   LiveDiffDocument,
   LivePageDocument,
-  LiveSummaryDocument,
+  type LivePageQuery,
   SnapshotListDocument,
   SnapshotSummaryDocument,
 } from "../generated/graphql.js";
-import { go, href, setParams } from "../lib/route.js";
+import { href, setParams, useHistoryState } from "../lib/route.js";
 import { useSession } from "../lib/session.js";
 import { fromWallTime, readInstant, toWallTime } from "../lib/time.js";
-import { useQuery } from "../lib/use-query.js";
+import { type Loaded, useQuery } from "../lib/use-query.js";
 import { count, plural } from "../lib/words.js";
 import { ActionButton, WriteLink } from "../ui/controls.js";
 import { DialogButton } from "../ui/dialog.js";
 import { Form } from "../ui/form.js";
 import { Await, Card, Empty, Facts, NotFound, Page } from "../ui/page.js";
 import { Pager, Table, useCursor } from "../ui/table.js";
-import { HeldNotice, Time, WindowText } from "../ui/values.js";
-import { DiffCard } from "./diff-card.js";
-import { DownloadButton, RecordsCard } from "./records.js";
+import { HeldNotice, Time, Warnings, WindowText } from "../ui/values.js";
+import { DiffCard, useDiffCursors } from "./diff-card.js";
+import { DownloadButton, RecordList, RECORDS_PER_PAGE } from "./records.js";
 import { DownloadSnapshot, SnapshotFacts } from "./snapshot-page.js";
 import { UploadButton } from "./upload-dialog.js";
 
@@ -53,12 +54,31 @@ function FilterView({
   at: string;
   since: string | undefined;
 }): VNode {
-  const { name } = filter;
+  const { name, savedAt } = filter;
+  const recordCursor = useCursor("records", [at, savedAt]);
+  const diffCursors = useDiffCursors([at, savedAt, since]);
+  const cursors = [recordCursor, ...Object.values(diffCursors)];
+
+  // A list's later pages stay in the window of its first, so the whole page stays there with them.
+  const [firstPageAt, setFirstPageAt] = useHistoryState<string>("anchor");
+  const isPaging = cursors.some(({ page }) => page > 1);
+  const shownAt = isPaging ? (firstPageAt ?? at) : at;
+  const variables = { name, at: shownAt, first: RECORDS_PER_PAGE, after: recordCursor.after };
+  const live = useQuery(
+    async (client) => (await client.request(LivePageDocument, variables)).runFilter,
+    [variables, savedAt],
+    "slow",
+  );
+  const run = live.data?.__typename === "LiveRun" ? live.data : null;
+  useLayoutEffect(() => {
+    if (run && !isPaging) setFirstPageAt(run.window.anchor);
+  }, [run?.window.anchor, isPaging]);
+
   const actions = (
     <>
       <ActionButton
         primary
-        run={(client) => client.takeSnapshot({ filter: name, at })}
+        run={(client) => client.takeSnapshot({ filter: name, at: shownAt })}
         done={(snapshot) => {
           setParams({ since: null });
           return `Froze ${plural(snapshot.count, "record")}.`;
@@ -73,10 +93,8 @@ function FilterView({
           danger
           label="Delete"
           submit={(_, client) => client.deleteFilter({ name })}
-          done={() => {
-            go(["filters"]);
-            return `Deleted ${name}.`;
-          }}
+          done={() => `Deleted ${name}.`}
+          next={() => href(["filters"])}
         >
           <p>Its collection and records stay.</p>
         </Form>
@@ -90,8 +108,17 @@ function FilterView({
       lead={filter.inWords}
       actions={actions}
     >
+      <Warnings of={filter} />
+      {shownAt !== at && at === "now" && (
+        <p class="notice info row">
+          The window stays as it was while you page through it.
+          <button type="button" onClick={() => cursors.forEach((cursor) => cursor.reset())}>
+            Back to now
+          </button>
+        </p>
+      )}
       <div class="pair">
-        <Live name={name} at={at} />
+        <Live name={name} at={at} query={live} />
         {since ? (
           <Frozen id={since} />
         ) : (
@@ -105,53 +132,49 @@ function FilterView({
           </Card>
         )}
       </div>
-      {since && (
+      {since && run && (
         <DiffCard
           title="Live, against the snapshot"
-          inputs={[name, at, since]}
-          load={async (client, cursors) => {
-            const { runFilter: run } = await client.request(LiveDiffDocument, {
-              name,
-              at,
-              since,
-              ...cursors,
-            });
-            return run.__typename === "Held" ? run : run.diff;
+          inputs={[name, run.window.from, run.window.to, savedAt, since]}
+          cursors={diffCursors}
+          load={async (client, after) => {
+            const asked = { name, at: run.window.anchor, since, ...after };
+            const { runFilter } = await client.request(LiveDiffDocument, asked);
+            return runFilter.__typename === "Held" ? runFilter : runFilter.diff;
           }}
         />
       )}
-      <RecordsCard
-        title="Live records"
-        inputs={[name, at]}
-        load={async (client, page) => {
-          const { runFilter: run } = await client.request(LivePageDocument, { name, at, ...page });
-          return run.__typename === "LiveRun" ? run.records : null;
-        }}
-      />
+      {run && (
+        <Card title="Live records">
+          <RecordList label="Live records" page={run.records} cursor={recordCursor} />
+        </Card>
+      )}
       {since && <Snapshots name={name} since={since} />}
     </Page>
   );
 }
 
-function Live({ name, at }: { name: string; at: string }): VNode {
+interface LiveProps {
+  name: string;
+  at: string;
+  query: Loaded<LivePageQuery["runFilter"]>;
+}
+
+function Live({ name, at, query }: LiveProps): VNode {
   const { zone } = useSession();
-  const query = useQuery(
-    (client) => client.request(LiveSummaryDocument, { name, at }),
-    [name, at],
-    "slow",
-  );
+  const anchor = query.data?.__typename === "LiveRun" ? query.data.window.anchor : at;
   return (
     <Card
       title="Live"
       actions={
         <DownloadButton
           name={name}
-          records={(client, page) => client.iterate.liveRecords({ name, at, ...page })}
+          records={(client, page) => client.iterate.liveRecords({ name, at: anchor, ...page })}
         />
       }
     >
       <Await query={query}>
-        {({ runFilter: run }) =>
+        {(run) =>
           run.__typename === "Held" ? (
             <HeldNotice held={run} />
           ) : (
@@ -160,6 +183,7 @@ function Live({ name, at }: { name: string; at: string }): VNode {
                 <strong>{count(run.count)}</strong> {run.count === 1 ? "record" : "records"}
               </p>
               <Facts of={{ Window: <WindowText window={run.window} /> }} />
+              <Warnings of={run} />
             </>
           )
         }
@@ -207,7 +231,7 @@ function Frozen({ id }: { id: string }): VNode {
 }
 
 function Snapshots({ name, since }: { name: string; since: string }): VNode {
-  const cursor = useCursor();
+  const cursor = useCursor("snapshots");
   const variables = { name, first: 10, after: cursor.after };
   const query = useQuery((client) => client.request(SnapshotListDocument, variables), variables);
   return (
@@ -222,15 +246,15 @@ function Snapshots({ name, since }: { name: string; since: string }): VNode {
                 rowKey={(snapshot) => snapshot.id}
                 columns={[
                   {
-                    title: "Taken",
+                    title: "Window",
                     kind: "lead",
-                    cell: ({ id, takenAt }) => (
+                    cell: ({ id, window }) => (
                       <a href={href(["snapshots", id])}>
-                        <Time at={takenAt} />
+                        <WindowText window={window} />
                       </a>
                     ),
                   },
-                  { title: "Window", cell: (snapshot) => <WindowText window={snapshot.window} /> },
+                  { title: "Taken", cell: (snapshot) => <Time at={snapshot.takenAt} /> },
                   { title: "Records", kind: "number", cell: (snapshot) => count(snapshot.count) },
                   {
                     title: "Compare",

@@ -29,7 +29,7 @@ export function FiltersPage(): VNode {
 }
 
 function Filters(): VNode {
-  const cursor = useCursor();
+  const cursor = useCursor("filters");
   const variables = { first: 20, after: cursor.after };
   const query = useQuery((client) => client.filters(variables), variables, "slow");
   return (
@@ -75,7 +75,7 @@ function Filters(): VNode {
 }
 
 function Collections(): VNode {
-  const cursor = useCursor();
+  const cursor = useCursor("collections");
   const variables = { first: 20, after: cursor.after };
   const query = useQuery((client) => client.collections(variables), variables, "slow");
   return (

@@ -1,15 +1,22 @@
 import type { VNode } from "preact";
 import type { Client, DataRecord } from "../../client/index.js";
 import type { RecordPageFragment } from "../generated/graphql.js";
+import { timeText } from "../lib/time.js";
 import { useQuery } from "../lib/use-query.js";
 import { plural } from "../lib/words.js";
 import { ActionButton } from "../ui/controls.js";
 import { Await, Card, Empty } from "../ui/page.js";
-import { Pager, Table, useCursor } from "../ui/table.js";
+import { type Cursor, Pager, Table, useCursor } from "../ui/table.js";
 import { Time } from "../ui/values.js";
 import { cellsOf, cellText, columnsOf, saveCsv } from "./files.js";
 
 const MOST_COLUMNS = 40;
+export const RECORDS_PER_PAGE = 20;
+
+/** A plain date has no zone, so it is shown as it is. */
+export function recordTimeText({ time }: DataRecord, zone: string): string {
+  return time.includes("T") ? timeText(time, zone) : time;
+}
 
 export function RecordTable({ label, records }: { label: string; records: DataRecord[] }): VNode {
   const columns = columnsOf(records);
@@ -22,7 +29,6 @@ export function RecordTable({ label, records }: { label: string; records: DataRe
         rowKey={(record) => record.key}
         columns={[
           { title: "Key", cell: (record) => <strong>{record.key}</strong> },
-          // A plain date has no zone, so it is shown as it is.
           { title: "Time", cell: ({ time }) => (time.includes("T") ? <Time at={time} /> : time) },
           ...columns.slice(0, MOST_COLUMNS).map((title) => ({
             title,
@@ -56,27 +62,38 @@ interface RecordsCardProps {
 }
 
 export function RecordsCard({ title, inputs, load }: RecordsCardProps): VNode {
-  const cursor = useCursor(inputs);
+  const cursor = useCursor("records", inputs);
   const query = useQuery(
-    async (client) => (await load(client, { first: 20, after: cursor.after })) ?? null,
+    async (client) =>
+      (await load(client, { first: RECORDS_PER_PAGE, after: cursor.after })) ?? null,
     [inputs, cursor.after],
     "slow",
   );
   return (
     <Card title={title}>
       <Await query={query}>
-        {(page) => (
-          <>
-            {page?.nodes.length ? (
-              <RecordTable label={title} records={page.nodes} />
-            ) : (
-              <Empty title="No records" />
-            )}
-            {page && <Pager cursor={cursor} of={page} />}
-          </>
-        )}
+        {(page) => <RecordList label={title} page={page} cursor={cursor} />}
       </Await>
     </Card>
+  );
+}
+
+interface RecordListProps {
+  label: string;
+  page: RecordPageFragment | null;
+  cursor: Cursor;
+}
+
+export function RecordList({ label, page, cursor }: RecordListProps): VNode {
+  return (
+    <>
+      {page?.nodes.length ? (
+        <RecordTable label={label} records={page.nodes} />
+      ) : (
+        <Empty title="No records" />
+      )}
+      {page && <Pager cursor={cursor} of={page} />}
+    </>
   );
 }
 

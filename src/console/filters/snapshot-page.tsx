@@ -5,16 +5,15 @@ import {
   SnapshotPageDocument,
   SnapshotSummaryDocument,
 } from "../generated/graphql.js";
-import { go, href } from "../lib/route.js";
-import { useSession } from "../lib/session.js";
-import { timeText } from "../lib/time.js";
+import { href } from "../lib/route.js";
+import { timeText, toWallTime } from "../lib/time.js";
 import { useQuery } from "../lib/use-query.js";
 import { count } from "../lib/words.js";
 import { DialogButton } from "../ui/dialog.js";
 import { Form } from "../ui/form.js";
 import { Await, Card, Facts, NotFound, Page } from "../ui/page.js";
 import { Time, WindowText } from "../ui/values.js";
-import { DiffCard } from "./diff-card.js";
+import { DiffCard, useDiffCursors } from "./diff-card.js";
 import { OPERATORS } from "./filter-editor.js";
 import { DownloadButton, RecordsCard } from "./records.js";
 
@@ -30,8 +29,13 @@ export function SnapshotPage({ id }: { id: string }): VNode {
 }
 
 function SnapshotView({ snapshot }: { snapshot: Snapshot }): VNode {
-  const { zone } = useSession();
-  const { id, filter, previous } = snapshot;
+  const {
+    id,
+    filter,
+    previous,
+    window: { from, to, timeZone },
+  } = snapshot;
+  const cursors = useDiffCursors(id);
   const actions = (
     <>
       <a class="button" href={href(["filters", filter.name], { since: id })}>
@@ -43,10 +47,8 @@ function SnapshotView({ snapshot }: { snapshot: Snapshot }): VNode {
           danger
           label="Delete"
           submit={(_, client) => client.deleteSnapshot({ id })}
-          done={() => {
-            go(["filters", filter.name]);
-            return "Deleted the snapshot.";
-          }}
+          done={() => "Deleted the snapshot."}
+          next={() => href(["filters", filter.name])}
         >
           <p>This cannot be undone: the records as they were then cannot be frozen again.</p>
         </Form>
@@ -55,7 +57,7 @@ function SnapshotView({ snapshot }: { snapshot: Snapshot }): VNode {
   );
   return (
     <Page
-      title={`Snapshot of ${timeText(snapshot.takenAt, zone)}`}
+      title={`Snapshot of ${timeText(from, timeZone)} until ${timeText(to, timeZone)}`}
       parent={{ label: filter.name, href: href(["filters", filter.name]) }}
       lead="Frozen: nothing that happens later changes it."
       actions={actions}
@@ -67,8 +69,9 @@ function SnapshotView({ snapshot }: { snapshot: Snapshot }): VNode {
         <DiffCard
           title="Against the snapshot before"
           inputs={[id, previous.id]}
-          load={async (client, cursors) =>
-            (await client.request(SnapshotDiffDocument, { id, since: previous.id, ...cursors }))
+          cursors={cursors}
+          load={async (client, after) =>
+            (await client.request(SnapshotDiffDocument, { id, since: previous.id, ...after }))
               .snapshot?.diff
           }
         />
@@ -106,13 +109,17 @@ export function SnapshotFacts({ snapshot }: { snapshot: Snapshot }): VNode {
 }
 
 export function DownloadSnapshot({
-  snapshot: { id, filter, takenAt },
+  snapshot: { id, filter, window },
 }: {
   snapshot: Snapshot;
 }): VNode {
+  // Such as 2026-03-10 at midnight, and 2026-03-10T093000 otherwise: a file's name has no colons.
+  const [from, to] = [window.from, window.to].map((edge) =>
+    toWallTime(edge, window.timeZone).replace("T00:00:00", "").replaceAll(":", ""),
+  );
   return (
     <DownloadButton
-      name={`${filter.name}-${takenAt.slice(0, 10)}`}
+      name={`${filter.name}-${from}-until-${to}`}
       records={(client, page) => client.iterate.snapshotRecords({ id, ...page })}
     />
   );

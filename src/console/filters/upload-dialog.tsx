@@ -6,9 +6,10 @@ import { count, enumLabels } from "../lib/words.js";
 import { DialogButton } from "../ui/dialog.js";
 import { CheckField, Field, SelectField, TextField, ZoneField } from "../ui/fields.js";
 import { Form } from "../ui/form.js";
-import { decodeFile } from "./files.js";
 
-const LARGEST_BYTES = 16 * 1024 * 1024;
+const FILE = "text";
+// As base64, this fits in a request of 16 MiB with room for the rest.
+const LARGEST_BYTES = 12_000_000;
 
 export function UploadButton({ collection = "" }: { collection?: string }): VNode {
   const picker = useRef<HTMLInputElement>(null);
@@ -18,21 +19,13 @@ export function UploadButton({ collection = "" }: { collection?: string }): VNod
         label="Import"
         initial={{ collection }}
         submit={async (values, client) => {
-          const file = picker.current?.files?.[0];
-          if (!file) throw new FieldError("text", "Choose a file.");
-          if (file.size > LARGEST_BYTES)
-            throw new FieldError(
-              "text",
-              "That is over the limit of 16 MiB. Use duly import, which has none.",
-            );
-          const content = decodeFile(
-            new Uint8Array(await file.arrayBuffer()),
-            values.windows1252 === "true",
-          );
-          return client.importRecords({
-            collection: values.collection ?? "",
-            text: content,
-            options: importOptions(values),
+          const options = importOptions(values);
+          const base64 = await readChosenFile(picker.current);
+          return client.importFile({
+            collection:
+              values.collection === collection ? collection : (text(values, "collection") ?? ""),
+            base64,
+            options,
           });
         }}
         done={({ added, changed, unchanged }) =>
@@ -40,7 +33,7 @@ export function UploadButton({ collection = "" }: { collection?: string }): VNod
         }
       >
         <Field
-          name="text"
+          name={FILE}
           label="File"
           choosable={false}
           hint="CSV, TSV, JSON or JSON Lines. All of it is imported, or none."
@@ -88,11 +81,29 @@ export function UploadButton({ collection = "" }: { collection?: string }): VNod
               hint="In a JSON document."
             />
             <CheckField name="options.rowKeys" label="Number the rows as keys" />
-            <CheckField name="windows1252" label="Read it as Windows-1252" />
           </div>
         </details>
       </Form>
     </DialogButton>
+  );
+}
+
+async function readChosenFile(picker: HTMLInputElement | null): Promise<string> {
+  const file = picker?.files?.[0];
+  if (!picker || !file) throw new FieldError(FILE, "Choose a file.");
+  if (file.size > LARGEST_BYTES)
+    throw new FieldError(FILE, "That is over the limit of 12 MB. Use duly import, which has none.");
+  const reader = new FileReader();
+  await new Promise((resolve) => {
+    reader.addEventListener("loadend", resolve);
+    reader.readAsDataURL(file);
+  });
+  if (typeof reader.result === "string") return reader.result.split(",")[1] ?? "";
+  // A browser refuses to read a file that was saved again after it was chosen.
+  picker.value = "";
+  throw new FieldError(
+    FILE,
+    "The file has changed or moved since you chose it. Choose the file again.",
   );
 }
 

@@ -1,13 +1,14 @@
 import type { VNode } from "preact";
 import { useContext } from "preact/hooks";
+import type { Filter, WindowInput } from "../../client/index.js";
+import { errorText } from "../lib/messages.js";
 import { useSession } from "../lib/session.js";
+import { WEEKDAYS } from "../lib/time.js";
 import { useQuery } from "../lib/use-query.js";
-import { text } from "../lib/values.js";
-import { enumLabels } from "../lib/words.js";
+import { flatten, isHeld, text, type Values, whole } from "../lib/values.js";
 import { RadioField, SelectField, TextField, ZoneField } from "../ui/fields.js";
 import { FormContext, WithPreview } from "../ui/form.js";
 import { WindowText } from "../ui/values.js";
-import { windowInput } from "./window-values.js";
 
 const UNITS = {
   MINUTE: "Minutes",
@@ -18,15 +19,7 @@ const UNITS = {
   QUARTER: "Quarters",
   YEAR: "Years",
 };
-const WEEKDAYS = enumLabels(
-  "MONDAY",
-  "TUESDAY",
-  "WEDNESDAY",
-  "THURSDAY",
-  "FRIDAY",
-  "SATURDAY",
-  "SUNDAY",
-);
+const WEEK_STARTS = Object.fromEntries(WEEKDAYS.map((day) => [day.toUpperCase(), day]));
 
 export function WindowFields(): VNode {
   const { zone } = useSession();
@@ -39,11 +32,11 @@ export function WindowFields(): VNode {
     Object.entries(values).filter(([name]) => name.startsWith("window")),
     "typed",
   );
-  const held = data?.__typename === "Held" && !stale ? data : null;
+  const isUnfinished = isHeld(data) && data.reason === "MISSING";
   return (
     <div class="with-preview">
       <div class="form">
-        <WithPreview held={held?.reason === "MISSING" ? null : held}>
+        <WithPreview result={stale || isUnfinished ? null : data}>
           <RadioField
             name="window"
             label="Written as"
@@ -72,7 +65,7 @@ export function WindowFields(): VNode {
               name="window.weekStart"
               label="Weeks start on"
               blank="Default (Monday)"
-              options={WEEKDAYS}
+              options={WEEK_STARTS}
             />
             <TextField
               name="window.fiscalYearStartMonth"
@@ -92,11 +85,35 @@ export function WindowFields(): VNode {
           </>
         ) : (
           <p class="hint">
-            {error?.message ??
-              "Once the window is complete, the dates that it means now appear here."}
+            {error
+              ? errorText(error)
+              : "Once the window is complete, the dates that it means now appear here."}
           </p>
         )}
       </div>
     </div>
   );
+}
+
+/** `window` holds which of the two spellings is chosen. */
+export function windowValues(window: Filter["definition"]["window"] | null): Values {
+  return { ...flatten(window, "window."), window: window?.from ? "math" : "last" };
+}
+
+export function windowInput(values: Values): WindowInput {
+  const shared: WindowInput = {
+    timeZone: text(values, "window.timeZone"),
+    weekStart: text<NonNullable<WindowInput["weekStart"]>>(values, "window.weekStart"),
+    fiscalYearStartMonth: whole(values, "window.fiscalYearStartMonth"),
+  };
+  if (values.window === "math") {
+    return { ...shared, from: text(values, "window.from"), to: text(values, "window.to") };
+  }
+  const includeCurrent = text(values, "window.includeCurrent");
+  return {
+    ...shared,
+    last: whole(values, "window.last"),
+    unit: text<NonNullable<WindowInput["unit"]>>(values, "window.unit"),
+    includeCurrent: includeCurrent === undefined ? undefined : includeCurrent === "true",
+  };
 }

@@ -229,6 +229,13 @@ export type TimelinePageQueryVariables = Exact<{
 
 export type TimelinePageQuery = { schedule: { triggers: { nodes: Array<{ scheduled: string, outcome: TriggerOutcome, skipReason: SkipReason | null, schedule: { id: string, name: string }, event: { id: string, origin: EventOrigin, status: EventStatus, actual: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
 
+export type EventCountsQueryVariables = Exact<{
+  name: string;
+}>;
+
+
+export type EventCountsQuery = { all: { totalCount: number }, pending: { totalCount: number } };
+
 export type ResumePreviewQueryVariables = Exact<{
   name: string;
   mode: CatchUpMode;
@@ -246,17 +253,6 @@ export type FilterPageQueryVariables = Exact<{
 
 
 export type FilterPageQuery = { filter: { __typename: 'Filter', id: string, name: string, inWords: string, savedAt: string, snapshots: { nodes: Array<{ id: string }> }, definition: { name: string, collection: string, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }> } } | null };
-
-export type LiveSummaryQueryVariables = Exact<{
-  name: string;
-  at?: string | null | undefined;
-}>;
-
-
-export type LiveSummaryQuery = { runFilter:
-    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
-    | { __typename: 'LiveRun', count: number, window: { anchor: string, from: string, to: string, timeZone: string } }
-   };
 
 export type SnapshotSummaryQueryVariables = Exact<{
   id: string;
@@ -283,8 +279,8 @@ export type LivePageQueryVariables = Exact<{
 
 
 export type LivePageQuery = { runFilter:
-    | { __typename: 'Held' }
-    | { __typename: 'LiveRun', records: { totalCount: number, nodes: Array<{ key: string, time: string, data: unknown }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } }
+    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+    | { __typename: 'LiveRun', count: number, window: { anchor: string, from: string, to: string, timeZone: string }, records: { totalCount: number, nodes: Array<{ key: string, time: string, data: unknown }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } }
    };
 
 export type SnapshotPageQueryVariables = Exact<{
@@ -1246,6 +1242,16 @@ fragment TriggerPage on TriggerConnection {
     ...PageInfo
   }
 }`) as unknown as TypedDocumentString<TimelinePageQuery, TimelinePageQueryVariables>;
+export const EventCountsDocument = new TypedDocumentString(`
+    query EventCounts($name: String!) {
+  all: events(where: {schedule: $name}, first: 1) {
+    totalCount
+  }
+  pending: events(where: {schedule: $name, status: [PENDING]}, first: 1) {
+    totalCount
+  }
+}
+    `) as unknown as TypedDocumentString<EventCountsQuery, EventCountsQueryVariables>;
 export const ResumePreviewDocument = new TypedDocumentString(`
     query ResumePreview($name: String!, $mode: CatchUpMode!) {
   previewResume(name: $name, mode: $mode) {
@@ -1316,33 +1322,6 @@ fragment Filter on Filter {
   inWords
   savedAt
 }`) as unknown as TypedDocumentString<FilterPageQuery, FilterPageQueryVariables>;
-export const LiveSummaryDocument = new TypedDocumentString(`
-    query LiveSummary($name: String!, $at: String) {
-  runFilter(name: $name, at: $at) {
-    __typename
-    ... on LiveRun {
-      window {
-        ...Window
-      }
-      count
-    }
-    ...Held
-  }
-}
-    fragment Held on Held {
-  __typename
-  held
-  reason
-  field
-  message
-  choices
-}
-fragment Window on Window {
-  anchor
-  from
-  to
-  timeZone
-}`) as unknown as TypedDocumentString<LiveSummaryQuery, LiveSummaryQueryVariables>;
 export const SnapshotSummaryDocument = new TypedDocumentString(`
     query SnapshotSummary($id: ID!) {
   snapshot(id: $id) {
@@ -1467,15 +1446,34 @@ export const LivePageDocument = new TypedDocumentString(`
   runFilter(name: $name, at: $at) {
     __typename
     ... on LiveRun {
+      window {
+        ...Window
+      }
+      count
       records(first: $first, after: $after) {
         ...RecordPage
       }
     }
+    ...Held
   }
 }
-    fragment PageInfo on PageInfo {
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment PageInfo on PageInfo {
   hasNextPage
   endCursor
+}
+fragment Window on Window {
+  anchor
+  from
+  to
+  timeZone
 }
 fragment DataRecord on DataRecord {
   key

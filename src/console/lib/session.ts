@@ -1,5 +1,5 @@
 import { createContext } from "preact";
-import { useContext } from "preact/hooks";
+import { useContext, useState } from "preact/hooks";
 import type { Client } from "../../client/index.js";
 
 export interface Session {
@@ -11,11 +11,19 @@ export interface Session {
   /** The zone in which times are shown and typed. */
   zone: string;
   /** Grows whenever something may have changed on the server. */
-  pulse: number;
+  refreshes: number;
   /** Grows after this console's own changes, and slowly otherwise: for costly queries. */
-  slowPulse: number;
+  slowRefreshes: number;
   refresh: () => void;
-  announce: (message: string, tone?: "good" | "bad") => void;
+  announce: (notice: Notice) => void;
+}
+
+export interface Notice {
+  text: string;
+  tone?: "good" | "warn" | "bad";
+  /** Good news that the user may not be looking for stays too. */
+  stays?: boolean;
+  href?: string | undefined;
 }
 
 export const SessionContext = createContext<Session | null>(null);
@@ -24,4 +32,25 @@ export function useSession(): Session {
   const session = useContext(SessionContext);
   if (!session) throw new Error("useSession needs a SessionContext.");
   return session;
+}
+
+type Area = "localStorage" | "sessionStorage";
+
+/** A setting that outlives a reload where the browser allows storage, and works without. */
+export function useStored(area: Area, name: string): [string, (value: string) => void] {
+  const key = `duly.${name}`;
+  const [value, setValue] = useState(() => orNull(() => window[area].getItem(key)) ?? "");
+  const store = (next: string): void => {
+    orNull(() => (next ? window[area].setItem(key, next) : window[area].removeItem(key)));
+    setValue(next);
+  };
+  return [value, store];
+}
+
+function orNull<Value>(action: () => Value): Value | null {
+  try {
+    return action();
+  } catch {
+    return null;
+  }
 }

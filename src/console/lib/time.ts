@@ -6,9 +6,47 @@ export const DAY = 24 * HOUR;
 
 export type Instant = string | number;
 
-export const BROWSER_ZONE = new Intl.DateTimeFormat().resolvedOptions().timeZone;
-export const ZONES = [...new Set(["UTC", BROWSER_ZONE, ...Intl.supportedValuesOf("timeZone")])];
+/** Chromium still lists these zones under names that IANA has replaced. */
+const RENAMED_ZONES = new Map(
+  Object.entries({
+    "Africa/Asmera": "Africa/Asmara",
+    "America/Buenos_Aires": "America/Argentina/Buenos_Aires",
+    "America/Coral_Harbour": "America/Atikokan",
+    "America/Godthab": "America/Nuuk",
+    "Asia/Calcutta": "Asia/Kolkata",
+    "Asia/Katmandu": "Asia/Kathmandu",
+    "Asia/Rangoon": "Asia/Yangon",
+    "Asia/Saigon": "Asia/Ho_Chi_Minh",
+    "Atlantic/Faeroe": "Atlantic/Faroe",
+    "Europe/Kiev": "Europe/Kyiv",
+    "Pacific/Enderbury": "Pacific/Kanton",
+    "Pacific/Ponape": "Pacific/Pohnpei",
+    "Pacific/Truk": "Pacific/Chuuk",
+  }),
+);
 
+export function currentZoneName(zone: string): string {
+  return RENAMED_ZONES.get(zone) ?? zone;
+}
+
+export const BROWSER_ZONE = currentZoneName(new Intl.DateTimeFormat().resolvedOptions().timeZone);
+export const ZONES = [
+  ...new Set([
+    "UTC",
+    BROWSER_ZONE,
+    ...Intl.supportedValuesOf("timeZone").map(currentZoneName).toSorted(),
+  ]),
+];
+
+export const WEEKDAYS = [
+  "Monday",
+  "Tuesday",
+  "Wednesday",
+  "Thursday",
+  "Friday",
+  "Saturday",
+  "Sunday",
+];
 const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
 
 export function milliseconds(instant: Instant): number {

@@ -10,11 +10,11 @@ export interface Loaded<Data> {
   stale: boolean;
 }
 
-/** Loads when `inputs` change, and again on each pulse, with one request at a time. */
+/** Loads when `inputs` change, and again whenever `refreshes` grows, with one request at a time. */
 export function useLoad<Data>(
   load: () => Promise<Data>,
   inputs: unknown,
-  pulse: number,
+  refreshes: number,
   delay = 0,
 ): Loaded<Data> {
   const key = JSON.stringify(inputs);
@@ -23,7 +23,7 @@ export function useLoad<Data>(
   latest.current = load;
   const reload = useRef<(() => void) | null>(null);
 
-  useEffect(() => reload.current?.(), [pulse]);
+  useEffect(() => reload.current?.(), [refreshes]);
   useEffect(() => {
     let current = true;
     let running = false;
@@ -62,11 +62,11 @@ export function useQuery<Data>(
   inputs: unknown,
   pace: "live" | "slow" | "typed" = "live",
 ): Loaded<Data> {
-  const { client, pulse, slowPulse } = useSession();
+  const { client, refreshes, slowRefreshes } = useSession();
   const delay = pace === "typed" ? 250 : 0;
-  return useLoad(() => load(client), inputs, pace === "live" ? pulse : slowPulse, delay);
+  return useLoad(() => load(client), inputs, pace === "live" ? refreshes : slowRefreshes, delay);
 }
 
-export function asError(cause: unknown): Error {
+function asError(cause: unknown): Error {
   return cause instanceof Error ? cause : new Error(String(cause));
 }

@@ -21,21 +21,51 @@ export function text<Text extends string = string>(values: Values, name: string)
   return (values[name]?.trim() || undefined) as Text | undefined;
 }
 
-export function whole(values: Values, name: string, largest = 2 ** 31 - 1): number | undefined {
+export function whole(values: Values, name: string): number | undefined {
   const typed = text(values, name);
   if (typed === undefined) return undefined;
   if (!/^-?\d+$/.test(typed)) throw new FieldError(name, "Write a whole number, in digits only.");
-  if (Math.abs(Number(typed)) > largest) throw new FieldError(name, "That number is too large.");
+  if (Math.abs(Number(typed)) >= 2 ** 31) throw new FieldError(name, "That number is too large.");
   return Number(typed);
+}
+
+const BYTE_UNITS: Record<string, number> = { kib: 1024, mib: 1024 ** 2, gib: 1024 ** 3 };
+
+export function byteCount(values: Values, name: string): number | undefined {
+  const typed = text(values, name);
+  if (typed === undefined) return undefined;
+  const [, amount, unit = ""] = /^(\d+(?:\.\d+)?) *(?:([kmg]ib)|b|bytes?)?$/i.exec(typed) ?? [];
+  const total = Number(amount) * (BYTE_UNITS[unit.toLowerCase()] ?? 1);
+  if (Number.isSafeInteger(total)) return total;
+  throw new FieldError(name, "Write a whole number of bytes, such as 4096, 4KiB or 1.5MiB.");
 }
 
 export function json(values: Values, name: string): unknown {
   const typed = text(values, name);
-  try {
-    return typed === undefined ? undefined : JSON.parse(typed);
-  } catch {
+  if (typed === undefined) return undefined;
+  if (!isJson(typed))
     throw new FieldError(name, 'That is not JSON. Write it like {"plan": "pro"}.');
+  const lost = typed.match(/"(?:\\.|[^"\\])*"|\d[\d.e+-]*/gi)?.find(isLostNumber);
+  if (lost)
+    throw new FieldError(name, `The number ${lost} cannot be kept exactly. Put it in quotes.`);
+  return JSON.parse(typed);
+}
+
+export function isJson(typed: string): boolean {
+  try {
+    JSON.parse(typed);
+    return true;
+  } catch {
+    return false;
   }
+}
+
+/** Whether a token of JSON is a number that would be stored as null, as 0, or with other digits. */
+function isLostNumber(token: string): boolean {
+  if (token.startsWith('"')) return false;
+  const value = Number(token);
+  if (/^\d+$/.test(token)) return String(value) !== token;
+  return value === 0 ? /^[^e]*[1-9]/i.test(token) : !Number.isFinite(value);
 }
 
 export function jsonText(value: unknown): string {

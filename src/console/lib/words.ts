@@ -88,6 +88,13 @@ export function bytes(value: number): string {
   return `${(value / size).toFixed(1)} ${unit}`;
 }
 
+/** Two sizes, to the byte where rounding would make them look equal. */
+export function comparedBytes(first: number, second: number): [string, string] {
+  const looksEqual = first !== second && parseFloat(bytes(first)) === parseFloat(bytes(second));
+  const write = looksEqual ? (value: number): string => plural(value, "byte") : bytes;
+  return [write(first), write(second)];
+}
+
 /** "Monday" for MONDAY. */
 export function enumText(value: string): string {
   return value.charAt(0) + value.slice(1).toLowerCase().replaceAll("_", " ");

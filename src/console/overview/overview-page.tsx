@@ -5,7 +5,7 @@ import { href } from "../lib/route.js";
 import { useQuery } from "../lib/use-query.js";
 import { count, plural } from "../lib/words.js";
 import { NoSchedules } from "../schedules/schedules-page.js";
-import { StoppedSchedule } from "../schedules/stopped-schedule.js";
+import { StoppedSchedule } from "../schedules/resume.js";
 import { Await, Card, Empty, Page } from "../ui/page.js";
 
 const LATE_BY = "5m";

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { RetentionCheckInput, RetentionMeasure } from "../../client/index.js";
 import { useQuery } from "../lib/use-query.js";
-import { json, text, type Values, whole } from "../lib/values.js";
+import { byteCount, json, text, type Values, whole } from "../lib/values.js";
 import { SelectField, TextField } from "../ui/fields.js";
 
 export const MEASURES: Record<string, string> = {
@@ -36,7 +36,7 @@ export function CheckFields({ prefix }: { prefix: string }): VNode {
         <TextField
           name={`${prefix}allowedBytes`}
           label="Allowed bytes"
-          hint="For the whole round."
+          hint="For the whole round, such as 0 or 4KiB."
         />
       </div>
       <TextField
@@ -55,7 +55,7 @@ export function checkInput(values: Values, prefix: string): RetentionCheckInput 
     task: values[`${prefix}task`] ?? "",
     measure: text<RetentionMeasure>(values, `${prefix}measure`),
     cycles: whole(values, `${prefix}cycles`),
-    allowedBytes: whole(values, `${prefix}allowedBytes`, Number.MAX_SAFE_INTEGER),
+    allowedBytes: byteCount(values, `${prefix}allowedBytes`),
     payload: json(values, `${prefix}payload`),
   };
 }

@@ -2,11 +2,10 @@ import type { VNode } from "preact";
 import type { RetentionReport } from "../../client/index.js";
 import { href } from "../lib/route.js";
 import { useQuery } from "../lib/use-query.js";
-import { bytes, count } from "../lib/words.js";
+import { bytes, comparedBytes, count } from "../lib/words.js";
 import { Await, Card, Facts, NotFound, Page } from "../ui/page.js";
 import { Table } from "../ui/table.js";
-import { Time } from "../ui/values.js";
-import { Allowance, Verdict } from "./allowance.js";
+import { Time, Warnings } from "../ui/values.js";
 import { MEASURES } from "./check-fields.js";
 
 export function ReportPage({ id }: { id: string }): VNode {
@@ -29,6 +28,7 @@ function Report({ report }: { report: RetentionReport }): VNode {
       <Card>
         <Allowance report={report} />
         <p>{report.inWords}</p>
+        <Warnings of={report} />
         <Facts
           of={{
             Measure: MEASURES[report.measure],
@@ -71,5 +71,42 @@ function Report({ report }: { report: RetentionReport }): VNode {
         )}
       </Card>
     </Page>
+  );
+}
+
+export function Verdict({ report }: { report: RetentionReport }): VNode {
+  return report.withinAllowance ? (
+    <span class="badge good">Within allowance</span>
+  ) : (
+    <span class="badge bad">Over allowance</span>
+  );
+}
+
+/** The retained bytes as a bar, with a notch at the allowance. */
+export function Allowance({
+  report: { retainedBytes, allowedBytes },
+}: {
+  report: RetentionReport;
+}): VNode {
+  const [retained, allowed] = comparedBytes(retainedBytes, allowedBytes);
+  const full = Math.max(retainedBytes, allowedBytes, 1) * 1.05;
+  const share = (value: number): string => `${(100 * value) / full}%`;
+  return (
+    <div class="allowance">
+      <span>
+        <strong>{retained}</strong> <span class="muted">retained, {allowed} allowed</span>
+      </span>
+      <svg aria-hidden="true">
+        <rect class="track" y="25%" width="100%" height="50%" rx={3} />
+        <rect
+          class={retainedBytes > allowedBytes ? "over" : "within"}
+          y="25%"
+          width={share(retainedBytes)}
+          height="50%"
+          rx={3}
+        />
+        <rect class="notch" x={share(allowedBytes)} width={2} height="100%" />
+      </svg>
+    </div>
   );
 }

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { go, href } from "../lib/route.js";
+import { href } from "../lib/route.js";
 import { useQuery } from "../lib/use-query.js";
 import { count } from "../lib/words.js";
 import { DialogButton } from "../ui/dialog.js";
@@ -7,11 +7,11 @@ import { Form } from "../ui/form.js";
 import { Await, Card, Empty, Page } from "../ui/page.js";
 import { Pager, Table, useCursor } from "../ui/table.js";
 import { Time } from "../ui/values.js";
-import { Allowance, Verdict } from "./allowance.js";
 import { CheckFields, checkInput } from "./check-fields.js";
+import { Allowance, Verdict } from "./report-page.js";
 
 export function ReportsPage(): VNode {
-  const cursor = useCursor();
+  const cursor = useCursor("reports");
   const variables = { first: 20, after: cursor.after };
   const query = useQuery((client) => client.retentionReports(variables), variables);
   return (
@@ -72,10 +72,8 @@ function RunCheck(): VNode {
       <Form
         label="Run the check"
         submit={(values, client) => client.checkRetention({ input: checkInput(values, "") })}
-        done={(report) => {
-          go(["retention", report.id ?? ""]);
-          return "The check is done.";
-        }}
+        done={() => "The check is done."}
+        next={(report) => href(["retention", report.id ?? ""])}
       >
         <p>
           The task really runs, side effects included: about twice the cycles that you ask for, with

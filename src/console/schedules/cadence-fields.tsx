@@ -1,18 +1,21 @@
 import type { VNode } from "preact";
 import { useContext } from "preact/hooks";
+import { errorText } from "../lib/messages.js";
 import { useSession } from "../lib/session.js";
 import { useQuery } from "../lib/use-query.js";
 import { text } from "../lib/values.js";
 import { InstantField, RadioField, TextField, ZoneField } from "../ui/fields.js";
 import { FormContext, WithPreview } from "../ui/form.js";
-import { Time } from "../ui/values.js";
-import { cadenceInput } from "./schedule-values.js";
+import { Sentence, Time } from "../ui/values.js";
+import { cadenceInput, droppedCadenceFields, kindOptions, OTHER_KIND } from "./schedule-values.js";
 
 export function CadenceFields(): VNode {
   const { zone } = useSession();
   const { values } = useContext(FormContext);
   const kind = values.cadence;
-  const cadence = text(values, `cadence.${kind}`) ? cadenceInput(values) : null;
+  const cadence =
+    kind === OTHER_KIND || text(values, `cadence.${kind}`) ? cadenceInput(values) : null;
+  const dropped = droppedCadenceFields(values);
   const { data, stale, error } = useQuery(
     async (client) => cadence && client.previewCadence({ cadence }),
     cadence,
@@ -21,11 +24,16 @@ export function CadenceFields(): VNode {
   return (
     <div class="with-preview">
       <div class="form">
-        <WithPreview held={data?.__typename === "Held" && !stale ? data : null}>
+        <WithPreview result={stale ? null : data}>
           <RadioField
             name="cadence"
             label="Cadence"
-            options={{ every: "Interval", cron: "Cron line", once: "Once" }}
+            options={kindOptions(values, "cadence")}
+            hint={
+              dropped.length > 0
+                ? `Another kind replaces the whole cadence, with its ${dropped.join(" and ")}.`
+                : undefined
+            }
           />
           <div class="fields">
             {kind === "every" && (
@@ -62,21 +70,23 @@ export function CadenceFields(): VNode {
       <div class="preview" aria-live="polite">
         {data?.__typename === "CadencePreview" ? (
           <>
-            <strong>{data.inWords}</strong>
+            <strong>
+              <Sentence text={data.inWords} />
+            </strong>
             <p class="hint">
               {data.times.length > 0 ? `Next triggers, in ${zone}` : "No trigger lies ahead."}
             </p>
             <ul>
               {data.times.map((time) => (
                 <li key={time}>
-                  <Time at={time} relative />
+                  <Time at={time} weekday relative />
                 </li>
               ))}
             </ul>
           </>
         ) : (
           <p class="hint">
-            {error?.message ?? "The cadence in words, and its next triggers, appear here."}
+            {error ? errorText(error) : "The cadence in words, and its next triggers, appear here."}
           </p>
         )}
       </div>

@@ -2,17 +2,18 @@ import type { VNode } from "preact";
 import { useContext } from "preact/hooks";
 import type { CatchUpMode } from "../../client/index.js";
 import { WindowFields } from "../filters/window-fields.js";
-import { go, href } from "../lib/route.js";
+import { checkUnchanged } from "../lib/definitions.js";
+import { href } from "../lib/route.js";
 import { useQuery } from "../lib/use-query.js";
-import { useReplaceGuard } from "../lib/use-replace-guard.js";
 import { type Values } from "../lib/values.js";
 import { MODE_EXPLANATIONS, MODES, OVERLAPS } from "../lib/words.js";
 import { CheckFields, TaskField } from "../retention/check-fields.js";
-import { RadioField, SelectField, TextField } from "../ui/fields.js";
+import { NameField, RadioField, SelectField, TextField } from "../ui/fields.js";
 import { Form, FormContext } from "../ui/form.js";
 import { Await, Card, NotFound, Page } from "../ui/page.js";
 import { CadenceFields } from "./cadence-fields.js";
-import { NEW_SCHEDULE, scheduleInput, scheduleValues } from "./schedule-values.js";
+import { kindOptions, NEW_SCHEDULE, scheduleInput, scheduleValues } from "./schedule-values.js";
+import { WebhookFields } from "./webhook-fields.js";
 
 export function ScheduleEditor({ name }: { name?: string }): VNode {
   const query = useQuery(
@@ -35,7 +36,6 @@ export function ScheduleEditor({ name }: { name?: string }): VNode {
 }
 
 function ScheduleForm({ name, initial }: { name?: string; initial: Values }): VNode {
-  const guard = useReplaceGuard("schedule", name ? initial : null);
   const parent = {
     label: name ?? "Schedules",
     href: href(name ? ["schedules", name] : ["schedules"]),
@@ -49,26 +49,16 @@ function ScheduleForm({ name, initial }: { name?: string; initial: Values }): VN
         submit={async (values, client) => {
           const input = scheduleInput(values);
           const stored = await client.schedule({ name: input.name });
-          guard(stored && scheduleValues(stored.definition));
+          checkUnchanged("schedule", values, stored?.definition);
           return client.saveSchedule({ input });
         }}
-        done={(schedule) => {
-          go(["schedules", schedule.name]);
-          return "Saved.";
-        }}
+        done={() => "Saved."}
+        next={(schedule) => href(["schedules", schedule.name])}
+        valuesOf={(schedule) => scheduleValues(schedule.definition)}
       >
         <Card>
           <div class="fields">
-            <TextField
-              name="name"
-              label="Name"
-              readOnly={name !== undefined}
-              hint={
-                name
-                  ? "A name cannot change."
-                  : "A shared start, such as billing/, groups schedules in a search."
-              }
-            />
+            <NameField hint="A shared start, such as billing/, groups schedules in a search." />
             <TextField name="description" label="Description" lines={1} hint="Optional." />
           </div>
         </Card>
@@ -131,47 +121,18 @@ function ScheduleForm({ name, initial }: { name?: string; initial: Values }): VN
 }
 
 function ActionFields(): VNode {
-  const { action } = useContext(FormContext).values;
+  const { values } = useContext(FormContext);
+  const { action } = values;
   return (
     <>
-      <RadioField
-        name="action"
-        label="Action"
-        options={{
-          none: "Only record events",
-          task: "Task",
-          webhook: "Webhook",
-          retentionCheck: "Retention check",
-        }}
-      />
+      <RadioField name="action" label="Action" options={kindOptions(values, "action")} />
       {action === "task" && (
         <div class="fields">
           <TaskField name="action.task" />
         </div>
       )}
       {action === "retentionCheck" && <CheckFields prefix="action.retentionCheck." />}
-      {action === "webhook" && (
-        <div class="fields">
-          <TextField
-            name="action.webhook.url"
-            label="URL"
-            hint="Receives a signed POST for each event."
-          />
-          <TextField
-            code
-            name="action.webhook.secret"
-            label="Signing secret"
-            hint="Leave it empty to keep the secret, or to have one made."
-          />
-          <TextField
-            code
-            lines={2}
-            name="action.webhook.headers"
-            label="Headers"
-            hint="Optional. One to a line, as Name: value."
-          />
-        </div>
-      )}
+      {action === "webhook" && <WebhookFields />}
       <TextField
         code
         lines={3}

@@ -1,13 +1,13 @@
 import type { VNode } from "preact";
 import type { Schedule } from "../../client/index.js";
-import { EventList } from "../events/event-list.js";
+import { EventList } from "../events/events-page.js";
 import { href } from "../lib/route.js";
 import { useQuery } from "../lib/use-query.js";
 import { bytes, count, enumText, MODES, OVERLAPS } from "../lib/words.js";
 import { Await, Card, Facts, NotFound, Page } from "../ui/page.js";
-import { Badge, Json, Time } from "../ui/values.js";
+import { Badge, Json, Sentence, Time, Warnings } from "../ui/values.js";
 import { DeleteSchedule, ScheduleActions } from "./schedule-actions.js";
-import { WhyStopped } from "./stopped-schedule.js";
+import { WhyStopped } from "./resume.js";
 import { Timeline } from "./timeline.js";
 
 export function SchedulePage({ name, params }: { name: string; params: URLSearchParams }): VNode {
@@ -40,11 +40,11 @@ function ScheduleView({
       badge={<Badge of={state} />}
       lead={
         <>
-          {schedule.inWords}
+          <Sentence text={schedule.inWords} />
           {next && (
             <>
               {" "}
-              · next <Time at={next} relative />
+              · next <Time at={next} weekday relative />
             </>
           )}
         </>
@@ -57,6 +57,7 @@ function ScheduleView({
           <WhyStopped schedule={schedule} />
         </div>
       )}
+      <Warnings of={schedule} />
       <div class="stats">
         <p class="stat">
           <strong>{count(tally.onTime)}</strong> On time

@@ -7,11 +7,39 @@ import type {
   Schedule,
   ScheduleInput,
 } from "../../client/index.js";
-import { windowInput, windowValues } from "../filters/window-values.js";
-import { FieldError, flatten, json, jsonText, text, type Values, whole } from "../lib/values.js";
+import { windowInput, windowValues } from "../filters/window-fields.js";
+import { otherFields, SAVED, savedIn, withEdits } from "../lib/definitions.js";
+import { flatten, json, jsonText, text, type Values, whole } from "../lib/values.js";
 import { checkInput } from "../retention/check-fields.js";
+import { webhookInput, webhookValues } from "./webhook-fields.js";
 
 // `cadence`, `action` and `data` hold which kind is chosen; only that kind's fields are sent.
+
+type Definition = Schedule["definition"];
+
+const CADENCE_KINDS = { every: "Interval", cron: "Cron line", once: "Once" };
+const ACTION_KINDS = {
+  none: "Only record events",
+  task: "Task",
+  webhook: "Webhook",
+  retentionCheck: "Retention check",
+};
+/** A saved kind that the form has no fields for. */
+export const OTHER_KIND = "other";
+
+function kindOf(saved: object, kinds: object): string {
+  const known = Object.entries(saved).find(([name, value]) => value != null && name in kinds);
+  return known?.[0] ?? OTHER_KIND;
+}
+
+/** The kinds to offer, with the saved one if it is none of them. */
+export function kindOptions(values: Values, part: "cadence" | "action"): Record<string, string> {
+  const kinds = part === "cadence" ? CADENCE_KINDS : ACTION_KINDS;
+  const saved = savedIn<Definition>(values)?.[part];
+  return saved && kindOf(saved, kinds) === OTHER_KIND
+    ? { [OTHER_KIND]: "As saved", ...kinds }
+    : kinds;
+}
 
 export const NEW_SCHEDULE: Values = {
   cadence: "every",
@@ -21,94 +49,96 @@ export const NEW_SCHEDULE: Values = {
   overlap: "QUEUE",
 };
 
-export function scheduleValues(definition: Schedule["definition"]): Values {
+export function scheduleValues(definition: Definition): Values {
   const { cadence, action, window, payload } = definition;
-  const kind = cadence.cron ? "cron" : cadence.once ? "once" : "every";
   return {
     ...flatten(definition),
     ...flatten(cadence, "cadence."),
     ...flatten(action, "action."),
     ...flatten(action?.retentionCheck, "action.retentionCheck."),
+    ...webhookValues(action?.webhook),
     ...windowValues(window),
-    cadence: kind,
-    savedCadence: kind,
-    action: action?.task
-      ? "task"
-      : action?.webhook
-        ? "webhook"
-        : action?.retentionCheck
-          ? "retentionCheck"
-          : "none",
+    [SAVED]: JSON.stringify(definition),
+    cadence: kindOf(cadence, CADENCE_KINDS),
+    action: action ? kindOf(action, ACTION_KINDS) : "none",
     data: window ? "window" : definition.snapshotFilter ? "snapshot" : "none",
     payload: jsonText(payload),
     "action.retentionCheck.payload": jsonText(action?.retentionCheck?.payload),
-    "action.webhook.url": action?.webhook?.url ?? "",
-    "action.webhook.headers": (action?.webhook?.headers ?? [])
-      .map(({ name, value }) => `${name}: ${value}`)
-      .join("\n"),
   };
 }
 
 export function scheduleInput(values: Values): ScheduleInput {
   return {
-    name: values.name ?? "",
-    description: values.description || undefined,
+    ...edited(values, (saved) => saved, plainInput),
     cadence: cadenceInput(values),
+    action: edited(values, (saved) => saved.action, shownAction, "action"),
+  };
+}
+
+export function cadenceInput(values: Values): CadenceInput {
+  return edited(values, (saved) => saved.cadence, shownCadence, "cadence");
+}
+
+/** The saved cadence's fields that the form does not show, if the chosen kind would drop them. */
+export function droppedCadenceFields(values: Values): string[] {
+  const saved = savedIn<Definition>(values)?.cadence;
+  if (!saved || kindOf(saved, CADENCE_KINDS) === values.cadence) return [];
+  return otherFields(saved, [...Object.keys(CADENCE_KINDS), "timeZone", "start", "end"]);
+}
+
+/** A part of the saved definition, with the form's edits. Another `kind` replaces the whole part. */
+function edited<Input>(
+  values: Values,
+  partOf: (saved: Definition) => unknown,
+  read: (values: Values) => Input,
+  kind?: "cadence" | "action",
+): Input {
+  const saved = savedIn<Definition>(values);
+  if (!saved) return read(values);
+  const before = scheduleValues(saved);
+  if (kind && before[kind] !== values[kind]) return read(values);
+  return withEdits(partOf(saved), read(before), read(values));
+}
+
+function plainInput(values: Values): Omit<ScheduleInput, "cadence" | "action"> {
+  return {
+    name: text(values, "name") ?? "",
+    description: text(values, "description"),
     catchUp: text<CatchUpMode>(values, "catchUp"),
     catchUpWindow: text(values, "catchUpWindow"),
     catchUpLimit: whole(values, "catchUpLimit"),
     grace: text(values, "grace"),
     overlap: text<Overlap>(values, "overlap"),
     jitter: text(values, "jitter"),
-    action: actionInput(values),
     payload: json(values, "payload"),
     maxAttempts: whole(values, "maxAttempts"),
     retryDelay: text(values, "retryDelay"),
     timeout: text(values, "timeout"),
     window: values.data === "window" ? windowInput(values) : undefined,
-    snapshotFilter: values.data === "snapshot" ? (values.snapshotFilter ?? "") : undefined,
+    snapshotFilter: values.data === "snapshot" ? (text(values, "snapshotFilter") ?? "") : undefined,
     anchor: values.data === "none" ? undefined : text<Anchor>(values, "anchor"),
   };
 }
 
-export function cadenceInput(values: Values): CadenceInput {
+function shownCadence(values: Values): CadenceInput {
   const kind = values.cadence ?? "every";
-  // The form hides what a kind does not need, but dropping a saved value would make a new cadence.
-  const read = (field: string, isShown: boolean): string | undefined =>
-    isShown || kind === values.savedCadence ? text(values, `cadence.${field}`) : undefined;
+  const read = (field: string): string | undefined => text(values, `cadence.${field}`);
   return {
-    [kind]: text(values, `cadence.${kind}`),
-    timeZone: read("timeZone", kind === "cron"),
-    start: read("start", kind !== "once"),
-    end: read("end", kind !== "once"),
+    ...(kind !== OTHER_KIND && { [kind]: read(kind) }),
+    ...(kind !== "once" && { start: read("start"), end: read("end") }),
+    ...(kind === "cron" && { timeZone: read("timeZone") }),
   };
 }
 
-function actionInput(values: Values): ActionInput | undefined {
+function shownAction(values: Values): ActionInput | undefined {
   switch (values.action) {
     case "task":
       return { task: values["action.task"] ?? "" };
     case "webhook":
-      return {
-        webhook: {
-          url: text(values, "action.webhook.url") ?? "",
-          headers: headers(values, "action.webhook.headers"),
-          secret: text(values, "action.webhook.secret"),
-        },
-      };
+      return { webhook: webhookInput(values) };
     case "retentionCheck":
       return { retentionCheck: checkInput(values, "action.retentionCheck.") };
     default:
       return undefined;
   }
-}
-
-function headers(values: Values, field: string): { name: string; value: string }[] {
-  const lines = (values[field] ?? "").split("\n").filter((line) => line.trim());
-  return lines.map((line) => {
-    const colon = line.indexOf(":");
-    if (colon < 1)
-      throw new FieldError(field, "Write each header on its own line, as Name: value.");
-    return { name: line.slice(0, colon).trim(), value: line.slice(colon + 1).trim() };
-  });
 }

@@ -5,12 +5,12 @@ import { count, STATES } from "../lib/words.js";
 import { Picker, Search, WriteLink } from "../ui/controls.js";
 import { Await, Card, Empty, Page } from "../ui/page.js";
 import { Pager, Table, useCursor } from "../ui/table.js";
-import { Badge, Time } from "../ui/values.js";
+import { Badge, Sentence, Time } from "../ui/values.js";
 
 export function SchedulesPage({ params }: { params: URLSearchParams }): VNode {
   const state = oneOf(STATES, params.get("state"));
   const prefix = params.get("prefix") || undefined;
-  const cursor = useCursor([state, prefix]);
+  const cursor = useCursor("schedules", [state, prefix]);
   const variables = { state, prefix, first: 30, after: cursor.after };
   const query = useQuery((client) => client.schedules(variables), variables);
   const controls = (
@@ -50,8 +50,8 @@ export function SchedulesPage({ params }: { params: URLSearchParams }): VNode {
                       cell: ({ name }) => <a href={href(["schedules", name])}>{name}</a>,
                     },
                     { title: "State", cell: (schedule) => <Badge of={schedule.state} /> },
-                    { title: "Cadence", cell: (schedule) => schedule.inWords },
-                    { title: "Next", cell: (schedule) => <Time at={schedule.next} /> },
+                    { title: "Cadence", cell: (schedule) => <Sentence text={schedule.inWords} /> },
+                    { title: "Next", cell: (schedule) => <Time at={schedule.next} weekday /> },
                     ...(
                       [
                         ["On time", "onTime"],

@@ -13,13 +13,13 @@ import {
 } from "../lib/time.js";
 
 /** The timeline pages by triggers, not by time, so that it suits a second's cadence and a year's. */
-export interface Place {
+export interface TimelineRange {
   size: number;
   from?: string | undefined;
   until?: string | undefined;
 }
 
-export interface Stretch {
+export interface TimelinePage {
   triggers: Trigger[];
   hasEarlier: boolean;
   hasLater: boolean;
@@ -27,11 +27,11 @@ export interface Stretch {
 
 const END_OF_TIME = "9999-12-31T23:59:59.999Z";
 
-export async function loadStretch(
+export async function loadTimeline(
   client: Client,
   name: string,
-  { size, from, until }: Place,
-): Promise<Stretch> {
+  { size, from, until }: TimelineRange,
+): Promise<TimelinePage> {
   async function load(
     variables: Omit<TimelinePageQueryVariables, "name">,
   ): Promise<[Trigger[], boolean]> {

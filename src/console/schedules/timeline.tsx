@@ -11,7 +11,7 @@ import { Await, Card, Empty } from "../ui/page.js";
 import { Table } from "../ui/table.js";
 import { Badge, Time } from "../ui/values.js";
 import { TimelineChart } from "./timeline-chart.js";
-import { justAfter, loadStretch, missedRuns } from "./timeline-layout.js";
+import { justAfter, loadTimeline, missedRuns } from "./timeline-layout.js";
 import { MarkIcon } from "./timeline-mark.js";
 
 const SIZES = { "24": "24 triggers", "100": "100 triggers", "400": "400 triggers" };
@@ -20,12 +20,12 @@ const RUNS_EXPLAINED = 4;
 export function Timeline({ name, params }: { name: string; params: URLSearchParams }): VNode {
   const { zone } = useSession();
   const size = oneOf(SIZES, params.get("size")) ?? "24";
-  const place = {
+  const range = {
     size: Number(size),
     from: readInstant(params.get("from")),
     until: readInstant(params.get("until")),
   };
-  const query = useQuery((client) => loadStretch(client, name, place), [name, place]);
+  const query = useQuery((client) => loadTimeline(client, name, range), [name, range]);
   const { triggers = [], hasEarlier, hasLater } = query.data ?? {};
   const [first, last] = [triggers[0], triggers.at(-1)];
   const show = (where: { from?: string | null; until?: string }): void =>
@@ -49,17 +49,17 @@ export function Timeline({ name, params }: { name: string; params: URLSearchPara
         <button
           type="button"
           disabled={!hasEarlier}
-          onClick={() => show({ until: first?.scheduled ?? place.from })}
+          onClick={() => show({ until: first?.scheduled ?? range.from })}
         >
           Earlier
         </button>
-        <button type="button" disabled={!place.from && !place.until} onClick={() => show({})}>
+        <button type="button" disabled={!range.from && !range.until} onClick={() => show({})}>
           Now
         </button>
         <button
           type="button"
           disabled={!hasLater}
-          onClick={() => show({ from: last ? justAfter(last.scheduled) : place.until })}
+          onClick={() => show({ from: last ? justAfter(last.scheduled) : range.until })}
         >
           Later
         </button>
@@ -134,7 +134,11 @@ function TriggerTable({ triggers }: { triggers: Trigger[] }): VNode {
           rows={triggers}
           rowKey={(trigger) => trigger.scheduled}
           columns={[
-            { title: "Due", kind: "lead", cell: (trigger) => <Time at={trigger.scheduled} /> },
+            {
+              title: "Due",
+              kind: "lead",
+              cell: (trigger) => <Time at={trigger.scheduled} weekday />,
+            },
             {
               title: "Outcome",
               cell: ({ outcome, skipReason }) => (

@@ -1,17 +1,18 @@
 import type { VNode } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { ClientError, createClient } from "../../client/index.js";
+import { ClientError } from "../../client/index.js";
 import { SessionDocument } from "../generated/graphql.js";
-import { type Session, SessionContext } from "../lib/session.js";
-import { BROWSER_ZONE, ZONES } from "../lib/time.js";
-import { usePulse } from "../lib/use-pulse.js";
+import { connect, useUpdates } from "../lib/connection.js";
+import { errorText } from "../lib/messages.js";
+import { mayLeave } from "../lib/route.js";
+import { type Notice, type Session, SessionContext, useStored } from "../lib/session.js";
+import { BROWSER_ZONE, currentZoneName, ZONES } from "../lib/time.js";
 import { useLoad } from "../lib/use-query.js";
-import { useStored } from "../lib/use-stored.js";
 import { Picker } from "../ui/controls.js";
 import { ClockBar } from "./clock-bar.js";
 import { Frame } from "./frame.js";
+import { Notices, withNotice } from "./notices.js";
 import { SignIn } from "./sign-in.js";
-import { type Message, Toast } from "./toast.js";
 
 const THEMES = { "": "System theme", light: "Light", dark: "Dark" };
 const ZONE_OPTIONS = Object.fromEntries(ZONES.map((zone) => [zone, zone]));
@@ -28,12 +29,18 @@ function Connected({
   token: string;
   setToken: (token: string) => void;
 }): VNode {
-  const client = useMemo(() => createClient({ url: "graphql", token }), [token]);
-  const { connected, ...pulses } = usePulse(client);
-  const { data, error } = useLoad(() => client.request(SessionDocument), null, pulses.pulse);
+  const client = useMemo(() => connect(token), [token]);
+  const { connected, heartbeats, ...updates } = useUpdates(client);
+  const { data, error } = useLoad(
+    () => client.request(SessionDocument),
+    null,
+    updates.refreshes + heartbeats,
+  );
   const [storedZone, setZone] = useStored("localStorage", "zone");
   const [theme, setTheme] = useStored("localStorage", "theme");
-  const [message, setMessage] = useState<Message | null>(null);
+  const [notices, setNotices] = useState<Notice[]>([]);
+  // What failed to load while the server was away is asked for again as soon as it is back.
+  useEffect(() => (error ? updates.refresh : undefined), [error === null]);
   useEffect(() => {
     document.documentElement.dataset.theme = theme;
   }, [theme]);
@@ -46,7 +53,7 @@ function Connected({
       <main class="gate">
         {error ? (
           <p class="notice bad" role="alert">
-            {error.message}
+            {errorText(error)}
           </p>
         ) : (
           <p class="loading">Loading…</p>
@@ -56,13 +63,13 @@ function Connected({
   }
 
   const session: Session = {
-    ...pulses,
+    ...updates,
     client,
     canWrite: data.access === "FULL",
     now: Date.parse(data.clock.now),
     manualClock: data.clock.manual,
-    zone: ZONES.includes(storedZone) ? storedZone : BROWSER_ZONE,
-    announce: (text, tone = "good") => setMessage({ text, tone }),
+    zone: ZONES.find((zone) => zone === currentZoneName(storedZone)) ?? BROWSER_ZONE,
+    announce: (notice) => setNotices((old) => withNotice(old, notice)),
   };
   const status = (
     <>
@@ -77,7 +84,7 @@ function Connected({
     <>
       {error && (
         <p class="banner bad" role="alert">
-          What you see may be out of date. {error.message}
+          What you see may be out of date. {errorText(error)}
         </p>
       )}
       {session.manualClock && <ClockBar />}
@@ -88,7 +95,7 @@ function Connected({
       <a href="graphql">GraphQL playground</a>
       <Picker label="Theme" value={theme} options={THEMES} onPick={setTheme} />
       {token && (
-        <button type="button" onClick={() => setToken("")}>
+        <button type="button" onClick={() => mayLeave() && setToken("")}>
           Forget token
         </button>
       )}
@@ -97,7 +104,10 @@ function Connected({
   return (
     <SessionContext.Provider value={session}>
       <Frame status={status} banners={banners} footer={footer} />
-      <Toast message={message} onDismiss={() => setMessage(null)} />
+      <Notices
+        notices={notices}
+        onDismiss={(notice) => setNotices((old) => old.filter((each) => each !== notice))}
+      />
     </SessionContext.Provider>
   );
 }

@@ -21,6 +21,7 @@ export function ClockBar(): VNode {
         {Object.entries(STEPS).map(([label, step]) => (
           <ActionButton
             key={label}
+            repeatable
             run={async (client) =>
               client.advanceClock({ to: iso(Date.parse((await client.clock()).now) + step) })
             }

@@ -7,9 +7,9 @@ import { FilterEditor } from "../filters/filter-editor.js";
 import { FilterPage } from "../filters/filter-page.js";
 import { FiltersPage } from "../filters/filters-page.js";
 import { SnapshotPage } from "../filters/snapshot-page.js";
+import { errorText } from "../lib/messages.js";
 import type { Route } from "../lib/route.js";
 import { useSession } from "../lib/session.js";
-import { asError } from "../lib/use-query.js";
 import { OverviewPage } from "../overview/overview-page.js";
 import { ReportPage } from "../retention/report-page.js";
 import { ReportsPage } from "../retention/reports-page.js";
@@ -21,7 +21,7 @@ import { NotFound, Page } from "../ui/page.js";
 export function Routes({ path: [section = "", id, action], params }: Route): VNode {
   const { canWrite } = useSession();
   const [fault] = useErrorBoundary();
-  if (fault) return <Page title="This page could not be shown" lead={asError(fault).message} />;
+  if (fault) return <Page title="This page could not be shown" lead={errorText(fault)} />;
   if (!canWrite && (action === "edit" || section.startsWith("new-"))) {
     return <Page title="Read-only" lead="This token can look, but not change anything." />;
   }

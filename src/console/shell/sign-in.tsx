@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 export function SignIn({
   refused,
@@ -9,6 +9,9 @@ export function SignIn({
   onToken: (token: string) => void;
 }): VNode {
   const [token, setToken] = useState("");
+  const input = useRef<HTMLInputElement>(null);
+  // `autofocus` works once in a page's life, and this form returns after a wrong token.
+  useLayoutEffect(() => input.current?.focus(), []);
   return (
     <main class="gate">
       <form
@@ -25,7 +28,7 @@ export function SignIn({
             id="token"
             type="password"
             required
-            autofocus
+            ref={input}
             autocomplete="current-password"
             pattern="[ -~]+"
             title="A token is plain ASCII text."

@@ -1,9 +1,10 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Client, Held } from "../../client/index.js";
+import { errorText, reword, warningsOf } from "../lib/messages.js";
 import { useSession } from "../lib/session.js";
-import { asError } from "../lib/use-query.js";
 import { isHeld } from "../lib/values.js";
+import { guardAgainstRepeat } from "./input-guards.js";
 
 interface ActionProps<Result> {
   run: (client: Client) => Promise<Result>;
@@ -12,6 +13,8 @@ interface ActionProps<Result> {
   primary?: boolean;
   /** It only reads, so a read-only token may use it. */
   reads?: boolean;
+  /** Pressing it twice in a row is meant. */
+  repeatable?: boolean;
   children: ComponentChildren;
 }
 
@@ -21,21 +24,27 @@ export function ActionButton<Result>({
   done,
   primary,
   reads,
+  repeatable,
   children,
 }: ActionProps<Result>): VNode | null {
-  const { client, canWrite, announce, refresh } = useSession();
+  const { client, canWrite, announce, refresh, zone } = useSession();
   const [busy, setBusy] = useState(false);
   if (!canWrite && !reads) return null;
 
   async function act(): Promise<void> {
     if (busy) return;
+    if (!repeatable) guardAgainstRepeat();
     setBusy(true);
     try {
       const result = await run(client);
-      if (isHeld(result)) announce(result.message, "bad");
-      else announce(done(result as Exclude<Result, Held>));
+      if (isHeld(result)) announce({ text: reword(result, zone), tone: "bad" });
+      else {
+        const warnings = warningsOf(result).map((warning) => reword(warning, zone));
+        const text = [done(result as Exclude<Result, Held>), ...warnings].join(" ");
+        announce({ text, tone: warnings.length > 0 ? "warn" : "good" });
+      }
     } catch (error) {
-      announce(asError(error).message, "bad");
+      announce({ text: errorText(error, reads ? "read" : "change"), tone: "bad" });
     }
     setBusy(false);
     if (!reads) refresh();

@@ -2,8 +2,14 @@ import { type ComponentChildren, createContext, createPortal, type VNode } from 
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useSession } from "../lib/session.js";
 
-/** Closes the dialog that a form is in, if it is in one. */
-export const CloseDialog = createContext<(() => void) | null>(null);
+interface DialogState {
+  title: string;
+  close: () => void;
+  isClosed: () => boolean;
+}
+
+/** The dialog that a form is in, if it is in one. */
+export const DialogContext = createContext<DialogState | null>(null);
 
 interface DialogProps {
   title: string;
@@ -15,11 +21,21 @@ interface DialogProps {
 function Dialog({ title, wide, onClose, children }: DialogProps): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const id = useId();
-  useLayoutEffect(() => dialog.current?.showModal(), []);
+  // Unlike `dialog`, this outlasts the component, as a form's request may.
+  const opened = useRef<HTMLDialogElement | null>(null);
+  useLayoutEffect(() => {
+    opened.current = dialog.current;
+    dialog.current?.showModal();
+  }, []);
+  const state = {
+    title,
+    close: () => dialog.current?.close(),
+    isClosed: () => opened.current?.open === false,
+  };
   return (
     <dialog ref={dialog} class={wide ? "wide" : undefined} aria-labelledby={id} onClose={onClose}>
       <h2 id={id}>{title}</h2>
-      <CloseDialog.Provider value={() => dialog.current?.close()}>{children}</CloseDialog.Provider>
+      <DialogContext.Provider value={state}>{children}</DialogContext.Provider>
     </dialog>
   );
 }

@@ -1,8 +1,10 @@
 import type { ComponentChildren, VNode } from "preact";
-import { useContext, useId, useState } from "preact/hooks";
+import { useContext, useId, useLayoutEffect, useState } from "preact/hooks";
+import { SAVED } from "../lib/definitions.js";
+import type { Message } from "../lib/messages.js";
 import { useSession } from "../lib/session.js";
 import { fromWallTime, toWallTime, ZONES } from "../lib/time.js";
-import { FormContext, type Problem } from "./form.js";
+import { FormContext } from "./form.js";
 
 interface FieldProps {
   /** The dotted path by which a Held names it. */
@@ -24,6 +26,29 @@ interface FrameProps extends FieldProps {
   children: (control: Control, value: string, set: (value: string) => void) => ComponentChildren;
 }
 
+interface FieldState {
+  value: string;
+  set: (value: string) => void;
+  problem: Message | null;
+  warnings: Message[];
+}
+
+/** One field's part of its form. It also tells the form its labels, for the server's messages. */
+function useField(name: string, label: string, options: Record<string, string> = {}): FieldState {
+  const { values, set, problem, warnings, fields } = useContext(FormContext);
+  useLayoutEffect(() => {
+    const enumValues = Object.entries(options).filter(([value]) => /^[A-Z_]+$/.test(value));
+    fields.set(name, new Map([[name, label], ...enumValues]));
+    return () => void fields.delete(name);
+  }, [name, label]);
+  return {
+    value: values[name] ?? "",
+    set: (value) => set({ [name]: value }),
+    problem: problem?.field === name ? problem : null,
+    warnings: warnings.filter((warning) => warning.field === name),
+  };
+}
+
 export function Field({
   name,
   label,
@@ -32,54 +57,60 @@ export function Field({
   choosable = true,
   children,
 }: FrameProps): VNode {
-  const { values, set, problem } = useContext(FormContext);
+  const field = useField(name, label, options);
   const id = useId();
-  const own = problem?.field === name ? problem : null;
-  const setOwn = (value: string): void => set({ [name]: value });
-  const control = { id, "aria-invalid": own !== null, "aria-describedby": `${id}-about` };
+  const control = { id, "aria-invalid": field.problem !== null, "aria-describedby": `${id}-about` };
   const choose = (choice: string): void => {
-    setOwn(choice);
+    field.set(choice);
     document.getElementById(id)?.focus();
   };
   return (
     <div class="field" data-field={name}>
       <label for={id}>{label}</label>
-      {children(control, values[name] ?? "", setOwn)}
-      <div id={`${id}-about`}>
-        {own ? (
-          <FieldProblem problem={own} options={options} choose={choosable ? choose : undefined} />
-        ) : (
-          hint && <p class="hint">{hint}</p>
-        )}
+      {children(control, field.value, field.set)}
+      <div id={`${id}-about`} class="about">
+        <About
+          field={field}
+          hint={hint}
+          options={options}
+          choose={choosable ? choose : undefined}
+        />
       </div>
     </div>
   );
 }
 
-interface ProblemProps {
-  problem: Problem;
+interface AboutProps {
+  field: FieldState;
+  hint?: string;
   options?: Record<string, string>;
   choose?: (choice: string) => void;
 }
 
-function FieldProblem({ problem, options, choose }: ProblemProps): VNode {
+/** What stands below a field: its Held, or else its warnings, or else its hint. */
+function About({ field: { problem, warnings }, hint, options, choose }: AboutProps): VNode {
+  const messages = problem ? [problem] : warnings;
+  const button = (choice: string): VNode =>
+    choose && (!options || Object.hasOwn(options, choice)) ? (
+      <button key={choice} type="button" onClick={() => choose(choice)}>
+        {options?.[choice] ?? choice}
+      </button>
+    ) : (
+      <code key={choice}>{choice}</code>
+    );
   return (
-    <div class="held" role="alert">
-      <p>{problem.message}</p>
-      {problem.choices.length > 0 && (
-        <div class="row">
-          {problem.choices.map((choice) =>
-            choose ? (
-              <button key={choice} type="button" onClick={() => choose(choice)}>
-                {options?.[choice] ?? choice}
-              </button>
-            ) : (
-              <code key={choice}>{choice}</code>
-            ),
-          )}
+    <>
+      {messages.length === 0 && hint && <p class="hint">{hint}</p>}
+      {messages.map(({ message, choices }) => (
+        <div key={message} class={problem ? "held" : "warning"} role={problem ? "alert" : "status"}>
+          <p>
+            {!problem && <strong>Warning: </strong>}
+            {message}
+          </p>
+          {choices.length > 0 && <div class="row">{choices.map(button)}</div>}
         </div>
-      )}
-    </div>
+      ))}
+    </>
   );
 }
 
@@ -131,6 +162,19 @@ export function TextField({
         )
       }
     </Field>
+  );
+}
+
+/** The name of a definition, which is fixed once it is saved. */
+export function NameField({ hint }: { hint?: string }): VNode {
+  const isSaved = SAVED in useContext(FormContext).values;
+  return (
+    <TextField
+      name="name"
+      label="Name"
+      readOnly={isSaved}
+      hint={isSaved ? "A name cannot change." : hint}
+    />
   );
 }
 
@@ -215,9 +259,8 @@ interface RadioProps extends FieldProps {
 }
 
 export function RadioField({ name, label, hint, options, detail }: RadioProps): VNode {
-  const { values, set, problem } = useContext(FormContext);
+  const field = useField(name, label, options);
   const id = useId();
-  const choose = (option: string): void => set({ [name]: option });
   return (
     <fieldset class="field" data-field={name}>
       <legend>{label}</legend>
@@ -228,9 +271,9 @@ export function RadioField({ name, label, hint, options, detail }: RadioProps): 
               <input
                 type="radio"
                 name={id}
-                checked={values[name] === option}
+                checked={field.value === option}
                 aria-describedby={detail && `${id}-${option}`}
-                onChange={() => choose(option)}
+                onChange={() => field.set(option)}
               />
               {text}
             </label>
@@ -238,15 +281,7 @@ export function RadioField({ name, label, hint, options, detail }: RadioProps): 
           </div>
         ))}
       </div>
-      {problem?.field === name ? (
-        <FieldProblem
-          problem={{ ...problem, choices: problem.choices.filter((choice) => choice in options) }}
-          options={options}
-          choose={choose}
-        />
-      ) : (
-        hint && <p class="hint">{hint}</p>
-      )}
+      <About field={field} hint={hint} options={options} choose={field.set} />
     </fieldset>
   );
 }

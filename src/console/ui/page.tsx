@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useId } from "preact/hooks";
+import { errorText, isUnanswered } from "../lib/messages.js";
 import type { Loaded } from "../lib/use-query.js";
 
 interface PageProps {
@@ -86,12 +87,11 @@ interface AwaitProps<Data> {
 
 /** Shows the last answer even when a refresh fails; the shell says when the server is away. */
 export function Await<Data>({ query: { data, error }, children }: AwaitProps<Data>): VNode {
-  const isAway = error !== null && "code" in error && error.code === "NETWORK_ERROR";
   return (
     <>
-      {error && (data === undefined || !isAway) && (
+      {error && (data === undefined || !isUnanswered(error)) && (
         <p class="notice bad" role="alert">
-          {error.message}
+          {errorText(error)}
         </p>
       )}
       {data === undefined ? !error && <p class="loading">Loading…</p> : children(data)}

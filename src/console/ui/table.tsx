@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useHistoryState } from "../lib/route.js";
 import { count } from "../lib/words.js";
 
 export interface Column<Row> {
@@ -14,7 +14,7 @@ interface TableProps<Row> {
   rows: Row[];
   rowKey: (row: Row) => string;
   columns: (Column<Row> | false)[];
-  /** Keeps its columns on a phone, and scrolls sideways. */
+  /** Has any number of columns. On a phone, each cell is a line with its column's title. */
   wide?: boolean;
 }
 
@@ -22,7 +22,7 @@ export function Table<Row>({ label, rows, rowKey, columns, wide }: TableProps<Ro
   const shown = columns.filter((column) => column !== false);
   return (
     <div class="table" role="group" aria-label={label} tabIndex={wide ? 0 : undefined}>
-      <table class={wide ? "wide" : "stacks"}>
+      <table class={wide ? "stacks wide" : "stacks"}>
         <thead>
           <tr>
             {shown.map(({ title, kind }, index) => (
@@ -53,20 +53,25 @@ export interface Cursor {
   page: number;
   forward: (after: string) => void;
   back: () => void;
+  reset: () => void;
 }
 
-/** The place in a connection. It returns to the first page when `inputs` change. */
-export function useCursor(inputs: unknown = null): Cursor {
+/**
+ * The page of a connection that is shown, which Back returns to. `list` tells the lists of one page
+ * apart. It returns to the first page when `inputs` change.
+ */
+export function useCursor(list: string, inputs: unknown = null): Cursor {
   const key = JSON.stringify(inputs);
-  const [state, setState] = useState({ key, trail: [] as string[] });
-  const trail = state.key === key ? state.trail : [];
+  const [state, setState] = useHistoryState<{ key: string; cursors: string[] }>(`list ${list}`);
+  const cursors = state?.key === key ? state.cursors : [];
   return {
-    after: trail.at(-1),
-    page: trail.length + 1,
+    after: cursors.at(-1),
+    page: cursors.length + 1,
     forward: (after) => {
-      if (after !== trail.at(-1)) setState({ key, trail: [...trail, after] });
+      if (after !== cursors.at(-1)) setState({ key, cursors: [...cursors, after] });
     },
-    back: () => setState({ key, trail: trail.slice(0, -1) }),
+    back: () => setState({ key, cursors: cursors.slice(0, -1) }),
+    reset: () => setState({ key, cursors: [] }),
   };
 }
 

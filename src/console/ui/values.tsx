@@ -1,7 +1,8 @@
 import type { VNode } from "preact";
 import type { EventStatus, Held, ScheduleState, Window } from "../../client/index.js";
+import { reword, warningsOf } from "../lib/messages.js";
 import { useSession } from "../lib/session.js";
-import { type Instant, iso, relativeText, timeText } from "../lib/time.js";
+import { type Instant, iso, relativeText, timeText, WEEKDAYS, zoned } from "../lib/time.js";
 import { jsonText } from "../lib/values.js";
 import { enumText, STATES, STATUSES } from "../lib/words.js";
 
@@ -21,18 +22,30 @@ export function Badge({ of }: { of: ScheduleState | EventStatus }): VNode {
   return <span class={`badge ${TONES[of]}`}>{{ ...STATES, ...STATUSES }[of] ?? enumText(of)}</span>;
 }
 
-export function Time({ at, relative }: { at: Instant | null; relative?: boolean }): VNode {
+interface TimeProps {
+  at: Instant | null;
+  relative?: boolean;
+  weekday?: boolean;
+}
+
+export function Time({ at, relative, weekday }: TimeProps): VNode {
   const { zone, now } = useSession();
   if (at === null) return <span class="muted">–</span>;
+  const aside = [
+    weekday && WEEKDAYS[zoned(at, zone).dayOfWeek - 1],
+    relative && relativeText(at, now),
+  ]
+    .filter(Boolean)
+    .join(", ");
   return (
     <>
       <time dateTime={iso(at)} title={iso(at)}>
         {timeText(at, zone, now)}
       </time>
-      {relative && (
+      {aside && (
         <>
           {" "}
-          <span class="muted nowrap">({relativeText(at, now)})</span>
+          <span class="muted nowrap">({aside})</span>
         </>
       )}
     </>
@@ -53,6 +66,30 @@ export function Json({ value }: { value: unknown }): VNode {
   return <pre tabIndex={0}>{jsonText(value)}</pre>;
 }
 
+/** A sentence of the server's, in the page's words and zone. */
+export function Sentence({ text }: { text: string }): VNode {
+  return <>{reword({ message: text }, useSession().zone)}</>;
+}
+
 export function HeldNotice({ held }: { held: Held }): VNode {
-  return <p class="notice warn">{held.message}</p>;
+  return (
+    <p class="notice warn">
+      <Sentence text={held.message} />
+    </p>
+  );
+}
+
+/** The `warnings` of a result that is shown outside a form. */
+export function Warnings({ of }: { of: unknown }): VNode {
+  return (
+    <>
+      {warningsOf(of).map(({ message }) => (
+        <p key={message} class="warning">
+          <span>
+            <strong>Warning:</strong> <Sentence text={message} />
+          </span>
+        </p>
+      ))}
+    </>
+  );
 }

@@ -1,6 +1,8 @@
+// A paused or held schedule: why it stands still, and the dialog that resumes it.
 import type { VNode } from "preact";
 import type { CatchUpMode, Schedule } from "../../client/index.js";
 import { ResumePreviewDocument } from "../generated/graphql.js";
+import { href } from "../lib/route.js";
 import { useQuery } from "../lib/use-query.js";
 import { FieldError, text } from "../lib/values.js";
 import { count, MODE_EXPLANATIONS, MODES, plural, SKIP_REASONS } from "../lib/words.js";
@@ -8,10 +10,49 @@ import { DialogButton } from "../ui/dialog.js";
 import { RadioField } from "../ui/fields.js";
 import { Form } from "../ui/form.js";
 import { Await } from "../ui/page.js";
-import { HeldNotice, Time } from "../ui/values.js";
+import { HeldNotice, Sentence, Time } from "../ui/values.js";
 import { MarkIcon } from "./timeline-mark.js";
 
 const CHOICES = { REPLAY: MODES.REPLAY, LATEST: MODES.LATEST, FUTURE_ONLY: MODES.FUTURE_ONLY };
+
+export function StoppedSchedule({ schedule }: { schedule: Schedule }): VNode {
+  return (
+    <div class="stopped">
+      <div>
+        <a href={href(["schedules", schedule.name])}>{schedule.name}</a>
+        <WhyStopped schedule={schedule} />
+      </div>
+      <ResumeButton schedule={schedule} />
+    </div>
+  );
+}
+
+export function WhyStopped({
+  schedule: { state, hold, note, pausedAt, tally },
+}: {
+  schedule: Schedule;
+}): VNode {
+  return (
+    <>
+      {hold && (
+        <p>
+          <Sentence text={hold.message} />
+        </p>
+      )}
+      {note && <p class="note">{note}</p>}
+      <p class="muted">
+        {pausedAt && (
+          <>
+            {state === "HELD" ? "Held" : "Paused"} since <Time at={pausedAt} />.{" "}
+          </>
+        )}
+        {tally.undecided > 0
+          ? `${plural(tally.undecided, "trigger")} undecided.`
+          : "Nothing missed so far."}
+      </p>
+    </>
+  );
+}
 
 export function ResumeButton({
   schedule,
@@ -93,7 +134,7 @@ function ModePreview({ name, mode }: { name: string; mode: CatchUpMode }): VNode
               <p class="hint">
                 {plan.next ? (
                   <>
-                    Next trigger: <Time at={plan.next} />
+                    Next trigger: <Time at={plan.next} weekday />
                   </>
                 ) : (
                   "No trigger is left."
