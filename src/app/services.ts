@@ -10,6 +10,7 @@ import type { Settings } from "./options.js";
 import { Retention } from "../retention/api.js";
 import { SchedulerApi } from "../scheduler/api.js";
 import type { Environment } from "../scheduler/environment.js";
+import { DefinitionReader } from "../scheduler/reader.js";
 import { Scheduler } from "../scheduler/scheduler.js";
 import { isFilterScheduled } from "../scheduler/store/inputs.js";
 import { openTasks } from "../actions/task/task-runner.js";
@@ -82,6 +83,7 @@ export async function openServices(settings: Settings): Promise<Services> {
       isManual,
       log,
       actions,
+      reader: new DefinitionReader(actions),
       snapshots: filters,
       alerts: notifier,
       activity: new EventEmitter(),

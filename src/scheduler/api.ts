@@ -6,6 +6,7 @@ import type { Caller } from "../access/caller.js";
 import type { Held } from "../base/held.js";
 import { Feed } from "../base/feed.js";
 import type { PageRequest } from "../base/page.js";
+import type { Warning } from "../base/warning.js";
 import type { Session } from "../db/session.js";
 import { deleteSchedule } from "./change/delete.js";
 import { type Backfill, backfillSchedule, runSchedule } from "./change/extra-events.js";
@@ -13,6 +14,7 @@ import { pauseSchedule, previewResume, resumeSchedule, type Resumption } from ".
 import { moveEvent, moveMatchingEvents } from "./change/retry-cancel.js";
 import { saveSchedule, saveSchedules, type ScheduleChanges } from "./change/save.js";
 import type { ScheduleInput } from "./decide/definition.js";
+import { warningsOf } from "./decide/warnings.js";
 import type { Environment } from "./environment.js";
 import { type EventWhere, readEventWhere } from "./event-where.js";
 import { parseEventId } from "./event.js";
@@ -97,6 +99,10 @@ export class SchedulerApi {
 
   countSchedules(caller: Caller, where: ScheduleWhere): Promise<number> {
     return countSchedules(this.reading(caller), where);
+  }
+
+  warnings(_caller: Caller, schedule: Schedule): Warning[] {
+    return warningsOf(schedule, this.environment);
   }
 
   /** As JSON text. */

@@ -7,6 +7,7 @@ import type { Logger } from "../base/logger.js";
 import type { Clock } from "../time/clock.js";
 import type { Window } from "../time/windows/window.js";
 import type { FinalStatus } from "./model.js";
+import type { DefinitionReader } from "./reader.js";
 
 export interface Snapshots {
   /** Whether the filter exists. It cannot be deleted until the commit. */
@@ -42,6 +43,7 @@ export interface Environment {
   isManual: boolean;
   log: Logger;
   actions: Actions;
+  reader: DefinitionReader;
   snapshots: Snapshots;
   alerts: Alerts;
   activity: Activity;

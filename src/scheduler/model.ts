@@ -6,12 +6,14 @@ import type { Window, WindowDefinition } from "../time/windows/window.js";
 import type { Fields } from "./decide/fields.js";
 
 export const CATCH_UP_MODES = ["REPLAY", "FUTURE_ONLY", "LATEST", "ASK"] as const;
+export const OVERLAPS = ["QUEUE", "SKIP", "ALLOW"] as const;
+export const ANCHORS = ["SCHEDULED", "ACTUAL"] as const;
 export const SCHEDULE_STATES = ["ACTIVE", "PAUSED", "HELD", "ENDED"] as const;
 
 export type CatchUpMode = (typeof CATCH_UP_MODES)[number];
 export type ScheduleState = (typeof SCHEDULE_STATES)[number];
-export type Overlap = "QUEUE" | "SKIP" | "ALLOW";
-export type Anchor = "SCHEDULED" | "ACTUAL";
+export type Overlap = (typeof OVERLAPS)[number];
+export type Anchor = (typeof ANCHORS)[number];
 export type SkipReason = "FUTURE_ONLY" | "SUPERSEDED" | "OUTSIDE_WINDOW" | "OVER_LIMIT" | "OVERLAP";
 export type TriggerOutcome = "UPCOMING" | "ON_TIME" | "REPLAYED" | "SKIPPED" | "UNDECIDED";
 export type EventOrigin = "ON_TIME" | "REPLAY" | "BACKFILL" | "MANUAL";
@@ -48,6 +50,8 @@ export interface Schedule {
   readonly name: string;
   readonly createdAt: number;
   definition: Definition;
+  /** What a server must provide to run its action, such as a task. */
+  requirement: string | null;
   /** Of its event inputs. 0 stands for `NO_INPUTS`. */
   revision: number;
   state: ScheduleState;
@@ -60,7 +64,7 @@ export interface Schedule {
   nextAt: number | null;
   /** No event can start before this. Null when none waits to. */
   runAt: number | null;
-  /** When it last had a turn, in real time. */
+  /** When the dispatcher last looked at it, in real time. */
   servedAt: number;
   onTime: number;
   replayed: number;
@@ -100,10 +104,6 @@ export interface Attempt {
 export interface Frozen {
   window: Window;
   snapshot: { id: string; count: number; previousId: string | null } | null;
-}
-
-export function taskOf({ action }: Definition): string | null {
-  return action?.task ?? action?.retentionCheck?.task ?? null;
 }
 
 /** PAUSED and HELD schedules start nothing. */

@@ -4,8 +4,9 @@ import { setImmediate as yieldToOthers } from "node:timers/promises";
 import type { Session } from "../db/session.js";
 import { LIMITS } from "../base/limits.js";
 import type { Order, PageRequest } from "../base/page.js";
-import { type Cadence, type CadenceDefinition, cadenceOf } from "../time/cadences/cadence.js";
+import type { Cadence, CadenceDefinition } from "../time/cadences/cadence.js";
 import type { Resumption } from "./change/pause.js";
+import { readCadence, triggersOf } from "./decide/cadence.js";
 import type { EventOrigin, Schedule, SkipReason, Trigger, TriggerOutcome } from "./model.js";
 import { findTriggerEvents } from "./store/events.js";
 import { findSchedules, listSchedules } from "./store/schedules.js";
@@ -72,10 +73,10 @@ export async function listTriggersOfEach(
       : [];
 
   return bounds.map(({ schedule, now, ...range }, index) => {
-    const cadence = cadenceOf(schedule.definition.cadence);
+    const cadence = triggersOf(schedule);
     const skipped = (spans[index] ?? []).map((span): Run => ({
       cadence: withEnds(
-        cadenceOf(JSON.parse(span.cadence) as CadenceDefinition),
+        readCadence(JSON.parse(span.cadence) as CadenceDefinition, []),
         span.first_at,
         span.last_at,
       ),
@@ -147,7 +148,7 @@ export function listMissedTriggers(
   { schedule, settlement }: Resumption,
   { after, limit }: PageRequest<[number]>,
 ): Trigger[] {
-  const cadence = cadenceOf(schedule.definition.cadence);
+  const cadence = triggersOf(schedule);
   const runs = settlement.skips.map((skip): Run => ({
     ...skip,
     cadence,

@@ -1,9 +1,8 @@
 import { isHeld } from "../../base/held.js";
 import type { ScheduleChanges } from "../../scheduler/api.js";
 import { undecidedCount } from "../../scheduler/decide/settle.js";
-import { warningsOf } from "../../scheduler/decide/warnings.js";
 import type { Schedule } from "../../scheduler/model.js";
-import { cadenceInWords } from "../../time/cadences/cadence.js";
+import { cadenceInWords, understandsCadence } from "../../time/cadences/cadence.js";
 import { builder } from "../builder.js";
 import { connect, pageArgs } from "../connection.js";
 import type { Context } from "../context.js";
@@ -41,7 +40,10 @@ ScheduleType.implement({
     }),
     inWords: t.string({
       description: "The cadence, in English.",
-      resolve: ({ definition }) => cadenceInWords(definition.cadence),
+      resolve: ({ definition }) =>
+        understandsCadence(definition.cadence)
+          ? cadenceInWords(definition.cadence)
+          : "A cadence that this server does not understand",
     }),
     state: t.expose("state", { type: ScheduleStateType }),
     hold: t.expose("hold", {
@@ -68,7 +70,7 @@ ScheduleType.implement({
       type: [WarningType],
       description:
         "What is often a mistake about it. One about a save, such as SECRET_REPLACED, is only in the reply to that save.",
-      resolve: (schedule) => warningsOf(schedule),
+      resolve: (schedule, _, { services, caller }) => services.schedules.warnings(caller, schedule),
     }),
     tally: t.field({ type: TallyType, resolve: (schedule) => schedule }),
   }),

@@ -1,6 +1,6 @@
 import type { Session } from "../../db/session.js";
 import { type Held, isHeld } from "../../base/held.js";
-import { cadenceOf } from "../../time/cadences/cadence.js";
+import { triggersOf } from "../decide/cadence.js";
 import { timesOf } from "../decide/catch-up.js";
 import { milliseconds } from "../decide/durations.js";
 import { jitterDelay } from "../decide/jitter.js";
@@ -43,7 +43,7 @@ export class Change {
   /** Stores outcomes and moves the cursor past them. */
   record(schedule: Schedule, settlement: Settlement): void {
     const { replay, onTime, skips, until } = settlement;
-    const cadence = cadenceOf(schedule.definition.cadence);
+    const cadence = triggersOf(schedule);
     if (replay) this.addEvents(schedule, "REPLAY", timesOf(cadence, replay));
     if (onTime) this.addEvents(schedule, "ON_TIME", timesOf(cadence, onTime));
     if (skips.length > 0)
@@ -173,7 +173,7 @@ export class Change {
 /** Also after a new cadence. A schedule that is not stopped ends when no trigger is left. */
 export function moveCursor(schedule: Schedule, until: number): void {
   schedule.decidedUntil = Math.max(schedule.decidedUntil, until);
-  schedule.nextAt = cadenceOf(schedule.definition.cadence).next(schedule.decidedUntil);
+  schedule.nextAt = triggersOf(schedule).next(schedule.decidedUntil);
   transitionSchedule(schedule.nextAt === null ? "runOut" : "extend", schedule);
 }
 

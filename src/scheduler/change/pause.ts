@@ -1,6 +1,6 @@
 import { conflict, type Held, isHeld, quote } from "../../base/held.js";
 import { checkText, LIMITS } from "../../base/limits.js";
-import { cadenceOf } from "../../time/cadences/cadence.js";
+import { triggersOf } from "../decide/cadence.js";
 import { type Settlement, settleResume } from "../decide/settle.js";
 import { type Environment, TOPIC } from "../environment.js";
 import { scheduleCan, transitionSchedule } from "../lifecycle.js";
@@ -49,12 +49,13 @@ export function resumeSchedule(
 }
 
 export async function previewResume(
-  { db, clock }: Environment,
+  { db, clock, reader }: Environment,
   name: string,
   mode: CatchUpMode | null,
 ): Promise<Resumption | Held> {
   const [schedule] = await findSchedules(db.read, { names: [name] });
-  return schedule ? decideResume(schedule, mode, clock.now()) : noSuchSchedule(name);
+  if (!schedule) return noSuchSchedule(name);
+  return reader.refusal(schedule) ?? decideResume(schedule, mode, clock.now());
 }
 
 function decideResume(
@@ -75,6 +76,6 @@ function decideResume(
     schedule,
     mode,
     settlement,
-    next: cadenceOf(schedule.definition.cadence).next(settlement.until),
+    next: triggersOf(schedule).next(settlement.until),
   };
 }

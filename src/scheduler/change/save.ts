@@ -76,7 +76,7 @@ export async function saveSchedules(
     (await transact(environment, (change) => save(change, inputs, locate)));
   if (isHeld(saved)) return saved;
   const warnings = saved.schedules.flatMap((schedule, index) =>
-    warningsOf(schedule).map((warning) => locate(index, warning)),
+    warningsOf(schedule, environment).map((warning) => locate(index, warning)),
   );
   return { ...saved, warnings };
 }
@@ -113,6 +113,8 @@ async function save(
     const refusal = hasNewCadence ? checkNewCadence(schedule, definition, moment.now) : null;
     if (refusal) return locate(index, refusal);
     schedule.definition = definition;
+    schedule.requirement =
+      definition.action && environment.actions.requirementOf(definition.action);
     if (hasNewCadence) moveCursor(schedule, moment.now);
     if (hasNewInputs)
       revisions.push({ schedule_id: schedule.id, revision: ++schedule.revision, ...eventInputs });
@@ -150,6 +152,8 @@ async function draftAll(
     if (drafts.has(name))
       return locate(index, invalid("name", "This name is in the list twice. Keep one."));
     const stored = byName.get(name);
+    const refusal = stored && environment.reader.refusal(stored);
+    if (refusal) return locate(index, refusal);
     const defined = defineSchedule(input, stored?.definition.action ?? null, environment.actions);
     if (isHeld(defined)) return locate(index, defined);
     const filter = defined.definition.report?.snapshotFilter;
@@ -197,6 +201,7 @@ function newSchedule(id: number, name: string, definition: Definition, now: numb
     id,
     name,
     definition,
+    requirement: null,
     createdAt: now,
     revision: 0,
     state: SCHEDULE_TRANSITIONS.create.to,

@@ -19,9 +19,9 @@ export async function settle(
   moment: Moment,
   mostEvents = Infinity,
 ): Promise<void> {
-  const due = schedules.filter(
-    ({ state, nextAt }) => state === "ACTIVE" && nextAt !== null && nextAt <= moment.now,
-  );
+  const due = schedules
+    .filter(change.environment.reader.understands)
+    .filter(({ state, nextAt }) => state === "ACTIVE" && nextAt !== null && nextAt <= moment.now);
   const skipping = due.filter(({ definition }) => definition.overlap === "SKIP");
   const unfinished = await findUnfinished(
     change.tx,
@@ -37,7 +37,7 @@ export async function settle(
   }
 }
 
-/** A definition that this server cannot read, such as a zone it lacks, must not stop its batch. */
+/** A cadence that fails here, as with a zone that this server lacks, must not stop its batch. */
 function settleAlone(
   schedule: Schedule,
   moment: Moment,
@@ -69,6 +69,8 @@ export function changeSchedule<Result>(
   return transact(environment, async (change) => {
     const [schedule] = await lockSchedules(change.tx, { names: [name] });
     if (!schedule) return noSuchSchedule(name);
+    const refusal = environment.reader.refusal(schedule);
+    if (refusal) return refusal;
     const moment = momentOf(environment);
     await settle(change, [schedule], moment);
     await change.flush();

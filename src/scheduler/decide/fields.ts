@@ -90,11 +90,14 @@ const ENTRIES = Object.entries(FIELDS) as [Name, Field<unknown, null>][];
 
 export const FIELD_NAMES: readonly string[] = Object.keys(FIELDS);
 
-export function withDefaults(input: FieldsInput): Fields {
+function withDefaults(input: FieldsInput): Fields {
   return Object.fromEntries(
     ENTRIES.map(([name, { fallback }]) => [name, input[name] ?? fallback]),
   ) as Fields;
 }
+
+/** Also for a field that a stored definition is older than. */
+export const DEFAULTS = withDefaults({});
 
 export function defineFields(input: FieldsInput): Fields | Held {
   for (const [name, field] of ENTRIES) {

@@ -1,7 +1,7 @@
 import { type Held, isHeld } from "../../base/held.js";
 import { LIMITS } from "../../base/limits.js";
-import { cadenceOf } from "../../time/cadences/cadence.js";
 import type { CatchUpMode, Definition, Schedule, Skip, Stretch } from "../model.js";
+import { triggersOf } from "./cadence.js";
 import {
   type CatchUp,
   type CatchUpPolicy,
@@ -32,7 +32,7 @@ export function settleDue(
   hasUnfinished: boolean,
 ): Settlement | Held {
   const { definition, decidedUntil } = schedule;
-  const cadence = cadenceOf(definition.cadence);
+  const cadence = triggersOf(schedule);
   const until = Math.max(moment.now, decidedUntil);
   const grace = Math.max(milliseconds(definition.grace), moment.leastGraceMs);
   const missedUntil = Math.max(decidedUntil, moment.noticedAt - grace - 1);
@@ -63,11 +63,12 @@ export function settleDue(
 
 /** For a paused or held schedule: all that came due since it stopped was missed. */
 export function settleResume(
-  { definition, decidedUntil }: Schedule,
+  schedule: Schedule,
   mode: CatchUpMode,
   now: number,
 ): Settlement | Held {
-  const cadence = cadenceOf(definition.cadence);
+  const { definition, decidedUntil } = schedule;
+  const cadence = triggersOf(schedule);
   const until = Math.max(now, decidedUntil);
   const catchUp = decideCatchUp(
     policyOf(definition, mode),
@@ -78,13 +79,9 @@ export function settleResume(
   return isHeld(catchUp) ? catchUp : { ...catchUp, onTime: null, until };
 }
 
-export function undecidedCount(
-  { definition, decidedUntil, nextAt }: Schedule,
-  now: number,
-): number {
-  return nextAt === null || nextAt > now
-    ? 0
-    : cadenceOf(definition.cadence).count(decidedUntil, now);
+export function undecidedCount(schedule: Schedule, now: number): number {
+  const { decidedUntil, nextAt } = schedule;
+  return nextAt === null || nextAt > now ? 0 : triggersOf(schedule).count(decidedUntil, now);
 }
 
 export function skippedCount({ skips }: CatchUp): number {

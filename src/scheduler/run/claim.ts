@@ -9,14 +9,7 @@ import { type Load, Slots } from "../decide/slots.js";
 import { TOPIC } from "../environment.js";
 import { attemptsOf } from "../event.js";
 import { eventStateAfter } from "../lifecycle.js";
-import {
-  type EventInputs,
-  type Frozen,
-  isStopped,
-  type Report,
-  type Schedule,
-  taskOf,
-} from "../model.js";
+import { type EventInputs, type Frozen, isStopped, type Report, type Schedule } from "../model.js";
 import { findEvents } from "../store/events.js";
 import { loadInputs } from "../store/inputs.js";
 import { findUnfinished, type Start, startEvents, type UnfinishedEvent } from "../store/queue.js";
@@ -52,8 +45,8 @@ export async function claimEvents(
 ): Promise<Claimed> {
   const { clock, actions } = change.environment;
   const canRunHere = (schedule: Schedule): boolean => {
-    const task = taskOf(schedule.definition);
-    return !isStopped(schedule) && (task === null || actions.provides.includes(task));
+    const { requirement } = schedule;
+    return !isStopped(schedule) && (requirement === null || actions.provides.includes(requirement));
   };
   for (const schedule of schedules) {
     if (!canRunHere(schedule)) change.offerWork(schedule, clock.now());

@@ -33,13 +33,20 @@ export class Planner {
   }
 
   private async timeUntilTrigger(): Promise<number> {
-    const { db, clock } = this.environment;
-    return ((await earliestTrigger(db.read)) ?? Infinity) - clock.now();
+    const { db, clock, reader } = this.environment;
+    await reader.lookAgain(db.read);
+    return ((await earliestTrigger(db.read, reader.leftAlone)) ?? Infinity) - clock.now();
   }
 
   private async plan(busySince: number | undefined): Promise<number> {
     const planned = await transact(this.environment, async (change) => {
-      const schedules = await lockDue(change.tx, this.environment.clock.now(), SCHEDULES_PER_BATCH);
+      const { clock, reader } = this.environment;
+      const schedules = await lockDue(
+        change.tx,
+        reader.leftAlone,
+        clock.now(),
+        SCHEDULES_PER_BATCH,
+      );
       const isUnbroken = stopwatch() - this.lastBatchAt < LONGEST_BUSY_GAP_MS;
       const moment = momentOf(this.environment, isUnbroken ? busySince : undefined);
       await settle(change, schedules, moment, EVENTS_PER_BATCH);

@@ -30,26 +30,30 @@ export async function finishAndClaim(
       ? []
       : await lockRunnable(tx, runnableOn(environment, slots), environment.clock.now(), limit);
   const schedules = [...locked.values(), ...waiting.filter(({ id }) => !locked.has(id))];
-  return { ...(await claimEvents(change, schedules, load)), deferred };
+  const claimed = await claimEvents(change, schedules.filter(environment.reader.understands), load);
+  return { ...claimed, deferred };
 }
 
-export function runnableOn({ actions }: Environment, slots: Slots): Runnable {
-  return { tasks: actions.provides, except: slots.refused() };
+export function runnableOn({ actions, reader }: Environment, slots: Slots): Runnable {
+  return { tasks: actions.provides, except: [...slots.refused(), ...reader.leftAlone] };
 }
 
 async function lockFinishing(
-  { tx }: Change,
+  { tx, environment }: Change,
   results: readonly Result[],
 ): Promise<{ locked: Map<number, Schedule>; deferred: Result[] }> {
   const ids = [...new Set(results.map(({ event }) => event.schedule_id))];
   const schedules = ids.length === 0 ? [] : await lockSchedules(tx, { ids }, "skip");
-  const locked = new Map(schedules.map((schedule) => [schedule.id, schedule]));
-  const skipped = ids.filter((id) => !locked.has(id));
+  const found = new Set(schedules.map(({ id }) => id));
+  const skipped = ids.filter((id) => !found.has(id));
   // Those that no longer exist were deleted, and their results go with them.
   const existing = skipped.length === 0 ? [] : await findSchedules(tx, { ids: skipped });
   const lockedElsewhere = new Set(existing.map(({ id }) => id));
   return {
-    locked,
+    // A server that understands the others takes their attempts over.
+    locked: new Map(
+      schedules.filter(environment.reader.understands).map((each) => [each.id, each]),
+    ),
     deferred: results.filter(({ event }) => lockedElsewhere.has(event.schedule_id)),
   };
 }

@@ -60,10 +60,10 @@ export class TimeTravel {
   }
 
   private async nextStop(): Promise<number | null> {
-    const { db, actions } = this.environment;
+    const { db, actions, reader } = this.environment;
     const times = [
-      await earliestTrigger(db.read),
-      await earliestRun(db.read, { tasks: actions.provides, except: [] }),
+      await earliestTrigger(db.read, reader.leftAlone),
+      await earliestRun(db.read, { tasks: actions.provides, except: reader.leftAlone }),
     ];
     const soonest = Math.min(...times.map((time) => time ?? Infinity));
     return soonest === Infinity ? null : soonest;

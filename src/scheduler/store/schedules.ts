@@ -1,10 +1,12 @@
 import { type Expression, type SelectQueryBuilder, sql, type SqlBool } from "kysely";
 import { type Columns, insertRows, isAmong, startsWith, updateRows } from "../../db/batch.js";
+import { equalsWithoutIndex } from "../../db/index-hints.js";
 import type { Session } from "../../db/session.js";
 import type { Held } from "../../base/held.js";
 import { isStorable } from "../../base/limits.js";
 import type { PageRequest } from "../../base/page.js";
-import { type Definition, type Schedule, type ScheduleState, taskOf } from "../model.js";
+import { DEFAULTS } from "../decide/fields.js";
+import type { Definition, Schedule, ScheduleState } from "../model.js";
 import type { ScheduleRow, SchedulerTables } from "../tables.js";
 
 type ScheduleQuery<Row = ScheduleRow> = SelectQueryBuilder<SchedulerTables, "schedules", Row>;
@@ -53,7 +55,8 @@ async function load(query: ScheduleQuery<object>): Promise<Schedule[]> {
     id: row.id,
     name: row.name,
     createdAt: row.created_at,
-    definition: JSON.parse(row.definition) as Definition,
+    definition: { ...DEFAULTS, ...(JSON.parse(row.definition) as Definition) },
+    requirement: row.task,
     revision: row.revision,
     state: row.state,
     hold: row.hold === null ? null : (JSON.parse(row.hold) as Held),
@@ -95,7 +98,7 @@ function contentOf(schedule: Schedule): Content {
     created_at: schedule.createdAt,
     definition: JSON.stringify(schedule.definition),
     revision: schedule.revision,
-    task: taskOf(schedule.definition),
+    task: schedule.requirement,
     filter_name: schedule.definition.report?.snapshotFilter ?? null,
   };
 }
@@ -123,17 +126,35 @@ export function lockSchedules(
   return load(tx.locking(identified(tx, which).orderBy("id"), mode));
 }
 
-export function lockDue(tx: Session, now: number, limit: number): Promise<Schedule[]> {
+function allBut(session: Session, except: readonly number[]): ScheduleQuery<object> {
+  return schedules(session).$if(except.length > 0, (query) =>
+    query.where(sql<SqlBool>`not (${isAmong(session, "id", except)})`),
+  );
+}
+
+export function lockDue(
+  tx: Session,
+  except: readonly number[],
+  now: number,
+  limit: number,
+): Promise<Schedule[]> {
   return load(
     tx.locking(
-      schedules(tx).where(IS_ACTIVE).where("next_at", "<=", now).orderBy("next_at").limit(limit),
+      allBut(tx, except)
+        .where(IS_ACTIVE)
+        .where("next_at", "<=", now)
+        .orderBy("next_at")
+        .limit(limit),
       "skip",
     ),
   );
 }
 
-export async function earliestTrigger(session: Session): Promise<number | null> {
-  const query = schedules(session)
+export async function earliestTrigger(
+  session: Session,
+  except: readonly number[],
+): Promise<number | null> {
+  const query = allBut(session, except)
     .select("next_at")
     .where(IS_ACTIVE)
     .where("next_at", "is not", null);
@@ -151,12 +172,9 @@ export interface Runnable {
 }
 
 function runnable(session: Session, { tasks, except }: Runnable): ScheduleQuery<object> {
-  return schedules(session)
+  return allBut(session, except)
     .where(MAY_RUN)
     .where(sql<SqlBool>`(task is null or ${isAmong(session, "task", tasks)})`)
-    .$if(except.length > 0, (query) =>
-      query.where(sql<SqlBool>`not (${isAmong(session, "id", except)})`),
-    )
     .orderBy("run_at")
     .orderBy("served_at");
 }
@@ -188,8 +206,8 @@ export function namePrefix(prefix: string): Expression<SqlBool> {
 
 function matching(session: Session, { state, prefix }: ScheduleWhere): ScheduleQuery<object> {
   let query = schedules(session);
-  // Spelled so that the name index is chosen, which needs no sort.
-  if (state === "ACTIVE") query = query.where(sql<SqlBool>`state || '' = 'ACTIVE'`);
+  // The name index needs no sort.
+  if (state === "ACTIVE") query = query.where(equalsWithoutIndex("state", "ACTIVE"));
   else if (state) query = query.where(IS_NOT_ACTIVE).where("state", "=", state);
   return prefix ? query.where(namePrefix(prefix)) : query;
 }
