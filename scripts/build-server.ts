@@ -1,4 +1,4 @@
-// Builds the library, the command and the entry scripts into `dist/`.
+// Builds the library, the command, the entry scripts and the playground into `dist/`.
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build, type BuildOptions, type Metafile } from "esbuild";
@@ -44,6 +44,15 @@ await build({
   entryPoints: ["src/**/*.entry.ts"],
   platform: "node",
   packages: "external",
+});
+await build({
+  ...shared,
+  entryPoints: ["src/playground/main.ts", "src/playground/page.html"],
+  loader: { ".html": "copy" },
+  format: "iife",
+  splitting: false,
+  minify: true,
+  target: "es2022",
 });
 const { metafile } = await build({
   ...shared,

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Kind, parse } from "graphql";
 import { afterEach, expect, test } from "vitest";
-import { readTabs } from "../../src/server/playground.js";
+import { readExamples } from "../../src/server/playground.js";
 import { JSON_TYPE } from "../server/support.js";
 import { cleanUp, startServer } from "../support/process.js";
 
@@ -36,7 +36,7 @@ test.each(["UTC", "America/St_Johns", "Pacific/Kiritimati"])(
 test("every playground tab runs as it is, on the real clock", async () => {
   const server = await startServer(["--tasks", resolve("docs/examples/tasks")]);
   const results: Record<string, any> = {};
-  for (const query of await readTabs()) {
+  for (const { query } of await readExamples()) {
     for (const definition of parse(query).definitions) {
       if (definition.kind !== Kind.OPERATION_DEFINITION) continue;
       const operationName = definition.name!.value;

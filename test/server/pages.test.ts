@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { consoleFileFor } from "../../src/server/console-files.js";
-import { readTabs } from "../../src/server/playground.js";
+import { readExamples } from "../../src/server/playground.js";
 import { listen } from "./support.js";
 
 test("serves the playground with its tabs, needing no token and no other host", async () => {
@@ -10,7 +10,7 @@ test("serves the playground with its tabs, needing no token and no other host", 
   expect(status).toBe(200);
   expect(headers["content-security-policy"]).toContain("default-src 'none'");
   expect(headers["content-security-policy"]).not.toMatch(/https?:|\*/);
-  const tabs = await readTabs();
+  const tabs = (await readExamples()).map(({ query }) => query);
   expect(tabs.length).toBeGreaterThanOrEqual(2);
   for (const tab of tabs) expect(body.includes(JSON.stringify(tab))).toBe(true);
   expect(body.includes("full-token")).toBe(false);
