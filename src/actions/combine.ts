@@ -1,4 +1,5 @@
 import { invalid, isHeld, missing, within } from "../base/held.js";
+import { usesOnly } from "../base/stored.js";
 import type { Action, ActionKind, Actions } from "./kind.js";
 
 type Name = keyof Action;
@@ -9,7 +10,7 @@ export type ActionKinds = { [Kind in Name]: ActionKind<never, NonNullable<Action
 export function combineKinds(kinds: ActionKinds): Actions {
   const names = Object.keys(kinds) as Name[];
   const kindOf = (name: Name): ActionKind<unknown, unknown> => kinds[name];
-  const nameOf = (action: Action): Name | undefined => names.find((name) => name in action);
+  const nameOf = (action: Action): Name | undefined => names.find((name) => action[name] != null);
 
   function open(action: Action): { kind: ActionKind<unknown, unknown>; definition: unknown } {
     const name = nameOf(action);
@@ -19,7 +20,10 @@ export function combineKinds(kinds: ActionKinds): Actions {
 
   return {
     provides: names.flatMap((name) => kinds[name].provides),
-    knows: (action) => nameOf(action) !== undefined,
+    knows(action) {
+      const name = nameOf(action);
+      return name !== undefined && usesOnly([name], action) && kindOf(name).knows(action[name]);
+    },
     define(input, previous) {
       const [name, another] = names.filter((one) => input[one] != null);
       if (another) return invalid(null, "An action does one thing. Keep one of its fields.", names);

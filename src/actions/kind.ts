@@ -18,6 +18,8 @@ export type ActionInput = { [Kind in keyof Action]?: unknown };
 export interface ActionKind<Input, Definition> {
   /** Checks an input and fills in its defaults. `previous` is the stored one, if it is of this kind. */
   define(input: Input, previous: Definition | null): Defined<Definition> | Held;
+  /** False for what only a later release has. Ask nothing else about such a definition. */
+  knows(definition: Definition): boolean;
   /** What a server must provide to run it, or null if any server can. */
   requirementOf(definition: Definition): string | null;
   /** The requirements that this server meets. */
@@ -45,10 +47,7 @@ export interface Dependency {
 }
 
 /** Every kind behind one interface. */
-export interface Actions extends ActionKind<ActionInput, Action> {
-  /** False for a kind that only a later release has. Ask nothing else about such an action. */
-  knows(action: Action): boolean;
-}
+export type Actions = ActionKind<ActionInput, Action>;
 
 /** How one attempt went. */
 export interface AttemptOutcome {

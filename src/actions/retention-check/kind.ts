@@ -2,10 +2,19 @@
 // A server runs one check at a time, so an attempt may spend its timeout waiting for another.
 import { messageOf } from "../../base/errors.js";
 import { isHeld } from "../../base/held.js";
+import { usesOnly } from "../../base/stored.js";
 import type { Retention } from "../../retention/api.js";
 import type { RetentionCheckInput } from "../../retention/define.js";
 import { verdictInWords } from "../../retention/report.js";
 import type { ActionKind, RetentionCheck } from "../kind.js";
+
+const FIELDS = Object.keys({
+  task: true,
+  cycles: true,
+  allowedBytes: true,
+  measure: true,
+  payload: true,
+} satisfies Record<keyof RetentionCheck, true>);
 
 export function retentionCheckKind(
   retention: Retention,
@@ -15,6 +24,7 @@ export function retentionCheckKind(
       const definition = retention.define(input);
       return isHeld(definition) ? definition : { definition };
     },
+    knows: (check) => usesOnly(FIELDS, check),
     requirementOf: ({ task }) => task,
     // The task kind provides the tasks.
     provides: [],

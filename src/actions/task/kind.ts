@@ -21,6 +21,7 @@ export function taskKind(tasks: TaskRunner): ActionKind<string, string> {
         tasks.names.length <= MOST_CHOICES ? tasks.names : [],
       );
     },
+    knows: (name) => typeof name === "string",
     requirementOf: (name) => name,
     provides: tasks.names,
     dependencyOf: (name) => ({ type: "task", name }),

@@ -1,10 +1,16 @@
 // The webhook action: one signed POST for each attempt, to an address that is vetted each time.
 // It follows no redirect, and keeps nothing of the reply but its status.
 import { gone, isHeld } from "../../base/held.js";
+import { usesOnly } from "../../base/stored.js";
 import { type Warning, warning } from "../../base/warning.js";
 import type { ActionKind } from "../kind.js";
 import type { Sender } from "./sender.js";
 import { defineWebhook, originOf, type WebhookInput, type WebhookTarget } from "./target.js";
+
+const FIELDS = Object.keys({ url: true, headers: true, secret: true } satisfies Record<
+  keyof WebhookTarget,
+  true
+>);
 
 const GONE = gone(
   "action.webhook.url",
@@ -19,6 +25,7 @@ export function webhookKind(sender: Sender): ActionKind<WebhookInput, WebhookTar
       const hasMoved = previous !== null && originOf(previous) !== originOf(definition);
       return { definition, warnings: hasMoved ? warnOfMove(input, previous) : [] };
     },
+    knows: (target) => usesOnly(FIELDS, target),
     requirementOf: () => null,
     provides: [],
     dependencyOf: (target) => ({ type: "origin", name: originOf(target) }),
