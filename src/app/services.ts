@@ -60,7 +60,6 @@ export async function openServices(settings: Settings): Promise<Services> {
       }),
     );
     const db = own(await Database.open(settings.db, TABLE_SETS, log));
-    const { aloneAt } = await db.enrol(isManual);
     const clock = settings.clock === null ? db.realClock : new ManualClock(settings.clock);
     const sender = own(
       createSender({
@@ -77,6 +76,7 @@ export async function openServices(settings: Settings): Promise<Services> {
     const actionKinds = listActionKinds({ tasks, sender, retention });
     const actions = combineKinds(actionKinds);
     own({ close: () => actions.stop() });
+    const aloneAt = await db.servers.join({ exclusive: isManual, provides: actions.provides, log });
     const environment: Environment = {
       db,
       clock,

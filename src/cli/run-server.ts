@@ -11,6 +11,7 @@ import { readOrigins } from "../server/origins.js";
 import { checkTokens, hasToken } from "../server/tokens.js";
 import { stopwatch } from "../time/clock.js";
 import { parseDuration } from "../time/duration.js";
+import { ZONE_RULES } from "../time/zone-rules.js";
 import { EXIT } from "./output.js";
 
 export interface ServeOptions extends DulyOptions {
@@ -76,6 +77,7 @@ export async function runServer(options: ServeOptions): Promise<never> {
 function announce(url: string, log: Logger, { clock }: ServeOptions): void {
   const guide = `  Console     ${url}/\n  Playground  ${url}/graphql\n`;
   process.stdout.write(`Duly is listening on ${url}\n${process.stdout.isTTY ? guide : ""}`);
+  log.info({ zoneRules: ZONE_RULES }, "Started");
   if (clock) log.info({ clock }, "The clock is manual: it moves only by advanceClock");
 }
 

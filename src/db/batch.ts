@@ -1,7 +1,7 @@
 // One statement for many rows. PostgreSQL gets each column as an array, so that parameters never
 // run out; SQLite has no round trips to save, and runs one prepared statement for each row.
 import { type Expression, type RawBuilder, sql } from "kysely";
-import { Cell, POSITION } from "./engine.js";
+import { type Cell, POSITION } from "./engine.js";
 import type { Session } from "./session.js";
 
 export type Columns<Row> = { [Name in keyof Row]-?: "bigint" | "text" };
@@ -25,7 +25,7 @@ function batchOf<Row>(
   const arrays: Record<string, Expression<unknown>> = {};
   for (const [name, type] of Object.entries(columns as AnyColumns)) {
     if (session.dialect === "sqlite") {
-      cells[name] = sql.val(new Cell(name));
+      cells[name] = sql.val<Cell>({ property: name });
       continue;
     }
     const values = rows.map((row) => (row as Record<string, unknown>)[name]);

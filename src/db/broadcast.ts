@@ -12,6 +12,8 @@ export interface Transport {
   onMessage: (text: string) => void;
   onConnect: () => void;
   send(messages: OutgoingMessage[]): Promise<void>;
+  /** True where other servers are to get every topic, whatever they have announced. */
+  sendsAll(): Promise<boolean>;
 }
 
 type Listener = (items: string[]) => void;
@@ -37,7 +39,7 @@ export class Broadcast {
   private readonly id = randomUUID();
   private readonly listeners = new Map<string, Set<Listener>>();
   private readonly wantedUntil = new Map<string, number>();
-  private unsent: { topic: string; items: () => string[] }[] = [];
+  private readonly unsent: { topic: string; items: () => string[] }[] = [];
   private flushTimer: NodeJS.Timeout | undefined;
   private readonly announceTimer: NodeJS.Timeout | undefined;
 
@@ -57,7 +59,7 @@ export class Broadcast {
   tellOthers(topic: string, items: () => string[]): void {
     if (!this.transport) return;
     this.unsent.push({ topic, items });
-    this.flushTimer ??= setTimeout(() => this.flush(), FLUSH_MS).unref();
+    this.flushTimer ??= setTimeout(() => void this.flush(), FLUSH_MS).unref();
   }
 
   /** Returns the function that unsubscribes. */
@@ -70,9 +72,9 @@ export class Broadcast {
     };
   }
 
-  close(): void {
+  async close(): Promise<void> {
     clearInterval(this.announceTimer);
-    this.flush();
+    await this.flush();
   }
 
   private deliver(topic: string, items: string[]): void {
@@ -98,13 +100,16 @@ export class Broadcast {
     if (message.topic) this.deliver(message.topic, message.items ?? []);
   }
 
-  private flush(): void {
+  private async flush(): Promise<void> {
     clearTimeout(this.flushTimer);
     this.flushTimer = undefined;
+    const unsent = this.unsent.splice(0);
+    if (!this.transport || unsent.length === 0) return;
+    const sendsAll = await this.transport.sendsAll();
     const messages: OutgoingMessage[] = [];
-    for (const [topic, until] of this.wantedUntil) {
-      const published = this.unsent.filter((entry) => entry.topic === topic);
-      if (until < stopwatch() || published.length === 0) continue;
+    for (const topic of new Set(unsent.map((entry) => entry.topic))) {
+      if (!sendsAll && (this.wantedUntil.get(topic) ?? -1) < stopwatch()) continue;
+      const published = unsent.filter((entry) => entry.topic === topic);
       const distinct = [...new Set(published.flatMap((entry) => entry.items()))];
       for (const items of packed(distinct.slice(-MOST_ITEMS_PER_FLUSH))) {
         messages.push({
@@ -113,8 +118,7 @@ export class Broadcast {
         });
       }
     }
-    this.unsent = [];
-    if (messages.length > 0) void this.transport?.send(messages);
+    if (messages.length > 0) await this.transport.send(messages);
   }
 }
 

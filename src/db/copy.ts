@@ -27,7 +27,7 @@ export interface CopyOptions {
   onProgress: (progress: CopyProgress) => void;
 }
 
-const OWN_TABLES = ["duly_formats", "duly_installation"];
+const OWN_TABLES = ["duly_formats", "duly_installation", "duly_messages", "duly_servers"];
 
 /** Moves a SQLite installation into PostgreSQL, in one transaction that commits once verified. */
 export async function copyDatabase({ from, to, sets, onProgress }: CopyOptions): Promise<Copy> {
@@ -36,7 +36,7 @@ export async function copyDatabase({ from, to, sets, onProgress }: CopyOptions):
   const openAlone = async (location: string): Promise<Database> => {
     const database = await Database.open(location, sets);
     opened.push(database);
-    await database.enrol(true);
+    await database.servers.join({ exclusive: true });
     return database;
   };
 

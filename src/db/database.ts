@@ -7,12 +7,15 @@ import { isHeld } from "../base/held.js";
 import { type Logger, silentLogger } from "../base/logger.js";
 import { type Clock, stopwatch } from "../time/clock.js";
 import { Broadcast } from "./broadcast.js";
-import type { Dialect, Engine, Enrolment, Lane, Transaction, WriteOptions } from "./engine.js";
-import { migrate, type OwnTables, readFormats, type TableSet } from "./migrate.js";
+import type { Dialect, Engine, Lane, Transaction, WriteOptions } from "./engine.js";
+import { migrate, type OwnTables, readFormats, SERVER_TABLES, type TableSet } from "./migrate.js";
+import { Servers } from "./servers.js";
 import { Session } from "./session.js";
 
 /** Longer than a frozen server's transaction can last. */
 const DEFAULT_LOCK_WAIT_MS = 15_000;
+/** Another server may be migrating a large table. */
+const MIGRATION_WAIT_MS = 3_600_000;
 const LONGEST_PAUSE_MS = 2000;
 
 export function isPostgresUrl(location: string): boolean {
@@ -32,16 +35,26 @@ export class Database {
   readonly realClock: Clock;
   /** Never use it inside `write`: on SQLite it would wait for that very transaction. */
   readonly read: Session;
+  /** For a read whose cost grows with the data. It waits for others like it, and delays nothing else. */
+  readonly longRead: Session;
+  readonly servers: Servers;
   private checking: Promise<void> | null = null;
 
   private constructor(
     private readonly engine: Engine,
     private readonly lane: Lane,
     readonly broadcast: Broadcast,
+    servers?: Servers,
   ) {
     this.dialect = engine.dialect;
     this.realClock = engine.realClock;
     this.read = new Session(engine, (statement) => engine.run(statement, lane));
+    this.longRead = new Session(engine, (statement) => engine.run(statement, "longReads"));
+    this.servers =
+      servers ??
+      new Servers(engine, {
+        write: (work, options) => this.writeOn("background", work, options),
+      });
   }
 
   /** Opens a SQLite file, `:memory:` or a PostgreSQL URL, and brings its tables up to date. */
@@ -54,7 +67,7 @@ export class Database {
     try {
       engine = await openEngine(location, log);
       const database = new Database(engine, "requests", new Broadcast(engine.transport));
-      await database.prepare(sets);
+      await database.prepare([SERVER_TABLES, ...sets], log);
       return database;
     } catch (error) {
       await engine?.close();
@@ -65,7 +78,7 @@ export class Database {
 
   /** The same database, on the connections that are kept for planning, claiming and leases. */
   forBackground(): Database {
-    const view = new Database(this.engine, "background", this.broadcast);
+    const view = new Database(this.engine, "background", this.broadcast, this.servers);
     view.installation = this.installation;
     return view;
   }
@@ -74,7 +87,12 @@ export class Database {
    * One transaction, rolled back if `work` throws or returns a Held. After a deadlock or a long
    * wait for a lock `work` runs again, so it must change nothing but the database.
    */
-  async write<Result>(
+  write<Result>(work: (tx: Session) => Promise<Result>, options?: WriteOptions): Promise<Result> {
+    return this.writeOn(this.lane, work, options);
+  }
+
+  private async writeOn<Result>(
+    lane: Lane,
     work: (tx: Session) => Promise<Result>,
     options: WriteOptions = {},
   ): Promise<Result> {
@@ -86,7 +104,7 @@ export class Database {
     };
     for (let tries = 1; ; tries++) {
       try {
-        return await this.engine.transaction(attempt, options, this.lane);
+        return await this.engine.transaction(attempt, options, lane);
       } catch (error) {
         if (stopwatch() > deadline || !this.engine.isTransient(error)) throw error;
       }
@@ -103,34 +121,29 @@ export class Database {
         .set({ checks: sql`checks + 1` })
         .execute();
     };
-    return (this.checking ??= this.write(touch, { lockWaitMs: 1000 }).finally(
+    return (this.checking ??= this.writeOn("background", touch, { lockWaitMs: 1000 }).finally(
       () => (this.checking = null),
     ));
   }
 
-  /** Counts this process as a running server. An exclusive one must be the only one. */
-  async enrol(exclusive: boolean): Promise<Enrolment> {
-    const enrolment = await this.engine.enrol(exclusive);
-    if (enrolment) return enrolment;
-    throw new SetupError(
-      exclusive
-        ? `Another server is running on ${this.engine.label}, and this needs the database to itself. Stop that server first.`
-        : `A server with a manual clock is running on ${this.engine.label}. Stop it first, or use another database.`,
-    );
-  }
-
   async close(): Promise<void> {
-    this.broadcast.close();
+    await this.broadcast.close();
+    await this.servers.leave();
     await this.engine.close();
   }
 
-  private async prepare(sets: readonly TableSet[]): Promise<void> {
+  private async prepare(sets: readonly TableSet[], log: Logger): Promise<void> {
     const { schema } = this.engine;
     const formats = await readFormats(this.read, schema, sets);
     if (this.dialect === "sqlite")
       await this.read.run({ sql: "pragma journal_mode = wal", parameters: [] });
+    else await this.checkEncoding(formats.size === 0, log);
     if (sets.some((set) => formats.get(set.name) !== set.migrations.length)) {
-      await this.write((tx) => migrate(tx, schema, sets), { lockWaitMs: 60_000 });
+      if (formats.size > 0) log.info({}, "Upgrading the database, which can take a while");
+      await this.write((tx) => migrate(tx, schema, sets), {
+        lockWaitMs: MIGRATION_WAIT_MS,
+        untimed: true,
+      });
     }
     const readId = (session: Session): Promise<{ id: string }> =>
       session
@@ -142,6 +155,22 @@ export class Database {
     this.installation = (
       await (this.dialect === "sqlite" ? readId(this.read) : this.write(readId))
     ).id;
+  }
+
+  /** SQL_ASCII converts nothing, so it too gives back any text as it was stored. */
+  private async checkEncoding(isNew: boolean, log: Logger): Promise<void> {
+    const query = sql<{ encoding: string }>`select current_setting('server_encoding') as encoding`;
+    const encoding = (await query.execute(this.read.on())).rows[0]?.encoding;
+    if (encoding === "UTF8" || encoding === "SQL_ASCII") return;
+    if (isNew) {
+      throw new SetupError(
+        `its encoding is ${encoding}, which cannot store all text. Use a UTF-8 database: create database duly encoding 'UTF8' locale 'C' template template0.`,
+      );
+    }
+    log.warn(
+      { encoding },
+      "The database's encoding cannot store all text. Move Duly's schema to a UTF-8 database with pg_dump",
+    );
   }
 }
 

@@ -17,8 +17,13 @@ export interface Statement {
 }
 
 /** A parameter that stands for a property of each row in `Statement.forEach`. */
-export class Cell {
-  constructor(readonly property: string) {}
+export interface Cell {
+  property: string;
+}
+
+/** Every other parameter on SQLite is a plain value or a buffer. */
+export function isCell(parameter: unknown): parameter is Cell {
+  return typeof parameter === "object" && parameter !== null && "property" in parameter;
 }
 
 /** In a result, the position of the input row that the result row came from. */
@@ -31,6 +36,8 @@ export interface WriteOptions {
   lockWaitMs?: number;
   /** Every row is found by index, whatever PostgreSQL's statistics say of a fast-changing table. */
   byIndex?: boolean;
+  /** No statement has a time limit. */
+  untimed?: boolean;
 }
 
 export interface Transaction {
@@ -38,10 +45,10 @@ export interface Transaction {
   commit(): Promise<void>;
 }
 
-/** The background loops have connections of their own, which no crowd of requests can use up. */
-export type Lane = "requests" | "background";
+/** Each kind of work has connections of its own, which no other kind can use up. */
+export type Lane = "requests" | "background" | "longReads";
 
-export interface Enrolment {
+export interface ServerLock {
   /** No other server was running at this real time, so every lease from before it is dead. */
   aloneAt: number | null;
 }
@@ -64,7 +71,7 @@ export interface Engine {
   ): Promise<Result>;
   /** True if the transaction is known to have changed nothing and may well work soon. */
   isTransient(error: unknown): boolean;
-  /** Joins the running servers until this process ends. Null if `exclusive` rules that out. */
-  enrol(exclusive: boolean): Promise<Enrolment | null>;
+  /** Held until the engine closes. Null if `exclusive`, or its holder, rules that out. */
+  takeServerLock(exclusive: boolean): Promise<ServerLock | null>;
   close(): Promise<void>;
 }

@@ -27,7 +27,25 @@ export interface TableSet {
 export interface OwnTables {
   duly_formats: { name: string; version: number };
   duly_installation: { id: string; checks: number };
+  duly_servers: { id: string; seen_at: number; details: string };
 }
+
+/** What only running servers use, so a copy leaves it behind. */
+export const SERVER_TABLES: TableSet = {
+  name: "servers",
+  tables: {},
+  migrations: [
+    ({ dialect, integer, text }) => [
+      `create table duly_servers (id ${text} primary key, seen_at ${integer} not null, details ${text} not null)`,
+      // PostgreSQL's is made with the installation.
+      ...(dialect === "sqlite"
+        ? [
+            "create table duly_messages (id integer primary key, body text not null, sent_at integer not null)",
+          ]
+        : []),
+    ],
+  ],
+};
 
 const DDL: Record<Dialect, Ddl> = {
   sqlite: { dialect: "sqlite", integer: "integer", text: "text", clustered: "without rowid" },

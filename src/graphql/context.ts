@@ -1,10 +1,18 @@
+import { setImmediate as yieldToOthers } from "node:timers/promises";
 import DataLoader from "dataloader";
 import { GraphQLError } from "graphql";
+import pLimit, { type LimitFunction } from "p-limit";
 import type { Caller } from "../access/caller.js";
 import { grouped, LIMITS } from "../base/limits.js";
 import type { Services } from "../app/services.js";
+import { stopwatch } from "../time/clock.js";
 
 export type { Services };
+
+/** How long the costly steps of one reply may take in all. */
+const WORK_BUDGET_MS = 10_000;
+/** Lets one step begin for each pass of the event loop, however many requests have steps waiting. */
+const oneAtATime = pLimit(1);
 
 /** What one request's resolvers share. */
 export class Context {
@@ -13,6 +21,8 @@ export class Context {
   private refusal: GraphQLError | null = null;
   private rows = 0;
   private jsonBytes = 0;
+  private workMs = 0;
+  private steps: LimitFunction | undefined;
   private parsed: Map<string, unknown> | undefined;
   private loaders: Map<string, DataLoader<unknown, unknown>> | undefined;
 
@@ -45,10 +55,32 @@ export class Context {
     return this.parsed.get(text);
   };
 
+  /**
+   * Runs a costly step, such as a long read or a preview. A request's steps run one at a time, with
+   * the scheduler's loops between them, until its budget is spent. A step must not wait for another.
+   */
+  work = <Result>(step: () => Result | Promise<Result>): Promise<Result> =>
+    (this.steps ??= pLimit(1))(async () => {
+      if (this.workMs > WORK_BUDGET_MS) {
+        throw (this.refusal ??= new GraphQLError(
+          `The request is over its budget of ${WORK_BUDGET_MS / 1000} seconds of work. Ask for fewer counts and previews at a time, or narrow them.`,
+          { extensions: { code: "TOO_MUCH_WORK" } },
+        ));
+      }
+      await oneAtATime(() => yieldToOthers());
+      const startedAt = stopwatch();
+      try {
+        return await step();
+      } finally {
+        this.workMs += stopwatch() - startedAt;
+      }
+    });
+
   /** Each message of a subscription is a reply of its own. */
   beginReply = (): void => {
     this.rows = 0;
     this.jsonBytes = 0;
+    this.workMs = 0;
     this.parsed = undefined;
     this.refusal = null;
   };

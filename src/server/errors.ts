@@ -24,9 +24,14 @@ const MAX_MESSAGE_CHARACTERS = 1000;
 /** Gives every error a code, and logs and hides those that nobody meant to show. */
 export function presentErrors(result: ExecutionResult, log: Logger): ExecutionResult {
   if (!result.errors) return result;
-  // A reply cut short at the row limit could be taken for a whole one.
-  const cutShort = result.errors.find((error) => error.extensions.code === "TOO_MANY_ROWS");
-  if (cutShort) return { errors: [overLimit("TOO_MANY_ROWS", cutShort.message)] };
+  // A reply that was cut short could be taken for a whole one.
+  for (const {
+    extensions: { code },
+    message,
+  } of result.errors) {
+    if (code === "TOO_MANY_ROWS" || code === "TOO_MUCH_WORK")
+      return { errors: [overLimit(code, message)] };
+  }
 
   if (result.errors[0]?.extensions.code === "REQUEST_ENTITY_TOO_LARGE") {
     const message = `The request body is over the limit of ${LIMITS.bodyBytes / 2 ** 20} MiB. Send less at a time, or use duly import for a file.`;

@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { RemoteClock } from "../../src/time/clock.js";
 import { newDatabase, postgresUrl } from "../support/harness.js";
@@ -44,3 +45,18 @@ test("the real clock is the database's on PostgreSQL, and the machine's on SQLit
   const db = await open(newDatabase());
   expect(Math.round((db.realClock.now() - trueNow()) / YEAR)).toBeCloseTo(postgresUrl ? 0 : 1);
 });
+
+test.runIf(postgresUrl)(
+  "an idle server corrects its clock after the machine was suspended",
+  async () => {
+    const db = await open(newDatabase());
+    await db.servers.join({ exclusive: false });
+    await setTimeout(500);
+    // A suspended machine's stopwatch stands still.
+    const stopwatch = performance.now.bind(performance);
+    vi.spyOn(performance, "now").mockImplementation(() => stopwatch() - 600_000);
+    const behindMs = () => Date.now() - db.realClock.now();
+    expect(behindMs()).toBeGreaterThan(500_000);
+    await expect.poll(behindMs, { timeout: 30_000 }).toBeLessThan(10_000);
+  },
+);

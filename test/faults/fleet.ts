@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { startCluster, type Cluster } from "../support/postgres-cluster.js";
 import { Member } from "./member.js";
+import { promoteStandby } from "./promotion.js";
 import { startProxy, type DatabaseProxy } from "./proxy.js";
 import { randomFrom, type Random } from "./random.js";
 import { runTrial } from "./trial.js";
@@ -26,6 +27,11 @@ const SERVER_FAULTS = {
     member.freeze(random.between(100, 2000)),
   "connections cut": async ({ proxy }: Target) => proxy.cut(),
   "reply to a commit lost": ({ proxy }: Target) => proxy.loseNextCommitReply(2000),
+  async "network silent"({ proxy, random }: Target) {
+    await proxy.silence(random.between(0, 6000));
+    // Another fault would end the silent connections before the server had to.
+    await sleep(8000);
+  },
 };
 type ServerFault = keyof typeof SERVER_FAULTS;
 
@@ -35,20 +41,42 @@ const WEIGHTS: Record<ServerFault, number> = {
   "SIGSTOP within the lease": 3,
   "connections cut": 10,
   "reply to a commit lost": 10,
+  "network silent": 1,
 };
 const KINDS = Object.keys(WEIGHTS) as ServerFault[];
 const BY_WEIGHT = KINDS.flatMap((kind) => Array<ServerFault>(WEIGHTS[kind]).fill(kind));
 
-const DATABASE_FAULTS = [
-  { kind: "PostgreSQL crash", mode: "immediate" },
-  { kind: "PostgreSQL restart", mode: "fast" },
-] as const;
-export const FAULT_KINDS = [...KINDS, ...DATABASE_FAULTS.map(({ kind }) => kind)];
+/** The primary, which a promotion replaces, and the proxies that lead to it. */
+interface Site {
+  cluster: Cluster;
+  proxies: DatabaseProxy[];
+}
+
+async function stopAndStart({ cluster }: Site, mode: "immediate" | "fast", random: Random) {
+  await cluster.stop(mode);
+  await sleep(random.between(0, 2000));
+  await cluster.start();
+}
+
+const DATABASE_FAULTS = {
+  "PostgreSQL crash": (site: Site, random: Random) => stopAndStart(site, "immediate", random),
+  "PostgreSQL restart": (site: Site, random: Random) => stopAndStart(site, "fast", random),
+  async "standby promoted"(site: Site) {
+    const old = site.cluster;
+    site.cluster = await promoteStandby(old);
+    for (const proxy of site.proxies) proxy.redirect(site.cluster.url);
+    // The servers must leave the old primary by themselves.
+    await sleep(8000);
+    await old.close();
+  },
+};
+const DATABASE_KINDS = Object.keys(DATABASE_FAULTS) as (keyof typeof DATABASE_FAULTS)[];
+export const FAULT_KINDS = [...KINDS, ...DATABASE_KINDS];
 
 /** Disturbs each server and the database independently, so that faults overlap. */
 async function disturb(
   targets: Target[],
-  cluster: Cluster,
+  site: Site,
   random: Random,
   log: { count(kind: string): void; isEnough(): boolean },
 ) {
@@ -64,15 +92,14 @@ async function disturb(
   });
   const database = async () => {
     for (let turn = 0; !log.isEnough(); turn++) {
-      const due = Date.now() + (turn < 2 ? 12_000 : random.between(15_000, 35_000));
+      const due =
+        Date.now() + (turn < DATABASE_KINDS.length ? 12_000 : random.between(15_000, 35_000));
       while (Date.now() < due) {
         await sleep(100);
         if (log.isEnough()) return;
       }
-      const { kind, mode } = DATABASE_FAULTS[turn % DATABASE_FAULTS.length];
-      await cluster.stop(mode);
-      await sleep(random.between(0, 2000));
-      await cluster.start();
+      const kind = DATABASE_KINDS[turn % DATABASE_KINDS.length];
+      await DATABASE_FAULTS[kind](site, random);
       log.count(kind);
     }
   };
@@ -89,6 +116,7 @@ export async function runFleet(seed: string, atLeast: number, onFault?: (total: 
     targets.push({ member: new Member(proxy.url, shift), proxy, random });
   }
 
+  const site = { cluster, proxies: targets.map(({ proxy }) => proxy) };
   const faults: Record<string, number> = {};
   let total = 0;
   const log = {
@@ -106,11 +134,11 @@ export async function runFleet(seed: string, atLeast: number, onFault?: (total: 
       schedules: 200,
       periods: [2, 3, 5],
       lingerMs: 8000,
-      disturb: () => disturb(targets, cluster, randomFrom(seed, "database"), log),
+      disturb: () => disturb(targets, site, randomFrom(seed, "database"), log),
     });
     return { ...outcome, faults: { ...faults, total } };
   } finally {
     for (const { proxy } of targets) proxy.close();
-    await cluster.close();
+    await site.cluster.close();
   }
 }

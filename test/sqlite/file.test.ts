@@ -1,4 +1,4 @@
-import { copyFileSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { copyFileSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { minute, newDatabase, scratchFolder, startDuly } from "../support/harness.js";
@@ -12,6 +12,13 @@ test("a SQLite file and its log are the owner's alone, and every commit is synce
   expect((await db.read.run({ sql: "pragma synchronous", parameters: [] })).rows).toEqual([
     { synchronous: 2 },
   ]);
+});
+
+test("a file that is created through a symlink is the owner's alone too", async () => {
+  const [link, file] = [newDatabase(), newDatabase()];
+  symlinkSync(file, link);
+  await open(link);
+  expect(statSync(file).mode & 0o777).toBe(0o600);
 });
 
 test("a trigger that runs again after a restore has the id that it had before", async () => {

@@ -10,6 +10,10 @@ import pg from "pg";
 export interface Cluster {
   /** An empty database, as its owner, who is no superuser. */
   url: string;
+  /** The same database, as the superuser. */
+  adminUrl: string;
+  /** Holds its socket, and belongs to the account that it runs as. */
+  folder: string;
   /** "immediate" is a crash: the next start recovers from the log. */
   stop(mode?: StopMode): Promise<void>;
   /** Starts it again, on the same port and with the same data. */
@@ -21,8 +25,15 @@ export interface Cluster {
 
 type StopMode = "fast" | "immediate";
 
-/** Starts a throwaway PostgreSQL on loopback. Without `durable` it never waits for the disk. */
-export async function startCluster({ durable = false } = {}): Promise<Cluster> {
+interface ClusterOptions {
+  /** Without this it never waits for the disk. */
+  durable?: boolean;
+  /** It starts as a copy of this one, and follows it. */
+  standbyOf?: Cluster;
+}
+
+/** Starts a throwaway PostgreSQL on loopback. */
+export async function startCluster({ durable, standbyOf }: ClusterOptions = {}): Promise<Cluster> {
   const programs = findPrograms();
   const account = unprivilegedAccount();
   const folder = fs.mkdtempSync(join(tmpdir(), "duly-postgres-"));
@@ -46,7 +57,7 @@ export async function startCluster({ durable = false } = {}): Promise<Cluster> {
   };
   process.on("exit", discard);
 
-  const password = randomBytes(12).toString("hex");
+  const password = standbyOf ? new URL(standbyOf.url).password : randomBytes(12).toString("hex");
   const passwordFile = join(folder, "password");
   fs.writeFileSync(passwordFile, password);
   const initdb = (...locale: string[]) =>
@@ -55,16 +66,21 @@ export async function startCluster({ durable = false } = {}): Promise<Cluster> {
       ...["--username=postgres", "--auth=scram-sha-256", `--pwfile=${passwordFile}`],
       ...["--encoding=UTF8", "--no-sync", ...locale],
     );
-  // Real databases rarely sort by code point, so prefer a collation that does not either.
-  await initdb("--locale=C", "--locale-provider=icu", "--icu-locale=en-US")
-    .catch(() => initdb("--locale=en_US.UTF-8"))
-    .catch(() => initdb("--locale=C"));
+  if (standbyOf) {
+    const quickly = ["--checkpoint=fast", "--no-sync"];
+    await run("pg_basebackup", "--dbname", standbyOf.adminUrl, "--write-recovery-conf", ...quickly);
+  } else {
+    // Real databases rarely sort by code point, so prefer a collation that does not either.
+    await initdb("--locale=C", "--locale-provider=icu", "--icu-locale=en-US")
+      .catch(() => initdb("--locale=en_US.UTF-8"))
+      .catch(() => initdb("--locale=C"));
+  }
 
   const port = await freePort();
   const settings = [
     "listen_addresses = '127.0.0.1'",
     `port = ${port}`,
-    "unix_socket_directories = ''",
+    `unix_socket_directories = '${folder}'`,
     "max_connections = 300",
     ...(durable ? ["shared_buffers = 512MB", "max_wal_size = 4GB"] : ["fsync = off"]),
   ];
@@ -82,12 +98,17 @@ export async function startCluster({ durable = false } = {}): Promise<Cluster> {
   };
   await start();
 
-  const urlOf = (name: string) => `postgres://${name}:${password}@127.0.0.1:${port}/${name}`;
-  await query(urlOf("postgres"), `create role duly login password '${password}'`);
-  await query(urlOf("postgres"), "create database duly owner duly");
+  const urlOf = (user: string, database = user) =>
+    `postgres://${user}:${password}@127.0.0.1:${port}/${database}`;
+  if (!standbyOf) {
+    await query(urlOf("postgres"), `create role duly login password '${password}'`);
+    await query(urlOf("postgres"), "create database duly owner duly");
+  }
 
   return {
     url: urlOf("duly"),
+    adminUrl: urlOf("postgres", "duly"),
+    folder,
     start,
     stop,
     restart: (mode) => stop(mode).then(start),
@@ -126,7 +147,10 @@ function findPrograms(): string {
     ...versions.sort((a, b) => Number(b) - Number(a)).map((name) => join(debian, name, "bin")),
   ].find(
     (folder) =>
-      folder && ["initdb", "pg_ctl", "postgres"].every((name) => fs.existsSync(join(folder, name))),
+      folder &&
+      ["initdb", "pg_ctl", "pg_basebackup", "postgres"].every((name) =>
+        fs.existsSync(join(folder, name)),
+      ),
   );
   if (found) return found;
   throw new Error(
@@ -136,7 +160,7 @@ function findPrograms(): string {
 }
 
 /** PostgreSQL refuses to run as root. */
-function unprivilegedAccount(): { uid: number; gid: number } | undefined {
+export function unprivilegedAccount(): { uid: number; gid: number } | undefined {
   if (process.getuid?.() !== 0) return undefined;
   const name = ["postgres", "nobody"].find((user) => outputOf("id", "-u", user));
   if (!name) throw new Error("PostgreSQL cannot run as root. Add a user named postgres.");

@@ -1,29 +1,26 @@
 import type { QueryResult } from "kysely";
+import pLimit from "p-limit";
 import pg from "pg";
-import { codeOf, messageOf, SetupError } from "../../base/errors.js";
 import type { Logger } from "../../base/logger.js";
 import { RemoteClock, stopwatch } from "../../time/clock.js";
-import {
-  DatabaseUnavailable,
-  type Engine,
-  type Enrolment,
-  type Lane,
-  type Statement,
-  type Transaction,
-  type WriteOptions,
-} from "../engine.js";
+import type { Engine, Lane, ServerLock, Statement, Transaction, WriteOptions } from "../engine.js";
+import { sqlStateOf, translate } from "./errors.js";
 import { PostgresListener } from "./listener.js";
+import { POOL_SIZES, Pools } from "./pools.js";
+import { readPostgresUrl } from "./url.js";
 
+const QUERY_TIMEOUT_MS = 60_000;
 /** A frozen server's transaction is ended after this long, so that it holds no schedule for ever. */
 const IDLE_TRANSACTION_MS = 10_000;
 /** Then the transaction gives up its connection and tries again, so that waiting starves nobody. */
 const LOCK_WAIT_MS = 250;
+const CLOSING_MS = 5000;
 const READ_CLOCK = "select (extract(epoch from clock_timestamp()) * 1000)::float8 as now";
 const BY_INDEX = ["seqscan", "bitmapscan", "hashjoin", "mergejoin", "sort"]
   .map((plan) => `set local enable_${plan} = off;`)
   .join("");
-/** Connection, read-only, idle-timeout, resource, lock-timeout, shutdown and I/O errors. */
-const UNAVAILABLE = /^(08|25006|25P03|53|55P03|57|58)/;
+/** The role or the database may have a limit of its own. */
+const UNTIMED = "set local statement_timeout = 0;";
 
 /** Deadlock, serialization failure and lock timeout. */
 const TRANSIENT = new Set(["40P01", "40001", "55P03"]);
@@ -35,22 +32,12 @@ export class PostgresEngine implements Engine {
   readonly label: string;
   readonly realClock = new RemoteClock();
   readonly transport: PostgresListener;
-  private readonly pools: Record<Lane, pg.Pool>;
+  private readonly pools: Pools;
+  /** They wait here, since the pool would take a long wait for a database that is down. */
+  private readonly longReads = pLimit(POOL_SIZES.longReads);
 
   constructor(location: string, log: Logger) {
-    if (!URL.canParse(location)) {
-      throw new SetupError(
-        "The PostgreSQL URL cannot be read. Write it as postgres://user:password@host:5432/database.",
-      );
-    }
-    const url = new URL(location);
-    this.label = `postgres://${url.host}${url.pathname}`;
-    this.schema = url.searchParams.get("schema") ?? "duly";
-    if (!/^[a-z_][a-z0-9_]{0,49}$/.test(this.schema)) {
-      throw new SetupError(
-        "The schema in the PostgreSQL URL must be at most 50 lower-case messages, digits and underscores.",
-      );
-    }
+    ({ label: this.label, schema: this.schema } = readPostgresUrl(location));
     const types = new pg.TypeOverrides();
     types.setTypeParser(pg.types.builtins.INT8, Number);
     types.setTypeParser(pg.types.builtins.NUMERIC, Number);
@@ -58,112 +45,91 @@ export class PostgresEngine implements Engine {
       connectionString: location,
       application_name: "duly",
       connectionTimeoutMillis: 5000,
-      query_timeout: 60_000,
       keepAlive: true,
       keepAliveInitialDelayMillis: 10_000,
       types,
     };
-    this.pools = { requests: createPool(config, 8), background: createPool(config, 4) };
-    this.transport = new PostgresListener(config, this.schema, log);
+    this.pools = new Pools(config);
+    this.transport = new PostgresListener(config, this.schema, log, () => this.pools.cutAll());
   }
 
   run(statement: Statement, lane: Lane): Promise<QueryResult<unknown>> {
-    return execute(this.pools[lane], statement);
+    const run = (): Promise<QueryResult<unknown>> =>
+      this.pools.use(lane, (client) => this.execute(client, statement));
+    return lane === "longReads" ? this.longReads(run) : run();
   }
 
-  async transaction<Result>(
+  transaction<Result>(
     work: (transaction: Transaction) => Promise<Result>,
-    { byIndex }: WriteOptions,
+    { byIndex, untimed }: WriteOptions,
     lane: Lane,
   ): Promise<Result> {
-    const client = await this.pools[lane].connect().catch(translate);
-    const askedAt = stopwatch();
-    try {
-      const results = await client.query(`begin isolation level read committed;
-        set local idle_in_transaction_session_timeout = ${IDLE_TRANSACTION_MS};
-        set local lock_timeout = ${LOCK_WAIT_MS}; set local jit = off; ${byIndex ? BY_INDEX : ""}
-        ${READ_CLOCK}`);
-      const reading = (results as unknown as pg.QueryResult<{ now: number }>[]).at(-1)?.rows[0];
-      if (reading) this.realClock.observe(reading.now, askedAt);
-    } catch (error) {
-      client.release(true);
-      translate(error);
-    }
-    let committed = false;
-    try {
-      return await work({
-        run: (statement) => execute(client, statement),
-        commit: async () => {
-          await client.query("commit").catch(translate);
-          committed = true;
-        },
-      });
-    } finally {
-      const isBroken =
-        !committed &&
-        (await client.query("rollback").then(
-          () => false,
-          () => true,
-        ));
-      client.release(isBroken);
-    }
+    return this.pools.use(lane, async (client) => {
+      let isCommitted = false;
+      try {
+        const askedAt = stopwatch();
+        const results = await this.query(
+          client,
+          `begin isolation level read committed;
+          set local idle_in_transaction_session_timeout = ${IDLE_TRANSACTION_MS};
+          set local lock_timeout = ${LOCK_WAIT_MS}; set local jit = off;
+          ${byIndex ? BY_INDEX : ""} ${untimed ? UNTIMED : ""} ${READ_CLOCK}`,
+        );
+        const reading = (results as unknown as pg.QueryResult<{ now: number }>[]).at(-1)?.rows[0];
+        if (reading) this.realClock.observe(reading.now, askedAt);
+        return await work({
+          run: (statement) => this.execute(client, statement, untimed),
+          commit: async () => {
+            await this.query(client, "commit", [], untimed);
+            isCommitted = true;
+          },
+        });
+      } finally {
+        if (!isCommitted)
+          await this.query(client, "rollback").catch(() => this.pools.retire(client));
+      }
+    });
   }
 
   isTransient(error: unknown): boolean {
-    return TRANSIENT.has(codeOf(error instanceof DatabaseUnavailable ? error.cause : error) ?? "");
+    return TRANSIENT.has(sqlStateOf(error) ?? "");
   }
 
-  async enrol(exclusive: boolean): Promise<Enrolment | null> {
-    // A server's loops need a connection next, and two sign-ins take no longer than one.
-    const signIn = this.pools.background.query("select 1").catch(() => {});
-    const [isJoined] = await Promise.all([this.transport.join(exclusive), signIn]);
-    if (!isJoined) return null;
+  async takeServerLock(exclusive: boolean): Promise<ServerLock | null> {
     // A live server may have lost its lock with its connection, so a shared lock proves nothing.
-    return { aloneAt: exclusive ? this.realClock.now() : null };
+    return (await this.transport.join(exclusive).catch(translate)) ? { aloneAt: null } : null;
   }
 
   async close(): Promise<void> {
-    await Promise.all([
-      this.transport.close(),
-      ...Object.values(this.pools).map((pool) => pool.end()),
-    ]);
+    // A silent database never answers a goodbye.
+    const timer = setTimeout(() => this.pools.cutAll(), CLOSING_MS);
+    await Promise.all([this.transport.close(), this.pools.close()]);
+    clearTimeout(timer);
   }
-}
 
-/** The pool forgets a client whose sign-in failed without closing it, which keeps the process alive. */
-class TidyClient extends pg.Client {
-  constructor(config?: pg.ClientConfig) {
-    super(config);
-    this.connection.on("error", () => this.connection.stream.destroy());
+  private async execute(
+    client: pg.PoolClient,
+    { sql, parameters }: Statement,
+    untimed?: boolean,
+  ): Promise<QueryResult<unknown>> {
+    const result = await this.query(client, sql, [...parameters], untimed);
+    return { rows: result.rows, numAffectedRows: BigInt(result.rowCount ?? 0) };
   }
-}
 
-function createPool(config: pg.ClientConfig, max: number): pg.Pool {
-  const pool = new pg.Pool({ ...config, max, Client: TidyClient });
-  // A broken connection also fails the query that uses it, which is where it is handled.
-  pool.on("error", () => {});
-  pool.on("connect", (client) => client.on("error", () => {}));
-  return pool;
-}
-
-async function execute(
-  target: pg.Pool | pg.PoolClient,
-  { sql, parameters }: Statement,
-): Promise<QueryResult<unknown>> {
-  const result = await target.query(sql, [...parameters]).catch(translate);
-  return { rows: result.rows, numAffectedRows: BigInt(result.rowCount ?? 0) };
-}
-
-function translate(error: unknown): never {
-  if (error instanceof pg.DatabaseError && !UNAVAILABLE.test(error.code ?? "")) {
-    // These can quote a whole row, secrets included, and the error may be logged.
-    throw Object.assign(error, { detail: undefined, where: undefined });
+  private query(
+    client: pg.PoolClient,
+    text: string,
+    values: unknown[] = [],
+    untimed = false,
+  ): Promise<pg.QueryResult> {
+    const query = { text, values, query_timeout: untimed ? undefined : QUERY_TIMEOUT_MS };
+    return client.query(query).catch((error: unknown) => {
+      // After a timeout the statement still runs, and after a fatal error the connection is closing.
+      if (!(error instanceof pg.DatabaseError) || error.severity === "FATAL") {
+        this.pools.retire(client);
+        client.connection.stream.destroy();
+      }
+      translate(error);
+    });
   }
-  const reason = messageOf(error).replace(
-    /^SASL: .*client password.*/,
-    "it asks for a password. Give one in the URL or in PGPASSWORD",
-  );
-  throw new DatabaseUnavailable(`The database is unavailable: ${reason}.`, {
-    cause: error,
-  });
 }

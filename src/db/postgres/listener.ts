@@ -5,8 +5,9 @@ import type { Logger } from "../../base/logger.js";
 import type { OutgoingMessage, Transport } from "../broadcast.js";
 import { PostgresMailbox } from "./mailbox.js";
 
-const HEARTBEAT_MS = 2000;
-const QUERY_TIMEOUT_MS = 5000;
+const POLL_MS = 2000;
+/** Nothing that this connection asks takes long, so after this many seconds the database is gone. */
+const SILENT_SECONDS = 5;
 
 /** PostgreSQL's own idle timeout misses a server that froze in the middle of a message. */
 const END_STUCK_TRANSACTIONS = `select pg_terminate_backend(pid) from pg_stat_activity
@@ -14,7 +15,10 @@ const END_STUCK_TRANSACTIONS = `select pg_terminate_backend(pid) from pg_stat_ac
     and state = 'active' and wait_event in ('ClientRead', 'ClientWrite')
     and backend_xid is not null and state_change < clock_timestamp() - interval '15 seconds'`;
 
-/** A server's one lasting connection. It holds the server lock and carries notifications. */
+/**
+ * A server's one lasting connection. It holds the server lock, carries notifications, and notices
+ * a database that has vanished without closing its connections.
+ */
 export class PostgresListener implements Transport {
   onMessage: (text: string) => void = () => {};
   onConnect: () => void = () => {};
@@ -29,6 +33,7 @@ export class PostgresListener implements Transport {
     private readonly config: pg.ClientConfig,
     schema: string,
     private readonly log: Logger,
+    private readonly onSilence: () => void,
   ) {
     this.mailbox = new PostgresMailbox(schema, (text) => this.onMessage(text));
   }
@@ -40,22 +45,32 @@ export class PostgresListener implements Transport {
     return true;
   }
 
+  async sendsAll(): Promise<boolean> {
+    return false;
+  }
+
   async send(messages: OutgoingMessage[]): Promise<void> {
     const { client } = this;
     if (!client) return;
-    await this.queue(() => this.mailbox.send(client, messages)).catch(() => this.drop(client));
+    await this.queue(() => this.watch(client, this.mailbox.send(client, messages))).catch(() =>
+      this.drop(client),
+    );
   }
 
   async close(): Promise<void> {
     this.closed = true;
     clearTimeout(this.timer);
-    await this.queue(() => this.client?.end());
-    this.client = null;
+    await this.queue(async () => {
+      const { client } = this;
+      this.client = null;
+      if (client) await this.watch(client, client.end());
+    });
   }
 
   private scheduleTick(exclusive: boolean): void {
+    clearTimeout(this.timer);
     if (this.closed) return;
-    const delay = this.client ? HEARTBEAT_MS : Math.min(100 * 2 ** this.failures, HEARTBEAT_MS);
+    const delay = this.client ? POLL_MS : Math.min(100 * 2 ** this.failures, POLL_MS);
     this.timer = setTimeout(() => void this.queue(() => this.tick(exclusive)), delay);
   }
 
@@ -63,8 +78,8 @@ export class PostgresListener implements Transport {
     const { client } = this;
     try {
       if (client) {
-        await client.query(END_STUCK_TRANSACTIONS);
-        await this.mailbox.poll(client);
+        await this.watch(client, client.query(END_STUCK_TRANSACTIONS));
+        await this.watch(client, this.mailbox.poll(client));
       } else if (!(await this.connect(exclusive))) throw new Error("another server holds the lock");
       this.failures = 0;
     } catch (error) {
@@ -76,28 +91,21 @@ export class PostgresListener implements Transport {
         );
       }
     }
-    clearTimeout(this.timer);
     this.scheduleTick(exclusive);
   }
 
   private async connect(exclusive: boolean): Promise<boolean> {
-    const client = new pg.Client({ ...this.config, query_timeout: QUERY_TIMEOUT_MS });
+    const client = new pg.Client({ ...this.config, connectionTimeoutMillis: 0 });
     client.on("error", () => {
       if (this.client !== client) return;
       this.drop(client);
-      clearTimeout(this.timer);
       this.scheduleTick(exclusive);
     });
     client.on("notification", ({ payload }) => this.mailbox.onNotification(payload ?? ""));
     try {
-      await client.connect();
-      const lock = exclusive ? "pg_try_advisory_lock" : "pg_try_advisory_lock_shared";
-      const { rows } = await client.query<{ taken: boolean }>(
-        `select ${lock}(hashtextextended($1, 0)) as taken`,
-        [this.mailbox.channel],
-      );
-      if (!rows[0]?.taken) return false;
-      await client.query(`listen "${this.mailbox.channel}"`);
+      await this.watch(client, client.connect());
+      if (!(await this.watch(client, this.lock(client, exclusive)))) return false;
+      await this.watch(client, client.query(`listen "${this.mailbox.channel}"`));
       this.client = client;
       this.onConnect();
       return true;
@@ -106,8 +114,35 @@ export class PostgresListener implements Transport {
     }
   }
 
+  /**
+   * Behind a pooler the lock is only tested. Held, it would stay with the pooler's connection after
+   * this server stops. A pooler shows by greeting its client with a made-up process id.
+   */
+  private async lock(client: pg.Client, exclusive: boolean): Promise<boolean> {
+    const backend = await client.query<{ pid: number }>("select pg_backend_pid() as pid");
+    const isPooled = backend.rows[0]?.pid !== Reflect.get(client, "processID");
+    const lock = `pg_try_advisory${isPooled ? "_xact" : ""}_lock${exclusive ? "" : "_shared"}`;
+    const { rows } = await client.query<{ taken: boolean }>(
+      `select ${lock}(hashtextextended($1, 0)) as taken`,
+      [this.mailbox.channel],
+    );
+    return rows[0]?.taken ?? false;
+  }
+
+  /** Counts timer ticks in place of time, so that a frozen or busy server does not blame the database. */
+  private async watch<Result>(client: pg.Client, answer: Promise<Result>): Promise<Result> {
+    let seconds = 0;
+    const timer = setInterval(() => {
+      if (++seconds !== SILENT_SECONDS) return;
+      this.log.warn({}, "The database does not answer. Replacing every connection");
+      client.connection.stream.destroy();
+      this.onSilence();
+    }, 1000);
+    return answer.finally(() => clearInterval(timer));
+  }
+
   private drop(client: pg.Client): void {
     if (this.client === client) this.client = null;
-    client.end().catch(() => {});
+    this.watch(client, client.end()).catch(() => {});
   }
 }

@@ -1,41 +1,41 @@
-import { closeSync, openSync } from "node:fs";
+import { closeSync, existsSync, openSync, realpathSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import Sqlite from "better-sqlite3";
+import type Sqlite from "better-sqlite3";
 import type { QueryResult } from "kysely";
-import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
-import { codeOf, messageOf } from "../../base/errors.js";
+import { codeOf } from "../../base/errors.js";
 import { stopwatch, systemClock } from "../../time/clock.js";
 import {
-  Cell,
   DatabaseUnavailable,
   type Engine,
-  type Enrolment,
-  POSITION,
+  type Lane,
+  type ServerLock,
   type Statement,
   type Transaction,
   type WriteOptions,
 } from "../engine.js";
+import { SqliteConnection } from "./connection.js";
+import { SqliteMailbox } from "./mailbox.js";
+import { SqliteReader } from "./reader.js";
 import { takeServerLock } from "./server-lock.js";
 
 const DEFAULT_LOCK_WAIT_MS = 5000;
-const UNAVAILABLE = /^SQLITE_(BUSY|LOCKED|FULL|IOERR|CANTOPEN|READONLY|PROTOCOL)/;
 
 /** One connection on the calling thread. A transaction has it to itself; all else waits. */
 export class SqliteEngine implements Engine {
   readonly dialect = "sqlite";
   readonly schema = null;
-  readonly transport = null;
+  readonly transport: SqliteMailbox | null;
   readonly realClock = systemClock;
-  private readonly connection: Sqlite.Database;
-  private readonly prepared = new LRUCache<string, Sqlite.Statement>({ max: 500 });
+  private readonly connection: SqliteConnection;
+  private readonly reader: SqliteReader | null;
   private readonly queue = pLimit(1);
   private serverLock: Sqlite.Database | null = null;
 
   constructor(readonly label: string) {
     // It holds secrets. SQLite gives its side files the mode of the main one.
     if (label !== ":memory:") createOwnerOnly(label);
-    this.connection = new Sqlite(label, { timeout: DEFAULT_LOCK_WAIT_MS });
+    this.connection = new SqliteConnection(label, { timeout: DEFAULT_LOCK_WAIT_MS });
     try {
       this.connection.pragma("synchronous = FULL");
       this.connection.pragma("journal_size_limit = 16777216");
@@ -45,10 +45,17 @@ export class SqliteEngine implements Engine {
       this.connection.close();
       throw error;
     }
+    // No other thread or process can see a database in memory.
+    this.reader = this.connection.memory ? null : new SqliteReader(realpathSync(label));
+    this.transport = this.connection.memory ? null : new SqliteMailbox(this);
   }
 
-  run = (statement: Statement): Promise<QueryResult<unknown>> =>
-    retryWhileBusy(DEFAULT_LOCK_WAIT_MS, () => this.queue(() => this.execute(statement)));
+  run(statement: Statement, lane: Lane): Promise<QueryResult<unknown>> {
+    if (lane === "longReads" && this.reader) return this.reader.run(statement);
+    return retryWhileBusy(DEFAULT_LOCK_WAIT_MS, () =>
+      this.queue(() => this.connection.execute(statement)),
+    );
+  }
 
   transaction<Result>(
     work: (transaction: Transaction) => Promise<Result>,
@@ -57,11 +64,11 @@ export class SqliteEngine implements Engine {
     // Only `begin` can find the file busy: after it, this connection has the write lock.
     return retryWhileBusy(lockWaitMs, () =>
       this.queue(async () => {
-        this.execute({ sql: "begin immediate", parameters: [] });
+        this.connection.execute({ sql: "begin immediate", parameters: [] });
         try {
           return await work({
-            run: async (statement) => this.execute(statement),
-            commit: async () => void this.execute({ sql: "commit", parameters: [] }),
+            run: async (statement) => this.connection.execute(statement),
+            commit: async () => void this.connection.execute({ sql: "commit", parameters: [] }),
           });
         } finally {
           if (this.connection.inTransaction) this.connection.exec("rollback");
@@ -74,32 +81,20 @@ export class SqliteEngine implements Engine {
     return false;
   }
 
-  async enrol(exclusive: boolean): Promise<Enrolment | null> {
+  async takeServerLock(exclusive: boolean): Promise<ServerLock | null> {
     if (this.connection.memory) return { aloneAt: systemClock.now() };
     const taken = await takeServerLock(this.label, exclusive);
     this.serverLock = taken?.lock ?? null;
+    if (taken && !exclusive) await this.transport?.start();
     return taken;
   }
 
   async close(): Promise<void> {
+    await this.transport?.close();
+    // The last connection to close folds the log into the file, which the reader may not do.
+    await this.reader?.close();
     await this.queue(() => this.connection.close());
     this.serverLock?.close();
-  }
-
-  private execute({ sql, parameters, forEach }: Statement): QueryResult<unknown> {
-    if (!this.connection.open) throw new DatabaseUnavailable("The database is closed.");
-    try {
-      let statement = this.prepared.get(sql);
-      if (!statement) this.prepared.set(sql, (statement = this.connection.prepare(planOnce(sql))));
-      if (forEach) return { rows: executeForEach(statement, parameters, forEach) };
-      if (statement.reader) return { rows: statement.all(parameters) };
-      return { rows: [], numAffectedRows: BigInt(statement.run(parameters).changes) };
-    } catch (error) {
-      if (!UNAVAILABLE.test(codeOf(error) ?? "")) throw error;
-      throw new DatabaseUnavailable(`The database is unavailable: ${messageOf(error)}.`, {
-        cause: error,
-      });
-    }
   }
 }
 
@@ -122,42 +117,7 @@ async function retryWhileBusy<Result>(
   }
 }
 
-/** SQLite plans a statement afresh whenever a bare `limit` parameter is bound. */
-function planOnce(sql: string): string {
-  return sql.replaceAll("limit ?", "limit 0 + ?");
-}
-
 function createOwnerOnly(file: string): void {
-  try {
-    // Only a new file is opened: closing any descriptor would drop this process's locks on it.
-    closeSync(openSync(file, "wx", 0o600));
-  } catch (error) {
-    if (codeOf(error) !== "EEXIST") throw error;
-  }
-}
-
-function executeForEach(
-  statement: Sqlite.Statement,
-  template: readonly unknown[],
-  inputs: readonly object[],
-): object[] {
-  const parameters = [...template];
-  const cells = template.flatMap((value, index) =>
-    value instanceof Cell ? [{ index, property: value.property }] : [],
-  );
-  const { reader } = statement;
-  const results: object[] = [];
-  inputs.forEach((input, position) => {
-    for (const { index, property } of cells)
-      parameters[index] = (input as Record<string, unknown>)[property];
-    if (!reader) {
-      if (statement.run(...parameters).changes > 0) results.push({ [POSITION]: position });
-      return;
-    }
-    for (const row of statement.all(...parameters) as Record<string, unknown>[]) {
-      row[POSITION] = position;
-      results.push(row);
-    }
-  });
-  return results;
+  // Only a new file is opened: closing any descriptor would drop this process's locks on it.
+  if (!existsSync(file)) closeSync(openSync(file, "a", 0o600));
 }

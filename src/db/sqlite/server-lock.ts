@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import Sqlite from "better-sqlite3";
 import { codeOf } from "../../base/errors.js";
 import { systemClock } from "../../time/clock.js";
-import type { Enrolment } from "../engine.js";
+import type { ServerLock } from "../engine.js";
 
 /**
  * Servers hold a lock on an empty side file: shared on the real clock, exclusive on a manual one.
@@ -12,7 +12,7 @@ import type { Enrolment } from "../engine.js";
 export async function takeServerLock(
   file: string,
   exclusive: boolean,
-): Promise<(Enrolment & { lock: Sqlite.Database }) | null> {
+): Promise<(ServerLock & { lock: Sqlite.Database }) | null> {
   const lock = new Sqlite(`${realpathSync(file)}-servers`, { timeout: 0 });
   const attempt = (statements: string): boolean => {
     try {

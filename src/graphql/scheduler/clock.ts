@@ -1,4 +1,5 @@
 import { isHeld } from "../../base/held.js";
+import { ZONE_RULES } from "../../time/zone-rules.js";
 import { builder } from "../builder.js";
 import { orHeld } from "../held.js";
 
@@ -6,6 +7,11 @@ const ClockType = builder.objectRef<{ now: number; manual: boolean }>("Clock").i
   description: "The time by which this server plans. On PostgreSQL, the database's.",
   fields: (t) => ({
     now: t.expose("now", { type: "DateTime" }),
+    zoneRules: t.string({
+      description:
+        "The release of the IANA time zone database that this server uses, such as `2025c`.",
+      resolve: () => ZONE_RULES,
+    }),
     manual: t.exposeBoolean("manual", {
       description: "It stands still between calls of `advanceClock`.",
     }),

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
 import { request } from "node:http";
 import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { LIMITS } from "../../../src/base/limits.js";
 import { packageFile } from "../../../src/base/package-files.js";
 import { cleanUp, type Server, startServer } from "../../support/process.js";
+import { peakMegabytes } from "../lib/beside.js";
 
 interface Case {
   subject: string;
@@ -124,16 +124,6 @@ function post(url: string, body: Buffer | Iterable<Buffer>): Promise<string> {
     if (Buffer.isBuffer(body)) outgoing.end(body);
     else Readable.from(body).pipe(outgoing);
   });
-}
-
-/** Only Linux keeps the peak. Elsewhere this is the size just after the refusal. */
-async function peakMegabytes({ child, url }: Server) {
-  const status = `/proc/${child.pid}/status`;
-  if (existsSync(status)) {
-    return (Number(/VmHWM:\s*(\d+)/.exec(readFileSync(status, "utf8"))![1]) * 1024) / 1e6;
-  }
-  const metrics = await (await fetch(`${url}/metrics`)).text();
-  return Number(/^process_resident_memory_bytes (\d+)/m.exec(metrics)![1]) / 1e6;
 }
 
 async function measure({ subject, names, ...steps }: Case, repeats: number) {

@@ -1,0 +1,199 @@
+// Which servers are running on the database. Each renews a row of its own, since a lock says
+// nothing about its holder, and a pooler in transaction mode cannot hold one at all.
+import { randomUUID } from "node:crypto";
+import { hostname } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type RawBuilder, sql } from "kysely";
+import { SetupError } from "../base/errors.js";
+import { type Logger, silentLogger } from "../base/logger.js";
+import { Loop } from "../base/loop.js";
+import { ZONE_RULES } from "../time/zone-rules.js";
+import type { Database } from "./database.js";
+import type { Engine } from "./engine.js";
+import type { OwnTables } from "./migrate.js";
+import type { Session } from "./session.js";
+
+/** On PostgreSQL each heartbeat also rereads the database's clock, and finds a read-only primary. */
+const HEARTBEAT_MS = { postgres: 2000, sqlite: 5000 };
+/** A server that has been silent for this long counts as stopped. It is also the length of a lease. */
+export const LIVE_MS = 15_000;
+const RECHECK_MS = 200;
+
+export interface LiveServer {
+  id: string;
+  /** Its host and process id, for people. */
+  name: string;
+  isExclusive: boolean;
+  /** The tasks, commands and kinds that it can run. */
+  provides: readonly string[];
+  zoneRules: string;
+  seenAt: number;
+}
+
+type Identity = Omit<LiveServer, "seenAt">;
+
+export interface Joining {
+  /** It must be the only server: a manual clock, or a copy. */
+  exclusive: boolean;
+  provides?: readonly string[];
+  log?: Logger;
+}
+
+export class Servers {
+  private self: Identity | null = null;
+  private heartbeat: Loop | null = null;
+  private warnedOf = new Set<string>();
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly db: Pick<Database, "write">,
+  ) {}
+
+  /**
+   * Counts this process as a server until the database closes. Returns a real time at which no
+   * other server ran, if one is known: every lease from before it is dead.
+   */
+  async join({ exclusive, provides = [], log = silentLogger }: Joining): Promise<number | null> {
+    const lock = await this.engine.takeServerLock(exclusive);
+    if (!lock) throw this.refusal(exclusive);
+    const name = `${hostname()}, process ${process.pid}`;
+    const self = {
+      id: randomUUID(),
+      name,
+      isExclusive: exclusive,
+      provides,
+      zoneRules: ZONE_RULES,
+    };
+    const isPostgres = this.engine.dialect === "postgres";
+    if (isPostgres) await this.waitOutRivals(self);
+    this.self = self;
+    // SQLite's lock is proof enough, so a row there is only for the servers that share the file.
+    if (isPostgres || !exclusive) {
+      // A server must start on a full disk too.
+      if (!isPostgres) await this.register(self, lock.aloneAt !== null).catch(() => {});
+      this.heartbeat = new Loop(
+        "Renewing the server's heartbeat",
+        () => this.renew(self, log),
+        log,
+      );
+      this.heartbeat.start();
+    }
+    return exclusive ? this.engine.realClock.now() : lock.aloneAt;
+  }
+
+  /** Always includes this server. One of release 0.1.0 has no heartbeat, and is never included. */
+  async live(session: Session): Promise<LiveServer[]> {
+    const others = this.self?.isExclusive ? [] : await this.others(session, this.self?.id);
+    return this.self ? [{ ...this.self, seenAt: this.engine.realClock.now() }, ...others] : others;
+  }
+
+  /** All that at least one live server can run. */
+  async provided(session: Session): Promise<Set<string>> {
+    return new Set((await this.live(session)).flatMap((server) => server.provides));
+  }
+
+  async leave(): Promise<void> {
+    const { self, heartbeat } = this;
+    this.self = null;
+    if (!self || !heartbeat) return;
+    await heartbeat.stop();
+    const remove = (tx: Session): Promise<unknown> =>
+      tx.on<OwnTables>().deleteFrom("duly_servers").where("id", "=", self.id).execute();
+    // A row that cannot be removed expires.
+    await this.db.write(remove, { lockWaitMs: 250 }).catch(() => {});
+  }
+
+  /** A rival's row may be all that is left of a killed server, so it is watched until it moves or expires. */
+  private async waitOutRivals(self: Identity): Promise<void> {
+    const findRivalsOrRegister = async (tx: Session): Promise<LiveServer[]> => {
+      // Two that start together must not both find the other absent.
+      await tx.locking(tx.on<OwnTables>().selectFrom("duly_installation").select("id")).execute();
+      const others = await this.others(tx, self.id);
+      const rivals = others.filter((other) => self.isExclusive || other.isExclusive);
+      if (rivals.length === 0) await this.writeRow(tx, self);
+      return rivals;
+    };
+    const first = await this.db.write(findRivalsOrRegister);
+    const isUnchanged = (rival: LiveServer): boolean =>
+      first.some(({ id, seenAt }) => id === rival.id && seenAt === rival.seenAt);
+    for (let rivals = first; rivals.length > 0;) {
+      if (!rivals.every(isUnchanged)) throw this.refusal(self.isExclusive);
+      await sleep(RECHECK_MS);
+      rivals = await this.db.write(findRivalsOrRegister);
+    }
+  }
+
+  private register(self: Identity, isAlone: boolean): Promise<void> {
+    const write = async (tx: Session): Promise<void> => {
+      if (isAlone) await tx.on<OwnTables>().deleteFrom("duly_servers").execute();
+      await this.writeRow(tx, self);
+    };
+    return this.db.write(write, { lockWaitMs: 1000 });
+  }
+
+  private async renew(self: Identity, log: Logger): Promise<number> {
+    const others = await this.db.write(
+      async (tx) => {
+        await this.writeRow(tx, self);
+        return this.others(tx, self.id);
+      },
+      { lockWaitMs: 1000 },
+    );
+    const differing = others.filter(({ zoneRules }) => zoneRules !== self.zoneRules);
+    for (const { name, zoneRules } of differing.filter(({ id }) => !this.warnedOf.has(id))) {
+      log.warn(
+        { zoneRules: self.zoneRules, otherServer: name, otherZoneRules: zoneRules },
+        "Another server has other time zone rules, so the two may disagree on when a trigger is due",
+      );
+    }
+    this.warnedOf = new Set(differing.map(({ id }) => id));
+    return HEARTBEAT_MS[this.engine.dialect];
+  }
+
+  private async writeRow(tx: Session, { id, ...details }: Identity): Promise<void> {
+    const own = tx.on<OwnTables>();
+    const renewed = await own
+      .updateTable("duly_servers")
+      .set({ seen_at: this.engine.realClock.now() })
+      .where("id", "=", id)
+      .executeTakeFirst();
+    if (renewed.numUpdatedRows > 0) return;
+    await own.deleteFrom("duly_servers").where(this.silence(), ">", LIVE_MS).execute();
+    // Encoded to ASCII, which a database of any encoding can store.
+    const row = {
+      id,
+      seen_at: this.engine.realClock.now(),
+      details: encodeURI(JSON.stringify(details)),
+    };
+    await own.insertInto("duly_servers").values(row).execute();
+  }
+
+  private async others(session: Session, ownId = ""): Promise<LiveServer[]> {
+    const rows = await session
+      .on<OwnTables>()
+      .selectFrom("duly_servers")
+      .selectAll()
+      .where("id", "<>", ownId)
+      .where(this.silence(), "<=", LIVE_MS)
+      .execute();
+    return rows.map(({ id, seen_at, details }) => ({
+      ...(JSON.parse(decodeURI(details)) as Omit<LiveServer, "id" | "seenAt">),
+      id,
+      seenAt: seen_at,
+    }));
+  }
+
+  /** In either direction, so that a row written under a wrong clock expires too. */
+  private silence(): RawBuilder<number> {
+    return sql`abs(seen_at - ${this.engine.realClock.now()})`;
+  }
+
+  private refusal(exclusive: boolean): SetupError {
+    const { label } = this.engine;
+    return new SetupError(
+      exclusive
+        ? `Another server is running on ${label}, and this needs the database to itself. Stop that server first.`
+        : `A server with a manual clock is running on ${label}. Stop it first, or use another database.`,
+    );
+  }
+}
