@@ -1,6 +1,7 @@
 import type { TableSet } from "../db/migrate.js";
 import { filterTables } from "../filters/tables.js";
 import { retentionTables } from "../retention/tables.js";
+import { firstReleaseGuards } from "../scheduler/first-release.js";
 import { schedulerTables } from "../scheduler/tables.js";
 import { webhookTables } from "../alerts/tables.js";
 
@@ -10,4 +11,5 @@ export const TABLE_SETS: readonly TableSet[] = [
   webhookTables,
   filterTables,
   retentionTables,
+  firstReleaseGuards,
 ];

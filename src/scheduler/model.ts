@@ -6,12 +6,16 @@ import type { Window, WindowDefinition } from "../time/windows/window.js";
 import type { Fields } from "./decide/fields.js";
 
 export const CATCH_UP_MODES = ["REPLAY", "FUTURE_ONLY", "LATEST", "ASK"] as const;
+export const HEALTHS = ["OK", "FAILING", "OVERDUE", "STALLED"] as const;
 export const OVERLAPS = ["QUEUE", "SKIP", "ALLOW"] as const;
 export const ANCHORS = ["SCHEDULED", "ACTUAL"] as const;
 export const SCHEDULE_STATES = ["ACTIVE", "PAUSED", "HELD", "ENDED"] as const;
 
 export type CatchUpMode = (typeof CATCH_UP_MODES)[number];
 export type ScheduleState = (typeof SCHEDULE_STATES)[number];
+export type Health = (typeof HEALTHS)[number];
+/** A failure has an alert of its own, so it is not announced as health. */
+export type AnnouncedHealth = Exclude<Health, "FAILING">;
 export type Overlap = (typeof OVERLAPS)[number];
 export type Anchor = (typeof ANCHORS)[number];
 export type SkipReason = "FUTURE_ONLY" | "SUPERSEDED" | "OUTSIDE_WINDOW" | "OVER_LIMIT" | "OVERLAP";
@@ -58,7 +62,7 @@ export interface Schedule {
   hold: Held | null;
   pausedAt: number | null;
   note: string | null;
-  /** The cursor: every trigger up to here has its outcome. It never moves back. */
+  /** The cursor: every trigger up to here has its outcome. Only a rewind moves it back. */
   decidedUntil: number;
   /** The first trigger after the cursor. */
   nextAt: number | null;
@@ -71,14 +75,33 @@ export interface Schedule {
   skipped: number;
   /** History before this may be gone. */
   prunedBefore: number | null;
+  /** It has used something that release 0.1.0 lacks, and is hidden from such a server for good. */
+  usesNew: boolean;
+  /** When a person ended it. It has no triggers until it is reopened. */
+  endedAt: number | null;
+  /** When its pause is over. */
+  resumesAt: number | null;
+  /** Triggers after the cursor that got their events under a wrong clock, oldest first. */
+  ranEarly: readonly TimeRange[];
+  /** The serial of its triggers' events: 0, and one less after each rewind that discarded some, so that ids differ. */
+  triggerSerial: number;
+  lastSuccessAt: number | null;
+  /** It is overdue after this, unless an event succeeds first. */
+  overdueAt: number | null;
+  /** Its latest finished attempt, if that failed and is not dismissed. */
+  failure: { scheduled: number; serial: number; error: string } | null;
   /** Never stored: only the schedule that a save returns has them. */
   saveWarnings?: readonly Warning[];
 }
 
-/** Consecutive triggers of a cadence, both ends included. */
-export interface Stretch {
+/** Both ends are included. */
+export interface TimeRange {
   first: number;
   last: number;
+}
+
+/** Consecutive triggers of a cadence. */
+export interface Stretch extends TimeRange {
   count: number;
 }
 

@@ -1,5 +1,14 @@
 import type { TableSet } from "../db/migrate.js";
-import type { EventOrigin, EventState, ScheduleState, SkipReason } from "./model.js";
+import type {
+  AnnouncedHealth,
+  EventOrigin,
+  EventState,
+  ScheduleState,
+  SkipReason,
+} from "./model.js";
+
+/** `schedules` is the view that first-release.ts keeps for release 0.1.0. */
+export const SCHEDULES = "all_schedules";
 
 export interface ScheduleRow {
   id: number;
@@ -21,12 +30,21 @@ export interface ScheduleRow {
   replayed: number;
   skipped: number;
   pruned_before: number | null;
+  uses_new: number;
+  ended_at: number | null;
+  resumes_at: number | null;
+  ran_early: string | null;
+  trigger_serial: number;
+  last_success_at: number | null;
+  overdue_at: number | null;
+  failure: string | null;
+  announced_health: AnnouncedHealth;
 }
 
 export interface EventKey {
   scheduled: number;
   schedule_id: number;
-  /** 0 for a trigger's event, so the key is also the last guard against a double. Manual events count up. */
+  /** The schedule's `triggerSerial` for a trigger's event, so the key is also the last guard against a double. Manual events count up from 1. */
   serial: number;
 }
 
@@ -74,11 +92,14 @@ export interface InputsRow {
   payload: string;
   report: string | null;
   filter_name: string | null;
+  /** Once it is no longer the schedule's own: no event that has it was due later than this. */
+  used_until: number | null;
 }
 
 export interface SchedulerTables {
   schedule_ids: { last_id: number };
-  schedules: ScheduleRow;
+  [SCHEDULES]: ScheduleRow;
+  clock_marks: { id: number; seen_at: number; jumped_at: number | null };
   deleted_schedules: { id: number };
   event_inputs: InputsRow;
   events: EventRow;
@@ -89,7 +110,8 @@ export const schedulerTables: TableSet = {
   name: "scheduler",
   tables: {
     schedule_ids: ["last_id"],
-    schedules: ["id"],
+    [SCHEDULES]: ["id"],
+    clock_marks: ["id"],
     deleted_schedules: ["id"],
     event_inputs: ["schedule_id", "revision"],
     events: ["scheduled", "schedule_id", "serial"],
@@ -150,5 +172,35 @@ export const schedulerTables: TableSet = {
           ]
         : []),
     ],
+    ({ dialect, integer, text }) => {
+      const newest = (columns: string, condition: string): string =>
+        `(select ${columns} from events where schedule_id = all_schedules.id and ${condition}
+          order by schedule_id desc, scheduled desc, serial desc limit 1)`;
+      const object = dialect === "sqlite" ? "json_object" : "json_build_object";
+      const failure = `case when error is not null and state <> 'CANCELLED' then
+        cast(${object}('scheduled', scheduled, 'serial', serial, 'error', error) as text) end`;
+      return [
+        `alter table schedules rename to all_schedules`,
+        ...[
+          `uses_new ${integer} not null default 0`,
+          `ended_at ${integer}`,
+          `resumes_at ${integer}`,
+          `ran_early ${text}`,
+          `trigger_serial ${integer} not null default 0`,
+          `last_success_at ${integer}`,
+          `overdue_at ${integer}`,
+          `failure ${text}`,
+          `announced_health ${text} not null default 'OK'`,
+        ].map((column) => `alter table all_schedules add column ${column}`),
+        `update all_schedules set last_success_at = ${newest("finished_at", "state = 'SUCCEEDED'")},
+          failure = ${newest(failure, "attempt_finished_at is not null")}`,
+        `create index schedules_to_resume on all_schedules (resumes_at) where resumes_at is not null`,
+        `alter table event_inputs add column used_until ${integer}`,
+        // SQLite would read through each payload to reach the column.
+        `create index event_inputs_used_until on event_inputs (schedule_id, revision, used_until)`,
+        `create table clock_marks (id ${integer} primary key, seen_at ${integer} not null, jumped_at ${integer})`,
+        `insert into clock_marks select 0, decided_until, null from all_schedules order by decided_until desc limit 1`,
+      ];
+    },
   ],
 };

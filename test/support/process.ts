@@ -10,6 +10,8 @@ export interface CommandOptions {
   cwd?: string;
   /** A program to start Node with, such as `["prlimit", "--fsize=1000"]`. */
   wrapper?: string[];
+  /** The script of another build. */
+  main?: string;
 }
 
 const running = new Set<ReturnType<typeof startCommand>["stop"]>();
@@ -37,7 +39,7 @@ export function startCommand(args: string[], options: CommandOptions = {}) {
   const [program, ...rest] = [
     ...(options.wrapper ?? []),
     process.execPath,
-    packageFile("dist/cli/main.js"),
+    options.main ?? packageFile("dist/cli/main.js"),
     ...args,
   ];
   const child = spawn(program, rest, {

@@ -22,6 +22,7 @@ import {
 import { undecidedCount } from "../decide/settle.js";
 import { warningsOf } from "../decide/warnings.js";
 import { type Environment, TOPIC } from "../environment.js";
+import { usesSomethingNew } from "../first-release.js";
 import { SCHEDULE_TRANSITIONS } from "../lifecycle.js";
 import { type Definition, type EventInputs, NO_INPUTS, type Schedule } from "../model.js";
 import { type InputsKey, insertInputs, loadInputs } from "../store/inputs.js";
@@ -115,6 +116,7 @@ async function save(
     schedule.definition = definition;
     schedule.requirement =
       definition.action && environment.actions.requirementOf(definition.action);
+    schedule.usesNew ||= usesSomethingNew(definition);
     if (hasNewCadence) moveCursor(schedule, moment.now);
     if (hasNewInputs)
       revisions.push({ schedule_id: schedule.id, revision: ++schedule.revision, ...eventInputs });
@@ -216,5 +218,13 @@ function newSchedule(id: number, name: string, definition: Definition, now: numb
     replayed: 0,
     skipped: 0,
     prunedBefore: null,
+    usesNew: false,
+    endedAt: null,
+    resumesAt: null,
+    ranEarly: [],
+    triggerSerial: 0,
+    lastSuccessAt: null,
+    overdueAt: null,
+    failure: null,
   };
 }

@@ -4,7 +4,7 @@ import type { Session } from "../../db/session.js";
 import { isStorable } from "../../base/limits.js";
 import type { Order, PageRequest } from "../../base/page.js";
 import type { EventOrigin, EventState } from "../model.js";
-import type { EventKey, EventRow, SchedulerTables } from "../tables.js";
+import { type EventKey, type EventRow, type SchedulerTables, SCHEDULES } from "../tables.js";
 import { EVENT_KEY, eventsIn, isUnfinished } from "./queue.js";
 import { namePrefix } from "./schedules.js";
 import { LEDGER_RANGE, type LedgerRange } from "./spans.js";
@@ -47,7 +47,7 @@ function conditionsOf(
   scheduleId?: Expression<number>,
 ): { events: Fragment; condition: Fragment; state: EventState | null }[] {
   const { schedule, prefix, states, origin, from, to, late, key } = filter;
-  const schedules = session.table("schedules");
+  const schedules = session.table(SCHEDULES);
   const shared = [
     scheduleId
       ? ofSchedule(session, scheduleId)

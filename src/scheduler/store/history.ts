@@ -2,7 +2,8 @@
 import { sql } from "kysely";
 import { deleteRows } from "../../db/batch.js";
 import type { Session } from "../../db/session.js";
-import type { EventKey, SchedulerTables, SpanRow } from "../tables.js";
+import { allowRemovingHistory } from "../first-release.js";
+import { type EventKey, type SchedulerTables, SCHEDULES, type SpanRow } from "../tables.js";
 import type { EventCursor } from "./events.js";
 import { EVENT_KEY } from "./queue.js";
 
@@ -11,7 +12,7 @@ export const HISTORY_SLICE = 2000;
 /** The schedule goes at once. Its history is hidden from then on, until `sweepDeleted` removes it. */
 export async function deleteScheduleRow(tx: Session, id: number): Promise<void> {
   const db = tx.on<SchedulerTables>();
-  await db.deleteFrom("schedules").where("id", "=", id).execute();
+  await db.deleteFrom(SCHEDULES).where("id", "=", id).execute();
   await db.insertInto("deleted_schedules").values({ id }).execute();
 }
 
@@ -23,6 +24,7 @@ export async function findDeleted(session: Session): Promise<number[]> {
 
 /** Returns whether any is left. */
 export async function sweepDeleted(tx: Session, id: number): Promise<boolean> {
+  await allowRemovingHistory(tx);
   const keys = { events: "scheduled, serial", skipped_spans: "first_at", event_inputs: "revision" };
   for (const [name, columns] of Object.entries(keys)) {
     const [table, key] = [tx.table(name), sql.raw(`schedule_id, ${columns}`)];
@@ -75,7 +77,7 @@ export async function pruneInputs(tx: Session): Promise<number> {
   const inputs = tx.table("event_inputs");
   const { numAffectedRows } = await sql`delete from ${inputs} where (schedule_id, revision) in (
     select schedule_id, revision from ${inputs} as old
-    where revision < (select revision from ${tx.table("schedules")} where id = old.schedule_id)
+    where revision < (select revision from ${tx.table(SCHEDULES)} where id = old.schedule_id)
       and not exists (select 1 from ${tx.table("events")} where schedule_id = old.schedule_id and revision = old.revision)
     limit ${HISTORY_SLICE})`.execute(tx.on());
   return Number(numAffectedRows);
@@ -87,6 +89,7 @@ export async function pruneEvents(
   keys: readonly EventKey[],
   cutoff: number,
 ): Promise<void> {
+  await allowRemovingHistory(tx);
   await deleteRows<EventKey>(tx, "events", EVENT_KEY, keys, sql`target.finished_at < ${cutoff}`);
 }
 
@@ -94,6 +97,7 @@ export async function pruneSpans(
   tx: Session,
   spans: readonly Pick<SpanRow, "schedule_id" | "first_at" | "last_at">[],
 ): Promise<void> {
+  await allowRemovingHistory(tx);
   await deleteRows<(typeof spans)[number]>(
     tx,
     "skipped_spans",

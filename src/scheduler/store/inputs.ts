@@ -2,7 +2,7 @@ import { sql } from "kysely";
 import { type Columns, insertRows, selectEach } from "../../db/batch.js";
 import type { Session } from "../../db/session.js";
 import { type EventInputs, NO_INPUTS, type Report } from "../model.js";
-import type { InputsRow, SchedulerTables } from "../tables.js";
+import { type InputsRow, type SchedulerTables, SCHEDULES } from "../tables.js";
 
 export type InputsKey = Pick<InputsRow, "schedule_id" | "revision">;
 
@@ -38,7 +38,7 @@ export async function insertInputs(
   tx: Session,
   revisions: readonly (InputsKey & EventInputs)[],
 ): Promise<void> {
-  await insertRows<InputsRow>(
+  await insertRows<Omit<InputsRow, "used_until">>(
     tx,
     "event_inputs",
     { ...KEY, payload: "text", report: "text", filter_name: "text" },
@@ -59,7 +59,7 @@ export async function isFilterScheduled(tx: Session, name: string): Promise<bool
       and event.schedule_id = inputs.schedule_id and event.revision = inputs.revision)`,
   );
   const { rows } = await sql`select 1 from ${tx.table("event_inputs")} as inputs
-    join ${tx.table("schedules")} as schedule on schedule.id = inputs.schedule_id
+    join ${tx.table(SCHEDULES)} as schedule on schedule.id = inputs.schedule_id
     where inputs.filter_name = ${name} and (schedule.revision = inputs.revision or ${sql.join(unfinished, sql` or `)})
     limit 1`.execute(tx.on());
   return rows.length > 0;

@@ -11,7 +11,7 @@ import {
 import { avoidKeyOrder, equalsWithoutIndex } from "../../db/index-hints.js";
 import type { Session } from "../../db/session.js";
 import type { EventState } from "../model.js";
-import type { EventKey, EventRow, SchedulerTables } from "../tables.js";
+import { type EventKey, type EventRow, type SchedulerTables, SCHEDULES } from "../tables.js";
 
 export const EVENT_KEY: Columns<EventKey> = {
   scheduled: "bigint",
@@ -220,7 +220,7 @@ export async function oldestPending(session: Session, now: number): Promise<numb
   const dueIn = (state: EventState, order: unknown): unknown =>
     sql`select min((select due_at from ${session.table("events")} where state = ${sql.lit(state)}
         and schedule_id = schedule.id ${order} limit 1)) as due_at
-      from ${session.table("schedules")} as schedule where state in ('ACTIVE', 'ENDED')`;
+      from ${session.table(SCHEDULES)} as schedule where state in ('ACTIVE', 'ENDED')`;
   const { rows } = await sql<{ due_at: number | null }>`select min(due_at) as due_at
     from (${dueIn("QUEUED", OLDEST_FIRST)} union all ${dueIn("WAITING", SOONEST_FIRST)}) as oldest
     where due_at <= ${now}`.execute(session.on());

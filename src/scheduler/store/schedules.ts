@@ -6,16 +6,28 @@ import type { Held } from "../../base/held.js";
 import { isStorable } from "../../base/limits.js";
 import type { PageRequest } from "../../base/page.js";
 import { DEFAULTS } from "../decide/fields.js";
-import type { Definition, Schedule, ScheduleState } from "../model.js";
-import type { ScheduleRow, SchedulerTables } from "../tables.js";
+import type { Definition, Schedule, ScheduleState, TimeRange } from "../model.js";
+import { type ScheduleRow, type SchedulerTables, SCHEDULES } from "../tables.js";
 
-type ScheduleQuery<Row = ScheduleRow> = SelectQueryBuilder<SchedulerTables, "schedules", Row>;
+type ScheduleQuery<Row = ScheduleRow> = SelectQueryBuilder<SchedulerTables, typeof SCHEDULES, Row>;
+
+// A row is written in three parts, which change at different times.
+type Content = Pick<
+  ScheduleRow,
+  "id" | "name" | "created_at" | "definition" | "revision" | "task" | "filter_name"
+>;
+type Results = Pick<ScheduleRow, "id" | "last_success_at" | "overdue_at" | "failure">;
 type Progress = Omit<
   ScheduleRow,
-  "name" | "created_at" | "definition" | "revision" | "task" | "filter_name"
+  Exclude<keyof Content | keyof Results, "id"> | "announced_health"
 >;
-type Content = Omit<ScheduleRow, Exclude<keyof Progress, "id">>;
 
+const RESULTS: Columns<Results> = {
+  id: "bigint",
+  last_success_at: "bigint",
+  overdue_at: "bigint",
+  failure: "text",
+};
 const PROGRESS: Columns<Progress> = {
   id: "bigint",
   state: "text",
@@ -30,6 +42,11 @@ const PROGRESS: Columns<Progress> = {
   replayed: "bigint",
   skipped: "bigint",
   pruned_before: "bigint",
+  uses_new: "bigint",
+  ended_at: "bigint",
+  resumes_at: "bigint",
+  ran_early: "text",
+  trigger_serial: "bigint",
 };
 const CONTENT: Columns<Content> = {
   id: "bigint",
@@ -47,7 +64,7 @@ const IS_NOT_ACTIVE = sql<SqlBool>`state <> 'ACTIVE'`;
 const MAY_RUN = sql<SqlBool>`run_at is not null and state in ('ACTIVE', 'ENDED')`;
 
 function schedules(session: Session): ScheduleQuery<object> {
-  return session.on<SchedulerTables>().selectFrom("schedules");
+  return session.on<SchedulerTables>().selectFrom(SCHEDULES);
 }
 
 async function load(query: ScheduleQuery<object>): Promise<Schedule[]> {
@@ -70,6 +87,14 @@ async function load(query: ScheduleQuery<object>): Promise<Schedule[]> {
     replayed: row.replayed,
     skipped: row.skipped,
     prunedBefore: row.pruned_before,
+    usesNew: row.uses_new === 1,
+    endedAt: row.ended_at,
+    resumesAt: row.resumes_at,
+    ranEarly: row.ran_early === null ? [] : (JSON.parse(row.ran_early) as TimeRange[]),
+    triggerSerial: row.trigger_serial,
+    lastSuccessAt: row.last_success_at,
+    overdueAt: row.overdue_at,
+    failure: row.failure === null ? null : (JSON.parse(row.failure) as Schedule["failure"]),
   }));
 }
 
@@ -88,6 +113,20 @@ function progressOf(schedule: Schedule): Progress {
     replayed: schedule.replayed,
     skipped: schedule.skipped,
     pruned_before: schedule.prunedBefore,
+    uses_new: Number(schedule.usesNew),
+    ended_at: schedule.endedAt,
+    resumes_at: schedule.resumesAt,
+    ran_early: schedule.ranEarly.length === 0 ? null : JSON.stringify(schedule.ranEarly),
+    trigger_serial: schedule.triggerSerial,
+  };
+}
+
+function resultsOf({ id, lastSuccessAt, overdueAt, failure }: Schedule): Results {
+  return {
+    id,
+    last_success_at: lastSuccessAt,
+    overdue_at: overdueAt,
+    failure: failure && JSON.stringify(failure),
   };
 }
 
@@ -257,14 +296,21 @@ export async function insertSchedules(tx: Session, added: readonly Schedule[]): 
   const last = added.at(-1);
   if (!last) return;
   await tx.on<SchedulerTables>().updateTable("schedule_ids").set({ last_id: last.id }).execute();
-  const rows = added.map((schedule) => Object.assign(progressOf(schedule), contentOf(schedule)));
-  await insertRows<ScheduleRow>(tx, "schedules", { ...PROGRESS, ...CONTENT }, rows);
+  const rows = added.map((schedule) =>
+    Object.assign(progressOf(schedule), contentOf(schedule), resultsOf(schedule)),
+  );
+  await insertRows<Progress & Content & Results>(
+    tx,
+    SCHEDULES,
+    { ...PROGRESS, ...CONTENT, ...RESULTS },
+    rows,
+  );
 }
 
 export async function updateDefinitions(tx: Session, edited: readonly Schedule[]): Promise<void> {
   await updateRows(
     tx,
-    { table: "schedules", columns: CONTENT, match: ["id"] },
+    { table: SCHEDULES, columns: CONTENT, match: ["id"] },
     edited.map(contentOf),
   );
 }
@@ -272,8 +318,16 @@ export async function updateDefinitions(tx: Session, edited: readonly Schedule[]
 export async function updateProgress(tx: Session, changed: readonly Schedule[]): Promise<void> {
   await updateRows(
     tx,
-    { table: "schedules", columns: PROGRESS, match: ["id"] },
+    { table: SCHEDULES, columns: PROGRESS, match: ["id"] },
     changed.map(progressOf),
+  );
+}
+
+export async function updateResults(tx: Session, changed: readonly Schedule[]): Promise<void> {
+  await updateRows(
+    tx,
+    { table: SCHEDULES, columns: RESULTS, match: ["id"] },
+    changed.map(resultsOf),
   );
 }
 
@@ -284,5 +338,5 @@ export async function updateRunTimes(tx: Session, served: readonly Schedule[]): 
     run_at: runAt,
     served_at: servedAt,
   }));
-  await updateRows<(typeof rows)[number]>(tx, { table: "schedules", columns, match: ["id"] }, rows);
+  await updateRows<(typeof rows)[number]>(tx, { table: SCHEDULES, columns, match: ["id"] }, rows);
 }

@@ -3,6 +3,7 @@ import { sql } from "kysely";
 import { expect, onTestFinished, test } from "vitest";
 import { TABLE_SETS } from "../../../src/app/migrations.js";
 import { Database } from "../../../src/db/database.js";
+import { SCHEDULES } from "../../../src/scheduler/tables.js";
 import { minute, ok, startDuly } from "../../support/harness.js";
 import { events, job, save, status } from "../../support/schedules.js";
 
@@ -10,7 +11,7 @@ import { events, job, save, status } from "../../support/schedules.js";
 async function storedDefinition(location: string) {
   const db = await Database.open(location, TABLE_SETS);
   onTestFinished(() => db.close());
-  const table = db.read.table("schedules");
+  const table = db.read.table(SCHEDULES);
   return {
     async read() {
       const query = sql<any>`select definition from ${table} where name = 'job'`;
