@@ -44,6 +44,8 @@ export interface Dependency {
   /** A task or command is named by the server's operator, and an origin by whoever saves the action. */
   type: "task" | "origin";
   name: string;
+  /** The part of it that the action calls, which may hang alone. */
+  endpoint?: string;
 }
 
 /** Every kind behind one interface. */

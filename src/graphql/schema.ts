@@ -9,6 +9,7 @@ import "./scheduler/catch-up.js";
 import "./scheduler/changes.js";
 import "./scheduler/clock.js";
 import "./scheduler/event.js";
+import "./scheduler/group.js";
 import "./scheduler/operator.js";
 import "./scheduler/resumption.js";
 import "./scheduler/schedule.js";

@@ -10,11 +10,14 @@ import type { Warning } from "../base/warning.js";
 import type { Session } from "../db/session.js";
 import { deleteSchedule } from "./change/delete.js";
 import { type Backfill, backfillSchedule, runSchedule } from "./change/extra-events.js";
+import { deleteGroup, saveGroup } from "./change/groups.js";
+import { abortEvent, retryEventNow } from "./change/hurry-abort.js";
 import { pauseSchedule, previewResume, resumeSchedule, type Resumption } from "./change/pause.js";
 import { moveEvent, moveMatchingEvents } from "./change/retry-cancel.js";
 import { saveSchedule, saveSchedules, type ScheduleChanges } from "./change/save.js";
 import type { ScheduleInput } from "./decide/definition.js";
 import { warningsOf } from "./decide/warnings.js";
+import type { Group, GroupInput } from "./decide/group.js";
 import type { Environment } from "./environment.js";
 import { type EventWhere, readEventWhere } from "./event-where.js";
 import { parseEventId } from "./event.js";
@@ -29,7 +32,9 @@ import {
   listEvents,
   listEventsOfEach,
 } from "./store/events.js";
+import { countGroups, countRunning, countWaiting, findGroups, listGroups } from "./store/groups.js";
 import { type InputsKey, loadInputs } from "./store/inputs.js";
+import { loadOutputs } from "./store/outputs.js";
 import {
   countSchedules,
   findSchedules,
@@ -154,6 +159,11 @@ export class SchedulerApi {
     return findEvents(this.reading(caller), keys);
   }
 
+  /** As JSON text. */
+  outputs(caller: Caller, keys: readonly EventKey[]): Promise<(string | null)[]> {
+    return loadOutputs(this.reading(caller), keys);
+  }
+
   /** The filter that the lists and counts of events take. */
   eventFilter(_caller: Caller, where: EventWhere): EventFilter | Held {
     return readEventWhere(where, this.environment.clock.now());
@@ -248,8 +258,13 @@ export class SchedulerApi {
     return backfillSchedule(this.changing(caller, "backfillSchedule"), name, from, to);
   }
 
-  retryEvent(caller: Caller, id: string): Promise<EventRow | Held> {
-    return moveEvent(this.changing(caller, "retryEvent"), "retry", id);
+  retryEvent(caller: Caller, id: string, now = false): Promise<EventRow | Held> {
+    const environment = this.changing(caller, "retryEvent");
+    return now ? retryEventNow(environment, id) : moveEvent(environment, "retry", id);
+  }
+
+  abortEvent(caller: Caller, id: string): Promise<EventRow | Held> {
+    return abortEvent(this.changing(caller, "abortEvent"), id);
   }
 
   cancelEvent(caller: Caller, id: string): Promise<EventRow | Held> {
@@ -262,6 +277,41 @@ export class SchedulerApi {
 
   cancelEvents(caller: Caller, where: EventWhere): Promise<{ changed: number } | Held> {
     return moveMatchingEvents(this.changing(caller, "cancelEvents"), "cancel", where);
+  }
+
+  dismissEvents(caller: Caller, where: EventWhere): Promise<{ changed: number } | Held> {
+    return moveMatchingEvents(this.changing(caller, "dismissEvents"), "dismiss", where);
+  }
+
+  // Groups
+
+  async group(caller: Caller, name: string): Promise<Group | null> {
+    return (await findGroups(this.reading(caller), [name]))[0] ?? null;
+  }
+
+  groups(caller: Caller, page: PageRequest<[string]>): Promise<Group[]> {
+    return listGroups(this.reading(caller), page);
+  }
+
+  countGroups(caller: Caller): Promise<number> {
+    return countGroups(this.reading(caller));
+  }
+
+  async runningInGroups(caller: Caller, names: readonly string[]): Promise<number[]> {
+    const running = await countRunning(this.reading(caller));
+    return names.map((name) => running.get(name) ?? 0);
+  }
+
+  waitingInGroups(caller: Caller, names: readonly string[]): Promise<number[]> {
+    return countWaiting(this.reading(caller), names, this.environment.clock.now());
+  }
+
+  saveGroup(caller: Caller, input: GroupInput): Promise<Group | Held> {
+    return saveGroup(this.changing(caller, "saveGroup"), input);
+  }
+
+  deleteGroup(caller: Caller, name: string): Promise<Group | Held> {
+    return deleteGroup(this.changing(caller, "deleteGroup"), name);
   }
 
   /** What every query of a read runs on. Any caller may read all schedules. */

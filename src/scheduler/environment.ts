@@ -55,6 +55,10 @@ export const TOPIC = {
   plan: "plan",
   /** An event may start sooner than the dispatcher thinks. */
   dispatch: "dispatch",
+  /** A pending event has expired. */
+  expire: "expire",
+  /** Someone asked to abort a running event. */
+  abort: "abort",
   /** Items are event ids. */
   events: "events",
   /** Items are schedule names. */

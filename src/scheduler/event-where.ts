@@ -11,6 +11,7 @@ export interface EventWhere {
   from?: number | null;
   to?: number | null;
   lateBy?: string | null;
+  dismissed?: boolean | null;
 }
 
 function statesOf(statuses: readonly EventStatus[]): EventState[] {

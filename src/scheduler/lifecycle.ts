@@ -33,6 +33,12 @@ export const EVENT_TRANSITIONS = {
   backOff: { from: ["RUNNING"], to: "WAITING" },
   fail: { from: ["RUNNING"], to: "FAILED" },
   cancel: { from: ["QUEUED", "WAITING"], to: "CANCELLED" },
+  /** Its schedule's `expireAfter` has passed. */
+  expire: { from: ["QUEUED", "WAITING"], to: "CANCELLED" },
+  /** The attempt has ended, after someone asked to abort it. */
+  abort: { from: ["RUNNING"], to: "CANCELLED" },
+  /** Someone has seen the failure, so it no longer asks for attention. */
+  dismiss: { from: ["FAILED"], to: "FAILED" },
   retry: { from: ["FAILED", "CANCELLED"], to: "QUEUED" },
 } as const satisfies Record<string, Transition<EventState>>;
 

@@ -56,6 +56,12 @@ export interface Schedule {
   definition: Definition;
   /** What a server must provide to run its action, such as a task. */
   requirement: string | null;
+  /** See `targetOf`. Also null where an older release saved it, until its next claim. */
+  target: string | null;
+  /** The scheduled time of its oldest event that waits only for its group. */
+  groupOrder: number | null;
+  /** Of events that failed for good. Counted only under `holdAfterFailures`. */
+  failuresInRow: number;
   /** Of its event inputs. 0 stands for `NO_INPUTS`. */
   revision: number;
   state: ScheduleState;

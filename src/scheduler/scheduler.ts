@@ -6,6 +6,7 @@ import { type Activity, type Environment, POLL_MS, TOPIC } from "./environment.j
 import type { ScheduleState } from "./model.js";
 import { LEASE_MS } from "./run/claim.js";
 import { Dispatcher } from "./run/dispatcher.js";
+import { Expirer } from "./run/expirer.js";
 import { Janitor, type Keeping } from "./run/janitor.js";
 import { Leases } from "./run/leases.js";
 import { Planner } from "./run/planner.js";
@@ -26,7 +27,10 @@ export class Scheduler {
   private readonly dispatcher: Dispatcher;
   private readonly leases: Leases;
   private readonly timeTravel: TimeTravel | null;
-  private readonly loops: Record<"planning" | "dispatching" | "leasing" | "cleaning", Loop>;
+  private readonly loops: Record<
+    "planning" | "dispatching" | "leasing" | "expiring" | "cleaning",
+    Loop
+  >;
   private isRunning = false;
 
   constructor(
@@ -40,15 +44,17 @@ export class Scheduler {
     const dispatcher = (this.dispatcher = new Dispatcher(background, concurrency));
     const planner = (this.planner = new Planner(background));
     const leases = (this.leases = new Leases(background, dispatcher));
+    const expirer = new Expirer(background);
     const janitor = new Janitor(environment, keeping);
     this.timeTravel =
       clock instanceof ManualClock
-        ? new TimeTravel(environment, clock, { planner, dispatcher, janitor })
+        ? new TimeTravel(environment, clock, { planner, dispatcher, expirer, janitor })
         : null;
     this.loops = {
       planning: new Loop("Recording triggers", () => planner.tick(), log),
       dispatching: new Loop("Running events", () => dispatcher.tick(), log),
       leasing: new Loop("Renewing leases", () => leases.tick(), log),
+      expiring: new Loop("Cancelling expired events", () => expirer.tick(), log),
       cleaning: new Loop("Removing old history", () => janitor.tick(), log),
     };
     dispatcher.wake = () => this.loops.dispatching.wake();
@@ -57,17 +63,19 @@ export class Scheduler {
   /** `aloneAt` is a real time at which no other server ran, if one is known. */
   async start(aloneAt: number | null): Promise<void> {
     const { db, isManual } = this.environment;
-    const { planning, dispatching, leasing, cleaning } = this.loops;
+    const { planning, dispatching, leasing, expiring, cleaning } = this.loops;
     await this.warnOfStalls();
     if (aloneAt !== null) await this.leases.takeOver(aloneAt + LEASE_MS);
     // An outage is settled before any event starts, since it may hold the schedule.
     await (isManual ? this.planner.catchUp() : this.planner.tick().catch(() => {}));
     db.broadcast.subscribe(TOPIC.plan, () => planning.wake());
     db.broadcast.subscribe(TOPIC.dispatch, () => dispatching.wake());
+    db.broadcast.subscribe(TOPIC.expire, () => expiring.wake());
+    db.broadcast.subscribe(TOPIC.abort, () => leasing.wake());
     // Under a manual clock nothing comes due, or grows old, except in `advanceClock`.
     for (const loop of isManual
-      ? [dispatching, leasing]
-      : [planning, dispatching, leasing, cleaning])
+      ? [dispatching, leasing, expiring]
+      : [planning, dispatching, leasing, expiring, cleaning])
       loop.start();
     this.isRunning = true;
   }
@@ -107,9 +115,10 @@ export class Scheduler {
     const wasRunning = this.isRunning;
     this.isRunning = false;
     this.timeTravel?.stop();
-    const { planning, dispatching, leasing, cleaning } = this.loops;
+    const { planning, dispatching, leasing, expiring, cleaning } = this.loops;
     await Promise.all([
       planning.stop(),
+      expiring.stop(),
       cleaning.stop(),
       wasRunning && this.dispatcher.drain(graceMs),
     ]);

@@ -39,6 +39,10 @@ export interface ScheduleRow {
   overdue_at: number | null;
   failure: string | null;
   announced_health: AnnouncedHealth;
+  target: string | null;
+  group_name: string | null;
+  group_order: number | null;
+  failures_in_row: number;
 }
 
 export interface EventKey {
@@ -70,11 +74,30 @@ export interface EventRow extends EventKey {
   http_status: number | null;
   earlier_attempts: string | null;
   finished_at: number | null;
+  /** Null where it is large: see `store/outputs.ts`. */
   output: string | null;
   /** The window and snapshot that the first attempt was given. */
   frozen: string | null;
   retention_report_id: string | null;
   run_key: string | null;
+  expires_at: number | null;
+  /** On a running event, a request to its server. */
+  cancel_reason: "EXPIRED" | "ABORTED" | null;
+  dismissed_at: number | null;
+}
+
+export interface OutputRow extends EventKey {
+  output: string;
+}
+
+export interface GroupRow {
+  name: string;
+  concurrency: number | null;
+  rate: number | null;
+  per: string | null;
+  paced_from: number;
+  paced_starts: number;
+  last_start_at: number | null;
 }
 
 export interface SpanRow {
@@ -103,6 +126,8 @@ export interface SchedulerTables {
   deleted_schedules: { id: number };
   event_inputs: InputsRow;
   events: EventRow;
+  event_outputs: OutputRow;
+  schedule_groups: GroupRow;
   skipped_spans: SpanRow;
 }
 
@@ -115,6 +140,8 @@ export const schedulerTables: TableSet = {
     deleted_schedules: ["id"],
     event_inputs: ["schedule_id", "revision"],
     events: ["scheduled", "schedule_id", "serial"],
+    event_outputs: ["scheduled", "schedule_id", "serial"],
+    schedule_groups: ["name"],
     skipped_spans: ["schedule_id", "first_at"],
   },
   migrations: [
@@ -202,5 +229,33 @@ export const schedulerTables: TableSet = {
         `insert into clock_marks select 0, decided_until, null from all_schedules order by decided_until desc limit 1`,
       ];
     },
+    ({ integer, text }) => [
+      ...[
+        `target ${text}`,
+        `group_name ${text}`,
+        `group_order ${integer}`,
+        `failures_in_row ${integer} not null default 0`,
+      ].map((column) => `alter table all_schedules add column ${column}`),
+      `create index schedules_without_slot on all_schedules ((run_at + 0), served_at)
+        where run_at is not null and state in ('ACTIVE', 'ENDED') and (target is null or group_name is not null)`,
+      `create index schedules_of_group on all_schedules (group_name, run_at) where group_name is not null`,
+      `create index schedules_queued on all_schedules (group_name, group_order, id)
+        where group_order is not null and state in ('ACTIVE', 'ENDED')`,
+      `create table schedule_groups (
+        name ${text} primary key, concurrency ${integer}, rate ${integer}, per ${text},
+        paced_from ${integer} not null, paced_starts ${integer} not null, last_start_at ${integer}
+      )`,
+      ...[`expires_at ${integer}`, `cancel_reason ${text}`, `dismissed_at ${integer}`].map(
+        (column) => `alter table events add column ${column}`,
+      ),
+      `create index events_expiring on events (expires_at)
+        where expires_at is not null and state in ('QUEUED', 'WAITING')`,
+      // Not clustered: on SQLite such a table has the same small limit on a row as `events`.
+      `create table event_outputs (
+        scheduled ${integer} not null, schedule_id ${integer} not null, serial ${integer} not null,
+        output ${text} not null, primary key (scheduled, schedule_id, serial),
+        foreign key (scheduled, schedule_id, serial) references events on delete cascade
+      )`,
+    ],
   ],
 };

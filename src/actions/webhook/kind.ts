@@ -28,7 +28,11 @@ export function webhookKind(sender: Sender): ActionKind<WebhookInput, WebhookTar
     knows: (target) => usesOnly(FIELDS, target),
     requirementOf: () => null,
     provides: [],
-    dependencyOf: (target) => ({ type: "origin", name: originOf(target) }),
+    dependencyOf: (target) => ({
+      type: "origin",
+      name: originOf(target),
+      endpoint: new URL(target.url).pathname,
+    }),
     async run(target, event, { signal }) {
       const message = { id: event.id, type: "duly.event", timestamp: event.scheduled, data: event };
       const { httpStatus, gone: isGone, ...outcome } = await sender.send(target, message, signal);

@@ -108,6 +108,8 @@ export type EventStatus =
 
 /** All that is given must match. `from` and `to` bound the scheduled time: [from, to). */
 export type EventWhere = {
+  /** Whether it is a failure that was dismissed. */
+  dismissed?: boolean | null | undefined;
   from?: string | Date | null | undefined;
   /** Began, or still waits, more than this long after it was due. */
   lateBy?: string | null | undefined;
@@ -126,6 +128,18 @@ export type FilterInput = {
   /** A record must meet all of them. */
   where?: Array<ConditionInput> | null | undefined;
   window: WindowInput;
+};
+
+/** A group's whole definition. It needs `concurrency`, a `rate`, or both. */
+export type GroupInput = {
+  /** The most attempts that run at once, on all servers together. */
+  concurrency?: number | null | undefined;
+  /** What a schedule gives as its `group`. */
+  name: string;
+  /** A duration, such as `1s`. Needed with `rate`. */
+  per?: string | null | undefined;
+  /** The most attempts that start in any span of `per`. They are spread evenly. */
+  rate?: number | null | undefined;
 };
 
 /** An HTTP header to send with each delivery. */
@@ -252,8 +266,14 @@ export type ScheduleInput = {
   /** Missed triggers older than this are skipped. */
   catchUpWindow?: string | null | undefined;
   description?: string | null | undefined;
+  /** Cancels an event that has not begun, or waits for a retry, this long after it was due. Manual and backfilled events count from when they were made. */
+  expireAfter?: string | null | undefined;
   /** How late a trigger may be noticed and still be on time. Default 1m. */
   grace?: string | null | undefined;
+  /** The name of a saved group, whose limits it shares. */
+  group?: string | null | undefined;
+  /** Holds the schedule when this many events in a row have failed for good. */
+  holdAfterFailures?: number | null | undefined;
   /** Delays each start by up to this, always by the same amount for one trigger. */
   jitter?: string | null | undefined;
   /** Default 5. */
@@ -405,7 +425,7 @@ export type EventQueryVariables = Exact<{
 }>;
 
 
-export type EventQuery = { event: { __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, actual: string | null, finishedAt: string | null, status: EventStatus, nextAttemptAt: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null } | null };
+export type EventQuery = { event: { __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, actual: string | null, finishedAt: string | null, status: EventStatus, cancelReason: string | null, dismissedAt: string | null, nextAttemptAt: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null } | null };
 
 export type EventsQueryVariables = Exact<{
   where?: EventWhere | null | undefined;
@@ -415,15 +435,16 @@ export type EventsQueryVariables = Exact<{
 }>;
 
 
-export type EventsQuery = { events: { totalCount: number, nodes: Array<{ __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, actual: string | null, finishedAt: string | null, status: EventStatus, nextAttemptAt: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+export type EventsQuery = { events: { totalCount: number, nodes: Array<{ __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, actual: string | null, finishedAt: string | null, status: EventStatus, cancelReason: string | null, dismissedAt: string | null, nextAttemptAt: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
 
 export type RetryEventMutationVariables = Exact<{
   id: string;
+  now?: boolean | null | undefined;
 }>;
 
 
 export type RetryEventMutation = { retryEvent:
-    | { __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, actual: string | null, finishedAt: string | null, status: EventStatus, nextAttemptAt: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null }
+    | { __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, actual: string | null, finishedAt: string | null, status: EventStatus, cancelReason: string | null, dismissedAt: string | null, nextAttemptAt: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null }
     | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
    };
 
@@ -433,7 +454,7 @@ export type CancelEventMutationVariables = Exact<{
 
 
 export type CancelEventMutation = { cancelEvent:
-    | { __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, actual: string | null, finishedAt: string | null, status: EventStatus, nextAttemptAt: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null }
+    | { __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, actual: string | null, finishedAt: string | null, status: EventStatus, cancelReason: string | null, dismissedAt: string | null, nextAttemptAt: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null }
     | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
    };
 
@@ -457,12 +478,32 @@ export type CancelEventsMutation = { cancelEvents:
     | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
    };
 
+export type AbortEventMutationVariables = Exact<{
+  id: string;
+}>;
+
+
+export type AbortEventMutation = { abortEvent:
+    | { __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, actual: string | null, finishedAt: string | null, status: EventStatus, cancelReason: string | null, dismissedAt: string | null, nextAttemptAt: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null }
+    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+   };
+
+export type DismissEventsMutationVariables = Exact<{
+  where: EventWhere;
+}>;
+
+
+export type DismissEventsMutation = { dismissEvents:
+    | { __typename: 'EventChanges', changed: number }
+    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+   };
+
 export type EventChangedSubscriptionVariables = Exact<{
   schedule?: string | null | undefined;
 }>;
 
 
-export type EventChangedSubscription = { eventChanged: { __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, actual: string | null, finishedAt: string | null, status: EventStatus, nextAttemptAt: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null } };
+export type EventChangedSubscription = { eventChanged: { __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, actual: string | null, finishedAt: string | null, status: EventStatus, cancelReason: string | null, dismissedAt: string | null, nextAttemptAt: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null } };
 
 export type FilterQueryVariables = Exact<{
   name: string;
@@ -565,17 +606,17 @@ export type WindowDefinitionFragment = { last: number | null, unit: WindowUnit |
 
 export type FilterDefinitionFragment = { name: string, collection: string, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }> };
 
-export type ScheduleDefinitionFragment = { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null };
+export type ScheduleDefinitionFragment = { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null };
 
-export type ScheduleFragment = { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> };
+export type ScheduleFragment = { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> };
 
-export type EventFragment = { __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, actual: string | null, finishedAt: string | null, status: EventStatus, nextAttemptAt: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null };
+export type EventFragment = { __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, actual: string | null, finishedAt: string | null, status: EventStatus, cancelReason: string | null, dismissedAt: string | null, nextAttemptAt: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null };
 
 export type TriggerFragment = { scheduled: string, outcome: TriggerOutcome, skipReason: SkipReason | null, schedule: { id: string, name: string }, event: { id: string, origin: EventOrigin, status: EventStatus, actual: string | null } | null };
 
 export type TriggerPageFragment = { nodes: Array<{ scheduled: string, outcome: TriggerOutcome, skipReason: SkipReason | null, schedule: { id: string, name: string }, event: { id: string, origin: EventOrigin, status: EventStatus, actual: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
 
-export type ResumptionFragment = { __typename: 'Resumption', mode: CatchUpMode, resumedAt: string, replayed: number, skipped: number, next: string | null, schedule: { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }, triggers: { nodes: Array<{ scheduled: string, outcome: TriggerOutcome, skipReason: SkipReason | null, schedule: { id: string, name: string }, event: { id: string, origin: EventOrigin, status: EventStatus, actual: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+export type ResumptionFragment = { __typename: 'Resumption', mode: CatchUpMode, resumedAt: string, replayed: number, skipped: number, next: string | null, schedule: { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }, triggers: { nodes: Array<{ scheduled: string, outcome: TriggerOutcome, skipReason: SkipReason | null, schedule: { id: string, name: string }, event: { id: string, origin: EventOrigin, status: EventStatus, actual: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
 
 export type DataRecordFragment = { key: string, time: string, data: unknown };
 
@@ -590,6 +631,43 @@ export type FilterFragment = { __typename: 'Filter', id: string, name: string, i
 export type SnapshotFragment = { __typename: 'Snapshot', id: string, takenAt: string, dataChangedAt: string, count: number, filter: { id: string, name: string }, definition: { name: string, collection: string, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }> }, window: { anchor: string, from: string, to: string, timeZone: string }, previous: { id: string } | null };
 
 export type RetentionReportFragment = { __typename: 'RetentionReport', id: string | null, cycles: number, retainedBytes: number, allowedBytes: number, withinAllowance: boolean, measure: RetentionMeasure, inWords: string, task: string | null, totalRuns: number | null, checkedAt: string | null, nodeVersion: string | null, bufferBytes: number | null, heapBytes: number | null, settlingBytes: number | null, retainers: Array<{ path: Array<string>, objects: number, bytes: number }> };
+
+export type GroupFragment = { __typename: 'Group', id: string, name: string, concurrency: number | null, rate: number | null, per: string | null, running: number, waiting: number };
+
+export type GroupQueryVariables = Exact<{
+  name: string;
+}>;
+
+
+export type GroupQuery = { group: { __typename: 'Group', id: string, name: string, concurrency: number | null, rate: number | null, per: string | null, running: number, waiting: number } | null };
+
+export type GroupsQueryVariables = Exact<{
+  first?: number | null | undefined;
+  after?: string | null | undefined;
+}>;
+
+
+export type GroupsQuery = { groups: { totalCount: number, nodes: Array<{ __typename: 'Group', id: string, name: string, concurrency: number | null, rate: number | null, per: string | null, running: number, waiting: number }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type SaveGroupMutationVariables = Exact<{
+  input: GroupInput;
+}>;
+
+
+export type SaveGroupMutation = { saveGroup:
+    | { __typename: 'Group', id: string, name: string, concurrency: number | null, rate: number | null, per: string | null, running: number, waiting: number }
+    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+   };
+
+export type DeleteGroupMutationVariables = Exact<{
+  name: string;
+}>;
+
+
+export type DeleteGroupMutation = { deleteGroup:
+    | { __typename: 'Deletion', id: string }
+    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+   };
 
 export type ScheduleTriggersQueryVariables = Exact<{
   name: string;
@@ -746,7 +824,7 @@ export type ScheduleQueryVariables = Exact<{
 }>;
 
 
-export type ScheduleQuery = { schedule: { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> } | null };
+export type ScheduleQuery = { schedule: { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> } | null };
 
 export type SchedulesQueryVariables = Exact<{
   state?: ScheduleState | null | undefined;
@@ -756,7 +834,7 @@ export type SchedulesQueryVariables = Exact<{
 }>;
 
 
-export type SchedulesQuery = { schedules: { totalCount: number, nodes: Array<{ __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+export type SchedulesQuery = { schedules: { totalCount: number, nodes: Array<{ __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
 
 export type TriggersQueryVariables = Exact<{
   from: string | Date;
@@ -790,7 +868,7 @@ export type PreviewResumeQueryVariables = Exact<{
 
 export type PreviewResumeQuery = { previewResume:
     | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
-    | { __typename: 'Resumption', mode: CatchUpMode, resumedAt: string, replayed: number, skipped: number, next: string | null, schedule: { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }, triggers: { nodes: Array<{ scheduled: string, outcome: TriggerOutcome, skipReason: SkipReason | null, schedule: { id: string, name: string }, event: { id: string, origin: EventOrigin, status: EventStatus, actual: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } }
+    | { __typename: 'Resumption', mode: CatchUpMode, resumedAt: string, replayed: number, skipped: number, next: string | null, schedule: { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }, triggers: { nodes: Array<{ scheduled: string, outcome: TriggerOutcome, skipReason: SkipReason | null, schedule: { id: string, name: string }, event: { id: string, origin: EventOrigin, status: EventStatus, actual: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } }
    };
 
 export type SaveScheduleMutationVariables = Exact<{
@@ -800,7 +878,7 @@ export type SaveScheduleMutationVariables = Exact<{
 
 export type SaveScheduleMutation = { saveSchedule:
     | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
-    | { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }
+    | { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }
    };
 
 export type SaveSchedulesMutationVariables = Exact<{
@@ -821,7 +899,7 @@ export type PauseScheduleMutationVariables = Exact<{
 
 export type PauseScheduleMutation = { pauseSchedule:
     | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
-    | { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }
+    | { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }
    };
 
 export type ResumeScheduleMutationVariables = Exact<{
@@ -832,7 +910,7 @@ export type ResumeScheduleMutationVariables = Exact<{
 
 export type ResumeScheduleMutation = { resumeSchedule:
     | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
-    | { __typename: 'Resumption', mode: CatchUpMode, resumedAt: string, replayed: number, skipped: number, next: string | null, schedule: { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }, triggers: { nodes: Array<{ scheduled: string, outcome: TriggerOutcome, skipReason: SkipReason | null, schedule: { id: string, name: string }, event: { id: string, origin: EventOrigin, status: EventStatus, actual: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } }
+    | { __typename: 'Resumption', mode: CatchUpMode, resumedAt: string, replayed: number, skipped: number, next: string | null, schedule: { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }, triggers: { nodes: Array<{ scheduled: string, outcome: TriggerOutcome, skipReason: SkipReason | null, schedule: { id: string, name: string }, event: { id: string, origin: EventOrigin, status: EventStatus, actual: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } }
    };
 
 export type DeleteScheduleMutationVariables = Exact<{
@@ -853,7 +931,7 @@ export type RunScheduleMutationVariables = Exact<{
 
 
 export type RunScheduleMutation = { runSchedule:
-    | { __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, actual: string | null, finishedAt: string | null, status: EventStatus, nextAttemptAt: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null }
+    | { __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, actual: string | null, finishedAt: string | null, status: EventStatus, cancelReason: string | null, dismissedAt: string | null, nextAttemptAt: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null }
     | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
    };
 
@@ -874,7 +952,7 @@ export type ScheduleChangedSubscriptionVariables = Exact<{
 }>;
 
 
-export type ScheduleChangedSubscription = { scheduleChanged: { name: string, schedule: { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> } | null } };
+export type ScheduleChangedSubscription = { scheduleChanged: { name: string, schedule: { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> } | null } };
 
 export type ClockQueryVariables = Exact<{ [key: string]: never; }>;
 
@@ -954,6 +1032,8 @@ export const EventFragmentDoc = new TypedDocumentString(`
   actual
   finishedAt
   status
+  cancelReason
+  dismissedAt
   nextAttemptAt
   attempts {
     number
@@ -1036,6 +1116,9 @@ export const ScheduleDefinitionFragmentDoc = new TypedDocumentString(`
   maxAttempts
   retryDelay
   timeout
+  expireAfter
+  holdAfterFailures
+  group
   window {
     ...WindowDefinition
   }
@@ -1162,6 +1245,9 @@ fragment ScheduleDefinition on ScheduleDefinition {
   maxAttempts
   retryDelay
   timeout
+  expireAfter
+  holdAfterFailures
+  group
   window {
     ...WindowDefinition
   }
@@ -1302,6 +1388,9 @@ fragment ScheduleDefinition on ScheduleDefinition {
   maxAttempts
   retryDelay
   timeout
+  expireAfter
+  holdAfterFailures
+  group
   window {
     ...WindowDefinition
   }
@@ -1530,6 +1619,18 @@ export const RetentionReportFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"RetentionReport"}) as unknown as TypedDocumentString<RetentionReportFragment, unknown>;
+export const GroupFragmentDoc = new TypedDocumentString(`
+    fragment Group on Group {
+  __typename
+  id
+  name
+  concurrency
+  rate
+  per
+  running
+  waiting
+}
+    `, {"fragmentName":"Group"}) as unknown as TypedDocumentString<GroupFragment, unknown>;
 export const CatchUpDocument = new TypedDocumentString(`
     query CatchUp($input: CatchUpInput!, $path: Path! = REQUIRED) {
   catchUp(input: $input, path: $path) {
@@ -1633,6 +1734,8 @@ fragment Event on Event {
   actual
   finishedAt
   status
+  cancelReason
+  dismissedAt
   nextAttemptAt
   attempts {
     number
@@ -1691,6 +1794,8 @@ fragment Event on Event {
   actual
   finishedAt
   status
+  cancelReason
+  dismissedAt
   nextAttemptAt
   attempts {
     number
@@ -1716,8 +1821,8 @@ fragment Event on Event {
   }
 }`) as unknown as TypedDocumentString<EventsQuery, EventsQueryVariables>;
 export const RetryEventDocument = new TypedDocumentString(`
-    mutation RetryEvent($id: ID!) {
-  retryEvent(id: $id) {
+    mutation RetryEvent($id: ID!, $now: Boolean) {
+  retryEvent(id: $id, now: $now) {
     __typename
     ...Event
     ...Held
@@ -1749,6 +1854,8 @@ fragment Event on Event {
   actual
   finishedAt
   status
+  cancelReason
+  dismissedAt
   nextAttemptAt
   attempts {
     number
@@ -1807,6 +1914,8 @@ fragment Event on Event {
   actual
   finishedAt
   status
+  cancelReason
+  dismissedAt
   nextAttemptAt
   attempts {
     number
@@ -1867,6 +1976,84 @@ export const CancelEventsDocument = new TypedDocumentString(`
   message
   choices
 }`) as unknown as TypedDocumentString<CancelEventsMutation, CancelEventsMutationVariables>;
+export const AbortEventDocument = new TypedDocumentString(`
+    mutation AbortEvent($id: ID!) {
+  abortEvent(id: $id) {
+    __typename
+    ...Event
+    ...Held
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment Window on Window {
+  anchor
+  from
+  to
+  timeZone
+}
+fragment Event on Event {
+  __typename
+  id
+  schedule {
+    id
+    name
+  }
+  origin
+  scheduled
+  actual
+  finishedAt
+  status
+  cancelReason
+  dismissedAt
+  nextAttemptAt
+  attempts {
+    number
+    startedAt
+    finishedAt
+    error
+    httpStatus
+  }
+  payload
+  output
+  window {
+    ...Window
+  }
+  snapshot {
+    id
+    count
+  }
+  retentionReport {
+    id
+    retainedBytes
+    allowedBytes
+    withinAllowance
+  }
+}`) as unknown as TypedDocumentString<AbortEventMutation, AbortEventMutationVariables>;
+export const DismissEventsDocument = new TypedDocumentString(`
+    mutation DismissEvents($where: EventWhere!) {
+  dismissEvents(where: $where) {
+    __typename
+    ... on EventChanges {
+      changed
+    }
+    ...Held
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}`) as unknown as TypedDocumentString<DismissEventsMutation, DismissEventsMutationVariables>;
 export const EventChangedDocument = new TypedDocumentString(`
     subscription EventChanged($schedule: String) {
   eventChanged(schedule: $schedule) {
@@ -1891,6 +2078,8 @@ fragment Event on Event {
   actual
   finishedAt
   status
+  cancelReason
+  dismissedAt
   nextAttemptAt
   attempts {
     number
@@ -2332,6 +2521,94 @@ fragment Deletion on Deletion {
   __typename
   id
 }`) as unknown as TypedDocumentString<DeleteSnapshotMutation, DeleteSnapshotMutationVariables>;
+export const GroupDocument = new TypedDocumentString(`
+    query Group($name: String!) {
+  group(name: $name) {
+    ...Group
+  }
+}
+    fragment Group on Group {
+  __typename
+  id
+  name
+  concurrency
+  rate
+  per
+  running
+  waiting
+}`) as unknown as TypedDocumentString<GroupQuery, GroupQueryVariables>;
+export const GroupsDocument = new TypedDocumentString(`
+    query Groups($first: Int, $after: String) {
+  groups(first: $first, after: $after) {
+    nodes {
+      ...Group
+    }
+    pageInfo {
+      ...PageInfo
+    }
+    totalCount
+  }
+}
+    fragment PageInfo on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment Group on Group {
+  __typename
+  id
+  name
+  concurrency
+  rate
+  per
+  running
+  waiting
+}`) as unknown as TypedDocumentString<GroupsQuery, GroupsQueryVariables>;
+export const SaveGroupDocument = new TypedDocumentString(`
+    mutation SaveGroup($input: GroupInput!) {
+  saveGroup(input: $input) {
+    __typename
+    ...Group
+    ...Held
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment Group on Group {
+  __typename
+  id
+  name
+  concurrency
+  rate
+  per
+  running
+  waiting
+}`) as unknown as TypedDocumentString<SaveGroupMutation, SaveGroupMutationVariables>;
+export const DeleteGroupDocument = new TypedDocumentString(`
+    mutation DeleteGroup($name: String!) {
+  deleteGroup(name: $name) {
+    __typename
+    ...Deletion
+    ...Held
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment Deletion on Deletion {
+  __typename
+  id
+}`) as unknown as TypedDocumentString<DeleteGroupMutation, DeleteGroupMutationVariables>;
 export const ScheduleTriggersDocument = new TypedDocumentString(`
     query ScheduleTriggers($name: String!, $from: DateTime, $to: DateTime, $outcome: TriggerOutcome, $order: Order! = OLDEST_FIRST, $first: Int, $after: String) {
   schedule(name: $name) {
@@ -2849,6 +3126,9 @@ fragment ScheduleDefinition on ScheduleDefinition {
   maxAttempts
   retryDelay
   timeout
+  expireAfter
+  holdAfterFailures
+  group
   window {
     ...WindowDefinition
   }
@@ -2961,6 +3241,9 @@ fragment ScheduleDefinition on ScheduleDefinition {
   maxAttempts
   retryDelay
   timeout
+  expireAfter
+  holdAfterFailures
+  group
   window {
     ...WindowDefinition
   }
@@ -3128,6 +3411,9 @@ fragment ScheduleDefinition on ScheduleDefinition {
   maxAttempts
   retryDelay
   timeout
+  expireAfter
+  holdAfterFailures
+  group
   window {
     ...WindowDefinition
   }
@@ -3269,6 +3555,9 @@ fragment ScheduleDefinition on ScheduleDefinition {
   maxAttempts
   retryDelay
   timeout
+  expireAfter
+  holdAfterFailures
+  group
   window {
     ...WindowDefinition
   }
@@ -3403,6 +3692,9 @@ fragment ScheduleDefinition on ScheduleDefinition {
   maxAttempts
   retryDelay
   timeout
+  expireAfter
+  holdAfterFailures
+  group
   window {
     ...WindowDefinition
   }
@@ -3511,6 +3803,9 @@ fragment ScheduleDefinition on ScheduleDefinition {
   maxAttempts
   retryDelay
   timeout
+  expireAfter
+  holdAfterFailures
+  group
   window {
     ...WindowDefinition
   }
@@ -3634,6 +3929,8 @@ fragment Event on Event {
   actual
   finishedAt
   status
+  cancelReason
+  dismissedAt
   nextAttemptAt
   attempts {
     number
@@ -3750,6 +4047,9 @@ fragment ScheduleDefinition on ScheduleDefinition {
   maxAttempts
   retryDelay
   timeout
+  expireAfter
+  holdAfterFailures
+  group
   window {
     ...WindowDefinition
   }

@@ -17,6 +17,10 @@ const MEANING = {
   retryDelay:
     "The wait before the second attempt. It doubles each time, up to an hour. Default 10s.",
   timeout: "The time that one attempt may take. Default 5m.",
+  expireAfter:
+    "Cancels an event that has not begun, or waits for a retry, this long after it was due. Manual and backfilled events count from when they were made.",
+  holdAfterFailures: "Holds the schedule when this many events in a row have failed for good.",
+  group: "The name of a saved group, whose limits it shares.",
   window: "A window to resolve for each event. Not together with `snapshotFilter`.",
   snapshotFilter: "The name of a saved filter to freeze for each event, before the action runs.",
 };
@@ -39,6 +43,9 @@ export const ScheduleInputType = builder.inputType("ScheduleInput", {
     maxAttempts: t.int({ description: MEANING.maxAttempts }),
     retryDelay: t.string({ description: MEANING.retryDelay }),
     timeout: t.string({ description: MEANING.timeout }),
+    expireAfter: t.string({ description: MEANING.expireAfter }),
+    holdAfterFailures: t.int({ description: MEANING.holdAfterFailures }),
+    group: t.string({ description: MEANING.group }),
     window: t.field({ type: WindowInputType, description: MEANING.window }),
     snapshotFilter: t.string({ description: MEANING.snapshotFilter }),
     anchor: t.field({
@@ -80,6 +87,15 @@ export const ScheduleDefinitionType = builder.objectRef<Source>("ScheduleDefinit
     maxAttempts: t.exposeInt("maxAttempts", { description: MEANING.maxAttempts }),
     retryDelay: t.exposeString("retryDelay", { description: MEANING.retryDelay }),
     timeout: t.exposeString("timeout", { description: MEANING.timeout }),
+    expireAfter: t.exposeString("expireAfter", {
+      nullable: true,
+      description: MEANING.expireAfter,
+    }),
+    holdAfterFailures: t.exposeInt("holdAfterFailures", {
+      nullable: true,
+      description: MEANING.holdAfterFailures,
+    }),
+    group: t.exposeString("group", { nullable: true, description: MEANING.group }),
     window: t.field({
       type: WindowDefinitionType,
       nullable: true,

@@ -53,6 +53,16 @@ EventType.implement({
     }),
     finishedAt: t.expose("finished_at", { type: "DateTime", nullable: true }),
     status: t.field({ type: EventStatusType, resolve: statusOf }),
+    cancelReason: t.string({
+      nullable: true,
+      description: "EXPIRED or ABORTED, where that is why it is CANCELLED.",
+      resolve: ({ state, cancel_reason }) => (state === "CANCELLED" ? cancel_reason : null),
+    }),
+    dismissedAt: t.expose("dismissed_at", {
+      type: "DateTime",
+      nullable: true,
+      description: "When its failure was dismissed. A retry clears it.",
+    }),
     nextAttemptAt: t.field({
       type: "DateTime",
       nullable: true,
@@ -78,7 +88,13 @@ EventType.implement({
       type: "JSON",
       nullable: true,
       description: "What the task returned.",
-      resolve: ({ output }, _, { readJson }) => readJson(output ?? "null"),
+      resolve: async (event, _, { load, services, caller, readJson }) => {
+        if (event.state !== "SUCCEEDED") return null;
+        const output = await load("output", event, (keys) =>
+          services.schedules.outputs(caller, keys),
+        );
+        return readJson(output ?? "null");
+      },
     }),
     window: t.field({
       type: WindowType,
@@ -117,6 +133,7 @@ export const EventWhereType = builder.inputType("EventWhere", {
     lateBy: t.string({
       description: "Began, or still waits, more than this long after it was due.",
     }),
+    dismissed: t.boolean({ description: "Whether it is a failure that was dismissed." }),
   }),
 });
 

@@ -24,20 +24,23 @@ const BackfillResult = orHeld(
 const EventChangesResult = orHeld(
   "EventChangesResult",
   builder.objectRef<{ changed: number }>("EventChanges").implement({
-    description: "How many events were retried or cancelled.",
+    description: "How many events were retried, cancelled or dismissed.",
     fields: (t) => ({ changed: t.expose("changed", { type: "SafeInt" }) }),
   }),
 );
 
 builder.mutationFields((t) => {
-  const moveOne = (operation: "retryEvent" | "cancelEvent", description: string) =>
+  const moveOne = (operation: "cancelEvent" | "abortEvent", description: string) =>
     t.field({
       type: EventResult,
       description,
       args: { id: t.arg.id({ required: true }) },
       resolve: (_, { id }, { services, caller }) => services.schedules[operation](caller, id),
     });
-  const moveMany = (operation: "retryEvents" | "cancelEvents", description: string) =>
+  const moveMany = (
+    operation: "retryEvents" | "cancelEvents" | "dismissEvents",
+    description: string,
+  ) =>
     t.field({
       type: EventChangesResult,
       description: `${description} An empty \`where\` is held.`,
@@ -63,7 +66,27 @@ builder.mutationFields((t) => {
       resolve: (_, { name, from, to }, { services, caller }) =>
         services.schedules.backfillSchedule(caller, name, from, to),
     }),
-    retryEvent: moveOne("retryEvent", "Gives a failed or cancelled event `maxAttempts` more."),
+    retryEvent: t.field({
+      type: EventResult,
+      description: "Gives a failed or cancelled event `maxAttempts` more.",
+      args: {
+        id: t.arg.id({ required: true }),
+        now: t.arg.boolean({
+          description:
+            "Also takes a pending event, and ends its wait. That gives it no more attempts.",
+        }),
+      },
+      resolve: (_, { id, now }, { services, caller }) =>
+        services.schedules.retryEvent(caller, id, now ?? false),
+    }),
+    abortEvent: moveOne(
+      "abortEvent",
+      "Stops a running attempt on whichever server has it, and waits up to ten seconds for the event to be CANCELLED.",
+    ),
+    dismissEvents: moveMany(
+      "dismissEvents",
+      "Marks the failed events that match as seen. They stay FAILED.",
+    ),
     cancelEvent: moveOne("cancelEvent", "Cancels a pending event."),
     retryEvents: moveMany(
       "retryEvents",

@@ -4,6 +4,7 @@ import { triggersOf } from "../decide/cadence.js";
 import { timesOf } from "../decide/catch-up.js";
 import { milliseconds } from "../decide/durations.js";
 import { jitterDelay } from "../decide/jitter.js";
+import { expiresAt } from "../decide/retry.js";
 import { type Settlement, skippedCount } from "../decide/settle.js";
 import { type Alert, type Environment, TOPIC } from "../environment.js";
 import { eventId } from "../event.js";
@@ -90,6 +91,7 @@ export class Change {
         state,
         due_at,
         run_key: null,
+        expires_at: expiresAt(definition, origin === "BACKFILL" ? now : scheduled),
       });
       soonest = Math.min(soonest, due_at);
     }
@@ -141,7 +143,7 @@ export class Change {
     this.alerts.push(alert);
   }
 
-  wake(topic: typeof TOPIC.plan | typeof TOPIC.dispatch): void {
+  wake(topic: (typeof TOPIC)["plan" | "dispatch" | "expire" | "abort"]): void {
     this.wakeUps.add(topic);
   }
 

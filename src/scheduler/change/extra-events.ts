@@ -3,6 +3,7 @@ import { checkName, grouped, LIMITS } from "../../base/limits.js";
 import { cadenceOf } from "../../time/cadences/cadence.js";
 import { formatInstant } from "../../time/instant.js";
 import { stretchOf, timesOf } from "../decide/catch-up.js";
+import { expiresAt } from "../decide/retry.js";
 import type { Environment } from "../environment.js";
 import { eventStateAfter } from "../lifecycle.js";
 import type { Schedule } from "../model.js";
@@ -39,6 +40,7 @@ export async function runSchedule(
       state: eventStateAfter("queue"),
       due_at: now,
       run_key: runKey,
+      expires_at: expiresAt(schedule.definition, now),
     });
     change.offerWork(schedule, now);
     await change.flush();

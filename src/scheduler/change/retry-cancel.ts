@@ -10,30 +10,40 @@ import type { EventRow } from "../tables.js";
 import { type Change, transact } from "./change.js";
 import { noSuchSchedule } from "./settle.js";
 
-export type Move = "retry" | "cancel";
+export type Move = "retry" | "cancel" | "dismiss";
 
 const RULES: Record<Move, string> = {
   retry: "Only a failed or cancelled event can be retried.",
   cancel: "Only a pending event can be cancelled.",
+  dismiss: "Only a failed event can be dismissed.",
 };
 
-export async function moveEvent(
+/** Locks an event's schedule, and reads the event under that lock. */
+export async function changeEvent<Result>(
   environment: Environment,
-  move: Move,
   id: string,
-): Promise<EventRow | Held> {
+  work: (change: Change, schedule: Schedule, event: EventRow) => Promise<Result | Held>,
+): Promise<Result | Held> {
   const key = parseEventId(environment.db.installation, id);
   const unknown = notFound("id", `There is no event with the id ${quote(id)}. Check the id.`);
   if (!key) return unknown;
   return transact(environment, async (change) => {
-    const schedules = await lockSchedules(change.tx, { ids: [key.schedule_id] });
-    const moved = await moveLocked(change, schedules, move, {
-      key,
-      states: EVENT_TRANSITIONS[move].from,
-    });
+    const [schedule] = await lockSchedules(change.tx, { ids: [key.schedule_id] });
     const [event] = await findEvents(change.tx, [key]);
-    if (!event) return unknown;
-    return moved > 0 ? event : conflict("id", `The event is ${statusOf(event)}. ${RULES[move]}`);
+    return schedule && event ? work(change, schedule, event) : unknown;
+  });
+}
+
+export function moveEvent(
+  environment: Environment,
+  move: Move,
+  id: string,
+): Promise<EventRow | Held> {
+  return changeEvent(environment, id, async (change, schedule, event) => {
+    const filter = { key: event, states: EVENT_TRANSITIONS[move].from };
+    if ((await moveLocked(change, [schedule], move, filter)) === 0)
+      return conflict("id", `The event is ${statusOf(event)}. ${RULES[move]}`);
+    return (await findEvents(change.tx, [event]))[0] ?? event;
   });
 }
 
@@ -54,7 +64,10 @@ export async function moveMatchingEvents(
   // A retry takes cancelled events only where the status asks for them.
   const status = where.status?.filter((each) => movable.includes(each)) ?? movable.slice(0, 1);
   if (status.length === 0) return conflict("where.status", RULES[move], movable);
-  const filter = readEventWhere({ ...where, status }, environment.clock.now());
+  const filter = readEventWhere(
+    { ...where, status, ...(move === "dismiss" && { dismissed: false }) },
+    environment.clock.now(),
+  );
   if (isHeld(filter)) return filter;
   if (
     where.schedule != null &&

@@ -19,12 +19,16 @@ import {
   sameInputs,
   type ScheduleInput,
 } from "../decide/definition.js";
+import { expiryMs } from "../decide/retry.js";
 import { undecidedCount } from "../decide/settle.js";
+import { targetOf } from "../decide/slots.js";
 import { warningsOf } from "../decide/warnings.js";
 import { type Environment, TOPIC } from "../environment.js";
 import { usesSomethingNew } from "../first-release.js";
 import { SCHEDULE_TRANSITIONS } from "../lifecycle.js";
 import { type Definition, type EventInputs, NO_INPUTS, type Schedule } from "../model.js";
+import { changeExpiry } from "../store/endings.js";
+import { findGroups } from "../store/groups.js";
 import { type InputsKey, insertInputs, loadInputs } from "../store/inputs.js";
 import {
   insertSchedules,
@@ -33,6 +37,7 @@ import {
   updateDefinitions,
 } from "../store/schedules.js";
 import { type Change, moveCursor, transact } from "./change.js";
+import { noSuchGroup } from "./groups.js";
 import { momentOf, settle } from "./settle.js";
 
 export interface ScheduleChanges {
@@ -113,7 +118,10 @@ async function save(
     const hasNewCadence = !stored || !sameCadence(stored.definition.cadence, definition.cadence);
     const refusal = hasNewCadence ? checkNewCadence(schedule, definition, moment.now) : null;
     if (refusal) return locate(index, refusal);
+    if (stored)
+      await changeExpiry(tx, stored.id, expiryMs(stored.definition), expiryMs(definition));
     schedule.definition = definition;
+    schedule.target = targetOf(definition, environment.actions);
     schedule.requirement =
       definition.action && environment.actions.requirementOf(definition.action);
     schedule.usesNew ||= usesSomethingNew(definition);
@@ -147,6 +155,8 @@ async function draftAll(
   const byName = new Map(existing.map((schedule) => [schedule.name, schedule]));
   const inputsKey = ({ id, revision }: Schedule): InputsKey => ({ schedule_id: id, revision });
   const storedInputs = await loadInputs(tx, existing.map(inputsKey));
+  const groups = await findGroups(tx, [...new Set(inputs.flatMap((input) => input.group ?? []))]);
+  const groupNames = new Set(groups.map((group) => group.name));
   const heldFilters = new Set<string>();
   const drafts = new Map<string, Draft>();
   for (const [index, input] of inputs.entries()) {
@@ -158,6 +168,8 @@ async function draftAll(
     if (refusal) return locate(index, refusal);
     const defined = defineSchedule(input, stored?.definition.action ?? null, environment.actions);
     if (isHeld(defined)) return locate(index, defined);
+    const { group } = defined.definition;
+    if (group !== null && !groupNames.has(group)) return locate(index, noSuchGroup("group", group));
     const filter = defined.definition.report?.snapshotFilter;
     if (filter && !heldFilters.has(filter)) {
       if (!(await environment.snapshots.holdFilter(tx, filter))) {
@@ -204,6 +216,9 @@ function newSchedule(id: number, name: string, definition: Definition, now: numb
     name,
     definition,
     requirement: null,
+    target: null,
+    groupOrder: null,
+    failuresInRow: 0,
     createdAt: now,
     revision: 0,
     state: SCHEDULE_TRANSITIONS.create.to,

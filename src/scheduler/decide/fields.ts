@@ -1,7 +1,7 @@
 // A schedule's plain fields, each with its default and its check. The types, the defaults of older
 // stored definitions and the comparison of two saves all follow from this table.
-import { type Held, isHeld, outOfRange } from "../../base/held.js";
-import { checkText, grouped, LIMITS } from "../../base/limits.js";
+import { type Held, invalid, isHeld, outOfRange } from "../../base/held.js";
+import { checkName, checkText, grouped, LIMITS } from "../../base/limits.js";
 import { parseDuration } from "../../time/duration.js";
 import type { Overlap } from "../model.js";
 import { milliseconds } from "./durations.js";
@@ -80,6 +80,9 @@ const FIELDS = {
       ),
     ),
   ),
+  expireAfter: optional(duration(number((ms) => ms > 0, "more than zero"))),
+  holdAfterFailures: optional(number((failures) => failures >= 1, "at least 1")),
+  group: optional<string>({ check: checkName }),
 };
 
 type Name = keyof typeof FIELDS;
@@ -103,6 +106,13 @@ export function defineFields(input: FieldsInput): Fields | Held {
   for (const [name, field] of ENTRIES) {
     const refusal = input[name] == null ? null : field.check?.(name, input[name]);
     if (refusal) return refusal;
+  }
+  const { expireAfter, jitter } = input;
+  if (expireAfter && jitter && milliseconds(expireAfter) <= milliseconds(jitter)) {
+    return invalid(
+      "expireAfter",
+      "Events would expire while their jitter still delays them. Make expireAfter the longer.",
+    );
   }
   return withDefaults(input);
 }

@@ -2,7 +2,7 @@ import { inScheduledOrder } from "../event.js";
 import type { Overlap } from "../model.js";
 import type { EventKey, EventRow } from "../tables.js";
 
-export type Unfinished = EventKey & Pick<EventRow, "state" | "due_at">;
+export type Unfinished = EventKey & Pick<EventRow, "state" | "due_at" | "expires_at">;
 
 export interface Readiness<Event> {
   /** May start now, in this order. */

@@ -6,7 +6,7 @@ import { milliseconds } from "./durations.js";
 
 export interface Ending extends AttemptOutcome {
   /** The server stopped the attempt, so it says nothing about the action. */
-  interrupted?: "LOST_LEASE" | "SHUTDOWN";
+  interrupted?: "LOST_LEASE" | "SHUTDOWN" | "ABORTED";
 }
 
 export type AttemptCounts = Pick<EventRow, "attempts" | "free_attempts" | "lost_leases">;
@@ -31,13 +31,24 @@ export function afterAttempt(
     lost_leases,
   });
   if (ending.error === null) return verdict("succeed");
+  if (ending.interrupted === "ABORTED") return verdict("abort");
   if (ending.interrupted) return verdict(lost_leases < MOST_LOST_LEASES ? "backOff" : "fail");
   const used = event.attempts - free_attempts;
   if (ending.final || ending.hold || used >= definition.maxAttempts) return verdict("fail");
   const firstWait = milliseconds(definition.retryDelay);
   const backOff = Math.max(firstWait, Math.min(firstWait * 2 ** (used - 1), LONGEST_WAIT_MS));
-  return verdict(
-    "backOff",
-    Math.max(backOff, Math.ceil(Math.min(ending.retryAfterMs ?? 0, LONGEST_WAIT_MS))),
-  );
+  return verdict("backOff", Math.max(backOff, Math.ceil(ending.retryAfterMs ?? 0)));
+}
+
+export function expiryMs({ expireAfter }: Pick<Definition, "expireAfter">): number | null {
+  return expireAfter === null ? null : milliseconds(expireAfter);
+}
+
+/** When an event that counts from this time is cancelled, if it is pending then or later. */
+export function expiresAt(
+  definition: Pick<Definition, "expireAfter">,
+  from: number,
+): number | null {
+  const afterMs = expiryMs(definition);
+  return afterMs === null ? null : from + afterMs;
 }

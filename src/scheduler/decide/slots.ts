@@ -1,46 +1,121 @@
+// A server's slots, and how it lends them while something hangs. The bound that the manual states
+// follows from here: fewer than twice the concurrency run at once.
+import type { Actions } from "../../actions/kind.js";
+import type { Definition } from "../model.js";
+
 /** An attempt that has run this long is slow, and may lend its slot. */
 export const SLOW_ATTEMPT_MS = 500;
+/** Ends each of a target's two parts, so that a prefix stands for one part or for both. */
+const END = "\n";
+
+/**
+ * What a schedule's attempts wait for: a task, a command or a receiver, and then the endpoint on
+ * it. Null if its events have nothing to run. It is stored, so that a query can pass over
+ * thousands of schedules whose target hangs.
+ */
+export function targetOf(
+  { action, report }: Pick<Definition, "action" | "report">,
+  actions: Pick<Actions, "dependencyOf">,
+): string | null {
+  if (!action) return report?.snapshotFilter ? REPORT_TARGET : null;
+  const { type, name, endpoint = "" } = actions.dependencyOf(action);
+  return `${type} ${name}${END}${endpoint}${END}`;
+}
+
+/** Of an event with no action, which still has a snapshot or window to prepare. */
+export const REPORT_TARGET = `report${END}${END}`;
+
+function dependencyIn(target: string): string {
+  return target.slice(0, target.indexOf(END) + 1);
+}
+
+export interface SlotUser {
+  scheduleId: number;
+  target: string;
+}
 
 /** What one server is running. */
 export interface Load {
   concurrency: number;
-  attempts: readonly { scheduleId: number; isSlow: boolean }[];
+  attempts: readonly (SlotUser & { isSlow: boolean })[];
+}
+
+/** Whom `Slots` refuses although it has a slot. */
+export interface Refusals {
+  scheduleIds: number[];
+  targetPrefixes: string[];
 }
 
 /**
- * Counts out a server's slots. Each slow attempt beyond its schedule's first lends its slot to a
- * schedule with nothing running, so that one hanging ALLOW schedule cannot stop all others.
+ * Counts out a server's slots. The dependency with the most slow attempts lends the slots of all
+ * but one of them. Nobody gets a lent slot who already has more than are left, which rules out the
+ * lender, and keeps a second thing that hangs from taking them all.
  */
 export class Slots {
-  /** For any schedule. */
+  /** For anyone. */
   free: number;
   /** The free ones and the lent ones. */
   available: number;
-  private readonly busy: Set<number>;
+  // Three counts, so that one schedule that hangs is not blamed on its target's other schedules,
+  // nor one endpoint on its receiver's others.
+  private readonly attemptsOf = new Map<number, number>();
+  private readonly schedulesOf = new Map<string, number>();
+  private readonly targetsOf = new Map<string, number>();
 
   constructor({ concurrency, attempts }: Load) {
-    const slow = attempts.filter(({ isSlow }) => isSlow).map(({ scheduleId }) => scheduleId);
-    const lent = slow.length - new Set(slow).size;
+    const slow = new Map<string, number>();
+    for (const attempt of attempts) {
+      this.count(attempt);
+      if (attempt.isSlow) increment(slow, dependencyIn(attempt.target));
+    }
+    const lent = Math.min(concurrency, Math.max(1, ...slow.values())) - 1;
     this.free = Math.max(0, concurrency - attempts.length);
-    this.available = Math.max(0, concurrency - attempts.length + lent);
-    this.busy = new Set(attempts.map(({ scheduleId }) => scheduleId));
+    this.available = Math.max(0, concurrency + lent - attempts.length);
   }
 
   isBusy(scheduleId: number): boolean {
-    return this.busy.has(scheduleId);
+    return this.attemptsOf.has(scheduleId);
   }
 
-  /** The schedules that `take` would refuse although a slot is available. */
-  refused(): number[] {
-    return this.free > 0 ? [] : [...this.busy];
+  allows({ scheduleId, target }: SlotUser): boolean {
+    if (this.free > 0) return true;
+    const most = Math.max(
+      1,
+      this.attemptsOf.get(scheduleId) ?? 0,
+      this.schedulesOf.get(target) ?? 0,
+      this.targetsOf.get(dependencyIn(target)) ?? 0,
+    );
+    return most <= this.available;
   }
 
-  /** Takes a slot for this schedule, if it may have one. */
-  take(scheduleId: number): boolean {
-    if (this.available === 0 || (this.free === 0 && this.isBusy(scheduleId))) return false;
+  /** The rule of `allows`, as a query can use it. */
+  refusals(): Refusals {
+    const over = <Key>(counts: Map<Key, number>): Key[] =>
+      this.free > 0 ? [] : [...counts].flatMap(([key, n]) => (n > this.available ? [key] : []));
+    return {
+      scheduleIds: over(this.attemptsOf),
+      targetPrefixes: [...over(this.schedulesOf), ...over(this.targetsOf)],
+    };
+  }
+
+  /** Takes a slot, if it may have one. */
+  take(user: SlotUser): boolean {
+    if (!this.allows(user)) return false;
     this.free = Math.max(0, this.free - 1);
     this.available--;
-    this.busy.add(scheduleId);
+    this.count(user);
     return true;
   }
+
+  private count({ scheduleId, target }: SlotUser): void {
+    if (increment(this.attemptsOf, scheduleId) > 1) return;
+    if (increment(this.schedulesOf, target) > 1) return;
+    increment(this.targetsOf, dependencyIn(target));
+  }
+}
+
+function increment<Key>(counts: Map<Key, number>, key: Key): number {
+  const count = (counts.get(key) ?? 0) + 1;
+  counts.set(key, count);
+  return count;
 }

@@ -1,5 +1,5 @@
 // One attempt of a claimed event: prepare its window or snapshot, describe the event, call the
-// action. A timeout, a lost lease or a shutdown stops it at any step. Storing is `finish.ts`'s job.
+// action. A timeout, an abort, a lost lease or a shutdown stops it at any step.
 import type { TaskEvent } from "../../actions/kind.js";
 import { messageOf } from "../../base/errors.js";
 import { type Held, isHeld } from "../../base/held.js";
@@ -18,6 +18,11 @@ import { anchorOf, type Claim } from "./claim.js";
 export const LOST_LEASE = {
   error: "The server that ran this attempt stopped renewing its lease, so its result is unknown.",
   interrupted: "LOST_LEASE",
+} as const satisfies Ending;
+
+export const ABORTED = {
+  error: "The attempt was aborted.",
+  interrupted: "ABORTED",
 } as const satisfies Ending;
 
 export class RunningAttempt {

@@ -4,8 +4,8 @@ import { isHeld } from "../../base/held.js";
 import type { Session } from "../../db/session.js";
 import { resolveWindow } from "../../time/windows/window.js";
 import type { Change } from "../change/change.js";
-import { type Admission, admit, type Candidate } from "../decide/admit.js";
-import { type Load, Slots } from "../decide/slots.js";
+import { type Admission, admit, type Candidate, type OpenGroup } from "../decide/admit.js";
+import { type Load, REPORT_TARGET, Slots, targetOf } from "../decide/slots.js";
 import { TOPIC } from "../environment.js";
 import { attemptsOf } from "../event.js";
 import { eventStateAfter } from "../lifecycle.js";
@@ -13,7 +13,7 @@ import { type EventInputs, type Frozen, isStopped, type Report, type Schedule } 
 import { findEvents } from "../store/events.js";
 import { loadInputs } from "../store/inputs.js";
 import { findUnfinished, type Start, startEvents, type UnfinishedEvent } from "../store/queue.js";
-import { updateRunTimes } from "../store/schedules.js";
+import { updateRunTimes } from "../store/runnable.js";
 
 /** Renewed long before it ends, and short enough that a dead worker's is taken over within 30 s. */
 export const LEASE_MS = 15_000;
@@ -24,6 +24,7 @@ export interface Claim {
   /** As it is after the claim: `attempts` is this attempt's number. */
   event: UnfinishedEvent & { actual: number };
   inputs: EventInputs;
+  target: string;
 }
 
 export interface Claimed {
@@ -31,6 +32,10 @@ export interface Claimed {
   claims: Claim[];
   /** False if looking again at once would find the same. */
   progressed: boolean;
+  /** When they started. */
+  at: number;
+  /** How many started in each group. */
+  groupStarts: Map<string, number>;
 }
 
 interface LoadedCandidate extends Candidate<UnfinishedEvent & { inputs: EventInputs }> {
@@ -41,6 +46,7 @@ interface LoadedCandidate extends Candidate<UnfinishedEvent & { inputs: EventInp
 export async function claimEvents(
   change: Change,
   schedules: readonly Schedule[],
+  groups: readonly OpenGroup[],
   load: Load,
 ): Promise<Claimed> {
   const { clock, actions } = change.environment;
@@ -51,22 +57,25 @@ export async function claimEvents(
   for (const schedule of schedules) {
     if (!canRunHere(schedule)) change.offerWork(schedule, clock.now());
   }
-  const candidates = await read(change.tx, schedules.filter(canRunHere), load, clock.now());
+  const candidates = await read(change, schedules.filter(canRunHere), groups, load);
   // This becomes `actual`, so it is taken as late as it can be.
   const now = clock.now();
-  return write(change, admit(candidates, load, now), now);
+  return write(change, admit(candidates, groups, load, now), now);
 }
 
 async function read(
-  tx: Session,
+  { tx, environment }: Change,
   schedules: readonly Schedule[],
+  groups: readonly OpenGroup[],
   load: Load,
-  now: number,
 ): Promise<LoadedCandidate[]> {
+  const now = environment.clock.now();
+  const groupStarts = new Map(groups.map(({ name, mostStarts }) => [name, mostStarts]));
   const isSideBySide = (schedule: Schedule): boolean => schedule.definition.overlap === "ALLOW";
-  const slotsEach = Math.ceil(new Slots(load).free / schedules.filter(isSideBySide).length);
+  const slotsEach = Math.ceil(new Slots(load).available / schedules.filter(isSideBySide).length);
   const mostStartsOf = (schedule: Schedule): number => {
-    const { action, report } = schedule.definition;
+    const { action, report, group } = schedule.definition;
+    if (group !== null) return groupStarts.get(group) ?? 0;
     if (action === null && !report?.snapshotFilter)
       return Math.ceil(INSTANT_EVENTS_PER_BATCH / schedules.length);
     return isSideBySide(schedule) ? Math.max(1, slotsEach) : 1;
@@ -92,10 +101,13 @@ async function read(
     const events = (bySchedule.get(schedule.id) ?? []).map((event) =>
       Object.assign(event, { inputs: inputsOf(event) }),
     );
-    const isInstant =
-      schedule.definition.action === null &&
-      events.every((event) => !needsPreparing(event.inputs.report, event, now));
-    return { schedule, events, isInstant, mostStarts: mostStartsOf(schedule) };
+    // An event keeps the report that it was recorded with, which its schedule may no longer have.
+    const target =
+      targetOf(schedule.definition, environment.actions) ??
+      (events.some((event) => needsPreparing(event.inputs.report, event, now))
+        ? REPORT_TARGET
+        : null);
+    return { schedule, events, target, mostStarts: mostStartsOf(schedule) };
   });
 }
 
@@ -107,18 +119,34 @@ async function write(
   const { db } = change.environment;
   const claims = await writeStarts(change, admissions, now);
   const moved = admissions.filter(
-    ({ candidate, starting, runAt }) =>
-      runAt !== candidate.schedule.runAt || (runAt !== null && starting.length > 0),
+    ({ candidate: { schedule, target }, starting, runAt, groupOrder }) =>
+      runAt !== schedule.runAt ||
+      groupOrder !== schedule.groupOrder ||
+      target !== schedule.target ||
+      (runAt !== null && starting.length > 0),
   );
   const servedAt = db.realClock.now();
   await updateRunTimes(
     change.tx,
-    moved.map(({ candidate, runAt }) => Object.assign(candidate.schedule, { runAt, servedAt })),
+    moved.map(({ candidate: { schedule, target }, runAt, groupOrder }) =>
+      Object.assign(schedule, { runAt, groupOrder, target, servedAt }),
+    ),
   );
+  const groupStarts = new Map<string, number>();
+  for (const { candidate, starting } of admissions) {
+    const { group } = candidate.schedule.definition;
+    if (group !== null && starting.length > 0)
+      groupStarts.set(group, (groupStarts.get(group) ?? 0) + starting.length);
+  }
   const hasStarted = admissions.some(({ starting }) => starting.length > 0);
-  if (hasStarted && moved.some(({ runAt }) => runAt !== null && runAt <= now))
+  const progressed = hasStarted || moved.length > 0;
+  // Another server may have the slots, or the task, for what is left.
+  const isWorkLeft = ({ candidate, runAt }: Admission<LoadedCandidate>): boolean =>
+    candidate.schedule.definition.group !== null || (hasStarted && (runAt ?? Infinity) <= now);
+  if (admissions.some(isWorkLeft))
     change.afterCommit(() => db.broadcast.tellOthers(TOPIC.dispatch, () => []));
-  return { claims, progressed: hasStarted || moved.length > 0 };
+  if (admissions.some(({ hasExpired }) => hasExpired)) change.wake(TOPIC.expire);
+  return { claims, progressed, at: now, groupStarts };
 }
 
 async function writeStarts(
@@ -136,7 +164,8 @@ async function writeStarts(
   const claims: Claim[] = [];
   const delays: number[] = [];
   for (const { candidate, starting } of admissions) {
-    const { schedule, isInstant } = candidate;
+    const { schedule, target } = candidate;
+    const isInstant = target === null;
     for (const pending of starting) {
       const event = Object.assign(pending, {
         state: eventStateAfter(isInstant ? "pass" : "start", pending.state),
@@ -154,7 +183,7 @@ async function writeStarts(
       });
       change.announceEvent(event);
       if (event.attempts === 1) delays.push(now - event.due_at);
-      if (!isInstant) claims.push({ schedule, event, inputs: event.inputs });
+      if (!isInstant) claims.push({ schedule, event, inputs: event.inputs, target });
     }
   }
   await startEvents(change.tx, starts);

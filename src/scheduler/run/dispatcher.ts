@@ -1,21 +1,25 @@
 // Runs events on this server. Each tick is at most one transaction (`round.ts`), and an attempt
 // begins only after the commit that claimed it. At most one tick runs at a time.
 import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf } from "../../base/errors.js";
+import { DatabaseUnavailable } from "../../db/engine.js";
 import { stopwatch } from "../../time/clock.js";
 import { transact } from "../change/change.js";
 import { type Load, SLOW_ATTEMPT_MS, Slots } from "../decide/slots.js";
 import { type Environment, POLL_MS } from "../environment.js";
-import { earliestRun } from "../store/schedules.js";
+import { eventId } from "../event.js";
+import { earliestRun } from "../store/runnable.js";
 import { RunningAttempt } from "./attempt.js";
 import type { Claim } from "./claim.js";
-import type { Result } from "./finish.js";
-import { finishAndClaim, runnableOn } from "./round.js";
+import { FALLBACKS, type Result } from "./finish.js";
+import { findOpenings, type Opening } from "./groups.js";
+import { type Demand, finishAndClaim, roomIn, type Round, runnableOn } from "./round.js";
 
-/** How often a full server checks whether slow attempts have lent their slots. */
-const FULL_MS = 100;
+const GROUPS_PER_ROUND = 100;
+const GROUP_LOOK_MS = 100;
 const LONGEST_CONTENDED_MS = 50;
-/** How long a shutdown waits to store the attempts that it stopped. */
-const RELEASE_MS = 5000;
+/** How long a shutdown waits to store the attempts that it stopped. A command has 5 s to exit. */
+const RELEASE_MS = 7000;
 
 export class Dispatcher {
   readonly running = new Set<RunningAttempt>();
@@ -23,13 +27,16 @@ export class Dispatcher {
   results: Result[] = [];
   /** Set by whoever calls `tick`, to have it called again. */
   wake: () => void = () => {};
+  private isClaiming = true;
   private isClosed = false;
+  /** A busy server on which no group has a queue does not look for one in every round. */
+  private nextGroupLookAt = -Infinity;
   private fruitlessTicks = 0;
   private idleWaiters: { resolve(): void; reject(error: unknown): void }[] = [];
 
   constructor(
     private readonly environment: Environment,
-    private concurrency: number,
+    private readonly concurrency: number,
   ) {}
 
   /** Returns how long to sleep. */
@@ -37,8 +44,8 @@ export class Dispatcher {
     // Whoever begins to wait during this tick may have added work that it does not see.
     const waiting = this.idleWaiters.length;
     try {
-      const wait = this.results.length > 0 ? 0 : await this.timeUntilWork();
-      if (wait <= 0) return await this.runRound();
+      const { wait, groups } = await this.lookForWork();
+      if (wait <= 0 || this.results.length > 0) return await this.runRound(groups);
       if (this.isEmpty())
         for (const waiter of this.idleWaiters.splice(0, waiting)) waiter.resolve();
       return wait;
@@ -57,6 +64,11 @@ export class Dispatcher {
     });
   }
 
+  /** When this server could next start an event. Infinity if it has none ahead. */
+  async nextStartAt(): Promise<number> {
+    return (await this.findStarts(new Slots(this.load()))).soonest;
+  }
+
   report(result: Result): void {
     this.results.push(result);
     this.wake();
@@ -64,7 +76,7 @@ export class Dispatcher {
 
   /** Claims no more, waits up to `graceMs` for running attempts, and releases the rest. */
   async drain(graceMs: number): Promise<void> {
-    this.concurrency = 0;
+    this.isClaiming = false;
     await this.idleWithin(graceMs);
     for (const attempt of this.running) {
       attempt.stop({
@@ -98,31 +110,94 @@ export class Dispatcher {
     const slowBefore = stopwatch() - SLOW_ATTEMPT_MS;
     const attempts = [...this.running].map(({ claim, startedAt }) => ({
       scheduleId: claim.schedule.id,
+      target: claim.target,
       isSlow: startedAt < slowBefore,
     }));
     return { concurrency: this.concurrency, attempts };
   }
 
-  private async timeUntilWork(): Promise<number> {
-    const { db, clock } = this.environment;
+  /** How long until an event could start here, and the groups that could start one now. */
+  private async lookForWork(): Promise<{ wait: number; groups: string[] }> {
+    if (!this.isClaiming) return { wait: POLL_MS, groups: [] };
+    // A round will follow, and finds all but a group's work by itself.
+    if (this.results.length > 0 && stopwatch() < this.nextGroupLookAt)
+      return { wait: 0, groups: [] };
+
     const slots = new Slots(this.load());
-    const runAt =
-      slots.available === 0
-        ? null
-        : await earliestRun(db.read, runnableOn(this.environment, slots));
-    return Math.min((runAt ?? Infinity) - clock.now(), slots.free === 0 ? FULL_MS : POLL_MS);
+    const untilSlow = slots.free > 0 ? Infinity : this.timeUntilSlow();
+    const { soonest, openings } = await this.findStarts(slots);
+    this.nextGroupLookAt = stopwatch() + (openings.length > 0 ? 0 : GROUP_LOOK_MS);
+    const now = this.environment.clock.now();
+    const groups = openings.filter(({ at }) => at <= now).map(({ name }) => name);
+    return {
+      wait: Math.min(soonest - now, untilSlow, POLL_MS),
+      groups: groups.slice(0, GROUPS_PER_ROUND),
+    };
   }
 
-  private async runRound(): Promise<number> {
-    const [results, load] = [[...this.results], this.load()];
-    const round = await transact(this.environment, (change) =>
-      finishAndClaim(change, results, load),
-    );
-    this.results = [...round.deferred, ...this.results.slice(results.length)];
-    for (const claim of round.claims) void this.runAttempt(claim);
-    const isFruitful = round.progressed || round.deferred.length < results.length;
-    this.fruitlessTicks = isFruitful ? 0 : this.fruitlessTicks + 1;
+  private async findStarts(slots: Slots): Promise<{ soonest: number; openings: Opening[] }> {
+    const runnable = runnableOn(this.environment);
+    const runAt = await earliestRun(this.environment.db.read, runnable, roomIn(slots));
+    const openings = await findOpenings(this.environment, runnable, slots);
+    return { soonest: openings.reduce((least, { at }) => Math.min(least, at), runAt), openings };
+  }
+
+  /** Until the next attempt becomes slow, and so may lend its slot. */
+  private timeUntilSlow(): number {
+    const slowBefore = stopwatch() - SLOW_ATTEMPT_MS;
+    // They are in the order in which they started.
+    for (const { startedAt } of this.running)
+      if (startedAt >= slowBefore) return startedAt - slowBefore + 1;
+    return Infinity;
+  }
+
+  private async runRound(groups: string[]): Promise<number> {
+    const results = [...this.results];
+    try {
+      const round = await this.commit(
+        results,
+        this.isClaiming ? { load: this.load(), groups } : null,
+      );
+      const isFruitful = round.progressed || round.deferred.length < results.length;
+      this.fruitlessTicks = isFruitful ? 0 : this.fruitlessTicks + 1;
+    } catch (error) {
+      if (error instanceof DatabaseUnavailable || results.length === 0) throw error;
+      for (const result of results) await this.storeAlone(result);
+    }
     return Math.min(2 * this.fruitlessTicks, LONGEST_CONTENDED_MS);
+  }
+
+  private async commit(results: Result[], demand: Demand | null): Promise<Round> {
+    const round = await transact(this.environment, (change) =>
+      finishAndClaim(change, results, demand),
+    );
+    const done = new Set(results);
+    for (const result of round.deferred) done.delete(result);
+    this.results = this.results.filter((result) => !done.has(result));
+    if (round.hasGroups) this.nextGroupLookAt = -Infinity;
+    for (const claim of round.claims) void this.runAttempt(claim);
+    return round;
+  }
+
+  /** The database refused a batch. Each result gets a transaction of its own, so that one blocks no other. */
+  private async storeAlone(result: Result): Promise<void> {
+    const { db, log } = this.environment;
+    for (const fallback of [undefined, ...FALLBACKS]) {
+      try {
+        await this.commit([Object.assign(result, { fallback })], null);
+        return;
+      } catch (error) {
+        if (error instanceof DatabaseUnavailable) throw error;
+        const data = {
+          id: eventId(db.installation, result.event),
+          fallback,
+          error: messageOf(error),
+        };
+        log.warn(data, "The database refused an attempt's result");
+      }
+    }
+    // Its lease runs out, and the event runs again.
+    this.results = this.results.filter((each) => each !== result);
   }
 
   private async runAttempt(claim: Claim): Promise<void> {

@@ -1,9 +1,15 @@
+// Storing how attempts ended, in a transaction that has locked their schedules: the event's next
+// state, its output, and what a failure means for its schedule.
+import { type Held, taskFailed } from "../../base/held.js";
+import { grouped } from "../../base/limits.js";
 import { formatInstant } from "../../time/instant.js";
 import type { Change } from "../change/change.js";
 import { momentOf, settle } from "../change/settle.js";
 import { afterAttempt, type Ending } from "../decide/retry.js";
 import { eventId, inScheduledOrder } from "../event.js";
 import type { Schedule } from "../model.js";
+import { findAborted } from "../store/endings.js";
+import { fitsInRow, insertOutputs } from "../store/outputs.js";
 import {
   detailColumns,
   type Finish,
@@ -11,72 +17,126 @@ import {
   type UnfinishedEvent,
 } from "../store/queue.js";
 
+/** Ever plainer ways to store a result that the database refuses, as one that is not UTF-8 may. */
+export const FALLBACKS = ["ASCII", "NO_TEXT"] as const;
+
 export interface Result {
   event: UnfinishedEvent;
   ending: Ending;
   endedAt: number;
+  fallback?: (typeof FALLBACKS)[number];
+}
+
+interface Finishing extends Finish {
+  result: Result;
+  schedule: Schedule;
+  largeOutput: string | null;
 }
 
 const LONGEST_ERROR = 2000;
 
-/** Stores results for these locked schedules. One from a lost lease is ignored. */
+/** Returns those that it stored. One from a lost lease, or of a deleted schedule, is ignored. */
 export async function storeResults(
   change: Change,
   schedules: ReadonlyMap<number, Schedule>,
   results: readonly Result[],
-): Promise<void> {
-  const finishes = results.flatMap(
-    (result): (Finish & { result: Result; schedule: Schedule })[] => {
-      const { event, ending, endedAt } = result;
-      const schedule = schedules.get(event.schedule_id);
-      if (!schedule) return [];
-      const verdict = afterAttempt(event, ending, schedule.definition, endedAt);
-      return [
-        {
-          result,
-          schedule,
-          scheduled: event.scheduled,
-          schedule_id: event.schedule_id,
-          serial: event.serial,
-          attempts: event.attempts,
-          state: verdict.state,
-          due_at: verdict.due_at,
-          free_attempts: verdict.free_attempts,
-          lost_leases: verdict.lost_leases,
-          attempt_finished_at: endedAt,
-          finished_at: verdict.state === "WAITING" ? null : endedAt,
-          error: ending.error && storable(ending.error),
-          output: ending.output ?? null,
-          ...detailColumns(ending.details),
-        },
-      ];
-    },
+): Promise<Result[]> {
+  const { tx, environment } = change;
+  const isAborted = await readAborts(change, results);
+  const finishes = results.flatMap((result) => {
+    const schedule = schedules.get(result.event.schedule_id);
+    return schedule ? [finishOf(result, schedule, isAborted(result))] : [];
+  });
+  const stored = (await finishAttempts(tx, finishes.sort(inScheduledOrder))).sort(
+    (left, right) => left.result.endedAt - right.result.endedAt || inScheduledOrder(left, right),
   );
-  const stored = await finishAttempts(change.tx, finishes.sort(inScheduledOrder));
+  await insertOutputs(
+    tx,
+    stored.flatMap((each) => (each.largeOutput ? [{ ...each, output: each.largeOutput }] : [])),
+  );
   for (const finish of stored) {
     change.announceEvent(finish);
-    if (finish.error !== null) reportFailure(change, finish.schedule, finish.result.event, finish);
-    const { hold } = finish.result.ending;
+    if (finish.state === "FAILED" || finish.state === "WAITING") reportFailure(change, finish);
+    const tooMany = countFailures(change, finish);
+    const hold = finish.result.ending.hold ?? tooMany;
     if (hold) {
-      await settle(change, [finish.schedule], momentOf(change.environment));
+      await settle(change, [finish.schedule], momentOf(environment));
       change.hold(finish.schedule, hold);
     }
   }
   change.afterCommit(() => {
     for (const { state } of stored) {
-      if (state === "SUCCEEDED" || state === "FAILED")
-        change.environment.activity.emit("finished", state);
+      if (state === "SUCCEEDED" || state === "FAILED" || state === "CANCELLED")
+        environment.activity.emit("finished", state);
     }
   });
+  return stored.map(({ result }) => result);
 }
 
-function reportFailure(
-  change: Change,
-  schedule: Schedule,
-  event: UnfinishedEvent,
-  { state, error }: Finish,
-): void {
+/** An attempt that fails, or whose server dies, before it hears of an abort must not be retried. */
+async function readAborts(
+  { tx, environment }: Change,
+  results: readonly Result[],
+): Promise<(result: Result) => boolean> {
+  if (results.every(({ ending }) => ending.error === null)) return () => false;
+  const { installation } = environment.db;
+  const ids = new Set((await findAborted(tx)).map((key) => eventId(installation, key)));
+  return ({ event }) => ids.has(eventId(installation, event));
+}
+
+function finishOf(result: Result, schedule: Schedule, isAborted: boolean): Finishing {
+  const { event, endedAt } = result;
+  const ending: Ending = isAborted ? { ...result.ending, interrupted: "ABORTED" } : result.ending;
+  const verdict = afterAttempt(event, ending, schedule.definition, endedAt);
+  const { error, output } = textsOf(result);
+  const isLarge = output !== null && !fitsInRow(output);
+  return {
+    result,
+    schedule,
+    scheduled: event.scheduled,
+    schedule_id: event.schedule_id,
+    serial: event.serial,
+    attempts: event.attempts,
+    ...verdict,
+    ...detailColumns(ending.details),
+    attempt_finished_at: endedAt,
+    finished_at: verdict.state === "WAITING" ? null : endedAt,
+    error,
+    output: isLarge ? null : output,
+    largeOutput: isLarge ? output : null,
+  };
+}
+
+/** A task chooses both, so they may hold anything. */
+function textsOf({ ending, fallback }: Result): { error: string | null; output: string | null } {
+  const error = ending.error && wellFormed(ending.error);
+  const output = ending.error === null ? (ending.output ?? null) : null;
+  if (fallback === "NO_TEXT")
+    return {
+      error: error && "The attempt failed, and its error could not be stored.",
+      output: null,
+    };
+  if (fallback === "ASCII")
+    return { error: error && escaped(error), output: output && escaped(output) };
+  return { error, output };
+}
+
+function wellFormed(error: string): string {
+  const cut = error.length > LONGEST_ERROR ? `${error.slice(0, LONGEST_ERROR)}…` : error;
+  return cut.replaceAll("\0", "\uFFFD").toWellFormed();
+}
+
+/** JSON reads such an escape as the character itself, so an output loses nothing. */
+function escaped(text: string): string {
+  return text.replace(
+    /[\u0080-\uFFFF]/g,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+function reportFailure(change: Change, { result, schedule, state, error }: Finishing): void {
   const { db, log } = change.environment;
+  const { event } = result;
   const data = {
     id: eventId(db.installation, event),
     schedule: schedule.name,
@@ -93,8 +153,19 @@ function reportFailure(
   );
 }
 
-/** A task chooses its error text, and one that the database refused would block every result. */
-function storable(error: string): string {
-  const cut = error.length > LONGEST_ERROR ? `${error.slice(0, LONGEST_ERROR)}…` : error;
-  return cut.replaceAll("\0", "\uFFFD").replace(/\p{Surrogate}/gu, "\uFFFD");
+/** Returns the hold, if this failure completes `holdAfterFailures`. The count then starts again. */
+function countFailures(change: Change, { schedule, state }: Finishing): Held | null {
+  const { holdAfterFailures: most } = schedule.definition;
+  if (state !== "SUCCEEDED" && state !== "FAILED") return null;
+  const isCounted = state === "FAILED" && most !== null && schedule.state !== "HELD";
+  const failures = isCounted ? schedule.failuresInRow + 1 : 0;
+  const isTooMany = isCounted && failures >= most;
+  if (schedule.failuresInRow !== failures) change.touch(schedule);
+  schedule.failuresInRow = isTooMany ? 0 : failures;
+  if (!isTooMany) return null;
+  const events = failures === 1 ? "An event" : `${grouped(failures)} events in a row`;
+  return taskFailed(
+    "holdAfterFailures",
+    `${events} failed for good. Mend the cause, resume the schedule, and retry what failed.`,
+  );
 }

@@ -1,14 +1,15 @@
 import { stopwatch } from "../../time/clock.js";
 import { type Environment, POLL_MS } from "../environment.js";
-import { inScheduledOrder } from "../event.js";
+import { eventId, inScheduledOrder } from "../event.js";
+import { findAborted } from "../store/endings.js";
 import { findExpired, type UnfinishedEvent, renewLeases } from "../store/queue.js";
-import { LOST_LEASE, type RunningAttempt } from "./attempt.js";
+import { ABORTED, LOST_LEASE, type RunningAttempt } from "./attempt.js";
 import { LEASE_MS } from "./claim.js";
 import type { Dispatcher } from "./dispatcher.js";
 
 const RENEW_MS = LEASE_MS / 5;
 
-/** Keeps this server's leases alive, and gives up on those that nobody renews. */
+/** Renews this server's leases, gives up on those that nobody renews, and obeys `abortEvent`. */
 export class Leases {
   private renewedAt = stopwatch();
 
@@ -20,6 +21,7 @@ export class Leases {
   async tick(): Promise<number> {
     if (stopwatch() - this.renewedAt >= RENEW_MS) await this.renew();
     await this.takeOver(this.environment.db.realClock.now());
+    await this.stopAborted();
     return POLL_MS;
   }
 
@@ -35,6 +37,15 @@ export class Leases {
       if (!own.has(nameOf(event)))
         this.dispatcher.report({ event, ending: LOST_LEASE, endedAt: clock.now() });
     }
+  }
+
+  private async stopAborted(): Promise<void> {
+    const { db } = this.environment;
+    // Taken first, so that an answer about one attempt never stops the next.
+    const attempts = [...this.dispatcher.running];
+    if (attempts.length === 0) return;
+    const ids = new Set((await findAborted(db.read)).map((key) => eventId(db.installation, key)));
+    for (const attempt of attempts) if (ids.has(attempt.id)) attempt.stop(ABORTED);
   }
 
   private ownLeases(): { event: UnfinishedEvent; attempt?: RunningAttempt }[] {

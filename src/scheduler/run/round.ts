@@ -1,59 +1,93 @@
 // One transaction of the dispatcher: store the attempts that ended, and claim what may start.
-// It never waits for a lock, so a frozen server delays only the schedules that it has locked.
+// It never waits for a lock, so a frozen server delays only the schedules and groups that it has.
 import type { Change } from "../change/change.js";
 import { type Load, Slots } from "../decide/slots.js";
 import type { Environment } from "../environment.js";
 import type { Schedule } from "../model.js";
-import { findSchedules, lockRunnable, lockSchedules, type Runnable } from "../store/schedules.js";
+import { lockRunnable, type Room, type Runnable } from "../store/runnable.js";
+import { findSchedules, lockSchedules } from "../store/schedules.js";
 import { type Claimed, claimEvents } from "./claim.js";
 import { type Result, storeResults } from "./finish.js";
+import { LockedGroups } from "./groups.js";
 
 const SCHEDULES_PER_BATCH = 1000;
+const NO_SLOTS: Load = { concurrency: 0, attempts: [] };
+const NONE_OPEN = { groups: [], schedules: [] };
 
-export interface Round extends Claimed {
-  /** Results whose schedule another server has locked. */
-  deferred: Result[];
+export interface Demand {
+  load: Load;
+  /** The groups that could start an event, a moment ago. */
+  groups: readonly string[];
 }
 
+export interface Round extends Claimed {
+  /** Results whose schedule or group another server has locked. */
+  deferred: Result[];
+  hasGroups: boolean;
+}
+
+/** With no `demand`, it starts no attempt. */
 export async function finishAndClaim(
   change: Change,
   results: readonly Result[],
-  load: Load,
+  demand: Demand | null,
 ): Promise<Round> {
-  const { tx, environment } = change;
-  const { locked, deferred } = await lockFinishing(change, results);
-  await storeResults(change, locked, results);
-  const slots = new Slots(load);
-  const limit = Math.min(slots.available, SCHEDULES_PER_BATCH);
-  const waiting =
-    limit === 0
-      ? []
-      : await lockRunnable(tx, runnableOn(environment, slots), environment.clock.now(), limit);
-  const schedules = [...locked.values(), ...waiting.filter(({ id }) => !locked.has(id))];
-  const claimed = await claimEvents(change, schedules.filter(environment.reader.understands), load);
-  return { ...claimed, deferred };
+  const { locked, lockedElsewhere } = await lockFinishing(change, results);
+  for (const each of demand ? await lockWaiting(change, demand.load) : [])
+    locked.set(each.id, each);
+  const groupNames = new Set([
+    ...(demand?.groups ?? []),
+    ...[...locked.values()].flatMap(({ definition }) => definition.group ?? []),
+  ]);
+  const groups = await LockedGroups.lock(change, groupNames);
+
+  const groupToDelay = ({ event, ending }: Result): string | null =>
+    (ending.retryAfterMs ? locked.get(event.schedule_id)?.definition.group : null) ?? null;
+  const mustWait = (result: Result): boolean => {
+    const group = groupToDelay(result);
+    return lockedElsewhere.has(result.event.schedule_id) || (group !== null && !groups.has(group));
+  };
+  const storable = results.filter((result) => !mustWait(result));
+  for (const result of await storeResults(change, locked, storable)) {
+    const group = groupToDelay(result);
+    if (group !== null) groups.delay(group, result.endedAt + (result.ending.retryAfterMs ?? 0));
+  }
+
+  const open = demand ? await groups.open(locked, runnableOn(change.environment)) : NONE_OPEN;
+  const schedules = [...locked.values(), ...open.schedules];
+  const claimed = await claimEvents(change, schedules, open.groups, demand?.load ?? NO_SLOTS);
+  await groups.write(claimed.groupStarts, claimed.at);
+  return { ...claimed, deferred: results.filter(mustWait), hasGroups: groupNames.size > 0 };
 }
 
-export function runnableOn({ actions, reader }: Environment, slots: Slots): Runnable {
-  return { tasks: actions.provides, except: [...slots.refused(), ...reader.leftAlone] };
+export function runnableOn({ actions, reader }: Environment): Runnable {
+  return { provides: actions.provides, except: reader.leftAlone };
+}
+
+export function roomIn(slots: Slots): Room {
+  return { slots: slots.available, ...slots.refusals() };
 }
 
 async function lockFinishing(
   { tx, environment }: Change,
   results: readonly Result[],
-): Promise<{ locked: Map<number, Schedule>; deferred: Result[] }> {
+): Promise<{ locked: Map<number, Schedule>; lockedElsewhere: Set<number> }> {
   const ids = [...new Set(results.map(({ event }) => event.schedule_id))];
   const schedules = ids.length === 0 ? [] : await lockSchedules(tx, { ids }, "skip");
+  // A server that understands the others takes their attempts over.
+  const locked = new Map(
+    schedules.filter(environment.reader.understands).map((each) => [each.id, each]),
+  );
   const found = new Set(schedules.map(({ id }) => id));
   const skipped = ids.filter((id) => !found.has(id));
   // Those that no longer exist were deleted, and their results go with them.
   const existing = skipped.length === 0 ? [] : await findSchedules(tx, { ids: skipped });
-  const lockedElsewhere = new Set(existing.map(({ id }) => id));
-  return {
-    // A server that understands the others takes their attempts over.
-    locked: new Map(
-      schedules.filter(environment.reader.understands).map((each) => [each.id, each]),
-    ),
-    deferred: results.filter(({ event }) => lockedElsewhere.has(event.schedule_id)),
-  };
+  return { locked, lockedElsewhere: new Set(existing.map(({ id }) => id)) };
+}
+
+async function lockWaiting({ tx, environment }: Change, load: Load): Promise<Schedule[]> {
+  const [runnable, room] = [runnableOn(environment), roomIn(new Slots(load))];
+  const now = environment.clock.now();
+  const schedules = await lockRunnable(tx, runnable, room, now, SCHEDULES_PER_BATCH);
+  return schedules.filter(environment.reader.understands);
 }

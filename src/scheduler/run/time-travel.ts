@@ -5,8 +5,9 @@ import type { ManualClock } from "../../time/clock.js";
 import { formatInstant } from "../../time/instant.js";
 import { undecidedCount } from "../decide/settle.js";
 import type { Environment } from "../environment.js";
-import { earliestRun, earliestTrigger, findDue } from "../store/schedules.js";
+import { earliestTrigger, findDue } from "../store/schedules.js";
 import type { Dispatcher } from "./dispatcher.js";
+import type { Expirer } from "./expirer.js";
 import type { Janitor } from "./janitor.js";
 import type { Planner } from "./planner.js";
 
@@ -21,7 +22,12 @@ export class TimeTravel {
   constructor(
     private readonly environment: Environment,
     private readonly clock: ManualClock,
-    private readonly workers: { planner: Planner; dispatcher: Dispatcher; janitor: Janitor },
+    private readonly workers: {
+      planner: Planner;
+      dispatcher: Dispatcher;
+      expirer: Expirer;
+      janitor: Janitor;
+    },
   ) {}
 
   advance(to: number, outage: boolean): Promise<number | Held> {
@@ -33,7 +39,7 @@ export class TimeTravel {
   }
 
   private async travel(to: number, outage: boolean): Promise<number | Held> {
-    const { planner, dispatcher, janitor } = this.workers;
+    const { planner, dispatcher, expirer, janitor } = this.workers;
     const refusal = await this.check(to, outage);
     if (refusal) return refusal;
     await dispatcher.idle();
@@ -41,14 +47,11 @@ export class TimeTravel {
       this.clock.set(to);
       await planner.catchUp();
     }
-    for (
-      let time: number | null = this.clock.now();
-      time !== null && time <= to;
-      time = await this.nextStop()
-    ) {
+    for (let time = this.clock.now(); time <= to; time = await this.nextStop()) {
       if (this.isStopped)
         return conflict(null, "The server is shutting down. Start it again, then advance.");
       this.clock.set(Math.max(time, this.clock.now()));
+      await expirer.catchUp();
       // A retry that is due at the same instant as a trigger goes first.
       await dispatcher.idle();
       await planner.catchUp();
@@ -59,14 +62,15 @@ export class TimeTravel {
     return to;
   }
 
-  private async nextStop(): Promise<number | null> {
-    const { db, actions, reader } = this.environment;
-    const times = [
-      await earliestTrigger(db.read, reader.leftAlone),
-      await earliestRun(db.read, { tasks: actions.provides, except: reader.leftAlone }),
-    ];
-    const soonest = Math.min(...times.map((time) => time ?? Infinity));
-    return soonest === Infinity ? null : soonest;
+  /** Infinity if nothing lies ahead. */
+  private async nextStop(): Promise<number> {
+    const { db, reader } = this.environment;
+    const { dispatcher, expirer } = this.workers;
+    return Math.min(
+      (await earliestTrigger(db.read, reader.leftAlone)) ?? Infinity,
+      await dispatcher.nextStartAt(),
+      await expirer.nextAt(),
+    );
   }
 
   private async check(to: number, outage: boolean): Promise<Held | null> {

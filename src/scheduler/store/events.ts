@@ -18,6 +18,7 @@ export interface EventFilter {
   from?: number | null;
   to?: number | null;
   late?: { byMs: number; now: number } | null;
+  dismissed?: boolean | null;
   key?: EventKey;
 }
 
@@ -46,7 +47,7 @@ function conditionsOf(
   filter: EventFilter,
   scheduleId?: Expression<number>,
 ): { events: Fragment; condition: Fragment; state: EventState | null }[] {
-  const { schedule, prefix, states, origin, from, to, late, key } = filter;
+  const { schedule, prefix, states, origin, from, to, late, dismissed, key } = filter;
   const schedules = session.table(SCHEDULES);
   const shared = [
     scheduleId
@@ -63,6 +64,7 @@ function conditionsOf(
     to != null && sql`scheduled < ${to}`,
     late &&
       sql`coalesce(actual, case when state in ('QUEUED', 'WAITING') then cast(${late.now} as bigint) end) - scheduled > ${late.byMs}`,
+    dismissed != null && sql`dismissed_at is ${sql.raw(dismissed ? "not null" : "null")}`,
     key &&
       sql`scheduled = ${key.scheduled} and schedule_id = ${key.schedule_id} and serial = ${key.serial}`,
     states?.length === 0 && sql`1 = 0`,
@@ -236,18 +238,20 @@ export async function schedulesWithEvents(
   return rows.map((row) => row.schedule_id);
 }
 
-/** Makes the matching events of these locked schedules pending again, or cancels them. */
+/** Makes the matching events of these locked schedules pending again, cancels or dismisses them. */
 export async function moveEvents(
   tx: Session,
   scheduleIds: readonly number[],
   filter: EventFilter,
-  to: "QUEUED" | "CANCELLED",
+  to: "QUEUED" | "CANCELLED" | "FAILED",
   now: number,
 ): Promise<EventKey[]> {
-  const changes =
-    to === "QUEUED"
-      ? sql`due_at = ${now}, finished_at = null, free_attempts = attempts, lost_leases = 0`
-      : sql`finished_at = ${now}`;
+  const changes = {
+    QUEUED: sql`due_at = ${now}, finished_at = null, free_attempts = attempts, lost_leases = 0,
+      expires_at = null, cancel_reason = null, dismissed_at = null`,
+    CANCELLED: sql`finished_at = ${now}`,
+    FAILED: sql`dismissed_at = ${now}`,
+  }[to];
   let moved: EventKey[] = [];
   for (const { events, condition } of conditionsOf(tx, filter)) {
     const { rows } = await sql<EventKey>`update ${events} set state = ${to}, ${changes}

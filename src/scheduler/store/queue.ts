@@ -18,7 +18,7 @@ export const EVENT_KEY: Columns<EventKey> = {
   schedule_id: "bigint",
   serial: "bigint",
 };
-const KEY_NAMES = ["scheduled", "schedule_id", "serial"] as const;
+export const KEY_NAMES = ["scheduled", "schedule_id", "serial"] as const;
 
 /** One attempt of an event. A write under it applies only while that attempt still runs. */
 export type Fence = EventKey & Pick<EventRow, "attempts">;
@@ -33,7 +33,7 @@ const OLDEST_FIRST = sql`order by ${avoidKeyOrder("scheduled")}, serial`;
 const SOONEST_FIRST = sql`order by due_at`;
 
 export type NewEvent = EventKey &
-  Pick<EventRow, "origin" | "revision" | "state" | "due_at" | "run_key">;
+  Pick<EventRow, "origin" | "revision" | "state" | "due_at" | "run_key" | "expires_at">;
 
 export async function insertEvents(tx: Session, events: readonly NewEvent[]): Promise<void> {
   await insertRows<NewEvent>(
@@ -46,6 +46,7 @@ export async function insertEvents(tx: Session, events: readonly NewEvent[]): Pr
       state: "text",
       due_at: "bigint",
       run_key: "text",
+      expires_at: "bigint",
     },
     events,
   );
@@ -58,6 +59,7 @@ export type UnfinishedEvent = Fence &
     | "revision"
     | "state"
     | "due_at"
+    | "expires_at"
     | "free_attempts"
     | "lost_leases"
     | "actual"
@@ -66,7 +68,7 @@ export type UnfinishedEvent = Fence &
   /** Of the claim, once this server has made one. */
   Partial<Pick<EventRow, "lease_until">>;
 const UNFINISHED_COLUMNS = sql.raw(
-  "scheduled, schedule_id, serial, attempts, origin, revision, state, due_at, free_attempts, lost_leases, actual, frozen",
+  "scheduled, schedule_id, serial, attempts, origin, revision, state, due_at, expires_at, free_attempts, lost_leases, actual, frozen",
 );
 
 /** SQLite would as soon look for an unfinished event among all that its schedule ever had. */

@@ -14,12 +14,20 @@ type ScheduleQuery<Row = ScheduleRow> = SelectQueryBuilder<SchedulerTables, type
 // A row is written in three parts, which change at different times.
 type Content = Pick<
   ScheduleRow,
-  "id" | "name" | "created_at" | "definition" | "revision" | "task" | "filter_name"
+  | "id"
+  | "name"
+  | "created_at"
+  | "definition"
+  | "revision"
+  | "task"
+  | "filter_name"
+  | "target"
+  | "group_name"
 >;
 type Results = Pick<ScheduleRow, "id" | "last_success_at" | "overdue_at" | "failure">;
 type Progress = Omit<
   ScheduleRow,
-  Exclude<keyof Content | keyof Results, "id"> | "announced_health"
+  Exclude<keyof Content | keyof Results, "id"> | "announced_health" | "group_order"
 >;
 
 const RESULTS: Columns<Results> = {
@@ -47,6 +55,7 @@ const PROGRESS: Columns<Progress> = {
   resumes_at: "bigint",
   ran_early: "text",
   trigger_serial: "bigint",
+  failures_in_row: "bigint",
 };
 const CONTENT: Columns<Content> = {
   id: "bigint",
@@ -56,24 +65,32 @@ const CONTENT: Columns<Content> = {
   revision: "bigint",
   task: "text",
   filter_name: "text",
+  target: "text",
+  group_name: "text",
 };
 
 // A partial index is only used where the query spells out its condition.
 const IS_ACTIVE = sql<SqlBool>`state = 'ACTIVE'`;
 const IS_NOT_ACTIVE = sql<SqlBool>`state <> 'ACTIVE'`;
-const MAY_RUN = sql<SqlBool>`run_at is not null and state in ('ACTIVE', 'ENDED')`;
 
 function schedules(session: Session): ScheduleQuery<object> {
   return session.on<SchedulerTables>().selectFrom(SCHEDULES);
 }
 
 async function load(query: ScheduleQuery<object>): Promise<Schedule[]> {
-  return (await query.selectAll().execute()).map((row) => ({
+  return (await query.selectAll().execute()).map(scheduleOf);
+}
+
+export function scheduleOf(row: ScheduleRow): Schedule {
+  return {
     id: row.id,
     name: row.name,
     createdAt: row.created_at,
     definition: { ...DEFAULTS, ...(JSON.parse(row.definition) as Definition) },
     requirement: row.task,
+    target: row.target,
+    groupOrder: row.group_order,
+    failuresInRow: row.failures_in_row,
     revision: row.revision,
     state: row.state,
     hold: row.hold === null ? null : (JSON.parse(row.hold) as Held),
@@ -95,7 +112,7 @@ async function load(query: ScheduleQuery<object>): Promise<Schedule[]> {
     lastSuccessAt: row.last_success_at,
     overdueAt: row.overdue_at,
     failure: row.failure === null ? null : (JSON.parse(row.failure) as Schedule["failure"]),
-  }));
+  };
 }
 
 function progressOf(schedule: Schedule): Progress {
@@ -118,6 +135,7 @@ function progressOf(schedule: Schedule): Progress {
     resumes_at: schedule.resumesAt,
     ran_early: schedule.ranEarly.length === 0 ? null : JSON.stringify(schedule.ranEarly),
     trigger_serial: schedule.triggerSerial,
+    failures_in_row: schedule.failuresInRow,
   };
 }
 
@@ -138,6 +156,8 @@ function contentOf(schedule: Schedule): Content {
     definition: JSON.stringify(schedule.definition),
     revision: schedule.revision,
     task: schedule.requirement,
+    target: schedule.target,
+    group_name: schedule.definition.group,
     filter_name: schedule.definition.report?.snapshotFilter ?? null,
   };
 }
@@ -202,36 +222,6 @@ export async function earliestTrigger(
 
 export function findDue(session: Session, until: number): Promise<Schedule[]> {
   return load(schedules(session).where(IS_ACTIVE).where("next_at", "<=", until));
-}
-
-/** Which schedules this server could start an event of. */
-export interface Runnable {
-  tasks: readonly string[];
-  except: readonly number[];
-}
-
-function runnable(session: Session, { tasks, except }: Runnable): ScheduleQuery<object> {
-  return allBut(session, except)
-    .where(MAY_RUN)
-    .where(sql<SqlBool>`(task is null or ${isAmong(session, "task", tasks)})`)
-    .orderBy("run_at")
-    .orderBy("served_at");
-}
-
-/** Those that have waited longest. */
-export function lockRunnable(
-  tx: Session,
-  which: Runnable,
-  now: number,
-  limit: number,
-): Promise<Schedule[]> {
-  return load(tx.locking(runnable(tx, which).where("run_at", "<=", now).limit(limit), "skip"));
-}
-
-export async function earliestRun(session: Session, which: Runnable): Promise<number | null> {
-  return (
-    (await runnable(session, which).select("run_at").limit(1).executeTakeFirst())?.run_at ?? null
-  );
 }
 
 export interface ScheduleWhere {
@@ -329,14 +319,4 @@ export async function updateResults(tx: Session, changed: readonly Schedule[]): 
     { table: SCHEDULES, columns: RESULTS, match: ["id"] },
     changed.map(resultsOf),
   );
-}
-
-export async function updateRunTimes(tx: Session, served: readonly Schedule[]): Promise<void> {
-  const columns = { id: "bigint", run_at: "bigint", served_at: "bigint" } as const;
-  const rows = served.map(({ id, runAt, servedAt }) => ({
-    id,
-    run_at: runAt,
-    served_at: servedAt,
-  }));
-  await updateRows<(typeof rows)[number]>(tx, { table: SCHEDULES, columns, match: ["id"] }, rows);
 }

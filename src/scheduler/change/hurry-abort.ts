@@ -1,0 +1,52 @@
+// What an operator does to an event that is under way: start its retry at once, or stop it.
+import { setTimeout as sleep } from "node:timers/promises";
+import { conflict, type Held, isHeld } from "../../base/held.js";
+import { stopwatch } from "../../time/clock.js";
+import { type Environment, TOPIC } from "../environment.js";
+import { statusOf } from "../event.js";
+import { requestAbort, setDueAt } from "../store/endings.js";
+import { findEvents } from "../store/events.js";
+import type { EventRow } from "../tables.js";
+import { changeEvent, moveEvent } from "./retry-cancel.js";
+
+/** A poll for the request, and the five seconds that a command has to exit. */
+const ABORT_PATIENCE_MS = 10_000;
+const ABORT_POLL_MS = 25;
+
+/** One that is not waiting is retried as usual. */
+export async function retryEventNow(
+  environment: Environment,
+  id: string,
+): Promise<EventRow | Held> {
+  const hurried = await changeEvent(environment, id, async (change, schedule, event) => {
+    if (statusOf(event) !== "PENDING") return null;
+    const due_at = Math.min(event.due_at, environment.clock.now());
+    await setDueAt(change.tx, event, due_at);
+    change.announceEvent(event);
+    change.offerWork(schedule, due_at);
+    return { ...event, due_at };
+  });
+  return hurried ?? moveEvent(environment, "retry", id);
+}
+
+/** Returns once the attempt has ended, or with the event still RUNNING if its server is silent. */
+export async function abortEvent(environment: Environment, id: string): Promise<EventRow | Held> {
+  const aborted = await changeEvent(environment, id, async (change, _, event) => {
+    const status = statusOf(event);
+    if (status !== "RUNNING") {
+      const advice = status === "PENDING" ? " Use cancelEvent." : "";
+      return conflict(
+        "id",
+        `The event is ${status}. Only a running event can be aborted.${advice}`,
+      );
+    }
+    await requestAbort(change.tx, event);
+    change.wake(TOPIC.abort);
+    return event;
+  });
+  if (isHeld(aborted)) return aborted;
+  for (const deadline = stopwatch() + ABORT_PATIENCE_MS; ; await sleep(ABORT_POLL_MS)) {
+    const [event] = await findEvents(environment.db.read, [aborted]);
+    if (event?.state !== "RUNNING" || stopwatch() > deadline) return event ?? aborted;
+  }
+}

@@ -1,0 +1,179 @@
+// Groups, and the queue of each: its schedules that have a `group_order`, which is the scheduled
+// time of their oldest event that waits for nothing else.
+import { type RawBuilder, sql } from "kysely";
+import { isStorable } from "../../base/limits.js";
+import type { PageRequest } from "../../base/page.js";
+import { type Columns, insertRows, isAmong, selectEach, updateRows } from "../../db/batch.js";
+import type { Session } from "../../db/session.js";
+import type { Group } from "../decide/group.js";
+import { type GroupRow, SCHEDULES, type SchedulerTables } from "../tables.js";
+import { eventsIn } from "./queue.js";
+import { canRun, IS_NOT_STOPPED, type Runnable } from "./runnable.js";
+
+const COLUMNS: Columns<GroupRow> = {
+  name: "text",
+  concurrency: "bigint",
+  rate: "bigint",
+  per: "text",
+  paced_from: "bigint",
+  paced_starts: "bigint",
+  last_start_at: "bigint",
+};
+
+function groupOf(row: GroupRow): Group {
+  const { name, concurrency, rate, per } = row;
+  return {
+    name,
+    concurrency,
+    rate,
+    per,
+    pacedFrom: row.paced_from,
+    pacedStarts: row.paced_starts,
+    lastStartAt: row.last_start_at,
+  };
+}
+
+function rowOf({ pacedFrom, pacedStarts, lastStartAt, ...definition }: Group): GroupRow {
+  return {
+    ...definition,
+    paced_from: pacedFrom,
+    paced_starts: pacedStarts,
+    last_start_at: lastStartAt,
+  };
+}
+
+/** With `lock`, in name order. A transaction that waits for a group locks no schedule afterwards. */
+export async function findGroups(
+  session: Session,
+  names: readonly string[],
+  lock?: "wait" | "skip",
+): Promise<Group[]> {
+  if (names.length === 0) return [];
+  const query = session
+    .on<SchedulerTables>()
+    .selectFrom("schedule_groups")
+    .selectAll()
+    .where(isAmong(session, "name", names.filter(isStorable)))
+    .orderBy("name");
+  return (await (lock ? session.locking(query, lock) : query).execute()).map(groupOf);
+}
+
+export async function listGroups(
+  session: Session,
+  { after, limit }: PageRequest<[string]>,
+): Promise<Group[]> {
+  const query = session.on<SchedulerTables>().selectFrom("schedule_groups").selectAll();
+  const page = query
+    .where("name", ">", after?.[0] ?? "")
+    .orderBy("name")
+    .limit(limit);
+  return (await page.execute()).map(groupOf);
+}
+
+export async function countGroups(session: Session): Promise<number> {
+  const query = session.on<SchedulerTables>().selectFrom("schedule_groups");
+  return (await query.select(sql<number>`count(*)`.as("count")).executeTakeFirstOrThrow()).count;
+}
+
+export function insertGroup(tx: Session, group: Group): Promise<void> {
+  return insertRows(tx, "schedule_groups", COLUMNS, [rowOf(group)]);
+}
+
+export function updateGroups(tx: Session, groups: readonly Group[]): Promise<void> {
+  const update = { table: "schedule_groups", columns: COLUMNS, match: ["name"] } as const;
+  return updateRows<GroupRow>(tx, update, groups.map(rowOf));
+}
+
+export async function deleteGroupRow(tx: Session, name: string): Promise<void> {
+  await tx.on<SchedulerTables>().deleteFrom("schedule_groups").where("name", "=", name).execute();
+}
+
+/** The name of one schedule in the group. */
+export async function findMember(session: Session, group: string): Promise<string | undefined> {
+  const query = session.on<SchedulerTables>().selectFrom(SCHEDULES).select("name");
+  return (await query.where("group_name", "=", group).limit(1).executeTakeFirst())?.name;
+}
+
+/** By group. It reads only running events, of which each server has few. */
+export async function countRunning(session: Session): Promise<Map<string | null, number>> {
+  const { rows } = await sql<{ name: string | null; count: number }>`select name, count(*) as count
+    from (select (select group_name from ${session.table(SCHEDULES)} where id = schedule_id) as name
+      from ${eventsIn(session, "RUNNING")} where state = 'RUNNING') as running
+    group by name`.execute(session.on());
+  return new Map(rows.map(({ name, count }) => [name, count]));
+}
+
+/** For each group, the pending events that are due, of schedules that are not stopped. */
+export async function countWaiting(
+  session: Session,
+  names: readonly string[],
+  now: number,
+): Promise<number[]> {
+  const due = (state: "QUEUED" | "WAITING"): RawBuilder<number> =>
+    sql`(select count(*) from ${eventsIn(session, state)}
+      where state = ${sql.lit(state)} and schedule_id = schedule.id and due_at <= ${now})`;
+  const counts = await selectEach<{ name: string }, { count: number | null }>(
+    session,
+    { name: "text" },
+    names.map((name) => ({ name })),
+    ({ name }) => sql`select sum(${due("QUEUED")} + ${due("WAITING")}) as count
+      from ${session.table(SCHEDULES)} as schedule where group_name = ${name} and ${IS_NOT_STOPPED}`,
+  );
+  return counts.map(([row]) => row?.count ?? 0);
+}
+
+export interface QueuedSchedule {
+  id: number;
+  target: string | null;
+  group_order: number;
+}
+
+/** For each group, the first `take` of its queue that this server can run. */
+export function findQueues(
+  session: Session,
+  wanted: readonly { name: string; take: number }[],
+  runnable: Runnable,
+): Promise<QueuedSchedule[][]> {
+  return selectEach<{ name: string; take: number }, QueuedSchedule>(
+    session,
+    { name: "text", take: "bigint" },
+    wanted,
+    ({ name, take }) => sql`select id, target, group_order from ${session.table(SCHEDULES)}
+      where group_name = ${name} and group_order is not null and ${canRun(session, runnable)}
+      order by group_order, id limit ${take}`,
+  );
+}
+
+/** The groups whose queues are not empty. It takes one step in the index for each. */
+export async function findQueuedGroups(session: Session): Promise<Group[]> {
+  const firstAfter = (name: RawBuilder<unknown>): RawBuilder<string> =>
+    sql`(select group_name from ${session.table(SCHEDULES)}
+      where group_name > ${name} and group_order is not null and ${IS_NOT_STOPPED}
+      order by group_name, group_order limit 1)`;
+  const { rows } = await sql<GroupRow>`with recursive queued (name) as (
+      select ${firstAfter(sql`''`)}
+      union all select ${firstAfter(sql`queued.name`)} from queued where queued.name is not null
+    ) select stored.* from queued cross join ${session.table("schedule_groups")} as stored
+    where stored.name = queued.name`.execute(session.on());
+  return rows.map(groupOf);
+}
+
+/** For each group, whether a schedule other than `ids` has work that is not yet in its queue. */
+export async function findUnqueued(
+  session: Session,
+  names: readonly string[],
+  ids: readonly number[],
+  runnable: Runnable,
+  now: number,
+): Promise<boolean[]> {
+  const others = { ...runnable, except: [...runnable.except, ...ids] };
+  const found = await selectEach<{ name: string }, { id: number }>(
+    session,
+    { name: "text" },
+    names.map((name) => ({ name })),
+    ({ name }) => sql`select id from ${session.table(SCHEDULES)}
+      where group_name = ${name} and run_at <= ${now} and ${canRun(session, others)}
+      order by group_name, run_at limit 1`,
+  );
+  return found.map((rows) => rows.length > 0);
+}

@@ -1,0 +1,44 @@
+import { type Clock, stopwatch } from "./clock.js";
+
+/** A forward step of more than this is more likely a fault than a correction. */
+export const LONGEST_STEP_MS = 86_400_000;
+const DOUBT_MS = 60_000;
+
+/**
+ * Follows another clock, but believes a long forward step only once it has lasted a minute. Until
+ * then it counts on from the last good reading, so a brief fault runs nothing early and nothing late.
+ */
+export class SteadyClock implements Clock {
+  /** The source's time less the stopwatch's, at the last reading that was believed. */
+  private offset: number | null = null;
+  private doubtedSince: number | null = null;
+  private steppedAt = -Infinity;
+
+  constructor(
+    private readonly source: Clock,
+    private readonly onDoubt: (reading: number) => void = () => {},
+    private readonly elapsed: () => number = stopwatch,
+  ) {}
+
+  now(): number {
+    const [reading, elapsed] = [this.source.now(), this.elapsed()];
+    const expected = this.offset === null ? reading : Math.floor(elapsed + this.offset);
+    if (reading - expected > LONGEST_STEP_MS) {
+      if (this.doubtedSince === null) {
+        this.doubtedSince = elapsed;
+        this.onDoubt(reading);
+      }
+      if (elapsed - this.doubtedSince < DOUBT_MS) return expected;
+      this.steppedAt = elapsed;
+    }
+    this.doubtedSince = null;
+    this.offset = reading - elapsed;
+    return reading;
+  }
+
+  /** Since it last believed such a step. Infinity if it never has. */
+  msSinceStep(): number {
+    this.now();
+    return this.elapsed() - this.steppedAt;
+  }
+}

@@ -1,0 +1,69 @@
+// How late the others are is a benchmark's business. Here what hangs never ends, so they either
+// start beside it or not at all.
+import { expect, onTestFinished, test } from "vitest";
+import { minute, ok, startDuly } from "../../support/harness.js";
+import { startReceiver } from "../../support/receiver.js";
+import { events, gate, job, save } from "../../support/schedules.js";
+
+const patiently = { timeout: 30_000 };
+
+/** Twenty schedules, each with an event that is due. */
+async function runMany(duly, changesOf: (index: number) => object) {
+  const inputs = Array.from({ length: 20 }, (_, index) =>
+    job({ name: `hang-${index}`, ...changesOf(index) }),
+  );
+  ok(await duly.client.saveSchedules({ inputs }));
+  for (const { name } of inputs) await duly.client.runSchedule({ name });
+}
+
+async function succeeds(duly, changes: object) {
+  await save(duly, changes);
+  const { id } = ok<any>(await duly.client.runSchedule({ name: "job" }));
+  await expect
+    .poll(() => duly.client.event({ id }), patiently)
+    .toMatchObject({ status: "SUCCEEDED" });
+}
+
+test("a task that hangs on many schedules keeps to the concurrency, and stops no other", async () => {
+  const hang = gate();
+  const duly = await startDuly({ tasks: { hang: hang.task, work: () => {} }, concurrency: 4 });
+  await runMany(duly, () => ({ action: { task: "hang" } }));
+  await succeeds(duly, { action: { task: "work" } });
+  expect(hang.calls).toHaveLength(4);
+  hang.open();
+  await duly.advance(minute(1));
+  expect(hang.calls).toHaveLength(20);
+});
+
+test.each([
+  ["one URL, beside another on its origin", () => "", true],
+  ["a URL for each schedule, beside another origin", (index) => `/${index}`, false],
+])("a receiver that hangs on %s", async (_, pathOf, isSameOrigin) => {
+  const duly = await startDuly({ concurrency: 4 });
+  const [hanging, healthy] = [await startReceiver(), await startReceiver()];
+  onTestFinished(() => Promise.all([hanging.close(), healthy.close()]).then(() => {}));
+  hanging.otherwise = (response, { path }) => path.endsWith("/ok") && response.end();
+  await runMany(duly, (index) => ({ action: { webhook: { url: hanging.url + pathOf(index) } } }));
+  await succeeds(duly, {
+    action: { webhook: { url: `${(isSameOrigin ? hanging : healthy).url}/ok` } },
+  });
+  expect(hanging.deliveries.filter(({ path }) => !path.endsWith("/ok"))).toHaveLength(4);
+});
+
+test("an event with no action needs no slot, even where there is only one", async () => {
+  const hang = gate();
+  const duly = await startDuly({ tasks: { hang: hang.task }, concurrency: 1 });
+  await runMany(duly, () => ({ action: { task: "hang" } }));
+  await succeeds(duly, {});
+  expect(await events(duly, { status: ["RUNNING"] })).toHaveLength(1);
+  hang.open();
+});
+
+test("a waiting schedule whose action is mended no longer waits for the old one", async () => {
+  const hang = gate();
+  const duly = await startDuly({ tasks: { hang: hang.task, work: () => {} }, concurrency: 4 });
+  await runMany(duly, () => ({ action: { task: "hang" } }));
+  await save(duly, { name: "hang-19", action: { task: "work" } });
+  await expect.poll(() => events(duly, { status: ["SUCCEEDED"] }), patiently).toHaveLength(1);
+  hang.open();
+});
