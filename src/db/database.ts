@@ -5,7 +5,8 @@ import { sql } from "kysely";
 import { messageOf, SetupError } from "../base/errors.js";
 import { isHeld } from "../base/held.js";
 import { type Logger, silentLogger } from "../base/logger.js";
-import { type Clock, stopwatch } from "../time/clock.js";
+import { stopwatch } from "../time/clock.js";
+import { SteadyClock } from "../time/steady-clock.js";
 import { Broadcast } from "./broadcast.js";
 import type { Dialect, Engine, Lane, Transaction, WriteOptions } from "./engine.js";
 import { migrate, type OwnTables, readFormats, SERVER_TABLES, type TableSet } from "./migrate.js";
@@ -31,8 +32,6 @@ export class Database {
   /** Random, and part of public ids, so that no two databases give out the same one. */
   installation = "";
   readonly dialect: Dialect;
-  /** On PostgreSQL, the database's. Leases use it even under a manual clock. */
-  readonly realClock: Clock;
   /** Never use it inside `write`: on SQLite it would wait for that very transaction. */
   readonly read: Session;
   /** For a read whose cost grows with the data. It waits for others like it, and delays nothing else. */
@@ -44,10 +43,11 @@ export class Database {
     private readonly engine: Engine,
     private readonly lane: Lane,
     readonly broadcast: Broadcast,
+    /** On PostgreSQL, the database's. Leases use it even under a manual clock. */
+    readonly realClock: SteadyClock,
     servers?: Servers,
   ) {
     this.dialect = engine.dialect;
-    this.realClock = engine.realClock;
     this.read = new Session(engine, (statement) => engine.run(statement, lane));
     this.longRead = new Session(engine, (statement) => engine.run(statement, "longReads"));
     this.servers =
@@ -66,7 +66,8 @@ export class Database {
     let engine: Engine | undefined;
     try {
       engine = await openEngine(location, log);
-      const database = new Database(engine, "requests", new Broadcast(engine.transport));
+      const clock = new SteadyClock(engine.realClock, log);
+      const database = new Database(engine, "requests", new Broadcast(engine.transport), clock);
       await database.prepare([SERVER_TABLES, ...sets], log);
       return database;
     } catch (error) {
@@ -78,7 +79,13 @@ export class Database {
 
   /** The same database, on the connections that are kept for planning, claiming and leases. */
   forBackground(): Database {
-    const view = new Database(this.engine, "background", this.broadcast, this.servers);
+    const view = new Database(
+      this.engine,
+      "background",
+      this.broadcast,
+      this.realClock,
+      this.servers,
+    );
     view.installation = this.installation;
     return view;
   }

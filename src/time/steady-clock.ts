@@ -1,3 +1,4 @@
+import type { Logger } from "../base/logger.js";
 import { type Clock, stopwatch } from "./clock.js";
 
 /** A forward step of more than this is more likely a fault than a correction. */
@@ -16,7 +17,7 @@ export class SteadyClock implements Clock {
 
   constructor(
     private readonly source: Clock,
-    private readonly onDoubt: (reading: number) => void = () => {},
+    private readonly log: Pick<Logger, "warn">,
     private readonly elapsed: () => number = stopwatch,
   ) {}
 
@@ -26,7 +27,10 @@ export class SteadyClock implements Clock {
     if (reading - expected > LONGEST_STEP_MS) {
       if (this.doubtedSince === null) {
         this.doubtedSince = elapsed;
-        this.onDoubt(reading);
+        this.log.warn(
+          { days: Math.round((reading - expected) / 86_400_000) },
+          "The clock stepped forward by more than a day. Duly will follow it if it stays there for a minute",
+        );
       }
       if (elapsed - this.doubtedSince < DOUBT_MS) return expected;
       this.steppedAt = elapsed;

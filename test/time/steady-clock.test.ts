@@ -6,12 +6,12 @@ const DAY = 86_400_000;
 /** `world.error` is how wrong the followed clock is. */
 function start() {
   const world = { elapsed: 0, error: 0 };
-  const onDoubt = vi.fn();
+  const warn = vi.fn();
   const source = { now: () => world.elapsed + world.error };
-  const clock = new SteadyClock(source, onDoubt, () => world.elapsed);
+  const clock = new SteadyClock(source, { warn }, () => world.elapsed);
   clock.now();
   const read = (changes) => Object.assign(world, changes) && clock.now();
-  return { clock, read, onDoubt };
+  return { clock, read, warn };
 }
 
 test.each([DAY, -365 * DAY])("a step of %i ms is believed at once", (error) => {
@@ -21,13 +21,13 @@ test.each([DAY, -365 * DAY])("a step of %i ms is believed at once", (error) => {
 });
 
 test("a longer step forward is believed after a minute, in which time goes on", () => {
-  const { clock, read, onDoubt } = start();
+  const { clock, read, warn } = start();
   expect(read({ elapsed: 1000, error: 2 * DAY })).toBe(1000);
   expect(read({ elapsed: 60_999 })).toBe(60_999);
   expect(read({ elapsed: 61_000 })).toBe(2 * DAY + 61_000);
   read({ elapsed: 70_000 });
   expect(clock.msSinceStep()).toBe(9000);
-  expect(onDoubt.mock.calls).toEqual([[2 * DAY + 1000]]);
+  expect(warn.mock.calls).toEqual([[{ days: 2 }, expect.any(String)]]);
 });
 
 test("a step that is taken back leaves no trace, and the next waits its own minute", () => {

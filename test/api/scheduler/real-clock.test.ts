@@ -1,5 +1,5 @@
 // The manual clock is stepped by `advanceClock`. Here the loops must wake by themselves.
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { ok, startDuly } from "../../support/harness.js";
 import { events, failing, gate, save } from "../../support/schedules.js";
 
@@ -53,4 +53,14 @@ test("a resume starts what waited, each attempt once, in large batches", async (
   await duly.client.resumeSchedule({ name: "job" });
   await expect.poll(() => statuses(duly), patiently).toEqual(Array(731).fill("SUCCEEDED"));
   expect([ids.length, new Set(ids).size]).toEqual([731, 731]);
+});
+
+test("an idle server whose stopwatch stood still, as in a suspend, is on time", async () => {
+  const duly = await startDuly({ clock: undefined });
+  await save(duly, { cadence: { every: "2s" } });
+  const real = performance.now.bind(performance);
+  const stopwatch = vi.spyOn(performance, "now").mockImplementation(() => real() - 600_000);
+  onTestFinished(() => stopwatch.mockRestore());
+  // Reads alone, since any write would show the server the database's time.
+  await expect.poll(() => statuses(duly), patiently).toContain("SUCCEEDED");
 });
