@@ -5,6 +5,7 @@ export interface Plan {
   name: string;
   catchUp: "REPLAY" | "FUTURE_ONLY" | "LATEST";
   overlap: "QUEUE" | "SKIP" | "ALLOW";
+  group?: string;
 }
 
 /** A trigger at each multiple of `seconds` since the epoch, up to `end`. */

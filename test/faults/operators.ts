@@ -1,10 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { History, Plan, Rhythm, Write } from "./evidence.js";
+import { GROUP } from "./group-checker.js";
 import type { Member } from "./member.js";
 import { randomFrom, type Random } from "./random.js";
 
 const RESULT = "{ __typename ... on Held { reason message } }";
 const SAVE = `mutation ($input: ScheduleInput!) { result: saveSchedule(input: $input) ${RESULT} }`;
+const SAVE_GROUP = `mutation ($input: GroupInput!) { result: saveGroup(input: $input) ${RESULT} }`;
 const PAUSE = `mutation ($name: String!) { result: pauseSchedule(name: $name) ${RESULT} }`;
 const RESUME = `mutation ($name: String!) { result: resumeSchedule(name: $name) ${RESULT} }`;
 const PENDING = `query ($name: String!) {
@@ -38,6 +40,7 @@ export class Operators {
               name: `schedule-${index}`,
               catchUp: random.pick(["REPLAY", "REPLAY", "FUTURE_ONLY", "LATEST"]),
               overlap: random.pick(["QUEUE", "QUEUE", "ALLOW", "SKIP"]),
+              ...(index <= 10 && { group: GROUP.name }),
             };
       const running = { value: false, sentAt: 0, endedAt: 0, confirmed: true };
       return { plan, rhythms: [], paused: [running], sightings: [] };
@@ -46,6 +49,7 @@ export class Operators {
 
   async createAll() {
     const random = randomFrom(this.seed, "rhythms");
+    await this.ask(SAVE_GROUP, { input: GROUP });
     await this.forEach(async (history) => {
       const isSaved = await this.save(history, { seconds: random.pick(this.periods) });
       if (!isSaved) throw new Error(`A schedule was not created: ${this.surprises.join("; ")}`);

@@ -1,6 +1,7 @@
 import { comeToRest, readAccount } from "./account.js";
 import { check } from "./checker.js";
 import type { Evidence } from "./evidence.js";
+import { checkGroup } from "./group-checker.js";
 import type { Member } from "./member.js";
 import { Operators } from "./operators.js";
 import { startReceiver } from "./receiver.js";
@@ -39,6 +40,7 @@ export async function runTrial({ seed, members, schedules, periods, lingerMs, di
 
     const violations = [
       ...evidence.flatMap(check),
+      ...checkGroup(evidence),
       ...operators.surprises.map((detail) => ({ rule: "unexpected reply", detail })),
       ...members.flatMap(({ crashes }) => crashes.map((detail) => ({ rule: "crash", detail }))),
     ];
@@ -64,6 +66,7 @@ function countWork(evidence: Evidence[]) {
     skipped: withOutcome("SKIPPED").length,
     events: events.length,
     attempts: attempts.length,
+    groupEvents: evidence.filter(({ plan }) => plan.group).flatMap((each) => each.events).length,
     attemptsLost: attempts.filter(({ httpStatus }) => httpStatus === null).length,
     deliveries: deliveries.length,
     acceptedAgain: accepted.length - new Set(accepted.map(({ id }) => id)).size,
