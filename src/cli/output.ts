@@ -1,5 +1,6 @@
 import { Option } from "commander";
 import { type Held, isHeld } from "../base/held.js";
+import type { Warning } from "../base/warning.js";
 import { stopwatch } from "../time/clock.js";
 
 /** `failed` is also the status of a retention check that is over its allowance. */
@@ -38,6 +39,11 @@ export function printHeld(held: Held, options: OutputOptions): void {
   }
   const choices = held.choices.length > 0 ? `Choices: ${held.choices.join(", ")}\n` : "";
   process.stderr.write(`Held (${held.reason}): ${held.message}\n${choices}`);
+}
+
+/** On standard error, so that no pipe takes them for a result. */
+export function printWarnings(warnings: readonly Warning[]): void {
+  for (const { code, message } of warnings) process.stderr.write(`Warning (${code}): ${message}\n`);
 }
 
 export function printFailure(message: string): void {

@@ -31,6 +31,22 @@ export const WEEKDAY_NAMES = [
   "Saturday",
 ] as const;
 
+export const WEEKDAYS = [
+  "MONDAY",
+  "TUESDAY",
+  "WEDNESDAY",
+  "THURSDAY",
+  "FRIDAY",
+  "SATURDAY",
+  "SUNDAY",
+] as const;
+export type Weekday = (typeof WEEKDAYS)[number];
+
+/** As `weekdayOf` numbers it. */
+export function weekdayNumber(weekday: Weekday): number {
+  return (WEEKDAYS.indexOf(weekday) + 1) % 7;
+}
+
 /** Dates and weekdays repeat exactly after 400 years. */
 export const DAYS_IN_400_YEARS = 146_097;
 
@@ -71,4 +87,22 @@ export function daysInMonth(year: number, month: number): number {
 export function addMonths(epochDay: number, months: number): number {
   const { year, month, day } = dateOf(epochDay);
   return epochDayOf(year, month + months, Math.min(day, daysInMonth(year, month + months)));
+}
+
+/** Years with the same shape, from 0 to 13, have the same calendar. */
+export function shapeOfYear(year: number): number {
+  return weekdayOf(epochDayOf(year, 1, 1)) + (daysInMonth(year, 2) === 29 ? 7 : 0);
+}
+
+/** The whole numbers from `first` to `last`. */
+export function range(first: number, last: number, step = 1): number[] {
+  return Array.from(
+    { length: Math.floor((last - first) / step) + 1 },
+    (_, index) => first + index * step,
+  );
+}
+
+/** Each number once, in ascending order. */
+export function ascending(numbers: Iterable<number>): number[] {
+  return [...new Set(numbers)].sort((left, right) => left - right);
 }

@@ -31,19 +31,24 @@ const CALENDAR_WORD = /\d *(mo|mos|months?|q|quarters?|y|yrs?|years?)(?![a-z])|^
 /** Milliseconds in `90s`, `1h30m`, `10 minutes` or `PT10M`. A day is 24 hours. Zero is allowed. */
 export function parseDuration(field: string, text: string): number | Held {
   if (text.length > LONGEST_TEXT) return unreadable(field, text);
-  const trimmed = text.trim();
-  const terms = ISO.exec(trimmed)?.slice(1).join("").toLowerCase() ?? trimmed;
-  const total = CALENDAR_UNIT.test(terms) ? null : sumOfTerms(terms);
-  if (total === null) {
-    const isCalendar = CALENDAR_UNIT.test(terms) || CALENDAR_WORD.test(terms);
-    return isCalendar ? noFixedLength(field, text) : unreadable(field, text);
-  }
+  if (countsMonths(text)) return noFixedLength(field, text);
+  const total = sumOfTerms(termsOf(text));
+  if (total === null) return unreadable(field, text);
   if (total > LONGEST_DAYS * DAY) {
     return outOfRange(field, `${field} is over the limit of 100 years. Shorten it.`);
   }
   const whole = Math.round(total);
   if (Math.abs(total - whole) <= total * 4 * Number.EPSILON) return whole;
   return invalid(field, `${field} ${quote(text)} splits a millisecond. Round it to a whole one.`);
+}
+
+function termsOf(text: string): string {
+  return ISO.exec(text.trim())?.slice(1).join("").toLowerCase() ?? text.trim();
+}
+
+export function countsMonths(text: string): boolean {
+  if (text.length > LONGEST_TEXT) return false;
+  return [CALENDAR_UNIT, CALENDAR_WORD].some((pattern) => pattern.test(termsOf(text)));
 }
 
 /** Units run from long to short, each once: `1m1m` is more likely a slip than two minutes. */

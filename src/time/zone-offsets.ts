@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { DAY, DAYS_IN_400_YEARS, HOUR, MINUTE, SECOND, epochDayOf } from "./calendar.js";
+import { DAY, HOUR, MINUTE, SECOND, dateOf, epochDayOf, range, shapeOfYear } from "./calendar.js";
 
 /** A span of time, [from, to), in which a zone's clocks are `offset` ahead of UTC. */
 export interface OffsetSpan {
@@ -16,7 +16,10 @@ const PROBE = 3 * DAY;
 const BEFORE_ANY_CHANGE = epochDayOf(1800, 1, 1) * DAY;
 /** From here on every zone follows a yearly rule, so its changes repeat with the calendar. */
 export const ONLY_YEARLY_RULES = epochDayOf(2100, 1, 1) * DAY;
-const CYCLE = DAYS_IN_400_YEARS * DAY;
+/** For each shape of year, when one of that shape begins under those rules. */
+const MODEL_YEARS = new Map(
+  range(2101, 2128).map((year) => [shapeOfYear(year), epochDayOf(year, 1, 1) * DAY]),
+);
 const ALWAYS_UTC: OffsetSpan = { from: -Infinity, to: Infinity, offset: 0 };
 
 class ZoneOffsets {
@@ -31,16 +34,21 @@ class ZoneOffsets {
     });
   }
 
-  /** Far times are folded into 1800-2500, which bounds both the cache and the time to fill it. */
+  /** A far year is read from a model of its shape, which bounds both the cache and the time to fill it. */
   spanAt(instant: number): OffsetSpan {
     if (instant < BEFORE_ANY_CHANGE) {
       const { offset } = this.storedSpanAt(BEFORE_ANY_CHANGE);
       return { from: -Infinity, to: BEFORE_ANY_CHANGE, offset };
     }
-    if (instant < ONLY_YEARLY_RULES + CYCLE) return this.storedSpanAt(instant);
-    const shift = Math.floor((instant - ONLY_YEARLY_RULES) / CYCLE) * CYCLE;
+    if (instant < ONLY_YEARLY_RULES) {
+      const span = this.storedSpanAt(instant);
+      return span.to <= ONLY_YEARLY_RULES ? span : { ...span, to: ONLY_YEARLY_RULES };
+    }
+    const { year } = dateOf(Math.floor(instant / DAY));
+    const [start, end] = [epochDayOf(year, 1, 1) * DAY, epochDayOf(year + 1, 1, 1) * DAY];
+    const shift = start - (MODEL_YEARS.get(shapeOfYear(year)) ?? NaN);
     const { from, to, offset } = this.storedSpanAt(instant - shift);
-    return { from: from + shift, to: to + shift, offset };
+    return { from: Math.max(start, from + shift), to: Math.min(end, to + shift), offset };
   }
 
   private storedSpanAt(instant: number): OffsetSpan {

@@ -1,5 +1,7 @@
 // A wall time is what a zone's clocks show, written as the instant at which UTC's show the same.
 
+import { createRequire } from "node:module";
+import type * as WindowsIana from "windows-iana";
 import { type Held, ambiguous, invalid, missing, quote } from "../base/held.js";
 import { DAY, WEEKDAY_NAMES } from "./calendar.js";
 import { type OffsetSpan, isKnownZone, offsetSpanAt } from "./zone-offsets.js";
@@ -15,6 +17,11 @@ export function checkTimeZone(field: string, name: string | null | undefined): s
   const advice = "Give an IANA name such as Europe/Berlin, or UTC.";
   if (zone === "") return missing(field, `${field} is missing, and has no default. ${advice}`);
   if (!ZONE_NAME.test(zone) || !isKnownZone(zone)) {
+    const iana = ianaNameOf(zone);
+    if (iana !== undefined) {
+      const message = `${field} ${quote(zone)} is a Windows name. Give its IANA name, ${iana}, or that of your own city.`;
+      return invalid(field, message, [iana]);
+    }
     return invalid(
       field,
       `${field} ${quote(zone)} is not a time zone. ${advice}`,
@@ -26,6 +33,17 @@ export function checkTimeZone(field: string, name: string | null | undefined): s
     field,
     `${field} ${quote(zone)} is an abbreviation, which does not say whose clock changes apply. ${advice}`,
   );
+}
+
+function ianaNameOf(windowsName: string): string | undefined {
+  const { WINDOWS_TO_IANA_MAP } = createRequire(import.meta.url)(
+    "windows-iana",
+  ) as typeof WindowsIana;
+  const name = windowsName.toLowerCase();
+  // The territory 001 stands for the world, and has each name's main zone.
+  return WINDOWS_TO_IANA_MAP.find(
+    (each) => each.territory === "001" && each.windowsName.toLowerCase() === name,
+  )?.iana[0];
 }
 
 function lookalikes(name: string): string[] {

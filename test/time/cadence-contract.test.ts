@@ -24,6 +24,26 @@ const EXAMPLES: Record<string, CadenceInput[]> = {
     cron,
     ...berlin,
   })),
+  cronLines: [
+    ["30 2 * * SUN", "*/30 2 L * *"],
+    ["*/30 2 L * *", "30 2 * * 7"],
+    ["30 2 * * SUN"],
+    ["30 2 * * SUN", "30 2"],
+  ].map((cronLines) => ({ cronLines, ...berlin })),
+  repeat: (
+    [
+      [1, "QUARTER"],
+      [3, "MONTH"],
+      [1, "MONTH"],
+      [0, "MONTH"],
+    ] as const
+  ).map(([every, unit]) => ({ repeat: { every, unit }, ...berlin })),
+  rrule: [
+    "FREQ=MONTHLY;BYDAY=-1SU,1MO",
+    "rrule:byday=+1MO,-1SU;interval=1;freq=monthly",
+    "FREQ=MONTHLY;BYDAY=-1SU",
+    "FREQ=MONTHLY;BYEASTER=0",
+  ].map((rrule) => ({ rrule, ...berlin })),
 };
 
 function defined(input: CadenceInput) {
@@ -69,6 +89,11 @@ describe.each(CADENCE_KINDS)("$field", ({ field, needsTimeZone }) => {
     expect(firstTriggers(bounded, -Infinity)).toEqual(times);
     expect(cadenceOf(defined(bounded)).count(-Infinity, Infinity)).toBe(times.length);
     expect(cadenceOf(defined(bounded)).previous(times[0])).toBeNull();
+  });
+
+  test("count keeps the first so many from start", () => {
+    const times = firstTriggers({ ...input, start }).slice(0, 50);
+    expect(firstTriggers({ ...input, start, count: 50 })).toEqual(times);
   });
 
   test("it ends with the year 9999", () => {

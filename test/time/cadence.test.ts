@@ -55,8 +55,8 @@ describe("defining", () => {
     ["60 * * * *", '"60" as its minute'],
     ["*/90 * * * *", '"*/90" as its minute'],
     ["? * * * *", '"?" as its minute'],
-    ["0 22-2 * * *", '"22-2" as its hour'],
-    ["0 0 15W * *", '"15W" as its day of the month'],
+    ["0 22-24 * * *", '"22-24" as its hour'],
+    ["0 0 32W * *", '"32W" as its day of the month'],
     ["0 0 * 13 *", '"13" as its month'],
     ["0 0 * * 1-5L", '"1-5L" as its day of the week'],
     ["0 0 */31 * 1#2", "never fire"],
@@ -129,7 +129,7 @@ test.each([
   [{ once: NEW_YEAR }, "Once, at 2027-01-01T00:00:00Z"],
   [{ ...utc("@daily"), end: NEW_YEAR }, "At 00:00 (UTC), until 2027-01-01T00:00:00Z"],
   [utc("* 0 9 * * MON"), "Every second, during the minute of 09:00, only on Monday (UTC)"],
-  [utc("0 0 13 * 5"), "At 00:00, on day 13 of the month, and on Friday (UTC)"],
+  [utc("0 0 13 * 5"), "At 00:00, on day 13 of the month, or on Friday (UTC)"],
   [utc("0 0 */2 * 5"), "At 00:00, every 2 days in a month, only on Friday (UTC)"],
 ])("%j in words", (input, words) => {
   expect(cadenceInWords(defined(input))).toBe(words);

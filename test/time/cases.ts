@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { expect } from "vitest";
 
 function read(name: string): any[] {
   return JSON.parse(readFileSync(new URL(`../cases/${name}.json`, import.meta.url), "utf8"));
@@ -15,6 +16,8 @@ export const PREVIEW_CADENCE = `query ($cadence: CadenceInput!, $after: DateTime
   }
 }`;
 
+const PREVIEW_WITH_WARNINGS = PREVIEW_CADENCE.replace("inWords", "warnings { code }");
+
 export const PREVIEW_WINDOW = `query ($window: WindowInput!, $at: String) {
   result: previewWindow(window: $window, at: $at) {
     ... on Window { anchor from to timeZone } ${HELD}
@@ -28,6 +31,14 @@ export const requests = [
     query: PREVIEW_CADENCE,
     variables: { cadence: { cron, timeZone }, after, count: expected?.length },
     expected: expected ? { times: expected } : { reason: "INVALID", field: "cadence.cron" },
+  })),
+  ...read("cadences").map(({ cadence, after, count, times, warning, held }) => ({
+    id: JSON.stringify(cadence),
+    query: PREVIEW_WITH_WARNINGS,
+    variables: { cadence, after, count },
+    expected: held
+      ? { field: expect.stringMatching(new RegExp(`^cadence\\.(.*\\.)?${held}$`)) }
+      : { times, warnings: warning ? [{ code: warning }] : [] },
   })),
   ...windowCases.map(({ id, window, at, expected }) => ({
     id,

@@ -34,3 +34,28 @@ test("a line without quotes gets the advice to add them", async () => {
   const { status, stderr } = await runCommand(["next", "0", "9", "*", "*", "*"]);
   expect([status, stderr]).toEqual([1, expect.stringContaining("Put the line in quotes")]);
 });
+
+test("a monthly step with closed days and a count needs no cron line", async () => {
+  const flags =
+    "--start 2027-01-31T08:00:00Z --time-zone Europe/Berlin --after 2027-01-01T00:00:00Z --times 2 --closed sat,Sunday,2027-02-26 --known-through 2027-12-31 --move previous";
+  const { stdout } = await runCommand(["next", "--repeat", "1 month", ...flags.split(" ")]);
+  expect(stdout.split("\n").slice(1)).toEqual([
+    "2027-01-29T08:00:00.000Z  Fri 2027-01-29 09:00:00 +01:00",
+    "2027-02-25T08:00:00.000Z  Thu 2027-02-25 09:00:00 +01:00",
+    "",
+  ]);
+});
+
+test("a warning goes to standard error, and --dialect settles it", async () => {
+  const args = ["next", "TZ=Asia/Tokyo 0 0 9 ? * 2-6"];
+  expect(await runCommand(args)).toEqual({
+    status: 0,
+    stdout: expect.stringMatching(/Tuesday through Saturday.*09:00:00 \+09:00/s),
+    stderr: expect.stringContaining("CRON_DIALECT"),
+  });
+  expect(await runCommand([...args, "--dialect", "quartz"])).toEqual({
+    status: 0,
+    stdout: expect.stringContaining("Monday through Friday"),
+    stderr: "",
+  });
+});

@@ -1,5 +1,6 @@
 import { isHeld, within } from "../../base/held.js";
-import { WEEKDAYS, WINDOW_UNITS, type WindowDefinition } from "../../time/windows/definition.js";
+import { WEEKDAYS } from "../../time/calendar.js";
+import { WINDOW_UNITS, type WindowDefinition } from "../../time/windows/definition.js";
 import { type Window, defineWindow, readAnchor, resolveWindow } from "../../time/windows/window.js";
 import { builder } from "../builder.js";
 import { orHeld } from "../held.js";
@@ -9,8 +10,8 @@ const WindowUnitType = builder.enumType("WindowUnit", {
   values: WINDOW_UNITS,
 });
 
-const WeekdayType = builder.enumType("Weekday", {
-  description: "The day on which a week starts.",
+export const WeekdayType = builder.enumType("Weekday", {
+  description: "A day of the week.",
   values: WEEKDAYS,
 });
 

@@ -3,7 +3,11 @@ import type { Action, ActionInput, Actions } from "../../actions/kind.js";
 import { type Held, invalid, isHeld, missing, within } from "../../base/held.js";
 import { checkName, jsonText } from "../../base/limits.js";
 import type { Warning } from "../../base/warning.js";
-import { type CadenceInput, defineCadence, sameCadence } from "../../time/cadences/cadence.js";
+import {
+  type CadenceInput,
+  defineCadence,
+  sameCadenceSettings,
+} from "../../time/cadences/cadence.js";
 import { defineWindow, type WindowInput } from "../../time/windows/window.js";
 import {
   type Anchor,
@@ -128,7 +132,7 @@ function defineReport({
 /** By meaning: `10m` and `PT10M` are the same, and so are two orders of the same keys. */
 export function sameDefinition(left: Definition, right: Definition): boolean {
   return (
-    sameCadence(left.cadence, right.cadence) &&
+    sameCadenceSettings(left.cadence, right.cadence) &&
     sameFields(left, right) &&
     left.catchUp === right.catchUp &&
     sameAsStored([left.action, left.report], [right.action, right.report])

@@ -1,4 +1,6 @@
+import { within } from "../../base/held.js";
 import { type Warning, warning } from "../../base/warning.js";
+import { cadenceWarnings } from "../../time/cadences/cadence.js";
 import type { Environment } from "../environment.js";
 import type { Schedule } from "../model.js";
 
@@ -11,8 +13,9 @@ const NOT_UNDERSTOOD = warning(
 /** What is often a mistake about a schedule as it stands, after what its save had to say. */
 export function warningsOf(
   schedule: Schedule,
-  { reader }: Pick<Environment, "reader" | "clock">,
+  { reader, clock }: Pick<Environment, "reader" | "clock">,
 ): Warning[] {
   if (!reader.understands(schedule)) return [NOT_UNDERSTOOD];
-  return [...(schedule.saveWarnings ?? [])];
+  const ofCadence = cadenceWarnings(schedule.definition.cadence, clock.now());
+  return [...(schedule.saveWarnings ?? []), ...ofCadence.map((each) => within("cadence", each))];
 }

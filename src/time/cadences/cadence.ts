@@ -1,9 +1,13 @@
-// When a schedule is due: checks a cadence, and gives its triggers and its words.
+// When a schedule is due: checks a cadence, and gives its triggers, its words and its warnings.
 // Each kind has a file of its own, and this one adds what they share. All of it is pure, and
-// counting triggers never costs by the trigger, so that a year of them is settled at once.
+// counting triggers costs by the day at worst, so that a year of them is settled at once.
 
 import { isDeepStrictEqual } from "node:util";
 import { type Held, invalid, isHeld, missing, outOfRange } from "../../base/held.js";
+import { grouped } from "../../base/limits.js";
+import type { Warning } from "../../base/warning.js";
+import { DAY, DAYS_IN_400_YEARS } from "../calendar.js";
+import { counted } from "../duration.js";
 import {
   FIRST_INSTANT,
   LAST_INSTANT,
@@ -11,19 +15,62 @@ import {
   instantInWords,
   isInstant,
 } from "../instant.js";
-import { checkTimeZone } from "../zone.js";
-import { cronKind } from "./cron.js";
+import { checkTimeZone, firstInstantAt, latestWallTime, toWallTime } from "../zone.js";
+import { Bounded, MOST_TRIGGERS, nthTrigger } from "./bounds.js";
+import {
+  type ClosedDaysInput,
+  type Closures,
+  closedInWords,
+  datesEndWarning,
+  datesEndOf,
+  defineClosed,
+  furthestMove,
+  onOpenDays,
+  parseClosed,
+  sourcesOf,
+} from "./closed.js";
+import { cronKind, isPlainLine } from "./cron.js";
+import { cronLinesKind } from "./cron-lines.js";
+import { type DayPlan, clipped, countMatches, firstMatch } from "./day-plan.js";
 import { everyKind } from "./every.js";
-import type { Cadence, CadenceDefinition, CadenceKind } from "./kind.js";
+import {
+  type Cadence,
+  type CadenceDefinition,
+  type CadenceKind,
+  type CalendarKind,
+  type WallTimes,
+  remembered,
+} from "./kind.js";
 import { onceKind } from "./once.js";
+import { repeatKind } from "./repeat.js";
+import { rruleKind } from "./rrule.js";
+import { inZone, keepingStart } from "./wall-clock.js";
 
 export type { Cadence, CadenceDefinition };
-export type CadenceInput = Partial<CadenceDefinition>;
+export type CadenceInput = {
+  readonly [Field in keyof Omit<CadenceDefinition, "closed">]?: CadenceDefinition[Field] | null;
+} & { readonly closed?: ClosedDaysInput | null };
 
-export const CADENCE_KINDS: readonly CadenceKind[] = [everyKind, cronKind, onceKind];
+export const CADENCE_KINDS: readonly CadenceKind[] = [
+  everyKind,
+  cronKind,
+  onceKind,
+  cronLinesKind,
+  repeatKind,
+  rruleKind,
+];
 
+/** What release 0.1.0 stores for every cadence, in its order. */
+const BLANK: CadenceDefinition = {
+  every: null,
+  cron: null,
+  once: null,
+  timeZone: null,
+  start: null,
+  end: null,
+};
 const KIND_FIELDS = CADENCE_KINDS.map(({ field }) => field);
-const KNOWN_FIELDS = new Set<string>([...KIND_FIELDS, "timeZone", "start", "end"]);
+const FIELDS = [...KIND_FIELDS, "timeZone", "start", "end", "dialect", "count", "closed"] as const;
 
 function kindsIn(input: CadenceInput): CadenceKind[] {
   return CADENCE_KINDS.filter(({ field }) => input[field] != null);
@@ -46,105 +93,245 @@ export function defineCadence(input: CadenceInput): CadenceDefinition | Held {
     if (isInstant(input[field] ?? 0)) continue;
     return outOfRange(field, `${field} is outside the years 0001 to 9999. Give a time in them.`);
   }
-  const { every = null, cron = null, once = null, start = null, end = null } = input;
-  const unzoned = { every, cron, once, timeZone: null, start, end };
-  const rule = kind.parse(unzoned);
-  if (isHeld(rule)) return rule;
+  const given = FIELDS.flatMap((field) => (input[field] == null ? [] : [[field, input[field]]]));
+  let definition: CadenceDefinition = { ...BLANK, ...Object.fromEntries(given) };
+  if (input.closed != null && kind.needsTimeZone) {
+    const closed = defineClosed(input.closed);
+    if (isHeld(closed)) return closed;
+    definition = { ...definition, closed };
+  }
+  const parts = parse(kind, definition);
+  if (isHeld(parts)) return parts;
 
-  const hasZone = kind.needsTimeZone || input.timeZone != null;
-  const timeZone = hasZone ? checkTimeZone("timeZone", input.timeZone) : null;
-  if (isHeld(timeZone)) return timeZone;
-  const definition = { ...unzoned, timeZone };
-  return kind.check?.(rule, definition) ?? checkBounds(definition) ?? definition;
+  if (kind.needsTimeZone || input.timeZone != null) {
+    const named = input.timeZone?.trim() || (kind.needsTimeZone ? kind.zoneIn?.(definition) : null);
+    const timeZone = checkTimeZone("timeZone", named);
+    if (isHeld(timeZone)) return timeZone;
+    definition = { ...definition, timeZone };
+  }
+  return (
+    checkOrder(definition) ??
+    kind.check?.(parts.rule, definition) ??
+    checkFires(definition) ??
+    definition
+  );
 }
 
-function checkBounds(definition: CadenceDefinition): Held | null {
-  const { start, end } = definition;
-  if (start !== null && end !== null && end < start) {
+/** A definition's kind, with its texts parsed. */
+interface Parts {
+  readonly kind: CadenceKind;
+  readonly rule: unknown;
+  readonly closures: Closures | null;
+}
+
+function parse(kind: CadenceKind, definition: CadenceDefinition): Parts | Held {
+  const { start, count, dialect, closed } = definition;
+  const rule = kind.parse(definition);
+  if (isHeld(rule)) return rule;
+  if (dialect !== undefined && !kind.takesDialect) {
     return invalid(
-      "end",
-      `end ${formatInstant(end)} is before start ${formatInstant(start)}. Move one of them.`,
+      "dialect",
+      `dialect is for cron lines, and has no meaning beside ${kind.field}. Leave it out.`,
     );
   }
-  if ((start === null && end === null) || cadenceOf(definition).next(-Infinity) !== null)
-    return null;
-  const { kind, rule } = parsed(definition);
-  const field =
-    end !== null && kind.triggers(rule, definition).next(end) !== null ? "end" : "start";
-  return invalid(field, `${field} leaves the cadence no trigger. Move it, or leave it out.`);
+  if (closed !== undefined && !kind.needsTimeZone) {
+    return invalid(
+      "closed",
+      `closed needs local dates, which ${kind.field} does not have. Use repeat or cron, or leave it out.`,
+    );
+  }
+  if (start === null && (kind.needsStart || count !== undefined)) {
+    return missing(
+      "start",
+      `start is missing, and ${kind.needsStart ? kind.field : "count"} counts from it. Give the time at which the cadence begins.`,
+    );
+  }
+  if (count !== undefined && !(Number.isInteger(count) && count >= 1 && count <= MOST_TRIGGERS)) {
+    return outOfRange(
+      "count",
+      `count is out of range. Give a whole number from 1 to the limit of ${grouped(MOST_TRIGGERS)}.`,
+    );
+  }
+  const closures = closed === undefined ? null : parseClosed(closed);
+  return isHeld(closures) ? closures : { kind, rule, closures };
+}
+
+function partsOf(definition: CadenceDefinition): Parts {
+  const [kind] = kindsIn(definition);
+  const parts = kind && parse(kind, definition);
+  if (parts && !isHeld(parts)) return parts;
+  throw new Error(`A cadence was not checked: ${JSON.stringify(definition)}`);
+}
+
+function checkOrder({ start, end }: CadenceDefinition): Held | null {
+  if (start === null || end === null || end >= start) return null;
+  return invalid(
+    "end",
+    `end ${formatInstant(end)} is before start ${formatInstant(start)}. Move one of them.`,
+  );
+}
+
+function checkFires(definition: CadenceDefinition): Held | null {
+  const { start, end } = definition;
+  const first =
+    start === null && end === null && !definition.closed
+      ? 0
+      : unmovedCadence(definition).next(-Infinity);
+  if (first === null) {
+    const isEnd = end !== null && unmovedCadence({ ...definition, end: null }).next(end) !== null;
+    const field = isEnd ? "end" : "start";
+    return invalid(field, `${field} leaves the cadence no trigger. Move it, or leave it out.`);
+  }
+  const { kind, rule, closures } = partsOf(definition);
+  if (!kind.needsTimeZone || closures?.move !== "SKIP") return null;
+  const firstDay = Math.floor(first / DAY) - 1;
+  const open = onOpenDays(unmovedTimes(kind, rule, definition).all, closures);
+  if (open.firstDay(firstDay, firstDay + DAYS_IN_400_YEARS) !== null) return null;
+  return invalid(
+    "closed",
+    "closed leaves the cadence no trigger: they all fall on closed days. Open a day, or move them with PREVIOUS or NEXT.",
+  );
 }
 
 /** False for a stored cadence with a kind, a field or a syntax that only a later release knows. */
 export function understandsCadence(stored: object): boolean {
-  const fields = Object.entries(stored);
-  if (fields.some(([field, value]) => value !== null && !KNOWN_FIELDS.has(field))) return false;
+  const isKnown = ([field, value]: [string, unknown]): boolean =>
+    value === null || FIELDS.some((known) => known === field);
   const [kind, ...others] = kindsIn(stored);
-  return (
-    kind !== undefined && others.length === 0 && !isHeld(kind.parse(stored as CadenceDefinition))
-  );
+  if (kind === undefined || others.length > 0 || !Object.entries(stored).every(isKnown))
+    return false;
+  return !isHeld(parse(kind, stored as CadenceDefinition));
 }
 
 /** False for a cadence that release 0.1.0 would misread. */
 export function fitsFirstRelease(definition: CadenceDefinition): boolean {
-  return understandsCadence(definition);
-}
-
-function parsed(definition: CadenceDefinition): { kind: CadenceKind; rule: unknown } {
-  const [kind] = kindsIn(definition);
-  const rule = kind?.parse(definition);
-  if (kind !== undefined && !isHeld(rule)) return { kind, rule };
-  throw new Error(`A cadence was not checked: ${JSON.stringify(definition)}`);
+  const hasOnlyItsFields = Object.keys(definition).every((field) => field in BLANK);
+  return hasOnlyItsFields && (definition.cron === null || isPlainLine(definition.cron));
 }
 
 /** The triggers of a definition that `defineCadence` gave, within the years 0001 to 9999. */
 export function cadenceOf(definition: CadenceDefinition): Cadence {
-  const { kind, rule } = parsed(definition);
+  const all = uncountedCadence(definition);
+  return definition.count === undefined
+    ? all
+    : new Bounded(all, FIRST_INSTANT, lastCounted(definition));
+}
+
+const lastCounted = remembered((definition: CadenceDefinition): number => {
+  const all = uncountedCadence(definition);
+  return (
+    nthTrigger(all, all.next(-Infinity) ?? LAST_INSTANT, definition.count ?? 1) ?? LAST_INSTANT
+  );
+});
+
+/** The triggers as they would be if no day were closed, and there were no `count`. */
+export function unmovedCadence(definition: CadenceDefinition): Cadence {
+  return uncountedCadence({ ...definition, closed: undefined });
+}
+
+function uncountedCadence(definition: CadenceDefinition): Cadence {
+  const { kind, rule, closures } = partsOf(definition);
   const { start, end } = definition;
-  return new Bounded(kind.triggers(rule, definition), start ?? FIRST_INSTANT, end ?? LAST_INSTANT);
+  const bounded = (all: Cadence): Cadence =>
+    new Bounded(all, start ?? FIRST_INSTANT, end ?? LAST_INSTANT);
+  if (!kind.needsTimeZone) return bounded(kind.triggers(rule, definition));
+
+  const zone = definition.timeZone ?? "UTC";
+  const zoned = (times: WallTimes): Cadence =>
+    kind.needsStart ? keepingStart(inZone(times, zone), zone, start ?? 0) : inZone(times, zone);
+  if (closures === null) return bounded(zoned(kind.wallTimes(rule, definition)));
+  const open = mapPlans(unmovedTimes(kind, rule, definition), (plan) => onOpenDays(plan, closures));
+  return new Bounded(
+    zoned(open),
+    furthestMove(closures, start ?? FIRST_INSTANT, -1),
+    furthestMove(closures, end ?? LAST_INSTANT, 1),
+  );
+}
+
+/** `start` and `end` bound the times before they move, so here they are wall times. */
+function unmovedTimes(
+  kind: CalendarKind<unknown>,
+  rule: unknown,
+  definition: CadenceDefinition,
+): WallTimes {
+  const { start, end } = definition;
+  const zone = definition.timeZone ?? "UTC";
+  const first = start === null || kind.needsStart ? -Infinity : latestWallTime(zone, start - 1) + 1;
+  const last = end === null ? Infinity : latestWallTime(zone, end);
+  return mapPlans(kind.wallTimes(rule, definition), (plan) => clipped(plan, first, last));
+}
+
+function mapPlans({ all, fixed, paced }: WallTimes, change: (plan: DayPlan) => DayPlan): WallTimes {
+  return { all: change(all), fixed: fixed && change(fixed), paced: paced && change(paced) };
+}
+
+/** For each trigger, the earliest unmoved time that it stands for, or null if that is its own. */
+export function nominalTimes(definition: CadenceDefinition): (trigger: number) => number | null {
+  if (definition.closed === undefined) return () => null;
+  const { kind, rule, closures } = partsOf(definition);
+  if (!kind.needsTimeZone || closures === null) return () => null;
+  const zone = definition.timeZone ?? "UTC";
+  const unmoved = unmovedTimes(kind, rule, definition).all;
+  const moved = onOpenDays(unmoved, closures);
+  return (trigger) => {
+    // The end of a gap stands for the wall times in it too.
+    const wall =
+      firstMatch(
+        moved,
+        Math.min(latestWallTime(zone, trigger - 1) + 1, toWallTime(zone, trigger)),
+      ) ?? NaN;
+    const day = Math.floor(wall / DAY);
+    const sources = sourcesOf(closures, day).map((source) => wall + (source - day) * DAY);
+    const earliest =
+      sources.find((source) => countMatches(unmoved, source, source + 1) > 0) ?? wall;
+    return earliest === wall ? null : firstInstantAt(zone, earliest);
+  };
 }
 
 export function cadenceInWords(definition: CadenceDefinition): string {
-  const { kind, rule } = parsed(definition);
-  const { once, start, end } = definition;
-  const clauses = [kind.inWords(rule, definition)];
+  const { kind, rule } = partsOf(definition);
+  const { once, timeZone, start, end, count, closed } = definition;
+  const clauses = [kind.inWords(rule, definition) + (kind.needsTimeZone ? ` (${timeZone})` : "")];
+  if (closed !== undefined) clauses.push(closedInWords(closed));
   if (once === null && start !== null) clauses.push(`from ${instantInWords(start)}`);
   if (once === null && end !== null) clauses.push(`until ${instantInWords(end)}`);
+  if (once === null && count !== undefined) {
+    const mayEndSooner = lastCounted(definition) === LAST_INSTANT;
+    clauses.push(`${mayEndSooner ? "at most " : ""}${counted(count, "time")}`);
+  }
   return clauses.join(", ");
 }
 
-/** True when two definitions differ in spelling at most: `10m` and `PT10M`, `MON` and `1`. */
+/** From when the cadence has the warning CLOSED_DATES_END. Null if it ends within its list of dates. */
+export function datesEndWarningAt(definition: CadenceDefinition): number | null {
+  const dates = datesEndOf(definition);
+  return dates && cadenceOf(definition).next(dates.end - 1) !== null ? dates.warnFrom : null;
+}
+
+export function cadenceWarnings(definition: CadenceDefinition, now: number): Warning[] {
+  const { kind, rule } = partsOf(definition);
+  const warnings = kind.warnings?.(rule, definition) ?? [];
+  return now >= (datesEndWarningAt(definition) ?? Infinity)
+    ? [...warnings, datesEndWarning(definition)]
+    : warnings;
+}
+
+/** True when two definitions have the same triggers for a plain reason: `10m` and `PT10M`, `MON` and `1`. */
 export function sameCadence(a: CadenceDefinition, b: CadenceDefinition): boolean {
   return (
     a.start === b.start &&
     a.end === b.end &&
+    a.count === b.count &&
     a.timeZone?.toLowerCase() === b.timeZone?.toLowerCase() &&
-    isDeepStrictEqual(parsed(a), parsed(b))
+    isDeepStrictEqual(partsOf(a), partsOf(b))
   );
 }
 
-/** The triggers in [first, last]. It takes any number, and asks only about whole ones near that range. */
-class Bounded implements Cadence {
-  constructor(
-    private readonly all: Cadence,
-    private readonly first: number,
-    private readonly last: number,
-  ) {}
-
-  next(after: number): number | null {
-    const from = Math.max(Math.floor(after), this.first - 1);
-    const time = from < this.last ? this.all.next(from) : null;
-    return time !== null && time <= this.last ? time : null;
-  }
-
-  previous(before: number): number | null {
-    const to = Math.min(Math.ceil(before), this.last + 1);
-    const time = to > this.first ? this.all.previous(to) : null;
-    return time !== null && time >= this.first ? time : null;
-  }
-
-  count(after: number, upTo: number): number {
-    const from = Math.max(Math.floor(after), this.first - 1);
-    const to = Math.min(Math.floor(upTo), this.last);
-    return from < to ? this.all.count(from, to) : 0;
-  }
+/** As `sameCadence`, and with the same values in the fields that only silence a warning. */
+export function sameCadenceSettings(a: CadenceDefinition, b: CadenceDefinition): boolean {
+  return (
+    sameCadence(a, b) &&
+    a.dialect === b.dialect &&
+    a.closed?.knownThrough === b.closed?.knownThrough
+  );
 }

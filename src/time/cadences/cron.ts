@@ -1,45 +1,110 @@
-import { createRequire } from "node:module";
-import type Cronstrue from "cronstrue";
-import { invalid, quote } from "../../base/held.js";
+import { type Held, invalid, isHeld, quote } from "../../base/held.js";
+import { checkText } from "../../base/limits.js";
+import { FIRST_INSTANT } from "../instant.js";
 import { ONLY_YEARLY_RULES } from "../zone-offsets.js";
-import { type CronLine, cronFields, parseCron } from "./cron-line.js";
-import { type CadenceKind, remembered } from "./kind.js";
-import { cronCadence } from "./wall-clock.js";
+import { refusalOf, warningsOf } from "./cron/advice.js";
+import { type CronLine, type CronMatches, hasAnyDay, readLine } from "./cron/line.js";
+import { wallTimesOf } from "./cron/plan.js";
+import { lineInWords } from "./cron/words.js";
+import {
+  CRON_DIALECTS,
+  type CadenceDefinition,
+  type CadenceKind,
+  type CronDialect,
+  remembered,
+} from "./kind.js";
+import { inZone } from "./wall-clock.js";
 
-const require = createRequire(import.meta.url);
-const parseLine = remembered((text) => parseCron("cron", text));
+const LONGEST_LINE = 1000;
+const ZONE_PREFIX = /^\s*(?:CRON_)?TZ=["']?([^\s"']+)["']?\s+/;
 
 /** The times that a cron line names on a zone's clocks. */
-export const cronKind: CadenceKind<CronLine> = {
+export const cronKind: CadenceKind<CronMatches> = {
   field: "cron",
   needsTimeZone: true,
-  parse: ({ cron }) => parseLine(cron ?? ""),
-  triggers: (line, { timeZone }) => cronCadence(line, timeZone ?? "UTC"),
-  inWords: (_, { cron, timeZone }) => `${cronInWords(cron ?? "")} (${timeZone})`,
-
-  // With no end a line must fire under the rules that last, not only under those of the past.
-  check(line, { cron, timeZone, end }) {
-    if (end !== null || cronCadence(line, timeZone ?? "UTC").next(ONLY_YEARLY_RULES) !== null)
-      return null;
-    return invalid(
-      "cron",
-      `cron ${quote(cron ?? "")} can never fire: the clocks in ${timeZone} skip every time that it names. Choose another hour.`,
-    );
+  takesDialect: true,
+  zoneIn: ({ cron }) => zoneOfLine(cron ?? ""),
+  parse({ cron, dialect }) {
+    const line = parseLine("cron", cron ?? "", dialect);
+    return isHeld(line) ? line : line.matches;
   },
+  wallTimes: (matches) => wallTimesOf([matches]),
+  inWords: (_, { cron, dialect }) => lineInWords(checkedLine("cron", cron ?? "", dialect)),
+  check: (_, definition) => checkLine("cron", definition.cron ?? "", definition),
+  warnings: (_, { cron, dialect }) => lineWarnings("cron", cron ?? "", dialect),
 };
 
-function cronInWords(cron: string): string {
-  const cronstrue = require("cronstrue") as typeof Cronstrue;
-  const fields = cronFields(cron);
-  const eitherDayField = [fields.at(-3), fields.at(-1)].every((field) => !field?.startsWith("*"));
-  try {
-    const words = cronstrue.toString(fields.join(" "), {
-      use24HourTimeFormat: true,
-      logicalAndDayFields: !eitherDayField,
-    });
-    // Its words for seconds within the first minute of one hour.
-    return words.replace(/on the hour, between (\d\d:00) and \1/, "during the minute of $1");
-  } catch {
-    return `On the cron line ${fields.join(" ")}`;
+export function zoneOfLine(text: string): string | null {
+  return ZONE_PREFIX.exec(text)?.[1] ?? null;
+}
+
+export function parseLine(
+  field: string,
+  text: string,
+  dialect: CronDialect | undefined,
+): CronLine | Held {
+  return checkText(field, text, LONGEST_LINE) ?? parseShortLine(field, text, dialect);
+}
+
+const parseShortLine = remembered(
+  (field: string, text: string, dialect: CronDialect | undefined): CronLine | Held => {
+    if (!CRON_DIALECTS.includes(dialect ?? "UNIX"))
+      return invalid("dialect", "dialect is not known. Choose one.", CRON_DIALECTS);
+    const bare = text.replace(ZONE_PREFIX, "").trim();
+    const line = readLine(bare, dialect ?? "UNIX");
+    if (typeof line === "string") return refusalOf(field, bare, dialect, line);
+    if (hasAnyDay(line.matches)) return line;
+    return invalid(
+      field,
+      `${field} ${quote(text)} can never fire: none of its months has such a day. Change the day or the month.`,
+    );
+  },
+);
+
+export function checkedLine(
+  field: string,
+  text: string,
+  dialect: CronDialect | undefined,
+): CronLine {
+  const line = parseLine(field, text, dialect);
+  if (isHeld(line)) throw new Error(`A cadence was not checked: ${line.message}`);
+  return line;
+}
+
+export const lineWarnings = remembered(
+  (field: string, text: string, dialect: CronDialect | undefined) =>
+    warningsOf(field, checkedLine(field, text, dialect), dialect),
+);
+
+export function checkLine(
+  field: string,
+  text: string,
+  { dialect, timeZone, end }: CadenceDefinition,
+): Held | null {
+  const zone = zoneOfLine(text);
+  if (zone !== null && zone.toLowerCase() !== timeZone?.toLowerCase()) {
+    return invalid(
+      "timeZone",
+      `timeZone is ${timeZone}, but ${field} names ${quote(zone)}. Keep only one of them.`,
+      [zone],
+    );
   }
+  const { matches } = checkedLine(field, text, dialect);
+  const triggers = inZone(wallTimesOf([matches]), timeZone ?? "UTC");
+  const never = (reason: string): Held =>
+    invalid(field, `${field} ${quote(text)} can never fire: ${reason}`);
+  if (matches.years !== null) {
+    return triggers.next(FIRST_INSTANT) === null
+      ? never("none of its years has such a time. Change the day or the year.")
+      : null;
+  }
+  // With no end a line must fire under the rules that last, not only under those of the past.
+  if (end !== null || matches.isFixed || triggers.next(ONLY_YEARLY_RULES) !== null) return null;
+  return never(`the clocks in ${timeZone} skip every time that it names. Choose another hour.`);
+}
+
+/** False for syntax that release 0.1.0 cannot read. */
+export function isPlainLine(text: string): boolean {
+  const line = parseLine("cron", text, undefined);
+  return !isHeld(line) && !line.isExtended && zoneOfLine(text) === null;
 }

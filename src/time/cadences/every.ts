@@ -1,10 +1,16 @@
-import { isHeld, outOfRange, quote } from "../../base/held.js";
+import { invalid, isHeld, outOfRange, quote } from "../../base/held.js";
 import { DAY, HOUR, SECOND, modulo } from "../calendar.js";
-import { durationInWords, parseDuration } from "../duration.js";
+import { countsMonths, durationInWords, parseDuration } from "../duration.js";
 import { instantInWords } from "../instant.js";
 import { type CadenceKind, remembered } from "./kind.js";
 
-const parseInterval = remembered((every) => {
+const parseInterval = remembered((every: string) => {
+  if (countsMonths(every)) {
+    return invalid(
+      "every",
+      `every ${quote(every)} counts months or years, which have no fixed length. Use repeat, as in { every: 1, unit: MONTH }, or write minutes with a small m.`,
+    );
+  }
   const interval = parseDuration("every", every);
   if (isHeld(interval) || interval >= SECOND) return interval;
   return outOfRange("every", `every ${quote(every)} is under the limit of 1s. Lengthen it.`);

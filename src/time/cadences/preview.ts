@@ -1,10 +1,21 @@
 import { type Held, isHeld, outOfRange, within } from "../../base/held.js";
 import { LIMITS, grouped } from "../../base/limits.js";
-import { type CadenceInput, cadenceInWords, cadenceOf, defineCadence } from "./cadence.js";
+import type { Warning } from "../../base/warning.js";
+import {
+  type CadenceInput,
+  cadenceInWords,
+  cadenceOf,
+  cadenceWarnings,
+  defineCadence,
+} from "./cadence.js";
+import { datesEndOf } from "./closed.js";
 
 export interface CadencePreview {
   readonly times: readonly number[];
   readonly inWords: string;
+  /** The zone that was given, or that a cron line names. */
+  readonly timeZone: string | null;
+  readonly warnings: readonly Warning[];
 }
 
 /** The first `count` triggers strictly after `after`, or fewer if the cadence ends. */
@@ -28,5 +39,11 @@ export function previewCadence(
     if (time === null) break;
     times.push(time);
   }
-  return { times, inWords: cadenceInWords(definition) };
+  // The list of closed dates matters for as far as the preview looks.
+  const lookedUpTo = times.at(-1) ?? after;
+  const isPastList = lookedUpTo >= (datesEndOf(definition)?.end ?? Infinity);
+  const warnings = cadenceWarnings(definition, isPastList ? lookedUpTo : after).map((each) =>
+    within("cadence", each),
+  );
+  return { times, inWords: cadenceInWords(definition), timeZone: definition.timeZone, warnings };
 }

@@ -1,19 +1,8 @@
-import { WEEKDAY_NAMES } from "../calendar.js";
+import { type Weekday, weekdayNumber } from "../calendar.js";
 import { type LocalCalendar, UNITS, type Unit } from "./units.js";
 
 export const WINDOW_UNITS = ["MINUTE", "HOUR", "DAY", "WEEK", "MONTH", "QUARTER", "YEAR"] as const;
 export type WindowUnit = (typeof WINDOW_UNITS)[number];
-
-export const WEEKDAYS = [
-  "MONDAY",
-  "TUESDAY",
-  "WEDNESDAY",
-  "THURSDAY",
-  "FRIDAY",
-  "SATURDAY",
-  "SUNDAY",
-] as const;
-export type Weekday = (typeof WEEKDAYS)[number];
 
 /** Either `last`, `unit` and `includeCurrent` are set, or `from` and `to`. */
 export interface WindowDefinition {
@@ -44,6 +33,5 @@ export const UNIT_OF: Record<WindowUnit, Unit> = {
 
 export function calendarOf(definition: WindowDefinition): LocalCalendar {
   const { timeZone, weekStart, fiscalYearStartMonth } = definition;
-  const firstWeekday = WEEKDAY_NAMES.findIndex((name) => name.toUpperCase() === weekStart);
-  return { timeZone, firstWeekday, fiscalYearStartMonth };
+  return { timeZone, firstWeekday: weekdayNumber(weekStart), fiscalYearStartMonth };
 }

@@ -14,7 +14,7 @@ async function previews() {
 
 test("every cron and window case", async () => {
   const { ask } = await previews();
-  expect(requests).toHaveLength(90);
+  expect(requests).toHaveLength(121);
   for (const { id, query, variables, expected } of requests) {
     expect({ id, result: await ask(query)(variables) }).toMatchObject({ result: expected });
   }

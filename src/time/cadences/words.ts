@@ -1,0 +1,77 @@
+// Phrases that the words of several kinds share.
+
+import { createRequire } from "node:module";
+import type Cronstrue from "cronstrue";
+import { DAY, MONTH_NAMES, WEEKDAY_NAMES, modulo } from "../calendar.js";
+import { formatInstant } from "../instant.js";
+import type { ClockFields } from "./day-times.js";
+
+const require = createRequire(import.meta.url);
+
+/** Such as `a and b`, or `a, b, and c`. */
+export function listInWords(items: readonly (string | number)[], joiner = "and"): string {
+  if (items.length <= 2) return items.join(` ${joiner} `);
+  return `${items.slice(0, -1).join(", ")}, ${joiner} ${items.at(-1)}`;
+}
+
+/** Ascending numbers, with three or more in a row as `1 through 5`. */
+export function runsInWords(
+  values: readonly number[],
+  nameOf: (value: number) => string = String,
+): string[] {
+  const runs: number[][] = [];
+  for (const value of values) {
+    const run = runs.at(-1);
+    if (run?.at(-1) === value - 1) run.push(value);
+    else runs.push([value]);
+  }
+  return runs.flatMap((run) => {
+    const names = run.map((value) => nameOf(value));
+    return names.length < 3 ? names : `${names[0]} through ${names.at(-1)}`;
+  });
+}
+
+export const monthName = (month: number): string => MONTH_NAMES[month - 1] ?? "";
+export const weekdayName = (weekday: number): string => WEEKDAY_NAMES[weekday % 7] ?? "";
+
+/** Counts from the end when it is negative: `second`, `last`, `second to last`. */
+export function ordinal(position: number): string {
+  if (position < 0) return position === -1 ? "last" : `${ordinal(-position)} to last`;
+  const isTeen = Math.floor(position / 10) % 10 === 1;
+  const suffix = (isTeen ? undefined : ["th", "st", "nd", "rd"][position % 10]) ?? "th";
+  return ["first", "second", "third", "fourth", "fifth"][position - 1] ?? `${position}${suffix}`;
+}
+
+/** Such as `09:30`, with seconds and their fraction only where there are any. */
+export function timeOfDayInWords(wall: number): string {
+  return formatInstant(modulo(wall, DAY))
+    .slice(11)
+    .replace(/(:00)?\.000Z|Z/, "");
+}
+
+/** Such as `At 09:00` or `Every 15 minutes, between 09:00 and 17:59`. */
+export function clockInWords({ hours, minutes, seconds }: ClockFields): string {
+  const cronstrue = require("cronstrue") as typeof Cronstrue;
+  const describe = (...fields: string[]): string =>
+    cronstrue.toString(`${fields.join(" ")} * * *`, { use24HourTimeFormat: true });
+  const [second, minute, hour] = [fieldOf(seconds, 60), fieldOf(minutes, 60), fieldOf(hours, 24)];
+  if (second === "0" || minute !== "0" || (seconds.length === 1 && hours.length === 1)) {
+    return describe(second, minute, hour);
+  }
+  // cronstrue says nothing of a minute that is 0, which is false beside any other seconds.
+  const firstMinutes = hours.map((each) => `${String(each).padStart(2, "0")}:00`);
+  const during =
+    hour === "*" ? "the first minute of each hour" : `the minute of ${listInWords(firstMinutes)}`;
+  return `${describe(second, "*", "*")}, during ${during}`;
+}
+
+/** Values as a cron field that is described truly: a step only where it keeps its pace all round. */
+function fieldOf(values: readonly number[], size: number): string {
+  const [first = 0, second = 0] = values;
+  const step = second - first;
+  if (values.length === size) return "*";
+  if (values.length < 2 || values.some((value, index) => value !== first + index * step))
+    return values.join();
+  if (first === 0 && values.length * step === size) return `*/${step}`;
+  return step === 1 && values.length > 2 ? `${first}-${values.at(-1)}` : values.join();
+}
