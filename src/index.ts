@@ -1,6 +1,10 @@
+import { Readable } from "node:stream";
 import { openApp } from "./app/app.js";
+import { detached } from "./base/detached.js";
+import { SetupError } from "./base/errors.js";
 import { type Client, createClient } from "./client/index.js";
 import { checkOptionNames, type DulyOptions } from "./app/options.js";
+import { mount } from "./server/mount.js";
 
 export type { Task, TaskContext, TaskEvent } from "./actions/kind.js";
 export type { Client, DulyOptions };
@@ -10,6 +14,8 @@ export interface Duly {
   client: Client;
   /** Answers a request for the API, the console, the health checks or the metrics. */
   fetch(this: void, request: Request): Promise<Response>;
+  /** The same for node:http, Express and Fastify, whose request and response it takes. */
+  handler(this: void, request: object, response: object): void;
   /** Lets running attempts finish for up to 10 seconds, hands back the rest, and frees everything. */
   close(this: void): Promise<void>;
 }
@@ -17,7 +23,7 @@ export interface Duly {
 /** Opens the database and starts running its schedules. */
 export async function createDuly(options: DulyOptions = {}): Promise<Duly> {
   checkOptionNames(options);
-  const app = await openApp(options);
+  const app = await detached(() => openApp(options));
   const closing = new AbortController();
   return {
     client: createClient({
@@ -25,10 +31,19 @@ export async function createDuly(options: DulyOptions = {}): Promise<Duly> {
       fetch: (url, init) => app.handler.trustedFetch(new Request(url, init)),
       signal: closing.signal,
     }),
-    fetch: (request) => app.handler.fetch(request),
+    fetch(request) {
+      // Express would ignore the promise, and leave its client waiting.
+      if (request instanceof Readable) {
+        throw new SetupError(
+          "duly.fetch takes a web Request. In node:http, Express and Fastify, use duly.handler.",
+        );
+      }
+      return app.handler.fetch(request);
+    },
+    handler: (request, response) => mount(app.handler.listener, request, response),
     close: () => {
       closing.abort();
-      return app.close();
+      return detached(() => app.close());
     },
   };
 }

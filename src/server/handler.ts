@@ -5,6 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { locatedError } from "graphql";
 import type { Plugin } from "graphql-yoga";
 import type { Services } from "../graphql/context.js";
+import { detached } from "../base/detached.js";
 import type { Logger } from "../base/logger.js";
 import { stopwatch } from "../time/clock.js";
 import { presentErrors } from "./errors.js";
@@ -46,18 +47,20 @@ export function createHandler(options: HandlerOptions): Handler {
   // Yoga's own Response is faster on a socket, but another server may insist on the real one.
   let forNode: Yoga | undefined;
   let forFetch: Yoga | undefined;
-  async function answer(request: Request, admission: Admission): Promise<Response> {
-    forFetch ??= createGraphQLServer({ ...shared, fetchAPI: { Response, ReadableStream } });
-    return forFetch.handleRequest(request, admission);
-  }
+  const answer = (request: Request, admission: Admission): Promise<Response> =>
+    detached(async () => {
+      forFetch ??= createGraphQLServer({ ...shared, fetchAPI: { Response, ReadableStream } });
+      return forFetch.handleRequest(request, admission);
+    });
 
   return {
     fetch: (request) => answer(request, {}),
     trustedFetch: (input, init) => answer(new Request(input, init), { access: "FULL" }),
-    listener(request, response) {
-      forNode ??= createGraphQLServer(shared);
-      forNode.requestListener(request, response);
-    },
+    listener: (request, response) =>
+      detached(() => {
+        forNode ??= createGraphQLServer(shared);
+        forNode.requestListener(request, response);
+      }),
     close: () => subscriptions.close(),
     async settled(waitMs) {
       const deadline = stopwatch() + waitMs;

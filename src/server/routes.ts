@@ -31,6 +31,13 @@ export function createRouter(
 
   return (request) => {
     if (request.method === "OPTIONS" && origins.sharedWith(request) !== null) return PREFLIGHT;
+    if (request.headers.get("upgrade")?.toLowerCase() === "websocket") {
+      throw refusal(
+        400,
+        "BAD_REQUEST",
+        "Duly has no WebSocket. Subscriptions are server-sent events: use graphql-sse or duly/client on /graphql.",
+      );
+    }
     const path = pathOf(request.url);
     if (path.endsWith("/graphql") || path.endsWith("/graphql/")) {
       return asksForPlayground(request) ? playgroundReply(hasToken(tokens)) : admit(request);

@@ -1,10 +1,21 @@
 import { type ExecutionResult, locatedError } from "graphql";
+import { detached } from "../base/detached.js";
 
-const DONE = { done: true, value: undefined } as const;
+/** A comment this often keeps proxies and clients from taking the stream for dead. */
+const PING_MS = 12_000;
+export const STREAM_HEADERS = {
+  "content-type": "text/event-stream",
+  // `no-transform` keeps a host's compression from buffering the stream, and the last one nginx.
+  "cache-control": "no-cache, no-transform",
+  "x-accel-buffering": "no",
+};
 
 /**
- * The open subscriptions. Nothing is buffered here: a result is asked for only when the
- * connection has room for it, so a slow subscriber holds back its source.
+ * The open subscriptions, as server-sent events. Nothing is buffered here: a result is asked for
+ * only when the connection has room for it, so a slow subscriber holds back its source.
+ *
+ * Yoga's own stream always ends with `complete`, which tells a client never to come back. Here only
+ * a source that has run out does. When the server closes or fails, the stream just ends.
  */
 export class Subscriptions {
   private readonly open = new Set<() => void>();
@@ -14,50 +25,65 @@ export class Subscriptions {
     return this.open.size;
   }
 
-  /** The same results, which end at once when the subscriber leaves or the server closes. */
-  follow(
+  stream(
     results: AsyncIterable<ExecutionResult>,
     request: Request,
     present: (result: ExecutionResult) => ExecutionResult,
-  ): AsyncIterableIterator<ExecutionResult> {
+  ): ReadableStream<Uint8Array> {
     const source = results[Symbol.asyncIterator]();
-    let wake: ((done: typeof DONE) => void) | undefined;
-    const end = (): void => {
-      if (!this.open.delete(end)) return;
-      request.signal.removeEventListener("abort", end);
-      wake?.(DONE);
-      source.return?.().catch(() => {});
+    let stream: ReadableStreamDefaultController<Uint8Array>;
+    const send = (text: string): void => {
+      if (this.open.has(end)) stream.enqueue(Buffer.from(text));
     };
+    const sendResult = (result: ExecutionResult): void =>
+      send(`event: next\ndata: ${toJson(present(result))}\n\n`);
+    const ping = setInterval(() => (stream.desiredSize ?? 0) > 0 && send(":\n\n"), PING_MS);
+    const forget = (): boolean => {
+      if (!this.open.delete(end)) return false;
+      clearInterval(ping);
+      request.signal.removeEventListener("abort", end);
+      source.return?.().catch(() => {});
+      return true;
+    };
+    const end = (): void => {
+      if (forget()) stream.close();
+    };
+    const sendNext = async (): Promise<void> => {
+      try {
+        const step = await source.next();
+        if (!step.done) return sendResult(step.value);
+        send("event: complete\ndata:\n\n");
+      } catch (error) {
+        sendResult({ errors: [locatedError(error, undefined)] });
+      }
+      end();
+    };
+
     this.open.add(end);
     request.signal.addEventListener("abort", end);
-    if (this.isClosed || request.signal.aborted) end();
-
-    return {
-      next: async () => {
-        if (!this.open.has(end)) return DONE;
-        const step = await new Promise<IteratorResult<ExecutionResult>>((resolve, reject) => {
-          wake = resolve;
-          source.next().then(resolve, reject);
-        }).catch((error: unknown) => {
-          end();
-          return { done: false, value: { errors: [locatedError(error, undefined)] } } as const;
-        });
-        if (!step.done) return { done: false, value: present(step.value) };
-        end();
-        return DONE;
+    return new ReadableStream<Uint8Array>({
+      start: (controller) => {
+        stream = controller;
+        // Some browsers show no response until its body has begun.
+        send(":\n\n");
+        if (this.isClosed || request.signal.aborted) end();
       },
-      return: () => {
-        end();
-        return Promise.resolve(DONE);
-      },
-      [Symbol.asyncIterator]() {
-        return this;
-      },
-    };
+      pull: () => detached(sendNext),
+      cancel: () => void forget(),
+    });
   }
 
   close(): void {
     this.isClosed = true;
     for (const end of this.open) end();
   }
+}
+
+/** An error's `http` extension is an instruction to Yoga, and no part of the reply. */
+function toJson({ errors, ...result }: ExecutionResult): string {
+  const shown = errors?.map((error) => ({
+    ...error.toJSON(),
+    extensions: { ...error.extensions, http: undefined },
+  }));
+  return JSON.stringify({ ...result, errors: shown });
 }

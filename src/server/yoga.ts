@@ -8,7 +8,7 @@ import type { Logger } from "../base/logger.js";
 import { presentErrors, refusal } from "./errors.js";
 import { readParams } from "./params.js";
 import { createDocumentCache, parseQuery } from "./query-limits.js";
-import type { Subscriptions } from "./subscriptions.js";
+import { STREAM_HEADERS, type Subscriptions } from "./subscriptions.js";
 import { checkVariables } from "./variables.js";
 
 /** What the router found out about a request before Yoga runs it. */
@@ -52,6 +52,11 @@ export function createGraphQLServer(options: YogaOptions): Yoga {
 function useLimits(): Plugin {
   return {
     onRequestParse: ({ setRequestParser }) => setRequestParser(readParams),
+    onParams({ params }) {
+      if (params.query != null || params.extensions?.persistedQuery == null) return;
+      // Clients know this very message, and then send the query's text.
+      throw refusal(200, "PERSISTED_QUERY_NOT_SUPPORTED", "PersistedQueryNotSupported");
+    },
     onParse: ({ setParseFn }) =>
       setParseFn((source) => parseQuery(typeof source === "string" ? source : source.body)),
   };
@@ -81,8 +86,15 @@ function useResults({ log, subscriptions }: YogaOptions): Plugin<object, Admissi
   return {
     onResultProcess(event) {
       const { request, result } = event;
-      if (isAsyncIterable(result)) event.setResult(subscriptions.follow(result, request, present));
-      else if (!Array.isArray(result)) event.setResult(present(result));
+      if (isAsyncIterable(result)) {
+        event.setResultProcessor(
+          (_, { Response }) =>
+            new Response(subscriptions.stream(result, request, present), {
+              headers: STREAM_HEADERS,
+            }),
+          "text/event-stream",
+        );
+      } else if (!Array.isArray(result)) event.setResult(present(result));
     },
   };
 }

@@ -51,6 +51,15 @@ test("gives every kind of bad request a code", async () => {
   expect(await send("/graphql", { method: "PUT" })).toMatchObject({ status: 405 });
 });
 
+test("points a WebSocket client to server-sent events", async () => {
+  const headers = { connection: "upgrade", upgrade: "websocket" };
+  const reply = await (await listen()).send("/graphql", { headers });
+  expect([reply.status, reply.errors[0].message]).toEqual([
+    400,
+    expect.stringContaining("server-sent events"),
+  ]);
+});
+
 test("runs no mutation whose reply the client would not accept", async () => {
   const { post } = await listen();
   expect(await post(SAVE, schedule("a"), { accept: "text/csv" })).toMatchObject({ status: 406 });

@@ -21,17 +21,18 @@ function replaceSource(next: () => Promise<object>) {
   return source;
 }
 
-test("delivers changes as server-sent events, and completes when the server closes", async () => {
+test("delivers changes as server-sent events, and ends them unfinished when the server closes", async () => {
   const { subscribe, post, handler } = await listen();
   const stream = await subscribe(CHANGES);
   expect(stream.headers["content-type"]).toBe("text/event-stream");
+  expect(stream.headers["x-accel-buffering"]).toBe("no");
   let received = "";
   stream.on("data", (chunk) => (received += chunk));
   await post(SAVE, schedule("a"));
   await vi.waitFor(() => expect(received).toContain('{"scheduleChanged":{"name":"a"}}'), 10_000);
   handler.close();
   await once(stream, "end");
-  expect(received).toContain("event: complete");
+  expect(received).not.toContain("event: complete");
 });
 
 test("stops taking from the source while a subscriber does not read", async () => {
