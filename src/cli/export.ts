@@ -3,21 +3,23 @@ import { existsSync } from "node:fs";
 import { type Command, Option } from "commander";
 import { TRUSTED } from "../access/caller.js";
 import { SetupError } from "../base/errors.js";
+import type { Filters, RecordSelection, ResultSelection } from "../filters/api.js";
 import type { ExportFormat } from "../records/export/write-records.js";
-import { type Held, invalid, isHeld, missing } from "../base/held.js";
-import { dbOption, jsonOption, printHeld } from "./output.js";
+import { type Held, invalid, isHeld, missing, quote } from "../base/held.js";
+import { parseInstant } from "../time/instant.js";
+import { dbOption, jsonOption, printHeld, printWarnings } from "./output.js";
 
 interface ExportFlags {
   db: string;
   snapshot?: string;
   filter?: string;
   at?: string;
+  dataAt?: string;
   collection?: string;
+  summary?: boolean;
   format?: ExportFormat;
   json?: boolean;
 }
-
-type Selection = { snapshot: string } | { filter: string; at: string } | { collection: string };
 
 const SELECTORS = ["--snapshot", "--filter", "--collection"];
 
@@ -30,7 +32,9 @@ export function defineExport(program: Command): void {
     .option("--snapshot <id>", "the records that a snapshot froze")
     .option("--filter <name>", "the records that a saved filter selects; needs --at")
     .option("--at <time>", "the filter's anchor: an instant with an offset, or now")
+    .option("--data-at <time>", "with --filter, the records as they were at this instant")
     .option("--collection <name>", "every record of a collection")
+    .option("--summary", "the summary of the snapshot or filter, in place of its records")
     .addOption(formats.choices(["csv", "json", "jsonl"]))
     .addOption(jsonOption())
     .action(async (flags: ExportFlags) => {
@@ -42,7 +46,6 @@ export function defineExport(program: Command): void {
 async function runExport(flags: ExportFlags): Promise<Held | null> {
   const selection = selectionOf(flags);
   if (isHeld(selection)) return selection;
-  const { writeRecords } = await import("../records/export/write-records.js");
   const { openRecords } = await import("../app/open-records.js");
   const { isPostgresUrl } = await import("../db/database.js");
   if (!isPostgresUrl(flags.db) && !existsSync(flags.db)) {
@@ -50,9 +53,11 @@ async function runExport(flags: ExportFlags): Promise<Held | null> {
   }
   const opened = await openRecords(flags.db);
   try {
-    const records = await opened.filters.streamRecords(TRUSTED, selection);
-    if (isHeld(records)) return records;
-    const pieces = await writeRecords(records, flags.format ?? (flags.json ? "json" : "csv"));
+    const format = flags.format ?? (flags.json ? "json" : "csv");
+    const pieces =
+      flags.summary && !("collection" in selection)
+        ? await summaryText(opened.filters, selection, format)
+        : await recordsText(opened.filters, selection, format);
     if (isHeld(pieces)) return pieces;
     for await (const piece of pieces) {
       if (!process.stdout.write(piece)) await once(process.stdout, "drain");
@@ -63,16 +68,54 @@ async function runExport(flags: ExportFlags): Promise<Held | null> {
   }
 }
 
-function selectionOf({ snapshot, filter, at, collection }: ExportFlags): Selection | Held {
+async function recordsText(
+  filters: Filters,
+  selection: RecordSelection,
+  format: ExportFormat,
+): Promise<AsyncIterable<string> | Held> {
+  const { writeRecords } = await import("../records/export/write-records.js");
+  const records = await filters.streamRecords(TRUSTED, selection);
+  if (isHeld(records)) return records;
+  printWarnings(await records.warnings());
+  return writeRecords(records, format);
+}
+
+async function summaryText(
+  filters: Filters,
+  selection: ResultSelection,
+  format: ExportFormat,
+): Promise<string[] | Held> {
+  const { writeSummary } = await import("../filters/summary/export.js");
+  const result = await filters.resultOf(TRUSTED, selection);
+  if (isHeld(result)) return result;
+  if (!result.definition.summary) {
+    const name = quote(result.definition.name);
+    return missing("summary", `${name} has no summary here. Save the filter with a \`summary\`.`);
+  }
+  const summary = await filters.summary(result);
+  if (isHeld(summary)) return summary;
+  printWarnings([...(await result.tally()).warnings, ...summary.warnings]);
+  return [writeSummary(summary, result.window.timeZone, format)];
+}
+
+function selectionOf(flags: ExportFlags): RecordSelection | Held {
+  const { snapshot, filter, at, collection } = flags;
   if ([snapshot, filter, collection].filter((value) => value !== undefined).length > 1) {
     return invalid(null, "An export has one source. Give only one of these.", SELECTORS);
   }
   if (filter !== undefined) {
-    if (at !== undefined) return { filter, at };
+    const dataAt = flags.dataAt === undefined ? undefined : parseInstant(flags.dataAt);
+    if (dataAt === null)
+      return invalid("dataAt", "--data-at is not an instant. Write it like 2026-03-10T09:00:00Z.");
+    if (at !== undefined) return { filter, at, dataAt };
     return missing("at", "A filter has no default anchor. Give --at an instant, or now.");
   }
   if (at !== undefined) return invalid("at", "--at is the anchor of --filter. Leave it out.");
+  if (flags.dataAt !== undefined)
+    return invalid("dataAt", "--data-at goes with --filter. Leave it out.");
   if (snapshot !== undefined) return { snapshot };
+  if (flags.summary)
+    return invalid("summary", "--summary goes with --snapshot or --filter. Give one of them.");
   if (collection !== undefined) return { collection };
   return missing(null, "Say what to export: a snapshot, a filter or a collection.", SELECTORS);
 }

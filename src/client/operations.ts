@@ -45,6 +45,7 @@ export const REQUESTS = {
   saveGroup: documents.SaveGroupDocument,
   deleteGroup: documents.DeleteGroupDocument,
   advanceClock: documents.AdvanceClockDocument,
+  saveCollection: documents.SaveCollectionDocument,
   saveRecords: documents.SaveRecordsDocument,
   importRecords: documents.ImportRecordsDocument,
   importFile: documents.ImportFileDocument,

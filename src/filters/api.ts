@@ -4,23 +4,30 @@
 
 import { randomUUID } from "node:crypto";
 import type { Caller } from "../access/caller.js";
-import { type Held, conflict, isHeld, notFound, quote } from "../base/held.js";
+import { type Held, conflict, isHeld, missing, notFound, quote } from "../base/held.js";
 import type { PageRequest } from "../base/page.js";
+import type { Warning } from "../base/warning.js";
 import type { Database } from "../db/database.js";
 import type { Session } from "../db/session.js";
 import { type Records, noSuchCollection } from "../records/api.js";
+import { marksToText } from "../records/fields.js";
 import { VersionsRemoved } from "../records/read/version-loader.js";
 import type { View } from "../records/read/view.js";
 import { type DataRecord, toDataRecord } from "../records/record.js";
+import { yieldEventLoop } from "../records/slices.js";
 import type { Clock } from "../time/clock.js";
 import { type Window, readAnchor, resolveWindow } from "../time/windows/window.js";
-import { matcherFor } from "./condition.js";
-import { type FilterInput, defineFilter } from "./definition.js";
+import { type FilterInput, defineFilter, definitionToText } from "./definition.js";
 import { Diff } from "./diff.js";
+import { textMatcherFor } from "./matcher.js";
+import type { Reading } from "./reading.js";
+import { type FilterResult, type Tally, mayBeAmbiguous, summarize, tally } from "./result.js";
 import * as filters from "./store/filters.js";
-import type { Filter, FilterState } from "./store/filters.js";
+import type { Filter } from "./store/filters.js";
 import * as snapshots from "./store/snapshots.js";
 import type { Snapshot } from "./store/snapshots.js";
+import { type Summary, type SummaryInput, defineSummary } from "./summary/definition.js";
+import { filterWarnings } from "./warnings.js";
 
 export type { Filter, Snapshot };
 
@@ -31,18 +38,34 @@ export interface FiltersOptions {
   isFilterScheduled: (tx: Session, name: string) => Promise<boolean>;
 }
 
-export interface LiveRun extends View, FilterState {
-  window: Window;
+export interface LiveRun extends FilterResult {
+  filter: Filter;
+  reading: Reading;
+  /** The collection's last write. */
+  writtenAt: number;
 }
 
-export type RecordSelection =
-  | { snapshot: string }
-  | { filter: string; at: string | null | undefined }
-  | { collection: string };
+/** `at` moves the window. `dataAt` moves the records, which are otherwise those of now. */
+export interface RunTimes {
+  at?: string | null;
+  dataAt?: number | null;
+}
+
+export type ResultSelection = { snapshot: string } | ({ filter: string } & RunTimes);
+export type RecordSelection = ResultSelection | { collection: string };
+
+/** What to freeze, and for which event if any. */
+interface SnapshotRequest {
+  filter: string;
+  anchor: number;
+  dataAt: number | null;
+  eventId: string | null;
+}
 
 export interface RecordStream {
   /** May be called again straight away, and gives the same records. */
   slices(): AsyncIterable<DataRecord[]>;
+  warnings(): Promise<Warning[]>;
 }
 
 export interface EventSnapshot {
@@ -61,8 +84,8 @@ export class Filters {
     ({ db: this.db, clock: this.clock, records: this.records } = options);
   }
 
-  async filter(_caller: Caller, name: string): Promise<Filter | null> {
-    return (await filters.findFilter(this.db.read, name))?.filter ?? null;
+  filter(_caller: Caller, name: string): Promise<Filter | null> {
+    return filters.findFilter(this.db.read, name);
   }
 
   filtersById(_caller: Caller, ids: string[]): Promise<(Filter | null)[]> {
@@ -73,16 +96,27 @@ export class Filters {
     return filters.listFilters(this.db.read, page);
   }
 
+  /** Against each filter's collection as it is now. */
+  async warningsOf(saved: readonly Filter[]): Promise<Warning[][]> {
+    const fields = await this.records.fieldsOf(saved.map(({ collectionId }) => collectionId));
+    const lists: Warning[][] = [];
+    for (const [index, { definition }] of saved.entries()) {
+      lists.push(filterWarnings(definition, fields[index]!));
+      if (lists.at(-1)?.length) await yieldEventLoop();
+    }
+    return lists;
+  }
+
   /** The same definition again changes nothing. */
   async saveFilter(_caller: Caller, input: FilterInput): Promise<Filter | Held> {
     const defined = defineFilter(input);
     if (isHeld(defined)) return defined;
-    const definition = JSON.stringify(defined);
+    const definition = definitionToText(defined);
     return this.db.write(async (tx) => {
       const collection = await this.records.lockNamed(tx, defined.collection);
       if (isHeld(collection)) return collection;
       const saved = await filters.lockFilter(tx, defined.name);
-      if (saved && JSON.stringify(saved.definition) === definition) return saved;
+      if (saved && definitionToText(saved.definition) === definition) return saved;
       return filters.putFilter(tx, {
         id: newId("fil"),
         name: defined.name,
@@ -119,11 +153,22 @@ export class Filters {
   async runFilter(
     _caller: Caller,
     name: string,
-    at: string | null | undefined,
+    { at, dataAt = null }: RunTimes,
     field = "name",
   ): Promise<LiveRun | Held> {
     const anchor = readAnchor("at", at, this.clock.now());
-    return isHeld(anchor) ? anchor : this.run(field, name, anchor);
+    return isHeld(anchor) ? anchor : this.run(field, { filter: name, anchor, dataAt });
+  }
+
+  /** Takes `of`, or else the filter's own summary. */
+  async summary(result: FilterResult, of?: SummaryInput | null): Promise<Summary | Held> {
+    const definition = of ? defineSummary("of", of) : result.definition.summary;
+    if (isHeld(definition)) return definition;
+    if (definition) return summarize(this.records, result, definition, of ? "of" : "summary");
+    return missing(
+      "of",
+      "The filter has no summary of its own. Give `of`, or save the filter with a `summary`.",
+    );
   }
 
   snapshotsById(_caller: Caller, ids: readonly string[]): Promise<(Snapshot | null)[]> {
@@ -142,10 +187,10 @@ export class Filters {
   async takeSnapshot(
     _caller: Caller,
     filter: string,
-    at: string | null | undefined,
+    { at, dataAt = null }: RunTimes,
   ): Promise<Snapshot | Held> {
     const anchor = readAnchor("at", at, this.clock.now());
-    return isHeld(anchor) ? anchor : this.freeze(filter, anchor, null);
+    return isHeld(anchor) ? anchor : this.freeze({ filter, anchor, dataAt, eventId: null });
   }
 
   deleteSnapshot(_caller: Caller, id: string): Promise<{ id: string } | Held> {
@@ -167,6 +212,12 @@ export class Filters {
     );
   }
 
+  async resultOf(caller: Caller, selection: ResultSelection): Promise<LiveRun | Snapshot | Held> {
+    if ("filter" in selection) return this.runFilter(caller, selection.filter, selection, "filter");
+    const [snapshot] = await this.snapshotsById(caller, [selection.snapshot]);
+    return snapshot ?? noSuchSnapshot("snapshot", selection.snapshot);
+  }
+
   async streamRecords(caller: Caller, selection: RecordSelection): Promise<RecordStream | Held> {
     const view = await this.viewOf(caller, selection);
     if (isHeld(view)) return view;
@@ -175,6 +226,7 @@ export class Filters {
       async *slices() {
         for await (const records of reader.scan(view)) yield records.map(toDataRecord);
       },
+      warnings: async () => ("tally" in view ? (await view.tally()).warnings : []),
     };
   }
 
@@ -193,45 +245,53 @@ export class Filters {
   }): Promise<EventSnapshot | Held> {
     const snapshot =
       (await snapshots.snapshotOfEvent(this.db.read, event.eventId)) ??
-      (await this.freeze(event.filter, event.anchor, event.eventId));
+      (await this.freeze({ ...event, dataAt: null }));
     if (isHeld(snapshot)) return snapshot;
     const [earlier] = await snapshots.snapshotsBefore(this.db.read, [snapshot], 1);
     const { id, count, window } = snapshot;
     return { id, count, previousId: earlier?.[0]?.id ?? null, window };
   }
 
-  private async viewOf(caller: Caller, selection: RecordSelection): Promise<View | Held> {
-    if ("filter" in selection)
-      return this.runFilter(caller, selection.filter, selection.at, "filter");
-    if ("collection" in selection) {
-      const name = selection.collection;
-      return (await this.records.collection(caller, name)) ?? noSuchCollection("collection", name);
-    }
-    const [snapshot] = await this.snapshotsById(caller, [selection.snapshot]);
-    return snapshot ?? noSuchSnapshot("snapshot", selection.snapshot);
+  private async viewOf(
+    caller: Caller,
+    selection: RecordSelection,
+  ): Promise<View | FilterResult | Held> {
+    if (!("collection" in selection)) return this.resultOf(caller, selection);
+    const name = selection.collection;
+    return (await this.records.collection(caller, name)) ?? noSuchCollection("collection", name);
   }
 
-  private async run(field: string, name: string, anchor: number): Promise<LiveRun | Held> {
-    const state = await filters.findFilter(this.db.read, name);
-    if (!state) return noSuchFilter(field, name);
-    const { window: definition, where } = state.filter.definition;
-    const window = resolveWindow(definition, anchor);
+  private async run(
+    field: string,
+    { filter: name, anchor, dataAt }: Omit<SnapshotRequest, "eventId">,
+  ): Promise<LiveRun | Held> {
+    const filter = await filters.findFilter(this.db.read, name);
+    if (!filter) return noSuchFilter(field, name);
+    const { definition } = filter;
+    const window = resolveWindow(definition.window, anchor);
     if (isHeld(window)) return { ...window, field: "at" };
-    return { ...state, window, matches: matcherFor(where) };
+    const state = await this.records.stateOf(filter.collectionId, dataAt);
+    if (isHeld(state)) return state;
+    const { marks, fields, ...revision } = state;
+    const reading = { decimalMark: definition.decimalMark, marks };
+    const matches = textMatcherFor(definition, reading);
+    const run = { ...revision, filter, definition, window, reading, matches };
+
+    let pass: Promise<Tally | Held> | undefined;
+    const tallyOnce = (): Promise<Tally | Held> => (pass ??= tally(this.records, run, fields));
+    const checked = mayBeAmbiguous(definition, reading, fields) ? await tallyOnce() : null;
+    // From here on, the pass is known not to be held.
+    return isHeld(checked) ? checked : { ...run, tally: tallyOnce as LiveRun["tally"] };
   }
 
   /** Counts with no lock held, and starts again if the run's revision did not last that long. */
-  private async freeze(
-    filter: string,
-    anchor: number,
-    eventId: string | null,
-  ): Promise<Snapshot | Held> {
+  private async freeze(request: SnapshotRequest): Promise<Snapshot | Held> {
     for (;;) {
       const takenAt = this.clock.now();
-      const run = await this.run("filter", filter, anchor);
-      if (isHeld(run)) return run;
       try {
-        const taken = { count: await this.records.reader.count(run), takenAt, eventId };
+        const run = await this.run("filter", request);
+        if (isHeld(run)) return run;
+        const taken = { ...request, ...(await run.tally()), takenAt };
         const snapshot = await this.db.write((tx) => this.addSnapshot(tx, run, taken));
         if (snapshot) return snapshot;
       } catch (error) {
@@ -244,7 +304,7 @@ export class Filters {
   private async addSnapshot(
     tx: Session,
     run: LiveRun,
-    { count, takenAt, eventId }: { count: number; takenAt: number; eventId: string | null },
+    { count, warnings, takenAt, dataAt, eventId }: SnapshotRequest & Tally & { takenAt: number },
   ): Promise<Snapshot | null> {
     if (!(await this.records.lockRevision(tx, run))) return null;
     const filter = await filters.lockFilter(tx, run.filter.name);
@@ -259,13 +319,16 @@ export class Filters {
       event_id: eventId,
       collection_id: run.collectionId,
       revision: run.revision,
-      definition: JSON.stringify(run.filter.definition),
+      definition: definitionToText(run.definition),
       anchor: run.window.anchor,
       window_from: run.window.from,
       window_to: run.window.to,
       count,
       taken_at: takenAt,
       data_changed_at: run.writtenAt,
+      data_at: dataAt,
+      marks: marksToText(run.reading.marks),
+      warnings: JSON.stringify(warnings),
     });
   }
 }

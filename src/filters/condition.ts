@@ -1,7 +1,8 @@
-// Conditions are decided here and never in SQL, so both databases give the same answer.
+// What a condition is: its operators, its checks, its words, and its test of one record.
 
 import { type Held, invalid, isHeld, missing } from "../base/held.js";
 import { type Json, checkCount, checkText, jsonText } from "../base/limits.js";
+import type { NumberReader } from "./reading.js";
 import { type Scalar, compare, contains, isOneOf, valueAt } from "./values.js";
 
 interface OperatorRule<Value> {
@@ -9,9 +10,10 @@ interface OperatorRule<Value> {
   needs: string;
   suits: (value: unknown) => value is Value;
   defaultValue?: Value;
+  isOrdering?: true;
   inWords(value: Value): string;
   /** The test of a field that a record has. */
-  test(value: Value): (found: Json) => boolean;
+  test(value: Value, read: NumberReader): (found: Json) => boolean;
   /** Whether a record without the field passes. By default it fails. */
   allowsAbsence?(value: Value): boolean;
 }
@@ -28,8 +30,8 @@ function equality(words: string, wanted: boolean): OperatorRule<Scalar> {
     needs: "text, a number, true, false or null",
     suits: isScalar,
     inWords: verb(words),
-    test(value) {
-      const isEqual = isOneOf([value]);
+    test(value, read) {
+      const isEqual = isOneOf([value], read);
       return (found) => isEqual(found) === wanted;
     },
   };
@@ -43,7 +45,8 @@ function ordering(
     needs: "a number or text",
     suits: (value) => typeof value === "number" || typeof value === "string",
     inWords: verb(words),
-    test: (value) => (found) => passes(compare(found, value)),
+    isOrdering: true,
+    test: (value, read) => (found) => passes(compare(found, value, read)),
   };
 }
 
@@ -86,6 +89,12 @@ export interface Condition {
   value: Scalar | Scalar[];
 }
 
+/** A record must meet all of `where`, and one of `whereAny` if that has any. */
+export interface Conditions {
+  where: Condition[];
+  whereAny: Condition[];
+}
+
 /** A condition's value was checked to suit its rule when it was defined. */
 function ruleOf(op: Operator): OperatorRule<Condition["value"]> {
   return RULES[op];
@@ -100,24 +109,30 @@ export interface ConditionInput {
 const CONDITIONS_PER_FILTER = 100;
 const FIELD_CHARACTERS = 1000;
 
-export function defineConditions(inputs: readonly ConditionInput[]): Condition[] | Held {
-  const tooMany = checkCount("where", inputs.length, CONDITIONS_PER_FILTER);
+/** `list` is the input that holds them: `where` or `whereAny`. */
+export function defineConditions(
+  list: string,
+  inputs: readonly ConditionInput[],
+): Condition[] | Held {
+  const tooMany = checkCount(list, inputs.length, CONDITIONS_PER_FILTER);
   if (tooMany) return tooMany;
   const conditions: Condition[] = [];
   for (const [index, input] of inputs.entries()) {
-    const condition = defineCondition(`where.${index}`, input);
+    const condition = defineCondition(`${list}.${index}`, input);
     if (isHeld(condition)) return condition;
     conditions.push(condition);
   }
-  const text = jsonText("where", conditions);
+  const text = jsonText(list, conditions);
   return isHeld(text) ? text : conditions;
 }
 
+export function checkField(path: string, field: string): Held | null {
+  if (field === "") return missing(path, `${path} is empty. Name a key of the records' data.`);
+  return checkText(path, field, FIELD_CHARACTERS);
+}
+
 function defineCondition(path: string, { field, op, value }: ConditionInput): Condition | Held {
-  if (field === "") {
-    return missing(`${path}.field`, `${path}.field is empty. Name a key of the records' data.`);
-  }
-  const badField = checkText(`${path}.field`, field, FIELD_CHARACTERS);
+  const badField = checkField(`${path}.field`, field);
   if (badField) return badField;
 
   const { needs, suits, defaultValue } = ruleOf(op);
@@ -136,20 +151,26 @@ export function conditionInWords({ field, op, value }: Condition): string {
   return `${field} ${ruleOf(op).inWords(value)}`;
 }
 
-/** Whether a record's data, as JSON text, meets every condition. With none, there is no test. */
-export function matcherFor(
-  conditions: readonly Condition[],
-): ((data: string) => boolean) | undefined {
-  if (conditions.length === 0) return undefined;
-  const tests = conditions.map(testFor);
-  return (text) => {
-    const data: Json = JSON.parse(text);
-    return tests.every((test) => test(data));
-  };
+/** Each condition with the input that holds it, such as `whereAny.2`. Those of `where` go first. */
+export function namedConditions(conditions: Conditions): { condition: Condition; path: string }[] {
+  return (["where", "whereAny"] as const).flatMap((list) =>
+    conditions[list].map((condition, index) => ({ condition, path: `${list}.${index}` })),
+  );
 }
 
-function testFor({ field, op, value }: Condition): (data: Json) => boolean {
-  const accepts = ruleOf(op).test(value);
+export function isOrdering(op: Operator): boolean {
+  return ruleOf(op).isOrdering ?? false;
+}
+
+export function isNumeric({ value }: Condition): boolean {
+  return [value].flat().some((each) => typeof each === "number");
+}
+
+export function testFor(
+  { field, op, value }: Condition,
+  read: NumberReader,
+): (data: Json) => boolean {
+  const accepts = ruleOf(op).test(value, read);
   const allowsAbsence = ruleOf(op).allowsAbsence?.(value) ?? false;
   return (data) => {
     const found = valueAt(data, field);

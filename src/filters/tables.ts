@@ -24,6 +24,11 @@ export interface SnapshotRow {
   count: number;
   taken_at: number;
   data_changed_at: number;
+  /** Null where the records are those of `taken_at`. */
+  data_at: number | null;
+  /** The `Marks` that it reads numbers by. Null in one from release 0.1.0. */
+  marks: string | null;
+  warnings: string | null;
 }
 
 export interface Tables extends RecordTables {
@@ -40,6 +45,7 @@ export const filterTables: TableSet = {
   tables: {
     collections: ["id"],
     record_versions: ["collection_id", "key", "born"],
+    collection_history: ["collection_id", "revision"],
     filters: ["id"],
     snapshots: ["id"],
   },
@@ -104,6 +110,26 @@ export const filterTables: TableSet = {
         unique (filter_id, serial)
       )`,
       "create index snapshots_by_revision on snapshots (collection_id, revision)",
+    ],
+    ({ integer, text, clustered }) => [
+      `alter table collections add column fields ${text}`,
+      `alter table collections add column fields_revision ${integer}`,
+      `alter table collections add column keep_history ${text}`,
+      `create table collection_history (
+        collection_id ${integer} not null,
+        revision ${integer} not null,
+        since ${integer} not null,
+        written_at ${integer} not null,
+        marks ${text} not null,
+        primary key (collection_id, revision)
+      ) ${clustered}`,
+      "create index collection_history_by_time on collection_history (collection_id, since, revision)",
+      `alter table snapshots add column data_at ${integer}`,
+      `alter table snapshots add column marks ${text}`,
+      `alter table snapshots add column warnings ${text}`,
+      // The sweeper goes back over the versions that were kept outside of any snapshot's window.
+      `update collections set sweep_died = 0, sweep_key = '', sweep_at = coalesce(sweep_at, 0)
+        where name is not null and id in (select collection_id from snapshots)`,
     ],
   ],
 };

@@ -2,19 +2,22 @@
 
 import type { Json } from "../base/limits.js";
 import { compareText } from "../records/record.js";
+import type { NumberReader } from "./reading.js";
 
 export type Scalar = null | boolean | number | string;
 
-export function isOneOf(values: readonly Scalar[]): (found: Json) => boolean {
+export function isOneOf(values: readonly Scalar[], read: NumberReader): (found: Json) => boolean {
   const wanted = new Set<Scalar | undefined>(values);
-  const hasNumber = (found: Json): boolean => {
-    const number = asNumber(found);
-    return number !== undefined && wanted.has(number) && roundedOff(found, number) === 0;
+  const hasNumbers = values.some((value) => typeof value === "number");
+  const isWantedNumber = (found: Json): boolean => {
+    const decimal = hasNumbers ? read(found)?.decimal : undefined;
+    if (decimal === undefined) return false;
+    return wanted.has(Number(decimal)) && roundedOff(decimal, Number(decimal)) === 0;
   };
   return (found) =>
     found === null
       ? wanted.has(null)
-      : wanted.has(asText(found)) || hasNumber(found) || wanted.has(asBoolean(found));
+      : wanted.has(asText(found)) || wanted.has(asBoolean(found)) || isWantedNumber(found);
 }
 
 /** In any case. In a list, any item may have it. */
@@ -28,27 +31,20 @@ export function contains(text: string): (found: Json) => boolean {
 }
 
 /** NaN where the two have no order, which fails every comparison. */
-export function compare(found: Json, value: number | string): number {
+export function compare(found: Json, value: number | string, read: NumberReader): number {
   if (typeof value === "number") {
-    const number = asNumber(found) ?? NaN;
-    return number === value ? roundedOff(found, value) : number - value;
+    const decimal = read(found)?.decimal ?? "NaN";
+    const number = Number(decimal);
+    return number === value ? roundedOff(decimal, value) : number - value;
   }
   const text = asText(found);
   return text === undefined ? NaN : compareText(text, value);
 }
 
-/** Narrower than `Number`, which also reads "", "0x10" and "Infinity". */
-const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
-
-function asNumber(found: Json): number | undefined {
-  if (typeof found === "number") return found;
-  return typeof found === "string" && DECIMAL.test(found.trim()) ? Number(found) : undefined;
-}
-
 /** The sign of what long digits lost in becoming that whole number, which keeps only about sixteen. */
-function roundedOff(found: Json, number: number): number {
-  if (typeof found !== "string" || found.length < 16 || !Number.isInteger(number)) return 0;
-  const [exact, rounded] = [digitsOf(found.trim()), digitsOf(String(number))];
+function roundedOff(decimal: string, number: number): number {
+  if (decimal.length < 16 || !Number.isInteger(number)) return 0;
+  const [exact, rounded] = [digitsOf(decimal), digitsOf(String(number))];
   const order = exact.places - rounded.places || compareText(exact.digits, rounded.digits);
   return Math.sign(number) * order;
 }

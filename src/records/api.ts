@@ -3,15 +3,19 @@
 // Conditions and snapshots are in `filters/`, which this folder knows only as `Dependents`.
 
 import type { Caller } from "../access/caller.js";
-import type { Held } from "../base/held.js";
+import { type Held, isHeld } from "../base/held.js";
 import { checkName } from "../base/limits.js";
 import type { PageRequest } from "../base/page.js";
 import type { Session } from "../db/session.js";
 import { type Environment, TIMING } from "./environment.js";
+import { FieldCounts, type Marks, marksFromText } from "./fields.js";
+import { checkKeepHistory, noteRevision, revisionAt } from "./history.js";
 import { Reader } from "./read/reader.js";
+import { VersionsRemoved } from "./read/version-loader.js";
 import type { View } from "./read/view.js";
 import type { IncomingRecord, RecordChanges, RecordInput } from "./record.js";
 import {
+  collectionsById,
   findCollection,
   listCollections,
   lockCollection,
@@ -33,6 +37,15 @@ export interface Collection extends View {
   count: number;
   changedAt: number;
   writtenAt: number;
+  keepHistory: string | null;
+}
+
+/** A collection as it is, or as it was at an earlier moment. */
+export interface CollectionState extends Revision {
+  writtenAt: number;
+  marks: Marks;
+  /** Always those of now. */
+  fields: FieldCounts;
 }
 
 export type RecordsOptions = Omit<Environment, "timing"> & Partial<Environment>;
@@ -44,6 +57,7 @@ export class Records {
   private readonly locks: WriteLocks;
   private readonly writer: Writer;
   private readonly sweeper: Sweeper;
+  private readonly recounts = new Map<number, Promise<FieldCounts>>();
 
   constructor(options: RecordsOptions) {
     this.environment = { timing: TIMING, ...options };
@@ -62,6 +76,29 @@ export class Records {
     return (await listCollections(this.environment.db.read, page)).map(toCollection);
   }
 
+  /** Creates it if it is new. `keepHistory` stays as it was if undefined, and ends if null. */
+  async saveCollection(
+    caller: Caller,
+    name: string,
+    keepHistory: string | null | undefined,
+  ): Promise<Collection | Held> {
+    const flaw =
+      checkName("name", name) ?? (keepHistory == null ? null : checkKeepHistory(keepHistory));
+    if (flaw) return flaw;
+    const { db, clock } = this.environment;
+    const existing = await findCollection(db.read, name);
+    const counted = await (existing ? this.fieldsIn(existing) : this.saveRecords(caller, name, []));
+    if (isHeld(counted)) return { ...counted, field: "name" };
+    return this.locks.withLock({ name, field: "name", create: false }, async (tx, stored) => {
+      if (keepHistory === undefined) return toCollection(stored);
+      const changes = { keep_history: keepHistory, ...plannedSweep(stored, this.afterGrace()) };
+      const row = { ...stored, ...changes };
+      await updateCollection(tx, row.id, changes);
+      await noteRevision(tx, row, clock.now());
+      return toCollection(row);
+    });
+  }
+
   saveRecords(
     caller: Caller,
     name: string,
@@ -70,13 +107,15 @@ export class Records {
     return this.write(caller, name, batchesToSave(records), { create: true });
   }
 
+  /** With `replace`, the records that the slices lack are deleted, all of them if there are none. */
   async importRecords(
     caller: Caller,
     name: string,
     slices: AsyncIterable<IncomingRecord[] | Held>,
+    { replace = false }: { replace?: boolean } = {},
   ): Promise<RecordChanges | Held> {
     const batches = batchesToImport(slices, this.environment.db.dialect);
-    const changes = await this.write(caller, name, batches, { create: true });
+    const changes = await this.write(caller, name, batches, { create: true, replace });
     // Where only the command line is used, nothing else would remove what earlier imports replaced.
     if (!this.sweeper.isStarted) await this.sweeper.tick();
     return changes;
@@ -102,6 +141,29 @@ export class Records {
       });
       return { id: toCollection(row).id };
     });
+  }
+
+  // For a caller that has been allowed a view of the collection.
+
+  /** Empty for a collection that has been deleted. */
+  async fieldsOf(collectionIds: readonly number[]): Promise<FieldCounts[]> {
+    const rows = await collectionsById(this.environment.db.read, [...new Set(collectionIds)]);
+    const byId = new Map<number, FieldCounts>();
+    for (const row of rows) if (row.name !== null) byId.set(row.id, await this.fieldsIn(row));
+    return collectionIds.map((id) => byId.get(id) ?? new FieldCounts());
+  }
+
+  /** As it was at `dataAt`, or as it is if that is null. */
+  async stateOf(collectionId: number, dataAt: number | null): Promise<CollectionState | Held> {
+    const { db, clock } = this.environment;
+    const [row] = await collectionsById(db.read, [collectionId]);
+    if (!row) throw new VersionsRemoved();
+    const then = dataAt === null ? null : await revisionAt(db.read, row, dataAt, clock.now());
+    if (isHeld(then)) return then;
+    const fields = await this.fieldsIn(row);
+    const { revision, written_at: writtenAt } = then ?? row;
+    const marks = then ? marksFromText(then.marks) : fields.marks;
+    return { collectionId, revision, writtenAt, marks, fields };
   }
 
   // For the transactions of `filters/`. Each locks the collection's row until `tx` ends.
@@ -150,10 +212,34 @@ export class Records {
     _caller: Caller,
     name: string,
     batches: Batches,
-    { create }: { create: boolean },
+    { create, replace = false }: { create: boolean; replace?: boolean },
   ): Promise<RecordChanges | Held> {
     const field = "collection";
-    return checkName(field, name) ?? this.writer.write({ name, field, create }, batches);
+    const badName = checkName(field, name);
+    if (badName) return badName;
+    // A write can only keep up counts that are there.
+    const row = await findCollection(this.environment.db.read, name);
+    if (row) await this.fieldsIn(row);
+    return this.writer.write({ name, field, create }, batches, replace);
+  }
+
+  /** A collection that release 0.1.0 wrote last is read whole, once. */
+  private async fieldsIn(row: CollectionRow): Promise<FieldCounts> {
+    const counts = FieldCounts.of(row) ?? this.recounts.get(row.id);
+    if (counts) return counts;
+    const recount = this.recount(row).finally(() => this.recounts.delete(row.id));
+    this.recounts.set(row.id, recount);
+    return recount;
+  }
+
+  private async recount(row: CollectionRow): Promise<FieldCounts> {
+    const fields = new FieldCounts();
+    await this.reader.forEachInWindow(toCollection(row), ({ data }) => fields.add(data));
+    await this.environment.db.write(async (tx) => {
+      const isUnchanged = (await lockCollection(tx, row.id))?.revision === row.revision;
+      if (isUnchanged) await updateCollection(tx, row.id, fields.toColumns(row.revision));
+    });
+    return fields;
   }
 }
 
@@ -164,6 +250,7 @@ function toCollection(row: CollectionRow): Collection {
     count: row.count,
     changedAt: row.changed_at,
     writtenAt: row.written_at,
+    keepHistory: row.keep_history,
     collectionId: row.id,
     revision: row.revision,
     window: null,

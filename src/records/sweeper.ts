@@ -6,6 +6,7 @@ import { messageOf } from "../base/errors.js";
 import { Loop } from "../base/loop.js";
 import { DAY } from "../time/calendar.js";
 import type { Environment } from "./environment.js";
+import { expireRevisions, oldestRevision } from "./history.js";
 import { isWithin } from "./read/view.js";
 import { Pace, yieldWriteLock } from "./slices.js";
 import {
@@ -92,22 +93,32 @@ export class Sweeper {
 
   /** True if there is more to do. */
   private async sweepSlice(tx: Session, id: number, limit: number): Promise<boolean> {
-    const { db, timing } = this.environment;
+    const { db, clock, timing } = this.environment;
     const collection = await lockCollection(tx, id);
     const now = db.realClock.now();
     if (!collection || (collection.sweep_at ?? Infinity) > now) return false;
-    if (collection.name === null) return removeDeleted(tx, collection, limit);
+    if (collection.name === null) {
+      const hasMore = await expireRevisions(tx, { ...collection, keep_history: null }, now, limit);
+      return hasMore || removeDeleted(tx, collection, limit);
+    }
 
-    const { revision, sweep_revision: upTo, sweep_died: died, sweep_key: key } = collection;
+    const { revision, sweep_died: died, sweep_key: key } = collection;
+    const oldest = await oldestRevision(tx, id);
+    const upTo = Math.min(collection.sweep_revision, oldest?.revision ?? revision);
     const ended = await endedVersions(tx, { collectionId: id, died, key, upTo }, limit);
     const last = ended.at(-1);
     if (last) {
       await removeVersions(tx, await this.unseen(tx, id, ended));
       await updateCollection(tx, id, {
-        whole_from: upTo,
+        whole_from: Math.max(upTo, collection.whole_from),
         sweep_died: last.died,
         sweep_key: last.key,
       });
+      return true;
+    }
+    // A revision that leaves the history here loses its versions in the next sweep, a grace later.
+    if (await expireRevisions(tx, collection, clock.now(), limit)) {
+      await updateCollection(tx, id, { sweep_revision: upTo });
       return true;
     }
     const sweep_at = revision > upTo ? now + timing.grace : null;

@@ -21,6 +21,21 @@ export interface CollectionRow {
   sweep_key: string;
   /** A revision before this one is whole only within the windows of its snapshots. */
   whole_from: number;
+  /** `FieldCounts` as JSON. They hold only while `fields_revision` is the revision. */
+  fields: string | null;
+  fields_revision: number | null;
+  /** A duration, as it was written. */
+  keep_history: string | null;
+}
+
+/** A revision that the collection had from `since` until the next one. */
+export interface HistoryRow {
+  collection_id: number;
+  revision: number;
+  since: number;
+  written_at: number;
+  /** Its `Marks`, so that its numbers are read as they were then. */
+  marks: string;
 }
 
 /** A record as it was in the revisions `born <= revision < died`. */
@@ -38,5 +53,6 @@ export interface VersionRow {
 
 export interface Tables {
   collections: CollectionRow;
+  collection_history: HistoryRow;
   record_versions: VersionRow;
 }

@@ -134,6 +134,30 @@ describe("duly export", () => {
     );
   });
 
+  it("writes a summary, of now or of earlier data, with its warnings apart", async () => {
+    const server = await startServer(["--db", db, "--clock", "2026-03-10T12:00:00Z"]);
+    await server.query(`mutation {
+      saveCollection(name: "orders", keepHistory: "36000d") { __typename }
+      importRecords(collection: "orders", text: "id;date;shop;sum\\nA;2026-03-04;=x;-1,50") { __typename }
+      saveFilter(input: {
+        name: "week", collection: "orders"
+        window: { last: 7, unit: DAY, includeCurrent: true, timeZone: "Europe/Berlin" }
+        summary: { measures: [{ op: SUM, field: "sum" }], groupBy: ["shop"], every: DAY }
+      }) { __typename }
+      advanceClock(to: "2026-03-11T00:00:00Z") { __typename }
+      later: importRecords(collection: "orders", text: "id;date;shop;sum\\nB;2026-03-04;=x;n/a") { __typename }
+    }`);
+    const flags = ["--filter", "week", "--at", "2026-03-10T12:00:00Z", "--summary"];
+    expect(await runExport(...flags)).toEqual({
+      status: 0,
+      stdout:
+        "\uFEFFperiod,from,shop,sum of sum\r\n2026-03-04,2026-03-03T23:00:00.000Z,'=x,-1.5\r\n",
+      stderr: expect.stringMatching(/NOT_A_NUMBER.*"n\/a"/),
+    });
+    const earlier = await runExport(...flags, "--data-at", "2026-03-10T13:00:00Z", "--json");
+    expect(JSON.parse(earlier.stdout)).toMatchObject({ totals: ["-1.5"], warnings: [] });
+  });
+
   it.each(["csv", "json", "jsonl"])("writes %s that imports again as unchanged", async (format) => {
     await runImport(ORDERS);
     const { stdout } = await runExport("--collection", "orders", "--format", format);
@@ -145,6 +169,7 @@ describe("duly export", () => {
     [["--filter", "week"], "MISSING"],
     [["--snapshot", "1", "--collection", "orders"], "INVALID"],
     [["--collection", "orders", "--at", "now"], "INVALID"],
+    [["--collection", "orders", "--summary"], "INVALID"],
     [["--collection", "other"], "NOT_FOUND"],
   ])("holds %j", async (flags, reason) => {
     await runImport(ORDERS);

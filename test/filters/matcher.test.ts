@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { matcherFor } from "../../src/filters/condition.js";
+import { matcherFor } from "../../src/filters/matcher.js";
 
 test.each([
   ["9007199254740993", 2 ** 53, "NE GT GTE"],
@@ -13,7 +13,8 @@ test.each([
 ])("the text %j against the number %d meets %s", (text, number, expected) => {
   const met = (["EQ", "IN", "NE", "LT", "LTE", "GT", "GTE"] as const).filter((op) => {
     const condition = op === "IN" ? { op, value: [number] } : { op, value: number };
-    return matcherFor([{ field: "n", ...condition }])(JSON.stringify({ n: text }));
+    const conditions = { where: [{ field: "n", ...condition }], whereAny: [] };
+    return matcherFor(conditions, { decimalMark: null, marks: new Map() })({ n: text });
   });
   expect(met.join(" ")).toBe(expected);
 });

@@ -120,6 +120,11 @@ export type DayRecordInput = {
   id: string;
 };
 
+/** POINT reads 1,200 as twelve hundred, and COMMA reads 1.200 so. */
+export type DecimalMark =
+  | 'COMMA'
+  | 'POINT';
+
 /** How an event came to be. */
 export type EventOrigin =
   /** From `backfillSchedule`. */
@@ -162,9 +167,15 @@ export type EventWhere = {
 
 export type FilterInput = {
   collection: string;
+  /** Settles text with two readings, such as 1.200. Without it, the field's other values do. */
+  decimalMark?: DecimalMark | null | undefined;
   name: string;
+  /** What its runs and snapshots add up, and what a scheduled report is handed. */
+  summary?: SummaryInput | null | undefined;
   /** A record must meet all of them. */
   where?: Array<ConditionInput> | null | undefined;
+  /** If there are any, a record must also meet one of them. */
+  whereAny?: Array<ConditionInput> | null | undefined;
   window: WindowInput;
 };
 
@@ -215,6 +226,23 @@ export type ImportOptions = {
   /** For times written without an offset. */
   timeZone?: string | null | undefined;
 };
+
+/** One figure of a summary. */
+export type MeasureInput = {
+  /** A key of `data`, or a dotted path. Without it, COUNT counts the records. */
+  field?: string | null | undefined;
+  /** What to work out. */
+  op: MeasureOp;
+};
+
+/** Exact in decimal. AVERAGE rounds half to even at six places. */
+export type MeasureOp =
+  | 'AVERAGE'
+  | 'COUNT'
+  | 'COUNT_DISTINCT'
+  | 'MAX'
+  | 'MIN'
+  | 'SUM';
 
 /** Seconds or milliseconds since 1970, or a spreadsheet's serial days. */
 export type NumericTimeUnit =
@@ -380,6 +408,16 @@ export type SkipReason =
   | 'OVER_LIMIT'
   /** A newer one was missed too, under LATEST. */
   | 'SUPERSEDED';
+
+/** What to add up, and by what. It may come to 10,000 rows. */
+export type SummaryInput = {
+  /** Cuts the window into periods, on its own calendar and in its zone. */
+  every?: WindowUnit | null | undefined;
+  /** Up to 5 fields. Each combination of their values gets a row. */
+  groupBy?: Array<string> | null | undefined;
+  /** From 1 to 20. Each passes over values that are absent, null or empty. */
+  measures: Array<MeasureInput>;
+};
 
 /** What became of a trigger. */
 export type TriggerOutcome =
@@ -564,7 +602,7 @@ export type FilterQueryVariables = Exact<{
 }>;
 
 
-export type FilterQuery = { filter: { __typename: 'Filter', id: string, name: string, inWords: string, savedAt: string, definition: { name: string, collection: string, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }> } } | null };
+export type FilterQuery = { filter: { __typename: 'Filter', id: string, name: string, inWords: string, savedAt: string, definition: { name: string, collection: string, decimalMark: DecimalMark | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }>, whereAny: Array<{ field: string, op: Operator, value: unknown }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> } | null }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> } | null };
 
 export type FiltersQueryVariables = Exact<{
   first?: number | null | undefined;
@@ -572,14 +610,19 @@ export type FiltersQueryVariables = Exact<{
 }>;
 
 
-export type FiltersQuery = { filters: { nodes: Array<{ __typename: 'Filter', id: string, name: string, inWords: string, savedAt: string, definition: { name: string, collection: string, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }> } }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+export type FiltersQuery = { filters: { nodes: Array<{ __typename: 'Filter', id: string, name: string, inWords: string, savedAt: string, definition: { name: string, collection: string, decimalMark: DecimalMark | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }>, whereAny: Array<{ field: string, op: Operator, value: unknown }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> } | null }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
 
 export type SnapshotQueryVariables = Exact<{
   id: string;
+  withSummary?: boolean;
+  of?: SummaryInput | null | undefined;
 }>;
 
 
-export type SnapshotQuery = { snapshot: { __typename: 'Snapshot', id: string, takenAt: string, dataChangedAt: string, count: number, records: { totalCount: number, nodes: Array<{ key: string, time: string, data: unknown }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, filter: { id: string, name: string }, definition: { name: string, collection: string, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }> }, window: { anchor: string, from: string, to: string, timeZone: string }, previous: { id: string } | null } | null };
+export type SnapshotQuery = { snapshot: { __typename: 'Snapshot', id: string, takenAt: string, dataAt: string, dataChangedAt: string, count: number, summary?:
+      | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+      | { __typename: 'Summary', totals: Array<string | null>, definition: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> }, rows: Array<{ from: string | null, group: Array<unknown>, values: Array<string | null> }>, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }
+    , records: { totalCount: number, nodes: Array<{ key: string, time: string, data: unknown }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, filter: { id: string, name: string }, definition: { name: string, collection: string, decimalMark: DecimalMark | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }>, whereAny: Array<{ field: string, op: Operator, value: unknown }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> } | null }, window: { anchor: string, from: string, to: string, timeZone: string }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }>, previous: { id: string } | null } | null };
 
 export type PreviewWindowQueryVariables = Exact<{
   window: WindowInput;
@@ -595,12 +638,18 @@ export type PreviewWindowQuery = { previewWindow:
 export type RunFilterQueryVariables = Exact<{
   name: string;
   at?: string | null | undefined;
+  dataAt?: string | Date | null | undefined;
+  withSummary?: boolean;
+  of?: SummaryInput | null | undefined;
 }>;
 
 
 export type RunFilterQuery = { runFilter:
     | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
-    | { __typename: 'LiveRun', count: number, filter: { __typename: 'Filter', id: string, name: string, inWords: string, savedAt: string, definition: { name: string, collection: string, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }> } }, window: { anchor: string, from: string, to: string, timeZone: string }, records: { totalCount: number, nodes: Array<{ key: string, time: string, data: unknown }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } }
+    | { __typename: 'LiveRun', count: number, filter: { __typename: 'Filter', id: string, name: string, inWords: string, savedAt: string, definition: { name: string, collection: string, decimalMark: DecimalMark | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }>, whereAny: Array<{ field: string, op: Operator, value: unknown }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> } | null }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }, window: { anchor: string, from: string, to: string, timeZone: string }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }>, summary?:
+        | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+        | { __typename: 'Summary', totals: Array<string | null>, definition: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> }, rows: Array<{ from: string | null, group: Array<unknown>, values: Array<string | null> }>, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }
+      , records: { totalCount: number, nodes: Array<{ key: string, time: string, data: unknown }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } }
    };
 
 export type SaveFilterMutationVariables = Exact<{
@@ -609,7 +658,7 @@ export type SaveFilterMutationVariables = Exact<{
 
 
 export type SaveFilterMutation = { saveFilter:
-    | { __typename: 'Filter', id: string, name: string, inWords: string, savedAt: string, definition: { name: string, collection: string, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }> } }
+    | { __typename: 'Filter', id: string, name: string, inWords: string, savedAt: string, definition: { name: string, collection: string, decimalMark: DecimalMark | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }>, whereAny: Array<{ field: string, op: Operator, value: unknown }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> } | null }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }
     | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
    };
 
@@ -626,12 +675,13 @@ export type DeleteFilterMutation = { deleteFilter:
 export type TakeSnapshotMutationVariables = Exact<{
   filter: string;
   at?: string | null | undefined;
+  dataAt?: string | Date | null | undefined;
 }>;
 
 
 export type TakeSnapshotMutation = { takeSnapshot:
     | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
-    | { __typename: 'Snapshot', id: string, takenAt: string, dataChangedAt: string, count: number, filter: { id: string, name: string }, definition: { name: string, collection: string, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }> }, window: { anchor: string, from: string, to: string, timeZone: string }, previous: { id: string } | null }
+    | { __typename: 'Snapshot', id: string, takenAt: string, dataAt: string, dataChangedAt: string, count: number, filter: { id: string, name: string }, definition: { name: string, collection: string, decimalMark: DecimalMark | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }>, whereAny: Array<{ field: string, op: Operator, value: unknown }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> } | null }, window: { anchor: string, from: string, to: string, timeZone: string }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }>, previous: { id: string } | null }
    };
 
 export type DeleteSnapshotMutationVariables = Exact<{
@@ -658,7 +708,11 @@ export type WindowFragment = { anchor: string, from: string, to: string, timeZon
 
 export type WindowDefinitionFragment = { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number };
 
-export type FilterDefinitionFragment = { name: string, collection: string, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }> };
+export type SummaryDefinitionFragment = { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> };
+
+export type SummaryFragment = { __typename: 'Summary', totals: Array<string | null>, definition: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> }, rows: Array<{ from: string | null, group: Array<unknown>, values: Array<string | null> }>, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> };
+
+export type FilterDefinitionFragment = { name: string, collection: string, decimalMark: DecimalMark | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }>, whereAny: Array<{ field: string, op: Operator, value: unknown }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> } | null };
 
 export type ScheduleDefinitionFragment = { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null };
 
@@ -678,11 +732,11 @@ export type RecordPageFragment = { totalCount: number, nodes: Array<{ key: strin
 
 export type RecordChangesFragment = { __typename: 'RecordChanges', added: number, changed: number, unchanged: number, deleted: number };
 
-export type CollectionFragment = { __typename: 'Collection', id: string, name: string, count: number, changedAt: string };
+export type CollectionFragment = { __typename: 'Collection', id: string, name: string, count: number, changedAt: string, fields: Array<string>, keepHistory: string | null };
 
-export type FilterFragment = { __typename: 'Filter', id: string, name: string, inWords: string, savedAt: string, definition: { name: string, collection: string, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }> } };
+export type FilterFragment = { __typename: 'Filter', id: string, name: string, inWords: string, savedAt: string, definition: { name: string, collection: string, decimalMark: DecimalMark | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }>, whereAny: Array<{ field: string, op: Operator, value: unknown }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> } | null }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> };
 
-export type SnapshotFragment = { __typename: 'Snapshot', id: string, takenAt: string, dataChangedAt: string, count: number, filter: { id: string, name: string }, definition: { name: string, collection: string, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }> }, window: { anchor: string, from: string, to: string, timeZone: string }, previous: { id: string } | null };
+export type SnapshotFragment = { __typename: 'Snapshot', id: string, takenAt: string, dataAt: string, dataChangedAt: string, count: number, filter: { id: string, name: string }, definition: { name: string, collection: string, decimalMark: DecimalMark | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }>, whereAny: Array<{ field: string, op: Operator, value: unknown }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> } | null }, window: { anchor: string, from: string, to: string, timeZone: string }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }>, previous: { id: string } | null };
 
 export type RetentionReportFragment = { __typename: 'RetentionReport', id: string | null, cycles: number, retainedBytes: number, allowedBytes: number, withinAllowance: boolean, measure: RetentionMeasure, inWords: string, task: string | null, totalRuns: number | null, checkedAt: string | null, nodeVersion: string | null, bufferBytes: number | null, heapBytes: number | null, settlingBytes: number | null, retainers: Array<{ path: Array<string>, objects: number, bytes: number }> };
 
@@ -752,7 +806,7 @@ export type FilterSnapshotsQueryVariables = Exact<{
 }>;
 
 
-export type FilterSnapshotsQuery = { filter: { snapshots: { nodes: Array<{ __typename: 'Snapshot', id: string, takenAt: string, dataChangedAt: string, count: number, filter: { id: string, name: string }, definition: { name: string, collection: string, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }> }, window: { anchor: string, from: string, to: string, timeZone: string }, previous: { id: string } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
+export type FilterSnapshotsQuery = { filter: { snapshots: { nodes: Array<{ __typename: 'Snapshot', id: string, takenAt: string, dataAt: string, dataChangedAt: string, count: number, filter: { id: string, name: string }, definition: { name: string, collection: string, decimalMark: DecimalMark | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }>, whereAny: Array<{ field: string, op: Operator, value: unknown }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> } | null }, window: { anchor: string, from: string, to: string, timeZone: string }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }>, previous: { id: string } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
 
 export type SnapshotRecordsQueryVariables = Exact<{
   id: string;
@@ -766,6 +820,7 @@ export type SnapshotRecordsQuery = { snapshot: { records: { totalCount: number, 
 export type LiveRecordsQueryVariables = Exact<{
   name: string;
   at?: string | null | undefined;
+  dataAt?: string | Date | null | undefined;
   first?: number | null | undefined;
   after?: string | null | undefined;
 }>;
@@ -781,7 +836,7 @@ export type CollectionQueryVariables = Exact<{
 }>;
 
 
-export type CollectionQuery = { collection: { __typename: 'Collection', id: string, name: string, count: number, changedAt: string } | null };
+export type CollectionQuery = { collection: { __typename: 'Collection', id: string, name: string, count: number, changedAt: string, fields: Array<string>, keepHistory: string | null } | null };
 
 export type CollectionsQueryVariables = Exact<{
   first?: number | null | undefined;
@@ -789,7 +844,18 @@ export type CollectionsQueryVariables = Exact<{
 }>;
 
 
-export type CollectionsQuery = { collections: { nodes: Array<{ __typename: 'Collection', id: string, name: string, count: number, changedAt: string }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+export type CollectionsQuery = { collections: { nodes: Array<{ __typename: 'Collection', id: string, name: string, count: number, changedAt: string, fields: Array<string>, keepHistory: string | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type SaveCollectionMutationVariables = Exact<{
+  name: string;
+  keepHistory?: string | null | undefined;
+}>;
+
+
+export type SaveCollectionMutation = { saveCollection:
+    | { __typename: 'Collection', id: string, name: string, count: number, changedAt: string, fields: Array<string>, keepHistory: string | null }
+    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+   };
 
 export type SaveRecordsMutationVariables = Exact<{
   collection: string;
@@ -1065,6 +1131,56 @@ export const DeletionFragmentDoc = new TypedDocumentString(`
   id
 }
     `, {"fragmentName":"Deletion"}) as unknown as TypedDocumentString<DeletionFragment, unknown>;
+export const SummaryDefinitionFragmentDoc = new TypedDocumentString(`
+    fragment SummaryDefinition on SummaryDefinition {
+  measures {
+    op
+    field
+  }
+  groupBy
+  every
+}
+    `, {"fragmentName":"SummaryDefinition"}) as unknown as TypedDocumentString<SummaryDefinitionFragment, unknown>;
+export const WarningFragmentDoc = new TypedDocumentString(`
+    fragment Warning on Warning {
+  __typename
+  code
+  field
+  message
+  choices
+}
+    `, {"fragmentName":"Warning"}) as unknown as TypedDocumentString<WarningFragment, unknown>;
+export const SummaryFragmentDoc = new TypedDocumentString(`
+    fragment Summary on Summary {
+  __typename
+  definition {
+    ...SummaryDefinition
+  }
+  totals
+  rows {
+    from
+    group
+    values
+  }
+  warnings {
+    ...Warning
+  }
+}
+    fragment Warning on Warning {
+  __typename
+  code
+  field
+  message
+  choices
+}
+fragment SummaryDefinition on SummaryDefinition {
+  measures {
+    op
+    field
+  }
+  groupBy
+  every
+}`, {"fragmentName":"Summary"}) as unknown as TypedDocumentString<SummaryFragment, unknown>;
 export const WindowFragmentDoc = new TypedDocumentString(`
     fragment Window on Window {
   anchor
@@ -1213,15 +1329,6 @@ export const HeldFragmentDoc = new TypedDocumentString(`
   choices
 }
     `, {"fragmentName":"Held"}) as unknown as TypedDocumentString<HeldFragment, unknown>;
-export const WarningFragmentDoc = new TypedDocumentString(`
-    fragment Warning on Warning {
-  __typename
-  code
-  field
-  message
-  choices
-}
-    `, {"fragmentName":"Warning"}) as unknown as TypedDocumentString<WarningFragment, unknown>;
 export const ScheduleFragmentDoc = new TypedDocumentString(`
     fragment Schedule on Schedule {
   __typename
@@ -1584,6 +1691,8 @@ export const CollectionFragmentDoc = new TypedDocumentString(`
   name
   count
   changedAt
+  fields
+  keepHistory
 }
     `, {"fragmentName":"Collection"}) as unknown as TypedDocumentString<CollectionFragment, unknown>;
 export const FilterDefinitionFragmentDoc = new TypedDocumentString(`
@@ -1598,6 +1707,15 @@ export const FilterDefinitionFragmentDoc = new TypedDocumentString(`
     op
     value
   }
+  whereAny {
+    field
+    op
+    value
+  }
+  decimalMark
+  summary {
+    ...SummaryDefinition
+  }
 }
     fragment WindowDefinition on WindowDefinition {
   last
@@ -1608,6 +1726,14 @@ export const FilterDefinitionFragmentDoc = new TypedDocumentString(`
   timeZone
   weekStart
   fiscalYearStartMonth
+}
+fragment SummaryDefinition on SummaryDefinition {
+  measures {
+    op
+    field
+  }
+  groupBy
+  every
 }`, {"fragmentName":"FilterDefinition"}) as unknown as TypedDocumentString<FilterDefinitionFragment, unknown>;
 export const FilterFragmentDoc = new TypedDocumentString(`
     fragment Filter on Filter {
@@ -1619,8 +1745,18 @@ export const FilterFragmentDoc = new TypedDocumentString(`
   }
   inWords
   savedAt
+  warnings {
+    ...Warning
+  }
 }
-    fragment WindowDefinition on WindowDefinition {
+    fragment Warning on Warning {
+  __typename
+  code
+  field
+  message
+  choices
+}
+fragment WindowDefinition on WindowDefinition {
   last
   unit
   includeCurrent
@@ -1629,6 +1765,14 @@ export const FilterFragmentDoc = new TypedDocumentString(`
   timeZone
   weekStart
   fiscalYearStartMonth
+}
+fragment SummaryDefinition on SummaryDefinition {
+  measures {
+    op
+    field
+  }
+  groupBy
+  every
 }
 fragment FilterDefinition on FilterDefinition {
   name
@@ -1640,6 +1784,15 @@ fragment FilterDefinition on FilterDefinition {
     field
     op
     value
+  }
+  whereAny {
+    field
+    op
+    value
+  }
+  decimalMark
+  summary {
+    ...SummaryDefinition
   }
 }`, {"fragmentName":"Filter"}) as unknown as TypedDocumentString<FilterFragment, unknown>;
 export const SnapshotFragmentDoc = new TypedDocumentString(`
@@ -1657,13 +1810,24 @@ export const SnapshotFragmentDoc = new TypedDocumentString(`
     ...Window
   }
   takenAt
+  dataAt
   dataChangedAt
   count
+  warnings {
+    ...Warning
+  }
   previous {
     id
   }
 }
-    fragment Window on Window {
+    fragment Warning on Warning {
+  __typename
+  code
+  field
+  message
+  choices
+}
+fragment Window on Window {
   anchor
   from
   to
@@ -1679,6 +1843,14 @@ fragment WindowDefinition on WindowDefinition {
   weekStart
   fiscalYearStartMonth
 }
+fragment SummaryDefinition on SummaryDefinition {
+  measures {
+    op
+    field
+  }
+  groupBy
+  every
+}
 fragment FilterDefinition on FilterDefinition {
   name
   collection
@@ -1689,6 +1861,15 @@ fragment FilterDefinition on FilterDefinition {
     field
     op
     value
+  }
+  whereAny {
+    field
+    op
+    value
+  }
+  decimalMark
+  summary {
+    ...SummaryDefinition
   }
 }`, {"fragmentName":"Snapshot"}) as unknown as TypedDocumentString<SnapshotFragment, unknown>;
 export const RetentionReportFragmentDoc = new TypedDocumentString(`
@@ -2206,7 +2387,14 @@ export const FilterDocument = new TypedDocumentString(`
     ...Filter
   }
 }
-    fragment WindowDefinition on WindowDefinition {
+    fragment Warning on Warning {
+  __typename
+  code
+  field
+  message
+  choices
+}
+fragment WindowDefinition on WindowDefinition {
   last
   unit
   includeCurrent
@@ -2215,6 +2403,14 @@ export const FilterDocument = new TypedDocumentString(`
   timeZone
   weekStart
   fiscalYearStartMonth
+}
+fragment SummaryDefinition on SummaryDefinition {
+  measures {
+    op
+    field
+  }
+  groupBy
+  every
 }
 fragment FilterDefinition on FilterDefinition {
   name
@@ -2227,6 +2423,15 @@ fragment FilterDefinition on FilterDefinition {
     op
     value
   }
+  whereAny {
+    field
+    op
+    value
+  }
+  decimalMark
+  summary {
+    ...SummaryDefinition
+  }
 }
 fragment Filter on Filter {
   __typename
@@ -2237,6 +2442,9 @@ fragment Filter on Filter {
   }
   inWords
   savedAt
+  warnings {
+    ...Warning
+  }
 }`) as unknown as TypedDocumentString<FilterQuery, FilterQueryVariables>;
 export const FiltersDocument = new TypedDocumentString(`
     query Filters($first: Int, $after: String) {
@@ -2249,7 +2457,14 @@ export const FiltersDocument = new TypedDocumentString(`
     }
   }
 }
-    fragment PageInfo on PageInfo {
+    fragment Warning on Warning {
+  __typename
+  code
+  field
+  message
+  choices
+}
+fragment PageInfo on PageInfo {
   hasNextPage
   endCursor
 }
@@ -2263,6 +2478,14 @@ fragment WindowDefinition on WindowDefinition {
   weekStart
   fiscalYearStartMonth
 }
+fragment SummaryDefinition on SummaryDefinition {
+  measures {
+    op
+    field
+  }
+  groupBy
+  every
+}
 fragment FilterDefinition on FilterDefinition {
   name
   collection
@@ -2274,6 +2497,15 @@ fragment FilterDefinition on FilterDefinition {
     op
     value
   }
+  whereAny {
+    field
+    op
+    value
+  }
+  decimalMark
+  summary {
+    ...SummaryDefinition
+  }
 }
 fragment Filter on Filter {
   __typename
@@ -2284,17 +2516,40 @@ fragment Filter on Filter {
   }
   inWords
   savedAt
+  warnings {
+    ...Warning
+  }
 }`) as unknown as TypedDocumentString<FiltersQuery, FiltersQueryVariables>;
 export const SnapshotDocument = new TypedDocumentString(`
-    query Snapshot($id: ID!) {
+    query Snapshot($id: ID!, $withSummary: Boolean! = false, $of: SummaryInput) {
   snapshot(id: $id) {
     ...Snapshot
+    summary(of: $of) @include(if: $withSummary) {
+      __typename
+      ...Summary
+      ...Held
+    }
     records {
       ...RecordPage
     }
   }
 }
-    fragment PageInfo on PageInfo {
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment Warning on Warning {
+  __typename
+  code
+  field
+  message
+  choices
+}
+fragment PageInfo on PageInfo {
   hasNextPage
   endCursor
 }
@@ -2314,6 +2569,29 @@ fragment WindowDefinition on WindowDefinition {
   weekStart
   fiscalYearStartMonth
 }
+fragment SummaryDefinition on SummaryDefinition {
+  measures {
+    op
+    field
+  }
+  groupBy
+  every
+}
+fragment Summary on Summary {
+  __typename
+  definition {
+    ...SummaryDefinition
+  }
+  totals
+  rows {
+    from
+    group
+    values
+  }
+  warnings {
+    ...Warning
+  }
+}
 fragment FilterDefinition on FilterDefinition {
   name
   collection
@@ -2324,6 +2602,15 @@ fragment FilterDefinition on FilterDefinition {
     field
     op
     value
+  }
+  whereAny {
+    field
+    op
+    value
+  }
+  decimalMark
+  summary {
+    ...SummaryDefinition
   }
 }
 fragment DataRecord on DataRecord {
@@ -2354,8 +2641,12 @@ fragment Snapshot on Snapshot {
     ...Window
   }
   takenAt
+  dataAt
   dataChangedAt
   count
+  warnings {
+    ...Warning
+  }
   previous {
     id
   }
@@ -2383,8 +2674,8 @@ fragment Window on Window {
   timeZone
 }`) as unknown as TypedDocumentString<PreviewWindowQuery, PreviewWindowQueryVariables>;
 export const RunFilterDocument = new TypedDocumentString(`
-    query RunFilter($name: String!, $at: String) {
-  runFilter(name: $name, at: $at) {
+    query RunFilter($name: String!, $at: String, $dataAt: DateTime, $withSummary: Boolean! = false, $of: SummaryInput) {
+  runFilter(name: $name, at: $at, dataAt: $dataAt) {
     __typename
     ... on LiveRun {
       filter {
@@ -2394,6 +2685,14 @@ export const RunFilterDocument = new TypedDocumentString(`
         ...Window
       }
       count
+      warnings {
+        ...Warning
+      }
+      summary(of: $of) @include(if: $withSummary) {
+        __typename
+        ...Summary
+        ...Held
+      }
       records {
         ...RecordPage
       }
@@ -2405,6 +2704,13 @@ export const RunFilterDocument = new TypedDocumentString(`
   __typename
   held
   reason
+  field
+  message
+  choices
+}
+fragment Warning on Warning {
+  __typename
+  code
   field
   message
   choices
@@ -2429,6 +2735,29 @@ fragment WindowDefinition on WindowDefinition {
   weekStart
   fiscalYearStartMonth
 }
+fragment SummaryDefinition on SummaryDefinition {
+  measures {
+    op
+    field
+  }
+  groupBy
+  every
+}
+fragment Summary on Summary {
+  __typename
+  definition {
+    ...SummaryDefinition
+  }
+  totals
+  rows {
+    from
+    group
+    values
+  }
+  warnings {
+    ...Warning
+  }
+}
 fragment FilterDefinition on FilterDefinition {
   name
   collection
@@ -2439,6 +2768,15 @@ fragment FilterDefinition on FilterDefinition {
     field
     op
     value
+  }
+  whereAny {
+    field
+    op
+    value
+  }
+  decimalMark
+  summary {
+    ...SummaryDefinition
   }
 }
 fragment DataRecord on DataRecord {
@@ -2464,6 +2802,9 @@ fragment Filter on Filter {
   }
   inWords
   savedAt
+  warnings {
+    ...Warning
+  }
 }`) as unknown as TypedDocumentString<RunFilterQuery, RunFilterQueryVariables>;
 export const SaveFilterDocument = new TypedDocumentString(`
     mutation SaveFilter($input: FilterInput!) {
@@ -2481,6 +2822,13 @@ export const SaveFilterDocument = new TypedDocumentString(`
   message
   choices
 }
+fragment Warning on Warning {
+  __typename
+  code
+  field
+  message
+  choices
+}
 fragment WindowDefinition on WindowDefinition {
   last
   unit
@@ -2490,6 +2838,14 @@ fragment WindowDefinition on WindowDefinition {
   timeZone
   weekStart
   fiscalYearStartMonth
+}
+fragment SummaryDefinition on SummaryDefinition {
+  measures {
+    op
+    field
+  }
+  groupBy
+  every
 }
 fragment FilterDefinition on FilterDefinition {
   name
@@ -2502,6 +2858,15 @@ fragment FilterDefinition on FilterDefinition {
     op
     value
   }
+  whereAny {
+    field
+    op
+    value
+  }
+  decimalMark
+  summary {
+    ...SummaryDefinition
+  }
 }
 fragment Filter on Filter {
   __typename
@@ -2512,6 +2877,9 @@ fragment Filter on Filter {
   }
   inWords
   savedAt
+  warnings {
+    ...Warning
+  }
 }`) as unknown as TypedDocumentString<SaveFilterMutation, SaveFilterMutationVariables>;
 export const DeleteFilterDocument = new TypedDocumentString(`
     mutation DeleteFilter($name: String!) {
@@ -2534,8 +2902,8 @@ fragment Deletion on Deletion {
   id
 }`) as unknown as TypedDocumentString<DeleteFilterMutation, DeleteFilterMutationVariables>;
 export const TakeSnapshotDocument = new TypedDocumentString(`
-    mutation TakeSnapshot($filter: String!, $at: String) {
-  takeSnapshot(filter: $filter, at: $at) {
+    mutation TakeSnapshot($filter: String!, $at: String, $dataAt: DateTime) {
+  takeSnapshot(filter: $filter, at: $at, dataAt: $dataAt) {
     __typename
     ...Snapshot
     ...Held
@@ -2545,6 +2913,13 @@ export const TakeSnapshotDocument = new TypedDocumentString(`
   __typename
   held
   reason
+  field
+  message
+  choices
+}
+fragment Warning on Warning {
+  __typename
+  code
   field
   message
   choices
@@ -2565,6 +2940,14 @@ fragment WindowDefinition on WindowDefinition {
   weekStart
   fiscalYearStartMonth
 }
+fragment SummaryDefinition on SummaryDefinition {
+  measures {
+    op
+    field
+  }
+  groupBy
+  every
+}
 fragment FilterDefinition on FilterDefinition {
   name
   collection
@@ -2575,6 +2958,15 @@ fragment FilterDefinition on FilterDefinition {
     field
     op
     value
+  }
+  whereAny {
+    field
+    op
+    value
+  }
+  decimalMark
+  summary {
+    ...SummaryDefinition
   }
 }
 fragment Snapshot on Snapshot {
@@ -2591,8 +2983,12 @@ fragment Snapshot on Snapshot {
     ...Window
   }
   takenAt
+  dataAt
   dataChangedAt
   count
+  warnings {
+    ...Warning
+  }
   previous {
     id
   }
@@ -2786,7 +3182,14 @@ export const FilterSnapshotsDocument = new TypedDocumentString(`
     }
   }
 }
-    fragment PageInfo on PageInfo {
+    fragment Warning on Warning {
+  __typename
+  code
+  field
+  message
+  choices
+}
+fragment PageInfo on PageInfo {
   hasNextPage
   endCursor
 }
@@ -2806,6 +3209,14 @@ fragment WindowDefinition on WindowDefinition {
   weekStart
   fiscalYearStartMonth
 }
+fragment SummaryDefinition on SummaryDefinition {
+  measures {
+    op
+    field
+  }
+  groupBy
+  every
+}
 fragment FilterDefinition on FilterDefinition {
   name
   collection
@@ -2816,6 +3227,15 @@ fragment FilterDefinition on FilterDefinition {
     field
     op
     value
+  }
+  whereAny {
+    field
+    op
+    value
+  }
+  decimalMark
+  summary {
+    ...SummaryDefinition
   }
 }
 fragment Snapshot on Snapshot {
@@ -2832,8 +3252,12 @@ fragment Snapshot on Snapshot {
     ...Window
   }
   takenAt
+  dataAt
   dataChangedAt
   count
+  warnings {
+    ...Warning
+  }
   previous {
     id
   }
@@ -2865,8 +3289,8 @@ fragment RecordPage on DataRecordConnection {
   totalCount
 }`) as unknown as TypedDocumentString<SnapshotRecordsQuery, SnapshotRecordsQueryVariables>;
 export const LiveRecordsDocument = new TypedDocumentString(`
-    query LiveRecords($name: String!, $at: String, $first: Int, $after: String) {
-  runFilter(name: $name, at: $at) {
+    query LiveRecords($name: String!, $at: String, $dataAt: DateTime, $first: Int, $after: String) {
+  runFilter(name: $name, at: $at, dataAt: $dataAt) {
     __typename
     ... on LiveRun {
       records(first: $first, after: $after) {
@@ -2914,6 +3338,8 @@ export const CollectionDocument = new TypedDocumentString(`
   name
   count
   changedAt
+  fields
+  keepHistory
 }`) as unknown as TypedDocumentString<CollectionQuery, CollectionQueryVariables>;
 export const CollectionsDocument = new TypedDocumentString(`
     query Collections($first: Int, $after: String) {
@@ -2936,7 +3362,34 @@ fragment Collection on Collection {
   name
   count
   changedAt
+  fields
+  keepHistory
 }`) as unknown as TypedDocumentString<CollectionsQuery, CollectionsQueryVariables>;
+export const SaveCollectionDocument = new TypedDocumentString(`
+    mutation SaveCollection($name: String!, $keepHistory: String) {
+  saveCollection(name: $name, keepHistory: $keepHistory) {
+    __typename
+    ...Collection
+    ...Held
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment Collection on Collection {
+  __typename
+  id
+  name
+  count
+  changedAt
+  fields
+  keepHistory
+}`) as unknown as TypedDocumentString<SaveCollectionMutation, SaveCollectionMutationVariables>;
 export const SaveRecordsDocument = new TypedDocumentString(`
     mutation SaveRecords($collection: String!, $records: [RecordInput!]!) {
   saveRecords(collection: $collection, records: $records) {

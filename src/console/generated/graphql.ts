@@ -41,6 +41,11 @@ export type CronDialect =
   | 'TEMPORAL'
   | 'UNIX';
 
+/** POINT reads 1,200 as twelve hundred, and COMMA reads 1.200 so. */
+export type DecimalMark =
+  | 'COMMA'
+  | 'POINT';
+
 /** How an event came to be. */
 export type EventOrigin =
   /** From `backfillSchedule`. */
@@ -76,6 +81,15 @@ export type HeldReason =
   | 'NOT_FOUND'
   | 'OUT_OF_RANGE'
   | 'TASK_FAILED';
+
+/** Exact in decimal. AVERAGE rounds half to even at six places. */
+export type MeasureOp =
+  | 'AVERAGE'
+  | 'COUNT'
+  | 'COUNT_DISTINCT'
+  | 'MAX'
+  | 'MIN'
+  | 'SUM';
 
 /** A record without the field fails every condition but `EXISTS: false`. */
 export type Operator =
@@ -190,7 +204,11 @@ export type WindowFragment = { anchor: string, from: string, to: string, timeZon
 
 export type WindowDefinitionFragment = { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number };
 
-export type FilterDefinitionFragment = { name: string, collection: string, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }> };
+export type SummaryDefinitionFragment = { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> };
+
+export type SummaryFragment = { __typename: 'Summary', totals: Array<string | null>, definition: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> }, rows: Array<{ from: string | null, group: Array<unknown>, values: Array<string | null> }>, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> };
+
+export type FilterDefinitionFragment = { name: string, collection: string, decimalMark: DecimalMark | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }>, whereAny: Array<{ field: string, op: Operator, value: unknown }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> } | null };
 
 export type ScheduleDefinitionFragment = { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, headers: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null };
 
@@ -210,11 +228,11 @@ export type RecordPageFragment = { totalCount: number, nodes: Array<{ key: strin
 
 export type RecordChangesFragment = { __typename: 'RecordChanges', added: number, changed: number, unchanged: number, deleted: number };
 
-export type CollectionFragment = { __typename: 'Collection', id: string, name: string, count: number, changedAt: string };
+export type CollectionFragment = { __typename: 'Collection', id: string, name: string, count: number, changedAt: string, fields: Array<string>, keepHistory: string | null };
 
-export type FilterFragment = { __typename: 'Filter', id: string, name: string, inWords: string, savedAt: string, definition: { name: string, collection: string, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }> } };
+export type FilterFragment = { __typename: 'Filter', id: string, name: string, inWords: string, savedAt: string, definition: { name: string, collection: string, decimalMark: DecimalMark | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }>, whereAny: Array<{ field: string, op: Operator, value: unknown }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> } | null }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> };
 
-export type SnapshotFragment = { __typename: 'Snapshot', id: string, takenAt: string, dataChangedAt: string, count: number, filter: { id: string, name: string }, definition: { name: string, collection: string, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }> }, window: { anchor: string, from: string, to: string, timeZone: string }, previous: { id: string } | null };
+export type SnapshotFragment = { __typename: 'Snapshot', id: string, takenAt: string, dataAt: string, dataChangedAt: string, count: number, filter: { id: string, name: string }, definition: { name: string, collection: string, decimalMark: DecimalMark | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }>, whereAny: Array<{ field: string, op: Operator, value: unknown }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> } | null }, window: { anchor: string, from: string, to: string, timeZone: string }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }>, previous: { id: string } | null };
 
 export type RetentionReportFragment = { __typename: 'RetentionReport', id: string | null, cycles: number, retainedBytes: number, allowedBytes: number, withinAllowance: boolean, measure: RetentionMeasure, inWords: string, task: string | null, totalRuns: number | null, checkedAt: string | null, nodeVersion: string | null, bufferBytes: number | null, heapBytes: number | null, settlingBytes: number | null, retainers: Array<{ path: Array<string>, objects: number, bytes: number }> };
 
@@ -274,14 +292,14 @@ export type FilterPageQueryVariables = Exact<{
 }>;
 
 
-export type FilterPageQuery = { filter: { __typename: 'Filter', id: string, name: string, inWords: string, savedAt: string, snapshots: { nodes: Array<{ id: string }> }, definition: { name: string, collection: string, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }> } } | null };
+export type FilterPageQuery = { filter: { __typename: 'Filter', id: string, name: string, inWords: string, savedAt: string, snapshots: { nodes: Array<{ id: string }> }, definition: { name: string, collection: string, decimalMark: DecimalMark | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }>, whereAny: Array<{ field: string, op: Operator, value: unknown }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> } | null }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> } | null };
 
 export type SnapshotSummaryQueryVariables = Exact<{
   id: string;
 }>;
 
 
-export type SnapshotSummaryQuery = { snapshot: { __typename: 'Snapshot', id: string, takenAt: string, dataChangedAt: string, count: number, filter: { id: string, name: string }, definition: { name: string, collection: string, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }> }, window: { anchor: string, from: string, to: string, timeZone: string }, previous: { id: string } | null } | null };
+export type SnapshotSummaryQuery = { snapshot: { __typename: 'Snapshot', id: string, takenAt: string, dataAt: string, dataChangedAt: string, count: number, filter: { id: string, name: string }, definition: { name: string, collection: string, decimalMark: DecimalMark | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }>, whereAny: Array<{ field: string, op: Operator, value: unknown }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> } | null }, window: { anchor: string, from: string, to: string, timeZone: string }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }>, previous: { id: string } | null } | null };
 
 export type SnapshotListQueryVariables = Exact<{
   name: string;
@@ -290,7 +308,7 @@ export type SnapshotListQueryVariables = Exact<{
 }>;
 
 
-export type SnapshotListQuery = { filter: { snapshots: { nodes: Array<{ __typename: 'Snapshot', id: string, takenAt: string, dataChangedAt: string, count: number, filter: { id: string, name: string }, definition: { name: string, collection: string, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }> }, window: { anchor: string, from: string, to: string, timeZone: string }, previous: { id: string } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
+export type SnapshotListQuery = { filter: { snapshots: { nodes: Array<{ __typename: 'Snapshot', id: string, takenAt: string, dataAt: string, dataChangedAt: string, count: number, filter: { id: string, name: string }, definition: { name: string, collection: string, decimalMark: DecimalMark | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }>, whereAny: Array<{ field: string, op: Operator, value: unknown }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> } | null }, window: { anchor: string, from: string, to: string, timeZone: string }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }>, previous: { id: string } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
 
 export type LivePageQueryVariables = Exact<{
   name: string;
@@ -388,6 +406,56 @@ export const DeletionFragmentDoc = new TypedDocumentString(`
   id
 }
     `, {"fragmentName":"Deletion"}) as unknown as TypedDocumentString<DeletionFragment, unknown>;
+export const SummaryDefinitionFragmentDoc = new TypedDocumentString(`
+    fragment SummaryDefinition on SummaryDefinition {
+  measures {
+    op
+    field
+  }
+  groupBy
+  every
+}
+    `, {"fragmentName":"SummaryDefinition"}) as unknown as TypedDocumentString<SummaryDefinitionFragment, unknown>;
+export const WarningFragmentDoc = new TypedDocumentString(`
+    fragment Warning on Warning {
+  __typename
+  code
+  field
+  message
+  choices
+}
+    `, {"fragmentName":"Warning"}) as unknown as TypedDocumentString<WarningFragment, unknown>;
+export const SummaryFragmentDoc = new TypedDocumentString(`
+    fragment Summary on Summary {
+  __typename
+  definition {
+    ...SummaryDefinition
+  }
+  totals
+  rows {
+    from
+    group
+    values
+  }
+  warnings {
+    ...Warning
+  }
+}
+    fragment Warning on Warning {
+  __typename
+  code
+  field
+  message
+  choices
+}
+fragment SummaryDefinition on SummaryDefinition {
+  measures {
+    op
+    field
+  }
+  groupBy
+  every
+}`, {"fragmentName":"Summary"}) as unknown as TypedDocumentString<SummaryFragment, unknown>;
 export const WindowFragmentDoc = new TypedDocumentString(`
     fragment Window on Window {
   anchor
@@ -536,15 +604,6 @@ export const HeldFragmentDoc = new TypedDocumentString(`
   choices
 }
     `, {"fragmentName":"Held"}) as unknown as TypedDocumentString<HeldFragment, unknown>;
-export const WarningFragmentDoc = new TypedDocumentString(`
-    fragment Warning on Warning {
-  __typename
-  code
-  field
-  message
-  choices
-}
-    `, {"fragmentName":"Warning"}) as unknown as TypedDocumentString<WarningFragment, unknown>;
 export const ScheduleFragmentDoc = new TypedDocumentString(`
     fragment Schedule on Schedule {
   __typename
@@ -881,6 +940,8 @@ export const CollectionFragmentDoc = new TypedDocumentString(`
   name
   count
   changedAt
+  fields
+  keepHistory
 }
     `, {"fragmentName":"Collection"}) as unknown as TypedDocumentString<CollectionFragment, unknown>;
 export const FilterDefinitionFragmentDoc = new TypedDocumentString(`
@@ -895,6 +956,15 @@ export const FilterDefinitionFragmentDoc = new TypedDocumentString(`
     op
     value
   }
+  whereAny {
+    field
+    op
+    value
+  }
+  decimalMark
+  summary {
+    ...SummaryDefinition
+  }
 }
     fragment WindowDefinition on WindowDefinition {
   last
@@ -905,6 +975,14 @@ export const FilterDefinitionFragmentDoc = new TypedDocumentString(`
   timeZone
   weekStart
   fiscalYearStartMonth
+}
+fragment SummaryDefinition on SummaryDefinition {
+  measures {
+    op
+    field
+  }
+  groupBy
+  every
 }`, {"fragmentName":"FilterDefinition"}) as unknown as TypedDocumentString<FilterDefinitionFragment, unknown>;
 export const FilterFragmentDoc = new TypedDocumentString(`
     fragment Filter on Filter {
@@ -916,8 +994,18 @@ export const FilterFragmentDoc = new TypedDocumentString(`
   }
   inWords
   savedAt
+  warnings {
+    ...Warning
+  }
 }
-    fragment WindowDefinition on WindowDefinition {
+    fragment Warning on Warning {
+  __typename
+  code
+  field
+  message
+  choices
+}
+fragment WindowDefinition on WindowDefinition {
   last
   unit
   includeCurrent
@@ -926,6 +1014,14 @@ export const FilterFragmentDoc = new TypedDocumentString(`
   timeZone
   weekStart
   fiscalYearStartMonth
+}
+fragment SummaryDefinition on SummaryDefinition {
+  measures {
+    op
+    field
+  }
+  groupBy
+  every
 }
 fragment FilterDefinition on FilterDefinition {
   name
@@ -937,6 +1033,15 @@ fragment FilterDefinition on FilterDefinition {
     field
     op
     value
+  }
+  whereAny {
+    field
+    op
+    value
+  }
+  decimalMark
+  summary {
+    ...SummaryDefinition
   }
 }`, {"fragmentName":"Filter"}) as unknown as TypedDocumentString<FilterFragment, unknown>;
 export const SnapshotFragmentDoc = new TypedDocumentString(`
@@ -954,13 +1059,24 @@ export const SnapshotFragmentDoc = new TypedDocumentString(`
     ...Window
   }
   takenAt
+  dataAt
   dataChangedAt
   count
+  warnings {
+    ...Warning
+  }
   previous {
     id
   }
 }
-    fragment Window on Window {
+    fragment Warning on Warning {
+  __typename
+  code
+  field
+  message
+  choices
+}
+fragment Window on Window {
   anchor
   from
   to
@@ -976,6 +1092,14 @@ fragment WindowDefinition on WindowDefinition {
   weekStart
   fiscalYearStartMonth
 }
+fragment SummaryDefinition on SummaryDefinition {
+  measures {
+    op
+    field
+  }
+  groupBy
+  every
+}
 fragment FilterDefinition on FilterDefinition {
   name
   collection
@@ -986,6 +1110,15 @@ fragment FilterDefinition on FilterDefinition {
     field
     op
     value
+  }
+  whereAny {
+    field
+    op
+    value
+  }
+  decimalMark
+  summary {
+    ...SummaryDefinition
   }
 }`, {"fragmentName":"Snapshot"}) as unknown as TypedDocumentString<SnapshotFragment, unknown>;
 export const RetentionReportFragmentDoc = new TypedDocumentString(`
@@ -1384,7 +1517,14 @@ export const FilterPageDocument = new TypedDocumentString(`
     }
   }
 }
-    fragment WindowDefinition on WindowDefinition {
+    fragment Warning on Warning {
+  __typename
+  code
+  field
+  message
+  choices
+}
+fragment WindowDefinition on WindowDefinition {
   last
   unit
   includeCurrent
@@ -1393,6 +1533,14 @@ export const FilterPageDocument = new TypedDocumentString(`
   timeZone
   weekStart
   fiscalYearStartMonth
+}
+fragment SummaryDefinition on SummaryDefinition {
+  measures {
+    op
+    field
+  }
+  groupBy
+  every
 }
 fragment FilterDefinition on FilterDefinition {
   name
@@ -1405,6 +1553,15 @@ fragment FilterDefinition on FilterDefinition {
     op
     value
   }
+  whereAny {
+    field
+    op
+    value
+  }
+  decimalMark
+  summary {
+    ...SummaryDefinition
+  }
 }
 fragment Filter on Filter {
   __typename
@@ -1415,6 +1572,9 @@ fragment Filter on Filter {
   }
   inWords
   savedAt
+  warnings {
+    ...Warning
+  }
 }`) as unknown as TypedDocumentString<FilterPageQuery, FilterPageQueryVariables>;
 export const SnapshotSummaryDocument = new TypedDocumentString(`
     query SnapshotSummary($id: ID!) {
@@ -1422,7 +1582,14 @@ export const SnapshotSummaryDocument = new TypedDocumentString(`
     ...Snapshot
   }
 }
-    fragment Window on Window {
+    fragment Warning on Warning {
+  __typename
+  code
+  field
+  message
+  choices
+}
+fragment Window on Window {
   anchor
   from
   to
@@ -1438,6 +1605,14 @@ fragment WindowDefinition on WindowDefinition {
   weekStart
   fiscalYearStartMonth
 }
+fragment SummaryDefinition on SummaryDefinition {
+  measures {
+    op
+    field
+  }
+  groupBy
+  every
+}
 fragment FilterDefinition on FilterDefinition {
   name
   collection
@@ -1448,6 +1623,15 @@ fragment FilterDefinition on FilterDefinition {
     field
     op
     value
+  }
+  whereAny {
+    field
+    op
+    value
+  }
+  decimalMark
+  summary {
+    ...SummaryDefinition
   }
 }
 fragment Snapshot on Snapshot {
@@ -1464,8 +1648,12 @@ fragment Snapshot on Snapshot {
     ...Window
   }
   takenAt
+  dataAt
   dataChangedAt
   count
+  warnings {
+    ...Warning
+  }
   previous {
     id
   }
@@ -1483,7 +1671,14 @@ export const SnapshotListDocument = new TypedDocumentString(`
     }
   }
 }
-    fragment PageInfo on PageInfo {
+    fragment Warning on Warning {
+  __typename
+  code
+  field
+  message
+  choices
+}
+fragment PageInfo on PageInfo {
   hasNextPage
   endCursor
 }
@@ -1503,6 +1698,14 @@ fragment WindowDefinition on WindowDefinition {
   weekStart
   fiscalYearStartMonth
 }
+fragment SummaryDefinition on SummaryDefinition {
+  measures {
+    op
+    field
+  }
+  groupBy
+  every
+}
 fragment FilterDefinition on FilterDefinition {
   name
   collection
@@ -1513,6 +1716,15 @@ fragment FilterDefinition on FilterDefinition {
     field
     op
     value
+  }
+  whereAny {
+    field
+    op
+    value
+  }
+  decimalMark
+  summary {
+    ...SummaryDefinition
   }
 }
 fragment Snapshot on Snapshot {
@@ -1529,8 +1741,12 @@ fragment Snapshot on Snapshot {
     ...Window
   }
   takenAt
+  dataAt
   dataChangedAt
   count
+  warnings {
+    ...Warning
+  }
   previous {
     id
   }

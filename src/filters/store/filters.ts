@@ -2,7 +2,7 @@ import { isAmong } from "../../db/batch.js";
 import type { Session } from "../../db/session.js";
 import { isStorable } from "../../base/limits.js";
 import type { PageRequest } from "../../base/page.js";
-import type { FilterDefinition } from "../definition.js";
+import { type FilterDefinition, definitionFromText } from "../definition.js";
 import type { FilterRow, Tables } from "../tables.js";
 
 export interface Filter {
@@ -10,32 +10,25 @@ export interface Filter {
   name: string;
   definition: FilterDefinition;
   savedAt: number;
-}
-
-/** A filter, and the state of its collection at the same moment. */
-export interface FilterState {
-  filter: Filter;
   collectionId: number;
-  revision: number;
-  writtenAt: number;
 }
 
 const rows = (session: Session) => session.on<Tables>().selectFrom("filters").selectAll("filters");
 
-function toFilter({ id, name, definition, saved_at }: FilterRow): Filter {
-  return { id, name, definition: JSON.parse(definition), savedAt: saved_at };
+function toFilter({ id, name, definition, saved_at, collection_id }: FilterRow): Filter {
+  return {
+    id,
+    name,
+    definition: definitionFromText(definition),
+    savedAt: saved_at,
+    collectionId: collection_id,
+  };
 }
 
-export async function findFilter(session: Session, name: string): Promise<FilterState | null> {
+export async function findFilter(session: Session, name: string): Promise<Filter | null> {
   if (!isStorable(name)) return null;
-  const row = await rows(session)
-    .innerJoin("collections", "collections.id", "filters.collection_id")
-    .select(["collections.revision", "collections.written_at"])
-    .where("filters.name", "=", name)
-    .executeTakeFirst();
-  if (!row) return null;
-  const { collection_id: collectionId, revision, written_at: writtenAt } = row;
-  return { filter: toFilter(row), collectionId, revision, writtenAt };
+  const row = await rows(session).where("name", "=", name).executeTakeFirst();
+  return row ? toFilter(row) : null;
 }
 
 export async function filtersById(session: Session, ids: string[]): Promise<(Filter | null)[]> {

@@ -2,28 +2,30 @@ import { sql } from "kysely";
 import { isAmong, selectEach } from "../../db/batch.js";
 import type { Session } from "../../db/session.js";
 import { isStorable } from "../../base/limits.js";
-import type { Window } from "../../time/windows/window.js";
+import type { Warning } from "../../base/warning.js";
 import type { Region } from "../../records/environment.js";
-import { matcherFor } from "../condition.js";
-import type { FilterDefinition } from "../definition.js";
+import { marksFromText } from "../../records/fields.js";
+import { definitionFromText } from "../definition.js";
+import { textMatcherFor } from "../matcher.js";
+import type { FilterResult } from "../result.js";
 import type { SnapshotRow, Tables } from "../tables.js";
-import type { View } from "../../records/read/view.js";
 
-export interface Snapshot extends View {
+export interface Snapshot extends FilterResult {
   id: string;
   filterId: string;
   serial: number;
-  definition: FilterDefinition;
-  window: Window;
   count: number;
   takenAt: number;
+  dataAt: number;
   dataChangedAt: number;
 }
 
 const rows = (session: Session) => session.on<Tables>().selectFrom("snapshots").selectAll();
 
 function toSnapshot(row: SnapshotRow): Snapshot {
-  const definition: FilterDefinition = JSON.parse(row.definition);
+  const definition = definitionFromText(row.definition);
+  const { decimalMark } = definition;
+  const reading = row.marks === null ? null : { decimalMark, marks: marksFromText(row.marks) };
   const { timeZone } = definition.window;
   return {
     id: row.id,
@@ -32,12 +34,18 @@ function toSnapshot(row: SnapshotRow): Snapshot {
     collectionId: row.collection_id,
     revision: row.revision,
     definition,
-    matches: matcherFor(definition.where),
+    reading,
+    matches: textMatcherFor(definition, reading),
     snapshotId: row.id,
     window: { anchor: row.anchor, from: row.window_from, to: row.window_to, timeZone },
     count: row.count,
     takenAt: row.taken_at,
+    dataAt: row.data_at ?? row.taken_at,
     dataChangedAt: row.data_changed_at,
+    tally: async () => ({
+      count: row.count,
+      warnings: JSON.parse(row.warnings ?? "[]") as Warning[],
+    }),
   };
 }
 

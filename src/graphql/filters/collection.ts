@@ -1,7 +1,7 @@
 import type { Collection } from "../../records/api.js";
 import { builder } from "../builder.js";
 import { connect, connectionType, pageArgs } from "../connection.js";
-import { DeletionResult } from "../held.js";
+import { DeletionResult, orHeld } from "../held.js";
 import { DataRecordConnection, connectView } from "./record.js";
 
 const CollectionType = builder.objectRef<Collection>("Collection").implement({
@@ -17,6 +17,18 @@ const CollectionType = builder.objectRef<Collection>("Collection").implement({
     writtenAt: t.expose("writtenAt", {
       type: "DateTime",
       description: "The last write, even one that found every record unchanged.",
+    }),
+    fields: t.stringList({
+      description:
+        "The dotted paths that its records have, as first seen, up to 1,000. `0` stands for any item of a list.",
+      resolve: async ({ collectionId }, _, context) => {
+        const { records } = context.services;
+        return (await context.load("fields", collectionId, (ids) => records.fieldsOf(ids))).names;
+      },
+    }),
+    keepHistory: t.exposeString("keepHistory", {
+      nullable: true,
+      description: "How far back `dataAt` can read it, from the moment this was set.",
     }),
     records: t.field({
       type: DataRecordConnection,
@@ -51,6 +63,24 @@ builder.queryFields((t) => ({
       }),
   }),
 }));
+
+const CollectionResult = orHeld("CollectionResult", CollectionType);
+
+builder.mutationField("saveCollection", (t) =>
+  t.field({
+    type: CollectionResult,
+    description: "Sets how long it keeps its history, and creates it if it is new.",
+    args: {
+      name: t.arg.string({ required: true }),
+      keepHistory: t.arg.string({
+        description:
+          "A duration such as `35d`. Null ends the history. Left out, it stays as it is.",
+      }),
+    },
+    resolve: (_, { name, keepHistory }, { services, caller }) =>
+      services.records.saveCollection(caller, name, keepHistory),
+  }),
+);
 
 builder.mutationField("deleteCollection", (t) =>
   t.field({

@@ -1,14 +1,29 @@
 import { type Condition, OPERATORS } from "../../filters/condition.js";
 import { type FilterDefinition, filterInWords } from "../../filters/definition.js";
 import type { Filter } from "../../filters/api.js";
+import { DECIMAL_MARKS } from "../../records/numbers.js";
 import { builder } from "../builder.js";
 import { connect, connectionType, pageArgs } from "../connection.js";
 import { DeletionResult, orHeld } from "../held.js";
 import { WindowDefinitionType, WindowInputType } from "../time/window.js";
+import { WarningType } from "../warning.js";
+import { SummaryDefinitionType, SummaryInputType } from "./summary.js";
+
+const MEANING = {
+  whereAny: "If there are any, a record must also meet one of them.",
+  decimalMark:
+    "Settles text with two readings, such as 1.200. Without it, the field's other values do.",
+  summary: "What its runs and snapshots add up, and what a scheduled report is handed.",
+};
 
 const OperatorType = builder.enumType("Operator", {
   description: "A record without the field fails every condition but `EXISTS: false`.",
   values: OPERATORS,
+});
+
+const DecimalMarkType = builder.enumType("DecimalMark", {
+  description: "POINT reads 1,200 as twelve hundred, and COMMA reads 1.200 so.",
+  values: DECIMAL_MARKS,
 });
 
 const ConditionInputType = builder.inputType("ConditionInput", {
@@ -29,6 +44,9 @@ const FilterInputType = builder.inputType("FilterInput", {
     collection: t.string({ required: true }),
     window: t.field({ type: WindowInputType, required: true }),
     where: t.field({ type: [ConditionInputType], description: "A record must meet all of them." }),
+    whereAny: t.field({ type: [ConditionInputType], description: MEANING.whereAny }),
+    decimalMark: t.field({ type: DecimalMarkType, description: MEANING.decimalMark }),
+    summary: t.field({ type: SummaryInputType, description: MEANING.summary }),
   }),
 });
 
@@ -50,6 +68,17 @@ export const FilterDefinitionType = builder
       collection: t.exposeString("collection"),
       window: t.expose("window", { type: WindowDefinitionType }),
       where: t.expose("where", { type: [ConditionType] }),
+      whereAny: t.expose("whereAny", { type: [ConditionType], description: MEANING.whereAny }),
+      decimalMark: t.expose("decimalMark", {
+        type: DecimalMarkType,
+        nullable: true,
+        description: MEANING.decimalMark,
+      }),
+      summary: t.expose("summary", {
+        type: SummaryDefinitionType,
+        nullable: true,
+        description: MEANING.summary,
+      }),
     }),
   });
 
@@ -60,6 +89,12 @@ export const FilterType = builder.objectRef<Filter>("Filter").implement({
     name: t.exposeString("name"),
     definition: t.expose("definition", { type: FilterDefinitionType }),
     inWords: t.string({ resolve: ({ definition }) => filterInWords(definition) }),
+    warnings: t.field({
+      type: [WarningType],
+      description: "Against its collection as it is now, such as a field that no record has.",
+      resolve: (filter, _, context) =>
+        context.load("filterWarnings", filter, (all) => context.services.filters.warningsOf(all)),
+    }),
     savedAt: t.expose("savedAt", {
       type: "DateTime",
       description: "When its definition last changed.",

@@ -1,20 +1,17 @@
 import type { LiveRun } from "../../filters/api.js";
 import { builder } from "../builder.js";
 import { pageArgs } from "../connection.js";
-import type { Context } from "../context.js";
 import { orHeld } from "../held.js";
 import { WindowType } from "../time/window.js";
+import { WarningType } from "../warning.js";
 import { DiffResult, diffOf } from "./diff.js";
 import { FilterType } from "./filter.js";
 import { DataRecordConnection, type Source, connectView } from "./record.js";
 import { loadSnapshot } from "./snapshot.js";
+import { SUMMARY_MEANING, SummaryInputType, SummaryResult } from "./summary.js";
 
-/** `count` and `records.totalCount` share one pass over the window. */
-function countOf(context: Context, run: LiveRun): Promise<number> {
-  const { reader } = context.services.records;
-  return context.load("runCount", run, (runs) =>
-    Promise.all(runs.map((each) => reader.count(each))),
-  );
+async function countOf(run: LiveRun): Promise<number> {
+  return (await run.tally()).count;
 }
 
 function sourceOf(run: LiveRun): Source {
@@ -26,14 +23,26 @@ const LiveRunType = builder.objectRef<LiveRun>("LiveRun").implement({
   fields: (t) => ({
     filter: t.expose("filter", { type: FilterType }),
     window: t.expose("window", { type: WindowType }),
-    count: t.field({ type: "SafeInt", resolve: (run, _, context) => countOf(context, run) }),
+    count: t.field({ type: "SafeInt", resolve: countOf }),
+    summary: t.field({
+      type: SummaryResult,
+      description: SUMMARY_MEANING,
+      args: { of: t.arg({ type: SummaryInputType }) },
+      resolve: (result, { of }, { services, work }) =>
+        work(() => services.filters.summary(result, of)),
+    }),
+    warnings: t.field({
+      type: [WarningType],
+      description: "About its conditions, and the values that they met in the window.",
+      resolve: async (run) => (await run.tally()).warnings,
+    }),
     records: t.field({
       type: DataRecordConnection,
       description:
         'By time, then key. A cursor carries the window, so later pages of `at: "now"` stay in it.',
       args: pageArgs(t),
       resolve: (run, args, context) =>
-        connectView(context, args, sourceOf(run), () => countOf(context, run)),
+        connectView(context, args, sourceOf(run), () => countOf(run)),
     }),
     diff: t.field({
       type: DiffResult,
@@ -54,8 +63,13 @@ builder.queryField("runFilter", (t) =>
     args: {
       name: t.arg.string({ required: true }),
       at: t.arg.string({ description: "`now` or an instant. Held when missing." }),
+      dataAt: t.arg({
+        type: "DateTime",
+        description:
+          "Reads the records as they were then. It needs the collection's `keepHistory`.",
+      }),
     },
-    resolve: (_, { name, at }, { services, caller }) =>
-      services.filters.runFilter(caller, name, at),
+    resolve: (_, { name, ...times }, { services, caller }) =>
+      services.filters.runFilter(caller, name, times),
   }),
 );

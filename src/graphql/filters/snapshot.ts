@@ -5,9 +5,11 @@ import { connect, connectionType, pageArgs } from "../connection.js";
 import type { Context } from "../context.js";
 import { DeletionResult, orHeld } from "../held.js";
 import { WindowType } from "../time/window.js";
+import { WarningType } from "../warning.js";
 import { DiffResult, diffOf } from "./diff.js";
 import { FilterDefinitionType, FilterType } from "./filter.js";
 import { DataRecordConnection, type Source, connectView } from "./record.js";
+import { SUMMARY_MEANING, SummaryInputType, SummaryResult } from "./summary.js";
 
 export function loadSnapshot(context: Context, id: string): Promise<Snapshot | null> {
   return context.load("snapshot", id, (ids) =>
@@ -54,12 +56,29 @@ SnapshotType.implement({
     }),
     window: t.expose("window", { type: WindowType }),
     takenAt: t.expose("takenAt", { type: "DateTime" }),
+    dataAt: t.expose("dataAt", {
+      type: "DateTime",
+      description:
+        "The moment whose records it has: `takenAt`, unless an earlier one was asked for.",
+    }),
     dataChangedAt: t.expose("dataChangedAt", {
       type: "DateTime",
       description:
         "The collection's last write before it was taken: tells a quiet week from a feed that stopped.",
     }),
     count: t.expose("count", { type: "SafeInt" }),
+    summary: t.field({
+      type: SummaryResult,
+      description: SUMMARY_MEANING,
+      args: { of: t.arg({ type: SummaryInputType }) },
+      resolve: (result, { of }, { services, work }) =>
+        work(() => services.filters.summary(result, of)),
+    }),
+    warnings: t.field({
+      type: [WarningType],
+      description: "Those of the run that it froze.",
+      resolve: async (snapshot) => (await snapshot.tally()).warnings,
+    }),
     records: t.field({
       type: DataRecordConnection,
       description: "By time, then key.",
@@ -119,14 +138,18 @@ builder.queryField("snapshot", (t) =>
 builder.mutationFields((t) => ({
   takeSnapshot: t.field({
     type: SnapshotResult,
-    description:
-      "Freezes the filter's result. `at` moves the window; the records are those of now.",
+    description: "Freezes the filter's result. `at` moves the window, and `dataAt` the records.",
     args: {
       filter: t.arg.string({ required: true }),
       at: t.arg.string({ description: "`now` or an instant. Held when missing." }),
+      dataAt: t.arg({
+        type: "DateTime",
+        description:
+          "Reads the records as they were then. It needs the collection's `keepHistory`.",
+      }),
     },
-    resolve: (_, { filter, at }, { services, caller }) =>
-      services.filters.takeSnapshot(caller, filter, at),
+    resolve: (_, { filter, ...times }, { services, caller }) =>
+      services.filters.takeSnapshot(caller, filter, times),
   }),
   deleteSnapshot: t.field({
     type: DeletionResult,

@@ -5,7 +5,7 @@ import { type Window, defineWindow, readAnchor, resolveWindow } from "../../time
 import { builder } from "../builder.js";
 import { orHeld } from "../held.js";
 
-const WindowUnitType = builder.enumType("WindowUnit", {
+export const WindowUnitType = builder.enumType("WindowUnit", {
   description: "Minutes and hours are elapsed time. The others are steps on the zone's calendar.",
   values: WINDOW_UNITS,
 });

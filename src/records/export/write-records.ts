@@ -1,8 +1,8 @@
-import { stringify } from "csv-stringify/sync";
 import { type Held, outOfRange } from "../../base/held.js";
 import { type Json, grouped } from "../../base/limits.js";
 import type { DataRecord } from "../record.js";
-import { KEY_COLUMN, TIME_COLUMN, guard } from "./csv-cells.js";
+import { KEY_COLUMN, TIME_COLUMN } from "./csv-cells.js";
+import { BYTE_ORDER_MARK, cellOf, csvLines } from "./csv-lines.js";
 
 export type ExportFormat = "csv" | "json" | "jsonl";
 
@@ -11,8 +11,6 @@ export interface RecordSlices {
   slices(): AsyncIterable<DataRecord[]>;
 }
 
-/** Without it, Excel reads UTF-8 as the machine's own encoding. */
-const BYTE_ORDER_MARK = "\uFEFF";
 const SPREADSHEET_COLUMNS = 16_384;
 /** The column for data that is not an object. */
 const VALUE_COLUMN = "data";
@@ -65,7 +63,7 @@ async function columnsOf(records: RecordSlices): Promise<string[] | Held> {
 }
 
 async function* asCsv(records: RecordSlices, columns: string[]): AsyncGenerator<string> {
-  yield BYTE_ORDER_MARK + csvLines([[KEY_COLUMN, TIME_COLUMN, ...columns.map(guard)]]);
+  yield BYTE_ORDER_MARK + csvLines([[KEY_COLUMN, TIME_COLUMN, ...columns.map(cellOf)]]);
   for await (const slice of records.slices()) {
     yield csvLines(slice.map((record) => cellsOf(record, columns)));
   }
@@ -73,20 +71,12 @@ async function* asCsv(records: RecordSlices, columns: string[]): AsyncGenerator<
 
 function cellsOf({ key, time, data }: DataRecord, columns: string[]): string[] {
   const fields = fieldsOf(data);
-  const cells = [guard(key), time];
-  for (const name of columns) {
-    const value = Object.hasOwn(fields, name) ? (fields[name] ?? "") : "";
-    cells.push(guard(typeof value === "string" ? value : JSON.stringify(value)));
-  }
+  const cells = [cellOf(key), time];
+  for (const name of columns) cells.push(cellOf(Object.hasOwn(fields, name) ? fields[name] : null));
   return cells;
 }
 
 function fieldsOf(data: Json): Record<string, Json> {
   if (data === null) return {};
   return typeof data === "object" && !Array.isArray(data) ? data : { [VALUE_COLUMN]: data };
-}
-
-function csvLines(rows: string[][]): string {
-  // Some spreadsheets also split at semicolons and tabs, or trim what is not in quotes.
-  return stringify(rows, { record_delimiter: "\r\n", quoted_match: /[;\t\r\n]|^\s|\s$/ });
 }

@@ -29,7 +29,7 @@ const FEWEST_SLICE_ROWS = 8;
 const COUNTED_ROWS = 10_000;
 /** A record may have 256 KiB, so this many are at most a few slices' bytes. */
 const LARGE_RECORDS_AT_ONCE = 8;
-/** How long the conditions may take over one slice. */
+/** How long conditions or sums may take over one slice. */
 const MATCHING_MS = 20;
 
 type SliceRequest = IndexSlice & ReadRequest;
@@ -70,12 +70,30 @@ export class Reader {
     wanted = FIRST_SLICE_ROWS,
   ): AsyncGenerator<SortedRecord[]> {
     const [instants, dates] = rangesOf(view.window);
+    const keeps = ({ data }: SortedRecord): boolean => view.matches?.(data) ?? true;
+    const scanOf = (range: TimeRange): AsyncGenerator<SortedRecord[]> =>
+      this.scanRange(view, range, firstSlice(view, range, after, wanted), keeps);
     const release = this.keepVersions(view);
     try {
-      yield* mergeSlices(
-        [this.scanRange(view, instants, after, wanted), this.scanRange(view, dates, after, wanted)],
-        comparePositions,
-      );
+      yield* mergeSlices([scanOf(instants), scanOf(dates)], comparePositions);
+    } finally {
+      release();
+    }
+  }
+
+  /** Every record of the window, whatever the view matches: instants first, then plain dates. */
+  async forEachInWindow(
+    view: View,
+    visit: (record: SortedRecord) => void,
+    isDone = (): boolean => false,
+  ): Promise<void> {
+    const keepsNone = (record: SortedRecord): boolean => (visit(record), false);
+    const release = this.keepVersions(view);
+    try {
+      for (const range of rangesOf(view.window)) {
+        const slice = firstSlice(view, range, null, FIRST_SLICE_ROWS);
+        for await (const _ of this.scanRange(view, range, slice, keepsNone)) if (isDone()) return;
+      }
     } finally {
       release();
     }
@@ -111,14 +129,12 @@ export class Reader {
   private async *scanRange(
     view: View,
     range: TimeRange,
-    after: Position | null,
-    wanted: number,
+    first: SliceRequest,
+    keeps: (record: SortedRecord) => boolean,
   ): AsyncGenerator<SortedRecord[]> {
     const { dateOnly } = range;
     const { scan } = dateOnly ? this.dates : this.instants;
-    const { matches } = view;
-    let slice = firstSlice(view, range, after, wanted);
-    for (;;) {
+    for (let slice = first; ;) {
       const versions = await scan(slice);
       const records: SortedRecord[] = [];
       for (const { key, time, data } of versions) {
@@ -128,7 +144,7 @@ export class Reader {
       for await (const part of this.withLargeData(view, records)) {
         const startedAt = stopwatch();
         for (const { data } of part) bytes += data.length;
-        const matching = matches ? part.filter(({ data }) => matches(data)) : part;
+        const matching = part.filter(keeps);
         milliseconds += stopwatch() - startedAt;
         yield matching;
       }

@@ -1,4 +1,5 @@
 import { randomInt } from "node:crypto";
+import { isAmong } from "../../db/batch.js";
 import type { Session } from "../../db/session.js";
 import { isStorable } from "../../base/limits.js";
 import type { PageRequest } from "../../base/page.js";
@@ -13,6 +14,15 @@ export async function findCollection(
   if (!isStorable(name)) return null;
   const query = rows(session).where("name", "=", name).where("revision", ">", 0);
   return (await query.executeTakeFirst()) ?? null;
+}
+
+export function collectionsById(
+  session: Session,
+  ids: readonly number[],
+): Promise<CollectionRow[]> {
+  return rows(session)
+    .where(isAmong(session, "id", ids))
+    .execute();
 }
 
 export function listCollections(

@@ -114,6 +114,28 @@ export async function findVersions(
   });
 }
 
+type KeyedVersion = Pick<VersionRow, "key" | "born" | "died" | "serial"> & { bytes: number };
+
+/** The next versions of any revision, in the order of their keys. */
+export async function versionsByKey(
+  session: Session,
+  collectionId: number,
+  { key, born }: Pick<VersionRow, "key" | "born">,
+  limit: number,
+): Promise<KeyedVersion[]> {
+  const after = { collectionId, key, born };
+  const [found = []] = await selectEach<typeof after, KeyedVersion>(
+    session,
+    { collectionId: "bigint", key: "text", born: "bigint" },
+    [after],
+    (cells) => sql`select v.key, v.born, v.died, v.serial, octet_length(v.data) as bytes
+      from ${session.table("record_versions")} as v
+      where v.collection_id = ${cells.collectionId} and (v.key, v.born) > (${cells.key}, ${cells.born})
+      order by v.key, v.born limit ${limit}`,
+  );
+  return found;
+}
+
 /** Whether every version of each revision is still stored. */
 export async function areWhole(
   session: Session,

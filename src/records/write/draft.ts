@@ -2,8 +2,10 @@
 
 import type { Held } from "../../base/held.js";
 import type { Session } from "../../db/session.js";
+import { FieldCounts } from "../fields.js";
 import { type IncomingRecord, type RecordChanges, sameContent } from "../record.js";
-import { type FoundVersion, findVersions } from "../store/version-reads.js";
+import { SLICE_BYTES, SLICE_ROWS, rowWeight, slicesOf, yieldEventLoop } from "../slices.js";
+import { type FoundVersion, findVersions, versionsByKey } from "../store/version-reads.js";
 import type { Ending, NewVersion } from "../store/version-writes.js";
 import type { CollectionRow } from "../tables.js";
 import { type Batch, repeatedKey } from "./batches.js";
@@ -20,20 +22,40 @@ export class Draft {
   readonly changes: RecordChanges = { added: 0, changed: 0, unchanged: 0, deleted: 0 };
   private readonly revision: number;
   private lastSerial: number;
-  /** The versions found unchanged. Any other key of this write has a version of this revision. */
-  private readonly unchanged = new SerialSet();
+  private readonly fields: FieldCounts | null;
+  /** The stored versions whose keys this write has named. */
+  private readonly named = new SerialSet();
   /** In a collection that was empty, only a key that this write has seen can be stored. */
   private readonly seenKeys: KeySieve | null;
 
   constructor(private readonly base: CollectionRow) {
     this.revision = base.revision + 1;
     this.lastSerial = base.last_serial;
+    this.fields = FieldCounts.of(base);
     this.seenKeys = base.last_serial === 0 ? new KeySieve() : null;
   }
 
   /** The edits must be applied before the next call. */
   editsFor(session: Session, batch: Batch): Promise<Edit[] | Held> {
     return "save" in batch ? this.save(session, batch.save) : this.delete(session, batch.delete);
+  }
+
+  /** Batches that delete every record whose key this write has not named. */
+  async *deletionsOfTheRest(session: Session): AsyncGenerator<Batch, void> {
+    if (this.base.count === 0) return;
+    for (let after = { key: "", born: 0 }; ;) {
+      const versions = await versionsByKey(session, this.base.id, after, SLICE_ROWS);
+      const rest = versions.filter(
+        ({ born, died, serial }) =>
+          died === null && born < this.revision && !this.named.has(serial),
+      );
+      for (const slice of slicesOf(rest, SLICE_BYTES, ({ bytes }) => rowWeight(bytes)))
+        yield { delete: slice.map(({ key }) => key) };
+      const last = versions[SLICE_ROWS - 1];
+      if (!last) return;
+      after = last;
+      await yieldEventLoop();
+    }
   }
 
   /** What publishing changes in the collection's row. */
@@ -46,6 +68,7 @@ export class Draft {
       last_serial: this.lastSerial,
       changed_at: now,
       written_at: now,
+      ...this.fields?.toColumns(this.revision),
     };
   }
 
@@ -57,7 +80,7 @@ export class Draft {
       const { key, time, data } = record;
       const old = stored.get(key);
       if (old) {
-        const isRepeated = old.born === this.revision || !this.unchanged.add(old.serial);
+        const isRepeated = old.born === this.revision || !this.named.add(old.serial);
         if (isRepeated) return repeatedKey(record);
         const before = { key, time: old.time, dateOnly: old.date_only === 1, data: old.data };
         if (sameContent(before, record)) {
@@ -66,6 +89,7 @@ export class Draft {
         }
       }
       this.changes[old ? "changed" : "added"]++;
+      this.fields?.add(data);
       const adds = {
         collection_id: this.base.id,
         key,
@@ -87,7 +111,8 @@ export class Draft {
     return [...stored].map(([key, old]) => ({ ends: this.end(key, old), adds: null }));
   }
 
-  private end(key: string, { born }: FoundVersion): Ending {
+  private end(key: string, { born, data }: FoundVersion): Ending {
+    this.fields?.remove(data);
     return { collection_id: this.base.id, key, born, died: this.revision };
   }
 
@@ -115,12 +140,16 @@ const WORD_BITS = 30;
 class SerialSet {
   private readonly words = new Map<number, number>();
 
+  has(serial: number): boolean {
+    const word = this.words.get(Math.floor(serial / WORD_BITS)) ?? 0;
+    return (word & (1 << (serial % WORD_BITS))) !== 0;
+  }
+
   /** False if it was there already. */
   add(serial: number): boolean {
+    if (this.has(serial)) return false;
     const index = Math.floor(serial / WORD_BITS);
-    const bit = 1 << (serial % WORD_BITS);
-    const word = this.words.get(index) ?? 0;
-    this.words.set(index, word | bit);
-    return (word & bit) === 0;
+    this.words.set(index, (this.words.get(index) ?? 0) | (1 << (serial % WORD_BITS)));
+    return true;
   }
 }

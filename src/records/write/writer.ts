@@ -6,6 +6,7 @@ import type { Session } from "../../db/session.js";
 import { type Held, isHeld } from "../../base/held.js";
 import { messageOf } from "../../base/errors.js";
 import type { Environment } from "../environment.js";
+import { noteRevision } from "../history.js";
 import type { RecordChanges } from "../record.js";
 import { Pace, yieldEventLoop, yieldWriteLock } from "../slices.js";
 import { updateCollection } from "../store/collections.js";
@@ -22,19 +23,26 @@ export class Writer {
     private readonly locks: WriteLocks,
   ) {}
 
-  async write(target: Target, batches: Batches): Promise<RecordChanges | Held> {
+  /** With `replace`, the records that the batches do not name are deleted. */
+  async write(target: Target, batches: Batches, replace: boolean): Promise<RecordChanges | Held> {
     try {
       const { value: first } = await batches.next();
       if (isHeld(first)) return first;
       const { value: second } = await batches.next();
       if (isHeld(second)) return second;
-      if (!first || !second) return await this.writeAtOnce(target, first ?? { save: [] });
+      if (!second && !replace) return await this.writeAtOnce(target, first ?? { save: [] });
       const lease = await this.locks.withLock(target, (tx, row) =>
         Lease.take(this.environment, tx, row),
       );
       if (isHeld(lease)) return lease;
-      const all = startingWith([first, second], batches);
-      return await lease.keptDuring(() => this.writeOrUndo(lease, all));
+      const draft = new Draft(lease.collection);
+      const { read } = this.environment.db;
+      const all = async function* (): Batches {
+        yield* [first, second].filter((batch) => batch !== undefined);
+        yield* batches;
+        if (replace) yield* draft.deletionsOfTheRest(read);
+      };
+      return await lease.keptDuring(() => this.writeOrUndo(lease, draft, all()));
     } finally {
       await batches.return();
     }
@@ -50,10 +58,14 @@ export class Writer {
     });
   }
 
-  private async writeOrUndo(lease: Lease, batches: Batches): Promise<RecordChanges | Held> {
+  private async writeOrUndo(
+    lease: Lease,
+    draft: Draft,
+    batches: Batches,
+  ): Promise<RecordChanges | Held> {
     let result: RecordChanges | Held;
     try {
-      result = await this.writeInSlices(lease, batches);
+      result = await this.writeInSlices(lease, draft, batches);
     } catch (error) {
       await lease.undo().catch((cause: unknown) => {
         this.environment.log.warn(
@@ -67,9 +79,12 @@ export class Writer {
     return isHeld(result) ? ((await lease.undo()) ?? result) : result;
   }
 
-  private async writeInSlices(lease: Lease, batches: Batches): Promise<RecordChanges | Held> {
+  private async writeInSlices(
+    lease: Lease,
+    draft: Draft,
+    batches: Batches,
+  ): Promise<RecordChanges | Held> {
     const { db } = this.environment;
-    const draft = new Draft(lease.collection);
     const pace = new Pace(db.dialect);
     for await (const batch of batches) {
       if (isHeld(batch)) return batch;
@@ -94,11 +109,14 @@ export class Writer {
     draft: Draft,
   ): Promise<RecordChanges> {
     const { db, clock, timing } = this.environment;
-    const published = { ...draft.publication(clock.now()), ...NO_WRITER };
+    const now = clock.now();
+    const published = { ...draft.publication(now), ...NO_WRITER };
+    const row = { ...collection, ...published };
     const hasEnded = draft.changes.changed + draft.changes.deleted > 0;
-    const sweepAt = db.realClock.now() + timing.grace;
-    const sweep = hasEnded ? plannedSweep({ ...collection, ...published }, sweepAt) : {};
-    await updateCollection(tx, collection.id, { ...published, ...sweep });
+    const needsSweep = hasEnded || row.keep_history !== null;
+    const sweep = needsSweep ? plannedSweep(row, db.realClock.now() + timing.grace) : {};
+    await updateCollection(tx, row.id, { ...published, ...sweep });
+    await noteRevision(tx, row, now);
     return draft.changes;
   }
 }
@@ -112,9 +130,4 @@ async function applyEdits(tx: Session, edits: readonly Edit[]): Promise<void> {
     tx,
     edits.map(({ adds }) => adds).filter((adds) => adds !== null),
   );
-}
-
-async function* startingWith(first: Batch[], rest: Batches): Batches {
-  yield* first;
-  yield* rest;
 }

@@ -171,3 +171,11 @@ test("nested pages count towards the limit of a reply", async () => {
   );
   expect(errors[0].extensions.code).toBe("TOO_MANY_ROWS");
 });
+
+test("large records are read whole and in order among small ones", async () => {
+  const duly = await startDuly();
+  const records = numbered(60, (n) => ({ n, text: "é".repeat(n % 3 === 0 ? 1 : 3000) }));
+  await save(duly, records);
+  await saveFilter(duly, { where: [{ field: "n", op: "NE", value: 1 }] });
+  expect(await live(duly, march(10), 25)).toEqual(records.toSpliced(1, 1));
+});

@@ -144,7 +144,7 @@ const VALUES: [unknown, number | null][] = [
   ["7 kg", null],
   ["0x7", null],
   ["Infinity", null],
-  ["1,000", null],
+  ["1,000", 1000],
   ["Äpfel", null],
   ["äP", null],
   ["a%_\\", null],

@@ -113,6 +113,7 @@ export async function openStore(location: string, timing: Partial<Timing> = {}) 
   const tables = db.read.on<Tables>();
   return {
     db,
+    clock,
     records,
     filters,
     close,
@@ -163,4 +164,28 @@ export async function stalledImport(
   const written = async () => (await store.versions()).length - before;
   await expect.poll(written, { timeout: 30_000 }).toBe(2 * STEP);
   return { finish: () => (finish(), result) };
+}
+
+/** Records on 9 March, keyed from 0, with these values as `amount`. */
+export const amounts = (...values: unknown[]) =>
+  values.map((amount, index) => ({ key: String(index), time: march(9), data: { amount } }));
+
+export const SUM = { measures: [{ op: "SUM", field: "amount" }] } as const;
+
+/** The run of the filter `week` on 10 March, or its Held. */
+export function run(duly: Duly, variables: object = {}): Promise<any> {
+  return duly.client.runFilter({ name: "week", at: march(10), ...variables });
+}
+
+export async function summaryOf(duly: Duly, of: object | null, variables: object = {}) {
+  return ok(await run(duly, { withSummary: true, of, ...variables })).summary;
+}
+
+/** Leaves the collections and snapshots as release 0.1.0 would have written them. */
+export function asFirstRelease({ db }: Awaited<ReturnType<typeof openStore>>) {
+  return db.write(async (tx) => {
+    const tables = tx.on<any>();
+    await tables.updateTable("collections").set({ fields: null, fields_revision: null }).execute();
+    await tables.updateTable("snapshots").set({ marks: null, warnings: null }).execute();
+  });
 }

@@ -1,7 +1,17 @@
 import { expect, test, vi } from "vitest";
 import { TRUSTED } from "../../../src/access/caller.js";
 import { ok, startDuly } from "../../support/harness.js";
-import { frozen, march, numbered, openStore, save, saveFilter, snap, stored } from "./support.js";
+import {
+  frozen,
+  keysOf,
+  march,
+  numbered,
+  openStore,
+  save,
+  saveFilter,
+  snap,
+  stored,
+} from "./support.js";
 
 const edition = (name: string, count = 2500) => numbered(count, () => ({ edition: name }));
 
@@ -94,7 +104,32 @@ test.each(["before", "after"])(
       if (moment === "after") await overtake();
       return counted;
     });
-    const snapshot: any = await store.filters.takeSnapshot(TRUSTED, "week", march(10));
+    const snapshot: any = await store.filters.takeSnapshot(TRUSTED, "week", { at: march(10) });
     expect(await frozen(duly, snapshot.id)).toEqual(edition("second", 2600));
   },
 );
+
+test("a snapshot keeps only the versions in its window, plain dates included", async () => {
+  const duly = await startDuly();
+  const times = [
+    "2026-03-08",
+    "2026-03-09",
+    "2026-03-10",
+    "2026-03-08T10:59:59Z",
+    "2026-03-08T11:00:00Z",
+  ];
+  const all = (edition: number) => times.map((time) => ({ key: time, time, data: { edition } }));
+  await save(duly, all(1));
+  await saveFilter(duly, {
+    window: { from: "2026-03-09", to: "2026-03-09", timeZone: "Pacific/Auckland" },
+  });
+  const { id } = await snap(duly, "now");
+  const store = await openStore(duly.db);
+  const readAll = await streamOf(store);
+  await save(duly, all(2));
+  await store.sweep();
+  const old = (await store.versions()).filter(({ died }) => died !== null);
+  expect(keysOf(old)).toEqual(["2026-03-08T11:00:00Z", "2026-03-09"]);
+  expect(keysOf(await frozen(duly, id))).toEqual(keysOf(old));
+  await expect(readAll()).rejects.toThrow("replaced while they were being read");
+});

@@ -137,3 +137,23 @@ test("a file that fails to read changes nothing, and blocks nobody", async () =>
   expect(await store.versions()).toEqual(before);
   expect(await save(duly, [extra])).toMatchObject({ added: 1 });
 });
+
+test("an import that replaces deletes the records that it lacks", async () => {
+  const duly = await startDuly();
+  const all = numbered(4100);
+  await save(duly, all);
+  const kept = [all[0], { ...all[2500], data: { changed: true } }, extra];
+  async function* slices() {
+    yield kept.map(({ key, time, data }, line) => ({
+      key,
+      time: Date.parse(time),
+      dateOnly: false,
+      data: JSON.stringify(data),
+      line,
+    }));
+  }
+  const { records } = await openStore(duly.db);
+  const changes = await records.importRecords(TRUSTED, "orders", slices(), { replace: true });
+  expect(changes).toEqual({ added: 1, changed: 1, unchanged: 1, deleted: 4098 });
+  expect(await stored(duly)).toEqual(kept);
+});

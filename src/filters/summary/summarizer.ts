@@ -1,0 +1,231 @@
+// Adds up the records that it is handed, by period and group. It keeps only its rows, so its
+// memory goes by their number and not by the records'. All of it is pure.
+
+import type Big from "big.js";
+import { type Held, outOfRange, quote } from "../../base/held.js";
+import { type Json, grouped } from "../../base/limits.js";
+import { type Warning, warning } from "../../base/warning.js";
+import { compareText } from "../../records/record.js";
+import { UNIT_OF, type WindowDefinition, calendarOf } from "../../time/windows/definition.js";
+import { numberUnits, positionAt } from "../../time/windows/units.js";
+import type { Window } from "../../time/windows/window.js";
+import { Doubts, type Reading, isEmpty, numberReader } from "../reading.js";
+import { valueAt } from "../values.js";
+import {
+  type Summary,
+  type SummaryDefinition,
+  type SummaryRow,
+  namedFields,
+} from "./definition.js";
+import { type Accumulator, Decimal, MEASURES, type Memory } from "./measures.js";
+
+const MOST_ROWS = 10_000;
+const MOST_GROUP_CHARACTERS = 4_000_000;
+const MOST_DISTINCT_VALUES = 1_000_000;
+/** Past this, text such as 1e999999999 would take gigabytes to add exactly. */
+const MOST_DIGITS = 400;
+
+type Accumulators = Accumulator<Json | Big>[];
+
+interface Row {
+  from: number | null;
+  group: Json[];
+  accumulators: Accumulators;
+}
+
+/** One field as the measures take it. Several measures of a field share one reading of it. */
+interface Input {
+  field: string | null;
+  takes: "values" | "numbers";
+  read(data: Json): Json | Big | undefined;
+  /** The measures that take it, by their index. */
+  measures: number[];
+}
+
+export interface SummaryRequest {
+  /** The input that held the definition: `summary` or `of`. */
+  path: string;
+  definition: SummaryDefinition;
+  reading: Reading;
+  window: Window;
+  calendar: WindowDefinition;
+}
+
+export class Summarizer {
+  private readonly doubts = new Doubts();
+  private readonly memory: Memory = { values: 0 };
+  private readonly inputs: Input[] = [];
+  private readonly totals: Accumulators;
+  private readonly rows = new Map<string, Row>();
+  private readonly currencies = new Map<string, Set<string>>();
+  private readonly seenFields = new Set<string>();
+  private groupCharacters = 0;
+  private period = { from: Infinity, to: -Infinity };
+  private overLimit: Held | null = null;
+
+  constructor(private readonly request: SummaryRequest) {
+    const { measures, groupBy, every } = request.definition;
+    for (const index of measures.keys()) this.inputFor(index).measures.push(index);
+    this.totals = this.newAccumulators();
+    if (groupBy.length > 0) return;
+    if (every === null) this.rowFor(null, []);
+    else {
+      const { from, to } = request.window;
+      for (let at = from; at < to && !this.held; at = this.period.to)
+        this.rowFor(this.periodStart(at), []);
+    }
+  }
+
+  /** Once this is set, further records are of no use. */
+  get held(): Held | null {
+    return this.overLimit ?? this.doubts.held;
+  }
+
+  /** The fields that none of the records had. */
+  get unseenFields(): { field: string; path: string }[] {
+    const { path, definition } = this.request;
+    return namedFields(path, definition).filter(({ field }) => !this.seenFields.has(field));
+  }
+
+  add(at: number, data: Json): void {
+    const { groupBy, every } = this.request.definition;
+    const group = groupBy.map((field) => this.valueOf(data, field) ?? null);
+    const row = this.rowFor(every === null ? null : this.periodStart(at), group);
+    if (!row) return;
+    for (const input of this.inputs) {
+      const value = input.read(data);
+      if (value === undefined) continue;
+      for (const index of input.measures) {
+        row.accumulators[index]!.add(value);
+        this.totals[index]!.add(value);
+      }
+    }
+    if (this.memory.values > MOST_DISTINCT_VALUES) {
+      const field = `${this.request.path}.measures`;
+      this.overLimit ??= outOfRange(
+        field,
+        `The distinct counts are over the limit of ${grouped(MOST_DISTINCT_VALUES)} values, in the rows and the totals together. Shorten the window.`,
+      );
+    }
+  }
+
+  result(): Summary | Held {
+    if (this.held) return this.held;
+    const resultsOf = (accumulators: Accumulators): (string | null)[] =>
+      accumulators.map((each) => each.result());
+    const rows = [...this.rows.values()].map(({ from, group, accumulators }) => ({
+      from,
+      group,
+      values: resultsOf(accumulators),
+    }));
+    return {
+      definition: this.request.definition,
+      totals: resultsOf(this.totals),
+      rows: rows.sort(compareRows),
+      warnings: [...this.doubts.warnings, ...this.mixedCurrencies()],
+    };
+  }
+
+  private valueOf(data: Json, field: string): Json | undefined {
+    const found = valueAt(data, field);
+    if (found !== undefined) this.seenFields.add(field);
+    return found;
+  }
+
+  private inputFor(index: number): Input {
+    const { op, field } = this.request.definition.measures[index]!;
+    const { takes } = MEASURES[op];
+    const shared = this.inputs.find((input) => input.field === field && input.takes === takes);
+    if (shared) return shared;
+    const readNumber = field !== null && takes === "numbers" && this.decimalReader(field, index);
+    const read = (data: Json): Json | Big | undefined => {
+      if (field === null) return true;
+      const found = this.valueOf(data, field);
+      if (found === undefined || isEmpty(found)) return undefined;
+      return readNumber ? readNumber(found) : found;
+    };
+    const input = { field, takes, read, measures: [] };
+    this.inputs.push(input);
+    return input;
+  }
+
+  private decimalReader(field: string, index: number): (found: Json) => Big | undefined {
+    const path = `${this.request.path}.measures.${index}.field`;
+    const read = numberReader({ field, path }, this.request.reading, this.doubts.add);
+    const currencies = new Set<string>();
+    this.currencies.set(field, currencies);
+    return (found) => {
+      const amount = read(found);
+      if (!amount) return undefined;
+      if (amount.currency !== null && currencies.size < 2) currencies.add(amount.currency);
+      const number = amount.decimal.length <= MOST_DIGITS && new Decimal(amount.decimal);
+      if (number && Math.abs(number.e) <= MOST_DIGITS) return number;
+      this.doubts.add({ kind: "NOT_A_NUMBER", field, path, found });
+      return undefined;
+    };
+  }
+
+  private newAccumulators(): Accumulators {
+    return this.request.definition.measures.map(({ op }) => MEASURES[op].start(this.memory));
+  }
+
+  /** Null past a limit. */
+  private rowFor(from: number | null, group: Json[]): Row | null {
+    const name = `${from} ${JSON.stringify(group)}`;
+    const known = this.rows.get(name);
+    if (known) return known;
+    this.groupCharacters += name.length;
+    if (this.rows.size === MOST_ROWS || this.groupCharacters > MOST_GROUP_CHARACTERS) {
+      const { path } = this.request;
+      this.overLimit ??= outOfRange(
+        group.length > 0 ? `${path}.groupBy` : `${path}.every`,
+        `The summary is over the limit of ${grouped(MOST_ROWS)} rows, or of ${grouped(MOST_GROUP_CHARACTERS)} characters in its groups. Take longer periods, fewer groups or a shorter window.`,
+      );
+      return null;
+    }
+    const row = { from, group, accumulators: this.newAccumulators() };
+    this.rows.set(name, row);
+    return row;
+  }
+
+  /** The first period starts with the window. Records come in order, so the last one is kept. */
+  private periodStart(at: number): number {
+    const { definition, window, calendar } = this.request;
+    if (definition.every !== null && (at < this.period.from || at >= this.period.to)) {
+      const position = positionAt(window.timeZone, at);
+      const units = numberUnits(calendarOf(calendar), position, UNIT_OF[definition.every]);
+      const to = Math.max(units.startOf(units.current + 1), at + 1);
+      this.period = { from: units.startOf(units.current), to };
+    }
+    return Math.max(this.period.from, window.from);
+  }
+
+  private mixedCurrencies(): Warning[] {
+    const { path, definition } = this.request;
+    return [...this.currencies].flatMap(([field, currencies]) => {
+      if (currencies.size < 2) return [];
+      const index = definition.measures.findIndex(
+        (each) => each.field === field && MEASURES[each.op].takes === "numbers",
+      );
+      return warning(
+        "MIXED_CURRENCIES",
+        `${path}.measures.${index}.field`,
+        `${quote(field)} has amounts in ${[...currencies].join(" and in ")}, which were taken as one currency. Add a condition that keeps one of them.`,
+      );
+    });
+  }
+}
+
+function compareRows(a: SummaryRow, b: SummaryRow): number {
+  const orders = a.group.map((value, index) => compareValues(value, b.group[index] ?? null));
+  return (a.from ?? 0) - (b.from ?? 0) || (orders.find((order) => order !== 0) ?? 0);
+}
+
+/** Null first, then booleans, numbers, text by code point, and lists and objects as JSON. */
+function compareValues(a: Json, b: Json): number {
+  if (typeof a === "number" && typeof b === "number") return a - b;
+  if (typeof a === "string" && typeof b === "string") return compareText(a, b);
+  const rank = (value: Json): number =>
+    value === null ? -1 : ["boolean", "number", "string", "object"].indexOf(typeof value);
+  return rank(a) - rank(b) || compareText(JSON.stringify(a), JSON.stringify(b));
+}

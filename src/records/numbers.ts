@@ -1,0 +1,110 @@
+// Numbers as people write them: 1,120.00, 1.120,00, - $220.00, (45.00). All of it is pure.
+// Only text such as 1.200 or 1,200 has two readings, and settling that is left to the caller.
+
+export const DECIMAL_MARKS = ["POINT", "COMMA"] as const;
+export type DecimalMark = (typeof DECIMAL_MARKS)[number];
+
+export interface WrittenNumber {
+  /** Its value under each decimal mark, such as `-1120.5`. The two differ if it is ambiguous. */
+  readings: Record<DecimalMark, string>;
+  /** The decimal mark that its writer must have had in mind, if it shows. */
+  shows: DecimalMark | null;
+  currency: string | null;
+}
+
+/** Narrower than `Number`, which also reads "", "0x10" and "Infinity". */
+const PLAIN = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
+const LONGEST_AMOUNT = 100;
+/** The digits with their separators, and what stands before and after them. */
+const AMOUNT = /^(\D{0,16}?)([.,]?\d+(?:[.,'’\s]\d+)*)(\D{0,16})$/;
+const AMBIGUOUS = /^([1-9]\d{0,2})[.,](\d{3})$/;
+const UNGROUPED = /^(\d*)(?:([.,])(\d+))?$/;
+/** In threes, or as in India: in twos, and then a three. */
+const GROUPED =
+  /^([1-9]\d{0,2}([.,'’\s])(?:\d{3}\2)*\d{3}|[1-9]\d?(?:,\d\d)+,\d{3})(?:([.,])(\d+))?$/;
+const SIGNS = /[-+−–()]/g;
+/** The signs before the digits, `#` for the digits, and the signs after them. */
+const NEGATIVE = /^(?:[-−–]#|#[-−–]|\(#\))$/;
+const CURRENCY_SIGN = /^(?:[A-Z]{0,3}\p{Sc}|zł|Kč|kr\.?|Ft|lei|Fr\.|лв\.?|руб\.?|円|元)$/u;
+
+let currencyCodes: Set<string> | undefined;
+
+/** Whether it is a number as a program writes one. */
+export function isPlainNumber(text: string): boolean {
+  return PLAIN.test(text.trim());
+}
+
+export function isAmbiguous({ readings }: WrittenNumber): boolean {
+  return readings.POINT !== readings.COMMA;
+}
+
+/** Null for text that is no number. */
+export function parseNumber(written: string): WrittenNumber | null {
+  const text = written.trim();
+  if (PLAIN.test(text)) {
+    const sign = text[0] === "-" ? "-" : "";
+    const digits = sign || text[0] === "+" ? text.slice(1) : text;
+    if (AMBIGUOUS.test(digits)) return readDigits(digits, sign, null);
+    return certain(sign + digits, digits.includes(".") ? "POINT" : null, null);
+  }
+  const parts = text.length > LONGEST_AMOUNT ? null : AMOUNT.exec(text);
+  if (!parts) return null;
+  const [, before = "", digits = "", after = ""] = parts;
+  // The point of `Fr.12` belongs to the currency.
+  if (/^\./.test(digits) && /\p{L}$/u.test(before)) return parseNumber(text.replace(".", ". "));
+  const currencies = [before, after].map((side) => side.replace(SIGNS, "").trim()).filter(Boolean);
+  if (!currencies.every(isCurrency)) return null;
+  const signs = `${before}#${after}`.replace(/[^-+−–()#]/g, "");
+  const isNegative = NEGATIVE.test(signs);
+  if (!isNegative && !/^(?:\+?#|#\+)$/.test(signs)) return null;
+  return readDigits(digits, isNegative ? "-" : "", currencies.at(-1) ?? null);
+}
+
+function readDigits(digits: string, sign: string, currency: string | null): WrittenNumber | null {
+  const ambiguous = AMBIGUOUS.exec(digits);
+  if (ambiguous) {
+    const [, first = "", last = ""] = ambiguous;
+    const [small, large] = [`${sign}${first}.${last}`, sign + first + last];
+    const readings = digits.includes(".")
+      ? { POINT: small, COMMA: large }
+      : { POINT: large, COMMA: small };
+    return { readings, shows: null, currency };
+  }
+  const ungrouped = UNGROUPED.exec(digits);
+  if (ungrouped) {
+    const [, whole, mark, fraction] = ungrouped;
+    return certain(sign + decimalOf(whole, fraction), markOf(mark), currency);
+  }
+  const grouped = GROUPED.exec(digits);
+  if (!grouped) return null;
+  const [, whole = "", separator = ",", mark, fraction] = grouped;
+  if (mark === separator) return null;
+  const otherMark = separator === "," ? "POINT" : separator === "." ? "COMMA" : null;
+  const decimal = decimalOf(whole.replace(/\D/g, ""), fraction);
+  return certain(sign + decimal, markOf(mark) ?? otherMark, currency);
+}
+
+function certain(
+  decimal: string,
+  shows: DecimalMark | null,
+  currency: string | null,
+): WrittenNumber {
+  return { readings: { POINT: decimal, COMMA: decimal }, shows, currency };
+}
+
+function decimalOf(whole: string | undefined, fraction: string | undefined): string {
+  return fraction === undefined ? (whole ?? "") : `${whole || "0"}.${fraction}`;
+}
+
+function markOf(character: string | undefined): DecimalMark | null {
+  if (character === undefined) return null;
+  return character === "." ? "POINT" : "COMMA";
+}
+
+function isCurrency(text: string): boolean {
+  if (CURRENCY_SIGN.test(text)) return true;
+  return (
+    /^[A-Z]{3}$/.test(text) &&
+    (currencyCodes ??= new Set(Intl.supportedValuesOf("currency"))).has(text)
+  );
+}
