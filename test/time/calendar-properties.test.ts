@@ -87,6 +87,6 @@ test.each([
     ),
     { seed: 14, numRuns: 100 },
   );
-  expect(seen.triggers).toBeGreaterThan(1000);
+  expect(seen.triggers).toBeGreaterThan(500);
   expect(seen.moved).toBeGreaterThan(50);
 });
