@@ -3,6 +3,7 @@
 import type { Held } from "../base/held.js";
 import type { Json } from "../base/limits.js";
 import type { Warning } from "../base/warning.js";
+import type { Command } from "./command/define.js";
 import type { WebhookTarget } from "./webhook/target.js";
 
 /** As it is stored. Exactly one field is set, and its name is the kind. */
@@ -10,6 +11,7 @@ export interface Action {
   task?: string;
   webhook?: WebhookTarget;
   retentionCheck?: RetentionCheck;
+  command?: Command;
 }
 
 /** As the API takes it. Each kind checks its own field. */
@@ -93,6 +95,8 @@ export interface TaskEvent<Payload = Json> {
 export interface TaskContext {
   /** Aborts when the attempt times out, loses its lease, or is handed back at shutdown. */
   readonly signal: AbortSignal;
+  /** The attempt's span, as a W3C `traceparent` header. Only where the server is traced. */
+  readonly traceparent?: string;
 }
 
 /** Declared as a method so that a task may narrow its payload: `TaskEvent<Invoice>`. */

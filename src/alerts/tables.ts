@@ -11,13 +11,20 @@ export interface AlertRow {
   attempts: number;
 }
 
+/** A chat gets no message of this type of alert until then. The type `*` stands for all. */
+export interface AlertPauseRow {
+  type: string;
+  ends_at: number;
+}
+
 export interface WebhookTables {
   alerts: AlertRow;
+  alert_pauses: AlertPauseRow;
 }
 
 export const webhookTables: TableSet = {
   name: "webhooks",
-  tables: { alerts: ["id"] },
+  tables: { alerts: ["id"], alert_pauses: ["type"] },
   migrations: [
     ({ integer, text }) => [
       `create table alerts (
@@ -29,6 +36,10 @@ export const webhookTables: TableSet = {
         attempts ${integer} not null
       )`,
       "create index alerts_due on alerts (due_at, id)",
+    ],
+    ({ integer, text }) => [
+      `create table alert_pauses (type ${text} primary key, ends_at ${integer} not null)`,
+      "insert into alert_pauses values ('*', 0)",
     ],
   ],
 };

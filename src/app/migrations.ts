@@ -1,3 +1,4 @@
+import { logTables } from "../actions/logs/store.js";
 import type { TableSet } from "../db/migrate.js";
 import { filterTables } from "../filters/tables.js";
 import { retentionTables } from "../retention/tables.js";
@@ -8,6 +9,7 @@ import { webhookTables } from "../alerts/tables.js";
 /** Every feature's tables. Together they are the stored format. */
 export const TABLE_SETS: readonly TableSet[] = [
   schedulerTables,
+  logTables,
   webhookTables,
   filterTables,
   retentionTables,

@@ -1,5 +1,6 @@
 import { isIP } from "node:net";
 import type { Task } from "../actions/kind.js";
+import type { AlertFormat } from "../alerts/formats.js";
 import { SetupError } from "../base/errors.js";
 import { isHeld, quote } from "../base/held.js";
 import { type Logger, silentLogger } from "../base/logger.js";
@@ -11,6 +12,8 @@ export interface DulyOptions {
   db?: string;
   /** Functions by name, or a folder of task files. */
   tasks?: string | Record<string, Task>;
+  /** A folder whose executable files are commands. */
+  commands?: string;
   /** Starts a manual clock at this instant, for tests. */
   clock?: string;
   /** How many attempts run at once. Default 16. */
@@ -19,10 +22,14 @@ export interface DulyOptions {
   taskMemoryBytes?: number;
   /** Prunes history older than this duration. By default it is kept for ever. */
   keep?: string;
-  /** Gets a webhook when a schedule becomes HELD or an event fails for good. */
+  /** The URL that gets an alert when something needs a person. */
   notify?: string;
-  /** Signs those webhooks. */
+  /** `slack` or `discord` sends that service's own body. Default `duly`, a signed webhook. */
+  notifyFormat?: AlertFormat;
+  /** Signs alerts in the `duly` format. */
   notifySecret?: string;
+  /** The Authorization header to send with alerts, such as `Bearer …`. */
+  notifyAuthorization?: string;
   /** The bearer token with full access. Without any token, only loopback host names are answered. */
   token?: string;
   /** The bearer token that can only read. */
@@ -52,12 +59,15 @@ const LEAST_TASK_MEMORY = 128 * 1024 * 1024;
 const OPTION_NAMES = Object.keys({
   db: true,
   tasks: true,
+  commands: true,
   clock: true,
   concurrency: true,
   taskMemoryBytes: true,
   keep: true,
   notify: true,
+  notifyFormat: true,
   notifySecret: true,
+  notifyAuthorization: true,
   token: true,
   readToken: true,
   allowHosts: true,

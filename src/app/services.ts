@@ -13,12 +13,16 @@ import type { Environment } from "../scheduler/environment.js";
 import { DefinitionReader } from "../scheduler/reader.js";
 import { Scheduler } from "../scheduler/scheduler.js";
 import { isFilterScheduled } from "../scheduler/store/inputs.js";
+import { processesThatFit } from "../actions/task/pool.js";
 import { openTasks } from "../actions/task/task-runner.js";
 import { type Clock, ManualClock } from "../time/clock.js";
-import { createNotifier } from "../alerts/notifier.js";
+import { createNotifier, type Notifier } from "../alerts/notifier.js";
 import { createSender } from "../actions/webhook/sender.js";
-import { type ActionKinds, combineKinds } from "../actions/combine.js";
-import { listActionKinds } from "./actions.js";
+import { combineKinds } from "../actions/combine.js";
+import { findCommands } from "../actions/command/find-commands.js";
+import { AttemptLogs } from "../actions/logs/attempt-logs.js";
+import { withTracing } from "../actions/tracing.js";
+import { listActionKinds, type ServerKinds } from "./actions.js";
 
 /** Every feature of one server, wired together. */
 export interface Services {
@@ -29,7 +33,9 @@ export interface Services {
   scheduler: Scheduler;
   /** Every operation on schedules and their events. */
   schedules: SchedulerApi;
-  actionKinds: ActionKinds;
+  actionKinds: ServerKinds;
+  logs: AttemptLogs;
+  alerts: Notifier;
   records: Records;
   filters: Filters;
   retention: Retention;
@@ -56,9 +62,11 @@ export async function openServices(settings: Settings): Promise<Services> {
       await openTasks(settings.tasks, {
         log,
         maxProcesses: 2 * concurrency,
+        maxKept: processesThatFit(),
         maxMemoryBytes: settings.taskMemoryBytes,
       }),
     );
+    const commands = await findCommands(settings.commands, log);
     const db = own(await Database.open(settings.db, TABLE_SETS, log));
     const clock = settings.clock === null ? db.realClock : new ManualClock(settings.clock);
     const sender = own(
@@ -68,13 +76,22 @@ export async function openServices(settings: Settings): Promise<Services> {
       }),
     );
     const notifier = own(
-      createNotifier({ db, sender, url: settings.notify, secret: settings.notifySecret, log }),
+      createNotifier({
+        db,
+        sender,
+        url: settings.notify,
+        format: settings.notifyFormat,
+        secret: settings.notifySecret,
+        authorization: settings.notifyAuthorization,
+        log,
+      }),
     );
     const records = own(new Records({ db, clock, log, dependents: filterDependents }));
     const filters = new Filters({ db, clock, records, isFilterScheduled });
     const retention = own(new Retention({ db, clock, log, tasks }));
-    const actionKinds = listActionKinds({ tasks, sender, retention });
-    const actions = combineKinds(actionKinds);
+    const logs = own(new AttemptLogs(db, log));
+    const actionKinds = listActionKinds({ tasks, commands, logs, sender, retention });
+    const actions = withTracing(combineKinds(actionKinds));
     own({ close: () => actions.stop() });
     const aloneAt = await db.servers.join({ exclusive: isManual, provides: actions.provides, log });
     const environment: Environment = {
@@ -104,6 +121,8 @@ export async function openServices(settings: Settings): Promise<Services> {
       scheduler,
       schedules,
       actionKinds,
+      logs,
+      alerts: notifier,
       records,
       filters,
       retention,

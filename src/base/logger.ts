@@ -8,6 +8,13 @@ export interface Logger {
   error: LogMethod;
 }
 
+const MOST_UNREAD_BYTES = 8 * 1024 * 1024;
+
+/** Node keeps what a stream's reader has not taken, without limit, so a writer must stop by itself. */
+export function isBackedUp(stream: { writableLength: number }, leeway = 1): boolean {
+  return stream.writableLength > leeway * MOST_UNREAD_BYTES;
+}
+
 const ignore: LogMethod = () => {};
 
 export const silentLogger: Logger = { debug: ignore, info: ignore, warn: ignore, error: ignore };

@@ -121,8 +121,22 @@ function readTaskMemory(text: string): number {
 }
 
 /** A notification URL often has its key in the path. */
-function secretsIn({ token, readToken, notifySecret, notify, db }: ServeOptions): string[] {
+function secretsIn({
+  token,
+  readToken,
+  notifySecret,
+  notifyAuthorization,
+  notify,
+  db,
+}: ServeOptions): string[] {
   const password = URL.canParse(db) ? new URL(db).password : "";
-  const secrets = [token, readToken, notifySecret, notify, process.env.PGPASSWORD];
+  const secrets = [
+    token,
+    readToken,
+    notifySecret,
+    notifyAuthorization,
+    notify,
+    process.env.PGPASSWORD,
+  ];
   return [...secrets, password, unescape(password)].filter((secret) => secret !== undefined);
 }

@@ -1,14 +1,18 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import type { AlertFormat } from "../alerts/formats.js";
 import type { ServeOptions } from "./run-server.js";
 import { dbOption } from "./output.js";
 
+const ALERT_FORMATS = ["duly", "slack", "discord"] satisfies AlertFormat[];
 const LOG_LEVELS = ["debug", "info", "warn", "error", "silent"];
 
 const VARIABLES_HELP = `
 Secrets have no flag, since other users can read a command line:
   DULY_TOKEN          the bearer token with full access
   DULY_READ_TOKEN     the bearer token that can only read
-  DULY_NOTIFY_SECRET  signs the webhooks sent to --notify`;
+  DULY_NOTIFY_SECRET  signs the webhooks sent to --notify
+  DULY_NOTIFY_AUTHORIZATION
+                      the Authorization header to send to --notify`;
 
 export function defineServe(program: Command): void {
   const command = program
@@ -23,12 +27,16 @@ export function defineServe(program: Command): void {
       .default(4000),
     flag("--tasks <folder>", "a folder of .js, .mjs and .ts task files"),
     flag("--task-memory <size>", "the memory that a task's process may use").default("1GiB"),
+    flag("--commands <folder>", "a folder of executable files, in any language"),
     flag("--clock <instant>", "start a manual clock at this time, for tests"),
     flag("--concurrency <number>", "how many attempts run at once")
       .argParser(wholeNumber(1, 10_000))
       .default(16),
     flag("--keep <duration>", "prune history older than this, such as 90d"),
-    flag("--notify <url>", "send a webhook when a schedule is held or an event fails for good"),
+    flag("--notify <url>", "send an alert when something needs a person"),
+    flag("--notify-format <format>", "what receives the alerts")
+      .choices(ALERT_FORMATS)
+      .default("duly"),
     flag("--allow-host <hosts>", "private hosts that webhooks may reach").argParser(list),
     flag("--allow-origin <origins>", "origins whose pages may call the API").argParser(list),
     flag("--log-level <level>", "the least level to log").choices(LOG_LEVELS).default("info"),
@@ -43,6 +51,7 @@ export function defineServe(program: Command): void {
       token: process.env.DULY_TOKEN,
       readToken: process.env.DULY_READ_TOKEN,
       notifySecret: process.env.DULY_NOTIFY_SECRET,
+      notifyAuthorization: process.env.DULY_NOTIFY_AUTHORIZATION,
     });
   });
 }

@@ -11,6 +11,7 @@ export const REQUESTS = {
   access: documents.AccessDocument,
   clock: documents.ClockDocument,
   tasks: documents.TasksDocument,
+  commands: documents.CommandsDocument,
   schedule: documents.ScheduleDocument,
   schedules: documents.SchedulesDocument,
   triggers: documents.TriggersDocument,

@@ -41,15 +41,20 @@ export class Context {
     ));
   };
 
-  /** Parses stored JSON for the reply. A few rows of it can be larger than many of anything else. */
-  readJson = (text: string): unknown => {
-    this.jsonBytes += text.length;
+  /** Counts stored text into the reply. A few rows of it can be larger than many of anything else. */
+  countBytes = (bytes: number): void => {
+    this.jsonBytes += bytes;
     if (this.jsonBytes > LIMITS.replyJsonBytes) {
       throw (this.refusal ??= new GraphQLError(
         "The reply is over the limit of 256 MiB of payloads and outputs. Ask for smaller pages.",
         { extensions: { code: "TOO_MANY_ROWS" } },
       ));
     }
+  };
+
+  /** Parses stored JSON for the reply. */
+  readJson = (text: string): unknown => {
+    this.countBytes(text.length);
     this.parsed ??= new Map();
     if (!this.parsed.has(text)) this.parsed.set(text, JSON.parse(text));
     return this.parsed.get(text);

@@ -3,7 +3,7 @@ import type { Writable } from "node:stream";
 import { pino } from "pino";
 import type PinoPretty from "pino-pretty";
 import { codeOf, messageOf } from "../base/errors.js";
-import type { Logger } from "../base/logger.js";
+import { isBackedUp, type Logger } from "../base/logger.js";
 
 export type LogLevel = keyof Logger | "silent";
 
@@ -34,10 +34,18 @@ export function createLog({ level, secrets, stream }: LogOptions): Logger {
     },
     stream.isTTY ? readable(stream) : stream,
   );
+  let dropped = 0;
+  stream.on("drain", () => {
+    const lines = dropped;
+    dropped = 0;
+    if (lines > 0) logger.warn({ lines }, "Lines were dropped, since the log's reader fell behind");
+  });
   const method =
     (name: keyof Logger): Logger["info"] =>
     (fields, message) => {
       if (!logger.isLevelEnabled(name)) return;
+      // Warnings and errors have room left when a task's printing has used up its own.
+      if (isBackedUp(stream, name === "warn" || name === "error" ? 2 : 1)) return void dropped++;
       logger[name](scrub(fields, secrets, MAX_FIELD_DEPTH), hideSecrets(message, secrets));
     };
   return {

@@ -1,3 +1,4 @@
+import { createInterface } from "node:readline";
 import { PassThrough } from "node:stream";
 import { stripVTControlCharacters } from "node:util";
 import { expect, test } from "vitest";
@@ -35,4 +36,19 @@ test.each([false, true])("writes no secret (terminal: %s)", (isTTY) => {
 test("outlives a stream that fails", () => {
   const { stream } = capture();
   expect(() => stream.emit("error", new Error("no space left on device"))).not.toThrow();
+});
+
+test("drops lines while its reader stalls, keeps errors, and then says how many", async () => {
+  const { log, stream } = capture();
+  for (let count = 0; count < 2000; count++) log.info({}, "word ".repeat(2000));
+  log.error({}, "Still here");
+  expect(stream.writableLength).toBeLessThan(9 * 2 ** 20);
+
+  const entries = [];
+  for await (const line of createInterface(stream)) {
+    if (entries.push(JSON.parse(line)) && entries.at(-1).level === "warn") break;
+  }
+  const [error, { lines }] = entries.splice(-2);
+  expect(error.msg).toBe("Still here");
+  expect(entries.length + lines).toBe(2000);
 });

@@ -1,16 +1,20 @@
 // A task process: it loads a task file, then runs one attempt at a time.
 import { AsyncLocalStorage } from "node:async_hooks";
+import type { ChildProcess } from "node:child_process";
+import { subscribe } from "node:diagnostics_channel";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
-import type { AttemptOutcome, Task, TaskEvent } from "../kind.js";
+import type { AttemptOutcome, Task } from "../kind.js";
 import { entryScript } from "../../base/package-files.js";
 import { stopwatch } from "../../time/clock.js";
-import { killGroup } from "./kill-group.js";
+import { killGroup } from "../processes.js";
 import { loadTask } from "./load-task.js";
-import { describeError, outcomeOfReturn, stackOf } from "./outcome.js";
+import { describeError, outcomeOfReturn, outcomeOfThrow, stackOf } from "./outcome.js";
+import { endOutput, frameOutput } from "./output.js";
 import type { FromChild, ToChild, WatchdogSettings } from "./protocol.js";
 
 interface Attempt {
+  number: number;
   eventId: string;
   controller: AbortController;
   startedAt: number;
@@ -21,6 +25,8 @@ const channel = process.send?.bind(process);
 const exit = process.exit.bind(process);
 /** Follows timers and promises, to tell which attempt an uncaught error belongs to. */
 const startedBy = new AsyncLocalStorage<Attempt>();
+/** The running programs that tasks have started. */
+const programs = new Set<ChildProcess>();
 let task: Task | undefined;
 let current: Attempt | null = null;
 let loading = false;
@@ -42,17 +48,26 @@ async function load(file: string): Promise<void> {
   loading = false;
 }
 
-async function run(event: TaskEvent): Promise<void> {
-  const attempt = { eventId: event.id, controller: new AbortController(), startedAt: stopwatch() };
+async function run({
+  number,
+  event,
+  traceparent,
+}: Extract<ToChild, { type: "run" }>): Promise<void> {
+  const attempt = {
+    number,
+    eventId: event.id,
+    controller: new AbortController(),
+    startedAt: stopwatch(),
+  };
   current = attempt;
   send({ type: "began" });
   let outcome: AttemptOutcome;
   let stack: string | undefined;
   try {
-    const context = { signal: attempt.controller.signal };
+    const context = { signal: attempt.controller.signal, traceparent };
     outcome = outcomeOfReturn(await startedBy.run(attempt, () => task?.(event, context)));
   } catch (error) {
-    outcome = { error: describeError(error) };
+    outcome = outcomeOfThrow(error);
     stack = stackOf(error);
   }
   // Node reports a rejection that nobody awaited only at the end of the turn.
@@ -63,9 +78,12 @@ async function run(event: TaskEvent): Promise<void> {
 function finish(attempt: Attempt, outcome: AttemptOutcome, stack: string | undefined): void {
   if (current !== attempt) return;
   current = null;
+  const tookMs = stopwatch() - attempt.startedAt;
   // What earlier attempts kept must not use up the memory of a later one.
-  const reusable = !tainted && process.memoryUsage.rss() < settings.maxMemoryBytes / 2;
-  send({ type: "finished", outcome, stack, tookMs: stopwatch() - attempt.startedAt, reusable });
+  const isLean = process.memoryUsage.rss() < settings.maxMemoryBytes / 2;
+  const reusable = endOutput() && !tainted && isLean;
+  const hasLeftovers = [...programs].some(({ stdout, stderr }) => !stdout || !stderr);
+  send({ type: "finished", outcome, stack, tookMs, reusable, hasLeftovers });
 }
 
 function blame(kind: string, thrown: unknown): void {
@@ -84,6 +102,15 @@ new Worker(entryScript("actions/task/watchdog"), {
   env: {},
 }).unref();
 
+frameOutput(() => {
+  const attempt = startedBy.getStore() ?? current;
+  return attempt && [attempt.number, attempt.eventId];
+});
+subscribe("child_process", (message) => {
+  const { process: program } = message as { process: ChildProcess };
+  program.once("spawn", () => programs.add(program)).once("exit", () => programs.delete(program));
+});
+
 // A library that finds process.send takes it for its own supervisor's channel.
 delete process.send;
 process.exit = (code) => {
@@ -99,6 +126,7 @@ for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});
 
 process.on("message", (message: ToChild) => {
   if (message.type === "load") void load(message.file);
-  else if (message.type === "run") void run(message.event);
+  else if (message.type === "run") void run(message);
   else current?.controller.abort(new DOMException(message.reason, "AbortError"));
 });
+send({ type: "ready" });

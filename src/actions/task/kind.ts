@@ -2,11 +2,12 @@
 // Only a file can be killed, so only a file has a memory limit and a timeout that stops it.
 import { notFound, quote } from "../../base/held.js";
 import type { ActionKind } from "../kind.js";
+import type { AttemptLogs } from "../logs/attempt-logs.js";
 import type { TaskRunner } from "./task-runner.js";
 
 const MOST_CHOICES = 20;
 
-export function taskKind(tasks: TaskRunner): ActionKind<string, string> {
+export function taskKind(tasks: TaskRunner, logs: AttemptLogs): ActionKind<string, string> {
   return {
     define(name, previous) {
       // During a rolling deploy, a server that lacks the task can still edit the rest.
@@ -25,7 +26,13 @@ export function taskKind(tasks: TaskRunner): ActionKind<string, string> {
     requirementOf: (name) => name,
     provides: tasks.names,
     dependencyOf: (name) => ({ type: "task", name }),
-    run: (name, event, context) => tasks.run(name, event, context),
+    async run(name, event, context) {
+      if (tasks.fileOf(name) === null) return tasks.run(name, event, context);
+      const log = logs.open(event);
+      const outcome = await tasks.run(name, event, context, log.print);
+      await log.end();
+      return outcome;
+    },
     canBeStopped: (name) => tasks.fileOf(name) !== null,
     stop: () => tasks.close(),
   };

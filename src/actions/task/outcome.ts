@@ -3,6 +3,7 @@ import type { AttemptOutcome } from "../kind.js";
 import { messageOf } from "../../base/errors.js";
 import { isHeld } from "../../base/held.js";
 import { jsonText } from "../../base/limits.js";
+import { verdictOf } from "../verdicts.js";
 
 const ERROR_CHARACTERS = 2000;
 
@@ -20,6 +21,10 @@ export function outcomeOfReturn(value: unknown): AttemptOutcome {
     problem = `Its output is not JSON: ${describeError(error).split("\n")[0]}. Return plain data.`;
   }
   return { error: `The task did run, and is not retried. ${problem}`, final: true };
+}
+
+export function outcomeOfThrow(thrown: unknown): AttemptOutcome {
+  return verdictOf(thrown, describeError(thrown));
 }
 
 /** JSON.stringify would turn these into `null` or `{}` without a word. */

@@ -1,20 +1,24 @@
 // The child processes that run task files: started as attempts wait, reused, and ended when idle.
-import type { AttemptOutcome, TaskEvent } from "../kind.js";
+import { availableParallelism, totalmem } from "node:os";
+import pLimit from "p-limit";
+import type { AttemptOutcome } from "../kind.js";
 import { messageOf } from "../../base/errors.js";
 import type { Logger } from "../../base/logger.js";
 import { stopwatch } from "../../time/clock.js";
 import { abortedOutcome } from "./outcome.js";
-import { TaskProcess } from "./task-process.js";
+import { type Job, TaskProcess } from "./task-process.js";
 
 /** Roughly what it costs to start a process. A shorter wait is not worth one. */
 const START_COST_MS = 100;
 const MOST_STARTED_AT_ONCE = 8;
 const REVIEW_EVERY_MS = 25;
 const SHUT_DOWN = "was stopped because Duly is shutting down";
+const IDLE_PROCESS_BYTES = 48 * 1024 * 1024;
 
 export interface PoolOptions {
   log: Logger;
   maxProcesses: number;
+  maxKept: number;
   maxMemoryBytes: number;
   idleMs: number;
 }
@@ -39,22 +43,21 @@ interface TaskQueue {
 export class TaskPool {
   private readonly queues = new Map<string, TaskQueue>();
   private readonly processes = new Set<TaskProcess>();
+  /** More at once would only take the processor from the server and from running tasks. */
+  private readonly booting = pLimit(availableParallelism());
+  private waitingToBoot = 0;
   private review: NodeJS.Timeout | null = null;
   private closed = false;
 
   constructor(private readonly options: PoolOptions) {}
 
-  async run(
-    task: string,
-    file: string,
-    event: TaskEvent,
-    signal: AbortSignal,
-  ): Promise<AttemptOutcome> {
+  async run(task: string, file: string, job: Job): Promise<AttemptOutcome> {
+    const { signal } = job.context;
     const queue = this.queueOf(task, file);
     for (;;) {
       const process = await this.acquire(queue, signal);
       if (!(process instanceof TaskProcess)) return process;
-      const outcome = signal.aborted ? abortedOutcome(signal) : await process.run(event, signal);
+      const outcome = signal.aborted ? abortedOutcome(signal) : await process.run(job);
       queue.busy--;
       queue.typicalMs += (process.lastTookMs - queue.typicalMs) / 8;
       this.release(queue, process);
@@ -143,23 +146,42 @@ export class TaskPool {
     while (wanted-- > 0 && this.makeRoom()) void this.startProcess(queue);
   }
 
+  /**
+   * Ending a task's last process means starting it again for its next event, so with many tasks
+   * every event would start one. Spare processes go first, then the one unused for longest.
+   */
   private makeRoom(): boolean {
-    if (this.processes.size < this.options.maxProcesses) return true;
-    for (const queue of this.queues.values()) {
-      const spare = takeIdle(queue);
-      if (!spare) continue;
-      this.retire(spare);
-      return true;
-    }
-    return false;
+    const { maxProcesses, maxKept } = this.options;
+    const count = this.processes.size + this.waitingToBoot;
+    if (count < maxProcesses) return true;
+    const resting = [...this.queues.values()].filter(({ idle }) => idle.length > 0);
+    const withSpare = resting.find(({ idle, busy }) => idle.length + busy > 1);
+    if (!withSpare && count < maxKept) return count - resting.length < maxProcesses;
+    const queue = withSpare ?? resting.sort((a, b) => a.lastTakenAt - b.lastTakenAt)[0];
+    const process = queue && takeIdle(queue);
+    if (process) this.retire(process);
+    return Boolean(process);
+  }
+
+  /** Null if no attempt waits for it any more. */
+  private boot(queue: TaskQueue): Promise<TaskProcess | null> {
+    this.waitingToBoot++;
+    return this.booting(async () => {
+      this.waitingToBoot--;
+      if (queue.waiters.length === 0) return null;
+      const process = new TaskProcess({ ...this.options, task: queue.task });
+      this.processes.add(process);
+      void process.ended.then(() => this.processes.delete(process));
+      await process.ready;
+      return process;
+    });
   }
 
   private async startProcess(queue: TaskQueue): Promise<void> {
     queue.starting++;
     try {
-      const process = new TaskProcess({ ...this.options, task: queue.task });
-      this.processes.add(process);
-      void process.ended.then(() => this.processes.delete(process));
+      const process = await this.boot(queue);
+      if (!process) return;
       const problem = await process.load(queue.file);
       if (problem === null && process.usable) return this.release(queue, process);
       this.retire(process);
@@ -184,6 +206,12 @@ function handOver(queue: TaskQueue, process: TaskProcess): void {
   queue.busy++;
   queue.lastTakenAt = stopwatch();
   queue.waiters.shift()?.(process);
+}
+
+/** How many unused processes fit in a quarter of the machine's, or the container's, memory. */
+export function processesThatFit(): number {
+  const bytes = Math.min(totalmem(), process.constrainedMemory() || Infinity);
+  return Math.floor(bytes / 4 / IDLE_PROCESS_BYTES);
 }
 
 export interface Demand {

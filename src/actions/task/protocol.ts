@@ -2,13 +2,22 @@ import type { AttemptOutcome, TaskEvent } from "../kind.js";
 
 export type ToChild =
   | { type: "load"; file: string }
-  | { type: "run"; event: TaskEvent }
+  | { type: "run"; number: number; event: TaskEvent; traceparent?: string }
   | { type: "abort"; reason: string };
 
 export type FromChild =
   | { type: "loaded"; error: string | null }
+  | { type: "ready" }
   | { type: "began" }
-  | { type: "finished"; outcome: AttemptOutcome; stack?: string; tookMs: number; reusable: boolean }
+  | {
+      type: "finished";
+      outcome: AttemptOutcome;
+      stack?: string;
+      tookMs: number;
+      reusable: boolean;
+      /** A program that an attempt started still runs, and may print to the process's pipes. */
+      hasLeftovers: boolean;
+    }
   /** An error from work that an attempt left running after it ended. */
   | { type: "stray"; eventId: string | null; error: string; stack?: string };
 

@@ -1,11 +1,13 @@
 import { type ChildProcess, fork } from "node:child_process";
-import type { AttemptOutcome, TaskEvent } from "../kind.js";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { AttemptOutcome, TaskContext, TaskEvent } from "../kind.js";
 import { messageOf } from "../../base/errors.js";
-import { type Logger, silentLogger } from "../../base/logger.js";
+import { isBackedUp, type Logger, silentLogger } from "../../base/logger.js";
 import { entryScript } from "../../base/package-files.js";
-import { killGroup } from "./kill-group.js";
+import type { Print } from "../logs/attempt-logs.js";
+import { killGroup } from "../processes.js";
 import { abortedOutcome, describeError } from "./outcome.js";
-import { onPrintedLine } from "./printed-lines.js";
+import { Lines, type Output, readOutput, type Stream } from "./output.js";
 import {
   type FromChild,
   OVER_MEMORY_MARK,
@@ -17,8 +19,13 @@ const MIB = 1024 * 1024;
 const LOAD_WITHIN_MS = 30_000;
 const BEGIN_WITHIN_MS = 3000;
 const ABORT_GRACE_MS = 1000;
-const LAST_OUTPUT_MS = 250;
-const SERVER_SECRETS = ["DULY_TOKEN", "DULY_READ_TOKEN", "DULY_NOTIFY_SECRET"];
+const LAST_OUTPUT_MS = 1000;
+const SERVER_SECRETS = [
+  "DULY_TOKEN",
+  "DULY_READ_TOKEN",
+  "DULY_NOTIFY_SECRET",
+  "DULY_NOTIFY_AUTHORIZATION",
+];
 
 export interface ProcessOptions {
   /** The task's name, for the log. Null discards what the process prints. */
@@ -27,12 +34,21 @@ export interface ProcessOptions {
   maxMemoryBytes: number;
 }
 
+export interface Job {
+  event: TaskEvent;
+  context: TaskContext;
+  /** Gets what this attempt prints. */
+  print: Print;
+}
+
 type Reply = Extract<FromChild, { type: "loaded" | "finished" }> | { type: "died"; how: string };
 
 /** The server's handle on one child process, which does one thing at a time. */
 export class TaskProcess {
   /** Resolves once the process is dead and its last message has been read. */
   readonly ended: Promise<void>;
+  /** Resolves once Node has started in it or it is dead, and after a second at the latest. */
+  readonly ready: Promise<unknown>;
   /** False once it is dying, or not fit for another attempt. */
   usable = true;
   /** How long the last attempt took, by the child's own measure. */
@@ -42,19 +58,28 @@ export class TaskProcess {
   private exited = false;
   private death: Reply | null = null;
   private causeOfDeath: string | null = null;
-  private eventId: string | undefined;
+  private job: Job | null = null;
+  /** The pipes on which the running attempt's output has not ended yet. */
+  private readonly openPipes = new Set<Stream>();
+  private onPipeEnd: (() => void) | null = null;
+  private hasLeftovers = false;
+  private readonly lines = {
+    stdout: new Lines((line, event) => this.logLine("stdout", line, event)),
+    stderr: new Lines((line, event) => this.logLine("stderr", line, event)),
+  };
   private began = false;
   private attempts = 0;
 
   constructor(private readonly options: ProcessOptions) {
     this.child = startChild(options.maxMemoryBytes);
     this.child.on("message", (message: FromChild) => this.receive(message));
-    onPrintedLine(this.child.stdout, (line) => this.print("stdout", line));
-    onPrintedLine(this.child.stderr, (line) => this.print("stderr", line));
     this.ended = this.waitForDeath().then((how) => {
       this.death = { type: "died", how };
       this.onReply?.(this.death);
+      this.onPipeEnd?.();
     });
+    const message = new Promise((resolve) => this.child.once("message", resolve));
+    this.ready = Promise.race([message, this.ended, sleep(1000, null, { ref: false })]);
   }
 
   /** Null when the file has loaded, else the reason why not. */
@@ -68,9 +93,11 @@ export class TaskProcess {
   }
 
   /** Null when an earlier attempt had broken the process, so that this one never began. */
-  async run(event: TaskEvent, signal: AbortSignal): Promise<AttemptOutcome | null> {
+  async run(job: Job): Promise<AttemptOutcome | null> {
+    const { signal, traceparent } = job.context;
     const isReused = this.attempts++ > 0;
-    this.eventId = event.id;
+    this.job = job;
+    this.openPipes.add("stdout").add("stderr");
     this.began = false;
     let deadline = setTimeout(() => {
       if (isReused && !this.began) void this.kill();
@@ -82,11 +109,21 @@ export class TaskProcess {
       deadline = setTimeout(() => void this.kill(), ABORT_GRACE_MS);
     };
     signal.addEventListener("abort", abort);
-    const reply = await this.ask({ type: "run", event });
+    const reply = await this.ask({
+      type: "run",
+      number: this.attempts,
+      event: job.event,
+      traceparent,
+    });
+    // The reply comes by another channel than the output, and may overtake it.
+    while (this.usable && this.openPipes.size > 0) {
+      await new Promise<void>((resolve) => (this.onPipeEnd = resolve));
+    }
     signal.removeEventListener("abort", abort);
     clearTimeout(deadline);
     if (!this.usable) await this.kill();
-    this.eventId = undefined;
+    if (reply.type === "finished") this.finish(reply);
+    this.job = null;
 
     if (signal.aborted) return abortedOutcome(signal);
     if (reply.type === "finished") return reply.outcome;
@@ -126,29 +163,62 @@ export class TaskProcess {
       this.usable = false;
       if (!this.onReply) void this.kill();
     } else if (message.type === "finished") {
-      const { stack } = message;
-      if (stack) log.warn({ task, event: this.eventId, stack }, "A task threw");
-      this.lastTookMs = message.tookMs;
       this.usable &&= message.reusable;
       this.onReply?.(message);
-    } else {
+    } else if (message.type === "loaded") {
       this.onReply?.(message);
     }
   }
 
-  private print(stream: "stdout" | "stderr", line: string): void {
-    const { task, log, maxMemoryBytes } = this.options;
-    if (line === OVER_MEMORY_MARK || /^FATAL ERROR: .* out of memory$/.test(line)) {
-      void this.kill(`ran out of memory: the limit is ${Math.round(maxMemoryBytes / MIB)} MiB`);
+  private finish({ stack, tookMs, hasLeftovers }: Extract<Reply, { type: "finished" }>): void {
+    const { task, log } = this.options;
+    this.lastTookMs = tookMs;
+    this.hasLeftovers = hasLeftovers;
+    if (!stack) return;
+    log.warn({ task, event: this.job?.event.id, stack }, "A task threw");
+    this.job?.print(`${stack}\n`);
+  }
+
+  private take(pipe: Stream, output: Output): void {
+    if (output.type === "end") {
+      for (const lines of Object.values(this.lines)) lines.flush();
+      this.openPipes.delete(pipe);
+      this.onPipeEnd?.();
+    } else if (output.type === "frame") {
+      const [attempt, eventId] = output.author ?? [];
+      if (attempt === this.attempts) this.job?.print(output.text);
+      this.lines[output.stream].add(output.text, eventId);
+    } else if (pipe === "stdout" || !this.isDying(output.text)) {
+      // Raw output has no author, so it is this attempt's only if it can be no other's.
+      const job = this.openPipes.has(pipe) && !this.hasLeftovers ? this.job : null;
+      job?.print(output.text);
+      this.lines[pipe].add(output.text, job?.event.id);
     }
-    if (task === null || this.causeOfDeath !== null) return;
+  }
+
+  /** Watches standard error for running out of memory. V8's dump, which follows, is left out. */
+  private isDying(line: string): boolean {
+    if (line.includes(OVER_MEMORY_MARK) || /^FATAL ERROR: .* out of memory$/m.test(line)) {
+      const limit = Math.round(this.options.maxMemoryBytes / MIB);
+      void this.kill(`ran out of memory: the limit is ${limit} MiB`);
+    }
+    return this.causeOfDeath !== null;
+  }
+
+  private logLine(stream: Stream, line: string, event: string | undefined): void {
+    const { task, log } = this.options;
+    if (task === null) return;
     // With no log to put it in, a task file prints where a function would.
-    if (log === silentLogger) process[stream].write(`${line}\n`);
-    else log.info({ task, event: this.eventId, stream }, line);
+    if (log !== silentLogger) log.info({ task, event, stream }, line);
+    else if (!isBackedUp(process[stream])) process[stream].write(`${line}\n`);
   }
 
   private async waitForDeath(): Promise<string> {
     const { child } = this;
+    const reading = (["stdout", "stderr"] as const).map(
+      async (name) => child[name] && readOutput(child[name], (output) => this.take(name, output)),
+    );
+    const allRead = Promise.allSettled(reading);
     const how = await new Promise<string>((resolve) => {
       child.on("error", (error) => resolve(`could not start: ${messageOf(error)}`));
       child.on("exit", (code, signal) => {
@@ -166,6 +236,8 @@ export class TaskProcess {
     this.usable = false;
     child.stdout?.destroy();
     child.stderr?.destroy();
+    await allRead;
+    for (const lines of Object.values(this.lines)) lines.flush();
     return this.causeOfDeath ?? how;
   }
 }

@@ -1,10 +1,12 @@
 // Finds a server's tasks at the start, checks that each loads, and runs them by name.
-import { readdirSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { basename, extname, resolve } from "node:path";
 import type { AttemptOutcome, Task, TaskContext, TaskEvent } from "../kind.js";
-import { codeOf, messageOf, SetupError } from "../../base/errors.js";
+import { SetupError } from "../../base/errors.js";
 import type { Logger } from "../../base/logger.js";
-import { describeError, outcomeOfReturn, stackOf } from "./outcome.js";
+import type { Print } from "../logs/attempt-logs.js";
+import { listFolder } from "../processes.js";
+import { outcomeOfReturn, outcomeOfThrow, stackOf } from "./outcome.js";
 import { type PoolOptions, TaskPool } from "./pool.js";
 import { TaskProcess } from "./task-process.js";
 
@@ -15,14 +17,17 @@ export interface TaskRunner {
   names: string[];
   /** Null for a function, and for an unknown name. */
   fileOf(name: string): string | null;
-  /** Never rejects. The caller owns the timeout, and aborts the context's signal. */
-  run(name: string, event: TaskEvent, context: TaskContext): Promise<AttemptOutcome>;
+  /** Never rejects. The caller owns the timeout, and aborts the context's signal. Only a file prints. */
+  run(name: string, event: TaskEvent, context: TaskContext, print?: Print): Promise<AttemptOutcome>;
   close(): Promise<void>;
 }
 
 export interface TaskOptions {
   log: Logger;
+  /** How many processes may start or run attempts at once. */
   maxProcesses: number;
+  /** Up to this many processes in all, a task keeps its last one while it is unused. */
+  maxKept?: number;
   /** The most that one task process may have resident. */
   maxMemoryBytes?: number;
   /** How long an unused process is kept. */
@@ -36,7 +41,7 @@ export async function openTasks(
 ): Promise<TaskRunner> {
   if (typeof source !== "string") return openFunctions(source ?? {}, options.log);
   const { maxMemoryBytes = DEFAULT_MEMORY_BYTES, idleMs = DEFAULT_IDLE_MS } = options;
-  return openFolder(source, { ...options, maxMemoryBytes, idleMs });
+  return openFolder(source, { maxKept: 0, ...options, maxMemoryBytes, idleMs });
 }
 
 function openFunctions(source: Record<string, Task>, log: Logger): TaskRunner {
@@ -54,7 +59,7 @@ function openFunctions(source: Record<string, Task>, log: Logger): TaskRunner {
         return outcomeOfReturn(await task(event, context));
       } catch (error) {
         log.warn({ task: name, event: event.id, stack: stackOf(error) }, "A task threw");
-        return { error: describeError(error) };
+        return outcomeOfThrow(error);
       }
     },
     close: () => Promise.resolve(),
@@ -69,9 +74,9 @@ async function openFolder(folder: string, options: PoolOptions): Promise<TaskRun
   return {
     names: [...files.keys()].sort(),
     fileOf: (name) => files.get(name) ?? null,
-    async run(name, event, context) {
+    async run(name, event, context, print = () => {}) {
       const file = files.get(name);
-      return file ? pool.run(name, file, event, context.signal) : unknownTask(name);
+      return file ? pool.run(name, file, { event, context, print }) : unknownTask(name);
     },
     close: () => pool.close(),
   };
@@ -80,7 +85,7 @@ async function openFolder(folder: string, options: PoolOptions): Promise<TaskRun
 /** The absolute path of each task file in the folder, by task name. */
 function findTasks(folder: string): Map<string, string> {
   const files = new Map<string, string>();
-  for (const entry of listFolder(folder).filter(isTaskFileName).sort()) {
+  for (const entry of listFolder(folder, "task").filter(isTaskFileName)) {
     const file = resolve(folder, entry);
     if (statSync(file, { throwIfNoEntry: false })?.isDirectory()) continue;
     const name = basename(entry, extname(entry));
@@ -97,22 +102,6 @@ function findTasks(folder: string): Map<string, string> {
 
 function isTaskFileName(name: string): boolean {
   return /^[^._].*\.(js|mjs|ts)$/.test(name) && !name.endsWith(".d.ts");
-}
-
-function listFolder(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch (error) {
-    if (codeOf(error) === "ENOENT") {
-      throw new SetupError(
-        `The tasks folder ${folder} does not exist. Create it, or name another.`,
-      );
-    }
-    if (codeOf(error) === "ENOTDIR") {
-      throw new SetupError(`${folder} is a file. Name the folder that holds the task files.`);
-    }
-    throw new SetupError(`The tasks folder ${folder} cannot be read: ${messageOf(error)}`);
-  }
 }
 
 async function checkThatAllLoad(files: Iterable<string>, options: PoolOptions): Promise<void> {

@@ -1,7 +1,7 @@
 // A thread of each task process. It keeps watch even while the task spins on the main thread.
 import { writeSync } from "node:fs";
 import { workerData } from "node:worker_threads";
-import { killGroup } from "./kill-group.js";
+import { killGroup } from "../processes.js";
 import { OVER_MEMORY_MARK, type WatchdogSettings } from "./protocol.js";
 
 const WATCH_EVERY_MS = 50;

@@ -7,10 +7,13 @@ import type { ActionKind } from "../kind.js";
 import type { Sender } from "./sender.js";
 import { defineWebhook, originOf, type WebhookInput, type WebhookTarget } from "./target.js";
 
-const FIELDS = Object.keys({ url: true, headers: true, secret: true } satisfies Record<
-  keyof WebhookTarget,
-  true
->);
+const FIELDS = Object.keys({
+  url: true,
+  headers: true,
+  secret: true,
+  permanentStatuses: true,
+  secretUrl: true,
+} satisfies Record<keyof WebhookTarget, true>);
 
 const GONE = gone(
   "action.webhook.url",
@@ -33,10 +36,20 @@ export function webhookKind(sender: Sender): ActionKind<WebhookInput, WebhookTar
       name: originOf(target),
       endpoint: new URL(target.url).pathname,
     }),
-    async run(target, event, { signal }) {
+    async run(target, event, { signal, traceparent }) {
       const message = { id: event.id, type: "duly.event", timestamp: event.scheduled, data: event };
-      const { httpStatus, gone: isGone, ...outcome } = await sender.send(target, message, signal);
-      return { ...outcome, hold: isGone ? GONE : undefined, details: { httpStatus } };
+      const traced = traceparent ? [{ name: "traceparent", value: traceparent }] : [];
+      const destination = { ...target, headers: [...traced, ...target.headers] };
+      const {
+        httpStatus,
+        gone: isGone,
+        ...outcome
+      } = await sender.send(destination, message, signal);
+      const details = { httpStatus };
+      // A 410 that is listed is about this event alone, so it does not hold the schedule.
+      const isPermanent = target.permanentStatuses?.some((status) => status === httpStatus);
+      if (isPermanent) return { ...outcome, final: true, details };
+      return { ...outcome, hold: isGone ? GONE : undefined, details };
     },
     canBeStopped: () => true,
     stop: () => sender.close(),

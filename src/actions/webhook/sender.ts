@@ -19,17 +19,19 @@ const NETWORK_FAULTS: Record<string, string> = {
   UND_ERR_SOCKET: "it dropped the connection",
 };
 
+/** All but `id` is the body, as JSON. */
 export interface WebhookMessage {
   id: string;
-  type: string;
-  timestamp: string;
-  data: unknown;
+  [field: string]: unknown;
 }
+
+/** Without a secret, the message is not signed. */
+export type Destination = Pick<WebhookTarget, "url" | "headers"> & { secret: string | null };
 
 export interface Sender {
   readonly policy: AddressPolicy;
   /** Never rejects, and resolves as soon as the signal aborts. */
-  send(target: WebhookTarget, message: WebhookMessage, signal: AbortSignal): Promise<Delivery>;
+  send(target: Destination, message: WebhookMessage, signal: AbortSignal): Promise<Delivery>;
   close(): Promise<void>;
 }
 
@@ -39,8 +41,8 @@ export function createSender(policy: AddressPolicy, resolve: Resolve = sharedLoo
   let connections: Promise<Connections> | undefined;
 
   async function post(
-    target: WebhookTarget,
-    { id, type, timestamp, data }: WebhookMessage,
+    target: Destination,
+    { id, ...content }: WebhookMessage,
     signal: AbortSignal,
     progress: { httpStatus?: number },
   ): Promise<Delivery> {
@@ -54,7 +56,7 @@ export function createSender(policy: AddressPolicy, resolve: Resolve = sharedLoo
 
     const agent = (await connections).to(vetted);
     signal.throwIfAborted();
-    const body = JSON.stringify({ type, timestamp, data });
+    const body = JSON.stringify(content);
     const headers = new Map([
       ["user-agent", "Duly"],
       ...target.headers.map(({ name, value }) => [name.toLowerCase(), value] as const),
@@ -96,10 +98,11 @@ export function createSender(policy: AddressPolicy, resolve: Resolve = sharedLoo
 }
 
 async function signatureHeaders(
-  secret: string,
+  secret: string | null,
   id: string,
   body: string,
 ): Promise<Record<string, string>> {
+  if (secret === null) return {};
   const { Webhook } = await import("standardwebhooks");
   const now = systemClock.now();
   return {
@@ -118,7 +121,7 @@ async function drain(body: Readable): Promise<void> {
 }
 
 /** Names the host only: a path or query may hold a token. */
-function describeFault(target: WebhookTarget, error: unknown): string {
+function describeFault(target: Destination, error: unknown): string {
   const code = codeOf(error) ?? "";
   const fault = code.startsWith("ERR_SSL_")
     ? `TLS could not be agreed (${code})`

@@ -2,6 +2,7 @@
 import { randomBytes } from "node:crypto";
 import { type Held, invalid, isHeld, missing, outOfRange, quote } from "../../base/held.js";
 import { checkCount, checkText, grouped } from "../../base/limits.js";
+import { defineCodes } from "../verdicts.js";
 import { type AddressPolicy, fixedAddresses, hostOf, vetAddress } from "./address.js";
 
 const URL_CHARACTERS = 2048;
@@ -38,12 +39,17 @@ export interface WebhookTarget {
   url: string;
   headers: Header[];
   secret: string;
+  /** These two are stored only where they are used. */
+  permanentStatuses?: number[];
+  secretUrl?: true;
 }
 
 export interface WebhookInput {
   url: string;
   headers?: readonly Header[] | null;
   secret?: string | null;
+  permanentStatuses?: readonly number[] | null;
+  secretUrl?: boolean | null;
 }
 
 /** No message repeats a secret, a header's value or the URL, since messages get logged. */
@@ -59,16 +65,34 @@ export function defineWebhook(
   if (input.secret != null && !isValidSecret(input.secret)) {
     return invalid("secret", `A secret is ${SECRET_FORMAT}. Leave it out to have one generated.`);
   }
+  const permanentStatuses = defineCodes("permanentStatuses", input.permanentStatuses, 300, 599);
+  if (isHeld(permanentStatuses)) return permanentStatuses;
   // Credentials must not follow a schedule to another party's server.
   const kept = previous && originOf(previous) === url.origin ? previous : null;
+  // A program that does not know the field must not lay a URL open by leaving it out.
+  const secretUrl = input.secretUrl ?? previous?.secretUrl ?? false;
+  const standsForStored = input.url.trim() === url.origin && (secretUrl || kept?.secretUrl);
+  if (standsForStored && !kept) {
+    return missing(
+      "url",
+      "This is only the origin of a secret URL, and none is stored for it. Give the whole URL. If it has no path, end it with a slash.",
+    );
+  }
   return {
-    url: input.url.trim(),
+    url: standsForStored && kept ? kept.url : input.url.trim(),
     headers: (input.headers ?? kept?.headers ?? []).map(({ name, value }) => ({ name, value })),
     secret: input.secret ?? kept?.secret ?? generateSecret(),
+    ...(permanentStatuses.length > 0 && { permanentStatuses }),
+    ...(secretUrl && { secretUrl }),
   };
 }
 
-export function originOf({ url }: WebhookTarget): string {
+/** The URL for anyone who may not see secrets. Saved again, it keeps the stored one. */
+export function publicUrlOf(target: WebhookTarget): string {
+  return target.secretUrl ? originOf(target) : target.url;
+}
+
+export function originOf({ url }: Pick<WebhookTarget, "url">): string {
   return new URL(url).origin;
 }
 

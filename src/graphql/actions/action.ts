@@ -2,6 +2,7 @@
 import type { Action } from "../../actions/kind.js";
 import { builder } from "../builder.js";
 import { RetentionCheckInputType, RetentionCheckType } from "../retention/report.js";
+import { CommandInputType, CommandType } from "./command.js";
 import { WebhookInputType, WebhookType } from "./webhook.js";
 
 export const ActionInputType = builder.inputType("ActionInput", {
@@ -10,6 +11,7 @@ export const ActionInputType = builder.inputType("ActionInput", {
     task: t.string({ description: "One of the names in `tasks`." }),
     webhook: t.field({ type: WebhookInputType }),
     retentionCheck: t.field({ type: RetentionCheckInputType }),
+    command: t.field({ type: CommandInputType, description: "Runs an executable file." }),
   }),
 });
 
@@ -19,6 +21,11 @@ export const ActionType = builder.objectRef<Action>("Action").implement({
     task: t.exposeString("task", { nullable: true }),
     webhook: t.expose("webhook", { type: WebhookType, nullable: true }),
     retentionCheck: t.expose("retentionCheck", { type: RetentionCheckType, nullable: true }),
+    command: t.expose("command", {
+      type: CommandType,
+      nullable: true,
+      description: "Runs an executable file.",
+    }),
   }),
 });
 

@@ -1,5 +1,10 @@
-import type { Header, WebhookTarget } from "../../actions/webhook/target.js";
+import { type Header, publicUrlOf, type WebhookTarget } from "../../actions/webhook/target.js";
 import { builder } from "../builder.js";
+
+const MEANING = {
+  permanentStatuses: "Statuses from 300 to 599 that fail the event with no retry.",
+  secretUrl: "The URL's path or query is a secret, so a read-only token sees only its origin.",
+};
 
 const HeaderInputType = builder.inputType("HeaderInput", {
   description: "An HTTP header to send with each delivery.",
@@ -15,6 +20,10 @@ export const WebhookInputType = builder.inputType("WebhookInput", {
     secret: t.string({
       description: "A Standard Webhooks secret, `whsec_…`. Generated where none is given.",
     }),
+    permanentStatuses: t.intList({ description: MEANING.permanentStatuses }),
+    secretUrl: t.boolean({
+      description: `${MEANING.secretUrl} That origin alone, as \`url\`, keeps the stored URL. Left out of a later save, it stays as it was.`,
+    }),
   }),
 });
 
@@ -26,7 +35,18 @@ const HeaderType = builder.objectRef<Header>("Header").implement({
 export const WebhookType = builder.objectRef<WebhookTarget>("Webhook").implement({
   description: "`headers` and `secret` are null to a read-only token.",
   fields: (t) => ({
-    url: t.exposeString("url"),
+    url: t.string({
+      resolve: (target, _, { caller }) =>
+        caller.access === "FULL" ? target.url : publicUrlOf(target),
+    }),
+    permanentStatuses: t.intList({
+      description: MEANING.permanentStatuses,
+      resolve: ({ permanentStatuses = [] }) => permanentStatuses,
+    }),
+    secretUrl: t.boolean({
+      description: MEANING.secretUrl,
+      resolve: ({ secretUrl }) => secretUrl ?? false,
+    }),
     headers: t.field({
       type: [HeaderType],
       nullable: true,

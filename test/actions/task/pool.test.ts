@@ -49,6 +49,14 @@ describe("the pool of task processes", () => {
     expect(alive()).toEqual([false, false, false]);
   });
 
+  test("keeps each task's process while they fit, and else ends the one unused for longest", async () => {
+    const folder = folderWith({ "a.mjs": PID, "b.mjs": PID, "c.mjs": PID, "d.mjs": PID });
+    const { run } = await open(folder, { maxProcesses: 1, maxKept: 3 });
+    const pids = [];
+    for (const task of "abcacdacb") pids.push((await run(task)).output);
+    expect(pids.map((pid) => pids.indexOf(pid))).toEqual([0, 1, 2, 0, 2, 5, 0, 2, 8]);
+  });
+
   test.each([
     ["fail-exit", /exited early, with code 0/],
     ["fail-late-rejection", /Unhandled rejection: nobody awaited this/],

@@ -1,4 +1,4 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
@@ -9,6 +9,13 @@ export function folderWith(files) {
   const folder = mkdtempSync(join(tmpdir(), "duly-tasks-"));
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
   for (const [name, text] of Object.entries<string>(files)) writeFileSync(join(folder, name), text);
+  return folder;
+}
+
+/** The same, with every file executable. */
+export function commandsWith(files) {
+  const folder = folderWith(files);
+  for (const name of Object.keys(files)) chmodSync(join(folder, name), 0o755);
   return folder;
 }
 

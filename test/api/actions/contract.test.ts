@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { openApp } from "../../../src/app/app.js";
 import { createClient } from "../../../src/client/index.js";
-import { folderWith } from "../../actions/task/support.js";
+import { commandsWith, folderWith } from "../../actions/task/support.js";
 import { minute, ok } from "../../support/harness.js";
 import { receiverAnswering, SOON, startWithLog } from "./support.js";
 
@@ -39,6 +39,20 @@ const KINDS = {
       hasBegun: () => receiver.deliveries.length > 0,
       inputs: { succeeds: to("fine"), fails: to("fails"), hangs: to("hangs"), invalid: to("a b") },
       needsOptions: false,
+    };
+  },
+  command: async () => {
+    const commands = commandsWith({
+      fine: "true",
+      broken: "exit 3",
+      hangs: 'touch "$0.began"; sleep 60',
+    });
+    const names = { succeeds: "fine", fails: "broken", hangs: "hangs", invalid: "absent" };
+    return {
+      options: { commands },
+      hasBegun: () => existsSync(join(commands, "hangs.began")),
+      inputs: Object.fromEntries(Object.entries(names).map(([key, name]) => [key, { name }])),
+      needsOptions: true,
     };
   },
   retentionCheck: async () => {

@@ -5,6 +5,8 @@ import { recordingLog } from "../../actions/task/support.js";
 
 export const SOON = { timeout: 20_000 };
 
+export const TOKENS = { token: "full-token-for-the-tests", readToken: "read-token-for-the-tests" };
+
 export async function receiverAnswering(...answers) {
   const receiver = await startReceiver(answers);
   onTestFinished(() => receiver.close());
@@ -30,6 +32,16 @@ export async function startWithLog(options = {}) {
     );
     return events.nodes;
   };
+  /** The attempts of each event, with their logs. */
+  const attemptsOf = async (schedule) => {
+    const query = `query ($schedule: String) {
+      events(where: { schedule: $schedule }) { nodes { attempts { error exitCode log } } }
+    }`;
+    return (await duly.graphql(query, { schedule })).events.nodes.map(({ attempts }) => attempts);
+  };
+  /** The data that a request gets with this token. */
+  const readAs = async (token, query) =>
+    (await duly.post(query, {}, { authorization: `Bearer ${token}` })).data;
   const scheduleNamed = async (name) => {
     const { schedule } = await duly.graphql(
       `query ($name: String!) {
@@ -43,5 +55,5 @@ export async function startWithLog(options = {}) {
     );
     return schedule;
   };
-  return { ...duly, log, save, trySave, eventsOf, scheduleNamed };
+  return { ...duly, log, save, trySave, eventsOf, attemptsOf, readAs, scheduleNamed };
 }

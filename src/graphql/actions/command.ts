@@ -1,0 +1,60 @@
+import type { Command, Variable } from "../../actions/command/define.js";
+import { builder } from "../builder.js";
+
+const MEANING = {
+  name: "One of the names in `commands`.",
+  permanentExitCodes: "Exit codes from 1 to 255 that fail the event with no retry.",
+  variableName: "`JOB_`, then letters, digits and underscores.",
+  variableValue: "Passed on as it is, never through a shell.",
+};
+
+const VariableInputType = builder.inputType("VariableInput", {
+  description: "An environment variable to set for a command.",
+  fields: (t) => ({
+    name: t.string({ required: true, description: MEANING.variableName }),
+    value: t.string({ required: true, description: MEANING.variableValue }),
+  }),
+});
+
+export const CommandInputType = builder.inputType("CommandInput", {
+  description: "An executable file in the server's `--commands` folder.",
+  fields: (t) => ({
+    name: t.string({ required: true, description: MEANING.name }),
+    env: t.field({
+      type: [VariableInputType],
+      description: "Left out of a later save, the variables stay as they were.",
+    }),
+    permanentExitCodes: t.intList({ description: MEANING.permanentExitCodes }),
+  }),
+});
+
+const VariableType = builder.objectRef<Variable>("Variable").implement({
+  description: "An environment variable that is set for a command.",
+  fields: (t) => ({
+    name: t.exposeString("name", { description: MEANING.variableName }),
+    value: t.exposeString("value", { description: MEANING.variableValue }),
+  }),
+});
+
+export const CommandType = builder.objectRef<Command>("Command").implement({
+  description: "A command, as a schedule's action.",
+  fields: (t) => ({
+    name: t.exposeString("name", { description: MEANING.name }),
+    env: t.field({
+      type: [VariableType],
+      nullable: true,
+      description: "Null to a read-only token.",
+      resolve: ({ env }, _, { caller }) => (caller.access === "FULL" ? env : null),
+    }),
+    permanentExitCodes: t.exposeIntList("permanentExitCodes", {
+      description: MEANING.permanentExitCodes,
+    }),
+  }),
+});
+
+builder.queryField("commands", (t) =>
+  t.stringList({
+    description: "The names of this server's commands.",
+    resolve: (_, __, { services }) => services.actionKinds.command.names,
+  }),
+);

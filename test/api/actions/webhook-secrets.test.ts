@@ -1,0 +1,45 @@
+import { expect, test } from "vitest";
+import { minute } from "../../support/harness.js";
+import { SECRET } from "../../support/receiver.js";
+import { receiverAnswering, startWithLog, TOKENS } from "./support.js";
+
+test("a save to another origin says what did not follow", async () => {
+  const duly = await startWithLog();
+  const headers = [{ name: "Authorization", value: "Bearer hunter2" }];
+  const warningsOf = async (webhook) => (await duly.save("job", { webhook })).warnings;
+  expect(await warningsOf({ url: "https://a.example/1", headers })).toEqual([]);
+  expect(await warningsOf({ url: "https://a.example/2" })).toEqual([]);
+  const warnings = await warningsOf({ url: "https://a.example:8443/2" });
+  expect(warnings).toMatchObject([
+    { code: "SECRET_REPLACED", field: "action.webhook.secret" },
+    { code: "HEADERS_DROPPED", field: "action.webhook.headers" },
+  ]);
+  expect(JSON.stringify(warnings)).not.toContain("hunter2");
+  expect(await warningsOf({ url: "https://b.example", secret: SECRET })).toEqual([]);
+});
+
+test("a secret URL shows only its origin, and saving that keeps it", async () => {
+  const receiver = await receiverAnswering();
+  const { origin } = new URL(receiver.url);
+  const duly = await startWithLog({ ...TOKENS, loopbackOnly: true });
+  const query = '{ schedule(name: "job") { definition { action { webhook { url secretUrl } } } } }';
+  const seenWith = async (token) =>
+    (await duly.readAs(token, query)).schedule.definition.action.webhook;
+  const shown = { url: origin, secretUrl: true };
+  expect(await duly.trySave("job", { webhook: shown })).toMatchObject({
+    reason: "MISSING",
+    field: "action.webhook.url",
+  });
+
+  const url = `${receiver.url}/T000?key=hunter2`;
+  await duly.save("job", { webhook: { url: receiver.url, secretUrl: true } });
+  await duly.save("job", { webhook: { url } });
+  expect(await seenWith(TOKENS.readToken)).toEqual(shown);
+  await duly.save("job", { webhook: shown });
+  expect(await seenWith(TOKENS.token)).toEqual({ url, secretUrl: true });
+  await duly.advance(minute(10));
+  expect(receiver.deliveries).toMatchObject([{ path: "/hook/T000?key=hunter2" }]);
+
+  await duly.save("job", { webhook: { url, secretUrl: false } });
+  expect(await seenWith(TOKENS.readToken)).toEqual({ url, secretUrl: false });
+});
