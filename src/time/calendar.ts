@@ -94,6 +94,9 @@ export function shapeOfYear(year: number): number {
   return weekdayOf(epochDayOf(year, 1, 1)) + (daysInMonth(year, 2) === 29 ? 7 : 0);
 }
 
+/** A year for each shape. They are after 2100, when every zone's rules are yearly too. */
+export const MODEL_YEARS = new Map(range(2101, 2128).map((year) => [shapeOfYear(year), year]));
+
 /** The whole numbers from `first` to `last`. */
 export function range(first: number, last: number, step = 1): number[] {
   return Array.from(

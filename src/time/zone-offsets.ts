@@ -1,5 +1,14 @@
 import { LRUCache } from "lru-cache";
-import { DAY, HOUR, MINUTE, SECOND, dateOf, epochDayOf, range, shapeOfYear } from "./calendar.js";
+import {
+  DAY,
+  HOUR,
+  MINUTE,
+  SECOND,
+  dateOf,
+  epochDayOf,
+  MODEL_YEARS,
+  shapeOfYear,
+} from "./calendar.js";
 
 /** A span of time, [from, to), in which a zone's clocks are `offset` ahead of UTC. */
 export interface OffsetSpan {
@@ -16,10 +25,6 @@ const PROBE = 3 * DAY;
 const BEFORE_ANY_CHANGE = epochDayOf(1800, 1, 1) * DAY;
 /** From here on every zone follows a yearly rule, so its changes repeat with the calendar. */
 export const ONLY_YEARLY_RULES = epochDayOf(2100, 1, 1) * DAY;
-/** For each shape of year, when one of that shape begins under those rules. */
-const MODEL_YEARS = new Map(
-  range(2101, 2128).map((year) => [shapeOfYear(year), epochDayOf(year, 1, 1) * DAY]),
-);
 const ALWAYS_UTC: OffsetSpan = { from: -Infinity, to: Infinity, offset: 0 };
 
 class ZoneOffsets {
@@ -46,7 +51,7 @@ class ZoneOffsets {
     }
     const { year } = dateOf(Math.floor(instant / DAY));
     const [start, end] = [epochDayOf(year, 1, 1) * DAY, epochDayOf(year + 1, 1, 1) * DAY];
-    const shift = start - (MODEL_YEARS.get(shapeOfYear(year)) ?? NaN);
+    const shift = start - epochDayOf(MODEL_YEARS.get(shapeOfYear(year)) ?? NaN, 1, 1) * DAY;
     const { from, to, offset } = this.storedSpanAt(instant - shift);
     return { from: Math.max(start, from + shift), to: Math.min(end, to + shift), offset };
   }

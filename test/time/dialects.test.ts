@@ -120,6 +120,7 @@ test.each([
   [line("*/45 * * * *"), "At 0 and 45 minutes past the hour"],
   [line("0 */7 * * *"), "At 00:00, 07:00, 14:00 and 21:00"],
   [line("*/15 9-17 * * 1-5"), "Every 15 minutes, between 09:00 and 17:59, Monday through Friday"],
+  [line("*/5 9,17 * * *"), "Every 5 minutes, in the hours from 09:00 and 17:00"],
   [line("* 0 * * * *", "UNIX"), "Every second, during the first minute of each hour"],
   [
     line("0 0 */15 */5 *"),

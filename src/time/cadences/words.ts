@@ -2,7 +2,7 @@
 
 import { createRequire } from "node:module";
 import type Cronstrue from "cronstrue";
-import { DAY, MONTH_NAMES, WEEKDAY_NAMES, modulo } from "../calendar.js";
+import { DAY, HOUR, MONTH_NAMES, WEEKDAY_NAMES, modulo } from "../calendar.js";
 import { formatInstant } from "../instant.js";
 import type { ClockFields } from "./day-times.js";
 
@@ -55,14 +55,21 @@ export function clockInWords({ hours, minutes, seconds }: ClockFields): string {
   const describe = (...fields: string[]): string =>
     cronstrue.toString(`${fields.join(" ")} * * *`, { use24HourTimeFormat: true });
   const [second, minute, hour] = [fieldOf(seconds, 60), fieldOf(minutes, 60), fieldOf(hours, 24)];
-  if (second === "0" || minute !== "0" || (seconds.length === 1 && hours.length === 1)) {
+  const hourStarts = listInWords(hours.map((each) => timeOfDayInWords(each * HOUR)));
+  // cronstrue says nothing of a minute that is 0, which is false beside any other seconds.
+  if (minute === "0" && second !== "0" && seconds.length * hours.length > 1) {
+    const during = hour === "*" ? "the first minute of each hour" : `the minute of ${hourStarts}`;
+    return `${describe(second, "*", "*")}, during ${during}`;
+  }
+  // It also gives listed hours as "at 09:00", whatever the minutes are.
+  const hasOneTimeAnHour = second === "0" && minutes.length === 1;
+  if (
+    hasOneTimeAnHour ||
+    !(/[,/]/.test(hour) || (hours.length === 1 && `${second}${minute}`.includes(",")))
+  ) {
     return describe(second, minute, hour);
   }
-  // cronstrue says nothing of a minute that is 0, which is false beside any other seconds.
-  const firstMinutes = hours.map((each) => `${String(each).padStart(2, "0")}:00`);
-  const during =
-    hour === "*" ? "the first minute of each hour" : `the minute of ${listInWords(firstMinutes)}`;
-  return `${describe(second, "*", "*")}, during ${during}`;
+  return `${describe(second, minute, "*")}, in the hour${hours.length > 1 ? "s" : ""} from ${hourStarts}`;
 }
 
 /** Values as a cron field that is described truly: a step only where it keeps its pace all round. */

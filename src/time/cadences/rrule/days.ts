@@ -3,30 +3,28 @@
 
 import { createRequire } from "node:module";
 import type * as Library from "rrule-temporal";
-import { DAY, daysInMonth, epochDayOf, range, shapeOfYear } from "../../calendar.js";
+import {
+  DAY,
+  MODEL_YEARS,
+  epochDayOf,
+  modulo,
+  range,
+  shapeOfYear,
+  weekdayOf,
+} from "../../calendar.js";
 import { remembered } from "../kind.js";
 import { DAY_CODES, type Rule } from "./parts.js";
 
 const require = createRequire(import.meta.url);
 
-/** Week numbers near New Year depend on the length of the years beside it too. */
-function shapeOf(year: number, hasWeeks: boolean): number {
-  const isLeap = (each: number): boolean => hasWeeks && daysInMonth(each, 2) === 29;
-  return shapeOfYear(year) + (isLeap(year - 1) ? 14 : 0) + (isLeap(year + 1) ? 28 : 0);
-}
-
-/** These years have every shape, since 2100 is no leap year. */
-const MODEL_YEARS = range(2070, 2130);
-
-/** For any year, the matching days counted from 0 for 1 January. */
-export function daysOfYears(rule: Rule): (year: number) => readonly number[] {
+/** For any year, the matching epoch days in ascending order. */
+export function daysOfYears(rule: Rule): (year: number) => number[] {
   const { FREQ, WKST, BYDAY, BYWEEKNO, BYYEARDAY, BYMONTHDAY } = rule;
   // A numbered weekday counts within the month only where the rule lists months.
   const BYMONTH = rule.BYMONTH ?? (FREQ === "MONTHLY" ? range(1, 12) : undefined);
   const weekdays = BYDAY?.map(({ nth, weekday }) => `${nth || ""}${DAY_CODES[weekday]}`);
   const parts = {
     BYMONTH,
-    BYWEEKNO,
     BYYEARDAY,
     BYMONTHDAY,
     BYDAY: weekdays ?? (BYYEARDAY || BYMONTHDAY ? undefined : DAY_CODES),
@@ -34,19 +32,41 @@ export function daysOfYears(rule: Rule): (year: number) => readonly number[] {
   const listed = Object.entries(parts).flatMap(([name, values]) =>
     values ? `${name}=${values.join()}` : [],
   );
-  const text = `FREQ=YEARLY;WKST=${DAY_CODES[WKST]};${listed.join(";")}`;
-  const hasWeeks = BYWEEKNO !== undefined;
-  const byShape: (readonly number[])[] = [];
-  return (year) =>
-    (byShape[shapeOf(year, hasWeeks)] ??= expand(text, shapeOf(year, hasWeeks), hasWeeks));
+  const text = `FREQ=YEARLY;${listed.join(";")}`;
+  return (year) => {
+    const start = epochDayOf(year, 1, 1);
+    const days = expand(text, shapeOfYear(year)).map((day) => start + day);
+    return BYWEEKNO ? days.filter(isInWeeks(BYWEEKNO, WKST, year)) : days;
+  };
 }
 
-const expand = remembered((text: string, shape: number, hasWeeks: boolean): readonly number[] => {
+/** Counted from 0 for 1 January. */
+const expand = remembered((text: string, shape: number): readonly number[] => {
   const { RRuleTemporal } = require("rrule-temporal") as typeof Library;
-  const year = MODEL_YEARS.find((each) => shapeOf(each, hasWeeks) === shape) ?? NaN;
+  const year = MODEL_YEARS.get(shape) ?? NaN;
   const [first, end] = [epochDayOf(year, 1, 1), epochDayOf(year + 1, 1, 1)];
-  const rruleString = `DTSTART:${hasWeeks ? year - 1 : year}0101T000000Z\nRRULE:${text}`;
-  return new RRuleTemporal({ rruleString })
+  return new RRuleTemporal({ rruleString: `DTSTART:${year}0101T000000Z\nRRULE:${text}` })
     .between(new Date(first * DAY), new Date((end - 1) * DAY), true)
     .map(({ epochMilliseconds }) => epochMilliseconds / DAY - first);
 });
+
+/**
+ * A week belongs to the year of its fourth day. The library is not asked, because it leaves out
+ * the days of January that are in the last week of the year before.
+ */
+function isInWeeks(
+  weeks: readonly number[],
+  firstWeekday: number,
+  year: number,
+): (day: number) => boolean {
+  const newYears = range(year - 1, year + 2).map((each) => epochDayOf(each, 1, 1));
+  return (day) => {
+    const fourth = day - modulo(weekdayOf(day) - firstWeekday, 7) + 3;
+    const next = newYears.findIndex((newYear) => newYear > fourth);
+    const [start = NaN, end = NaN] = newYears.slice(next - 1);
+    return (
+      weeks.includes(Math.floor((fourth - start) / 7) + 1) ||
+      weeks.includes(Math.floor((fourth - end) / 7))
+    );
+  };
+}

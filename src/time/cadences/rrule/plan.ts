@@ -81,7 +81,7 @@ interface Year {
 export class RulePlan implements DayPlan {
   private readonly origin: number;
   private readonly times: DayTimes;
-  private readonly daysOfYear: (year: number) => readonly number[];
+  private readonly daysOf: (year: number) => number[];
   private readonly timesByPhase = new Map<number, DayTimes>();
   private recent: Year | null = null;
 
@@ -91,7 +91,7 @@ export class RulePlan implements DayPlan {
   ) {
     this.origin = Math.floor(wallStart / DAY);
     this.times = new Combinations(clockOf(rule), modulo(wallStart, SECOND));
-    this.daysOfYear = daysOfYears(rule);
+    this.daysOf = daysOfYears(rule);
   }
 
   firstDay(from: number, to: number): number | null {
@@ -139,7 +139,7 @@ export class RulePlan implements DayPlan {
     const days: number[] = [];
     const times: DayTimes[] = [];
     for (const [each, timesOfDay] of this.daysAndTimes(number)) {
-      if (each < start || each >= end || timesOfDay.size === 0) continue;
+      if (each < start || each >= end) continue;
       // SKIP can bring a day of one month onto a day of the next.
       const earlier = days.at(-1) === each ? times.pop() : undefined;
       if (earlier === undefined) days.push(each);
@@ -151,15 +151,15 @@ export class RulePlan implements DayPlan {
   private daysAndTimes(year: number): (readonly [number, DayTimes])[] {
     const { FREQ, BYSETPOS } = this.rule;
     const length = PERIOD_LENGTHS[FREQ];
-    if (length) return this.daysOf(year).map((day) => [day, this.timesInShortPeriods(day, length)]);
+    if (length) {
+      const timesOn = (day: number): DayTimes => this.timesInShortPeriods(day, length);
+      return this.daysOf(year)
+        .filter((day) => timesOn(day).size > 0)
+        .map((day) => [day, timesOn(day)]);
+    }
     return this.periodsOf(year).flatMap((days) =>
       BYSETPOS ? this.pickedFrom(days, BYSETPOS) : days.map((day) => [day, this.times] as const),
     );
-  }
-
-  private daysOf(year: number): number[] {
-    const start = epochDayOf(year, 1, 1);
-    return this.daysOfYear(year).map((day) => start + day);
   }
 
   /** The days of each week, month or year that INTERVAL keeps. */
