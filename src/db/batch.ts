@@ -94,6 +94,8 @@ export interface RowUpdate<Row> {
   match: readonly (keyof Row & string)[];
   /** A further condition on the stored row, which it calls `target`. */
   where?: Expression<unknown>;
+  /** Further assignments, which are the same for every row. */
+  set?: Expression<unknown>;
 }
 
 export async function updateRows<Row extends object>(
@@ -118,7 +120,7 @@ export async function updateMatching<Row extends object, Given extends Row>(
 
 function updateOf<Row>(
   tx: Session,
-  { table, columns, match, where }: RowUpdate<Row>,
+  { table, columns, match, where, set }: RowUpdate<Row>,
   rows: readonly object[],
 ): RawBuilder<unknown> {
   const names = (Object.keys(columns) as (keyof Row & string)[]).filter(
@@ -128,7 +130,7 @@ function updateOf<Row>(
   const assignments = names.map((name) => sql`${sql.id(name)} = ${cells[name]}`);
   const conditions = match.map((name) => sql`target.${sql.id(name)} = ${cells[name]}`);
   const condition = sql.join(where ? [...conditions, where] : conditions, sql` and `);
-  const update = sql`update ${withoutUndo(tx)} ${tx.table(table)} as target set ${sql.join(assignments)}`;
+  const update = sql`update ${withoutUndo(tx)} ${tx.table(table)} as target set ${sql.join(set ? [...assignments, set] : assignments)}`;
   const from = tx.dialect === "sqlite" ? sql`` : sql`from ${source}`;
   return sql`${update} ${from} where ${condition}`;
 }

@@ -13,6 +13,7 @@ import "./scheduler/group.js";
 import "./scheduler/operator.js";
 import "./scheduler/resumption.js";
 import "./scheduler/schedule.js";
+import "./scheduler/stopping.js";
 import "./scheduler/trigger.js";
 import "./filters/fields.js";
 import "./retention/report.js";

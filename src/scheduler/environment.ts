@@ -21,7 +21,7 @@ export interface Snapshots {
 }
 
 export interface Alert {
-  type: "duly.schedule.held" | "duly.event.failed";
+  type: "duly.event.failed" | `duly.schedule.${"held" | "stalled" | "overdue" | "recovered"}`;
   data: object;
 }
 

@@ -1,5 +1,5 @@
 import type { Attempt, EventStatus, Frozen } from "./model.js";
-import type { EventKey, EventRow } from "./tables.js";
+import type { EventKey, EventRow, EventSummary } from "./tables.js";
 
 /**
  * An id is the event's key, so a trigger that is recorded again after a restore from backup has
@@ -28,10 +28,10 @@ export function statusOf({ state }: Pick<EventRow, "state">): EventStatus {
   return state === "QUEUED" || state === "WAITING" ? "PENDING" : state;
 }
 
-export function attemptsOf(event: EventRow): Attempt[] {
+/** `earlier` is the event's `earlier_attempts`. */
+export function attemptsOf(event: EventSummary, earlier: string | null): Attempt[] {
   if (event.attempt_started_at === null) return [];
-  const earlier = JSON.parse(event.earlier_attempts ?? "[]") as Attempt[];
-  return earlier.concat({
+  return (JSON.parse(earlier ?? "[]") as Attempt[]).concat({
     number: event.attempts,
     startedAt: event.attempt_started_at,
     finishedAt: event.attempt_finished_at,

@@ -19,6 +19,10 @@ export const SCHEDULE_TRANSITIONS = {
   runOut: { from: ["ACTIVE"], to: "ENDED" },
   /** A new cadence gives it triggers again. */
   extend: { from: ["ENDED"], to: "ACTIVE" },
+  /** By a person. No save extends it then. */
+  end: { from: ["ACTIVE", "PAUSED", "HELD"], to: "ENDED" },
+  /** A resume of one that a person ended. */
+  reopen: { from: ["ENDED"], to: "ACTIVE" },
 } as const satisfies Record<string, Transition<ScheduleState>>;
 
 export const EVENT_TRANSITIONS = {

@@ -6,6 +6,8 @@ import type { Window, WindowDefinition } from "../time/windows/window.js";
 import type { Fields } from "./decide/fields.js";
 
 export const CATCH_UP_MODES = ["REPLAY", "FUTURE_ONLY", "LATEST", "ASK"] as const;
+/** Of the events that belong to a trigger. */
+export const TRIGGER_ORIGINS = ["ON_TIME", "REPLAY", "BACKFILL"] as const;
 export const HEALTHS = ["OK", "FAILING", "OVERDUE", "STALLED"] as const;
 export const OVERLAPS = ["QUEUE", "SKIP", "ALLOW"] as const;
 export const ANCHORS = ["SCHEDULED", "ACTUAL"] as const;

@@ -3,7 +3,8 @@ import { Loop } from "../base/loop.js";
 import { ManualClock } from "../time/clock.js";
 import { formatInstant } from "../time/instant.js";
 import { type Activity, type Environment, POLL_MS, TOPIC } from "./environment.js";
-import type { ScheduleState } from "./model.js";
+import { announceHealth, circumstancesOf } from "./health.js";
+import type { Health, ScheduleState } from "./model.js";
 import { LEASE_MS } from "./run/claim.js";
 import { Dispatcher } from "./run/dispatcher.js";
 import { Expirer } from "./run/expirer.js";
@@ -11,11 +12,13 @@ import { Janitor, type Keeping } from "./run/janitor.js";
 import { Leases } from "./run/leases.js";
 import { Planner } from "./run/planner.js";
 import { TimeTravel } from "./run/time-travel.js";
+import { countByHealth } from "./store/health.js";
 import { oldestPending } from "./store/queue.js";
 import { absentTasks, countSchedules, furthestCursor } from "./store/schedules.js";
 
 export interface SchedulerStats {
   schedules: Record<ScheduleState, number>;
+  health: Record<Health, number>;
   /** How long the longest-waiting event of a running schedule has been due. */
   oldestPendingMs: number;
 }
@@ -28,7 +31,7 @@ export class Scheduler {
   private readonly leases: Leases;
   private readonly timeTravel: TimeTravel | null;
   private readonly loops: Record<
-    "planning" | "dispatching" | "leasing" | "expiring" | "cleaning",
+    "planning" | "dispatching" | "leasing" | "expiring" | "cleaning" | "watching",
     Loop
   >;
   private isRunning = false;
@@ -56,6 +59,7 @@ export class Scheduler {
       leasing: new Loop("Renewing leases", () => leases.tick(), log),
       expiring: new Loop("Cancelling expired events", () => expirer.tick(), log),
       cleaning: new Loop("Removing old history", () => janitor.tick(), log),
+      watching: new Loop("Checking health", () => announceHealth(environment), log),
     };
     dispatcher.wake = () => this.loops.dispatching.wake();
   }
@@ -63,7 +67,7 @@ export class Scheduler {
   /** `aloneAt` is a real time at which no other server ran, if one is known. */
   async start(aloneAt: number | null): Promise<void> {
     const { db, isManual } = this.environment;
-    const { planning, dispatching, leasing, expiring, cleaning } = this.loops;
+    const { planning, dispatching, leasing, expiring, cleaning, watching } = this.loops;
     await this.warnOfStalls();
     if (aloneAt !== null) await this.leases.takeOver(aloneAt + LEASE_MS);
     // An outage is settled before any event starts, since it may hold the schedule.
@@ -74,8 +78,8 @@ export class Scheduler {
     db.broadcast.subscribe(TOPIC.abort, () => leasing.wake());
     // Under a manual clock nothing comes due, or grows old, except in `advanceClock`.
     for (const loop of isManual
-      ? [dispatching, leasing, expiring]
-      : [planning, dispatching, leasing, expiring, cleaning])
+      ? [dispatching, leasing, expiring, watching]
+      : [planning, dispatching, leasing, expiring, cleaning, watching])
       loop.start();
     this.isRunning = true;
   }
@@ -107,6 +111,7 @@ export class Scheduler {
     const now = clock.now();
     return {
       schedules: { ACTIVE: all - PAUSED - HELD - ENDED, PAUSED, HELD, ENDED },
+      health: await countByHealth(db.read, await circumstancesOf(this.environment, db.read)),
       oldestPendingMs: now - ((await oldestPending(db.read, now)) ?? now),
     };
   }
@@ -115,11 +120,12 @@ export class Scheduler {
     const wasRunning = this.isRunning;
     this.isRunning = false;
     this.timeTravel?.stop();
-    const { planning, dispatching, leasing, expiring, cleaning } = this.loops;
+    const { planning, dispatching, leasing, expiring, cleaning, watching } = this.loops;
     await Promise.all([
       planning.stop(),
       expiring.stop(),
       cleaning.stop(),
+      watching.stop(),
       wasRunning && this.dispatcher.drain(graceMs),
     ]);
     await Promise.all([dispatching.stop(), leasing.stop()]);
@@ -138,7 +144,7 @@ export class Scheduler {
     if (cursor !== null && cursor > clock.now() + POLL_MS) {
       log.warn(
         { decidedUntil: formatInstant(cursor) },
-        "This database has seen a later time than the clock shows. Schedules do not fire again for times that they have passed",
+        "This database has seen a later time than the clock shows. Schedules do not fire again for times that they have passed, unless rewindSchedules takes them back",
       );
     }
   }

@@ -100,6 +100,9 @@ export interface GroupRow {
   last_start_at: number | null;
 }
 
+/** An event without the columns that can be large, which are read only when they are asked for. */
+export type EventSummary = Omit<EventRow, "output" | "earlier_attempts">;
+
 export interface SpanRow {
   schedule_id: number;
   first_at: number;

@@ -63,7 +63,7 @@ export async function listTriggersOfEach(
     latest:
       outcome === "REPLAYED" && schedule.replayed === 0
         ? BEGINNING
-        : Math.min(latest, schedule.decidedUntil),
+        : Math.min(latest, schedule.ranEarly.at(-1)?.last ?? schedule.decidedUntil),
   }));
   const origins = outcome === null ? (["ON_TIME", "REPLAY"] as const) : ORIGINS[outcome];
   const events = origins ? await findTriggerEvents(session, decided, origins, order, limit) : [];

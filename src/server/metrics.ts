@@ -78,6 +78,8 @@ export function createMetrics(
     if (stats) {
       const schedules = gauge("duly_schedules", "Schedules in the database.", ["state"]);
       for (const state of STATES) schedules.set({ state }, stats.schedules[state]);
+      const byHealth = gauge("duly_schedules_by_health", "Schedules in the database.", ["health"]);
+      for (const [health, count] of Object.entries(stats.health)) byHealth.set({ health }, count);
       gauge("duly_oldest_pending_seconds", "How long the oldest pending event has waited.").set(
         stats.oldestPendingMs / 1000,
       );

@@ -10,6 +10,8 @@ import { open } from "../support/notes-database.js";
 const states = ["QUEUED", "WAITING", "RUNNING"] as const;
 const page = { order: "NEWEST_FIRST", after: null, limit: 10 } as const;
 const later = { ...page, after: [1, 1, 0] as events.EventCursor };
+const findKeys = (read, filter, after) =>
+  Promise.all(states.map((state) => events.findKeys(read, filter, state, { after, limit: 10 })));
 
 test.each<[string, (read: Session) => Promise<unknown>, number]>([
   ["a claim side by side", (read) => findUnfinished(read, [{ id: 1, take: 1 }], true), 2],
@@ -23,8 +25,12 @@ test.each<[string, (read: Session) => Promise<unknown>, number]>([
   ["each schedule's page", (read) => events.listEventsOfEach(read, [1], { states }, page), 3],
   ["a count", (read) => events.countEvents(read, { states, schedule: "a", from: 1 }), 3],
   ["each schedule's count", (read) => events.countEventsOfEach(read, [1], { states }), 3],
-  ["a search by prefix", (read) => events.schedulesWithEvents(read, { states, prefix: "a" }), 3],
-  ["cancelling", (read) => events.moveEvents(read, [1], { states }, "CANCELLED", 1), 3],
+  ["a search by prefix", (read) => findKeys(read, { prefix: "a" }, null), 3],
+  [
+    "cancelling",
+    (read) => findKeys(read, { schedule: "a" }, { scheduled: 1, schedule_id: 1, serial: 0 }),
+    3,
+  ],
 ])("%s reads no finished event", async (_, use, searches) => {
   const { read } = await open(":memory:", TABLE_SETS as any);
   const run = vi.spyOn(read, "run");

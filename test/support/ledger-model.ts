@@ -8,12 +8,25 @@ export interface ModelDefinition {
   grace: number;
 }
 
+const MILLISECOND = 1 / 60_000;
+
 export class LedgerModel {
   now = 0;
   state = "ACTIVE";
   triggers: { time: number; outcome: string; actual?: number }[] = [];
+  /** Of the events that backfills made. */
+  backfilled: { time: number; actual: number }[] = [];
+  private isEnded = false;
+  private resumesAt: number | null = null;
 
-  constructor(public definition: ModelDefinition) {}
+  /** The ledger begins `since` minutes ago. */
+  constructor(
+    public definition: ModelDefinition,
+    since = 0,
+  ) {
+    for (let time = 1 - since; time <= 0; time++) this.comeDue(time);
+    if (this.undecided.length > 0) this.catchUpOrHold(this.undecided, 0);
+  }
 
   get undecided() {
     return this.triggers.filter((trigger) => trigger.outcome === "UNDECIDED");
@@ -26,47 +39,100 @@ export class LedgerModel {
     return true;
   }
 
-  pause() {
-    if (this.state === "ACTIVE") this.state = "PAUSED";
+  pause(until: number | null = null) {
+    if (this.state === "HELD") return until === null;
+    if (this.state !== "PAUSED" || until !== null) this.resumesAt = until;
+    this.state = "PAUSED";
     return true;
   }
 
   resume(chosen: string | null) {
     const mode = chosen ?? this.definition.catchUp;
-    if (this.state === "ACTIVE" || mode === "ASK") return false;
-    this.catchUp(this.undecided, mode);
-    this.state = "ACTIVE";
+    if (this.state === "ACTIVE" || (mode === "ASK" && !this.isEnded)) return false;
+    if (this.state === "ENDED") this.isEnded = false;
+    this.catchUp(this.undecided, mode, this.now);
+    this.goOn();
     return true;
+  }
+
+  end() {
+    this.catchUp(this.undecided, "FUTURE_ONLY", this.now);
+    this.isEnded = true;
+    this.goOn();
+    return true;
+  }
+
+  /** Of the last `minutes`. */
+  backfill(minutes: number) {
+    const isInRange = (time: number) => this.now - minutes <= time && time < this.now;
+    const ran = this.events.map(({ time }) => time).filter(isInRange);
+    const times = Array.from({ length: minutes }, (_, index) => this.now - minutes + index).filter(
+      (time) => time % this.definition.every === 0,
+    );
+    const lacking = times.filter((time) => !ran.includes(time));
+    this.backfilled.push(...lacking.map((time) => ({ time, actual: this.now })));
+    return {
+      created: lacking.length,
+      existing: times.length - lacking.length,
+      underOtherCadence: ran.filter((time) => !times.includes(time)).length,
+    };
+  }
+
+  get events() {
+    return [...this.triggers.filter((trigger) => "actual" in trigger), ...this.backfilled].sort(
+      (left, right) => left.time - right.time,
+    );
   }
 
   advance(minutes: number, outage: boolean) {
     for (let left = minutes; left > 0; left--) {
-      if (++this.now % this.definition.every === 0)
-        this.triggers.push({ time: this.now, outcome: "UNDECIDED" });
+      this.comeDue(++this.now);
       if (!outage || left === 1) this.notice();
     }
     return true;
   }
 
+  private comeDue(time: number) {
+    if (!this.isEnded && time % this.definition.every === 0)
+      this.triggers.push({ time, outcome: "UNDECIDED" });
+  }
+
+  private goOn() {
+    this.state = this.isEnded ? "ENDED" : "ACTIVE";
+    this.resumesAt = null;
+  }
+
   private notice() {
-    if (this.state !== "ACTIVE") return;
-    const missed = this.undecided.filter(({ time }) => this.now - time > this.definition.grace);
-    if (missed.length > 0 && this.definition.catchUp === "ASK") {
-      this.state = "HELD";
-      return;
+    const { grace } = this.definition;
+    if (this.resumesAt !== null && this.resumesAt <= this.now) {
+      const end = Math.max(this.resumesAt, this.now - grace - MILLISECOND);
+      this.goOn();
+      if (!this.isEnded)
+        this.catchUpOrHold(
+          this.undecided.filter(({ time }) => time <= end),
+          end,
+        );
     }
-    this.catchUp(missed, this.definition.catchUp);
+    if (this.state !== "ACTIVE") return;
+    const missed = this.undecided.filter(({ time }) => this.now - time > grace);
+    if (missed.length > 0) this.catchUpOrHold(missed, this.now);
+    if (this.state !== "ACTIVE") return;
     for (const trigger of this.undecided)
       Object.assign(trigger, { outcome: "ON_TIME", actual: this.now });
   }
 
-  private catchUp(missed: LedgerModel["triggers"], mode: string) {
+  private catchUpOrHold(missed: LedgerModel["triggers"], at: number) {
+    if (this.definition.catchUp === "ASK") this.state = "HELD";
+    else this.catchUp(missed, this.definition.catchUp, at);
+  }
+
+  private catchUp(missed: LedgerModel["triggers"], mode: string, at: number) {
     const { window, limit } = this.definition;
     missed.forEach((trigger, index) => {
       const newer = missed.length - 1 - index;
       if (mode === "FUTURE_ONLY") trigger.outcome = "SKIPPED FUTURE_ONLY";
       else if (mode === "LATEST" && newer > 0) trigger.outcome = "SKIPPED SUPERSEDED";
-      else if (window !== null && this.now - trigger.time > window)
+      else if (window !== null && at - trigger.time > window)
         trigger.outcome = "SKIPPED OUTSIDE_WINDOW";
       else if (limit !== null && newer >= limit) trigger.outcome = "SKIPPED OVER_LIMIT";
       else Object.assign(trigger, { outcome: "REPLAYED", actual: this.now });

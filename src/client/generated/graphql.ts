@@ -209,6 +209,17 @@ export type HeaderInput = {
   value: string;
 };
 
+/** How a schedule is doing. It has the first of STALLED, OVERDUE and FAILING that applies. */
+export type Health =
+  /** Its latest finished attempt failed, and is not dismissed. */
+  | 'FAILING'
+  /** None of the others applies. */
+  | 'OK'
+  /** No event has succeeded since a trigger that was due longer ago than `succeedWithin`, whatever the cause. */
+  | 'OVERDUE'
+  /** It is active, but no running server has its task, command or kind, or the clock is behind it. */
+  | 'STALLED';
+
 /** What kind of decision or correction a Held waits for. */
 export type HeldReason =
   | 'AMBIGUOUS'
@@ -379,8 +390,12 @@ export type ScheduleInput = {
   payload?: unknown;
   /** The wait before the second attempt. It doubles each time, up to an hour. Default 10s. */
   retryDelay?: string | null | undefined;
+  /** The ledger begins strictly after this past time, and the triggers up to now follow `catchUp`. It acts only when the schedule is created. */
+  since?: string | Date | null | undefined;
   /** The name of a saved filter to freeze for each event, before the action runs. */
   snapshotFilter?: string | null | undefined;
+  /** It is OVERDUE when no event has succeeded this long after a trigger. */
+  succeedWithin?: string | null | undefined;
   /** The time that one attempt may take. Default 5m. */
   timeout?: string | null | undefined;
   /** A window to resolve for each event. Not together with `snapshotFilter`. */
@@ -391,7 +406,7 @@ export type ScheduleInput = {
 export type ScheduleState =
   /** It fires. */
   | 'ACTIVE'
-  /** No trigger is left. Its pending events still run. */
+  /** No trigger is left, or a person ended it. Its pending events still run. */
   | 'ENDED'
   /** Duly stopped it and needs a decision. Nothing starts. */
   | 'HELD'
@@ -738,9 +753,15 @@ export type SummaryFragment = { __typename: 'Summary', totals: Array<string | nu
 
 export type FilterDefinitionFragment = { name: string, collection: string, decimalMark: DecimalMark | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }>, whereAny: Array<{ field: string, op: Operator, value: unknown }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> } | null };
 
-export type ScheduleDefinitionFragment = { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, env: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null };
+export type ScheduleDefinitionFragment = { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, succeedWithin: string | null, since: string | null, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, env: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null };
 
-export type ScheduleFragment = { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, env: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> };
+export type ScheduleFragment = { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, resumesAt: string | null, endedAt: string | null, health: Health, healthInWords: string | null, lastSuccessAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, succeedWithin: string | null, since: string | null, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, env: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, lastEvent: { id: string, status: EventStatus, scheduled: string, finishedAt: string | null } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> };
+
+export type BackfillFragment = { __typename: 'Backfill', created: number, existing: number, underOtherCadence: number, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> };
+
+export type HeldBesideBulkChangesFragment = { __typename: 'Held', reason: HeldReason, field: string | null, message: string, choices: Array<string> };
+
+export type BulkChangesFragment = { __typename: 'BulkChanges', changed: number, held: Array<string> };
 
 export type EventFragment = { __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, actual: string | null, finishedAt: string | null, status: EventStatus, cancelReason: string | null, dismissedAt: string | null, nextAttemptAt: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null };
 
@@ -748,7 +769,7 @@ export type TriggerFragment = { scheduled: string, outcome: TriggerOutcome, skip
 
 export type TriggerPageFragment = { nodes: Array<{ scheduled: string, outcome: TriggerOutcome, skipReason: SkipReason | null, schedule: { id: string, name: string }, event: { id: string, origin: EventOrigin, status: EventStatus, actual: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
 
-export type ResumptionFragment = { __typename: 'Resumption', mode: CatchUpMode, resumedAt: string, replayed: number, skipped: number, next: string | null, schedule: { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, env: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }, triggers: { nodes: Array<{ scheduled: string, outcome: TriggerOutcome, skipReason: SkipReason | null, schedule: { id: string, name: string }, event: { id: string, origin: EventOrigin, status: EventStatus, actual: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+export type ResumptionFragment = { __typename: 'Resumption', mode: CatchUpMode, resumedAt: string, waiting: number, replayed: number, skipped: number, next: string | null, schedule: { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, resumesAt: string | null, endedAt: string | null, health: Health, healthInWords: string | null, lastSuccessAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, succeedWithin: string | null, since: string | null, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, env: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, lastEvent: { id: string, status: EventStatus, scheduled: string, finishedAt: string | null } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }, triggers: { nodes: Array<{ scheduled: string, outcome: TriggerOutcome, skipReason: SkipReason | null, schedule: { id: string, name: string }, event: { id: string, origin: EventOrigin, status: EventStatus, actual: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
 
 export type DataRecordFragment = { key: string, time: string, data: unknown };
 
@@ -968,17 +989,19 @@ export type ScheduleQueryVariables = Exact<{
 }>;
 
 
-export type ScheduleQuery = { schedule: { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, env: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> } | null };
+export type ScheduleQuery = { schedule: { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, resumesAt: string | null, endedAt: string | null, health: Health, healthInWords: string | null, lastSuccessAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, succeedWithin: string | null, since: string | null, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, env: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, lastEvent: { id: string, status: EventStatus, scheduled: string, finishedAt: string | null } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> } | null };
 
 export type SchedulesQueryVariables = Exact<{
   state?: ScheduleState | null | undefined;
   prefix?: string | null | undefined;
+  health?: Array<Health> | Health | null | undefined;
+  search?: string | null | undefined;
   first?: number | null | undefined;
   after?: string | null | undefined;
 }>;
 
 
-export type SchedulesQuery = { schedules: { totalCount: number, nodes: Array<{ __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, env: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+export type SchedulesQuery = { schedules: { totalCount: number, nodes: Array<{ __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, resumesAt: string | null, endedAt: string | null, health: Health, healthInWords: string | null, lastSuccessAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, succeedWithin: string | null, since: string | null, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, env: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, lastEvent: { id: string, status: EventStatus, scheduled: string, finishedAt: string | null } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
 
 export type TriggersQueryVariables = Exact<{
   from: string | Date;
@@ -1012,7 +1035,7 @@ export type PreviewResumeQueryVariables = Exact<{
 
 export type PreviewResumeQuery = { previewResume:
     | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
-    | { __typename: 'Resumption', mode: CatchUpMode, resumedAt: string, replayed: number, skipped: number, next: string | null, schedule: { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, env: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }, triggers: { nodes: Array<{ scheduled: string, outcome: TriggerOutcome, skipReason: SkipReason | null, schedule: { id: string, name: string }, event: { id: string, origin: EventOrigin, status: EventStatus, actual: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } }
+    | { __typename: 'Resumption', mode: CatchUpMode, resumedAt: string, waiting: number, replayed: number, skipped: number, next: string | null, schedule: { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, resumesAt: string | null, endedAt: string | null, health: Health, healthInWords: string | null, lastSuccessAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, succeedWithin: string | null, since: string | null, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, env: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, lastEvent: { id: string, status: EventStatus, scheduled: string, finishedAt: string | null } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }, triggers: { nodes: Array<{ scheduled: string, outcome: TriggerOutcome, skipReason: SkipReason | null, schedule: { id: string, name: string }, event: { id: string, origin: EventOrigin, status: EventStatus, actual: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } }
    };
 
 export type SaveScheduleMutationVariables = Exact<{
@@ -1022,7 +1045,7 @@ export type SaveScheduleMutationVariables = Exact<{
 
 export type SaveScheduleMutation = { saveSchedule:
     | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
-    | { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, env: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }
+    | { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, resumesAt: string | null, endedAt: string | null, health: Health, healthInWords: string | null, lastSuccessAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, succeedWithin: string | null, since: string | null, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, env: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, lastEvent: { id: string, status: EventStatus, scheduled: string, finishedAt: string | null } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }
    };
 
 export type SaveSchedulesMutationVariables = Exact<{
@@ -1038,12 +1061,13 @@ export type SaveSchedulesMutation = { saveSchedules:
 export type PauseScheduleMutationVariables = Exact<{
   name: string;
   note?: string | null | undefined;
+  until?: string | Date | null | undefined;
 }>;
 
 
 export type PauseScheduleMutation = { pauseSchedule:
     | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
-    | { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, env: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }
+    | { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, resumesAt: string | null, endedAt: string | null, health: Health, healthInWords: string | null, lastSuccessAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, succeedWithin: string | null, since: string | null, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, env: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, lastEvent: { id: string, status: EventStatus, scheduled: string, finishedAt: string | null } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }
    };
 
 export type ResumeScheduleMutationVariables = Exact<{
@@ -1054,7 +1078,7 @@ export type ResumeScheduleMutationVariables = Exact<{
 
 export type ResumeScheduleMutation = { resumeSchedule:
     | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
-    | { __typename: 'Resumption', mode: CatchUpMode, resumedAt: string, replayed: number, skipped: number, next: string | null, schedule: { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, env: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }, triggers: { nodes: Array<{ scheduled: string, outcome: TriggerOutcome, skipReason: SkipReason | null, schedule: { id: string, name: string }, event: { id: string, origin: EventOrigin, status: EventStatus, actual: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } }
+    | { __typename: 'Resumption', mode: CatchUpMode, resumedAt: string, waiting: number, replayed: number, skipped: number, next: string | null, schedule: { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, resumesAt: string | null, endedAt: string | null, health: Health, healthInWords: string | null, lastSuccessAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, succeedWithin: string | null, since: string | null, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, env: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, lastEvent: { id: string, status: EventStatus, scheduled: string, finishedAt: string | null } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }, triggers: { nodes: Array<{ scheduled: string, outcome: TriggerOutcome, skipReason: SkipReason | null, schedule: { id: string, name: string }, event: { id: string, origin: EventOrigin, status: EventStatus, actual: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } }
    };
 
 export type DeleteScheduleMutationVariables = Exact<{
@@ -1071,6 +1095,7 @@ export type DeleteScheduleMutation = { deleteSchedule:
 export type RunScheduleMutationVariables = Exact<{
   name: string;
   key?: string | null | undefined;
+  payload?: unknown;
 }>;
 
 
@@ -1087,8 +1112,67 @@ export type BackfillScheduleMutationVariables = Exact<{
 
 
 export type BackfillScheduleMutation = { backfillSchedule:
-    | { __typename: 'Backfill', created: number, existing: number }
+    | { __typename: 'Backfill', created: number, existing: number, underOtherCadence: number, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }
     | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+   };
+
+export type PreviewBackfillQueryVariables = Exact<{
+  name: string;
+  from: string | Date;
+  to: string | Date;
+}>;
+
+
+export type PreviewBackfillQuery = { previewBackfill:
+    | { __typename: 'Backfill', created: number, existing: number, underOtherCadence: number, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }
+    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+   };
+
+export type EndScheduleMutationVariables = Exact<{
+  name: string;
+  cancelPending?: boolean | null | undefined;
+  note?: string | null | undefined;
+}>;
+
+
+export type EndScheduleMutation = { endSchedule:
+    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+    | { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, resumesAt: string | null, endedAt: string | null, health: Health, healthInWords: string | null, lastSuccessAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, succeedWithin: string | null, since: string | null, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, env: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, lastEvent: { id: string, status: EventStatus, scheduled: string, finishedAt: string | null } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }
+   };
+
+export type PauseSchedulesMutationVariables = Exact<{
+  prefix: string;
+  note: string;
+  until?: string | Date | null | undefined;
+}>;
+
+
+export type PauseSchedulesMutation = { pauseSchedules:
+    | { __typename: 'BulkChanges', changed: number, held: Array<string> }
+    | { __typename: 'Held', reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+   };
+
+export type ResumeSchedulesMutationVariables = Exact<{
+  prefix: string;
+  note: string;
+  mode?: CatchUpMode | null | undefined;
+}>;
+
+
+export type ResumeSchedulesMutation = { resumeSchedules:
+    | { __typename: 'BulkChanges', changed: number, held: Array<string> }
+    | { __typename: 'Held', reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+   };
+
+export type RewindSchedulesMutationVariables = Exact<{
+  prefix: string;
+  discardEvents?: boolean | null | undefined;
+}>;
+
+
+export type RewindSchedulesMutation = { rewindSchedules:
+    | { __typename: 'BulkChanges', changed: number, held: Array<string> }
+    | { __typename: 'Held', reason: HeldReason, field: string | null, message: string, choices: Array<string> }
    };
 
 export type ScheduleChangedSubscriptionVariables = Exact<{
@@ -1096,7 +1180,7 @@ export type ScheduleChangedSubscriptionVariables = Exact<{
 }>;
 
 
-export type ScheduleChangedSubscription = { scheduleChanged: { name: string, schedule: { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, env: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> } | null } };
+export type ScheduleChangedSubscription = { scheduleChanged: { name: string, schedule: { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, resumesAt: string | null, endedAt: string | null, health: Health, healthInWords: string | null, lastSuccessAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, succeedWithin: string | null, since: string | null, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, env: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, lastEvent: { id: string, status: EventStatus, scheduled: string, finishedAt: string | null } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> } | null } };
 
 export type ClockQueryVariables = Exact<{ [key: string]: never; }>;
 
@@ -1210,6 +1294,39 @@ fragment SummaryDefinition on SummaryDefinition {
   groupBy
   every
 }`, {"fragmentName":"Summary"}) as unknown as TypedDocumentString<SummaryFragment, unknown>;
+export const BackfillFragmentDoc = new TypedDocumentString(`
+    fragment Backfill on Backfill {
+  __typename
+  created
+  existing
+  underOtherCadence
+  warnings {
+    ...Warning
+  }
+}
+    fragment Warning on Warning {
+  __typename
+  code
+  field
+  message
+  choices
+}`, {"fragmentName":"Backfill"}) as unknown as TypedDocumentString<BackfillFragment, unknown>;
+export const HeldBesideBulkChangesFragmentDoc = new TypedDocumentString(`
+    fragment HeldBesideBulkChanges on Held {
+  __typename
+  reason
+  field
+  message
+  choices
+}
+    `, {"fragmentName":"HeldBesideBulkChanges"}) as unknown as TypedDocumentString<HeldBesideBulkChangesFragment, unknown>;
+export const BulkChangesFragmentDoc = new TypedDocumentString(`
+    fragment BulkChanges on BulkChanges {
+  __typename
+  changed
+  held
+}
+    `, {"fragmentName":"BulkChanges"}) as unknown as TypedDocumentString<BulkChangesFragment, unknown>;
 export const WindowFragmentDoc = new TypedDocumentString(`
     fragment Window on Window {
   anchor
@@ -1339,6 +1456,8 @@ export const ScheduleDefinitionFragmentDoc = new TypedDocumentString(`
   maxAttempts
   retryDelay
   timeout
+  succeedWithin
+  since
   expireAfter
   holdAfterFailures
   group
@@ -1383,6 +1502,17 @@ export const ScheduleFragmentDoc = new TypedDocumentString(`
   }
   createdAt
   pausedAt
+  resumesAt
+  endedAt
+  health
+  healthInWords
+  lastSuccessAt
+  lastEvent {
+    id
+    status
+    scheduled
+    finishedAt
+  }
   note
   next
   tally {
@@ -1483,6 +1613,8 @@ fragment ScheduleDefinition on ScheduleDefinition {
   maxAttempts
   retryDelay
   timeout
+  succeedWithin
+  since
   expireAfter
   holdAfterFailures
   group
@@ -1551,6 +1683,7 @@ export const ResumptionFragmentDoc = new TypedDocumentString(`
   }
   mode
   resumedAt
+  waiting
   replayed
   skipped
   next
@@ -1650,6 +1783,8 @@ fragment ScheduleDefinition on ScheduleDefinition {
   maxAttempts
   retryDelay
   timeout
+  succeedWithin
+  since
   expireAfter
   holdAfterFailures
   group
@@ -1673,6 +1808,17 @@ fragment Schedule on Schedule {
   }
   createdAt
   pausedAt
+  resumesAt
+  endedAt
+  health
+  healthInWords
+  lastSuccessAt
+  lastEvent {
+    id
+    status
+    scheduled
+    finishedAt
+  }
   note
   next
   tally {
@@ -3758,6 +3904,8 @@ fragment ScheduleDefinition on ScheduleDefinition {
   maxAttempts
   retryDelay
   timeout
+  succeedWithin
+  since
   expireAfter
   holdAfterFailures
   group
@@ -3781,6 +3929,17 @@ fragment Schedule on Schedule {
   }
   createdAt
   pausedAt
+  resumesAt
+  endedAt
+  health
+  healthInWords
+  lastSuccessAt
+  lastEvent {
+    id
+    status
+    scheduled
+    finishedAt
+  }
   note
   next
   tally {
@@ -3794,8 +3953,15 @@ fragment Schedule on Schedule {
   }
 }`) as unknown as TypedDocumentString<ScheduleQuery, ScheduleQueryVariables>;
 export const SchedulesDocument = new TypedDocumentString(`
-    query Schedules($state: ScheduleState, $prefix: String, $first: Int, $after: String) {
-  schedules(state: $state, prefix: $prefix, first: $first, after: $after) {
+    query Schedules($state: ScheduleState, $prefix: String, $health: [Health!], $search: String, $first: Int, $after: String) {
+  schedules(
+    state: $state
+    prefix: $prefix
+    health: $health
+    search: $search
+    first: $first
+    after: $after
+  ) {
     nodes {
       ...Schedule
     }
@@ -3897,6 +4063,8 @@ fragment ScheduleDefinition on ScheduleDefinition {
   maxAttempts
   retryDelay
   timeout
+  succeedWithin
+  since
   expireAfter
   holdAfterFailures
   group
@@ -3920,6 +4088,17 @@ fragment Schedule on Schedule {
   }
   createdAt
   pausedAt
+  resumesAt
+  endedAt
+  health
+  healthInWords
+  lastSuccessAt
+  lastEvent {
+    id
+    status
+    scheduled
+    finishedAt
+  }
   note
   next
   tally {
@@ -4101,6 +4280,8 @@ fragment ScheduleDefinition on ScheduleDefinition {
   maxAttempts
   retryDelay
   timeout
+  succeedWithin
+  since
   expireAfter
   holdAfterFailures
   group
@@ -4124,6 +4305,17 @@ fragment Schedule on Schedule {
   }
   createdAt
   pausedAt
+  resumesAt
+  endedAt
+  health
+  healthInWords
+  lastSuccessAt
+  lastEvent {
+    id
+    status
+    scheduled
+    finishedAt
+  }
   note
   next
   tally {
@@ -4166,6 +4358,7 @@ fragment Resumption on Resumption {
   }
   mode
   resumedAt
+  waiting
   replayed
   skipped
   next
@@ -4269,6 +4462,8 @@ fragment ScheduleDefinition on ScheduleDefinition {
   maxAttempts
   retryDelay
   timeout
+  succeedWithin
+  since
   expireAfter
   holdAfterFailures
   group
@@ -4292,6 +4487,17 @@ fragment Schedule on Schedule {
   }
   createdAt
   pausedAt
+  resumesAt
+  endedAt
+  health
+  healthInWords
+  lastSuccessAt
+  lastEvent {
+    id
+    status
+    scheduled
+    finishedAt
+  }
   note
   next
   tally {
@@ -4335,8 +4541,8 @@ fragment Warning on Warning {
   choices
 }`) as unknown as TypedDocumentString<SaveSchedulesMutation, SaveSchedulesMutationVariables>;
 export const PauseScheduleDocument = new TypedDocumentString(`
-    mutation PauseSchedule($name: String!, $note: String) {
-  pauseSchedule(name: $name, note: $note) {
+    mutation PauseSchedule($name: String!, $note: String, $until: DateTime) {
+  pauseSchedule(name: $name, note: $note, until: $until) {
     __typename
     ...Schedule
     ...Held
@@ -4430,6 +4636,8 @@ fragment ScheduleDefinition on ScheduleDefinition {
   maxAttempts
   retryDelay
   timeout
+  succeedWithin
+  since
   expireAfter
   holdAfterFailures
   group
@@ -4453,6 +4661,17 @@ fragment Schedule on Schedule {
   }
   createdAt
   pausedAt
+  resumesAt
+  endedAt
+  health
+  healthInWords
+  lastSuccessAt
+  lastEvent {
+    id
+    status
+    scheduled
+    finishedAt
+  }
   note
   next
   tally {
@@ -4565,6 +4784,8 @@ fragment ScheduleDefinition on ScheduleDefinition {
   maxAttempts
   retryDelay
   timeout
+  succeedWithin
+  since
   expireAfter
   holdAfterFailures
   group
@@ -4588,6 +4809,17 @@ fragment Schedule on Schedule {
   }
   createdAt
   pausedAt
+  resumesAt
+  endedAt
+  health
+  healthInWords
+  lastSuccessAt
+  lastEvent {
+    id
+    status
+    scheduled
+    finishedAt
+  }
   note
   next
   tally {
@@ -4630,6 +4862,7 @@ fragment Resumption on Resumption {
   }
   mode
   resumedAt
+  waiting
   replayed
   skipped
   next
@@ -4658,8 +4891,8 @@ fragment Deletion on Deletion {
   id
 }`) as unknown as TypedDocumentString<DeleteScheduleMutation, DeleteScheduleMutationVariables>;
 export const RunScheduleDocument = new TypedDocumentString(`
-    mutation RunSchedule($name: String!, $key: String) {
-  runSchedule(name: $name, key: $key) {
+    mutation RunSchedule($name: String!, $key: String, $payload: JSON) {
+  runSchedule(name: $name, key: $key, payload: $payload) {
     __typename
     ...Event
     ...Held
@@ -4721,10 +4954,7 @@ export const BackfillScheduleDocument = new TypedDocumentString(`
     mutation BackfillSchedule($name: String!, $from: DateTime!, $to: DateTime!) {
   backfillSchedule(name: $name, from: $from, to: $to) {
     __typename
-    ... on Backfill {
-      created
-      existing
-    }
+    ...Backfill
     ...Held
   }
 }
@@ -4735,7 +4965,259 @@ export const BackfillScheduleDocument = new TypedDocumentString(`
   field
   message
   choices
+}
+fragment Warning on Warning {
+  __typename
+  code
+  field
+  message
+  choices
+}
+fragment Backfill on Backfill {
+  __typename
+  created
+  existing
+  underOtherCadence
+  warnings {
+    ...Warning
+  }
 }`) as unknown as TypedDocumentString<BackfillScheduleMutation, BackfillScheduleMutationVariables>;
+export const PreviewBackfillDocument = new TypedDocumentString(`
+    query PreviewBackfill($name: String!, $from: DateTime!, $to: DateTime!) {
+  previewBackfill(name: $name, from: $from, to: $to) {
+    __typename
+    ...Backfill
+    ...Held
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment Warning on Warning {
+  __typename
+  code
+  field
+  message
+  choices
+}
+fragment Backfill on Backfill {
+  __typename
+  created
+  existing
+  underOtherCadence
+  warnings {
+    ...Warning
+  }
+}`) as unknown as TypedDocumentString<PreviewBackfillQuery, PreviewBackfillQueryVariables>;
+export const EndScheduleDocument = new TypedDocumentString(`
+    mutation EndSchedule($name: String!, $cancelPending: Boolean, $note: String) {
+  endSchedule(name: $name, cancelPending: $cancelPending, note: $note) {
+    __typename
+    ...Schedule
+    ...Held
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment Warning on Warning {
+  __typename
+  code
+  field
+  message
+  choices
+}
+fragment WindowDefinition on WindowDefinition {
+  last
+  unit
+  includeCurrent
+  from
+  to
+  timeZone
+  weekStart
+  fiscalYearStartMonth
+}
+fragment ScheduleDefinition on ScheduleDefinition {
+  name
+  description
+  cadence {
+    every
+    cron
+    cronLines
+    dialect
+    repeat {
+      every
+      unit
+    }
+    rrule
+    once
+    timeZone
+    start
+    end
+    count
+    closed {
+      weekdays
+      dates
+      knownThrough
+      move
+    }
+  }
+  catchUp
+  catchUpWindow
+  catchUpLimit
+  grace
+  overlap
+  jitter
+  action {
+    task
+    webhook {
+      url
+      headers {
+        name
+        value
+      }
+      secret
+      permanentStatuses
+      secretUrl
+    }
+    command {
+      name
+      env {
+        name
+        value
+      }
+      permanentExitCodes
+    }
+    retentionCheck {
+      task
+      cycles
+      allowedBytes
+      measure
+      payload
+    }
+  }
+  payload
+  maxAttempts
+  retryDelay
+  timeout
+  succeedWithin
+  since
+  expireAfter
+  holdAfterFailures
+  group
+  window {
+    ...WindowDefinition
+  }
+  snapshotFilter
+  anchor
+}
+fragment Schedule on Schedule {
+  __typename
+  id
+  name
+  definition {
+    ...ScheduleDefinition
+  }
+  inWords
+  state
+  hold {
+    ...Held
+  }
+  createdAt
+  pausedAt
+  resumesAt
+  endedAt
+  health
+  healthInWords
+  lastSuccessAt
+  lastEvent {
+    id
+    status
+    scheduled
+    finishedAt
+  }
+  note
+  next
+  tally {
+    onTime
+    replayed
+    skipped
+    undecided
+  }
+  warnings {
+    ...Warning
+  }
+}`) as unknown as TypedDocumentString<EndScheduleMutation, EndScheduleMutationVariables>;
+export const PauseSchedulesDocument = new TypedDocumentString(`
+    mutation PauseSchedules($prefix: String!, $note: String!, $until: DateTime) {
+  pauseSchedules(prefix: $prefix, note: $note, until: $until) {
+    __typename
+    ...BulkChanges
+    ...HeldBesideBulkChanges
+  }
+}
+    fragment HeldBesideBulkChanges on Held {
+  __typename
+  reason
+  field
+  message
+  choices
+}
+fragment BulkChanges on BulkChanges {
+  __typename
+  changed
+  held
+}`) as unknown as TypedDocumentString<PauseSchedulesMutation, PauseSchedulesMutationVariables>;
+export const ResumeSchedulesDocument = new TypedDocumentString(`
+    mutation ResumeSchedules($prefix: String!, $note: String!, $mode: CatchUpMode) {
+  resumeSchedules(prefix: $prefix, note: $note, mode: $mode) {
+    __typename
+    ...BulkChanges
+    ...HeldBesideBulkChanges
+  }
+}
+    fragment HeldBesideBulkChanges on Held {
+  __typename
+  reason
+  field
+  message
+  choices
+}
+fragment BulkChanges on BulkChanges {
+  __typename
+  changed
+  held
+}`) as unknown as TypedDocumentString<ResumeSchedulesMutation, ResumeSchedulesMutationVariables>;
+export const RewindSchedulesDocument = new TypedDocumentString(`
+    mutation RewindSchedules($prefix: String!, $discardEvents: Boolean) {
+  rewindSchedules(prefix: $prefix, discardEvents: $discardEvents) {
+    __typename
+    ...BulkChanges
+    ...HeldBesideBulkChanges
+  }
+}
+    fragment HeldBesideBulkChanges on Held {
+  __typename
+  reason
+  field
+  message
+  choices
+}
+fragment BulkChanges on BulkChanges {
+  __typename
+  changed
+  held
+}`) as unknown as TypedDocumentString<RewindSchedulesMutation, RewindSchedulesMutationVariables>;
 export const ScheduleChangedDocument = new TypedDocumentString(`
     subscription ScheduleChanged($name: String) {
   scheduleChanged(name: $name) {
@@ -4833,6 +5315,8 @@ fragment ScheduleDefinition on ScheduleDefinition {
   maxAttempts
   retryDelay
   timeout
+  succeedWithin
+  since
   expireAfter
   holdAfterFailures
   group
@@ -4856,6 +5340,17 @@ fragment Schedule on Schedule {
   }
   createdAt
   pausedAt
+  resumesAt
+  endedAt
+  health
+  healthInWords
+  lastSuccessAt
+  lastEvent {
+    id
+    status
+    scheduled
+    finishedAt
+  }
   note
   next
   tally {

@@ -70,6 +70,17 @@ export type EventStatus =
   /** An attempt succeeded. */
   | 'SUCCEEDED';
 
+/** How a schedule is doing. It has the first of STALLED, OVERDUE and FAILING that applies. */
+export type Health =
+  /** Its latest finished attempt failed, and is not dismissed. */
+  | 'FAILING'
+  /** None of the others applies. */
+  | 'OK'
+  /** No event has succeeded since a trigger that was due longer ago than `succeedWithin`, whatever the cause. */
+  | 'OVERDUE'
+  /** It is active, but no running server has its task, command or kind, or the clock is behind it. */
+  | 'STALLED';
+
 /** What kind of decision or correction a Held waits for. */
 export type HeldReason =
   | 'AMBIGUOUS'
@@ -137,7 +148,7 @@ export type RetentionMeasure =
 export type ScheduleState =
   /** It fires. */
   | 'ACTIVE'
-  /** No trigger is left. Its pending events still run. */
+  /** No trigger is left, or a person ended it. Its pending events still run. */
   | 'ENDED'
   /** Duly stopped it and needs a decision. Nothing starts. */
   | 'HELD'
@@ -210,9 +221,15 @@ export type SummaryFragment = { __typename: 'Summary', totals: Array<string | nu
 
 export type FilterDefinitionFragment = { name: string, collection: string, decimalMark: DecimalMark | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }>, whereAny: Array<{ field: string, op: Operator, value: unknown }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> } | null };
 
-export type ScheduleDefinitionFragment = { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, env: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null };
+export type ScheduleDefinitionFragment = { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, succeedWithin: string | null, since: string | null, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, env: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null };
 
-export type ScheduleFragment = { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, env: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> };
+export type ScheduleFragment = { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, resumesAt: string | null, endedAt: string | null, health: Health, healthInWords: string | null, lastSuccessAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, succeedWithin: string | null, since: string | null, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, env: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, lastEvent: { id: string, status: EventStatus, scheduled: string, finishedAt: string | null } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> };
+
+export type BackfillFragment = { __typename: 'Backfill', created: number, existing: number, underOtherCadence: number, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> };
+
+export type HeldBesideBulkChangesFragment = { __typename: 'Held', reason: HeldReason, field: string | null, message: string, choices: Array<string> };
+
+export type BulkChangesFragment = { __typename: 'BulkChanges', changed: number, held: Array<string> };
 
 export type EventFragment = { __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, actual: string | null, finishedAt: string | null, status: EventStatus, cancelReason: string | null, dismissedAt: string | null, nextAttemptAt: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null };
 
@@ -220,7 +237,7 @@ export type TriggerFragment = { scheduled: string, outcome: TriggerOutcome, skip
 
 export type TriggerPageFragment = { nodes: Array<{ scheduled: string, outcome: TriggerOutcome, skipReason: SkipReason | null, schedule: { id: string, name: string }, event: { id: string, origin: EventOrigin, status: EventStatus, actual: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
 
-export type ResumptionFragment = { __typename: 'Resumption', mode: CatchUpMode, resumedAt: string, replayed: number, skipped: number, next: string | null, schedule: { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, env: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }, triggers: { nodes: Array<{ scheduled: string, outcome: TriggerOutcome, skipReason: SkipReason | null, schedule: { id: string, name: string }, event: { id: string, origin: EventOrigin, status: EventStatus, actual: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+export type ResumptionFragment = { __typename: 'Resumption', mode: CatchUpMode, resumedAt: string, waiting: number, replayed: number, skipped: number, next: string | null, schedule: { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, resumesAt: string | null, endedAt: string | null, health: Health, healthInWords: string | null, lastSuccessAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, succeedWithin: string | null, since: string | null, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, env: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, lastEvent: { id: string, status: EventStatus, scheduled: string, finishedAt: string | null } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }, triggers: { nodes: Array<{ scheduled: string, outcome: TriggerOutcome, skipReason: SkipReason | null, schedule: { id: string, name: string }, event: { id: string, origin: EventOrigin, status: EventStatus, actual: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
 
 export type DataRecordFragment = { key: string, time: string, data: unknown };
 
@@ -256,7 +273,7 @@ export type OverviewQueryVariables = Exact<{
 }>;
 
 
-export type OverviewQuery = { all: { totalCount: number }, active: { totalCount: number }, held: { totalCount: number, nodes: Array<{ __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, env: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }> }, paused: { totalCount: number, nodes: Array<{ __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, env: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }> }, failed: { totalCount: number, nodes: Array<{ __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, actual: string | null, finishedAt: string | null, status: EventStatus, cancelReason: string | null, dismissedAt: string | null, nextAttemptAt: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null }> }, late: { totalCount: number, nodes: Array<{ __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, actual: string | null, finishedAt: string | null, status: EventStatus, cancelReason: string | null, dismissedAt: string | null, nextAttemptAt: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null }> }, running: { totalCount: number }, recent: { nodes: Array<{ __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, actual: string | null, finishedAt: string | null, status: EventStatus, cancelReason: string | null, dismissedAt: string | null, nextAttemptAt: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null }> } };
+export type OverviewQuery = { all: { totalCount: number }, active: { totalCount: number }, held: { totalCount: number, nodes: Array<{ __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, resumesAt: string | null, endedAt: string | null, health: Health, healthInWords: string | null, lastSuccessAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, succeedWithin: string | null, since: string | null, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, env: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, lastEvent: { id: string, status: EventStatus, scheduled: string, finishedAt: string | null } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }> }, paused: { totalCount: number, nodes: Array<{ __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, resumesAt: string | null, endedAt: string | null, health: Health, healthInWords: string | null, lastSuccessAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, succeedWithin: string | null, since: string | null, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, env: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, lastEvent: { id: string, status: EventStatus, scheduled: string, finishedAt: string | null } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }> }, failed: { totalCount: number, nodes: Array<{ __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, actual: string | null, finishedAt: string | null, status: EventStatus, cancelReason: string | null, dismissedAt: string | null, nextAttemptAt: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null }> }, late: { totalCount: number, nodes: Array<{ __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, actual: string | null, finishedAt: string | null, status: EventStatus, cancelReason: string | null, dismissedAt: string | null, nextAttemptAt: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null }> }, running: { totalCount: number }, recent: { nodes: Array<{ __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, actual: string | null, finishedAt: string | null, status: EventStatus, cancelReason: string | null, dismissedAt: string | null, nextAttemptAt: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null }> } };
 
 export type TimelinePageQueryVariables = Exact<{
   name: string;
@@ -456,6 +473,39 @@ fragment SummaryDefinition on SummaryDefinition {
   groupBy
   every
 }`, {"fragmentName":"Summary"}) as unknown as TypedDocumentString<SummaryFragment, unknown>;
+export const BackfillFragmentDoc = new TypedDocumentString(`
+    fragment Backfill on Backfill {
+  __typename
+  created
+  existing
+  underOtherCadence
+  warnings {
+    ...Warning
+  }
+}
+    fragment Warning on Warning {
+  __typename
+  code
+  field
+  message
+  choices
+}`, {"fragmentName":"Backfill"}) as unknown as TypedDocumentString<BackfillFragment, unknown>;
+export const HeldBesideBulkChangesFragmentDoc = new TypedDocumentString(`
+    fragment HeldBesideBulkChanges on Held {
+  __typename
+  reason
+  field
+  message
+  choices
+}
+    `, {"fragmentName":"HeldBesideBulkChanges"}) as unknown as TypedDocumentString<HeldBesideBulkChangesFragment, unknown>;
+export const BulkChangesFragmentDoc = new TypedDocumentString(`
+    fragment BulkChanges on BulkChanges {
+  __typename
+  changed
+  held
+}
+    `, {"fragmentName":"BulkChanges"}) as unknown as TypedDocumentString<BulkChangesFragment, unknown>;
 export const WindowFragmentDoc = new TypedDocumentString(`
     fragment Window on Window {
   anchor
@@ -585,6 +635,8 @@ export const ScheduleDefinitionFragmentDoc = new TypedDocumentString(`
   maxAttempts
   retryDelay
   timeout
+  succeedWithin
+  since
   expireAfter
   holdAfterFailures
   group
@@ -629,6 +681,17 @@ export const ScheduleFragmentDoc = new TypedDocumentString(`
   }
   createdAt
   pausedAt
+  resumesAt
+  endedAt
+  health
+  healthInWords
+  lastSuccessAt
+  lastEvent {
+    id
+    status
+    scheduled
+    finishedAt
+  }
   note
   next
   tally {
@@ -729,6 +792,8 @@ fragment ScheduleDefinition on ScheduleDefinition {
   maxAttempts
   retryDelay
   timeout
+  succeedWithin
+  since
   expireAfter
   holdAfterFailures
   group
@@ -797,6 +862,7 @@ export const ResumptionFragmentDoc = new TypedDocumentString(`
   }
   mode
   resumedAt
+  waiting
   replayed
   skipped
   next
@@ -896,6 +962,8 @@ fragment ScheduleDefinition on ScheduleDefinition {
   maxAttempts
   retryDelay
   timeout
+  succeedWithin
+  since
   expireAfter
   holdAfterFailures
   group
@@ -919,6 +987,17 @@ fragment Schedule on Schedule {
   }
   createdAt
   pausedAt
+  resumesAt
+  endedAt
+  health
+  healthInWords
+  lastSuccessAt
+  lastEvent {
+    id
+    status
+    scheduled
+    finishedAt
+  }
   note
   next
   tally {
@@ -1401,6 +1480,8 @@ fragment ScheduleDefinition on ScheduleDefinition {
   maxAttempts
   retryDelay
   timeout
+  succeedWithin
+  since
   expireAfter
   holdAfterFailures
   group
@@ -1424,6 +1505,17 @@ fragment Schedule on Schedule {
   }
   createdAt
   pausedAt
+  resumesAt
+  endedAt
+  health
+  healthInWords
+  lastSuccessAt
+  lastEvent {
+    id
+    status
+    scheduled
+    finishedAt
+  }
   note
   next
   tally {

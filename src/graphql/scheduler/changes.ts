@@ -1,5 +1,5 @@
 import type { ScheduleChange } from "../../scheduler/api.js";
-import type { EventRow } from "../../scheduler/tables.js";
+import type { EventSummary } from "../../scheduler/tables.js";
 import { builder } from "../builder.js";
 import type { Context } from "../context.js";
 import { EventType, ScheduleType } from "./refs.js";
@@ -28,7 +28,7 @@ builder.subscriptionType({
       },
       subscribe: (_, { schedule = null }, { services, caller }) =>
         services.schedules.eventChanges(caller, schedule),
-      resolve: startReply<EventRow>,
+      resolve: startReply<EventSummary>,
     }),
     scheduleChanged: t.field({
       type: ScheduleChangeType,

@@ -21,6 +21,9 @@ const MEANING = {
     "Cancels an event that has not begun, or waits for a retry, this long after it was due. Manual and backfilled events count from when they were made.",
   holdAfterFailures: "Holds the schedule when this many events in a row have failed for good.",
   group: "The name of a saved group, whose limits it shares.",
+  succeedWithin: "It is OVERDUE when no event has succeeded this long after a trigger.",
+  since:
+    "The ledger begins strictly after this past time, and the triggers up to now follow `catchUp`. It acts only when the schedule is created.",
   window: "A window to resolve for each event. Not together with `snapshotFilter`.",
   snapshotFilter: "The name of a saved filter to freeze for each event, before the action runs.",
 };
@@ -46,6 +49,8 @@ export const ScheduleInputType = builder.inputType("ScheduleInput", {
     expireAfter: t.string({ description: MEANING.expireAfter }),
     holdAfterFailures: t.int({ description: MEANING.holdAfterFailures }),
     group: t.string({ description: MEANING.group }),
+    succeedWithin: t.string({ description: MEANING.succeedWithin }),
+    since: t.field({ type: "DateTime", description: MEANING.since }),
     window: t.field({ type: WindowInputType, description: MEANING.window }),
     snapshotFilter: t.string({ description: MEANING.snapshotFilter }),
     anchor: t.field({
@@ -96,6 +101,11 @@ export const ScheduleDefinitionType = builder.objectRef<Source>("ScheduleDefinit
       description: MEANING.holdAfterFailures,
     }),
     group: t.exposeString("group", { nullable: true, description: MEANING.group }),
+    succeedWithin: t.exposeString("succeedWithin", {
+      nullable: true,
+      description: MEANING.succeedWithin,
+    }),
+    since: t.expose("since", { type: "DateTime", nullable: true, description: MEANING.since }),
     window: t.field({
       type: WindowDefinitionType,
       nullable: true,

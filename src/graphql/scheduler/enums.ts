@@ -47,8 +47,21 @@ export const ScheduleStateType = describedEnum("ScheduleState", "Whether a sched
   ACTIVE: "It fires.",
   PAUSED: "A person stopped it. Nothing starts.",
   HELD: "Duly stopped it and needs a decision. Nothing starts.",
-  ENDED: "No trigger is left. Its pending events still run.",
+  ENDED: "No trigger is left, or a person ended it. Its pending events still run.",
 });
+
+export const HealthType = describedEnum(
+  "Health",
+  "How a schedule is doing. It has the first of STALLED, OVERDUE and FAILING that applies.",
+  {
+    OK: "None of the others applies.",
+    FAILING: "Its latest finished attempt failed, and is not dismissed.",
+    OVERDUE:
+      "No event has succeeded since a trigger that was due longer ago than `succeedWithin`, whatever the cause.",
+    STALLED:
+      "It is active, but no running server has its task, command or kind, or the clock is behind it.",
+  },
+);
 
 export const OrderType = describedEnum("Order", "By scheduled time.", {
   OLDEST_FIRST: "Ascending.",

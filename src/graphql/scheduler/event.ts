@@ -3,7 +3,7 @@ import { isHeld } from "../../base/held.js";
 import type { EventCursor, EventFilter, EventWhere } from "../../scheduler/api.js";
 import { attemptsOf, eventId, frozenOf, statusOf } from "../../scheduler/event.js";
 import type { Attempt } from "../../scheduler/model.js";
-import type { EventRow } from "../../scheduler/tables.js";
+import type { EventSummary } from "../../scheduler/tables.js";
 import { builder } from "../builder.js";
 import { connect, pageArgs } from "../connection.js";
 import type { Context } from "../context.js";
@@ -11,7 +11,14 @@ import { loadSnapshot, SnapshotType } from "../filters/snapshot.js";
 import { loadReport, RetentionReportType } from "../retention/report.js";
 import { WindowType } from "../time/window.js";
 import { EventOriginType, EventStatusType, OrderType } from "./enums.js";
-import { EventConnection, EventType, loadPayload, loadScheduleById, ScheduleType } from "./refs.js";
+import {
+  EventConnection,
+  EventType,
+  loadJson,
+  loadPayload,
+  loadScheduleById,
+  ScheduleType,
+} from "./refs.js";
 
 const AttemptType = builder.objectRef<Attempt>("Attempt").implement({
   description: "One try at an event's action.",
@@ -72,10 +79,12 @@ EventType.implement({
     attempts: t.field({
       type: [AttemptType],
       description: "Oldest first.",
-      resolve: (event, _, { countRows }) => {
+      resolve: (event, _, { countRows, load, services, caller }) => {
         // The latest attempt is part of the event's own row.
         countRows(Math.max(0, event.attempts - 1));
-        return attemptsOf(event);
+        return event.attempts <= 1
+          ? attemptsOf(event, null)
+          : load("attempts", event, (keys) => services.schedules.attempts(caller, keys));
       },
     }),
     payload: t.field({
@@ -88,13 +97,12 @@ EventType.implement({
       type: "JSON",
       nullable: true,
       description: "What the task returned.",
-      resolve: async (event, _, { load, services, caller, readJson }) => {
-        if (event.state !== "SUCCEEDED") return null;
-        const output = await load("output", event, (keys) =>
-          services.schedules.outputs(caller, keys),
-        );
-        return readJson(output ?? "null");
-      },
+      resolve: (event, _, context) =>
+        event.state === "SUCCEEDED"
+          ? loadJson(context, "output", event, (keys) =>
+              context.services.schedules.outputs(context.caller, keys),
+            )
+          : null,
     }),
     window: t.field({
       type: WindowType,
@@ -140,7 +148,7 @@ export const EventWhereType = builder.inputType("EventWhere", {
 const EVENT_LIST = {
   name: "events",
   key: ["number", "number", "number"],
-  keyOf: (event: EventRow): EventCursor => [event.scheduled, event.schedule_id, event.serial],
+  keyOf: (event: EventSummary): EventCursor => [event.scheduled, event.schedule_id, event.serial],
 } as const;
 
 /** A list has no Held to return, so a bad `where` is a malformed request. */
@@ -171,13 +179,29 @@ builder.objectField(ScheduleType, "events", (t) =>
         ...EVENT_LIST,
         fetch: (page) =>
           context.loadLists(`events ${name}`, id, page.limit, (ids) =>
-            services.schedules.eventsOfEach(caller, ids, filter, { ...page, order: args.order }),
+            context.work(() =>
+              services.schedules.eventsOfEach(caller, ids, filter, { ...page, order: args.order }),
+            ),
           ),
         count: () =>
           context.load(`eventCounts ${name}`, id, (ids) =>
-            services.schedules.countEventsOfEach(caller, ids, filter),
+            context.work(() => services.schedules.countEventsOfEach(caller, ids, filter)),
           ),
       });
+    },
+  }),
+);
+
+builder.objectField(ScheduleType, "lastEvent", (t) =>
+  t.field({
+    type: EventType,
+    nullable: true,
+    description: "Its newest event by scheduled time, finished or not.",
+    resolve: async ({ id }, _, { load, services, caller }) => {
+      const page = { order: "NEWEST_FIRST", after: null, limit: 1 } as const;
+      return (
+        await load("lastEvent", id, (ids) => services.schedules.eventsOfEach(caller, ids, {}, page))
+      )[0];
     },
   }),
 );
@@ -203,8 +227,11 @@ builder.queryFields((t) => ({
       const { services, caller } = context;
       return connect(args, {
         ...EVENT_LIST,
-        fetch: (page) => services.schedules.events(caller, filter, { ...page, order: args.order }),
-        count: () => services.schedules.countEvents(caller, filter),
+        fetch: (page) =>
+          context.work(() =>
+            services.schedules.events(caller, filter, { ...page, order: args.order }),
+          ),
+        count: () => context.work(() => services.schedules.countEvents(caller, filter)),
       });
     },
   }),

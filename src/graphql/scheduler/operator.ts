@@ -1,13 +1,14 @@
-import type { Backfill } from "../../scheduler/api.js";
+import { type Backfill, backfillWarnings } from "../../scheduler/api.js";
 import { builder } from "../builder.js";
 import { orHeld } from "../held.js";
+import { WarningType } from "../warning.js";
 import { EventWhereType } from "./event.js";
 import { EventResult } from "./refs.js";
 
 const BackfillResult = orHeld(
   "BackfillResult",
   builder.objectRef<Backfill>("Backfill").implement({
-    description: "What a backfill found in its range.",
+    description: "What a backfill, or its preview, found in its range.",
     fields: (t) => ({
       created: t.expose("created", {
         type: "SafeInt",
@@ -16,6 +17,15 @@ const BackfillResult = orHeld(
       existing: t.expose("existing", {
         type: "SafeInt",
         description: "Triggers that had one already.",
+      }),
+      underOtherCadence: t.expose("underOtherCadence", {
+        type: "SafeInt",
+        description: "Events in the range whose triggers are not of the current cadence.",
+      }),
+      warnings: t.field({
+        type: [WarningType],
+        description: "OTHER_CADENCE, where periods would be worked a second time.",
+        resolve: backfillWarnings,
       }),
     }),
   }),
@@ -26,6 +36,20 @@ const EventChangesResult = orHeld(
   builder.objectRef<{ changed: number }>("EventChanges").implement({
     description: "How many events were retried, cancelled or dismissed.",
     fields: (t) => ({ changed: t.expose("changed", { type: "SafeInt" }) }),
+  }),
+);
+
+builder.queryField("previewBackfill", (t) =>
+  t.field({
+    type: BackfillResult,
+    description: "What `backfillSchedule` would do now. Changes nothing.",
+    args: {
+      name: t.arg.string({ required: true }),
+      from: t.arg({ type: "DateTime", required: true }),
+      to: t.arg({ type: "DateTime", required: true }),
+    },
+    resolve: (_, { name, from, to }, { services, caller, work }) =>
+      work(() => services.schedules.previewBackfill(caller, name, from, to)),
   }),
 );
 
@@ -51,9 +75,16 @@ builder.mutationFields((t) => {
     runSchedule: t.field({
       type: EventResult,
       description: "One extra event. The same `key` again returns the same event.",
-      args: { name: t.arg.string({ required: true }), key: t.arg.string() },
-      resolve: (_, { name, key }, { services, caller }) =>
-        services.schedules.runSchedule(caller, name, key ?? null),
+      args: {
+        name: t.arg.string({ required: true }),
+        key: t.arg.string(),
+        payload: t.arg({
+          type: "JSON",
+          description: "For this event, in place of the schedule's own.",
+        }),
+      },
+      resolve: (_, { name, ...run }, { services, caller }) =>
+        services.schedules.runSchedule(caller, name, run),
     }),
     backfillSchedule: t.field({
       type: BackfillResult,

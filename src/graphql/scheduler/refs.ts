@@ -2,7 +2,7 @@
 // by a file each.
 import type { InputsKey } from "../../scheduler/api.js";
 import type { Schedule, Trigger } from "../../scheduler/model.js";
-import type { EventKey, EventRow } from "../../scheduler/tables.js";
+import type { EventSummary } from "../../scheduler/tables.js";
 import { builder } from "../builder.js";
 import { connectionType } from "../connection.js";
 import type { Context } from "../context.js";
@@ -10,7 +10,7 @@ import { orHeld } from "../held.js";
 
 export const ScheduleType = builder.objectRef<Schedule>("Schedule");
 export const TriggerType = builder.objectRef<Trigger>("Trigger");
-export const EventType = builder.objectRef<EventRow>("Event");
+export const EventType = builder.objectRef<EventSummary>("Event");
 
 export const ScheduleConnection = connectionType("Schedule", ScheduleType, { totalCount: true });
 export const TriggerConnection = connectionType("Trigger", TriggerType, { totalCount: false });
@@ -33,16 +33,28 @@ export function loadSchedule(
   return load("schedule", name, (names) => services.schedules.schedulesByName(caller, names));
 }
 
-export function loadEvent(
-  { load, services, caller }: Context,
-  key: EventKey,
-): Promise<EventRow | null> {
-  return load("event", key, (keys) => services.schedules.eventsByKey(caller, keys));
+const JSON_PER_QUERY = 200;
+
+/** Reads a few at a time and counts them into the reply, so that one which is too large stops early. */
+export function loadJson<Key>(
+  { load, readJson }: Context,
+  name: string,
+  key: Key,
+  fetch: (keys: Key[]) => Promise<(string | null)[]>,
+): Promise<unknown> {
+  // In a box of its own, a key that two fields ask for is counted twice.
+  return load(name, { key }, async (boxes) => {
+    const values: unknown[] = [];
+    for (let start = 0; start < boxes.length; start += JSON_PER_QUERY) {
+      const texts = await fetch(boxes.slice(start, start + JSON_PER_QUERY).map((box) => box.key));
+      values.push(...texts.map((text) => readJson(text ?? "null")));
+    }
+    return values;
+  });
 }
 
-export async function loadPayload(
-  { load, services, caller, readJson }: Context,
-  key: InputsKey,
-): Promise<unknown> {
-  return readJson(await load("payload", key, (keys) => services.schedules.payloads(caller, keys)));
+export function loadPayload(context: Context, key: InputsKey): Promise<unknown> {
+  return loadJson(context, "payload", key, (keys) =>
+    context.services.schedules.payloads(context.caller, keys),
+  );
 }

@@ -18,6 +18,11 @@ const ResumptionType = builder.objectRef<Resumption>("Resumption").implement({
       resolve: ({ settlement }) => settlement.replay?.count ?? 0,
     }),
     skipped: t.field({ type: "SafeInt", resolve: ({ settlement }) => skippedCount(settlement) }),
+    waiting: t.expose("waiting", {
+      type: "SafeInt",
+      description:
+        "Events that were pending before the resume. They may start too, whatever the mode.",
+    }),
     next: t.expose("next", {
       type: "DateTime",
       nullable: true,
@@ -27,12 +32,12 @@ const ResumptionType = builder.objectRef<Resumption>("Resumption").implement({
       type: TriggerConnection,
       description: "The missed triggers, oldest first.",
       args: pageArgs(t),
-      resolve: (resumption, args, { services, caller }) =>
+      resolve: (resumption, args, { services, caller, work }) =>
         connect(args, {
           name: "triggers",
           key: ["number"],
           keyOf: (trigger: Trigger) => [trigger.scheduled],
-          fetch: async (page) => services.schedules.missedTriggers(caller, resumption, page),
+          fetch: (page) => work(() => services.schedules.missedTriggers(caller, resumption, page)),
         }),
     }),
   }),
@@ -45,15 +50,16 @@ builder.queryField("previewResume", (t) =>
     type: ResumptionResult,
     description: "What `resumeSchedule` would do now. Changes nothing.",
     args: { name: t.arg.string({ required: true }), mode: t.arg({ type: CatchUpModeType }) },
-    resolve: (_, { name, mode }, { services, caller }) =>
-      services.schedules.previewResume(caller, name, mode ?? null),
+    resolve: (_, { name, mode }, { services, caller, work }) =>
+      work(() => services.schedules.previewResume(caller, name, mode ?? null)),
   }),
 );
 
 builder.mutationField("resumeSchedule", (t) =>
   t.field({
     type: ResumptionResult,
-    description: "`mode` overrides the schedule's own for this resume.",
+    description:
+      "`mode` overrides the schedule's own for this resume. It also reopens what `endSchedule` ended, with no trigger for the time between.",
     args: { name: t.arg.string({ required: true }), mode: t.arg({ type: CatchUpModeType }) },
     resolve: (_, { name, mode }, { services, caller }) =>
       services.schedules.resumeSchedule(caller, name, mode ?? null),

@@ -1,5 +1,5 @@
 import { isHeld } from "../../base/held.js";
-import type { ScheduleChanges } from "../../scheduler/api.js";
+import type { HealthReport, ScheduleChanges } from "../../scheduler/api.js";
 import { undecidedCount } from "../../scheduler/decide/settle.js";
 import type { Schedule } from "../../scheduler/model.js";
 import { cadenceInWords, understandsCadence } from "../../time/cadences/cadence.js";
@@ -9,11 +9,18 @@ import type { Context } from "../context.js";
 import { DeletionResult, HeldType, orHeld } from "../held.js";
 import { WarningType } from "../warning.js";
 import { ScheduleDefinitionType, ScheduleInputType } from "./definition.js";
-import { ScheduleStateType } from "./enums.js";
+import { HealthType, ScheduleStateType } from "./enums.js";
 import { loadSchedule, ScheduleConnection, ScheduleResult, ScheduleType } from "./refs.js";
 
 function publicId({ id }: Schedule, { services }: Context): string {
   return `sch_${services.db.installation}_${id.toString(36)}`;
+}
+
+function loadHealth(
+  { load, services, caller }: Context,
+  schedule: Schedule,
+): Promise<HealthReport> {
+  return load("health", schedule, (schedules) => services.schedules.health(caller, schedules));
 }
 
 const TallyType = builder.objectRef<Schedule>("Tally").implement({
@@ -53,12 +60,37 @@ ScheduleType.implement({
     }),
     createdAt: t.expose("createdAt", {
       type: "DateTime",
-      description: "The ledger begins strictly after this.",
+      description: "The ledger begins strictly after this, or after `since`.",
     }),
     pausedAt: t.expose("pausedAt", { type: "DateTime", nullable: true }),
+    resumesAt: t.expose("resumesAt", {
+      type: "DateTime",
+      nullable: true,
+      description: "When its pause ends by itself.",
+    }),
+    endedAt: t.expose("endedAt", {
+      type: "DateTime",
+      nullable: true,
+      description: "When `endSchedule` ended it. Null for one that only ran out of triggers.",
+    }),
+    health: t.field({
+      type: HealthType,
+      description: "How it is doing now, whatever its state.",
+      resolve: async (schedule, _, context) => (await loadHealth(context, schedule)).health,
+    }),
+    healthInWords: t.string({
+      nullable: true,
+      description: "Why, in a sentence, unless it is OK.",
+      resolve: async (schedule, _, context) => (await loadHealth(context, schedule)).inWords,
+    }),
+    lastSuccessAt: t.expose("lastSuccessAt", {
+      type: "DateTime",
+      nullable: true,
+      description: "When an event last succeeded. Pruning does not change it.",
+    }),
     note: t.exposeString("note", {
       nullable: true,
-      description: "Given with the pause, and gone with the resume.",
+      description: "Given with the pause or the end, and gone with the resume.",
     }),
     next: t.field({
       type: "DateTime",
@@ -105,15 +137,19 @@ builder.queryFields((t) => ({
     args: {
       state: t.arg({ type: ScheduleStateType }),
       prefix: t.arg.string({ description: "Of the name." }),
+      health: t.arg({ type: [HealthType], description: "Any one of these." }),
+      search: t.arg.string({
+        description: "Any part of the name or the description, in any case.",
+      }),
       ...pageArgs(t),
     },
-    resolve: (_, args, { services, caller }) =>
+    resolve: (_, args, { services, caller, work }) =>
       connect(args, {
         name: "schedules",
         key: ["string"],
         keyOf: (schedule: Schedule) => [schedule.name],
-        fetch: (page) => services.schedules.schedules(caller, args, page),
-        count: () => services.schedules.countSchedules(caller, args),
+        fetch: (page) => work(() => services.schedules.schedules(caller, args, page)),
+        count: () => work(() => services.schedules.countSchedules(caller, args)),
       }),
   }),
 }));
@@ -132,17 +168,6 @@ builder.mutationFields((t) => ({
     args: { inputs: t.arg({ type: [ScheduleInputType], required: true }) },
     resolve: (_, { inputs }, { services, caller }) =>
       services.schedules.saveSchedules(caller, inputs),
-  }),
-  pauseSchedule: t.field({
-    type: ScheduleResult,
-    description:
-      "From its commit on nothing starts, and what comes due is undecided. Running attempts finish.",
-    args: {
-      name: t.arg.string({ required: true }),
-      note: t.arg.string({ description: "Why, for whoever finds it paused." }),
-    },
-    resolve: (_, { name, note }, { services, caller }) =>
-      services.schedules.pauseSchedule(caller, name, note ?? null),
   }),
   deleteSchedule: t.field({
     type: DeletionResult,

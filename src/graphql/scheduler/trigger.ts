@@ -2,7 +2,7 @@ import type { Trigger } from "../../scheduler/model.js";
 import { builder } from "../builder.js";
 import { connect, pageArgs } from "../connection.js";
 import { OrderType, SkipReasonType, TriggerOutcomeType } from "./enums.js";
-import { EventType, loadEvent, ScheduleType, TriggerConnection, TriggerType } from "./refs.js";
+import { EventType, ScheduleType, TriggerConnection, TriggerType } from "./refs.js";
 
 TriggerType.implement({
   description: "One moment at which a schedule is due, and what became of it.",
@@ -15,10 +15,12 @@ TriggerType.implement({
       type: EventType,
       nullable: true,
       description: "For a skipped trigger, its backfilled event.",
-      resolve: ({ schedule, scheduled, outcome }, _, context) =>
-        outcome === "UPCOMING" || outcome === "UNDECIDED"
+      resolve: (trigger, _, { load, services, caller }) =>
+        trigger.outcome === "UPCOMING" || trigger.outcome === "UNDECIDED"
           ? null
-          : loadEvent(context, { schedule_id: schedule.id, scheduled, serial: 0 }),
+          : load("triggerEvent", trigger, (triggers) =>
+              services.schedules.eventsOfTriggers(caller, triggers),
+            ),
     }),
   }),
 });
@@ -34,7 +36,7 @@ builder.objectField(ScheduleType, "triggers", (t) =>
       order: t.arg({ type: OrderType, required: true, defaultValue: "OLDEST_FIRST" }),
       ...pageArgs(t),
     },
-    resolve: (schedule, args, { services, caller, loadLists }) => {
+    resolve: (schedule, args, { services, caller, loadLists, work }) => {
       const { from = null, to = null, outcome = null, order } = args;
       return connect(args, {
         name: "triggers",
@@ -42,11 +44,13 @@ builder.objectField(ScheduleType, "triggers", (t) =>
         keyOf: (trigger: Trigger) => [trigger.scheduled],
         fetch: (page) =>
           loadLists(`triggers ${JSON.stringify(args)}`, schedule, page.limit, (schedules) =>
-            services.schedules.triggersOfEach(
-              caller,
-              schedules,
-              { from, to, outcome, order },
-              page,
+            work(() =>
+              services.schedules.triggersOfEach(
+                caller,
+                schedules,
+                { from, to, outcome, order },
+                page,
+              ),
             ),
           ),
       });
@@ -65,18 +69,20 @@ builder.queryField("triggers", (t) =>
       prefix: t.arg.string({ description: "Of the schedule's name." }),
       ...pageArgs(t),
     },
-    resolve: (_, args, { services, caller }) => {
+    resolve: (_, args, { services, caller, work }) => {
       const { from, to, outcome = null, prefix = null } = args;
       return connect(args, {
         name: "allTriggers",
         key: ["string", "number"],
         keyOf: (trigger: Trigger) => [trigger.schedule.name, trigger.scheduled],
         fetch: (page) =>
-          services.schedules.triggers(
-            caller,
-            prefix,
-            { from, to, outcome, order: "OLDEST_FIRST" },
-            page,
+          work(() =>
+            services.schedules.triggers(
+              caller,
+              prefix,
+              { from, to, outcome, order: "OLDEST_FIRST" },
+              page,
+            ),
           ),
       });
     },

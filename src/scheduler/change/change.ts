@@ -5,18 +5,30 @@ import { timesOf } from "../decide/catch-up.js";
 import { milliseconds } from "../decide/durations.js";
 import { jitterDelay } from "../decide/jitter.js";
 import { expiresAt } from "../decide/retry.js";
-import { type Settlement, skippedCount } from "../decide/settle.js";
+import { noteSuccess } from "../decide/results.js";
+import { aroundEarlyRuns, firstPart, type Settlement, skippedCount } from "../decide/settle.js";
 import { type Alert, type Environment, TOPIC } from "../environment.js";
 import { eventId } from "../event.js";
 import { eventStateAfter, transitionSchedule } from "../lifecycle.js";
 import type { EventOrigin, Schedule } from "../model.js";
 import { insertEvents, type NewEvent } from "../store/queue.js";
-import { updateProgress } from "../store/schedules.js";
+import { updateProgress, updateResults } from "../store/schedules.js";
 import { recordSkips, type SkippedBy } from "../store/spans.js";
 import type { EventKey } from "../tables.js";
 
 /** No subscriber keeps more than this many unsent changes. */
 const MOST_ANNOUNCED_EVENTS = 10_000;
+
+/** SQLite writes these in a few tens of milliseconds, during which nothing else runs. */
+export const EVENTS_PER_SLICE = 2000;
+export const SCHEDULES_PER_SLICE = 200;
+
+export const NOT_STOPPED = {
+  hold: null,
+  pausedAt: null,
+  resumesAt: null,
+  note: null,
+} satisfies Partial<Schedule>;
 
 /**
  * One transaction on schedules that the caller has locked. It gathers outcomes and writes them in
@@ -27,6 +39,7 @@ export class Change {
   private skipped: SkippedBy[] = [];
   private alerts: Alert[] = [];
   private readonly unwritten = new Set<Schedule>();
+  private readonly unwrittenResults = new Set<Schedule>();
   private readonly changedNames = new Set<string>();
   private readonly changedEvents: EventKey[] = [];
   private readonly wakeUps = new Set<string>();
@@ -47,8 +60,10 @@ export class Change {
     const cadence = triggersOf(schedule);
     if (replay) this.addEvents(schedule, "REPLAY", timesOf(cadence, replay));
     if (onTime) this.addEvents(schedule, "ON_TIME", timesOf(cadence, onTime));
-    if (skips.length > 0)
-      this.skipped.push({ schedule, cadence: schedule.definition.cadence, skips });
+    if (skips.length > 0) {
+      const parts = skips.flatMap((skip) => aroundEarlyRuns(schedule, skip));
+      this.skipped.push({ schedule, cadence: schedule.definition.cadence, skips: parts });
+    }
     const counts = {
       ON_TIME: onTime?.count ?? 0,
       REPLAYED: replay?.count ?? 0,
@@ -85,7 +100,7 @@ export class Change {
       this.addEvent({
         scheduled,
         schedule_id,
-        serial: 0,
+        serial: schedule.triggerSerial,
         origin,
         revision,
         state,
@@ -110,9 +125,26 @@ export class Change {
     this.wake(TOPIC.dispatch);
   }
 
+  /**
+   * Lets a stopped schedule go on, with these outcomes for what it missed. If that is more than a
+   * slice, it records the first, leaves the schedule stopped, and returns false.
+   */
+  resume(schedule: Schedule, settlement: Settlement): boolean {
+    const part = firstPart(schedule, settlement, EVENTS_PER_SLICE);
+    if (part === settlement) {
+      transitionSchedule("resume", schedule);
+      Object.assign(schedule, NOT_STOPPED);
+      this.wake(TOPIC.plan);
+      this.wake(TOPIC.dispatch);
+    }
+    this.record(schedule, part);
+    return part === settlement;
+  }
+
   hold(schedule: Schedule, held: Held): void {
     const isNews = transitionSchedule("hold", schedule);
     schedule.hold = held;
+    schedule.resumesAt = null;
     this.touch(schedule);
     if (!isNews) return;
     const data = { schedule: schedule.name, reason: held.reason, message: held.message };
@@ -123,6 +155,22 @@ export class Change {
         `A schedule is held. ${held.message}`,
       ),
     );
+  }
+
+  succeeded(schedule: Schedule, at: number): void {
+    noteSuccess(schedule, at);
+    this.touchResults(schedule);
+  }
+
+  /** Notes the latest attempt's failure or, with null, that it was dismissed. */
+  failed(schedule: Schedule, failure: Schedule["failure"]): void {
+    schedule.failure = failure;
+    this.touchResults(schedule);
+  }
+
+  /** Marks what a schedule remembers of its results to be written. */
+  touchResults(schedule: Schedule): void {
+    this.unwrittenResults.add(schedule);
   }
 
   /** Marks a schedule to be written and announced. */
@@ -156,9 +204,11 @@ export class Change {
     await insertEvents(this.tx, this.newEvents);
     if (this.skipped.length > 0) await recordSkips(this.tx, this.skipped);
     await updateProgress(this.tx, [...this.unwritten]);
+    await updateResults(this.tx, [...this.unwrittenResults]);
     if (this.alerts.length > 0) await this.environment.alerts.record(this.tx, this.alerts);
     [this.newEvents, this.skipped, this.alerts] = [[], [], []];
     this.unwritten.clear();
+    this.unwrittenResults.clear();
   }
 
   publish(): void {
@@ -175,6 +225,7 @@ export class Change {
 /** Also after a new cadence. A schedule that is not stopped ends when no trigger is left. */
 export function moveCursor(schedule: Schedule, until: number): void {
   schedule.decidedUntil = Math.max(schedule.decidedUntil, until);
+  schedule.ranEarly = schedule.ranEarly.filter(({ last }) => last > schedule.decidedUntil);
   schedule.nextAt = triggersOf(schedule).next(schedule.decidedUntil);
   transitionSchedule(schedule.nextAt === null ? "runOut" : "extend", schedule);
 }

@@ -6,7 +6,7 @@ import { type Environment, TOPIC } from "../environment.js";
 import { statusOf } from "../event.js";
 import { requestAbort, setDueAt } from "../store/endings.js";
 import { findEvents } from "../store/events.js";
-import type { EventRow } from "../tables.js";
+import type { EventSummary } from "../tables.js";
 import { changeEvent, moveEvent } from "./retry-cancel.js";
 
 /** A poll for the request, and the five seconds that a command has to exit. */
@@ -17,7 +17,7 @@ const ABORT_POLL_MS = 25;
 export async function retryEventNow(
   environment: Environment,
   id: string,
-): Promise<EventRow | Held> {
+): Promise<EventSummary | Held> {
   const hurried = await changeEvent(environment, id, async (change, schedule, event) => {
     if (statusOf(event) !== "PENDING") return null;
     const due_at = Math.min(event.due_at, environment.clock.now());
@@ -30,7 +30,10 @@ export async function retryEventNow(
 }
 
 /** Returns once the attempt has ended, or with the event still RUNNING if its server is silent. */
-export async function abortEvent(environment: Environment, id: string): Promise<EventRow | Held> {
+export async function abortEvent(
+  environment: Environment,
+  id: string,
+): Promise<EventSummary | Held> {
   const aborted = await changeEvent(environment, id, async (change, _, event) => {
     const status = statusOf(event);
     if (status !== "RUNNING") {

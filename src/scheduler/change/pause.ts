@@ -1,50 +1,141 @@
-import { conflict, type Held, isHeld, quote } from "../../base/held.js";
+// Pausing and resuming, of one schedule or of all under a prefix.
+import { conflict, type Held, isHeld, missing, outOfRange, quote } from "../../base/held.js";
 import { checkText, LIMITS } from "../../base/limits.js";
+import type { Session } from "../../db/session.js";
+import { formatInstant } from "../../time/instant.js";
 import { triggersOf } from "../decide/cadence.js";
+import { NEEDS_A_MODE } from "../decide/catch-up.js";
+import { awaitSuccess } from "../decide/results.js";
 import { type Settlement, settleResume } from "../decide/settle.js";
 import { type Environment, TOPIC } from "../environment.js";
 import { scheduleCan, transitionSchedule } from "../lifecycle.js";
 import type { CatchUpMode, Schedule } from "../model.js";
+import { countPending } from "../store/events.js";
 import { findSchedules } from "../store/schedules.js";
-import { changeSchedule, noSuchSchedule } from "./settle.js";
+import { type BulkChanges, changeEach } from "./bulk.js";
+import { type Change, EVENTS_PER_SLICE } from "./change.js";
+import { changeSchedule, noSuchSchedule, takeBreak } from "./settle.js";
 
 export interface Resumption {
   schedule: Schedule;
   mode: CatchUpMode;
   settlement: Settlement;
   next: number | null;
+  /** Events that were pending already, and may start too. */
+  waiting: number;
+}
+
+export interface Pause {
+  note: string | null;
+  until: number | null;
 }
 
 export async function pauseSchedule(
   environment: Environment,
   name: string,
-  note: string | null,
+  given: Pause,
 ): Promise<Schedule | Held> {
   return (
-    checkText("note", note ?? "", LIMITS.noteCharacters) ??
+    checkPause(given, environment.clock.now()) ??
     changeSchedule(environment, name, (change, schedule, now) => {
-      if (!transitionSchedule("pause", schedule)) return schedule;
-      Object.assign(schedule, { pausedAt: now, note } satisfies Partial<Schedule>);
-      change.touch(schedule);
+      if (given.until !== null && schedule.state === "HELD") {
+        return conflict(
+          "until",
+          `${quote(name)} is HELD, so it waits for a person and not for a time. Resume it first.`,
+        );
+      }
+      pause(change, schedule, given, now);
       return schedule;
     })
   );
 }
 
-export function resumeSchedule(
+export async function pauseSchedules(
+  environment: Environment,
+  prefix: string,
+  given: Pause,
+): Promise<BulkChanges | Held> {
+  return (
+    checkSharedNote(given.note) ??
+    checkPause(given, environment.clock.now()) ??
+    changeEach(environment, { prefix, state: "ACTIVE" }, (change, schedule, now) => {
+      if (schedule.state !== "ACTIVE") return schedule.state === "HELD" ? "HELD" : "UNCHANGED";
+      pause(change, schedule, given, now);
+      return "CHANGED";
+    })
+  );
+}
+
+/** A pause that is under way keeps its start and its note, but can be given another end. */
+function pause(change: Change, schedule: Schedule, { note, until }: Pause, now: number): void {
+  if (transitionSchedule("pause", schedule))
+    Object.assign(schedule, { pausedAt: now, note } satisfies Partial<Schedule>);
+  else if (until === null) return;
+  schedule.resumesAt = until;
+  schedule.usesNew ||= until !== null;
+  change.touch(schedule);
+  if (until !== null) change.wake(TOPIC.plan);
+}
+
+function checkPause({ note, until }: Pause, now: number): Held | null {
+  if (until === null || until > now) return checkText("note", note ?? "", LIMITS.noteCharacters);
+  return outOfRange(
+    "until",
+    `${formatInstant(until)} is not in the future. Give a later time, or leave it out.`,
+  );
+}
+
+function checkSharedNote(note: string | null): Held | null {
+  if (note?.trim()) return checkText("note", note, LIMITS.noteCharacters);
+  return missing("note", "note is empty. It tells these schedules from others that are paused.");
+}
+
+/** A long replay is recorded in slices while the schedule is still stopped, all as of one moment. */
+export async function resumeSchedule(
   environment: Environment,
   name: string,
   mode: CatchUpMode | null,
 ): Promise<Resumption | Held> {
-  return changeSchedule(environment, name, (change, schedule, now) => {
-    const resumption = decideResume(schedule, mode, now);
+  let step = await changeSchedule(environment, name, async (change, schedule, now) => {
+    const resumption = await decideResume(change.tx, schedule, mode, now);
     if (isHeld(resumption)) return resumption;
-    transitionSchedule("resume", schedule);
-    Object.assign(schedule, { hold: null, pausedAt: null, note: null } satisfies Partial<Schedule>);
-    change.record(schedule, resumption.settlement);
-    change.wake(TOPIC.plan);
-    change.wake(TOPIC.dispatch);
-    return resumption;
+    if (canReopen(schedule)) reopen(change, schedule, now);
+    return { resumption, isDone: change.resume(schedule, resumption.settlement) };
+  });
+  while (!isHeld(step) && !step.isDone) {
+    const { resumption } = step;
+    await takeBreak();
+    step = await changeSchedule(environment, name, (change, schedule) => {
+      // Another request may have resumed or ended it between two slices.
+      const rest = scheduleCan("resume", schedule)
+        ? settleResume(schedule, resumption.mode, resumption.settlement.until)
+        : null;
+      if (isHeld(rest)) return rest;
+      return {
+        resumption: { ...resumption, schedule },
+        isDone: !rest || change.resume(schedule, rest),
+      };
+    });
+  }
+  return isHeld(step) ? step : step.resumption;
+}
+
+export async function resumeSchedules(
+  environment: Environment,
+  prefix: string,
+  note: string,
+  mode: CatchUpMode | null,
+): Promise<BulkChanges | Held> {
+  const refusal = checkSharedNote(note) ?? (mode === "ASK" ? NEEDS_A_MODE : null);
+  if (refusal) return refusal;
+  return changeEach(environment, { prefix, note }, (change, schedule, now) => {
+    if (schedule.note !== note || !scheduleCan("resume", schedule)) return "UNCHANGED";
+    // A hold that a mode does not answer, such as a receiver that is gone, needs its own look.
+    if (schedule.hold && schedule.hold.field !== "mode") return "HELD";
+    if (change.unwrittenEvents >= EVENTS_PER_SLICE) return "UNFINISHED";
+    const settlement = settleResume(schedule, mode ?? schedule.definition.catchUp, now);
+    if (isHeld(settlement)) return "HELD";
+    return change.resume(schedule, settlement) ? "CHANGED" : "UNFINISHED";
   });
 }
 
@@ -55,18 +146,31 @@ export async function previewResume(
 ): Promise<Resumption | Held> {
   const [schedule] = await findSchedules(db.read, { names: [name] });
   if (!schedule) return noSuchSchedule(name);
-  return reader.refusal(schedule) ?? decideResume(schedule, mode, clock.now());
+  return reader.refusal(schedule) ?? decideResume(db.read, schedule, mode, clock.now());
 }
 
-function decideResume(
+function canReopen(schedule: Schedule): boolean {
+  return schedule.endedAt !== null && scheduleCan("reopen", schedule);
+}
+
+function reopen(change: Change, schedule: Schedule, now: number): void {
+  transitionSchedule("reopen", schedule);
+  schedule.endedAt = null;
+  awaitSuccess(schedule, now);
+  change.touchResults(schedule);
+}
+
+async function decideResume(
+  session: Session,
   schedule: Schedule,
   chosen: CatchUpMode | null,
   now: number,
-): Resumption | Held {
-  if (!scheduleCan("resume", schedule)) {
+): Promise<Resumption | Held> {
+  const isReopening = canReopen(schedule);
+  if (!isReopening && !scheduleCan("resume", schedule)) {
     return conflict(
       "name",
-      `${quote(schedule.name)} is ${schedule.state}. Only a paused or held schedule can be resumed.`,
+      `${quote(schedule.name)} is ${schedule.state}. Only a paused or held schedule, or one that endSchedule ended, can be resumed.`,
     );
   }
   const mode = chosen ?? schedule.definition.catchUp;
@@ -76,6 +180,10 @@ function decideResume(
     schedule,
     mode,
     settlement,
-    next: triggersOf(schedule).next(settlement.until),
+    next: triggersOf(isReopening ? { ...schedule, endedAt: null } : schedule).next(
+      settlement.until,
+    ),
+    // An ended schedule's pending events are not stopped.
+    waiting: isReopening ? 0 : await countPending(session, schedule.id),
   };
 }

@@ -1,16 +1,21 @@
+// Retrying, cancelling and dismissing events. Many are moved in slices, each a transaction of its
+// own, so an event may start before its turn to be cancelled comes.
 import { conflict, type Held, isHeld, missing, notFound, quote } from "../../base/held.js";
 import type { Environment } from "../environment.js";
 import { type EventWhere, readEventWhere } from "../event-where.js";
 import { parseEventId, statusOf } from "../event.js";
 import { EVENT_TRANSITIONS } from "../lifecycle.js";
 import type { Schedule } from "../model.js";
-import { type EventFilter, findEvents, moveEvents, schedulesWithEvents } from "../store/events.js";
+import { type EventFilter, findEvents, findKeys, moveEvents } from "../store/events.js";
 import { findSchedules, lockSchedules } from "../store/schedules.js";
-import type { EventRow } from "../tables.js";
-import { type Change, transact } from "./change.js";
-import { noSuchSchedule } from "./settle.js";
+import type { EventKey, EventSummary } from "../tables.js";
+import { type Change, EVENTS_PER_SLICE, transact } from "./change.js";
+import { noSuchSchedule, takeBreak } from "./settle.js";
 
 export type Move = "retry" | "cancel" | "dismiss";
+
+/** Finding them may take a sort of all that match, so they are found for several slices at once. */
+const KEYS_PER_SEARCH = 10 * EVENTS_PER_SLICE;
 
 const RULES: Record<Move, string> = {
   retry: "Only a failed or cancelled event can be retried.",
@@ -22,7 +27,7 @@ const RULES: Record<Move, string> = {
 export async function changeEvent<Result>(
   environment: Environment,
   id: string,
-  work: (change: Change, schedule: Schedule, event: EventRow) => Promise<Result | Held>,
+  work: (change: Change, schedule: Schedule, event: EventSummary) => Promise<Result | Held>,
 ): Promise<Result | Held> {
   const key = parseEventId(environment.db.installation, id);
   const unknown = notFound("id", `There is no event with the id ${quote(id)}. Check the id.`);
@@ -30,7 +35,8 @@ export async function changeEvent<Result>(
   return transact(environment, async (change) => {
     const [schedule] = await lockSchedules(change.tx, { ids: [key.schedule_id] });
     const [event] = await findEvents(change.tx, [key]);
-    return schedule && event ? work(change, schedule, event) : unknown;
+    if (!schedule || !event) return unknown;
+    return environment.reader.refusal(schedule) ?? work(change, schedule, event);
   });
 }
 
@@ -38,10 +44,9 @@ export function moveEvent(
   environment: Environment,
   move: Move,
   id: string,
-): Promise<EventRow | Held> {
+): Promise<EventSummary | Held> {
   return changeEvent(environment, id, async (change, schedule, event) => {
-    const filter = { key: event, states: EVENT_TRANSITIONS[move].from };
-    if ((await moveLocked(change, [schedule], move, filter)) === 0)
+    if ((await moveLocked(change, [schedule], move, [event])) === 0)
       return conflict("id", `The event is ${statusOf(event)}. ${RULES[move]}`);
     return (await findEvents(change.tx, [event]))[0] ?? event;
   });
@@ -75,32 +80,63 @@ export async function moveMatchingEvents(
   ) {
     return noSuchSchedule(where.schedule, "where.schedule");
   }
-  const ids = await schedulesWithEvents(environment.db.read, filter);
-  return transact(environment, async (change) => ({
-    changed: await moveLocked(change, await lockSchedules(change.tx, { ids }), move, filter),
-  }));
+  let changed = 0;
+  for await (const keys of slicesOf(environment, filter)) {
+    changed += await transact(environment, async (change) => {
+      const ids = [...new Set(keys.map((key) => key.schedule_id))];
+      const schedules = await lockSchedules(change.tx, { ids });
+      return moveLocked(change, schedules.filter(environment.reader.understands), move, keys);
+    });
+    await takeBreak();
+  }
+  return { changed };
+}
+
+/** Each event comes once, so one that is retried and fails again meanwhile is not retried twice. */
+async function* slicesOf({ db }: Environment, filter: EventFilter): AsyncGenerator<EventKey[]> {
+  for (const state of filter.states ?? []) {
+    let after: EventKey | null = null;
+    do {
+      const keys = await findKeys(db.longRead, filter, state, { after, limit: KEYS_PER_SEARCH });
+      after = keys[KEYS_PER_SEARCH - 1] ?? null;
+      while (keys.length > 0) yield keys.splice(0, EVENTS_PER_SLICE);
+    } while (after);
+  }
+}
+
+/** Cancels some of a locked schedule's pending events, and returns whether there may be more. */
+export async function cancelSlice(change: Change, schedule: Schedule): Promise<boolean> {
+  for (const state of EVENT_TRANSITIONS.cancel.from) {
+    const page = { after: null, limit: EVENTS_PER_SLICE };
+    const keys = await findKeys(change.tx, { schedule: schedule.name }, state, page);
+    if ((await moveLocked(change, [schedule], "cancel", keys)) === EVENTS_PER_SLICE) return true;
+  }
+  return false;
 }
 
 async function moveLocked(
   change: Change,
   schedules: Schedule[],
   move: Move,
-  filter: EventFilter,
+  keys: readonly EventKey[],
 ): Promise<number> {
   const { clock, activity } = change.environment;
-  const { to } = EVENT_TRANSITIONS[move];
   const now = clock.now();
-  const moved = await moveEvents(
-    change.tx,
-    schedules.map(({ id }) => id),
-    filter,
-    to,
-    now,
-  );
-  for (const key of moved) change.announceEvent(key);
-  // A cancelled event may have been holding up its queue.
-  for (const schedule of schedules) change.offerWork(schedule, now);
-  if (to === "CANCELLED")
-    change.afterCommit(() => moved.forEach(() => activity.emit("finished", to)));
+  const byId = new Map(schedules.map((schedule) => [schedule.id, schedule]));
+  const locked = keys.filter((key) => byId.has(key.schedule_id));
+  const moved = await moveEvents(change.tx, locked, EVENT_TRANSITIONS[move], now);
+  for (const key of moved) {
+    const schedule = byId.get(key.schedule_id) as Schedule;
+    const { failure } = schedule;
+    change.announceEvent(key);
+    // A cancelled event may have been holding up its queue.
+    if (move !== "dismiss") change.offerWork(schedule, now);
+    else if (failure?.scheduled === key.scheduled && failure.serial === key.serial) {
+      change.failed(schedule, null);
+      change.announceSchedule(schedule.name);
+    }
+  }
+  if (move === "cancel")
+    change.afterCommit(() => moved.forEach(() => activity.emit("finished", "CANCELLED")));
   return moved.length;
 }

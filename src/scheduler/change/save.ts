@@ -1,3 +1,4 @@
+// Creates and edits schedules, all or nothing. An edit first settles what is due under the old definition.
 import {
   conflict,
   type Held,
@@ -9,7 +10,7 @@ import {
   within,
 } from "../../base/held.js";
 import { checkCount, grouped, LIMITS } from "../../base/limits.js";
-import type { Warning } from "../../base/warning.js";
+import { type Warning, warning } from "../../base/warning.js";
 import { sameCadence } from "../../time/cadences/cadence.js";
 import { formatInstant } from "../../time/instant.js";
 import {
@@ -19,8 +20,9 @@ import {
   sameInputs,
   type ScheduleInput,
 } from "../decide/definition.js";
+import { awaitSuccess, unmetTrigger } from "../decide/results.js";
 import { expiryMs } from "../decide/retry.js";
-import { undecidedCount } from "../decide/settle.js";
+import { settleResume, undecidedCount } from "../decide/settle.js";
 import { targetOf } from "../decide/slots.js";
 import { warningsOf } from "../decide/warnings.js";
 import { type Environment, TOPIC } from "../environment.js";
@@ -36,9 +38,11 @@ import {
   lockSchedules,
   updateDefinitions,
 } from "../store/schedules.js";
-import { type Change, moveCursor, transact } from "./change.js";
+import { settleAll } from "./bulk.js";
+import { type Change, EVENTS_PER_SLICE, moveCursor, transact } from "./change.js";
 import { noSuchGroup } from "./groups.js";
-import { momentOf, settle } from "./settle.js";
+import { findEarlyRuns } from "./rewind.js";
+import { settleSlice } from "./settle.js";
 
 export interface ScheduleChanges {
   added: number;
@@ -54,6 +58,7 @@ interface Saved extends Omit<ScheduleChanges, "warnings"> {
 interface Draft extends Defined {
   name: string;
   stored: Schedule | undefined;
+  hasNewCadence: boolean;
   hasNewInputs: boolean;
   isUnchanged: boolean;
 }
@@ -65,7 +70,7 @@ export async function saveSchedule(
   environment: Environment,
   input: ScheduleInput,
 ): Promise<Schedule | Held> {
-  const saved = await transact(environment, (change) => save(change, [input], (_, held) => held));
+  const saved = await saveAll(environment, [input], (_, held) => held);
   return isHeld(saved) ? saved : (saved.schedules[0] as Schedule);
 }
 
@@ -79,7 +84,7 @@ export async function saveSchedules(
   });
   const saved =
     checkCount("inputs", inputs.length, LIMITS.schedulesPerSave) ??
-    (await transact(environment, (change) => save(change, inputs, locate)));
+    (await saveAll(environment, inputs, locate));
   if (isHeld(saved)) return saved;
   const warnings = saved.schedules.flatMap((schedule, index) =>
     warningsOf(schedule, environment).map((warning) => locate(index, warning)),
@@ -87,50 +92,56 @@ export async function saveSchedules(
   return { ...saved, warnings };
 }
 
+/** A long backlog is settled in slices first, so that the save's own transaction is short. */
+async function saveAll(
+  environment: Environment,
+  inputs: readonly ScheduleInput[],
+  locate: Locate,
+): Promise<Saved | Held> {
+  // What comes due meanwhile has no limit, or the save might never catch up with it.
+  for (let mostEvents = EVENTS_PER_SLICE; ; mostEvents = Infinity) {
+    const saved = await transact(environment, (change) => save(change, inputs, locate, mostEvents));
+    if (!("behind" in saved)) return saved;
+    await settleAll(environment, saved.behind);
+  }
+}
+
 async function save(
   change: Change,
   inputs: readonly ScheduleInput[],
   locate: Locate,
-): Promise<Saved | Held> {
-  const { tx, environment } = change;
+  mostEvents: number,
+): Promise<Saved | Held | { behind: Schedule[] }> {
+  const { tx } = change;
   let lastId = await lockLastId(tx);
   const drafts = await draftAll(change, inputs, locate);
   if (isHeld(drafts)) return drafts;
+  const edited = drafts.flatMap((draft) => (draft.isUnchanged ? [] : (draft.stored ?? [])));
+  const { now, behind } = await settleSlice(change, edited, mostEvents);
+  if (behind.length > 0) return { behind };
 
-  const moment = momentOf(environment);
-  await settle(
-    change,
-    drafts.flatMap((draft) => (draft.isUnchanged ? [] : (draft.stored ?? []))),
-    moment,
+  // Only a rewind leaves events ahead of a cursor, and a new cadence must not meet one.
+  const recadenced = drafts.filter(({ stored, hasNewCadence }) => stored?.usesNew && hasNewCadence);
+  const earlyRuns = await findEarlyRuns(
+    tx,
+    recadenced.map(({ stored, definition }) => ({ ...(stored as Schedule), definition })),
   );
   const added: Schedule[] = [];
-  const edited: Schedule[] = [];
   const revisions: (InputsKey & EventInputs)[] = [];
   const schedules: Schedule[] = [];
-  for (const [
-    index,
-    { name, definition, inputs: eventInputs, stored, warnings, hasNewInputs, isUnchanged },
-  ] of drafts.entries()) {
-    const schedule = stored ?? newSchedule(++lastId, name, definition, moment.now);
+  for (const [index, draft] of drafts.entries()) {
+    const { name, definition, stored } = draft;
+    const schedule = stored ?? newSchedule(++lastId, name, definition, now);
     schedules.push(schedule);
-    schedule.saveWarnings = warnings;
-    if (isUnchanged) continue;
-    const hasNewCadence = !stored || !sameCadence(stored.definition.cadence, definition.cadence);
-    const refusal = hasNewCadence ? checkNewCadence(schedule, definition, moment.now) : null;
+    schedule.saveWarnings = draft.warnings;
+    if (draft.isUnchanged) continue;
+    if (draft.hasNewInputs)
+      revisions.push({ schedule_id: schedule.id, revision: ++schedule.revision, ...draft.inputs });
+    const refusal = stored
+      ? await edit(change, stored, draft, earlyRuns.get(stored.id) ?? stored.ranEarly, now)
+      : create(change, schedule, now);
     if (refusal) return locate(index, refusal);
-    if (stored)
-      await changeExpiry(tx, stored.id, expiryMs(stored.definition), expiryMs(definition));
-    schedule.definition = definition;
-    schedule.target = targetOf(definition, environment.actions);
-    schedule.requirement =
-      definition.action && environment.actions.requirementOf(definition.action);
-    schedule.usesNew ||= usesSomethingNew(definition);
-    if (hasNewCadence) moveCursor(schedule, moment.now);
-    if (hasNewInputs)
-      revisions.push({ schedule_id: schedule.id, revision: ++schedule.revision, ...eventInputs });
-    // Another overlap policy or task may let a pending event start.
-    if (stored) change.offerWork(schedule, moment.now);
-    (stored ? edited : added).push(schedule);
+    if (!stored) added.push(schedule);
     change.announceSchedule(name);
     change.wake(TOPIC.plan);
   }
@@ -143,6 +154,95 @@ async function save(
     unchanged: drafts.length - added.length - edited.length,
     schedules,
   };
+}
+
+function create(change: Change, schedule: Schedule, now: number): Held | null {
+  const { definition } = schedule;
+  const { since } = definition;
+  if (since !== null && since > now) {
+    return outOfRange(
+      "since",
+      `${formatInstant(since)} is in the future. To begin later, give the cadence a start.`,
+    );
+  }
+  const refusal = checkFires(definition, schedule.decidedUntil);
+  if (refusal) return refusal;
+  setDefinition(change, schedule, definition);
+  moveCursor(schedule, schedule.decidedUntil);
+  awaitSuccess(schedule, schedule.decidedUntil);
+  if (schedule.nextAt === null || schedule.nextAt > now) return null;
+
+  const missed = settleResume(schedule, definition.catchUp, now);
+  if (isHeld(missed) && definition.catchUp === "ASK") change.hold(schedule, missed);
+  else if (
+    !isHeld(missed) &&
+    change.unwrittenEvents + (missed.replay?.count ?? 0) <= LIMITS.eventsPerReplay
+  )
+    change.record(schedule, missed);
+  else {
+    return outOfRange(
+      "since",
+      `The save would replay more than the limit of ${grouped(LIMITS.eventsPerReplay)} triggers. Give a later since, set catchUpLimit, or save fewer schedules at a time.`,
+    );
+  }
+  return null;
+}
+
+async function edit(
+  change: Change,
+  schedule: Schedule,
+  { definition, hasNewCadence }: Draft,
+  ranEarly: Schedule["ranEarly"],
+  now: number,
+): Promise<Held | null> {
+  const refusal = hasNewCadence
+    ? (checkDecided(schedule, now) ?? checkFires(definition, Math.max(now, schedule.decidedUntil)))
+    : null;
+  if (refusal) return refusal;
+  await changeExpiry(change.tx, schedule.id, expiryMs(schedule.definition), expiryMs(definition));
+  const unmet = definition.succeedWithin === null ? null : unmetTrigger(schedule, now);
+  setDefinition(change, schedule, definition);
+  schedule.ranEarly = ranEarly;
+  if (hasNewCadence) moveCursor(schedule, now);
+  awaitSuccess(schedule, now, unmet);
+  change.touchResults(schedule);
+  // Another overlap policy or task may let a pending event start.
+  change.offerWork(schedule, now);
+  return null;
+}
+
+function setDefinition(
+  { environment: { actions } }: Change,
+  schedule: Schedule,
+  definition: Definition,
+): void {
+  schedule.definition = definition;
+  schedule.target = targetOf(definition, actions);
+  schedule.requirement = definition.action && actions.requirementOf(definition.action);
+  schedule.usesNew ||= usesSomethingNew(definition);
+}
+
+/** A save changes neither where a ledger began nor that a person ended it. */
+function keepHistory(stored: Schedule, { definition, warnings }: Defined): void {
+  const { since } = stored.definition;
+  if (definition.since !== null && definition.since !== since) {
+    warnings.push(
+      warning(
+        "SINCE_IGNORED",
+        "since",
+        `The schedule exists, and its ledger began at ${formatInstant(since ?? stored.createdAt)}. For earlier triggers, use backfillSchedule.`,
+      ),
+    );
+  }
+  definition.since = since;
+  if (stored.endedAt !== null)
+    warnings.push(
+      warning(
+        "STILL_ENDED",
+        null,
+        "The schedule was ended, and a save leaves it so. Reopen it with resumeSchedule.",
+      ),
+    );
 }
 
 /** Locks the stored schedules, and checks each input against its own. */
@@ -168,6 +268,7 @@ async function draftAll(
     if (refusal) return locate(index, refusal);
     const defined = defineSchedule(input, stored?.definition.action ?? null, environment.actions);
     if (isHeld(defined)) return locate(index, defined);
+    if (stored) keepHistory(stored, defined);
     const { group } = defined.definition;
     if (group !== null && !groupNames.has(group)) return locate(index, noSuchGroup("group", group));
     const filter = defined.definition.report?.snapshotFilter;
@@ -188,26 +289,30 @@ async function draftAll(
       stored !== undefined &&
       !hasNewInputs &&
       sameDefinition(stored.definition, defined.definition);
-    drafts.set(name, { ...defined, name, stored, hasNewInputs, isUnchanged });
+    const hasNewCadence =
+      !isUnchanged &&
+      !(stored && sameCadence(stored.definition.cadence, defined.definition.cadence));
+    drafts.set(name, { ...defined, name, stored, hasNewCadence, hasNewInputs, isUnchanged });
   }
   return [...drafts.values()];
 }
 
-function checkNewCadence(schedule: Schedule, { cadence }: Definition, now: number): Held | null {
+function checkDecided(schedule: Schedule, now: number): Held | null {
   const undecided = undecidedCount(schedule, now);
-  if (undecided > 0) {
-    return conflict(
-      "cadence",
-      `${grouped(undecided)} of the old cadence's triggers ${undecided === 1 ? "is" : "are"} undecided. Resume the schedule first, then change its cadence.`,
-    );
-  }
-  if (cadence.once !== null && cadence.once <= Math.max(now, schedule.decidedUntil)) {
-    return outOfRange(
-      "cadence.once",
-      `${formatInstant(cadence.once)} is not in the future, so it would never fire. Give a later time.`,
-    );
-  }
-  return null;
+  if (undecided === 0) return null;
+  return conflict(
+    "cadence",
+    `${grouped(undecided)} of the old cadence's triggers ${undecided === 1 ? "is" : "are"} undecided. Resume the schedule first, then change its cadence.`,
+  );
+}
+
+/** `after` is where the cadence will begin to apply. */
+function checkFires({ cadence }: Definition, after: number): Held | null {
+  if (cadence.once === null || cadence.once > after) return null;
+  return outOfRange(
+    "cadence.once",
+    `${formatInstant(cadence.once)} is not in the future, so it would never fire. Give a later time.`,
+  );
 }
 
 function newSchedule(id: number, name: string, definition: Definition, now: number): Schedule {
@@ -225,7 +330,7 @@ function newSchedule(id: number, name: string, definition: Definition, now: numb
     hold: null,
     pausedAt: null,
     note: null,
-    decidedUntil: now,
+    decidedUntil: definition.since ?? now,
     nextAt: null,
     runAt: null,
     servedAt: 0,

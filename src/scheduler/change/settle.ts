@@ -1,27 +1,45 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../base/errors.js";
 import { type Held, invalid, isHeld, notFound, quote } from "../../base/held.js";
-import { type Moment, type Settlement, settleDue } from "../decide/settle.js";
+import {
+  endOfPause,
+  firstPart,
+  type Moment,
+  type Settlement,
+  settleDue,
+  settleResume,
+} from "../decide/settle.js";
 import type { Environment } from "../environment.js";
 import type { Schedule } from "../model.js";
 import { findUnfinished } from "../store/queue.js";
 import { lockSchedules } from "../store/schedules.js";
-import { type Change, transact } from "./change.js";
+import { type Change, EVENTS_PER_SLICE, transact } from "./change.js";
+
+export const BREAK_MS = 5;
+
+/** What work returns to have its slice committed, and to be called again. */
+export const UNFINISHED = Symbol("unfinished");
+type Step<Result> = Result | Held | typeof UNFINISHED;
 
 export function momentOf({ clock, isManual }: Environment, noticedAt?: number): Moment {
   const now = clock.now();
   return { now, noticedAt: Math.min(noticedAt ?? now, now), leastGraceMs: isManual ? 0 : 1000 };
 }
 
-/** Decides what is due for these locked schedules, until `mostEvents` have been gathered. */
+function isDue({ state, nextAt }: Schedule, now: number): boolean {
+  return state === "ACTIVE" && nextAt !== null && nextAt <= now;
+}
+
+/** Decides what is due for these locked schedules, until about `mostEvents` have been gathered. */
 export async function settle(
   change: Change,
   schedules: readonly Schedule[],
   moment: Moment,
   mostEvents = Infinity,
 ): Promise<void> {
-  const due = schedules
-    .filter(change.environment.reader.understands)
-    .filter(({ state, nextAt }) => state === "ACTIVE" && nextAt !== null && nextAt <= moment.now);
+  const understood = schedules.filter(change.environment.reader.understands);
+  const eventsLeft = mostEvents - (await endPauses(change, understood, moment));
+  const due = understood.filter((schedule) => isDue(schedule, moment.now));
   const skipping = due.filter(({ definition }) => definition.overlap === "SKIP");
   const unfinished = await findUnfinished(
     change.tx,
@@ -30,21 +48,56 @@ export async function settle(
   );
   const busy = new Set(unfinished.flat().map((event) => event.schedule_id));
   for (const schedule of due) {
-    if (change.unwrittenEvents >= mostEvents) return;
-    const settlement = settleAlone(schedule, moment, busy.has(schedule.id));
+    if (change.unwrittenEvents >= eventsLeft) return;
+    const settlement = orHold(() => settleDue(schedule, moment, busy.has(schedule.id)));
     if (isHeld(settlement)) change.hold(schedule, settlement);
-    else change.record(schedule, settlement);
+    else change.record(schedule, firstPart(schedule, settlement, mostEvents));
   }
 }
 
+/** Resumes those whose pause is over by their own mode. Returns how many events that made. */
+async function endPauses(change: Change, schedules: Schedule[], moment: Moment): Promise<number> {
+  const over = schedules.flatMap((schedule) => {
+    const at = endOfPause(schedule, moment);
+    return at === null ? [] : [{ schedule, at }];
+  });
+  if (over.length === 0) return 0;
+  for (const { schedule, at } of over) {
+    if (change.unwrittenEvents >= EVENTS_PER_SLICE) break;
+    const settlement = orHold(() => settleResume(schedule, schedule.definition.catchUp, at));
+    if (isHeld(settlement)) change.hold(schedule, settlement);
+    else change.resume(schedule, settlement);
+  }
+  const events = change.unwrittenEvents;
+  await change.flush();
+  return events;
+}
+
+/** Settles and writes one slice of what is due. `behind` are those that have more. */
+export async function settleSlice(
+  change: Change,
+  schedules: readonly Schedule[],
+  mostEvents = EVENTS_PER_SLICE,
+): Promise<{ now: number; behind: Schedule[] }> {
+  const moment = momentOf(change.environment);
+  const { now } = moment;
+  await settle(change, schedules, moment, mostEvents);
+  await change.flush();
+  const behind = schedules
+    .filter((schedule) => isDue(schedule, now) || endOfPause(schedule, moment) !== null)
+    .filter(change.environment.reader.understands);
+  return { now, behind };
+}
+
+/** Between two slices, so that the loops, and other processes on a SQLite file, get their turn. */
+export function takeBreak(): Promise<void> {
+  return sleep(BREAK_MS);
+}
+
 /** A cadence that fails here, as with a zone that this server lacks, must not stop its batch. */
-function settleAlone(
-  schedule: Schedule,
-  moment: Moment,
-  hasUnfinished: boolean,
-): Settlement | Held {
+function orHold(decide: () => Settlement | Held): Settlement | Held {
   try {
-    return settleDue(schedule, moment, hasUnfinished);
+    return decide();
   } catch (error) {
     return invalid(
       "cadence",
@@ -61,19 +114,21 @@ export function noSuchSchedule(name: string, field = "name"): Held {
 }
 
 /** Locks a schedule and settles what is due, as every change to it must before anything else. */
-export function changeSchedule<Result>(
+export async function changeSchedule<Result>(
   environment: Environment,
   name: string,
-  work: (change: Change, schedule: Schedule, now: number) => Promise<Result | Held> | Result | Held,
+  work: (change: Change, schedule: Schedule, now: number) => Step<Result> | Promise<Step<Result>>,
 ): Promise<Result | Held> {
-  return transact(environment, async (change) => {
-    const [schedule] = await lockSchedules(change.tx, { names: [name] });
-    if (!schedule) return noSuchSchedule(name);
-    const refusal = environment.reader.refusal(schedule);
-    if (refusal) return refusal;
-    const moment = momentOf(environment);
-    await settle(change, [schedule], moment);
-    await change.flush();
-    return work(change, schedule, Math.max(moment.now, schedule.decidedUntil));
-  });
+  for (; ; await takeBreak()) {
+    const result = await transact(environment, async (change): Promise<Step<Result>> => {
+      const [schedule] = await lockSchedules(change.tx, { names: [name] });
+      if (!schedule) return noSuchSchedule(name);
+      const refusal = environment.reader.refusal(schedule);
+      if (refusal) return refusal;
+      const { now, behind } = await settleSlice(change, [schedule]);
+      if (behind.length > 0) return UNFINISHED;
+      return work(change, schedule, Math.max(now, schedule.decidedUntil));
+    });
+    if (result !== UNFINISHED) return result;
+  }
 }

@@ -15,6 +15,12 @@ export interface CatchUp {
   replay: Stretch | null;
 }
 
+export const NEEDS_A_MODE = missing(
+  "mode",
+  "Under ASK, a person decides what becomes of missed triggers. Resume the schedule with a mode.",
+  ["REPLAY", "FUTURE_ONLY", "LATEST"],
+);
+
 /** The triggers in `after < t <= upTo`. */
 export function stretchOf(cadence: Cadence, after: number, upTo: number): Stretch | null {
   const first = upTo > after ? cadence.next(after) : null;
@@ -35,11 +41,7 @@ export function decideCatchUp(
   missed: Stretch | null,
   now: number,
 ): CatchUp | Held {
-  if (policy.mode === "ASK") {
-    const message =
-      "Under ASK, a person decides what becomes of missed triggers. Resume the schedule with a mode.";
-    return missing("mode", message, ["REPLAY", "FUTURE_ONLY", "LATEST"]);
-  }
+  if (policy.mode === "ASK") return NEEDS_A_MODE;
   if (missed === null) return { skips: [], replay: null };
   if (policy.mode === "FUTURE_ONLY")
     return { skips: [{ ...missed, reason: "FUTURE_ONLY" }], replay: null };

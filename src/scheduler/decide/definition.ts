@@ -56,14 +56,8 @@ export function defineSchedule(
   }
   const action = input.action == null ? null : actions.define(input.action, previousAction);
   if (isHeld(action)) return within("action", action);
-  const payload = jsonText("payload", input.payload ?? null);
+  const payload = definePayload(input.payload ?? null);
   if (isHeld(payload)) return payload;
-  if (hasRoundedNumber(payload)) {
-    return invalid(
-      "payload",
-      "payload has a whole number with more digits than JSON keeps exactly. Write it as text.",
-    );
-  }
   const report = defineReport(input);
   if (isHeld(report)) return report;
   const fields = defineFields(input);
@@ -79,6 +73,16 @@ export function defineSchedule(
     inputs: { payload, report },
     warnings: (action?.warnings ?? []).map((warning) => within("action", warning)),
   };
+}
+
+/** As JSON text. */
+export function definePayload(value: unknown): string | Held {
+  const payload = jsonText("payload", value);
+  if (isHeld(payload) || !hasRoundedNumber(payload)) return payload;
+  return invalid(
+    "payload",
+    "payload has a whole number with more digits than JSON keeps exactly. Write it as text.",
+  );
 }
 
 /** A long id sent as a number has lost its last digits before it gets here. */

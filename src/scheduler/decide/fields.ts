@@ -83,6 +83,8 @@ const FIELDS = {
   expireAfter: optional(duration(number((ms) => ms > 0, "more than zero"))),
   holdAfterFailures: optional(number((failures) => failures >= 1, "at least 1")),
   group: optional<string>({ check: checkName }),
+  succeedWithin: optional(duration(number((ms) => ms > 0, "more than zero"))),
+  since: optional<number>({}),
 };
 
 type Name = keyof typeof FIELDS;

@@ -34,8 +34,7 @@ export function settleDue(
   const { definition, decidedUntil } = schedule;
   const cadence = triggersOf(schedule);
   const until = Math.max(moment.now, decidedUntil);
-  const grace = Math.max(milliseconds(definition.grace), moment.leastGraceMs);
-  const missedUntil = Math.max(decidedUntil, moment.noticedAt - grace - 1);
+  const missedUntil = Math.max(decidedUntil, missedUpTo(definition, moment));
   const missed = stretchOf(cadence, decidedUntil, missedUntil);
   const catchUp = missed
     ? decideCatchUp(policyOf(definition, definition.catchUp), cadence, missed, until)
@@ -70,6 +69,8 @@ export function settleResume(
   const { definition, decidedUntil } = schedule;
   const cadence = triggersOf(schedule);
   const until = Math.max(now, decidedUntil);
+  // An ended schedule has missed nothing, so it needs no mode.
+  if (schedule.endedAt !== null) return { skips: [], replay: null, onTime: null, until };
   const catchUp = decideCatchUp(
     policyOf(definition, mode),
     cadence,
@@ -77,6 +78,46 @@ export function settleResume(
     until,
   );
   return isHeld(catchUp) ? catchUp : { ...catchUp, onTime: null, until };
+}
+
+/** As much of a settlement as makes `mostEvents`. The rest is decided again from the new cursor. */
+export function firstPart(
+  schedule: Schedule,
+  settlement: Settlement,
+  mostEvents: number,
+): Settlement {
+  const { replay, skips } = settlement;
+  if (!replay || replay.count <= mostEvents) return settlement;
+  const cadence = triggersOf(schedule);
+  let last = replay.first;
+  for (let count = 1; count < mostEvents; count++) last = cadence.next(last) ?? last;
+  return {
+    skips: skips.filter((skip) => skip.last < last),
+    replay: { first: replay.first, last, count: mostEvents },
+    onTime: null,
+    until: last,
+  };
+}
+
+/** A stored span stands for every trigger between its ends, so none may cover one that ran early. */
+export function aroundEarlyRuns(schedule: Schedule, skip: Skip): Skip[] {
+  const inside = schedule.ranEarly.filter(({ first }) => skip.first < first && first < skip.last);
+  if (inside.length === 0) return [skip];
+  const cuts = [skip.first - 1, ...inside.map(({ last }) => last), skip.last];
+  return cuts.slice(1).flatMap((upTo, index) => {
+    const stretch = stretchOf(triggersOf(schedule), cuts[index] as number, upTo);
+    return stretch ? [{ ...stretch, reason: skip.reason }] : [];
+  });
+}
+
+/** When a pause that had an end counts as over: at that end, unless an outage has prolonged it. */
+export function endOfPause({ definition, resumesAt }: Schedule, moment: Moment): number | null {
+  if (resumesAt === null || resumesAt > moment.now) return null;
+  return Math.max(resumesAt, missedUpTo(definition, moment));
+}
+
+function missedUpTo({ grace }: Definition, { noticedAt, leastGraceMs }: Moment): number {
+  return noticedAt - Math.max(milliseconds(grace), leastGraceMs) - 1;
 }
 
 export function undecidedCount(schedule: Schedule, now: number): number {

@@ -7,10 +7,9 @@ import type { Change } from "../change/change.js";
 import { type Admission, admit, type Candidate, type OpenGroup } from "../decide/admit.js";
 import { type Load, REPORT_TARGET, Slots, targetOf } from "../decide/slots.js";
 import { TOPIC } from "../environment.js";
-import { attemptsOf } from "../event.js";
 import { eventStateAfter } from "../lifecycle.js";
 import { type EventInputs, type Frozen, isStopped, type Report, type Schedule } from "../model.js";
-import { findEvents } from "../store/events.js";
+import { findAttempts } from "../store/events.js";
 import { loadInputs } from "../store/inputs.js";
 import { findUnfinished, type Start, startEvents, type UnfinishedEvent } from "../store/queue.js";
 import { updateRunTimes } from "../store/runnable.js";
@@ -185,6 +184,7 @@ async function writeStarts(
       if (event.attempts === 1) delays.push(now - event.due_at);
       if (!isInstant) claims.push({ schedule, event, inputs: event.inputs, target });
     }
+    if (isInstant && starting.length > 0) change.succeeded(schedule, now);
   }
   await startEvents(change.tx, starts);
   change.afterCommit(() => {
@@ -200,10 +200,8 @@ async function readHistories(
   events: readonly UnfinishedEvent[],
 ): Promise<Map<UnfinishedEvent | undefined, string | null>> {
   const retries = events.filter(({ attempts }) => attempts > 0);
-  const rows = await findEvents(tx, retries);
-  return new Map(
-    rows.map((row, index) => [retries[index], row && JSON.stringify(attemptsOf(row))]),
-  );
+  const histories = await findAttempts(tx, retries);
+  return new Map(histories.map((attempts, index) => [retries[index], JSON.stringify(attempts)]));
 }
 
 export function anchorOf({ anchor }: Report, event: Claim["event"]): number {

@@ -57,6 +57,7 @@ export async function storeResults(
   for (const finish of stored) {
     change.announceEvent(finish);
     if (finish.state === "FAILED" || finish.state === "WAITING") reportFailure(change, finish);
+    noteResult(change, finish);
     const tooMany = countFailures(change, finish);
     const hold = finish.result.ending.hold ?? tooMany;
     if (hold) {
@@ -132,6 +133,16 @@ function escaped(text: string): string {
     /[\u0080-\uFFFF]/g,
     (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
+}
+
+/** An attempt that was cut short says nothing about the action, unless the event fails for it. */
+function noteResult(
+  change: Change,
+  { result, schedule, state, scheduled, serial, error }: Finishing,
+): void {
+  if (state === "SUCCEEDED") change.succeeded(schedule, result.endedAt);
+  else if (state === "FAILED" || (state === "WAITING" && !result.ending.interrupted))
+    change.failed(schedule, { scheduled, serial, error: error ?? "" });
 }
 
 function reportFailure(change: Change, { result, schedule, state, error }: Finishing): void {

@@ -1,21 +1,29 @@
+// Removes the history of deleted schedules, and what is older than `--keep`, a slice at a time.
+// Tallies, unfinished events and snapshots stay.
+import { DAY, HOUR } from "../../time/calendar.js";
 import { type Change, transact } from "../change/change.js";
+import { BREAK_MS } from "../change/settle.js";
 import type { Environment } from "../environment.js";
+import { readClockMark, writeClockMark } from "../store/clock-marks.js";
 import type { EventCursor } from "../store/events.js";
 import {
   findDeleted,
   findOldEvents,
   findOldSpans,
-  HISTORY_SLICE,
+  findReplacedInputs,
   pruneEvents,
   pruneInputs,
   pruneSpans,
   sweepDeleted,
 } from "../store/history.js";
+import type { InputsKey } from "../store/inputs.js";
 import { lockSchedules } from "../store/schedules.js";
 
 const REST_MS = 60_000;
-/** Between slices, so that other processes get their turn at a SQLite file. */
-const PAUSE_MS = 5;
+/** After the clock has moved this far at once, it may be wrong, and all history would seem old. */
+const JUMP_MS = DAY;
+const WAIT_AFTER_JUMP_MS = HOUR;
+const MARK_EVERY_MS = HOUR / 6;
 
 export interface Keeping {
   keepMs: number;
@@ -23,7 +31,6 @@ export interface Keeping {
   pruneOthers(before: number): Promise<number>;
 }
 
-/** Removes the history of deleted schedules, and what is older than `--keep`. Tallies stay. */
 export class Janitor {
   private pass: AsyncGenerator<void> | null = null;
 
@@ -39,7 +46,7 @@ export class Janitor {
     if ((await pass.next()).done)
       return Math.min(REST_MS, Math.max(this.keeping?.keepMs ?? REST_MS, 1000));
     this.pass = pass;
-    return PAUSE_MS;
+    return BREAK_MS;
   }
 
   /** A whole pass, for the manual clock. */
@@ -53,18 +60,54 @@ export class Janitor {
     for (const id of await findDeleted(db.read)) {
       while (await db.write((tx) => sweepDeleted(tx, id), { byIndex: true })) yield;
     }
-    if (!this.keeping) return;
-    const cutoff = clock.now() - this.keeping.keepMs;
+    const now = clock.now();
+    const isTrusted = await this.trustsClock(now);
+    if (!this.keeping || !isTrusted) return;
+    const cutoff = now - this.keeping.keepMs;
     yield* this.eventSlices(cutoff);
-    for (let spans; (spans = await findOldSpans(db.read, cutoff)).length > 0; yield) {
+    for (let spans; (spans = await findOldSpans(db.longRead, cutoff)).length > 0; yield) {
       const old = spans;
       await this.prune(
         old.map((span) => [span.schedule_id, span.last_at]),
         ({ tx }) => pruneSpans(tx, old),
       );
     }
-    while ((await db.write(pruneInputs)) === HISTORY_SLICE) yield;
+    yield* this.inputSlices();
     while ((await this.keeping.pruneOthers(cutoff)) > 0) yield;
+  }
+
+  /** Also notes the time, with or without `--keep`, for whichever server prunes later. */
+  private async trustsClock(now: number): Promise<boolean> {
+    const { db, isManual, log } = this.environment;
+    let mark = await readClockMark(db.read);
+    if (mark && Math.abs(now - mark.seen_at) > MARK_EVERY_MS) {
+      const hasJumped = !isManual && Math.abs(now - mark.seen_at) > JUMP_MS;
+      const next = (mark = { seen_at: now, jumped_at: hasJumped ? now : mark.jumped_at });
+      await db.write((tx) => writeClockMark(tx, next));
+      if (hasJumped && this.keeping)
+        log.warn(
+          {},
+          "The clock is more than a day from the time that the database last saw, so pruning waits an hour",
+        );
+    }
+    return isManual || now - (mark?.jumped_at ?? -Infinity) >= WAIT_AFTER_JUMP_MS;
+  }
+
+  private async *inputSlices(): AsyncGenerator<void> {
+    const { db } = this.environment;
+    for (let after: InputsKey | null = null; ; yield) {
+      const { replaced, last } = await findReplacedInputs(db.read, after);
+      if (!last) return;
+      after = last;
+      const unused = replaced.filter(
+        ({ oldest, used_until }) => oldest === null || oldest > (used_until ?? Infinity),
+      );
+      const unmarked = replaced.filter(
+        ({ oldest, used_until }) => oldest !== null && used_until === null,
+      );
+      if (unused.length + unmarked.length > 0)
+        await db.write((tx) => pruneInputs(tx, unused, unmarked), { byIndex: true });
+    }
   }
 
   private async *eventSlices(cutoff: number): AsyncGenerator<void> {

@@ -5,8 +5,8 @@ import { type Environment, POLL_MS } from "../environment.js";
 import { earliestTrigger, lockDue } from "../store/schedules.js";
 
 const SCHEDULES_PER_BATCH = 1000;
-/** A batch ends after the schedule that passes this. */
-const EVENTS_PER_BATCH = 20_000;
+/** A batch ends after the schedule that passes this. A longer replay takes several. */
+const EVENTS_PER_BATCH = 4000;
 /** A longer gap between two batches is a frozen server, not a busy one. */
 const LONGEST_BUSY_GAP_MS = 5000;
 const CONTENDED_MS = 20;

@@ -1,10 +1,18 @@
 import { type Expression, type RawBuilder, sql } from "kysely";
-import { firstRows, isAmong, selectEach } from "../../db/batch.js";
+import { firstRows, isAmong, selectEach, updateMatching } from "../../db/batch.js";
+import { avoidKeyOrder, equalsWithoutIndex } from "../../db/index-hints.js";
 import type { Session } from "../../db/session.js";
 import { isStorable } from "../../base/limits.js";
 import type { Order, PageRequest } from "../../base/page.js";
-import type { EventOrigin, EventState } from "../model.js";
-import { type EventKey, type EventRow, type SchedulerTables, SCHEDULES } from "../tables.js";
+import { attemptsOf } from "../event.js";
+import type { Attempt, EventOrigin, EventState } from "../model.js";
+import {
+  type EventKey,
+  type EventRow,
+  type EventSummary,
+  type SchedulerTables,
+  SCHEDULES,
+} from "../tables.js";
 import { EVENT_KEY, eventsIn, isUnfinished } from "./queue.js";
 import { namePrefix } from "./schedules.js";
 import { LEDGER_RANGE, type LedgerRange } from "./spans.js";
@@ -19,7 +27,6 @@ export interface EventFilter {
   to?: number | null;
   late?: { byMs: number; now: number } | null;
   dismissed?: boolean | null;
-  key?: EventKey;
 }
 
 export type EventCursor = [scheduled: number, scheduleId: number, serial: number];
@@ -30,12 +37,44 @@ export interface EventPage extends PageRequest<EventCursor> {
 type Fragment = RawBuilder<unknown>;
 const ALL_STATES = [null];
 const BY_ID = { id: "bigint" } as const;
+const KEY = sql.raw("scheduled, schedule_id, serial");
+const SUMMARY_COLUMNS: Record<keyof EventSummary, true> = {
+  scheduled: true,
+  schedule_id: true,
+  serial: true,
+  origin: true,
+  revision: true,
+  state: true,
+  due_at: true,
+  attempts: true,
+  free_attempts: true,
+  lost_leases: true,
+  lease_until: true,
+  actual: true,
+  attempt_started_at: true,
+  attempt_finished_at: true,
+  error: true,
+  http_status: true,
+  finished_at: true,
+  frozen: true,
+  retention_report_id: true,
+  run_key: true,
+  expires_at: true,
+  cancel_reason: true,
+  dismissed_at: true,
+};
+const SUMMARY = sql.raw(Object.keys(SUMMARY_COLUMNS).join(", "));
+
+/** Whether a page may have to pass over, or sort, any number of events. */
+export function mayScan({ prefix, states, origin, late, dismissed }: EventFilter): boolean {
+  return Boolean(prefix || states || origin || late) || dismissed != null;
+}
 
 /**
  * With a plain `=`, PostgreSQL may walk all of history by time and pick the schedule's events out.
  * This form, sorted by schedule first, leaves it only the schedule's own index.
  */
-function ofSchedule(session: Session, id: Expression<unknown>): RawBuilder<boolean> {
+export function ofSchedule(session: Session, id: Expression<unknown>): RawBuilder<boolean> {
   return session.dialect === "sqlite"
     ? sql`schedule_id = ${id}`
     : sql`schedule_id = any(array[${id}])`;
@@ -47,7 +86,7 @@ function conditionsOf(
   filter: EventFilter,
   scheduleId?: Expression<number>,
 ): { events: Fragment; condition: Fragment; state: EventState | null }[] {
-  const { schedule, prefix, states, origin, from, to, late, dismissed, key } = filter;
+  const { schedule, prefix, states, origin, from, to, late, dismissed } = filter;
   const schedules = session.table(SCHEDULES);
   const shared = [
     scheduleId
@@ -65,13 +104,11 @@ function conditionsOf(
     late &&
       sql`coalesce(actual, case when state in ('QUEUED', 'WAITING') then cast(${late.now} as bigint) end) - scheduled > ${late.byMs}`,
     dismissed != null && sql`dismissed_at is ${sql.raw(dismissed ? "not null" : "null")}`,
-    key &&
-      sql`scheduled = ${key.scheduled} and schedule_id = ${key.schedule_id} and serial = ${key.serial}`,
     states?.length === 0 && sql`1 = 0`,
   ].filter((condition) => typeof condition === "object" && condition !== null);
   return (states?.length ? states : ALL_STATES).map((state) => ({
     state,
-    events: eventsIn(session, key ? null : state),
+    events: eventsIn(session, state),
     condition: sql.join(state ? [sql`state = ${sql.lit(state)}`, ...shared] : shared, sql` and `),
   }));
 }
@@ -81,14 +118,13 @@ function pageQuery(
   filter: EventFilter,
   { order, after, limit }: EventPage,
   scheduleId?: Expression<number>,
-): RawBuilder<EventRow> {
+): RawBuilder<EventSummary> {
   const [direction, beyond] = order === "OLDEST_FIRST" ? ["asc", ">"] : ["desc", "<"];
   const isOneSchedule = scheduleId !== undefined || filter.schedule != null;
-  const sorted = (time: string): Fragment => {
-    const columns = isOneSchedule
-      ? ["schedule_id", time, "serial"]
-      : [time, "schedule_id", "serial"];
-    return sql.raw(columns.map((column) => `${column} ${direction}`).join(", "));
+  const sorted = (time: Fragment): Fragment => {
+    const [id, serial] = [sql.ref("schedule_id"), sql.ref("serial")];
+    const columns = isOneSchedule ? [id, time, serial] : [time, id, serial];
+    return sql.join(columns.map((column) => sql`${column} ${sql.raw(direction)}`));
   };
   const past = after
     ? sql`and scheduled ${sql.raw(`${beyond}=`)} ${after[0]} and (scheduled, schedule_id, serial) ${sql.raw(beyond)} (${sql.join(after)})`
@@ -96,11 +132,11 @@ function pageQuery(
   const parts = conditionsOf(session, filter, scheduleId).map(
     ({ events, condition, state }, index) => {
       // Sorting the few unfinished events beats walking all of history in key order to find them.
-      return sql`select * from (select * from ${events} where ${condition} ${past}
-      order by ${sorted(isUnfinished(state) ? "scheduled + 0" : "scheduled")} limit ${limit}) as ${sql.id(`part${index}`)}`;
+      return sql`select * from (select ${SUMMARY} from ${events} where ${condition} ${past}
+      order by ${sorted(isUnfinished(state) ? avoidKeyOrder("scheduled") : sql.ref("scheduled"))} limit ${limit}) as ${sql.id(`part${index}`)}`;
     },
   );
-  return sql<EventRow>`select * from (${sql.join(parts, sql` union all `)}) as parts order by ${sorted("scheduled")} limit ${limit}`;
+  return sql<EventSummary>`select * from (${sql.join(parts, sql` union all `)}) as parts order by ${sorted(sql.ref("scheduled"))} limit ${limit}`;
 }
 
 function countQuery(
@@ -118,7 +154,7 @@ export async function listEvents(
   session: Session,
   filter: EventFilter,
   page: EventPage,
-): Promise<EventRow[]> {
+): Promise<EventSummary[]> {
   return (await pageQuery(session, filter, page).execute(session.on())).rows;
 }
 
@@ -127,8 +163,8 @@ export function listEventsOfEach(
   scheduleIds: readonly number[],
   filter: EventFilter,
   page: EventPage,
-): Promise<EventRow[][]> {
-  return selectEach<{ id: number }, EventRow>(
+): Promise<EventSummary[][]> {
+  return selectEach<{ id: number }, EventSummary>(
     session,
     BY_ID,
     scheduleIds.map((id) => ({ id })),
@@ -154,34 +190,66 @@ export async function countEventsOfEach(
   return counts.map(([row]) => row?.count ?? 0);
 }
 
-export async function findEvents(
+/** Of a schedule that is not deleted. `serial` is a condition on the event's serial. */
+async function findEach<Row>(
   session: Session,
   keys: readonly EventKey[],
-): Promise<(EventRow | null)[]> {
-  const found = await selectEach<EventKey, EventRow>(
+  columns: Fragment,
+  serial = (given: Expression<number>): Fragment => sql`= ${given}`,
+): Promise<(Row | null)[]> {
+  const found = await selectEach<EventKey, Row>(
     session,
     EVENT_KEY,
     keys,
     (key) =>
-      sql<EventRow>`select * from ${session.table("events")}
-      where scheduled = ${key.scheduled} and schedule_id = ${key.schedule_id} and serial = ${key.serial}
+      sql<Row>`select ${columns} from ${session.table("events")}
+      where scheduled = ${key.scheduled} and schedule_id = ${key.schedule_id} and serial ${serial(key.serial)}
         and schedule_id not in (select id from ${session.table("deleted_schedules")})`,
   );
   return found.map(([event]) => event ?? null);
+}
+
+export function findEvents(
+  session: Session,
+  keys: readonly EventKey[],
+): Promise<(EventSummary | null)[]> {
+  return findEach(session, keys, SUMMARY);
+}
+
+export function findEventsOfTriggers(
+  session: Session,
+  triggers: readonly Omit<EventKey, "serial">[],
+): Promise<(EventSummary | null)[]> {
+  const keys = triggers.map((trigger) => ({ ...trigger, serial: 0 }));
+  return findEach(session, keys, SUMMARY, (zero) => sql`<= ${zero}`);
+}
+
+export async function findAttempts(
+  session: Session,
+  keys: readonly EventKey[],
+): Promise<Attempt[][]> {
+  const rows = await findEach<Omit<EventRow, "output">>(
+    session,
+    keys,
+    sql`${SUMMARY}, earlier_attempts`,
+  );
+  return rows.map((row) => (row ? attemptsOf(row, row.earlier_attempts) : []));
 }
 
 export async function findByRunKey(
   tx: Session,
   scheduleId: number,
   runKey: string,
-): Promise<EventRow | undefined> {
-  return tx
-    .on<SchedulerTables>()
-    .selectFrom("events")
-    .selectAll()
-    .where("schedule_id", "=", scheduleId)
-    .where("run_key", "=", runKey)
-    .executeTakeFirst();
+): Promise<EventSummary | undefined> {
+  const query = sql<EventSummary>`select ${SUMMARY} from ${tx.table("events")}
+    where schedule_id = ${scheduleId} and run_key = ${runKey}`;
+  return (await query.execute(tx.on())).rows[0];
+}
+
+export async function countPending(session: Session, scheduleId: number): Promise<number> {
+  return (
+    (await countEventsOfEach(session, [scheduleId], { states: ["QUEUED", "WAITING"] }))[0] ?? 0
+  );
 }
 
 export async function nextSerial(
@@ -195,7 +263,10 @@ export async function nextSerial(
     .select("serial")
     .where("scheduled", "=", scheduled)
     .where("schedule_id", "=", scheduleId);
-  return ((await query.orderBy("serial", "desc").limit(1).executeTakeFirst())?.serial ?? 0) + 1;
+  return (
+    Math.max((await query.orderBy("serial", "desc").limit(1).executeTakeFirst())?.serial ?? 0, 0) +
+    1
+  );
 }
 
 /** For each range, the triggers' events of these origins. Manual events belong to no trigger. */
@@ -205,8 +276,8 @@ export function findTriggerEvents(
   origins: readonly EventOrigin[],
   order: Order,
   limit: number,
-): Promise<Pick<EventRow, "scheduled" | "origin">[][]> {
-  return selectEach<LedgerRange, Pick<EventRow, "scheduled" | "origin">>(
+): Promise<Pick<EventSummary, "scheduled" | "origin">[][]> {
+  return selectEach<LedgerRange, Pick<EventSummary, "scheduled" | "origin">>(
     session,
     LEDGER_RANGE,
     ranges,
@@ -225,25 +296,40 @@ export function findTriggerEvents(
   );
 }
 
-export async function schedulesWithEvents(
+/** The next events of one state that match, each schedule's oldest first, in the order of that state's index. */
+export async function findKeys(
   session: Session,
   filter: EventFilter,
-): Promise<number[]> {
-  const parts = conditionsOf(session, filter).map(
-    ({ events, condition }) => sql`select distinct schedule_id from ${events} where ${condition}`,
+  state: EventState,
+  { after, limit }: PageRequest<EventKey>,
+): Promise<EventKey[]> {
+  const order = (key: Record<keyof EventKey, unknown>): Fragment =>
+    sql.join(
+      isUnfinished(state)
+        ? [key.schedule_id, key.scheduled, key.serial]
+        : [key.scheduled, key.schedule_id, key.serial],
+    );
+  const columns = order({
+    scheduled: isUnfinished(state) ? avoidKeyOrder("scheduled") : sql.ref("scheduled"),
+    schedule_id: sql.ref("schedule_id"),
+    serial: sql.ref("serial"),
+  });
+  const past = after ? sql`and (${columns}) > (${order(after)})` : sql``;
+  const [query] = conditionsOf(session, { ...filter, states: [state] }).map(
+    ({ events, condition }) =>
+      sql<EventKey>`select ${KEY} from ${events} where ${condition} ${past} order by ${columns} limit ${limit}`,
   );
-  const { rows } = await sql<{ schedule_id: number }>`${sql.join(parts, sql` union `)}`.execute(
-    session.on(),
-  );
-  return rows.map((row) => row.schedule_id);
+  return (await query?.execute(session.on()))?.rows ?? [];
 }
 
-/** Makes the matching events of these locked schedules pending again, cancels or dismisses them. */
-export async function moveEvents(
+/**
+ * Makes these events of locked schedules pending again, cancels or dismisses them. Returns those
+ * that were still in a state of the transition's.
+ */
+export function moveEvents(
   tx: Session,
-  scheduleIds: readonly number[],
-  filter: EventFilter,
-  to: "QUEUED" | "CANCELLED" | "FAILED",
+  keys: readonly EventKey[],
+  { from, to }: { from: readonly EventState[]; to: "QUEUED" | "CANCELLED" | "FAILED" },
   now: number,
 ): Promise<EventKey[]> {
   const changes = {
@@ -252,12 +338,19 @@ export async function moveEvents(
     CANCELLED: sql`finished_at = ${now}`,
     FAILED: sql`dismissed_at = ${now}`,
   }[to];
-  let moved: EventKey[] = [];
-  for (const { events, condition } of conditionsOf(tx, filter)) {
-    const { rows } = await sql<EventKey>`update ${events} set state = ${to}, ${changes}
-      where ${condition} and ${isAmong(tx, "schedule_id", scheduleIds)}
-      returning scheduled, schedule_id, serial`.execute(tx.on());
-    moved = moved.concat(rows);
-  }
-  return moved;
+  const isMovable = sql.join(
+    from.map((state) => equalsWithoutIndex("state", state)),
+    sql` or `,
+  );
+  return updateMatching<EventKey, EventKey>(
+    tx,
+    {
+      table: "events",
+      columns: EVENT_KEY,
+      match: ["scheduled", "schedule_id", "serial"],
+      set: sql`state = ${to}, ${changes}`,
+      where: sql`(${isMovable})`,
+    },
+    keys,
+  );
 }

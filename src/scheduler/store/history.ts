@@ -1,13 +1,15 @@
 // Removing history, always a slice at a time: one long delete would stop every schedule on SQLite.
 import { sql } from "kysely";
-import { deleteRows } from "../../db/batch.js";
+import { deleteRows, updateRows } from "../../db/batch.js";
 import type { Session } from "../../db/session.js";
 import { allowRemovingHistory } from "../first-release.js";
 import { type EventKey, type SchedulerTables, SCHEDULES, type SpanRow } from "../tables.js";
-import type { EventCursor } from "./events.js";
+import { type EventCursor, ofSchedule } from "./events.js";
+import { INPUTS_KEY, type InputsKey } from "./inputs.js";
 import { EVENT_KEY } from "./queue.js";
 
-export const HISTORY_SLICE = 2000;
+/** Each event may take a large output and its logs with it. */
+const HISTORY_SLICE = 500;
 
 /** The schedule goes at once. Its history is hidden from then on, until `sweepDeleted` removes it. */
 export async function deleteScheduleRow(tx: Session, id: number): Promise<void> {
@@ -72,15 +74,57 @@ export function findOldSpans(
     .execute();
 }
 
-/** Inputs of earlier definitions that no event has any more. */
-export async function pruneInputs(tx: Session): Promise<number> {
-  const inputs = tx.table("event_inputs");
-  const { numAffectedRows } = await sql`delete from ${inputs} where (schedule_id, revision) in (
-    select schedule_id, revision from ${inputs} as old
-    where revision < (select revision from ${tx.table(SCHEDULES)} where id = old.schedule_id)
-      and not exists (select 1 from ${tx.table("events")} where schedule_id = old.schedule_id and revision = old.revision)
-    limit ${HISTORY_SLICE})`.execute(tx.on());
-  return Number(numAffectedRows);
+export type ReplacedInputs = InputsKey & {
+  used_until: number | null;
+  /** When its schedule's oldest and newest events were due. */
+  oldest: number | null;
+  newest: number | null;
+};
+
+/** The next slice of inputs, with those that are no longer their schedule's own picked out. */
+export async function findReplacedInputs(
+  session: Session,
+  after: InputsKey | null,
+): Promise<{ replaced: ReplacedInputs[]; last: InputsKey | undefined }> {
+  const ifReplaced = (direction: "asc" | "desc"): unknown => {
+    const order = sql.raw(`schedule_id ${direction}, scheduled ${direction}`);
+    return sql`case when inputs.revision < schedule.revision then (select scheduled from ${session.table("events")}
+      where ${ofSchedule(session, sql`inputs.schedule_id`)} order by ${order} limit 1) end`;
+  };
+  const { rows } = await sql<
+    ReplacedInputs & { own: number | null }
+  >`select inputs.*, schedule.revision as own,
+      ${ifReplaced("asc")} as oldest, ${ifReplaced("desc")} as newest
+    from (select schedule_id, revision, used_until from ${session.table("event_inputs")}
+      ${after ? sql`where (schedule_id, revision) > (${after.schedule_id}, ${after.revision})` : sql``}
+      order by schedule_id, revision limit ${HISTORY_SLICE}) as inputs
+    left join ${session.table(SCHEDULES)} as schedule on schedule.id = inputs.schedule_id
+    order by inputs.schedule_id, inputs.revision`.execute(session.on());
+  return {
+    replaced: rows.filter(({ revision, own }) => own !== null && revision < own),
+    last: rows.at(-1),
+  };
+}
+
+/**
+ * Replaced inputs get no more events. So they are marked, once, with their schedule's newest event,
+ * and go when that and all older ones have. Asking which events use each would cost edits × events.
+ */
+export async function pruneInputs(
+  tx: Session,
+  unused: readonly InputsKey[],
+  unmarked: readonly ReplacedInputs[],
+): Promise<void> {
+  await deleteRows<InputsKey>(tx, "event_inputs", INPUTS_KEY, unused);
+  await updateRows<InputsKey & Pick<ReplacedInputs, "used_until">>(
+    tx,
+    {
+      table: "event_inputs",
+      columns: { ...INPUTS_KEY, used_until: "bigint" },
+      match: ["schedule_id", "revision"],
+    },
+    unmarked.map((inputs) => ({ ...inputs, used_until: inputs.newest })),
+  );
 }
 
 /** Checks the age again, under the schedules' locks: an event may have been retried meanwhile. */

@@ -6,7 +6,7 @@ import { type InputsRow, type SchedulerTables, SCHEDULES } from "../tables.js";
 
 export type InputsKey = Pick<InputsRow, "schedule_id" | "revision">;
 
-const KEY: Columns<InputsKey> = { schedule_id: "bigint", revision: "bigint" };
+export const INPUTS_KEY: Columns<InputsKey> = { schedule_id: "bigint", revision: "bigint" };
 
 /** Reads each distinct revision once, and returns the look-up. */
 export async function loadInputs(
@@ -14,8 +14,10 @@ export async function loadInputs(
   keys: readonly InputsKey[],
 ): Promise<(key: InputsKey) => EventInputs> {
   const nameOf = (key: InputsKey): string => `${key.schedule_id}:${key.revision}`;
-  const distinct = new Map(keys.filter((key) => key.revision > 0).map((key) => [nameOf(key), key]));
-  const found = await selectEach(session, KEY, [...distinct.values()], (key) =>
+  const distinct = new Map(
+    keys.filter((key) => key.revision !== 0).map((key) => [nameOf(key), key]),
+  );
+  const found = await selectEach(session, INPUTS_KEY, [...distinct.values()], (key) =>
     session
       .on<SchedulerTables>()
       .selectFrom("event_inputs")
@@ -31,7 +33,7 @@ export async function loadInputs(
         { payload: row.payload, report: JSON.parse(row.report ?? "null") as Report | null },
       ]),
   );
-  return (key) => (key.revision > 0 && inputs.get(nameOf(key))) || NO_INPUTS;
+  return (key) => (key.revision !== 0 && inputs.get(nameOf(key))) || NO_INPUTS;
 }
 
 export async function insertInputs(
@@ -41,12 +43,34 @@ export async function insertInputs(
   await insertRows<Omit<InputsRow, "used_until">>(
     tx,
     "event_inputs",
-    { ...KEY, payload: "text", report: "text", filter_name: "text" },
+    { ...INPUTS_KEY, payload: "text", report: "text", filter_name: "text" },
     revisions.map((each) => ({
       ...each,
       report: each.report && JSON.stringify(each.report),
       filter_name: each.report?.snapshotFilter ?? null,
     })),
+  );
+}
+
+/**
+ * Inputs that one manual event has to itself are negative, so that they are never the schedule's own.
+ * They follow the clock, so that a number which is being pruned is not used again.
+ */
+export async function nextOneOffRevision(
+  tx: Session,
+  scheduleId: number,
+  now: number,
+): Promise<number> {
+  const query = tx
+    .on<SchedulerTables>()
+    .selectFrom("event_inputs")
+    .select("revision")
+    .where("schedule_id", "=", scheduleId);
+  return (
+    Math.min(
+      (await query.orderBy("revision").limit(1).executeTakeFirst())?.revision ?? 0,
+      -Math.abs(now),
+    ) - 1
   );
 }
 

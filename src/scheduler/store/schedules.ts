@@ -6,8 +6,9 @@ import type { Held } from "../../base/held.js";
 import { isStorable } from "../../base/limits.js";
 import type { PageRequest } from "../../base/page.js";
 import { DEFAULTS } from "../decide/fields.js";
-import type { Definition, Schedule, ScheduleState, TimeRange } from "../model.js";
+import type { Definition, Health, Schedule, ScheduleState, TimeRange } from "../model.js";
 import { type ScheduleRow, type SchedulerTables, SCHEDULES } from "../tables.js";
+import { type Circumstances, healthOf } from "./health.js";
 
 type ScheduleQuery<Row = ScheduleRow> = SelectQueryBuilder<SchedulerTables, typeof SCHEDULES, Row>;
 
@@ -72,6 +73,8 @@ const CONTENT: Columns<Content> = {
 // A partial index is only used where the query spells out its condition.
 const IS_ACTIVE = sql<SqlBool>`state = 'ACTIVE'`;
 const IS_NOT_ACTIVE = sql<SqlBool>`state <> 'ACTIVE'`;
+
+const BEHIND_MS = 10_000;
 
 function schedules(session: Session): ScheduleQuery<object> {
   return session.on<SchedulerTables>().selectFrom(SCHEDULES);
@@ -191,33 +194,44 @@ function allBut(session: Session, except: readonly number[]): ScheduleQuery<obje
   );
 }
 
-export function lockDue(
+/**
+ * Those with a trigger that is due, or a pause that is over. Where some are far behind, those that
+ * have only just come due go first, so that catching up after an outage makes no other late.
+ */
+export async function lockDue(
   tx: Session,
   except: readonly number[],
   now: number,
   limit: number,
 ): Promise<Schedule[]> {
-  return load(
-    tx.locking(
-      allBut(tx, except)
-        .where(IS_ACTIVE)
-        .where("next_at", "<=", now)
-        .orderBy("next_at")
-        .limit(limit),
-      "skip",
-    ),
+  const lock = (query: ScheduleQuery<object>): Promise<Schedule[]> =>
+    load(tx.locking(query, "skip"));
+  const due = allBut(tx, except).where(IS_ACTIVE).where("next_at", "<=", now).orderBy("next_at");
+  const oldest = await lock(due.limit(limit));
+  const isBehind = (oldest[0]?.nextAt ?? now) < now - BEHIND_MS;
+  const recent = isBehind
+    ? await lock(due.where("next_at", ">=", now - BEHIND_MS).limit(limit))
+    : [];
+  const paused = await lock(
+    allBut(tx, except).where("resumes_at", "<=", now).orderBy("resumes_at").limit(limit),
   );
+  return [...new Map([...paused, ...recent, ...oldest].map((each) => [each.id, each])).values()];
 }
 
+/** Or the earliest end of a pause. */
 export async function earliestTrigger(
   session: Session,
   except: readonly number[],
 ): Promise<number | null> {
-  const query = allBut(session, except)
-    .select("next_at")
-    .where(IS_ACTIVE)
-    .where("next_at", "is not", null);
-  return (await query.orderBy("next_at").limit(1).executeTakeFirst())?.next_at ?? null;
+  const earliest = (column: "next_at" | "resumes_at"): ScheduleQuery<object> =>
+    allBut(session, except).select(column).where(column, "is not", null).orderBy(column).limit(1);
+  const query = sql<
+    Record<string, number | null>
+  >`select ${earliest("next_at").where(IS_ACTIVE)} as trigger_at, ${earliest("resumes_at")} as resume_at`;
+  const times = Object.values((await query.execute(session.on())).rows[0] ?? {}).filter(
+    (time) => time !== null,
+  );
+  return times.length === 0 ? null : Math.min(...times);
 }
 
 export function findDue(session: Session, until: number): Promise<Schedule[]> {
@@ -227,17 +241,27 @@ export function findDue(session: Session, until: number): Promise<Schedule[]> {
 export interface ScheduleWhere {
   state?: ScheduleState | null;
   prefix?: string | null;
+  note?: string;
+  cursorAfter?: number;
+  health?: { among: readonly Health[]; circumstances: Circumstances } | null;
 }
 
 export function namePrefix(prefix: string): Expression<SqlBool> {
   return isStorable(prefix) ? startsWith("name", prefix) : sql`1 = 0`;
 }
 
-function matching(session: Session, { state, prefix }: ScheduleWhere): ScheduleQuery<object> {
+export function matching(session: Session, where: ScheduleWhere): ScheduleQuery<object> {
+  const { state, prefix, note, cursorAfter, health } = where;
   let query = schedules(session);
   // The name index needs no sort.
   if (state === "ACTIVE") query = query.where(equalsWithoutIndex("state", "ACTIVE"));
   else if (state) query = query.where(IS_NOT_ACTIVE).where("state", "=", state);
+  if (note !== undefined) query = query.where("note", "=", note);
+  if (cursorAfter !== undefined) query = query.where("decided_until", ">", cursorAfter);
+  if (health) {
+    const among = sql.join([null, ...health.among].map((each) => sql.lit(each)));
+    query = query.where(sql<SqlBool>`${healthOf(session, health.circumstances)} in (${among})`);
+  }
   return prefix ? query.where(namePrefix(prefix)) : query;
 }
 
@@ -271,6 +295,11 @@ export async function absentTasks(session: Session, tasks: readonly string[]): P
     .distinct()
     .where(sql<SqlBool>`task is not null and not (${isAmong(session, "task", tasks)})`);
   return (await query.execute()).flatMap(({ task }) => task ?? []);
+}
+
+export async function lastScheduleId(session: Session): Promise<number> {
+  const query = session.on<SchedulerTables>().selectFrom("schedule_ids").select("last_id");
+  return (await query.executeTakeFirstOrThrow()).last_id;
 }
 
 /** Also makes saves take turns, so that two cannot create one name. Ids are never used twice. */

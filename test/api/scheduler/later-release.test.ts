@@ -1,30 +1,20 @@
 // What a server does with definitions that a later release stored.
-import { sql } from "kysely";
-import { expect, onTestFinished, test } from "vitest";
-import { TABLE_SETS } from "../../../src/app/migrations.js";
-import { Database } from "../../../src/db/database.js";
-import { SCHEDULES } from "../../../src/scheduler/tables.js";
+import { expect, test } from "vitest";
 import { minute, ok, startDuly } from "../../support/harness.js";
 import { events, job, save, status } from "../../support/schedules.js";
+import { stored } from "../../support/stored.js";
 
-/** Writing also resumes it, as a server that understood it could. */
-async function storedDefinition(location: string) {
-  const db = await Database.open(location, TABLE_SETS);
-  onTestFinished(() => db.close());
-  const table = db.read.table(SCHEDULES);
-  return {
-    async read() {
-      const query = sql<any>`select definition from ${table} where name = 'job'`;
-      return JSON.parse((await query.execute(db.read.on())).rows[0].definition);
-    },
-    write: (definition: object) =>
-      db.write((tx) =>
-        sql`update ${table} set state = 'ACTIVE', definition = ${JSON.stringify(definition)} where name = 'job'`.execute(
-          tx.on(),
-        ),
-      ),
-  };
-}
+const read = async (db: string) =>
+  JSON.parse(
+    (await stored(db, "select definition from {all_schedules} where name = 'job'"))[0].definition,
+  );
+
+/** Also resumes it, as a server that understood it could. */
+const write = (db: string, definition: object) =>
+  stored(
+    db,
+    `update {all_schedules} set state = 'ACTIVE', definition = '${JSON.stringify(definition)}' where name = 'job'`,
+  );
 
 test.each([
   ["a kind of cadence", { cadence: { lunar: "full moon" } }],
@@ -38,9 +28,8 @@ test.each([
   await save(duly, { name: "ordinary" });
   ok(await duly.client.pauseSchedule({ name: "job" }));
   ok(await duly.client.runSchedule({ name: "job" }));
-  const stored = await storedDefinition(duly.db);
-  const known = await stored.read();
-  await stored.write({ ...known, ...later });
+  const known = await read(duly.db);
+  await write(duly.db, { ...known, ...later });
 
   await duly.advance(minute(30));
   expect(await status(duly, "ordinary")).toMatchObject({ tally: { onTime: 3 } });
@@ -49,8 +38,9 @@ test.each([
     { status: "PENDING", attempts: [] },
   ]);
   expect(
-    (await duly.graphql(`{ schedule(name: "job") { inWords warnings { code } } }`)).schedule,
+    (await duly.graphql(`{ schedule(name: "job") { health inWords warnings { code } } }`)).schedule,
   ).toEqual({
+    health: "STALLED",
     inWords: expect.any(String),
     warnings: [{ code: "NOT_UNDERSTOOD" }],
   });
@@ -63,9 +53,9 @@ test.each([
       reason: "CONFLICT",
       message: expect.stringContaining("later release"),
     });
-  expect(await stored.read()).toEqual({ ...known, ...later });
+  expect(await read(duly.db)).toEqual({ ...known, ...later });
 
-  await stored.write(known);
+  await write(duly.db, known);
   ok(await duly.client.schedule({ name: "job" }));
   await duly.advance(minute(30));
   expect(await status(duly)).toMatchObject({ next: 40, tally: { onTime: 1, replayed: 2 } });

@@ -16,7 +16,13 @@ const definition = fc.record({
 const step = fc.oneof(
   fc.record({ save: definition }),
   fc.record({ pause: fc.constant(true) }),
-  fc.record({ resume: fc.option(mode, { freq: 2 }) }),
+  fc.record({
+    pause: fc.constant(true),
+    minutes: fc.integer({ min: 1, max: 20 }),
+    all: fc.boolean(),
+  }),
+  fc.record({ resume: fc.option(mode, { freq: 2 }), all: fc.boolean() }),
+  fc.oneof(fc.record({ end: fc.constant(true) }), fc.record({ backfill: fc.nat(30) })),
   fc.record({ advance: fc.nat(20), outage: fc.constant(false) }),
   fc.record({ advance: fc.nat(45), outage: fc.constant(true) }),
 );
@@ -27,7 +33,8 @@ test("the ledger follows an independent model through any history, and always ad
   const property = fc.asyncProperty(
     definition,
     fc.array(step, { minLength: 8, maxLength: 16 }),
-    async (first, steps) => {
+    fc.option(fc.nat(30), { freq: 2 }),
+    async (first, steps, since) => {
       await duly.client.deleteSchedule({ name: "job", withHistory: true });
       // One server serves every run; each begins on a whole hour, where all the cadences meet.
       base = 60 * Math.ceil(minutesOf((await duly.client.clock()).now) / 60);
@@ -43,21 +50,55 @@ test("the ledger follows an independent model through any history, and always ad
             catchUpWindow: window === null ? null : `${window}m`,
             catchUpLimit: limit,
             grace: `${grace}m`,
+            since: since === null ? null : minute(base - since),
           }),
         });
       };
-      const model = new LedgerModel(first);
+      const model = new LedgerModel(first, since ?? 0);
       await save(first);
       const apply = async (next): Promise<[boolean, { __typename: string }]> => {
         if (next.save) return [model.save(next.save), await save(next.save)];
-        if (next.pause) return [model.pause(), await duly.client.pauseSchedule({ name: "job" })];
-        if ("resume" in next)
-          return [
-            model.resume(next.resume),
-            await duly.client.resumeSchedule({ name: "job", mode: next.resume }),
-          ];
+        const { client } = duly;
+        const [name, prefix, note] = ["job", "j", "note"];
+        if (next.pause) {
+          const end = next.minutes ? model.now + next.minutes : null;
+          const until = end && minute(base + end);
+          if (!next.all)
+            return [model.pause(end), await client.pauseSchedule({ name, note, until })];
+          const changed = Number(model.state === "ACTIVE" && model.pause(end));
+          const result = await client.pauseSchedules({ prefix, note, until });
+          expect(result).toMatchObject({ changed });
+          return [true, result];
+        }
+        if ("resume" in next) {
+          if (!next.all || model.state !== "PAUSED" || next.resume === "ASK")
+            return [
+              model.resume(next.resume),
+              await client.resumeSchedule({ name, mode: next.resume }),
+            ];
+          const result = await client.resumeSchedules({ prefix, note, mode: next.resume });
+          expect(result).toMatchObject(
+            model.resume(next.resume) ? { changed: 1 } : { held: [name] },
+          );
+          return [true, result];
+        }
+        if (next.end)
+          return [model.end(), await client.endSchedule({ name, cancelPending: false })];
+        // The model does not follow events that wait for a resume.
+        if ("backfill" in next && (model.state === "ACTIVE" || model.state === "ENDED")) {
+          const range = {
+            name,
+            from: minute(base + model.now - next.backfill),
+            to: minute(base + model.now),
+          };
+          const counts = model.backfill(next.backfill);
+          expect(await client.previewBackfill(range)).toMatchObject(counts);
+          const result = await client.backfillSchedule(range);
+          expect(result).toMatchObject(counts);
+          return [true, result];
+        }
         return [
-          model.advance(next.advance, next.outage),
+          model.advance(next.advance ?? 0, next.outage),
           await duly.advance(minute(base + model.now), next.outage),
         ];
       };
@@ -85,11 +126,7 @@ test("the ledger follows an independent model through any history, and always ad
       );
       expect(
         (await events(duly)).map(({ scheduled, actual }) => [scheduled - base, actual - base]),
-      ).toEqual(
-        model.triggers
-          .filter((trigger) => "actual" in trigger)
-          .map(({ time, actual }) => [time, actual]),
-      );
+      ).toEqual(model.events.map(({ time, actual }) => [time, actual]));
     },
   );
   await fc.assert(property, { seed: 20260101, numRuns: 25 });

@@ -1,0 +1,77 @@
+// Changes many schedules a few at a time, so that no transaction is long. Each schedule's change
+// is its own: what was changed stays changed if a later slice fails.
+import type { Environment } from "../environment.js";
+import type { Schedule } from "../model.js";
+import { listSchedules, lockSchedules, type ScheduleWhere } from "../store/schedules.js";
+import { type Change, SCHEDULES_PER_SLICE, transact } from "./change.js";
+import { settleSlice, takeBreak } from "./settle.js";
+
+export interface BulkChanges {
+  changed: number;
+  /** The names of those that were left as they are, because they need a decision. */
+  held: string[];
+}
+
+/** With UNFINISHED, the schedule comes again in the next slice. */
+type Outcome = "CHANGED" | "UNCHANGED" | "HELD" | "UNFINISHED";
+
+type Work = (change: Change, schedule: Schedule, now: number) => Outcome | Promise<Outcome>;
+
+/** `work` gets each schedule locked and settled, and must check that it still matches. */
+export async function changeEach(
+  environment: Environment,
+  where: ScheduleWhere,
+  work: Work,
+): Promise<BulkChanges> {
+  const changes: BulkChanges = { changed: 0, held: [] };
+  for (let after: [string] | null = null; ;) {
+    const page = await listSchedules(environment.db.read, where, {
+      after,
+      limit: SCHEDULES_PER_SLICE,
+    });
+    const last: Schedule | undefined = page.at(-1);
+    if (!last) return changes;
+    const outcomes = await changePage(environment, page, work);
+    for (const { id, name } of page) {
+      if (outcomes.get(id) === "CHANGED") changes.changed++;
+      if (outcomes.get(id) === "HELD") changes.held.push(name);
+    }
+    after = [last.name];
+  }
+}
+
+export async function settleAll(
+  environment: Environment,
+  schedules: readonly Schedule[],
+): Promise<void> {
+  for (let start = 0; start < schedules.length; start += SCHEDULES_PER_SLICE)
+    await changePage(
+      environment,
+      schedules.slice(start, start + SCHEDULES_PER_SLICE),
+      () => "UNCHANGED",
+    );
+}
+
+async function changePage(
+  environment: Environment,
+  page: readonly Schedule[],
+  work: Work,
+): Promise<Map<number, Outcome>> {
+  const outcomes = new Map<number, Outcome>();
+  for (let ids = page.map(({ id }) => id); ids.length > 0; await takeBreak()) {
+    const slice = await transact(environment, async (change) => {
+      const schedules = await lockSchedules(change.tx, { ids });
+      const { now, behind } = await settleSlice(change, schedules);
+      const found = new Map<number, Outcome>();
+      for (const schedule of schedules) {
+        if (!environment.reader.understands(schedule)) found.set(schedule.id, "HELD");
+        else if (behind.includes(schedule)) found.set(schedule.id, "UNFINISHED");
+        else found.set(schedule.id, await work(change, schedule, now));
+      }
+      return found;
+    });
+    for (const [id, outcome] of slice) outcomes.set(id, outcome);
+    ids = ids.filter((id) => slice.get(id) === "UNFINISHED");
+  }
+  return outcomes;
+}

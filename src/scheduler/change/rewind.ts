@@ -1,0 +1,111 @@
+// Takes schedules back to now after a clock that was ahead has moved their cursors into the future.
+// This is the one change that moves a cursor back.
+import { type Held, missing } from "../../base/held.js";
+import { grouped } from "../../base/limits.js";
+import type { Session } from "../../db/session.js";
+import { cadenceOf } from "../../time/cadences/cadence.js";
+import { rangesOf } from "../decide/cadence.js";
+import { awaitSuccess } from "../decide/results.js";
+import { type Environment, TOPIC } from "../environment.js";
+import { type Schedule, type TimeRange, TRIGGER_ORIGINS } from "../model.js";
+import { countEventsOfEach, findTriggerEvents } from "../store/events.js";
+import { AHEAD_MS } from "../store/health.js";
+import {
+  bringForward,
+  countFutureEvents,
+  discardFutureEvents,
+  removeFutureSkips,
+} from "../store/rewind.js";
+import { updateDefinitions } from "../store/schedules.js";
+import { type BulkChanges, changeEach } from "./bulk.js";
+import { type Change, EVENTS_PER_SLICE, moveCursor } from "./change.js";
+
+export async function rewindSchedules(
+  environment: Environment,
+  prefix: string,
+  discardEvents: boolean | null,
+): Promise<BulkChanges | Held> {
+  const now = environment.clock.now();
+  const where = { prefix, cursorAfter: now + AHEAD_MS };
+  const events =
+    discardEvents === null ? await countFutureEvents(environment.db.longRead, where, now) : 0;
+  if (events > 0) {
+    return missing(
+      "discardEvents",
+      `${grouped(events)} future ${events === 1 ? "trigger has an event" : "triggers have events"} already. With false they stay, and do not fire again. With true they are removed, and fire at their time under new ids.`,
+      ["true", "false"],
+    );
+  }
+  // Each schedule may have many events, so a slice takes up no more once it has been through enough.
+  const rowsDone = new WeakMap<Change, number>();
+  return changeEach(environment, where, async (change, schedule) => {
+    if (schedule.decidedUntil <= where.cursorAfter) return "UNCHANGED";
+    const before = rowsDone.get(change) ?? 0;
+    if (before >= EVENTS_PER_SLICE) return "UNFINISHED";
+    const removed = discardEvents ? await discard(change, schedule, now) : 0;
+    const rows = removed + (removed < EVENTS_PER_SLICE ? await rewind(change, schedule, now) : 0);
+    rowsDone.set(change, before + rows);
+    return removed < EVENTS_PER_SLICE ? "CHANGED" : "UNFINISHED";
+  });
+}
+
+async function discard(change: Change, schedule: Schedule, now: number): Promise<number> {
+  const events = await discardFutureEvents(change.tx, schedule.id, now, EVENTS_PER_SLICE);
+  for (const { origin, serial } of events) {
+    if (origin === "ON_TIME") schedule.onTime--;
+    if (origin === "REPLAY") schedule.replayed--;
+    schedule.triggerSerial = Math.min(schedule.triggerSerial, serial - 1);
+    schedule.usesNew = true;
+  }
+  if (events.length > 0 && (schedule.failure?.scheduled ?? now) > now)
+    change.failed(schedule, null);
+  change.touch(schedule);
+  return events.length;
+}
+
+/** Returns how many rows it went through. */
+async function rewind(change: Change, schedule: Schedule, now: number): Promise<number> {
+  const { tx } = change;
+  schedule.skipped -= await removeFutureSkips(tx, schedule.id, now);
+  schedule.decidedUntil = now;
+  schedule.prunedBefore &&= Math.min(schedule.prunedBefore, now);
+  schedule.pausedAt &&= Math.min(schedule.pausedAt, now);
+  schedule.servedAt = 0;
+  const [kept = 0] = await countEventsOfEach(tx, [schedule.id], { from: now + 1 });
+  schedule.ranEarly = (await findEarlyRuns(tx, [schedule])).get(schedule.id) ?? [];
+  schedule.usesNew ||= kept > 0;
+  moveCursor(schedule, now);
+  awaitSuccess(schedule, now);
+  const pending = await bringForward(tx, schedule.id, now);
+  if (schedule.createdAt > now)
+    await updateDefinitions(tx, [Object.assign(schedule, { createdAt: now })]);
+  change.touch(schedule);
+  change.touchResults(schedule);
+  change.offerWork(schedule, now);
+  change.wake(TOPIC.plan);
+  return kept + pending;
+}
+
+/** By schedule id, the triggers after its cursor that have events. */
+export async function findEarlyRuns(
+  tx: Session,
+  schedules: readonly Schedule[],
+): Promise<Map<number, TimeRange[]>> {
+  const events = await findTriggerEvents(
+    tx,
+    schedules.map(({ id, decidedUntil }) => ({
+      id,
+      earliest: decidedUntil + 1,
+      latest: Number.MAX_SAFE_INTEGER,
+    })),
+    TRIGGER_ORIGINS,
+    "OLDEST_FIRST",
+    Number.MAX_SAFE_INTEGER,
+  );
+  return new Map(
+    schedules.map(({ id, definition }, index) => {
+      const times = (events[index] ?? []).map(({ scheduled }) => scheduled);
+      return [id, rangesOf(cadenceOf(definition.cadence), times)];
+    }),
+  );
+}

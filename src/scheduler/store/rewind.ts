@@ -1,0 +1,77 @@
+// What a rewind removes or mends beyond `now`. The caller holds the schedule's lock.
+import { sql } from "kysely";
+import type { Session } from "../../db/session.js";
+import type { CadenceDefinition } from "../../time/cadences/cadence.js";
+import { readCadence } from "../decide/cadence.js";
+import { allowRemovingHistory } from "../first-release.js";
+import type { EventRow, SchedulerTables } from "../tables.js";
+import { eventsIn } from "./queue.js";
+import { matching, type ScheduleWhere } from "./schedules.js";
+
+/** Of triggers, so without manual events. */
+export async function countFutureEvents(
+  session: Session,
+  where: ScheduleWhere,
+  now: number,
+): Promise<number> {
+  const query = session
+    .on<SchedulerTables>()
+    .selectFrom("events")
+    .select(sql<number>`count(*)`.as("count"))
+    .where("scheduled", ">", now)
+    .where("origin", "<>", "MANUAL")
+    .where("schedule_id", "in", matching(session, where).select("id"));
+  return (await query.executeTakeFirstOrThrow()).count;
+}
+
+export async function discardFutureEvents(
+  tx: Session,
+  id: number,
+  now: number,
+  limit: number,
+): Promise<Pick<EventRow, "origin" | "serial">[]> {
+  await allowRemovingHistory(tx);
+  const events = tx.table("events");
+  const query = sql<Pick<EventRow, "origin" | "serial">>`delete from ${events}
+    where (scheduled, schedule_id, serial) in (select scheduled, schedule_id, serial from ${events}
+      where schedule_id = ${id} and scheduled > ${now} and origin <> 'MANUAL' limit ${limit})
+    returning origin, serial`;
+  return (await query.execute(tx.on())).rows;
+}
+
+/** Returns how many skipped triggers that was. */
+export async function removeFutureSkips(tx: Session, id: number, now: number): Promise<number> {
+  await allowRemovingHistory(tx);
+  const db = tx.on<SchedulerTables>();
+  const spans = await db
+    .deleteFrom("skipped_spans")
+    .where("schedule_id", "=", id)
+    .where("last_at", ">", now)
+    .returningAll()
+    .execute();
+  const removed = spans.reduce((sum, { triggers }) => sum + triggers, 0);
+  const begun = spans.find(({ first_at }) => first_at <= now);
+  if (!begun) return removed;
+  const cadence = readCadence(JSON.parse(begun.cadence) as CadenceDefinition, []);
+  const triggers = 1 + cadence.count(begun.first_at, now);
+  const last_at = Math.max(cadence.previous(now + 1) ?? begun.first_at, begun.first_at);
+  await db
+    .insertInto("skipped_spans")
+    .values({ ...begun, last_at, triggers })
+    .execute();
+  return removed - triggers;
+}
+
+/** A pending event that waits for a time of the wrong clock would block its queue until then. */
+export async function bringForward(tx: Session, id: number, now: number): Promise<number> {
+  const ownTime = sql`case when scheduled > ${now} and origin <> 'MANUAL' then scheduled else ${now} end`;
+  let changed = 0;
+  for (const state of ["QUEUED", "WAITING"] as const) {
+    const { numAffectedRows } = await sql`update ${eventsIn(tx, state)} set due_at = ${ownTime}
+      where state = ${sql.lit(state)} and schedule_id = ${id} and due_at > ${ownTime}`.execute(
+      tx.on(),
+    );
+    changed += Number(numAffectedRows);
+  }
+  return changed;
+}
