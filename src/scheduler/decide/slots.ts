@@ -25,7 +25,7 @@ export function targetOf(
 /** Of an event with no action, which still has a snapshot or window to prepare. */
 export const REPORT_TARGET = `report${END}${END}`;
 
-function dependencyIn(target: string): string {
+export function dependencyIn(target: string): string {
   return target.slice(0, target.indexOf(END) + 1);
 }
 

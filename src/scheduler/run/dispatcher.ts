@@ -5,6 +5,7 @@ import { messageOf } from "../../base/errors.js";
 import { DatabaseUnavailable } from "../../db/engine.js";
 import { stopwatch } from "../../time/clock.js";
 import { transact } from "../change/change.js";
+import { Rotation } from "../decide/rotation.js";
 import { type Load, SLOW_ATTEMPT_MS, Slots } from "../decide/slots.js";
 import { type Environment, POLL_MS } from "../environment.js";
 import { eventId } from "../event.js";
@@ -27,6 +28,7 @@ export class Dispatcher {
   results: Result[] = [];
   /** Set by whoever calls `tick`, to have it called again. */
   wake: () => void = () => {};
+  private readonly rotation = new Rotation();
   private isClaiming = true;
   private isClosed = false;
   /** A busy server on which no group has a queue does not look for one in every round. */
@@ -154,10 +156,9 @@ export class Dispatcher {
   private async runRound(groups: string[]): Promise<number> {
     const results = [...this.results];
     try {
-      const round = await this.commit(
-        results,
-        this.isClaiming ? { load: this.load(), groups } : null,
-      );
+      const round = await (this.isClaiming
+        ? this.commitAndClaim(results, groups)
+        : this.commit(results, null));
       const isFruitful = round.progressed || round.deferred.length < results.length;
       this.fruitlessTicks = isFruitful ? 0 : this.fruitlessTicks + 1;
     } catch (error) {
@@ -165,6 +166,20 @@ export class Dispatcher {
       for (const result of results) await this.storeAlone(result);
     }
     return Math.min(2 * this.fruitlessTicks, LONGEST_CONTENDED_MS);
+  }
+
+  private async commitAndClaim(results: Result[], groups: string[]): Promise<Round> {
+    const [load, startedAt] = [this.load(), stopwatch()];
+    const { passedOver } = this.rotation;
+    const round = await this.commit(results, { load, groups, passedOver });
+    const { available } = new Slots(load);
+    // Under a manual clock no time passes in a backlog, and the order should be the same in every run.
+    if (available > 0 && !this.environment.isManual) {
+      const targets = round.claims.map(({ target }) => target);
+      const isFull = targets.length >= available;
+      this.rotation.after({ targets, isFull, startedAt, endedAt: stopwatch() });
+    }
+    return round;
   }
 
   private async commit(results: Result[], demand: Demand | null): Promise<Round> {

@@ -18,6 +18,8 @@ export interface Demand {
   load: Load;
   /** The groups that could start an event, a moment ago. */
   groups: readonly string[];
+  /** Target prefixes: see `Rotation`. */
+  passedOver: readonly string[];
 }
 
 export interface Round extends Claimed {
@@ -33,8 +35,7 @@ export async function finishAndClaim(
   demand: Demand | null,
 ): Promise<Round> {
   const { locked, lockedElsewhere } = await lockFinishing(change, results);
-  for (const each of demand ? await lockWaiting(change, demand.load) : [])
-    locked.set(each.id, each);
+  for (const each of demand ? await lockWaiting(change, demand) : []) locked.set(each.id, each);
   const groupNames = new Set([
     ...(demand?.groups ?? []),
     ...[...locked.values()].flatMap(({ definition }) => definition.group ?? []),
@@ -85,8 +86,12 @@ async function lockFinishing(
   return { locked, lockedElsewhere: new Set(existing.map(({ id }) => id)) };
 }
 
-async function lockWaiting({ tx, environment }: Change, load: Load): Promise<Schedule[]> {
+async function lockWaiting(
+  { tx, environment }: Change,
+  { load, passedOver }: Demand,
+): Promise<Schedule[]> {
   const [runnable, room] = [runnableOn(environment), roomIn(new Slots(load))];
+  room.targetPrefixes.push(...passedOver);
   const now = environment.clock.now();
   const schedules = await lockRunnable(tx, runnable, room, now, SCHEDULES_PER_BATCH);
   return schedules.filter(environment.reader.understands);

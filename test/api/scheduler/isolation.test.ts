@@ -67,3 +67,17 @@ test("a waiting schedule whose action is mended no longer waits for the old one"
   await expect.poll(() => events(duly, { status: ["SUCCEEDED"] }), patiently).toHaveLength(1);
   hang.open();
 });
+
+test("a backlog of many schedules on one task does not all come before another task", async () => {
+  const [busy, work] = [gate(), gate()];
+  const tasks = { busy: busy.task, work: work.task };
+  const duly = await startDuly({ tasks, concurrency: 1, clock: undefined });
+  const cadence = { once: "2999-01-01T00:00:00Z" };
+  await runMany(duly, () => ({ cadence, action: { task: "busy" } }));
+  await save(duly, { cadence, action: { task: "work" } });
+  await duly.client.runSchedule({ name: "job" });
+  work.open();
+  busy.open();
+  await work.called(1);
+  expect(busy.calls.length).toBeLessThan(5);
+});

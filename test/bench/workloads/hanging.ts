@@ -26,6 +26,7 @@ export default {
       }
       await sleep(7000);
       assert(requests >= 16 && requests < 32, `the receiver got ${requests} requests`);
+      // What waited for it then fails quickly, and that backlog must not delay others either.
       receiver.close();
     };
     const hanging = { subject: "Schedules that hang", lateMs: 1000, load };
