@@ -18,6 +18,7 @@ class Counters {
   readonly registry: PromClient.Registry;
   readonly triggers: PromClient.Counter;
   readonly finished: PromClient.Counter;
+  readonly undelivered: PromClient.Counter;
   readonly startDelay: PromClient.Histogram;
 
   constructor() {
@@ -36,6 +37,12 @@ class Counters {
       labelNames: ["status"],
       registers,
     });
+    this.undelivered = new Counter({
+      name: "duly_alerts_undelivered_total",
+      help: "Times that this server could not deliver an alert.",
+      labelNames: ["outcome"],
+      registers,
+    });
     this.startDelay = new Histogram({
       name: "duly_start_delay_seconds",
       help: "From when an event was due to its first attempt.",
@@ -44,12 +51,13 @@ class Counters {
     });
     // Prometheus sees no increase in a series that first appears at one.
     for (const outcome of OUTCOMES) this.triggers.inc({ outcome }, 0);
+    for (const outcome of ["RETRYING", "GIVEN_UP"]) this.undelivered.inc({ outcome }, 0);
     for (const status of STATUSES) this.finished.inc({ status }, 0);
   }
 }
 
 export function createMetrics(
-  { scheduler }: Services,
+  { alerts, scheduler }: Services,
   readiness: Readiness,
   openSubscriptions: () => number,
 ): () => Promise<Reply> {
@@ -60,6 +68,7 @@ export function createMetrics(
   );
   scheduler.activity.on("started", (delayMs) => counters().startDelay.observe(delayMs / 1000));
   scheduler.activity.on("finished", (status) => counters().finished.inc({ status }));
+  alerts.activity.on("undelivered", (outcome) => counters().undelivered.inc({ outcome }));
 
   return async () => {
     const [fault, stats] = await Promise.all([

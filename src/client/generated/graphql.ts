@@ -556,7 +556,7 @@ export type EventQueryVariables = Exact<{
 }>;
 
 
-export type EventQuery = { event: { __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, actual: string | null, finishedAt: string | null, status: EventStatus, cancelReason: string | null, dismissedAt: string | null, nextAttemptAt: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null } | null };
+export type EventQuery = { event: { __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, actual: string | null, finishedAt: string | null, status: EventStatus, cancelReason: string | null, dismissedAt: string | null, nextAttemptAt: string | null, payload: unknown, output: unknown, attempts: Array<{ exitCode: number | null, log: string | null, number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, schedule: { id: string, name: string }, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null } | null };
 
 export type EventsQueryVariables = Exact<{
   where?: EventWhere | null | undefined;
@@ -2196,6 +2196,10 @@ export const EventDocument = new TypedDocumentString(`
     query Event($id: ID!) {
   event(id: $id) {
     ...Event
+    attempts {
+      exitCode
+      log
+    }
   }
 }
     fragment Window on Window {

@@ -2,8 +2,8 @@ import { GraphQLError } from "graphql";
 import { isHeld } from "../../base/held.js";
 import type { EventCursor, EventFilter, EventWhere } from "../../scheduler/api.js";
 import { attemptsOf, eventId, frozenOf, statusOf } from "../../scheduler/event.js";
-import type { Attempt } from "../../scheduler/model.js";
 import type { EventSummary } from "../../scheduler/tables.js";
+import { AttemptType, withLogKeys } from "../actions/attempt.js";
 import { builder } from "../builder.js";
 import { connect, pageArgs } from "../connection.js";
 import type { Context } from "../context.js";
@@ -19,17 +19,6 @@ import {
   loadScheduleById,
   ScheduleType,
 } from "./refs.js";
-
-const AttemptType = builder.objectRef<Attempt>("Attempt").implement({
-  description: "One try at an event's action.",
-  fields: (t) => ({
-    number: t.exposeInt("number", { description: "Counts from 1." }),
-    startedAt: t.expose("startedAt", { type: "DateTime" }),
-    finishedAt: t.expose("finishedAt", { type: "DateTime", nullable: true }),
-    error: t.exposeString("error", { nullable: true }),
-    httpStatus: t.exposeInt("httpStatus", { nullable: true, description: "A webhook's answer." }),
-  }),
-});
 
 EventType.implement({
   description: "One execution.",
@@ -79,12 +68,14 @@ EventType.implement({
     attempts: t.field({
       type: [AttemptType],
       description: "Oldest first.",
-      resolve: (event, _, { countRows, load, services, caller }) => {
+      resolve: async (event, _, { countRows, load, services, caller }) => {
         // The latest attempt is part of the event's own row.
         countRows(Math.max(0, event.attempts - 1));
-        return event.attempts <= 1
-          ? attemptsOf(event, null)
-          : load("attempts", event, (keys) => services.schedules.attempts(caller, keys));
+        const attempts =
+          event.attempts <= 1
+            ? attemptsOf(event, null)
+            : await load("attempts", event, (keys) => services.schedules.attempts(caller, keys));
+        return withLogKeys(event, attempts);
       },
     }),
     payload: t.field({
