@@ -28,6 +28,12 @@ groups:
         annotations:
           summary: An event has failed for good. Mend the cause, then call retryEvents.
 
+      - alert: DulyAlertsUndelivered
+        expr: sum(increase(duly_alerts_undelivered_total{outcome="RETRYING"}[1h])) > 5 or sum(increase(duly_alerts_undelivered_total{outcome="GIVEN_UP"}[1h])) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: Alerts are not reaching the --notify URL. The server's log says why.
+
       - alert: DulyBacklog
         expr: max(duly_oldest_pending_seconds) > 900
         for: 5m

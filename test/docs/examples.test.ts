@@ -69,7 +69,10 @@ test.each(runnable)("%s runs as it is written", async (page) => {
   const cwd = temporaryFolder();
   symlinkSync(packageFile("docs"), join(cwd, "docs"));
   const blocks = blocksOf(page);
-  const server = await startServer(["--clock", START, "--tasks", "docs/examples/tasks"], { cwd });
+  const server = await startServer(
+    ["--clock", START, "--tasks", "docs/examples/tasks", "--commands", "docs/examples/commands"],
+    { cwd },
+  );
   for (const [index, { language, code }] of blocks.entries()) {
     if (language === "sh") {
       for (const line of commandsOf(code)) {
