@@ -13,8 +13,15 @@ Decimal.RM = Big.roundHalfEven;
 /** A longer value is remembered by its hash, which bounds the memory of a distinct count. */
 const LONGEST_REMEMBERED = 44;
 
+/** One measure of one row. */
 export interface Accumulator<Value> {
   add(value: Value): void;
+  result(): string | null;
+}
+
+/** One measure of all the rows that it has handed out. */
+export interface Total<Value> {
+  newRow(): Accumulator<Value>;
   result(): string | null;
 }
 
@@ -24,17 +31,28 @@ export interface Memory {
 }
 
 export type MeasureRule =
-  | { takes: "values"; start(memory: Memory): Accumulator<Json> }
-  | { takes: "numbers"; start(): Accumulator<Big> };
+  | { takes: "values"; start(memory: Memory): Total<Json> }
+  | { takes: "numbers"; start(): Total<Big> };
 
 export const MEASURES: Record<MeasureOp, MeasureRule> = {
-  COUNT: { takes: "values", start: count },
-  COUNT_DISTINCT: { takes: "values", start: countDistinct },
+  COUNT: { takes: "values", start: () => addingToBoth(count) },
+  COUNT_DISTINCT: { takes: "values", start: (memory) => addingToBoth(() => countDistinct(memory)) },
   SUM: { takes: "numbers", start: () => adding((sum) => sum) },
   AVERAGE: { takes: "numbers", start: () => adding((sum, n) => (n > 0 ? sum.div(n) : null)) },
-  MIN: { takes: "numbers", start: () => extreme(-1) },
-  MAX: { takes: "numbers", start: () => extreme(1) },
+  MIN: { takes: "numbers", start: () => addingToBoth(() => extreme(-1)) },
+  MAX: { takes: "numbers", start: () => addingToBoth(() => extreme(1)) },
 };
+
+function addingToBoth<Value>(start: () => Accumulator<Value>): Total<Value> {
+  const total = start();
+  return {
+    newRow() {
+      const row = start();
+      return { add: (value) => (row.add(value), total.add(value)), result: () => row.result() };
+    },
+    result: () => total.result(),
+  };
+}
 
 function count(): Accumulator<Json> {
   let values = 0;
@@ -55,14 +73,27 @@ function countDistinct(memory: Memory): Accumulator<Json> {
   };
 }
 
-function adding(finish: (sum: Big, values: number) => Big | null): Accumulator<Big> {
-  let [sum, values] = [new Decimal(0), 0];
+/** Adding is the costly step, so the total is the sum of the rows' sums. */
+function adding(finish: (sum: Big, values: number) => Big | null): Total<Big> {
+  const rows: { sum: Big; values: number }[] = [];
+  const resultOf = (parts: typeof rows): string | null => {
+    const sum = parts.reduce((all, part) => all.plus(part.sum), new Decimal(0));
+    const values = parts.reduce((all, part) => all + part.values, 0);
+    return finish(sum, values)?.toFixed() ?? null;
+  };
   return {
-    add(number) {
-      sum = sum.plus(number);
-      values++;
+    newRow() {
+      const row = { sum: new Decimal(0), values: 0 };
+      rows.push(row);
+      return {
+        add(number) {
+          row.sum = row.sum.plus(number);
+          row.values++;
+        },
+        result: () => resultOf([row]),
+      };
     },
-    result: () => finish(sum, values)?.toFixed() ?? null,
+    result: () => resultOf(rows),
   };
 }
 

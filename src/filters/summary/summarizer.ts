@@ -17,7 +17,13 @@ import {
   type SummaryRow,
   namedFields,
 } from "./definition.js";
-import { type Accumulator, Decimal, MEASURES, type Memory } from "./measures.js";
+import {
+  type Accumulator,
+  Decimal,
+  MEASURES,
+  type Memory,
+  type Total as TotalOf,
+} from "./measures.js";
 
 const MOST_ROWS = 10_000;
 const MOST_GROUP_CHARACTERS = 4_000_000;
@@ -25,12 +31,20 @@ const MOST_DISTINCT_VALUES = 1_000_000;
 /** Past this, text such as 1e999999999 would take gigabytes to add exactly. */
 const MOST_DIGITS = 400;
 
-type Accumulators = Accumulator<Json | Big>[];
+type Total = TotalOf<Json | Big>;
 
 interface Row {
   from: number | null;
   group: Json[];
-  accumulators: Accumulators;
+  accumulators: Accumulator<Json | Big>[];
+}
+
+/** Finds a row by its period and then by each value of its group, with no text built for it. */
+interface RowTree {
+  row?: Row;
+  byValue?: Map<Json, RowTree>;
+  /** For lists and objects, by their JSON. */
+  byJson?: Map<Json, RowTree>;
 }
 
 /** One field as the measures take it. Several measures of a field share one reading of it. */
@@ -55,8 +69,9 @@ export class Summarizer {
   private readonly doubts = new Doubts();
   private readonly memory: Memory = { values: 0 };
   private readonly inputs: Input[] = [];
-  private readonly totals: Accumulators;
-  private readonly rows = new Map<string, Row>();
+  private readonly totals: Total[];
+  private readonly rows: Row[] = [];
+  private readonly tree: RowTree = {};
   private readonly currencies = new Map<string, Set<string>>();
   private readonly seenFields = new Set<string>();
   private groupCharacters = 0;
@@ -66,7 +81,7 @@ export class Summarizer {
   constructor(private readonly request: SummaryRequest) {
     const { measures, groupBy, every } = request.definition;
     for (const index of measures.keys()) this.inputFor(index).measures.push(index);
-    this.totals = this.newAccumulators();
+    this.totals = measures.map(({ op }) => MEASURES[op].start(this.memory));
     if (groupBy.length > 0) return;
     if (every === null) this.rowFor(null, []);
     else {
@@ -95,10 +110,7 @@ export class Summarizer {
     for (const input of this.inputs) {
       const value = input.read(data);
       if (value === undefined) continue;
-      for (const index of input.measures) {
-        row.accumulators[index]!.add(value);
-        this.totals[index]!.add(value);
-      }
+      for (const index of input.measures) row.accumulators[index]!.add(value);
     }
     if (this.memory.values > MOST_DISTINCT_VALUES) {
       const field = `${this.request.path}.measures`;
@@ -111,9 +123,9 @@ export class Summarizer {
 
   result(): Summary | Held {
     if (this.held) return this.held;
-    const resultsOf = (accumulators: Accumulators): (string | null)[] =>
+    const resultsOf = (accumulators: Pick<Total, "result">[]): (string | null)[] =>
       accumulators.map((each) => each.result());
-    const rows = [...this.rows.values()].map(({ from, group, accumulators }) => ({
+    const rows = this.rows.map(({ from, group, accumulators }) => ({
       from,
       group,
       values: resultsOf(accumulators),
@@ -165,17 +177,13 @@ export class Summarizer {
     };
   }
 
-  private newAccumulators(): Accumulators {
-    return this.request.definition.measures.map(({ op }) => MEASURES[op].start(this.memory));
-  }
-
   /** Null past a limit. */
   private rowFor(from: number | null, group: Json[]): Row | null {
-    const name = `${from} ${JSON.stringify(group)}`;
-    const known = this.rows.get(name);
-    if (known) return known;
-    this.groupCharacters += name.length;
-    if (this.rows.size === MOST_ROWS || this.groupCharacters > MOST_GROUP_CHARACTERS) {
+    let tree = branchOf(this.tree, from);
+    for (const value of group) tree = branchOf(tree, value);
+    if (tree.row) return tree.row;
+    this.groupCharacters += JSON.stringify(group).length;
+    if (this.rows.length === MOST_ROWS || this.groupCharacters > MOST_GROUP_CHARACTERS) {
       const { path } = this.request;
       this.overLimit ??= outOfRange(
         group.length > 0 ? `${path}.groupBy` : `${path}.every`,
@@ -183,9 +191,9 @@ export class Summarizer {
       );
       return null;
     }
-    const row = { from, group, accumulators: this.newAccumulators() };
-    this.rows.set(name, row);
-    return row;
+    tree.row = { from, group, accumulators: this.totals.map((total) => total.newRow()) };
+    this.rows.push(tree.row);
+    return tree.row;
   }
 
   /** The first period starts with the window. Records come in order, so the last one is kept. */
@@ -214,6 +222,15 @@ export class Summarizer {
       );
     });
   }
+}
+
+function branchOf(tree: RowTree, value: Json): RowTree {
+  const isNested = typeof value === "object" && value !== null;
+  const branches = isNested ? (tree.byJson ??= new Map()) : (tree.byValue ??= new Map());
+  const key = isNested ? JSON.stringify(value) : value;
+  let branch: RowTree | undefined = branches.get(key);
+  if (!branch) branches.set(key, (branch = {}));
+  return branch;
 }
 
 function compareRows(a: SummaryRow, b: SummaryRow): number {

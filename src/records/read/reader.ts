@@ -4,12 +4,13 @@ import { messageOf } from "../../base/errors.js";
 import { stopwatch } from "../../time/clock.js";
 import type { Environment } from "../environment.js";
 import type { StoredRecord } from "../record.js";
-import { SLICE_BYTES, SLICE_ROWS, slicesOf } from "../slices.js";
+import { SLICE_BYTES, SLICE_ROWS, slicesOf, yieldEventLoop } from "../slices.js";
 import { postponeSweep } from "../store/collections.js";
 import {
   type FoundVersion,
   type IndexSlice,
   type Revision,
+  type ScannedVersion,
   countVersions,
   findVersions,
   scanVersions,
@@ -30,7 +31,7 @@ const COUNTED_ROWS = 10_000;
 /** A record may have 256 KiB, so this many are at most a few slices' bytes. */
 const LARGE_RECORDS_AT_ONCE = 8;
 /** How long conditions or sums may take over one slice. */
-const MATCHING_MS = 20;
+const MATCHING_MS = 40;
 
 type SliceRequest = IndexSlice & ReadRequest;
 type KeysRequest = ReadRequest & { keys: string[]; weight: number };
@@ -42,11 +43,13 @@ export class Reader {
   private readonly timers = new Set<NodeJS.Timeout>();
 
   constructor(private readonly environment: Environment) {
-    const { read } = environment.db;
+    const { read, longRead } = environment.db;
     const loaders = new VersionLoaders(environment);
     const limitOf = ({ limit }: SliceRequest): number => limit;
     const indexOf = (dateOnly: boolean) => ({
       scan: loaders.create(limitOf, (slices) => scanVersions(read, dateOnly, slices)),
+      scanAhead: (slice: SliceRequest) =>
+        loaders.readAlone(slice, (slices) => scanVersions(longRead, dateOnly, slices)),
       count: loaders.create(limitOf, (slices) => countVersions(read, dateOnly, slices)),
     });
     this.instants = indexOf(false);
@@ -133,9 +136,17 @@ export class Reader {
     keeps: (record: SortedRecord) => boolean,
   ): AsyncGenerator<SortedRecord[]> {
     const { dateOnly } = range;
-    const { scan } = dateOnly ? this.dates : this.instants;
-    for (let slice = first; ;) {
-      const versions = await scan(slice);
+    const { scan, scanAhead } = dateOnly ? this.dates : this.instants;
+    let coming: Promise<ScannedVersion[]> | null = null;
+    for (let slice = first, fullness = 0; ;) {
+      const versions: ScannedVersion[] = await (coming ?? scan(slice));
+      const last = versions[slice.limit - 1];
+      const next = last && { ...slice, time: last.time, key: last.key, born: last.born };
+      // In a long scan, the database reads the next slice while this one is worked on.
+      coming = next && slice.limit === SLICE_ROWS && fullness <= 1 ? scanAhead(next) : null;
+      // A caller that stops early never waits for it.
+      coming?.catch(() => {});
+      if (coming) await yieldEventLoop();
       const records: SortedRecord[] = [];
       for (const { key, time, data } of versions) {
         if (data !== null) records.push({ key, time, dateOnly, data, at: range.instantOf(time) });
@@ -148,11 +159,9 @@ export class Reader {
         milliseconds += stopwatch() - startedAt;
         yield matching;
       }
-      const last = versions[slice.limit - 1];
-      if (!last) return;
-      const fullness = Math.max(bytes / SLICE_BYTES, milliseconds / MATCHING_MS);
-      const limit = nextLimit(slice.limit, fullness);
-      slice = { ...slice, time: last.time, key: last.key, born: last.born, limit };
+      if (!next) return;
+      fullness = Math.max(bytes / SLICE_BYTES, milliseconds / MATCHING_MS);
+      slice = coming ? next : { ...next, limit: nextLimit(slice.limit, fullness) };
     }
   }
 

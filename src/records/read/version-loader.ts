@@ -61,6 +61,17 @@ export class VersionLoaders {
     return async (request) => loader.load(request);
   }
 
+  /** One request at once and on its own, for a read that does not run on the server's thread. */
+  async readAlone<Request extends ReadRequest, Result>(
+    request: Request,
+    read: (requests: Request[]) => Promise<Result[]>,
+  ): Promise<Result> {
+    const [result] = await read([request]);
+    const [isWhole] = await this.areWhole([request]);
+    if (isWhole) return result as Result;
+    throw new VersionsRemoved();
+  }
+
   private async areWhole(requests: readonly ReadRequest[]): Promise<boolean[]> {
     const { db, dependents } = this.environment;
     const whole = await areWhole(db.read, requests);
