@@ -72,7 +72,10 @@ function unreadableTime(field: string, text: string): Held {
   );
 }
 
-export function formatRecordTime({ time, dateOnly }: StoredRecord): string {
+export function formatRecordTime({
+  time,
+  dateOnly,
+}: Pick<StoredRecord, "time" | "dateOnly">): string {
   const instant = formatInstant(time);
   return dateOnly ? instant.slice(0, 10) : instant;
 }

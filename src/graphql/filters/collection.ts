@@ -34,8 +34,8 @@ const CollectionType = builder.objectRef<Collection>("Collection").implement({
       type: DataRecordConnection,
       description: "By time, then key. A plain date sorts as its start in UTC.",
       args: pageArgs(t),
-      resolve: (view, args, context) =>
-        connectView(context, args, { name: view.id, view, isLive: false }, () => view.count),
+      resolve: (view, args, context, info) =>
+        connectView(context, args, info, { name: view.id, view, isLive: false }, () => view.count),
     }),
   }),
 });

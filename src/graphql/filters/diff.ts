@@ -1,5 +1,5 @@
 import type { Snapshot } from "../../filters/api.js";
-import type { Diff, RecordEdit } from "../../filters/diff.js";
+import type { Diff } from "../../filters/diff.js";
 import { countItems } from "../../records/read/reader.js";
 import type { Position, View } from "../../records/read/view.js";
 import { type Held, isHeld } from "../../base/held.js";
@@ -7,7 +7,14 @@ import { builder } from "../builder.js";
 import { type Connection, type PageArgs, connectionType, pageArgs } from "../connection.js";
 import type { Context } from "../context.js";
 import { orHeld } from "../held.js";
-import { DataRecordConnection, DataRecordType, type Source, connectRecords } from "./record.js";
+import {
+  DataRecordConnection,
+  DataRecordType,
+  type ShownRecord,
+  type Source,
+  connectRecords,
+  showFor,
+} from "./record.js";
 
 interface SourceDiff {
   source: Source;
@@ -25,12 +32,13 @@ export function diffOf(
   return isHeld(diff) ? diff : { source, diff };
 }
 
-function connectPart<Node extends Position>(
+function connectPart<Item, Node extends Position>(
   context: Context,
   args: PageArgs,
   { source, diff }: SourceDiff,
   part: string,
-  scan: (view: View, after: Position | null) => AsyncIterable<Node[]>,
+  scan: (view: View, after: Position | null) => AsyncIterable<Item[]>,
+  show: (item: Item) => Node,
 ): Connection<Node> {
   const name = `${source.name}:${part}:${diff.since.id}`;
   return connectRecords(
@@ -39,18 +47,21 @@ function connectPart<Node extends Position>(
     { ...source, name },
     {
       scan,
+      show,
       count: (view) => countItems(scan(view, null)),
     },
   );
 }
 
-const RecordEditType = builder.objectRef<RecordEdit>("RecordEdit").implement({
-  description: "One key's record in the snapshot named by `since`, and here.",
-  fields: (t) => ({
-    before: t.expose("before", { type: DataRecordType }),
-    after: t.expose("after", { type: DataRecordType }),
-  }),
-});
+const RecordEditType = builder
+  .objectRef<{ before: ShownRecord; after: ShownRecord }>("RecordEdit")
+  .implement({
+    description: "One key's record in the snapshot named by `since`, and here.",
+    fields: (t) => ({
+      before: t.expose("before", { type: DataRecordType }),
+      after: t.expose("after", { type: DataRecordType }),
+    }),
+  });
 
 const RecordEditConnection = connectionType("RecordEdit", RecordEditType, { totalCount: true });
 
@@ -61,22 +72,45 @@ const DiffType = builder.objectRef<SourceDiff>("Diff").implement({
       type: DataRecordConnection,
       description: "The records whose keys that snapshot does not have.",
       args: pageArgs(t),
-      resolve: (own, args, context) =>
-        connectPart(context, args, own, "entered", (view, after) => own.diff.entered(view, after)),
+      resolve: (own, args, context, info) =>
+        connectPart(
+          context,
+          args,
+          own,
+          "entered",
+          (view, after) => own.diff.entered(view, after),
+          showFor(context, info),
+        ),
     }),
     left: t.field({
       type: DataRecordConnection,
       description: "That snapshot's records whose keys are not here, as they were then.",
       args: pageArgs(t),
-      resolve: (own, args, context) =>
-        connectPart(context, args, own, "left", (view, after) => own.diff.left(view, after)),
+      resolve: (own, args, context, info) =>
+        connectPart(
+          context,
+          args,
+          own,
+          "left",
+          (view, after) => own.diff.left(view, after),
+          showFor(context, info),
+        ),
     }),
     changed: t.field({
       type: RecordEditConnection,
       description: "The records that are in both, with another time or other data.",
       args: pageArgs(t),
-      resolve: (own, args, context) =>
-        connectPart(context, args, own, "changed", (view, after) => own.diff.changed(view, after)),
+      resolve: (own, args, context, info) => {
+        const show = showFor(context, info);
+        return connectPart(
+          context,
+          args,
+          own,
+          "changed",
+          (view, after) => own.diff.changed(view, after),
+          (edit) => ({ ...edit, before: show(edit.before), after: show(edit.after) }),
+        );
+      },
     }),
   }),
 });

@@ -41,8 +41,8 @@ const LiveRunType = builder.objectRef<LiveRun>("LiveRun").implement({
       description:
         'By time, then key. A cursor carries the window, so later pages of `at: "now"` stay in it.',
       args: pageArgs(t),
-      resolve: (run, args, context) =>
-        connectView(context, args, sourceOf(run), () => countOf(run)),
+      resolve: (run, args, context, info) =>
+        connectView(context, args, info, sourceOf(run), () => countOf(run)),
     }),
     diff: t.field({
       type: DiffResult,

@@ -1,6 +1,7 @@
+import { type GraphQLResolveInfo, Kind, type SelectionNode } from "graphql";
 import { firstItems } from "../../records/read/reader.js";
 import { type StoredRecord, formatRecordTime } from "../../records/record.js";
-import type { Position, View } from "../../records/read/view.js";
+import type { Position, SortedRecord, View } from "../../records/read/view.js";
 import { FIRST_INSTANT, LAST_INSTANT, isInstant } from "../../time/instant.js";
 import type { Window } from "../../time/windows/window.js";
 import { checkTimeZone } from "../../time/zone.js";
@@ -15,7 +16,30 @@ import {
 } from "../connection.js";
 import type { Context } from "../context.js";
 
-export const DataRecordType = builder.objectRef<StoredRecord>("DataRecord").implement({
+/** A record in a reply. Its data is parsed, or null if the request does not ask for it. */
+export interface ShownRecord extends Omit<StoredRecord, "data"> {
+  data: unknown;
+}
+
+export type Show = <Stored extends StoredRecord>(
+  record: Stored,
+) => Omit<Stored, "data"> & ShownRecord;
+
+/**
+ * Data is counted into the reply, or dropped, as each slice is read. Many pages of large records
+ * would otherwise fill the memory before the first of them reached the reply's limit.
+ */
+export function showFor(context: Context, { fieldNodes, fragments }: GraphQLResolveInfo): Show {
+  const asksForData = (node: SelectionNode): boolean => {
+    if (node.kind === Kind.FIELD && node.name.value === "data") return true;
+    const inner = node.kind === Kind.FRAGMENT_SPREAD ? fragments[node.name.value] : node;
+    return inner?.selectionSet?.selections.some(asksForData) ?? false;
+  };
+  const isAsked = fieldNodes.some(asksForData);
+  return (record) => ({ ...record, data: isAsked ? context.readJson(record.data) : null });
+}
+
+export const DataRecordType = builder.objectRef<ShownRecord>("DataRecord").implement({
   description:
     "It has no `id`, so that a client's cache never merges a frozen record with the live one.",
   fields: (t) => ({
@@ -24,7 +48,7 @@ export const DataRecordType = builder.objectRef<StoredRecord>("DataRecord").impl
       description: "An instant in UTC, or a plain date.",
       resolve: formatRecordTime,
     }),
-    data: t.field({ type: "JSON", resolve: ({ data }, _, context) => context.readJson(data) }),
+    data: t.field({ type: "JSON", resolve: ({ data }) => data }),
   }),
 });
 
@@ -41,19 +65,20 @@ export interface Source {
   isLive: boolean;
 }
 
-export interface Listing<Node> {
-  scan(view: View, after: Position | null, wanted: number): AsyncIterable<Node[]>;
+export interface Listing<Item, Node> {
+  scan(view: View, after: Position | null, wanted: number): AsyncIterable<Item[]>;
+  show: (item: Item) => Node;
   count(view: View): Promise<number> | number;
 }
 
 const POSITION = ["number", "string"] as const;
 const POSITION_AND_WINDOW = [...POSITION, "number", "number", "number", "string"] as const;
 
-export function connectRecords<Node extends Position>(
+export function connectRecords<Item, Node extends Position>(
   context: Context,
   args: PageArgs,
   { name, view: given, isLive }: Source,
-  listing: Listing<Node>,
+  listing: Listing<Item, Node>,
 ): Connection<Node> {
   const view =
     isLive && args.after != null ? { ...given, window: windowIn(args.after, name) } : given;
@@ -70,7 +95,8 @@ export function connectRecords<Node extends Position>(
         at: Math.min(Math.max(after[0], FIRST_INSTANT), LAST_INSTANT),
         key: after[1],
       };
-      const read = (): Promise<Node[]> => firstItems(listing.scan(view, position, limit), limit);
+      const read = (): Promise<Node[]> =>
+        firstItems(listing.scan(view, position, limit), limit, listing.show);
       // The reader joins these into one query. Here they only count towards the reply's limit.
       return context.loadLists(`records:${limit}`, read, limit, (reads) =>
         Promise.all(reads.map((each) => each())),
@@ -83,11 +109,13 @@ export function connectRecords<Node extends Position>(
 export function connectView(
   context: Context,
   args: PageArgs,
+  info: GraphQLResolveInfo,
   source: Source,
   count: () => Promise<number> | number,
-): Connection<StoredRecord> {
+): Connection<ShownRecord & Position> {
   const { reader } = context.services.records;
-  return connectRecords(context, args, source, {
+  return connectRecords<SortedRecord, ShownRecord & Position>(context, args, source, {
+    show: showFor(context, info),
     scan: (view, after, wanted) => reader.scan(view, after, wanted),
     count: (view) => (view === source.view ? count() : reader.count(view)),
   });

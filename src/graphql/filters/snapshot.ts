@@ -83,8 +83,8 @@ SnapshotType.implement({
       type: DataRecordConnection,
       description: "By time, then key.",
       args: pageArgs(t),
-      resolve: (snapshot, args, context) =>
-        connectView(context, args, sourceOf(snapshot), () => snapshot.count),
+      resolve: (snapshot, args, context, info) =>
+        connectView(context, args, info, sourceOf(snapshot), () => snapshot.count),
     }),
     previous: t.field({
       type: SnapshotType,

@@ -263,13 +263,15 @@ export async function countItems(slices: AsyncIterable<unknown[]>): Promise<numb
   return count;
 }
 
-export async function firstItems<Item>(
+/** `convert` is applied as they are read. */
+export async function firstItems<Item, Converted>(
   slices: AsyncIterable<Item[]>,
   limit: number,
-): Promise<Item[]> {
-  const items: Item[] = [];
+  convert: (item: Item) => Converted,
+): Promise<Converted[]> {
+  const items: Converted[] = [];
   for await (const slice of slices) {
-    items.push(...slice.slice(0, limit - items.length));
+    items.push(...slice.slice(0, limit - items.length).map(convert));
     if (items.length === limit) break;
   }
   return items;

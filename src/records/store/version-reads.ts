@@ -23,7 +23,7 @@ export interface IndexSlice extends Revision {
 
 /** `data` is null for a version that the revision does not have, and empty for a large one. */
 export type ScannedVersion = Pick<VersionRow, "time" | "key" | "born"> & { data: string | null };
-export type FoundVersion = Omit<VersionRow, "collection_id" | "key">;
+export type FoundVersion = Omit<VersionRow, "collection_id" | "key"> & { bytes: number };
 
 /** Data past this size is left out of a scan, so that no slice can be many megabytes. */
 const SCANNED_BYTES = 4096;
@@ -41,6 +41,8 @@ const INDEX_SLICE = {
 function isIn(revision: Expression<number>): RawBuilder<boolean> {
   return sql`v.born <= ${revision} and (v.died is null or v.died > ${revision})`;
 }
+
+const smallData = sql`case when octet_length(v.data) > ${sql.lit(SCANNED_BYTES)} then '' else v.data end`;
 
 function rowsOf(
   session: Session,
@@ -64,8 +66,9 @@ export function scanVersions(
     session,
     INDEX_SLICE,
     slices,
-    (cells) => sql`select v.time, v.key, v.born, case when ${isIn(cells.revision)} then
-        case when octet_length(v.data) > ${sql.lit(SCANNED_BYTES)} then '' else v.data end end as data
+    (
+      cells,
+    ) => sql`select v.time, v.key, v.born, case when ${isIn(cells.revision)} then ${smallData} end as data
       ${rowsOf(session, dateOnly, cells)} limit ${cells.limit}`,
   );
 }
@@ -93,16 +96,18 @@ export async function countVersions(
   }));
 }
 
-/** The version that each key has in its revision. */
+/** The version that each key has in its revision. With `onlySmall`, large data is left empty. */
 export async function findVersions(
   session: Session,
   wanted: readonly (Revision & { key: string })[],
+  onlySmall = false,
 ): Promise<(FoundVersion | null)[]> {
   const newest = await selectEach<Revision & { key: string }, FoundVersion>(
     session,
     { ...REVISION, key: "text" },
     wanted,
-    (cells) => sql`select v.born, v.died, v.serial, v.time, v.date_only, v.data
+    (cells) => sql`select v.born, v.died, v.serial, v.time, v.date_only,
+        ${onlySmall ? smallData : sql`v.data`} as data, octet_length(v.data) as bytes
       from ${session.table("record_versions")} as v
       where v.collection_id = ${cells.collectionId} and v.key = ${cells.key}
         and v.born <= ${cells.revision}

@@ -11,6 +11,11 @@ import type { CollectionRow } from "../tables.js";
 import { type Batch, repeatedKey } from "./batches.js";
 import { KeySieve } from "./key-sieve.js";
 
+/** How much stored data one batch may read. Short keys can name very large records. */
+const STORED_BYTES = 8 * SLICE_BYTES;
+
+type Stored = Map<string, FoundVersion>;
+
 /** What a write does to one key. */
 export interface Edit {
   ends: Ending | null;
@@ -35,9 +40,19 @@ export class Draft {
     this.seenKeys = base.last_serial === 0 ? new KeySieve() : null;
   }
 
-  /** The edits must be applied before the next call. */
-  editsFor(session: Session, batch: Batch): Promise<Edit[] | Held> {
-    return "save" in batch ? this.save(session, batch.save) : this.delete(session, batch.delete);
+  /** The edits must be applied before the next call. A batch that would read too much is split. */
+  async editsFor(session: Session, batch: Batch): Promise<Edit[] | { parts: Batch[] } | Held> {
+    const keys =
+      "save" in batch
+        ? batch.save.map(({ key }) => key).filter((key) => !this.seenKeys?.add(key))
+        : batch.delete;
+    const stored = await this.findStored(session, keys, true);
+    const large = [...stored].filter(([, { data }]) => data === "");
+    if (large.reduce((sum, [, { bytes }]) => sum + bytes, 0) > STORED_BYTES)
+      return { parts: split(batch, stored) };
+    const largeKeys = large.map(([key]) => key);
+    for (const entry of await this.findStored(session, largeKeys, false)) stored.set(...entry);
+    return "save" in batch ? this.save(batch.save, stored) : this.delete(stored);
   }
 
   /** Batches that delete every record whose key this write has not named. */
@@ -72,9 +87,7 @@ export class Draft {
     };
   }
 
-  private async save(session: Session, records: readonly IncomingRecord[]): Promise<Edit[] | Held> {
-    const keys = records.map(({ key }) => key).filter((key) => !this.seenKeys?.add(key));
-    const stored = await this.findStored(session, keys);
+  private save(records: readonly IncomingRecord[], stored: Stored): Edit[] | Held {
     const edits: Edit[] = [];
     for (const record of records) {
       const { key, time, data } = record;
@@ -105,8 +118,7 @@ export class Draft {
   }
 
   /** A key that the collection does not have is passed over. */
-  private async delete(session: Session, keys: readonly string[]): Promise<Edit[]> {
-    const stored = await this.findStored(session, keys);
+  private delete(stored: Stored): Edit[] {
     this.changes.deleted += stored.size;
     return [...stored].map(([key, old]) => ({ ends: this.end(key, old), adds: null }));
   }
@@ -120,17 +132,25 @@ export class Draft {
   private async findStored(
     session: Session,
     keys: readonly string[],
-  ): Promise<Map<string, FoundVersion>> {
+    onlySmall: boolean,
+  ): Promise<Stored> {
     const wanted = keys.map((key) => ({
       collectionId: this.base.id,
       revision: this.revision,
       key,
     }));
     const stored = new Map<string, FoundVersion>();
-    for (const [index, version] of (await findVersions(session, wanted)).entries())
+    for (const [index, version] of (await findVersions(session, wanted, onlySmall)).entries())
       if (version) stored.set(keys[index]!, version);
     return stored;
   }
+}
+
+function split(batch: Batch, stored: Stored): Batch[] {
+  const bytesOf = (key: string): number => stored.get(key)?.bytes ?? 0;
+  return "save" in batch
+    ? [...slicesOf(batch.save, SLICE_BYTES, ({ key }) => bytesOf(key))].map((save) => ({ save }))
+    : [...slicesOf(batch.delete, SLICE_BYTES, bytesOf)].map((keys) => ({ delete: keys }));
 }
 
 /** As many bits as a small integer holds, so that the map stores no boxed numbers. */

@@ -30,7 +30,9 @@ export class Writer {
       if (isHeld(first)) return first;
       const { value: second } = await batches.next();
       if (isHeld(second)) return second;
-      if (!second && !replace) return await this.writeAtOnce(target, first ?? { save: [] });
+      const isShort = !second && !replace;
+      const done = isShort ? await this.writeAtOnce(target, first ?? { save: [] }) : null;
+      if (done) return done;
       const lease = await this.locks.withLock(target, (tx, row) =>
         Lease.take(this.environment, tx, row),
       );
@@ -48,11 +50,13 @@ export class Writer {
     }
   }
 
-  private writeAtOnce(target: Target, batch: Batch): Promise<RecordChanges | Held> {
+  /** Null if the batch is too much for one transaction after all. */
+  private writeAtOnce(target: Target, batch: Batch): Promise<RecordChanges | Held | null> {
     return this.locks.withLock(target, async (tx, collection) => {
       const draft = new Draft(collection);
       const edits = await draft.editsFor(tx, batch);
       if (isHeld(edits)) return edits;
+      if ("parts" in edits) return null;
       await applyEdits(tx, edits);
       return this.publish(tx, collection, draft);
     });
@@ -84,23 +88,39 @@ export class Writer {
     draft: Draft,
     batches: Batches,
   ): Promise<RecordChanges | Held> {
-    const { db } = this.environment;
-    const pace = new Pace(db.dialect);
+    const pace = new Pace(this.environment.db.dialect);
     for await (const batch of batches) {
-      if (isHeld(batch)) return batch;
-      // Compared outside a transaction, which leaves the write lock free for others meanwhile.
-      const edits = await draft.editsFor(db.read, batch);
-      if (isHeld(edits)) return edits;
-      await yieldEventLoop();
-      while (edits.length > 0) {
-        // A small remainder goes along, since a commit costs the same for few rows as for many.
-        const part = edits.splice(0, edits.length < 1.5 * pace.rows ? edits.length : pace.rows);
-        const lost = await pace.time(() => lease.write((tx) => applyEdits(tx, part)), part.length);
-        if (isHeld(lost)) return lost;
-        await (edits.length > 0 ? yieldWriteLock() : yieldEventLoop());
-      }
+      const held = isHeld(batch) ? batch : await this.writeBatch(lease, draft, batch, pace);
+      if (held) return held;
     }
     return lease.write((tx, collection) => this.publish(tx, collection, draft));
+  }
+
+  private async writeBatch(
+    lease: Lease,
+    draft: Draft,
+    batch: Batch,
+    pace: Pace,
+  ): Promise<Held | null> {
+    // Compared outside a transaction, which leaves the write lock free for others meanwhile.
+    const edits = await draft.editsFor(this.environment.db.read, batch);
+    if (isHeld(edits)) return edits;
+    await yieldEventLoop();
+    if ("parts" in edits) {
+      for (const part of edits.parts) {
+        const held = await this.writeBatch(lease, draft, part, pace);
+        if (held) return held;
+      }
+      return null;
+    }
+    while (edits.length > 0) {
+      // A small remainder goes along, since a commit costs the same for few rows as for many.
+      const part = edits.splice(0, edits.length < 1.5 * pace.rows ? edits.length : pace.rows);
+      const lost = await pace.time(() => lease.write((tx) => applyEdits(tx, part)), part.length);
+      if (isHeld(lost)) return lost;
+      await (edits.length > 0 ? yieldWriteLock() : yieldEventLoop());
+    }
+    return null;
   }
 
   private async publish(

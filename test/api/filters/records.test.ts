@@ -204,3 +204,17 @@ test.each(["key", "time"])(
     expect(pairs(await stored(duly))).toEqual(pairs(rows).sort());
   },
 );
+
+test("a short write that replaces or deletes many large records is whole", async () => {
+  const duly = await startDuly();
+  const large = numbered(70, () => ({ text: "x".repeat(130_000) }));
+  const keys = large.map(({ key }) => key);
+  await save(duly, large);
+  expect(await save(duly, numbered(70))).toMatchObject({ changed: 70 });
+  expect(await stored(duly)).toEqual(numbered(70));
+  await save(duly, large);
+  expect(await duly.client.deleteRecords({ collection: "orders", keys })).toMatchObject({
+    deleted: 70,
+  });
+  expect(await duly.client.collection({ name: "orders" })).toMatchObject({ count: 0, fields: [] });
+});
