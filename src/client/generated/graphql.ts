@@ -234,16 +234,32 @@ export type HeldReason =
 
 /** What a file cannot say about itself. A Held names the option that it needs. */
 export type ImportOptions = {
+  /** The names of the columns, for a file with no header. */
+  columns?: Array<string> | null | undefined;
+  /** Make each key from the row's cells, so that overlapping files neither double nor overwrite. */
+  contentKeys?: boolean | null | undefined;
   dateOrder?: DateOrder | null | undefined;
+  /** Such as windows-1250. Only for `importFile`. */
+  encoding?: string | null | undefined;
   /** Two-digit years fall in the hundred years that begin here. */
   firstYear?: number | null | undefined;
   /** A column or key; in JSON, also a dotted path. Likewise `timeField`. */
   keyField?: string | null | undefined;
+  /** Columns whose cells, joined by `/`, are the key. A `/` or `\` in a cell gets a `\` before it. */
+  keyFields?: Array<string> | null | undefined;
   /** The dotted path to the array of records, in a JSON document. */
   recordsPath?: string | null | undefined;
-  /** Number the rows from 1, for a file with no key column. */
+  /** Delete the records that the file lacks. Held for a file with no records. */
+  replace?: boolean | null | undefined;
+  /** Number the rows from 1. A later file overwrites them by position. */
   rowKeys?: boolean | null | undefined;
+  /** Of an .xlsx workbook in which several sheets have rows. */
+  sheet?: string | null | undefined;
+  /** Leave out rows with no key, no readable time or too few cells, with a warning. */
+  skipIncomplete?: boolean | null | undefined;
   timeField?: string | null | undefined;
+  /** A column of times, to join to the date. */
+  timeOfDayField?: string | null | undefined;
   /** What a bare number in the time column counts. */
   timeUnit?: NumericTimeUnit | null | undefined;
   /** For times written without an offset. */
@@ -775,7 +791,7 @@ export type DataRecordFragment = { key: string, time: string, data: unknown };
 
 export type RecordPageFragment = { totalCount: number, nodes: Array<{ key: string, time: string, data: unknown }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
 
-export type RecordChangesFragment = { __typename: 'RecordChanges', added: number, changed: number, unchanged: number, deleted: number };
+export type RecordChangesFragment = { __typename: 'RecordChanges', added: number, changed: number, unchanged: number, deleted: number, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> };
 
 export type CollectionFragment = { __typename: 'Collection', id: string, name: string, count: number, changedAt: string, fields: Array<string>, keepHistory: string | null };
 
@@ -910,7 +926,7 @@ export type SaveRecordsMutationVariables = Exact<{
 
 export type SaveRecordsMutation = { saveRecords:
     | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
-    | { __typename: 'RecordChanges', added: number, changed: number, unchanged: number, deleted: number }
+    | { __typename: 'RecordChanges', added: number, changed: number, unchanged: number, deleted: number, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }
    };
 
 export type ImportRecordsMutationVariables = Exact<{
@@ -922,7 +938,7 @@ export type ImportRecordsMutationVariables = Exact<{
 
 export type ImportRecordsMutation = { importRecords:
     | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
-    | { __typename: 'RecordChanges', added: number, changed: number, unchanged: number, deleted: number }
+    | { __typename: 'RecordChanges', added: number, changed: number, unchanged: number, deleted: number, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }
    };
 
 export type ImportFileMutationVariables = Exact<{
@@ -934,7 +950,7 @@ export type ImportFileMutationVariables = Exact<{
 
 export type ImportFileMutation = { importFile:
     | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
-    | { __typename: 'RecordChanges', added: number, changed: number, unchanged: number, deleted: number }
+    | { __typename: 'RecordChanges', added: number, changed: number, unchanged: number, deleted: number, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }
    };
 
 export type DeleteRecordsMutationVariables = Exact<{
@@ -945,7 +961,7 @@ export type DeleteRecordsMutationVariables = Exact<{
 
 export type DeleteRecordsMutation = { deleteRecords:
     | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
-    | { __typename: 'RecordChanges', added: number, changed: number, unchanged: number, deleted: number }
+    | { __typename: 'RecordChanges', added: number, changed: number, unchanged: number, deleted: number, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }
    };
 
 export type DeleteCollectionMutationVariables = Exact<{
@@ -1887,8 +1903,17 @@ export const RecordChangesFragmentDoc = new TypedDocumentString(`
   changed
   unchanged
   deleted
+  warnings {
+    ...Warning
+  }
 }
-    `, {"fragmentName":"RecordChanges"}) as unknown as TypedDocumentString<RecordChangesFragment, unknown>;
+    fragment Warning on Warning {
+  __typename
+  code
+  field
+  message
+  choices
+}`, {"fragmentName":"RecordChanges"}) as unknown as TypedDocumentString<RecordChangesFragment, unknown>;
 export const CollectionFragmentDoc = new TypedDocumentString(`
     fragment Collection on Collection {
   __typename
@@ -3615,12 +3640,22 @@ export const SaveRecordsDocument = new TypedDocumentString(`
   message
   choices
 }
+fragment Warning on Warning {
+  __typename
+  code
+  field
+  message
+  choices
+}
 fragment RecordChanges on RecordChanges {
   __typename
   added
   changed
   unchanged
   deleted
+  warnings {
+    ...Warning
+  }
 }`) as unknown as TypedDocumentString<SaveRecordsMutation, SaveRecordsMutationVariables>;
 export const ImportRecordsDocument = new TypedDocumentString(`
     mutation ImportRecords($collection: String!, $text: String!, $options: ImportOptions) {
@@ -3638,12 +3673,22 @@ export const ImportRecordsDocument = new TypedDocumentString(`
   message
   choices
 }
+fragment Warning on Warning {
+  __typename
+  code
+  field
+  message
+  choices
+}
 fragment RecordChanges on RecordChanges {
   __typename
   added
   changed
   unchanged
   deleted
+  warnings {
+    ...Warning
+  }
 }`) as unknown as TypedDocumentString<ImportRecordsMutation, ImportRecordsMutationVariables>;
 export const ImportFileDocument = new TypedDocumentString(`
     mutation ImportFile($collection: String!, $base64: String!, $options: ImportOptions) {
@@ -3661,12 +3706,22 @@ export const ImportFileDocument = new TypedDocumentString(`
   message
   choices
 }
+fragment Warning on Warning {
+  __typename
+  code
+  field
+  message
+  choices
+}
 fragment RecordChanges on RecordChanges {
   __typename
   added
   changed
   unchanged
   deleted
+  warnings {
+    ...Warning
+  }
 }`) as unknown as TypedDocumentString<ImportFileMutation, ImportFileMutationVariables>;
 export const DeleteRecordsDocument = new TypedDocumentString(`
     mutation DeleteRecords($collection: String!, $keys: [String!]!) {
@@ -3684,12 +3739,22 @@ export const DeleteRecordsDocument = new TypedDocumentString(`
   message
   choices
 }
+fragment Warning on Warning {
+  __typename
+  code
+  field
+  message
+  choices
+}
 fragment RecordChanges on RecordChanges {
   __typename
   added
   changed
   unchanged
   deleted
+  warnings {
+    ...Warning
+  }
 }`) as unknown as TypedDocumentString<DeleteRecordsMutation, DeleteRecordsMutationVariables>;
 export const DeleteCollectionDocument = new TypedDocumentString(`
     mutation DeleteCollection($name: String!) {

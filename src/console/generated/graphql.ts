@@ -243,7 +243,7 @@ export type DataRecordFragment = { key: string, time: string, data: unknown };
 
 export type RecordPageFragment = { totalCount: number, nodes: Array<{ key: string, time: string, data: unknown }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
 
-export type RecordChangesFragment = { __typename: 'RecordChanges', added: number, changed: number, unchanged: number, deleted: number };
+export type RecordChangesFragment = { __typename: 'RecordChanges', added: number, changed: number, unchanged: number, deleted: number, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> };
 
 export type CollectionFragment = { __typename: 'Collection', id: string, name: string, count: number, changedAt: string, fields: Array<string>, keepHistory: string | null };
 
@@ -1040,8 +1040,17 @@ export const RecordChangesFragmentDoc = new TypedDocumentString(`
   changed
   unchanged
   deleted
+  warnings {
+    ...Warning
+  }
 }
-    `, {"fragmentName":"RecordChanges"}) as unknown as TypedDocumentString<RecordChangesFragment, unknown>;
+    fragment Warning on Warning {
+  __typename
+  code
+  field
+  message
+  choices
+}`, {"fragmentName":"RecordChanges"}) as unknown as TypedDocumentString<RecordChangesFragment, unknown>;
 export const CollectionFragmentDoc = new TypedDocumentString(`
     fragment Collection on Collection {
   __typename

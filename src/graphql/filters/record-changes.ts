@@ -1,9 +1,12 @@
+import type { ImportRequest, ImportResult } from "../../records/import/import-file.js";
 import { DATE_ORDERS, NUMERIC_TIME_UNITS } from "../../records/import/options.js";
-import { isHeld } from "../../base/held.js";
+import { type Held, isHeld } from "../../base/held.js";
 import { uploadedFile } from "../../records/import/upload.js";
 import type { RecordChanges } from "../../records/record.js";
 import { builder } from "../builder.js";
+import type { Context } from "../context.js";
 import { orHeld } from "../held.js";
+import { WarningType } from "../warning.js";
 
 const RecordInputType = builder.inputType("RecordInput", {
   description: "`time` is an instant with an offset, or a plain date (2026-03-10).",
@@ -30,7 +33,9 @@ const ImportOptionsType = builder.inputType("ImportOptions", {
     keyField: t.string({
       description: "A column or key; in JSON, also a dotted path. Likewise `timeField`.",
     }),
-    rowKeys: t.boolean({ description: "Number the rows from 1, for a file with no key column." }),
+    rowKeys: t.boolean({
+      description: "Number the rows from 1. A later file overwrites them by position.",
+    }),
     timeField: t.string(),
     timeZone: t.string({ description: "For times written without an offset." }),
     dateOrder: t.field({ type: DateOrderType }),
@@ -42,20 +47,53 @@ const ImportOptionsType = builder.inputType("ImportOptions", {
     recordsPath: t.string({
       description: "The dotted path to the array of records, in a JSON document.",
     }),
+    replace: t.boolean({
+      description: "Delete the records that the file lacks. Held for a file with no records.",
+    }),
+    contentKeys: t.boolean({
+      description:
+        "Make each key from the row's cells, so that overlapping files neither double nor overwrite.",
+    }),
+    keyFields: t.stringList({
+      description:
+        "Columns whose cells, joined by `/`, are the key. A `/` or `\\` in a cell gets a `\\` before it.",
+    }),
+    timeOfDayField: t.string({ description: "A column of times, to join to the date." }),
+    skipIncomplete: t.boolean({
+      description: "Leave out rows with no key, no readable time or too few cells, with a warning.",
+    }),
+    columns: t.stringList({ description: "The names of the columns, for a file with no header." }),
+    encoding: t.string({ description: "Such as windows-1250. Only for `importFile`." }),
+    sheet: t.string({ description: "Of an .xlsx workbook in which several sheets have rows." }),
   }),
 });
 
-const RecordChangesType = builder.objectRef<RecordChanges>("RecordChanges").implement({
-  description: "How many records a write touched.",
-  fields: (t) => ({
-    added: t.expose("added", { type: "SafeInt" }),
-    changed: t.expose("changed", { type: "SafeInt" }),
-    unchanged: t.expose("unchanged", { type: "SafeInt" }),
-    deleted: t.expose("deleted", { type: "SafeInt" }),
-  }),
-});
+const RecordChangesType = builder
+  .objectRef<RecordChanges & Partial<ImportResult>>("RecordChanges")
+  .implement({
+    description: "How many records a write touched.",
+    fields: (t) => ({
+      added: t.expose("added", { type: "SafeInt" }),
+      changed: t.expose("changed", { type: "SafeInt" }),
+      unchanged: t.expose("unchanged", { type: "SafeInt" }),
+      deleted: t.expose("deleted", { type: "SafeInt" }),
+      warnings: t.field({
+        type: [WarningType],
+        description: "What an import left out, assumed or overwrote. Empty for other writes.",
+        resolve: ({ warnings = [] }) => warnings,
+      }),
+    }),
+  });
 
 const RecordChangesResult = orHeld("RecordChangesResult", RecordChangesType);
+
+async function runImport(
+  { services, caller }: Context,
+  request: ImportRequest,
+): Promise<ImportResult | Held> {
+  const { importFile } = await import("../../records/import/import-file.js");
+  return importFile(services.records, caller, request);
+}
 
 builder.mutationFields((t) => ({
   saveRecords: t.field({
@@ -76,24 +114,21 @@ builder.mutationFields((t) => ({
       text: t.arg.string({ required: true }),
       options: t.arg({ type: ImportOptionsType }),
     },
-    resolve: async (_, { collection, text, options }, { services, caller }) => {
-      const { readRecords } = await import("../../records/import/read-records.js");
-      return services.records.importRecords(caller, collection, readRecords({ text }, options));
-    },
+    resolve: (_, { collection, text, options }, context) =>
+      runImport(context, { collection, source: { text }, options }),
   }),
   importFile: t.field({
     type: RecordChangesResult,
-    description: "Like `importRecords`, for a file's bytes as they were saved. Up to 12 MB.",
+    description:
+      "Like `importRecords`, for a file's bytes as they were saved, also .xlsx and gzip. Up to 12 MB, and 100 MB unpacked.",
     args: {
       collection: t.arg.string({ required: true }),
       base64: t.arg.string({ required: true, description: "The file's bytes." }),
       options: t.arg({ type: ImportOptionsType }),
     },
-    resolve: async (_, { collection, base64, options }, { services, caller }) => {
-      const file = uploadedFile(base64);
-      if (isHeld(file)) return file;
-      const { readRecords } = await import("../../records/import/read-records.js");
-      return services.records.importRecords(caller, collection, readRecords(file, options));
+    resolve: (_, { collection, base64, options }, context) => {
+      const source = uploadedFile(base64);
+      return isHeld(source) ? source : runImport(context, { collection, source, options });
     },
   }),
   deleteRecords: t.field({

@@ -1,16 +1,17 @@
 import { type Held, ambiguous, isHeld, missing, notFound, quote } from "../../base/held.js";
-import { isDateText, isEpoch } from "./date-text.js";
+import { isDateText, isDottedDate, isEpoch, isTimeOfDay } from "./date-text.js";
 import { KEY_NAMES, isDateName, isNumberName, isTimeName } from "./field-names.js";
+import { joinedField } from "./keys.js";
 import type { ImportOptions } from "./options.js";
-import { type Field, type Table, foldName } from "./table.js";
+import { type Field, MAX_CHOICES, type Table, foldName } from "./table.js";
 
 export interface ChosenFields<Row> {
-  /** Null when the rows are numbered. */
+  /** Null when the keys come from the rows' numbers or content. */
   key: Field<Row> | null;
   time: Field<Row>;
+  timeOfDay: Field<Row> | null;
 }
 
-const MAX_CHOICES = 50;
 const NUMBER = /^-?\d+(?:[.,]\d+)?$/;
 const DIGITS_DATE = /^(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])/;
 const DIGITS_DATE_AND_HOUR = new RegExp(`${DIGITS_DATE.source}(?:[01]\\d|2[0-3])$`);
@@ -19,28 +20,57 @@ export function chooseFields<Row extends { line: number }>(
   table: Table<Row>,
   options: ImportOptions,
 ): ChosenFields<Row> | Held {
-  const key = options.rowKeys ? null : chooseKey(table, options);
-  if (isHeld(key)) return key;
+  const { timeField, timeOfDayField } = options;
+  const key = options.rowKeys || options.contentKeys ? null : chooseKey(table, options);
+  if (isHeld(key)) {
+    // A file with no dates cannot be imported under any key, so that is the cause to name.
+    const lacksKey = key.reason === "MISSING" && timeField == null && table.sample.length > 0;
+    const time = lacksKey ? findTime(table, null, options) : null;
+    return isHeld(time) && time.reason === "MISSING" ? time : key;
+  }
+  const timeOfDay =
+    timeOfDayField == null ? null : fieldNamed(table, "options.timeOfDayField", timeOfDayField);
+  if (isHeld(timeOfDay)) return timeOfDay;
+  const others = { ...table, fields: table.fields.filter((field) => field !== timeOfDay) };
   const time =
-    options.timeField == null
-      ? (table.exported?.time ?? findTime(table, key, options))
-      : fieldNamed(table, "options.timeField", options.timeField);
+    timeField == null
+      ? (table.exported?.time ?? findTime(others, key, options))
+      : fieldNamed(table, "options.timeField", timeField);
   if (isHeld(time)) return time;
-  return (options.timeUnit ? null : checkEpochs(table, time)) ?? { key, time };
+  return (options.timeUnit ? null : checkEpochs(table, time)) ?? { key, time, timeOfDay };
+}
+
+/** The names of the columns that hold times with no date. */
+export function timesOfDayIn<Row extends { line: number }>(table: Table<Row>): string[] {
+  return namesOf(table.fields.filter((field) => isMostly(valuesOf(table, field), isTimeOfDay)));
+}
+
+function valuesOf<Row extends { line: number }>(table: Table<Row>, field: Field<Row>): string[] {
+  return table.sample.map((row) => field.read(row)).filter((value) => value !== "");
+}
+
+function isMostly(values: string[], test: (value: string) => boolean): boolean {
+  return values.length > 0 && values.filter(test).length >= values.length / 2;
 }
 
 function chooseKey<Row extends { line: number }>(
   table: Table<Row>,
-  { keyField }: ImportOptions,
+  { keyField, keyFields }: ImportOptions,
 ): Field<Row> | Held {
   if (keyField != null) return fieldNamed(table, "options.keyField", keyField);
+  if (keyFields) {
+    const parts = keyFields.map((name) => fieldNamed(table, "options.keyFields", name));
+    return parts.find(isHeld) ?? joinedField(parts as Field<Row>[]);
+  }
   if (table.exported) return table.exported.key;
-  const found = table.fields.filter(({ name }) => KEY_NAMES.includes(foldName(name)));
+  const found = table.fields.filter(({ name, repeats }) =>
+    KEY_NAMES.includes(foldName(repeats ?? name)),
+  );
   if (found.length === 1) return found[0]!;
   if (found.length > 1) return several(table, "options.keyField", "could be the key", found);
   return missing(
     "options.keyField",
-    `No column is called id or key. Give options.keyField to name the one that identifies a record, or options.rowKeys to number the rows.`,
+    "No column is called id or key. Give options.contentKeys to know each row by its cells, options.keyField or options.keyFields to name the columns that identify a record, or options.rowKeys to number the rows.",
     namesOf(table.fields),
   );
 }
@@ -71,16 +101,16 @@ function findTime<Row extends { line: number }>(
   // A header alone, as from a quiet day, has no time to get wrong.
   if (table.sample.length === 0 && key) return key;
   const columns = table.fields.map((field) => {
-    const values = table.sample.map((row) => field.read(row)).filter((value) => value !== "");
-    const mostly = (test: (value: string) => boolean): boolean =>
-      values.length > 0 && values.filter(test).length >= values.length / 2;
+    const values = valuesOf(table, field);
+    const mostly = (test: (value: string) => boolean): boolean => isMostly(values, test);
     const { name } = field;
     const isNumber = isNumberName(name);
     const isTime = isTimeName(name) && !isNumber;
     const isKey = field === key;
     const hasDates =
       !isKey && values.some((value) => isPlainlyDate(value) || (isTime && isEpoch(value)));
-    return { field, name, mostly, isKey, isNumber, isTime, hasDates };
+    const isDotted = !isDateName(name) && mostly(isDottedDate);
+    return { field, name, mostly, isKey, isNumber, isTime, hasDates, isDotted };
   });
   const tests: ((column: (typeof columns)[number]) => boolean)[] = [
     ({ name, mostly, isTime }) =>
@@ -96,8 +126,13 @@ function findTime<Row extends { line: number }>(
   for (const test of tests) {
     if (!columns.some(test)) continue;
     // A column such as `paid` may have a date in only a few rows, and still be the one that is meant.
-    const found = columns
-      .filter((column) => column.hasDates || test(column))
+    const candidates = columns.filter((column) => column.hasDates || test(column));
+    // Release 0.1.0 saw no date in 2026.03.19., and so took a column of other dates beside it.
+    const hasOtherDates = candidates.some(
+      ({ mostly, isDotted }) => !isDotted && mostly(isDateText),
+    );
+    const found = candidates
+      .filter((column) => !(hasOtherDates && column.isDotted))
       .map(({ field }) => field);
     if (found.length === 1) return found[0]!;
     return several(table, "options.timeField", "could be the time", found);

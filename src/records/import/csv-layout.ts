@@ -10,6 +10,7 @@ import { SAMPLE_ROWS, foldName } from "./table.js";
 export interface CsvLayout {
   separator: string;
   above: CsvRow[];
+  /** On line 0 where `options.columns` stands in for it. */
   header: CsvRow;
   /** The first rows under the header, blank ones left out. */
   sample: CsvRow[];
@@ -32,13 +33,15 @@ const SCAN_SIZE = 8192;
 export async function findLayout(
   head: string,
   isWhole: boolean,
+  isSheet: boolean,
   options: ImportOptions,
 ): Promise<CsvLayout | Held> {
-  const declared = SEPARATOR_LINE.exec(head)?.[1];
+  const declared = isSheet ? undefined : SEPARATOR_LINE.exec(head)?.[1];
+  const separators = isSheet ? [","] : declared === undefined ? SEPARATORS : [declared];
   let best: { layout: CsvLayout; score: number } | null = null;
   let fault: Held | null = null;
-  for (const separator of declared === undefined ? SEPARATORS : [declared]) {
-    const splitter = new CsvSplitter(separator);
+  for (const separator of separators) {
+    const splitter = new CsvSplitter(separator, isSheet);
     let rows: CsvRow[] = [];
     for (let at = 0; at < head.length && rows.length < SAMPLE_ROWS; at += SCAN_SIZE) {
       const found: CsvRow[] = [];
@@ -49,7 +52,10 @@ export async function findLayout(
       if (separator === (declared ?? ",")) fault = held;
       if (held) break;
     }
-    const found = judge(separator, rows.slice(declared === undefined ? 0 : 1), options);
+    const above = rows.splice(0, declared === undefined ? 0 : 1);
+    const found = options.columns
+      ? judgeHeaderless(separator, above, rows, options.columns)
+      : judge(separator, rows, options);
     if (found && (best === null || found.score > best.score)) best = found;
   }
   if (best) return checkAbove(best.layout) ?? best.layout;
@@ -58,8 +64,31 @@ export async function findLayout(
   if (firstLine === undefined) return missing(FILE_FIELD, "The file is empty. Export it again.");
   return invalid(
     FILE_FIELD,
-    `The file has no header: it starts with ${quote(firstLine)}. Add a first line that names the columns.`,
+    `The file has no header: it starts with ${quote(firstLine)}. Name its columns with options.columns, or in a first line.`,
   );
+}
+
+function judgeHeaderless(
+  separator: string,
+  above: CsvRow[],
+  rows: CsvRow[],
+  columns: readonly string[],
+): { layout: CsvLayout; score: number } | null {
+  if (rows.length === 0) return null;
+  const header = { cells: [...columns], line: 0, breaks: 0 };
+  const sample = rows.slice(0, SAMPLE_ROWS);
+  const share = (test: (row: CsvRow) => boolean): number =>
+    sample.filter(test).length / sample.length;
+  // Decimal commas can give the right number of cells too, but leave no date in a cell of its own.
+  const score =
+    4 * share(hasDate) +
+    2 * share(({ cells }) => cells.length === columns.length) +
+    share(({ cells }) => cells.length > 1);
+  return { layout: { separator, above, header, sample, isExport: false }, score };
+}
+
+function hasDate(row: CsvRow): boolean {
+  return shapeOf(row).includes("date");
 }
 
 function judge(
@@ -71,6 +100,10 @@ function judge(
   if (!found) return null;
   const header = rows[found.index]!;
   const sample = rows.slice(found.index + 1, found.index + 1 + SAMPLE_ROWS);
+  // Under the wrong separator, a record's date hides in a longer cell, and the row passes for names.
+  const parts = header.cells.flatMap((cell) => cell.split(/[,;\t|"]/));
+  const isRecord = parts.some((part) => isDateText(part.trim())) && !sample.some(hasDate);
+  if (isRecord && found.score < NAMED_KEY_SCORE) return null;
   const width = header.cells.length;
   const fitting = sample.filter(({ cells }) => Math.abs(cells.length - width) <= 1).length;
   const fit = sample.length === 0 ? 1 : fitting / sample.length;
@@ -87,7 +120,8 @@ function findHeader(
   rows: CsvRow[],
   options: ImportOptions,
 ): { index: number; score: number } | null {
-  const named = [options.keyField, options.timeField].flatMap((name) => name || []).map(foldName);
+  const { keyField, keyFields, timeField } = options;
+  const named = [keyField, keyFields, timeField].flatMap((name) => name || []).map(foldName);
   const wanted = new Set([...KEY_NAMES, KEY_COLUMN, ...named]);
   let best: { index: number; score: number } | null = null;
   let filled = 0;
@@ -119,7 +153,7 @@ function findHeader(
 function checkAbove({ separator, above, header, sample }: CsvLayout): Held | null {
   if (above.length === 0) return null;
   const shapes = new Set(sample.map(shapeOf));
-  const stray = above.find((row) => shapeOf(row).includes("date") && shapes.has(shapeOf(row)));
+  const stray = above.find((row) => hasDate(row) && shapes.has(shapeOf(row)));
   const isDetail = stray?.cells.length === 2 && shapeOf(stray) === "text,date";
   if (!stray || isDetail) return null;
   return ambiguous(

@@ -25,7 +25,11 @@ export class CsvSplitter implements Splitter<CsvRow> {
   private line = 1;
   private breaks = 0;
 
-  constructor(private readonly separator: string) {
+  /** In a sheet, a line is a row, whatever line breaks its cells hold. */
+  constructor(
+    private readonly separator: string,
+    private readonly isSheet = false,
+  ) {
     this.separatorCode = separator.charCodeAt(0);
   }
 
@@ -88,7 +92,7 @@ export class CsvSplitter implements Splitter<CsvRow> {
     const end = this.skipSpaces(closing + 1);
     if (this.endsCell(end)) {
       this.at = end;
-      this.breaks += breaks;
+      if (!this.isSheet) this.breaks += breaks;
       return hasDoubled ? inner.replaceAll('""', '"') : inner;
     }
     // In `"Big" Joe` the quotes are part of the text, and the cell ends in the same place either way.

@@ -3,8 +3,8 @@ import { unguard } from "../export/csv-cells.js";
 import { type CsvLayout, isBlank } from "./csv-layout.js";
 import { type CsvRow, CsvSplitter } from "./csv-splitter.js";
 import { isDateText, isEpoch, stopsInsideNumber } from "./date-text.js";
-import { FILE_FIELD } from "./options.js";
-import { type ImportSource, type Splitter, split } from "./source.js";
+import { FILE_FIELD, type ImportOptions, OR_SKIP } from "./options.js";
+import { type ImportSource, type Splitter, isSheet, split } from "./source.js";
 import { type Field, type Table, hasSeparateAccents } from "./table.js";
 
 const TOTAL =
@@ -12,23 +12,24 @@ const TOTAL =
 /** Most cells are plain ASCII, which needs neither escapes nor its accents joined. */
 const PLAIN = /^[ !#-[\]-~]*$/;
 
-export function csvTable(source: ImportSource, layout: CsvLayout): Table<CsvRow> | Held {
+export function csvTable(
+  source: ImportSource,
+  found: CsvLayout,
+  { skipIncomplete }: ImportOptions,
+): Table<CsvRow> {
+  const layout = skipIncomplete ? withoutShortRows(found) : found;
   const { header, isExport } = layout;
   const clean = isExport ? unguard : tidy;
   const written = header.cells.slice(0, widthOf(layout)).map(clean);
-  const names = written.map((name, index) => name || `column ${index + 1}`);
+  const given = written.map((name, index) => name || `column ${index + 1}`);
   const firstData = isExport ? 2 : 0;
-  const repeated = findRepeat(names.slice(firstData));
-  if (repeated !== null) {
-    return ambiguous(
-      FILE_FIELD,
-      `Line ${header.line}: two columns are called ${quote(repeated)}. Rename or remove one of them.`,
-    );
-  }
+  const names = [...given.slice(0, firstData), ...numberRepeats(given.slice(firstData))];
   const fields = names.map((name, index): Field<CsvRow> => ({
     name,
+    repeats: name === given[index] ? undefined : given[index],
     read: (row) => clean(row.cells[index] ?? ""),
   }));
+  const reading = { width: names.length, keepsShort: !!skipIncomplete, isSheet: isSheet(source) };
   // All that stands between two cells is one piece, since each piece of a string costs time.
   const labels = names.map((name) => `${JSON.stringify(name)}:"`);
   const openings = labels.map((label) => ["{", label].join(""));
@@ -38,7 +39,11 @@ export function csvTable(source: ImportSource, layout: CsvLayout): Table<CsvRow>
     fields,
     sample: layout.sample.filter(({ cells }) => !repeatsHeader(cells, header)),
     exported: isExport ? { key: fields[0]!, time: fields[1]! } : null,
-    rows: (onProgress) => split(source, new DataRows(layout, names.length), onProgress),
+    rows: (onProgress) => split(source, new DataRows(layout, reading), onProgress),
+    checkCells: (row) =>
+      skipIncomplete && row.cells.length < names.length
+        ? wrongWidth(layout, names.length, row)
+        : null,
     isTotal: ({ cells }, key) => isTotal(cells) && (key === "" || TOTAL.test(key)),
     dataOf({ cells }) {
       let members = "";
@@ -58,9 +63,39 @@ function tidy(cell: string): string {
   return hasSeparateAccents(cell) ? cell.trim().normalize() : cell.trim();
 }
 
-function findRepeat(names: string[]): string | null {
-  const seen = new Set<string>();
-  return names.find((name) => seen.has(name) || !seen.add(name)) ?? null;
+/** `Labels`, `Labels 2`, and so on, passing over any such name that the file has itself. */
+function numberRepeats(names: string[]): string[] {
+  const taken = new Set(names);
+  const counts = new Map<string, number>();
+  return names.map((name) => {
+    let count = (counts.get(name) ?? 0) + 1;
+    while (count > 1 && taken.has(`${name} ${count}`)) count++;
+    counts.set(name, count);
+    return count === 1 ? name : `${name} ${count}`;
+  });
+}
+
+/** Rows that will be left out say nothing about the others. */
+function withoutShortRows(layout: CsvLayout): CsvLayout {
+  const named = layout.header.cells.findLastIndex((name) => name.trim() !== "") + 1;
+  const sample = layout.sample.filter(({ cells }) => cells.length >= named);
+  return sample.length > 0 ? { ...layout, sample } : layout;
+}
+
+function wrongWidth(
+  { separator, header }: CsvLayout,
+  width: number,
+  { cells, line }: CsvRow,
+): Held {
+  const advice =
+    cells.length < width
+      ? `Complete the row or remove it, and check that the file is not cut short. ${OR_SKIP}`
+      : `Put quotes around any cell that contains ${quote(separator)}, or name the extra column.`;
+  const names = header.line === 0 ? "options.columns" : `the header on line ${header.line}`;
+  return invalid(
+    FILE_FIELD,
+    `Line ${line}: ${quote(cells.join(separator))} has ${cells.length} ${cells.length === 1 ? "cell" : "cells"}, but ${names} ${header.cells.length > width ? "names" : "has"} ${width}. ${advice}`,
+  );
 }
 
 /** Unnamed columns at the end count only if they are in use. Most are a trailing separator. */
@@ -101,20 +136,21 @@ class DataRows implements Splitter<CsvRow> {
 
   constructor(
     private readonly layout: CsvLayout,
-    private readonly width: number,
+    private readonly reading: { width: number; keepsShort: boolean; isSheet: boolean },
   ) {
     const lengths = layout.sample.map(({ cells }) => cells.length);
-    this.splitter = new CsvSplitter(layout.separator);
+    this.splitter = new CsvSplitter(layout.separator, reading.isSheet);
     this.widest = Math.max(layout.header.cells.length, lengths.length ? Math.min(...lengths) : 0);
   }
 
   push(text: string, isLast: boolean, rows: CsvRow[]): Held | null {
-    const { header } = this.layout;
+    const { header, above } = this.layout;
+    const lastAbove = Math.max(header.line, above.at(-1)?.line ?? 0);
     const found: CsvRow[] = [];
     const fault = this.splitter.push(text, isLast, found);
     if (text !== "") this.endsInDigit = /\d/.test(text.at(-1)!);
     for (const row of found) {
-      if (row.line <= header.line || isBlank(row.cells)) continue;
+      if (row.line <= lastAbove || isBlank(row.cells)) continue;
       if (repeatsHeader(row.cells, header)) continue;
       const flaw =
         this.checkWidth(row) ?? this.checkSwallowed(row) ?? (isLast ? this.checkEnd(row) : null);
@@ -124,20 +160,15 @@ class DataRows implements Splitter<CsvRow> {
     return fault;
   }
 
-  private checkWidth({ cells, line }: CsvRow): Held | null {
-    const { width } = this;
+  private checkWidth(row: CsvRow): Held | null {
+    const { cells } = row;
+    const { width, keepsShort } = this.reading;
     if (cells.length === width) return null;
-    const isShort = cells.length < width;
-    const fits = !isShort && cells.length <= this.widest && isBlank(cells.slice(width));
-    if (fits || (isShort && isTotal(cells))) return null;
-    const { separator, header } = this.layout;
-    const advice = isShort
-      ? "Complete the row or remove it, and check that the file is not cut short."
-      : `Put quotes around any cell that contains ${quote(separator)}, or name the extra column.`;
-    return invalid(
-      FILE_FIELD,
-      `Line ${line}: ${quote(cells.join(separator))} has ${cells.length} ${cells.length === 1 ? "cell" : "cells"}, but the header on line ${header.line} ${header.cells.length > width ? "names" : "has"} ${width}. ${advice}`,
-    );
+    const fits =
+      cells.length < width
+        ? keepsShort || isTotal(cells)
+        : cells.length <= this.widest && isBlank(cells.slice(width));
+    return fits ? null : wrongWidth(this.layout, width, row);
   }
 
   /** What is left of a date that a broken download cut off can be another valid date. */

@@ -28,6 +28,8 @@ const MAX_LENGTH = 100;
 const WEEKDAY = /^(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\.?,?\s+/i;
 const YEAR_FIRST = /^(\d{4})([-/.])(\d\d?)\2(\d\d?)(?!\d)/;
 const YEAR_LAST = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)/;
+/** With a dot after the last number too: 2026. 03. 19. in Hungary, and 19.03.2026. in Croatia. */
+const DOTTED = /^(\d{4}\. ?\d\d?\. ?\d\d?|\d\d?\. ?\d\d?\. ?\d{4})\.(?= |$)/;
 const COMPACT = /^((?:19|20)\d\d)()(\d\d)(\d\d)(?=T\d| \d)/;
 const EAST_ASIAN = /^(\d{4})([年년]) ?(\d\d?)[月월] ?(\d\d?)[日일]/;
 const NAMED = [
@@ -53,6 +55,9 @@ const EPOCH = /^(?:\d{10}|\d{13})(?:\.\d+)?$/;
 
 export function parseDateText(written: string): DateText | null {
   if (written.length > MAX_LENGTH) return null;
+  const dotted = DOTTED.exec(written);
+  if (dotted)
+    return parseDateText(dotted[1]!.replaceAll(" ", "") + written.slice(dotted[0].length));
   const iso = YEAR_FIRST.exec(written);
   if (iso) return dateText(written, iso, iso[1]!, Number(iso[3]), Number(iso[4]), false);
   const text = written.replace(WEEKDAY, "").replace(YEAR_AFTER_TIME, "$1 $3 $2");
@@ -82,6 +87,7 @@ function dateText(
 
 /** Digits past the millisecond are dropped. 24:00 is the end of the day. */
 export function parseTimeOfDay(rest: string): TimeOfDay | null {
+  if (rest.length > MAX_LENGTH) return null;
   const match = (rest.charAt(3) === ":" ? null : COMPACT_CLOCK.exec(rest)) ?? CLOCK.exec(rest);
   if (!match) return null;
   const [, hours, minutes, seconds = "0", fraction, half, zone = ""] = match;
@@ -113,6 +119,15 @@ export function separatorOf(text: string): string {
 export function isDateText(text: string): boolean {
   const date = parseDateText(text);
   return date !== null && (date.rest === "" || /^(?:[T:_]|,?\s+(?:at |- )?)\d/i.test(date.rest));
+}
+
+export function isDottedDate(text: string): boolean {
+  return DOTTED.test(text);
+}
+
+/** A time with no date, such as 17:30 or 5:30 PM. */
+export function isTimeOfDay(text: string): boolean {
+  return /^\d\d?:\d\d/.test(text) && parseTimeOfDay(` ${text}`) !== null;
 }
 
 /** Ten digits of seconds or thirteen of milliseconds: the years 2001 to 2286. */

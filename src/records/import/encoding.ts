@@ -1,23 +1,22 @@
 import { isAscii, isUtf8 } from "node:buffer";
-import { createRequire } from "node:module";
-import type Iconv from "iconv-lite";
 import { type Held, ambiguous, invalid, quote } from "../../base/held.js";
+import { iconv } from "./iconv.js";
 import { FILE_FIELD } from "./options.js";
 
-const SAVE_AS_UTF8 = "Save the file as UTF-8 and import it again.";
+const SAVE_AS_UTF8 = "Save the file as UTF-8, or name its encoding with options.encoding.";
 
 /** How many bytes `decoderFor` wants to see, if the file has them. */
 export const SIGNATURE_BYTES = 64;
 
 const NOT_TEXT: [signature: RegExp, what: string, advice: string][] = [
-  [/^504b0304/, "a spreadsheet or zip archive", "Save the sheet as CSV, or unpack the archive."],
-  [/^d0cf11e0/, "an Excel workbook", "Save the sheet as CSV."],
-  [/^1f8b/, "compressed with gzip", "Unpack it first."],
+  [/^d0cf11e0/, "an .xls workbook, or one with a password", "Save the sheet as CSV or .xlsx."],
+  [/^1f8b/, "compressed with gzip twice", "Unpack it first."],
   [/^255044462d/, "a PDF", "Export the data as CSV or JSON."],
   [/^(fffe0000|0000feff)/, "UTF-32", SAVE_AS_UTF8],
 ];
 
 export interface Decoder {
+  readonly encoding?: "UTF-8" | "Windows-1252" | null;
   /** `line` is where these bytes start. The last call has `isLast` set. */
   decode(bytes: Buffer, line: number, isLast: boolean): string | Held;
 }
@@ -62,7 +61,7 @@ const WESTERN_RUN = /^[äöüßéèêàçñæøåáíóúýþð«»°²³½£§]
  * comes, and the rest of the file has to bear that out.
  */
 class ByteDecoder implements Decoder {
-  private encoding: "UTF-8" | "Windows-1252" | null = null;
+  encoding: "UTF-8" | "Windows-1252" | null = null;
   private carried: Buffer = Buffer.alloc(0);
 
   decode(next: Buffer, line: number, isLast: boolean): string | Held {
@@ -81,7 +80,7 @@ class ByteDecoder implements Decoder {
     if (mixedAt >= 0 && this.encoding === null) return notUtf8(bytes, line);
     if (mixedAt >= 0) return mixed(raw, mixedAt, line, "is UTF-8, but earlier lines are not");
     this.encoding = "Windows-1252";
-    const text = decodeWindows1252(bytes);
+    const text = iconv().decode(bytes, "windows-1252");
     return checkWestern(text, line) ?? text;
   }
 }
@@ -94,12 +93,6 @@ function safeEnd(bytes: Buffer): number {
   let end = bytes.length - 1;
   while (end > bytes.length - 4 && (bytes[end]! & 0xc0) === 0x80) end--;
   return end;
-}
-
-function decodeWindows1252(bytes: Buffer): string {
-  // Node 20's TextDecoder reads this encoding as Latin-1, which loses the euro sign.
-  const iconv = createRequire(import.meta.url)("iconv-lite") as typeof Iconv;
-  return iconv.decode(bytes, "windows-1252");
 }
 
 function checkWestern(text: string, line: number): Held | null {

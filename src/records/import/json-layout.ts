@@ -48,13 +48,16 @@ export async function findRecordsPath(
   if (outline.topValues > 1) return "";
 
   const lists = listsOfRecords(outline);
-  const keyNames = options.keyField == null ? KEY_NAMES : [foldName(options.keyField)];
+  const named = options.keyField == null ? options.keyFields : [options.keyField];
+  const keyNames = named?.map(foldName) ?? KEY_NAMES;
   const hasKey = [...outline.members.keys()].some((path) => keyNames.includes(foldName(path)));
   const isExport = ["key", "time", "data"].every((name) => outline.members.has(name));
   if (isExport || (hasKey && /\.(jsonl|ndjson)$/i.test(nameOf(source)))) return "";
   const list = lists[0] ?? soleArray(outline) ?? "";
   const owner = keyAround(list, keyNames, outline);
-  if (lists.length === 0) return hasKey || owner || options.rowKeys ? "" : list;
+  // An object with no key is a record only if it has more than the empty list of a quiet day.
+  const isRecord = options.rowKeys || (options.contentKeys && outline.members.size > 1);
+  if (lists.length === 0) return hasKey || owner || isRecord ? "" : list;
   if (lists.length === 1 && !hasKey && !owner) return list;
   const where = owner ?? outline.members.get(list);
   return ambiguous(

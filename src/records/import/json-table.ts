@@ -38,6 +38,7 @@ export async function jsonTable(
     sample,
     exported: isExport ? { key: fieldAt(["key"], true), time: fieldAt(["time"], false) } : null,
     rows: (onProgress) => split(source, jsonRows(recordsPath, isExport), onProgress),
+    checkCells: () => null,
     isTotal: () => false,
     dataOf({ value, text, line }) {
       if (!isExport) return JSON.stringify(value);

@@ -1,4 +1,6 @@
-import { type Held, invalid, isHeld, outOfRange } from "../../base/held.js";
+import { type Held, invalid, isHeld, missing, outOfRange, quote } from "../../base/held.js";
+import { checkCount, checkText } from "../../base/limits.js";
+import { iconv } from "./iconv.js";
 import { checkTimeZone } from "../../time/zone.js";
 
 export const DATE_ORDERS = ["DMY", "MDY"] as const;
@@ -17,17 +19,43 @@ export interface ImportOptions {
   firstYear?: number | null;
   timeUnit?: NumericTimeUnit | null;
   recordsPath?: string | null;
+  replace?: boolean | null;
+  contentKeys?: boolean | null;
+  keyFields?: readonly string[] | null;
+  timeOfDayField?: string | null;
+  skipIncomplete?: boolean | null;
+  columns?: readonly string[] | null;
+  encoding?: string | null;
+  sheet?: string | null;
 }
 
 /** The field of a Held that no option settles: the file itself has to change. */
 export const FILE_FIELD = "text";
 
+export const OR_SKIP = "To leave out such rows, give options.skipIncomplete.";
+
+const MAX_NAMES = 2000;
+const NAME_CHARACTERS = 500;
+
+export function doesNotApply(option: keyof ImportOptions, kind: string): Held {
+  return invalid(
+    `options.${option}`,
+    `options.${option} is for ${kind}, and does not apply here. Leave it out.`,
+  );
+}
+
 export function checkOptions(options: ImportOptions): ImportOptions | Held {
-  const { keyField, rowKeys, firstYear } = options;
-  if (rowKeys && keyField != null) {
+  const { firstYear, encoding } = options;
+  const flaw =
+    checkOneKey(options) ??
+    checkNames("options.keyFields", options.keyFields) ??
+    checkNames("options.columns", options.columns) ??
+    checkText("options.sheet", options.sheet ?? "", NAME_CHARACTERS);
+  if (flaw) return flaw;
+  if (encoding != null && !iconv().encodingExists(encoding)) {
     return invalid(
-      "options.rowKeys",
-      "options.keyField and options.rowKeys both say where the keys come from. Give one of them.",
+      "options.encoding",
+      `options.encoding ${quote(encoding)} is not a known encoding. Give a name such as utf-8, windows-1250 or shift_jis.`,
     );
   }
   if (
@@ -42,4 +70,23 @@ export function checkOptions(options: ImportOptions): ImportOptions | Held {
   if (options.timeZone == null) return options;
   const timeZone = checkTimeZone("options.timeZone", options.timeZone);
   return isHeld(timeZone) ? timeZone : { ...options, timeZone };
+}
+
+function checkOneKey(options: ImportOptions): Held | null {
+  const [one, other] = (["keyField", "keyFields", "contentKeys", "rowKeys"] as const).filter(
+    (name) => (options[name] ?? false) !== false,
+  );
+  if (!other) return null;
+  return invalid(
+    `options.${other}`,
+    `options.${one} and options.${other} both say where the keys come from. Give one of them.`,
+  );
+}
+
+function checkNames(field: string, names: readonly string[] | null | undefined): Held | null {
+  if (names == null) return null;
+  if (names.length === 0)
+    return missing(field, `${field} is empty. Name columns, or leave it out.`);
+  const flaws = names.slice(0, MAX_NAMES).map((name) => checkText(field, name, NAME_CHARACTERS));
+  return checkCount(field, names.length, MAX_NAMES) ?? flaws.find(isHeld) ?? null;
 }

@@ -1,9 +1,32 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { type Held, isHeld } from "../../base/held.js";
+import type { Encoding } from "iconv-lite";
+import { type Held, invalid, isHeld, quote } from "../../base/held.js";
 import { type Decoder, SIGNATURE_BYTES, decoderFor } from "./encoding.js";
+import { iconv } from "./iconv.js";
 
-/** `open` starts from the first byte each time that it is called. */
-export type ImportSource = { name?: string; open(): AsyncIterable<Uint8Array> } | { text: string };
+export interface ByteSource {
+  name?: string;
+  size?: number;
+  /** The most bytes that it may unpack to, if it is gzip or a workbook. */
+  unpackedLimit?: number;
+  encoding?: string | null;
+  /** The CSV of a workbook's sheet. */
+  isSheet?: boolean;
+  /** Starts from the first byte each time that it is called. */
+  open(): AsyncIterable<Uint8Array>;
+}
+
+export type ImportSource = ByteSource | { text: string };
+
+export interface SourceProgress {
+  share: number;
+  isEncodingAssumed: boolean;
+}
+export type OnRead = (progress: SourceProgress) => void;
+
+export function isSheet(source: ImportSource): boolean {
+  return "isSheet" in source && source.isSheet === true;
+}
 
 /** A piece takes a millisecond or two to turn into records. Other work runs between pieces. */
 const PIECE_SIZE = 32 * 1024;
@@ -18,7 +41,7 @@ export interface Splitter<Item> {
 export async function* split<Item>(
   source: ImportSource,
   splitter: Splitter<Item>,
-  onProgress?: (bytes: number) => void,
+  onProgress?: OnRead,
 ): AsyncGenerator<Item[] | Held> {
   for await (const piece of textOf(source, onProgress)) {
     const items: Item[] = [];
@@ -43,10 +66,7 @@ export async function headOf(source: ImportSource, length: number): Promise<stri
   return head.slice(0, length);
 }
 
-async function* textOf(
-  source: ImportSource,
-  onProgress?: (bytes: number) => void,
-): AsyncGenerator<string | Held> {
+async function* textOf(source: ImportSource, onProgress?: OnRead): AsyncGenerator<string | Held> {
   let isStart = true;
   for await (const piece of "text" in source ? cut(source.text) : decode(source, onProgress)) {
     if (piece === "") continue;
@@ -60,26 +80,42 @@ async function* cut(text: string): AsyncGenerator<string> {
   for (let at = 0; at < text.length; at += PIECE_SIZE) yield text.slice(at, at + PIECE_SIZE);
 }
 
-async function* decode(
-  source: { open(): AsyncIterable<Uint8Array> },
-  onProgress?: (bytes: number) => void,
-): AsyncGenerator<string | Held> {
-  let decoder: Decoder | Held | null = null;
+async function* decode(source: ByteSource, onProgress?: OnRead): AsyncGenerator<string | Held> {
+  let decoder: Decoder | Held | null = source.encoding ? decoderOf(source.encoding) : null;
   let line = 1;
   let bytesRead = 0;
   for await (const { bytes, isLast } of evenPieces(source.open())) {
     decoder ??= decoderFor(bytes.subarray(0, SIGNATURE_BYTES));
-    const text = isHeld(decoder) ? decoder : decoder.decode(bytes, line, isLast);
+    if (isHeld(decoder)) return yield decoder;
+    const text = decoder.decode(bytes, line, isLast);
     if (isHeld(text)) return yield text;
     line += count(text, "\n") || count(text, "\r");
     bytesRead += bytes.length;
-    onProgress?.(bytesRead);
+    onProgress?.({
+      share: source.size ? bytesRead / source.size : 0,
+      isEncodingAssumed: decoder.encoding === "Windows-1252",
+    });
     yield text;
   }
 }
 
+function decoderOf(encoding: string): Decoder {
+  const decoder = iconv().getDecoder(encoding as Encoding);
+  return {
+    decode(bytes, line, isLast) {
+      const text = decoder.write(bytes) + ((isLast && decoder.end()) || "");
+      const unknownAt = text.indexOf("\uFFFD");
+      if (unknownAt < 0) return text;
+      return invalid(
+        "options.encoding",
+        `Line ${line + count(text.slice(0, unknownAt), "\n")} has bytes that are no text in ${quote(encoding)}. Correct options.encoding.`,
+      );
+    },
+  };
+}
+
 /** So that what is worked out about a file does not depend on how its bytes arrive. */
-async function* evenPieces(
+export async function* evenPieces(
   chunks: AsyncIterable<Uint8Array>,
 ): AsyncGenerator<{ bytes: Buffer; isLast: boolean }> {
   let rest: Buffer = Buffer.alloc(0);

@@ -1,4 +1,5 @@
 import type { Held } from "../../base/held.js";
+import type { OnRead } from "./source.js";
 
 /** How many rows are looked at to find the header, the key and the time. */
 export const SAMPLE_ROWS = 200;
@@ -6,8 +7,13 @@ export const SAMPLE_ROWS = 200;
 /** No row of this many characters fits in a record, so a reader stops buffering here. */
 export const MAX_ROW_CHARACTERS = 2 * 1024 * 1024;
 
+/** The most names that a Held offers. */
+export const MAX_CHOICES = 50;
+
 export interface Field<Row> {
   name: string;
+  /** The name in the file, where an earlier column has it too. */
+  repeats?: string;
   /** The trimmed value in this row, or "" where it has none. */
   read(row: Row): string;
 }
@@ -19,7 +25,9 @@ export interface Table<Row extends { line: number }> {
   /** Set for Duly's own exports, which say where the key and the time are. */
   exported: { key: Field<Row>; time: Field<Row> } | null;
   /** Every row from the start of the file. A Held ends it. */
-  rows(onProgress?: (bytes: number) => void): AsyncIterable<Row[] | Held>;
+  rows(onProgress?: OnRead): AsyncIterable<Row[] | Held>;
+  /** Held for a row with too few cells, which `rows` lets through only to be left out. */
+  checkCells(row: Row): Held | null;
   /** True for a row that may be a spreadsheet's sum of the others. `key` is "" if it has none. */
   isTotal(row: Row, key: string): boolean;
   /** The record's data as JSON text. */

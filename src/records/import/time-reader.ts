@@ -2,7 +2,14 @@ import { type Held, ambiguous, invalid, outOfRange, quote } from "../../base/hel
 import { DAY, SECOND, daysInMonth, epochDayOf } from "../../time/calendar.js";
 import { isInstant } from "../../time/instant.js";
 import { fromWallTime, offsetAt } from "../../time/zone.js";
-import { type DateText, isEpoch, parseDateText, parseTimeOfDay, separatorOf } from "./date-text.js";
+import {
+  type DateText,
+  type TimeOfDay,
+  isEpoch,
+  parseDateText,
+  parseTimeOfDay,
+  separatorOf,
+} from "./date-text.js";
 import { type HeaderZone, zoneInHeader } from "./header-zone.js";
 import {
   DATE_ORDERS,
@@ -32,6 +39,8 @@ const ROUNDED_NUMBER = /^\d(?:[.,]\d+)?e\+?\d+$/i;
 const DIGITS_DATE = /^((?:19|20)\d\d)(0[1-9]|1[0-2])(\d\d)(\d{6})?$/;
 /** 26-03-14 is as likely to start with its year as to end with it. */
 const MAY_START_WITH_YEAR = /^\d\d-\d\d-\d\d(?!\d)/;
+/** How a database writes a plain date. */
+const AT_MIDNIGHT = /[T ](?:0?0:00(?::00(?:\.0+)?)?|12:00(?::00)? AM)$/;
 const EXCEL_DAY_ZERO = epochDayOf(1899, 12, 30);
 /** Excel counts a 29 February 1900 that never was, so earlier serials differ between programs. */
 const FIRST_SURE_SERIAL = 61;
@@ -43,14 +52,17 @@ export class TimeReader {
   readonly clockChanges = { count: 0, firstLine: 0 };
   /** By separator: a date with slashes says nothing about one with dots. */
   private readonly settled = new Map<string, Cell & { order: DateOrder }>();
+  private readonly header: string;
   private readonly headerZone: HeaderZone | null;
   private abbreviations: ZoneAbbreviations | null = null;
 
+  /** `headers` are those of the columns that the time comes from. */
   constructor(
     private readonly options: ImportOptions,
-    private readonly header = "",
+    ...headers: string[]
   ) {
-    this.headerZone = zoneInHeader(header);
+    this.header = headers.find(zoneInHeader) ?? "";
+    this.headerZone = zoneInHeader(this.header);
   }
 
   /** A Held for `options.dateOrder` is final only if no later value settles the order. */
@@ -58,6 +70,30 @@ export class TimeReader {
     if (USUAL_INSTANT.test(text)) return { time: Date.parse(text), dateOnly: false };
     const cell = { text, line };
     const read = NUMBER.test(text) ? this.readNumber(cell) : this.readText(text, cell);
+    return this.checkYear(read, cell);
+  }
+
+  /** A date and a time of day from two columns. With no time of day, it is a plain date. */
+  readApart(date: string, timeOfDay: string, line: number): RecordTime | Held {
+    const plain = date.replace(AT_MIDNIGHT, "");
+    const day = this.read(plain, line);
+    if ("held" in day ? day.field === "options.timeZone" : !day.dateOnly) {
+      return ambiguous(
+        "options.timeOfDayField",
+        `${at({ text: date, line })} has a time of day already. Leave out options.timeOfDayField, or name a column of plain dates with options.timeField.`,
+      );
+    }
+    if ("held" in day || timeOfDay === "") return day;
+    const cell = { text: timeOfDay, line };
+    const clock = parseTimeOfDay(` ${timeOfDay}`);
+    if (clock) return this.checkYear(this.readClock(day.time, clock, cell), cell);
+    return invalid(
+      "options.timeOfDayField",
+      `${at(cell)} is not a time of day. Write it like 17:30, or name another column with options.timeOfDayField.`,
+    );
+  }
+
+  private checkYear(read: RecordTime | Held, cell: Cell): RecordTime | Held {
     if ("held" in read || isInstant(read.time)) return read;
     return outOfRange(
       this.options.timeUnit ? "options.timeUnit" : FILE_FIELD,
@@ -85,7 +121,10 @@ export class TimeReader {
     if (date.rest !== "" && !clock) return unreadable(cell);
     const midnight = this.midnightOf(date, cell);
     if (typeof midnight !== "number") return midnight;
-    if (!clock) return { time: midnight, dateOnly: true };
+    return clock ? this.readClock(midnight, clock, cell) : { time: midnight, dateOnly: true };
+  }
+
+  private readClock(midnight: number, clock: TimeOfDay, cell: Cell): RecordTime | Held {
     const wall = midnight + clock.time;
     if (clock.offset !== null) {
       const time = wall - clock.offset;

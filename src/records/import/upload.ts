@@ -3,6 +3,7 @@ import type { ImportSource } from "./source.js";
 
 /** In base64, this still fits in a request of 16 MiB. */
 const UPLOAD_BYTES = 12_000_000;
+const UNPACKED_BYTES = 100_000_000;
 
 /** A file that was sent through the API. Line ends in the base64 are passed over. */
 export function uploadedFile(base64: string): ImportSource | Held {
@@ -19,6 +20,7 @@ export function uploadedFile(base64: string): ImportSource | Held {
     return outOfRange("base64", "The file is over the limit of 12 MB. Use duly import for it.");
   }
   return {
+    unpackedLimit: UNPACKED_BYTES,
     async *open() {
       yield bytes;
     },

@@ -119,6 +119,6 @@ export async function* batchesToDelete(keys: readonly string[]): Batches {
 export function repeatedKey({ key, line }: IncomingRecord): Held {
   return ambiguous(
     "options.keyField",
-    `Line ${line} repeats the key ${quote(key)}. Remove one of the two rows, name a column of unique values in options.keyField, or number the rows with options.rowKeys.`,
+    `Line ${line} repeats the key ${quote(key)}. Remove one of the two rows, name unique columns with options.keyField or options.keyFields, or know each row by its cells with options.contentKeys.`,
   );
 }

@@ -131,7 +131,11 @@ describe("a column", () => {
       "2026-11-01 02:00",
     );
     let notes;
-    const records = await read(file, NEW_YORK, (progress) => (notes = progress.notes));
+    const records = await read(
+      file,
+      NEW_YORK,
+      (progress) => (notes = progress.warnings.map(({ message }) => message)),
+    );
     expect(records.map(({ time }) => time.slice(11, 16))).toEqual([
       "06:59",
       "07:30",

@@ -1,0 +1,153 @@
+import { type Held, invalid, isHeld, missing, outOfRange, quote } from "../../base/held.js";
+import { LIMITS, grouped } from "../../base/limits.js";
+import { type Warning, warning } from "../../base/warning.js";
+import type { IncomingRecord } from "../record.js";
+import { type ChosenFields, timesOfDayIn } from "./choose-fields.js";
+import { ContentKeys } from "./keys.js";
+import { FILE_FIELD, type ImportOptions, OR_SKIP } from "./options.js";
+import type { Table } from "./table.js";
+import { type RecordTime, TimeReader } from "./time-reader.js";
+
+const LISTED_LINES = 10;
+/** The fields of a Held about a row that no option could make whole. */
+const INCOMPLETE = new Set<string | null>([
+  "options.keyField",
+  "options.keyFields",
+  "options.timeField",
+  "options.timeOfDayField",
+  FILE_FIELD,
+]);
+
+/** Counts lines, and remembers the first few. */
+class Lines {
+  count = 0;
+  readonly first: number[] = [];
+
+  add(line: number): void {
+    if (this.count++ < LISTED_LINES) this.first.push(line);
+  }
+
+  get list(): string {
+    const more = this.count > LISTED_LINES ? " and more" : "";
+    return `${this.count === 1 ? "line" : "lines"} ${this.first.join(", ")}${more}`;
+  }
+}
+
+/** Turns a table's rows into records, in order, and remembers what to warn of. */
+export class RowReader<Row extends { line: number }> {
+  readonly times: TimeReader;
+  private readonly contentKeys: ContentKeys | null;
+  private readonly totals = new Lines();
+  private readonly incomplete = new Lines();
+  private records = 0;
+  private hasPlainDates = false;
+
+  constructor(
+    private readonly table: Table<Row>,
+    private readonly fields: ChosenFields<Row>,
+    private readonly options: ImportOptions,
+  ) {
+    this.times = new TimeReader(options, fields.timeOfDay?.name ?? "", fields.time.name);
+    this.contentKeys = options.contentKeys ? new ContentKeys() : null;
+  }
+
+  /** Null for a row that is left out. After a Held, the same row may be read again. */
+  read(row: Row): IncomingRecord | Held | null {
+    const { line } = row;
+    const written = this.fields.key?.read(row) ?? "";
+    const time = this.checkFilled(row, written) ?? this.timeOf(row);
+    if ("held" in time) return this.leaveOut(row, written, time);
+    if (this.totals.count > 0 && !this.options.skipIncomplete) {
+      return invalid(
+        FILE_FIELD,
+        `Line ${this.totals.first[0]} has no time and looks like a total, but more records follow it. Remove the row, or give it a time. ${OR_SKIP}`,
+      );
+    }
+    const data = this.table.dataOf(row);
+    if (typeof data !== "string") return data;
+    if (data.length > LIMITS.jsonBytes / 3 && Buffer.byteLength(data) > LIMITS.jsonBytes) {
+      return outOfRange(
+        FILE_FIELD,
+        `Line ${line}: the record is over the limit of 256 KiB. Shorten it.`,
+      );
+    }
+    this.records++;
+    this.hasPlainDates ||= time.dateOnly;
+    // An export keeps the time outside the data.
+    const content = this.table.exported ? `[${time.time},${data}]` : data;
+    const key = written || (this.contentKeys?.next(content, line) ?? String(this.records));
+    return isHeld(key) ? key : { key, time: time.time, dateOnly: time.dateOnly, data, line };
+  }
+
+  warnings(): Warning[] {
+    const { totals, incomplete } = this;
+    const warnings: Warning[] = [];
+    if (incomplete.count > 0) {
+      const message = `Rows left out for having no key, no readable time or too few cells: ${grouped(incomplete.count)}, on ${incomplete.list}.`;
+      warnings.push(warning("ROWS_LEFT_OUT", "options.skipIncomplete", message));
+    }
+    if (totals.count > 0) {
+      const message =
+        totals.count === 1
+          ? `Line ${totals.first[0]} is a total, and was left out.`
+          : `Totals that were left out: ${grouped(totals.count)}, on ${totals.list}.`;
+      warnings.push(warning("ROWS_LEFT_OUT", FILE_FIELD, message));
+    }
+    const { count, firstLine } = this.times.clockChanges;
+    if (count > 0) {
+      const message = `Times that a clock change skipped or repeated: ${grouped(count)}, the first on line ${firstLine}. A skipped time moves forward, and a repeated one takes its first pass.`;
+      warnings.push(warning("CLOCK_CHANGE", FILE_FIELD, message));
+    }
+    const isDateAlone = this.hasPlainDates && !this.fields.timeOfDay && !this.table.exported;
+    const ignored = isDateAlone ? timesOfDayIn(this.table) : [];
+    if (ignored.length > 0) {
+      const message = `The records have the plain date in ${quote(this.fields.time.name)}, without the times in ${quote(ignored[0]!)}. Give options.timeOfDayField to join the two.`;
+      warnings.push(warning("TIME_OF_DAY_IGNORED", "options.timeOfDayField", message, ignored));
+    }
+    return warnings;
+  }
+
+  private checkFilled(row: Row, key: string): Held | null {
+    const { key: keyField, time } = this.fields;
+    if (keyField && key === "") {
+      const option = this.options.keyFields ? "options.keyFields" : "options.keyField";
+      return emptyField(row.line, "key", keyField.name, option);
+    }
+    if (time.read(row) === "") return emptyField(row.line, "time", time.name, "options.timeField");
+    return this.table.checkCells(row);
+  }
+
+  private timeOf(row: Row): RecordTime | Held {
+    const date = this.fields.time.read(row);
+    const clock = this.fields.timeOfDay?.read(row);
+    if (clock === undefined) return this.times.read(date, row.line);
+    return this.times.readApart(date, clock, row.line);
+  }
+
+  private leaveOut(row: Row, key: string, flaw: Held): Held | null {
+    // Of a key from several columns, a total fills only the one with its label.
+    const label = this.options.keyFields ? key.replace(/^\/+|\/+$/g, "") : key;
+    if (this.table.isTotal(row, label)) {
+      this.totals.add(row.line);
+      return null;
+    }
+    const isIncomplete = INCOMPLETE.has(flaw.field) && flaw.reason !== "AMBIGUOUS";
+    if (!isIncomplete) return flaw;
+    if (!this.options.skipIncomplete) return { ...flaw, message: `${flaw.message} ${OR_SKIP}` };
+    if (this.options.replace && key !== "") {
+      return invalid(
+        "options.replace",
+        `Line ${row.line} is incomplete, but has the key ${quote(key)}, so leaving it out would delete that record. Complete or remove the row, or import without options.replace.`,
+      );
+    }
+    this.incomplete.add(row.line);
+    return null;
+  }
+}
+
+function emptyField(line: number, role: "key" | "time", name: string, option: string): Held {
+  return missing(
+    option,
+    `Line ${line} has no ${role} in ${quote(name)}. Fill it in, remove the row, or name another column with ${option}.`,
+  );
+}

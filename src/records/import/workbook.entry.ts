@@ -1,0 +1,87 @@
+// Reads an .xlsx workbook on standard input, and writes one sheet as CSV on standard output.
+// With exit status 2 the output is a Held, as JSON. The argument is a `WorkbookJob`.
+
+import { once } from "node:events";
+import { buffer } from "node:stream/consumers";
+import { stringify } from "csv-stringify/sync";
+import readWorkbook, { type Sheet } from "read-excel-file/node";
+import { type Entry, Parse } from "unzipper-esm";
+import { type Held, ambiguous, invalid, isHeld, notFound, quote } from "../../base/held.js";
+import { FILE_FIELD } from "./options.js";
+import { type Cell, numberText, sheetRows } from "./sheet-cells.js";
+import { MAX_CHOICES, foldName } from "./table.js";
+import { type WorkbookJob, tooLarge } from "./workbook-job.js";
+
+const job = JSON.parse(process.argv[2]!) as WorkbookJob;
+const UNREADABLE = invalid(
+  FILE_FIELD,
+  "The file is a zip archive, but no .xlsx workbook that can be read. Save the sheet as CSV, or unpack the archive.",
+);
+
+function hold(held: Held): Promise<never> {
+  return new Promise(() => process.stdout.write(JSON.stringify(held), () => process.exit(2)));
+}
+
+/** Unpacks every part as the library will, keeping only the small one with the workbook's settings. */
+async function measure(bytes: Buffer): Promise<{ settings: string } | Held> {
+  const entries = Parse({ forceStream: true });
+  entries.end(bytes);
+  let [declared, found, settings] = [0, 0, ""];
+  for await (const entry of entries as AsyncIterable<Entry>) {
+    // The library sets aside what a part declares, and the declaration may be wrong either way.
+    declared += (entry.vars as { uncompressedSize?: number }).uncompressedSize ?? 0;
+    if (declared > job.limit) return tooLarge(job.limit);
+    for await (const chunk of entry as AsyncIterable<Buffer>) {
+      if ((found += chunk.length) > job.limit) return tooLarge(job.limit);
+      if (entry.path === "xl/workbook.xml") settings += chunk.toString("latin1");
+    }
+  }
+  return { settings };
+}
+
+function chooseSheet(sheets: Sheet<string>[], wanted: string | null): Cell[][] | Held {
+  const filled = sheets.filter(({ data }) => data.length > 0);
+  const names = filled.slice(0, MAX_CHOICES).map(({ sheet }) => sheet);
+  if (wanted === null && filled.length > 1) {
+    return ambiguous(
+      "options.sheet",
+      `Several sheets have rows: ${names.slice(0, 5).map(quote).join(", ")}. Choose one with options.sheet.`,
+      names,
+    );
+  }
+  const chosen =
+    wanted === null ? filled[0] : sheets.find(({ sheet }) => foldName(sheet) === foldName(wanted));
+  if (chosen || wanted === null) return (chosen?.data ?? []) as Cell[][];
+  return notFound(
+    "options.sheet",
+    `The workbook has no sheet ${quote(wanted)}. Give options.sheet one of its sheets.`,
+    names,
+  );
+}
+
+async function convert(): Promise<Held | null> {
+  const bytes = await buffer(process.stdin);
+  const measured = await measure(bytes);
+  if (isHeld(measured)) return measured;
+  const cells = chooseSheet(await readWorkbook(bytes, { parseNumber: numberText }), job.sheet);
+  if (isHeld(cells)) return cells;
+  const lines: string[] = [];
+  let size = 0;
+  for (const row of sheetRows(cells, measured.settings)) {
+    // Cells can share one long text, and so be far larger than the parts that hold them.
+    const line = stringify([row], { quoted_match: /["\r\n]/ });
+    if ((size += line.length) > job.limit) return tooLarge(job.limit);
+    lines.push(line);
+  }
+  while (lines.length > 0)
+    if (!process.stdout.write(lines.splice(0, 5000).join(""))) await once(process.stdout, "drain");
+  return null;
+}
+
+// On a damaged archive the libraries may also throw outside any promise, or never answer.
+let isDone = false;
+process.once("uncaughtException", () => void hold(UNREADABLE));
+process.once("beforeExit", () => isDone || void hold(UNREADABLE));
+const held = await convert().catch(() => UNREADABLE);
+isDone = true;
+if (held) await hold(held);
