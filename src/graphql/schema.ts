@@ -7,6 +7,7 @@ import "./time/cadence.js";
 import "./time/window.js";
 import "./scheduler/catch-up.js";
 import "./scheduler/changes.js";
+import "./scheduler/check.js";
 import "./scheduler/clock.js";
 import "./scheduler/event.js";
 import "./scheduler/group.js";

@@ -20,9 +20,10 @@ import {
   type Resumption,
 } from "./change/pause.js";
 import { moveEvent, moveMatchingEvents } from "./change/retry-cancel.js";
+import { checkSchedules, type SchedulesCheck } from "./change/check.js";
 import { rewindSchedules } from "./change/rewind.js";
 import { type ManualRun, runSchedule } from "./change/run-now.js";
-import { saveSchedule, saveSchedules, type ScheduleChanges } from "./change/save.js";
+import { saveSchedule, saveSchedules, type ScheduleChanges, type Trial } from "./change/save.js";
 import type { ScheduleInput } from "./decide/definition.js";
 import type { Group, GroupInput } from "./decide/group.js";
 import type { Environment } from "./environment.js";
@@ -33,6 +34,7 @@ import type { EventCursor, EventFilter } from "./store/events.js";
 import type { InputsKey } from "./store/inputs.js";
 import type { EventSummary } from "./tables.js";
 
+export type { ScheduleEdit, SchedulesCheck } from "./change/check.js";
 export { backfillWarnings };
 export type { Backfill, BulkChanges, EventCursor, EventFilter, EventWhere, InputsKey };
 export type { HealthReport, Resumption, ScheduleChange, ScheduleChanges };
@@ -58,6 +60,14 @@ export class SchedulerApi extends SchedulerReads {
 
   saveSchedules(caller: Caller, inputs: readonly ScheduleInput[]): Promise<ScheduleChanges | Held> {
     return saveSchedules(this.changing(caller, "saveSchedules"), inputs);
+  }
+
+  checkSchedules(
+    caller: Caller,
+    inputs: readonly ScheduleInput[],
+    trial: Trial,
+  ): Promise<SchedulesCheck | Held> {
+    return checkSchedules(this.changing(caller, "checkSchedules"), inputs, trial);
   }
 
   pauseSchedule(caller: Caller, name: string, pause: Pause): Promise<Schedule | Held> {
@@ -131,6 +141,10 @@ export class SchedulerApi extends SchedulerReads {
 
   cancelEvent(caller: Caller, id: string): Promise<EventSummary | Held> {
     return moveEvent(this.changing(caller, "cancelEvent"), "cancel", id);
+  }
+
+  dismissEvent(caller: Caller, id: string): Promise<EventSummary | Held> {
+    return moveEvent(this.changing(caller, "dismissEvent"), "dismiss", id);
   }
 
   retryEvents(caller: Caller, where: EventWhere): Promise<{ changed: number } | Held> {

@@ -60,7 +60,15 @@ export const ScheduleInputType = builder.inputType("ScheduleInput", {
   }),
 });
 
-type Source = Schedule["definition"] & Pick<Schedule, "id" | "name" | "revision">;
+type Source = Schedule["definition"] &
+  Pick<Schedule, "id" | "name" | "revision"> & {
+    /** As JSON text, in a definition that was only checked. */
+    unsavedPayload?: string;
+  };
+
+export function definitionOf({ definition, id, name, revision }: Schedule): Source {
+  return { ...definition, id, name, revision };
+}
 
 export const ScheduleDefinitionType = builder.objectRef<Source>("ScheduleDefinition").implement({
   description:
@@ -86,8 +94,10 @@ export const ScheduleDefinitionType = builder.objectRef<Source>("ScheduleDefinit
       type: "JSON",
       nullable: true,
       description: MEANING.payload,
-      resolve: ({ id, revision }, _, context) =>
-        loadPayload(context, { schedule_id: id, revision }),
+      resolve: ({ id, revision, unsavedPayload }, _, context) =>
+        unsavedPayload === undefined
+          ? loadPayload(context, { schedule_id: id, revision })
+          : context.readJson(unsavedPayload),
     }),
     maxAttempts: t.exposeInt("maxAttempts", { description: MEANING.maxAttempts }),
     retryDelay: t.exposeString("retryDelay", { description: MEANING.retryDelay }),

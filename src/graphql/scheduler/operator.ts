@@ -54,7 +54,7 @@ builder.queryField("previewBackfill", (t) =>
 );
 
 builder.mutationFields((t) => {
-  const moveOne = (operation: "cancelEvent" | "abortEvent", description: string) =>
+  const moveOne = (operation: "cancelEvent" | "abortEvent" | "dismissEvent", description: string) =>
     t.field({
       type: EventResult,
       description,
@@ -114,6 +114,7 @@ builder.mutationFields((t) => {
       "abortEvent",
       "Stops a running attempt on whichever server has it, and waits up to ten seconds for the event to be CANCELLED.",
     ),
+    dismissEvent: moveOne("dismissEvent", "Marks a failed event as seen. It stays FAILED."),
     dismissEvents: moveMany(
       "dismissEvents",
       "Marks the failed events that match as seen. They stay FAILED.",

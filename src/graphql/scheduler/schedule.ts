@@ -8,7 +8,7 @@ import { connect, pageArgs } from "../connection.js";
 import type { Context } from "../context.js";
 import { DeletionResult, HeldType, orHeld } from "../held.js";
 import { WarningType } from "../warning.js";
-import { ScheduleDefinitionType, ScheduleInputType } from "./definition.js";
+import { definitionOf, ScheduleDefinitionType, ScheduleInputType } from "./definition.js";
 import { HealthType, ScheduleStateType } from "./enums.js";
 import { loadSchedule, ScheduleConnection, ScheduleResult, ScheduleType } from "./refs.js";
 
@@ -43,7 +43,7 @@ ScheduleType.implement({
     name: t.exposeString("name"),
     definition: t.field({
       type: ScheduleDefinitionType,
-      resolve: ({ definition, id, name, revision }) => ({ ...definition, id, name, revision }),
+      resolve: definitionOf,
     }),
     inWords: t.string({
       description: "The cadence, in English.",

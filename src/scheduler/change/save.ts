@@ -51,13 +51,23 @@ export interface ScheduleChanges {
   warnings: Warning[];
 }
 
+/** A save that is rolled back. It takes these groups and filters as if they were saved. */
+export interface Trial {
+  groups: readonly string[];
+  filters: readonly string[];
+}
+
 interface Saved extends Omit<ScheduleChanges, "warnings"> {
   schedules: Schedule[];
+  /** In the order of `schedules`. */
+  drafts: Draft[];
 }
 
 interface Draft extends Defined {
   name: string;
   stored: Schedule | undefined;
+  /** A copy of `stored`, which the save edits. */
+  before: Schedule | undefined;
   hasNewCadence: boolean;
   hasNewInputs: boolean;
   isUnchanged: boolean;
@@ -65,6 +75,9 @@ interface Draft extends Defined {
 
 /** Says which of the inputs a Held or a warning is about. */
 type Locate = <Note extends Held | Warning>(index: number, note: Note) => Note;
+
+/** A transaction that returns a Held is rolled back. */
+const ROLL_BACK = conflict(null, "This was only a trial.");
 
 export async function saveSchedule(
   environment: Environment,
@@ -77,14 +90,15 @@ export async function saveSchedule(
 export async function saveSchedules(
   environment: Environment,
   inputs: readonly ScheduleInput[],
-): Promise<ScheduleChanges | Held> {
+  trial?: Trial,
+): Promise<(ScheduleChanges & Saved) | Held> {
   const locate: Locate = (index, note) => ({
     ...within(`inputs.${index}`, note),
     message: `In ${quote(inputs[index]?.name ?? "")}: ${note.message}`,
   });
   const saved =
     checkCount("inputs", inputs.length, LIMITS.schedulesPerSave) ??
-    (await saveAll(environment, inputs, locate));
+    (await saveAll(environment, inputs, locate, trial));
   if (isHeld(saved)) return saved;
   const warnings = saved.schedules.flatMap((schedule, index) =>
     warningsOf(schedule, environment).map((warning) => locate(index, warning)),
@@ -97,10 +111,15 @@ async function saveAll(
   environment: Environment,
   inputs: readonly ScheduleInput[],
   locate: Locate,
+  trial?: Trial,
 ): Promise<Saved | Held> {
   // What comes due meanwhile has no limit, or the save might never catch up with it.
   for (let mostEvents = EVENTS_PER_SLICE; ; mostEvents = Infinity) {
-    const saved = await transact(environment, (change) => save(change, inputs, locate, mostEvents));
+    let saved!: Awaited<ReturnType<typeof save>>;
+    await transact(environment, async (change) => {
+      saved = await save(change, inputs, locate, mostEvents, trial);
+      return trial ? ROLL_BACK : saved;
+    });
     if (!("behind" in saved)) return saved;
     await settleAll(environment, saved.behind);
   }
@@ -111,10 +130,11 @@ async function save(
   inputs: readonly ScheduleInput[],
   locate: Locate,
   mostEvents: number,
+  trial: Trial | undefined,
 ): Promise<Saved | Held | { behind: Schedule[] }> {
   const { tx } = change;
   let lastId = await lockLastId(tx);
-  const drafts = await draftAll(change, inputs, locate);
+  const drafts = await draftAll(change, inputs, locate, trial);
   if (isHeld(drafts)) return drafts;
   const edited = drafts.flatMap((draft) => (draft.isUnchanged ? [] : (draft.stored ?? [])));
   const { now, behind } = await settleSlice(change, edited, mostEvents);
@@ -153,6 +173,7 @@ async function save(
     changed: edited.length,
     unchanged: drafts.length - added.length - edited.length,
     schedules,
+    drafts,
   };
 }
 
@@ -250,14 +271,15 @@ async function draftAll(
   { tx, environment }: Change,
   inputs: readonly ScheduleInput[],
   locate: Locate,
+  trial: Trial | undefined,
 ): Promise<Draft[] | Held> {
   const existing = await lockSchedules(tx, { names: inputs.map((input) => input.name) });
   const byName = new Map(existing.map((schedule) => [schedule.name, schedule]));
   const inputsKey = ({ id, revision }: Schedule): InputsKey => ({ schedule_id: id, revision });
   const storedInputs = await loadInputs(tx, existing.map(inputsKey));
   const groups = await findGroups(tx, [...new Set(inputs.flatMap((input) => input.group ?? []))]);
-  const groupNames = new Set(groups.map((group) => group.name));
-  const heldFilters = new Set<string>();
+  const groupNames = new Set([...groups.map((group) => group.name), ...(trial?.groups ?? [])]);
+  const heldFilters = new Set(trial?.filters);
   const drafts = new Map<string, Draft>();
   for (const [index, input] of inputs.entries()) {
     const { name } = input;
@@ -292,7 +314,15 @@ async function draftAll(
     const hasNewCadence =
       !isUnchanged &&
       !(stored && sameCadence(stored.definition.cadence, defined.definition.cadence));
-    drafts.set(name, { ...defined, name, stored, hasNewCadence, hasNewInputs, isUnchanged });
+    drafts.set(name, {
+      ...defined,
+      name,
+      stored,
+      before: stored && { ...stored },
+      hasNewCadence,
+      hasNewInputs,
+      isUnchanged,
+    });
   }
   return [...drafts.values()];
 }
