@@ -2,7 +2,9 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build, type BuildOptions, type Metafile } from "esbuild";
+import { buildSchema } from "graphql";
 import { packageFile } from "../src/base/package-files.js";
+import { jsonSchemaOf } from "./json-schema.js";
 
 /** Every start needs these, and finding their thousand files would take most of its time. */
 const INLINED = [
@@ -72,6 +74,9 @@ const { metafile } = await build({
   metafile: true,
 });
 writeFileSync(packageFile("dist/THIRD-PARTY-LICENSES.txt"), licencesOf(metafile));
+
+const api = buildSchema(readFileSync(packageFile("schema/schema.graphql"), "utf8"));
+writeFileSync(packageFile("dist/duly.schema.json"), JSON.stringify(jsonSchemaOf(api), null, 2));
 
 function licencesOf({ inputs }: Metafile): string {
   const folders = new Set(

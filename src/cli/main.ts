@@ -6,10 +6,13 @@ import { codeOf, messageOf } from "../base/errors.js";
 import { packageFile } from "../base/package-files.js";
 import { defineBackup } from "./backup.js";
 import { defineCopy } from "./copy.js";
+import { defineCrontab } from "./crontab.js";
+import { defineApply, defineDump } from "./definitions.js";
 import { defineCheck } from "./check.js";
 import { defineExport } from "./export.js";
 import { defineImport } from "./import.js";
 import { defineNext } from "./next.js";
+import { defineOperatorCommands } from "./operator.js";
 import { printFailure } from "./output.js";
 import { defineServe } from "./serve.js";
 
@@ -26,6 +29,10 @@ const program = new Command("duly")
   .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, "duly:")) });
 
 defineServe(program);
+defineOperatorCommands(program);
+defineApply(program);
+defineDump(program);
+defineCrontab(program);
 defineImport(program);
 defineExport(program);
 defineBackup(program);

@@ -2,6 +2,7 @@ import { Option } from "commander";
 import { type Held, isHeld } from "../base/held.js";
 import type { Warning } from "../base/warning.js";
 import { stopwatch } from "../time/clock.js";
+import { printable, printableLines } from "./printable.js";
 
 /** `failed` is also the status of a retention check that is over its allowance. */
 export const EXIT = { done: 0, failed: 1, held: 2 } as const;
@@ -27,28 +28,34 @@ export function printResult<Result>(
   toText: (result: Result) => string,
 ): void {
   if (isHeld(result)) printHeld(result, options);
-  else process.stdout.write(`${options.json ? JSON.stringify(result) : toText(result)}\n`);
+  else
+    process.stdout.write(`${options.json ? printable(JSON.stringify(result)) : toText(result)}\n`);
 }
 
 /** Sets the exit status. As text it goes to standard error, so that no pipe takes it for a result. */
 export function printHeld(held: Held, options: OutputOptions): void {
   process.exitCode = EXIT.held;
   if (options.json) {
-    process.stdout.write(`${JSON.stringify(held)}\n`);
+    process.stdout.write(`${printable(JSON.stringify(held))}\n`);
     return;
   }
-  const choices = held.choices.length > 0 ? `Choices: ${held.choices.join(", ")}\n` : "";
-  process.stderr.write(`Held (${held.reason}): ${held.message}\n${choices}`);
+  printNote(`Held (${held.reason}): ${held.message}`);
+  if (held.choices.length > 0) printNote(`Choices: ${held.choices.join(", ")}`);
 }
 
 /** On standard error, so that no pipe takes them for a result. */
 export function printWarnings(warnings: readonly Warning[]): void {
-  for (const { code, message } of warnings) process.stderr.write(`Warning (${code}): ${message}\n`);
+  for (const { code, message } of warnings) printNote(`Warning (${code}): ${message}`);
 }
 
 export function printFailure(message: string): void {
   process.exitCode = EXIT.failed;
-  process.stderr.write(`duly: ${message}\n`);
+  printNote(`duly: ${message}`);
+}
+
+/** For a person, on standard error. */
+export function printNote(text: string): void {
+  process.stderr.write(`${printableLines(text)}\n`);
 }
 
 export interface ProgressLine {
@@ -74,4 +81,17 @@ export function progressLine(stream: NodeJS.WriteStream = process.stderr): Progr
       drawnAt = null;
     },
   };
+}
+
+/** Counts the seconds of work that cannot say how far it is. */
+export async function withProgress<Result>(doing: string, work: Promise<Result>): Promise<Result> {
+  const progress = progressLine();
+  let seconds = 0;
+  const timer = setInterval(() => progress.update(`${doing}: ${++seconds}s`), 1000);
+  try {
+    return await work;
+  } finally {
+    clearInterval(timer);
+    progress.clear();
+  }
 }

@@ -1,6 +1,7 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
 import type { AlertFormat } from "../alerts/formats.js";
 import type { ServeOptions } from "./run-server.js";
+import { wholeNumber } from "./flags.js";
 import { dbOption } from "./output.js";
 
 const ALERT_FORMATS = ["duly", "slack", "discord"] satisfies AlertFormat[];
@@ -60,13 +61,6 @@ export function defineServe(program: Command): void {
 function flag(usage: string, description: string): Option {
   const option = new Option(usage, description);
   return option.env(`DULY_${option.name().toUpperCase().replaceAll("-", "_")}`);
-}
-
-function wholeNumber(least: number, most: number): (text: string) => number {
-  return (text) => {
-    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
-  };
 }
 
 /** Takes commas, the flag again, or both. */

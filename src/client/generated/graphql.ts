@@ -534,6 +534,21 @@ export type WindowUnit =
   | 'WEEK'
   | 'YEAR';
 
+export type AttemptLogsQueryVariables = Exact<{
+  id: string;
+}>;
+
+
+export type AttemptLogsQuery = { event: { status: EventStatus, nextAttemptAt: string | null, schedule: { state: ScheduleState }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null, exitCode: number | null, log: string | null }> } | null };
+
+export type ScheduleNamesQueryVariables = Exact<{
+  prefix: string;
+  after?: string | null | undefined;
+}>;
+
+
+export type ScheduleNamesQuery = { schedules: { nodes: Array<{ name: string, state: ScheduleState }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
 export type CatchUpQueryVariables = Exact<{
   input: CatchUpInput;
   path?: Path;
@@ -631,6 +646,16 @@ export type AbortEventMutationVariables = Exact<{
 
 
 export type AbortEventMutation = { abortEvent:
+    | { __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, actual: string | null, finishedAt: string | null, status: EventStatus, cancelReason: string | null, dismissedAt: string | null, nextAttemptAt: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null }
+    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+   };
+
+export type DismissEventMutationVariables = Exact<{
+  id: string;
+}>;
+
+
+export type DismissEventMutation = { dismissEvent:
     | { __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, actual: string | null, finishedAt: string | null, status: EventStatus, cancelReason: string | null, dismissedAt: string | null, nextAttemptAt: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null }
     | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
    };
@@ -1072,6 +1097,18 @@ export type SaveSchedulesMutationVariables = Exact<{
 export type SaveSchedulesMutation = { saveSchedules:
     | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
     | { __typename: 'ScheduleChanges', added: number, changed: number, unchanged: number, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }
+   };
+
+export type CheckSchedulesMutationVariables = Exact<{
+  inputs: Array<ScheduleInput> | ScheduleInput;
+  groups?: Array<string> | string | null | undefined;
+  filters?: Array<string> | string | null | undefined;
+}>;
+
+
+export type CheckSchedulesMutation = { checkSchedules:
+    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+    | { __typename: 'SchedulesCheck', edits: Array<{ before: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, succeedWithin: string | null, since: string | null, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, env: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null } | null, after: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, succeedWithin: string | null, since: string | null, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, env: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null } }>, ended: Array<{ name: string, note: string | null }>, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }
    };
 
 export type PauseScheduleMutationVariables = Exact<{
@@ -2138,6 +2175,42 @@ export const GroupFragmentDoc = new TypedDocumentString(`
   waiting
 }
     `, {"fragmentName":"Group"}) as unknown as TypedDocumentString<GroupFragment, unknown>;
+export const AttemptLogsDocument = new TypedDocumentString(`
+    query AttemptLogs($id: ID!) {
+  event(id: $id) {
+    status
+    nextAttemptAt
+    schedule {
+      state
+    }
+    attempts {
+      number
+      startedAt
+      finishedAt
+      error
+      httpStatus
+      exitCode
+      log
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<AttemptLogsQuery, AttemptLogsQueryVariables>;
+export const ScheduleNamesDocument = new TypedDocumentString(`
+    query ScheduleNames($prefix: String!, $after: String) {
+  schedules(prefix: $prefix, first: 1000, after: $after) {
+    nodes {
+      name
+      state
+    }
+    pageInfo {
+      ...PageInfo
+    }
+  }
+}
+    fragment PageInfo on PageInfo {
+  hasNextPage
+  endCursor
+}`) as unknown as TypedDocumentString<ScheduleNamesQuery, ScheduleNamesQueryVariables>;
 export const CatchUpDocument = new TypedDocumentString(`
     query CatchUp($input: CatchUpInput!, $path: Path! = REQUIRED) {
   catchUp(input: $input, path: $path) {
@@ -2547,6 +2620,66 @@ fragment Event on Event {
     withinAllowance
   }
 }`) as unknown as TypedDocumentString<AbortEventMutation, AbortEventMutationVariables>;
+export const DismissEventDocument = new TypedDocumentString(`
+    mutation DismissEvent($id: ID!) {
+  dismissEvent(id: $id) {
+    __typename
+    ...Event
+    ...Held
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment Window on Window {
+  anchor
+  from
+  to
+  timeZone
+}
+fragment Event on Event {
+  __typename
+  id
+  schedule {
+    id
+    name
+  }
+  origin
+  scheduled
+  actual
+  finishedAt
+  status
+  cancelReason
+  dismissedAt
+  nextAttemptAt
+  attempts {
+    number
+    startedAt
+    finishedAt
+    error
+    httpStatus
+  }
+  payload
+  output
+  window {
+    ...Window
+  }
+  snapshot {
+    id
+    count
+  }
+  retentionReport {
+    id
+    retainedBytes
+    allowedBytes
+    withinAllowance
+  }
+}`) as unknown as TypedDocumentString<DismissEventMutation, DismissEventMutationVariables>;
 export const DismissEventsDocument = new TypedDocumentString(`
     mutation DismissEvents($where: EventWhere!) {
   dismissEvents(where: $where) {
@@ -4609,6 +4742,129 @@ fragment Warning on Warning {
   message
   choices
 }`) as unknown as TypedDocumentString<SaveSchedulesMutation, SaveSchedulesMutationVariables>;
+export const CheckSchedulesDocument = new TypedDocumentString(`
+    mutation CheckSchedules($inputs: [ScheduleInput!]!, $groups: [String!], $filters: [String!]) {
+  checkSchedules(inputs: $inputs, groups: $groups, filters: $filters) {
+    __typename
+    ... on SchedulesCheck {
+      edits {
+        before {
+          ...ScheduleDefinition
+        }
+        after {
+          ...ScheduleDefinition
+        }
+      }
+      ended {
+        name
+        note
+      }
+      warnings {
+        ...Warning
+      }
+    }
+    ...Held
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment Warning on Warning {
+  __typename
+  code
+  field
+  message
+  choices
+}
+fragment WindowDefinition on WindowDefinition {
+  last
+  unit
+  includeCurrent
+  from
+  to
+  timeZone
+  weekStart
+  fiscalYearStartMonth
+}
+fragment ScheduleDefinition on ScheduleDefinition {
+  name
+  description
+  cadence {
+    every
+    cron
+    cronLines
+    dialect
+    repeat {
+      every
+      unit
+    }
+    rrule
+    once
+    timeZone
+    start
+    end
+    count
+    closed {
+      weekdays
+      dates
+      knownThrough
+      move
+    }
+  }
+  catchUp
+  catchUpWindow
+  catchUpLimit
+  grace
+  overlap
+  jitter
+  action {
+    task
+    webhook {
+      url
+      headers {
+        name
+        value
+      }
+      secret
+      permanentStatuses
+      secretUrl
+    }
+    command {
+      name
+      env {
+        name
+        value
+      }
+      permanentExitCodes
+    }
+    retentionCheck {
+      task
+      cycles
+      allowedBytes
+      measure
+      payload
+    }
+  }
+  payload
+  maxAttempts
+  retryDelay
+  timeout
+  succeedWithin
+  since
+  expireAfter
+  holdAfterFailures
+  group
+  window {
+    ...WindowDefinition
+  }
+  snapshotFilter
+  anchor
+}`) as unknown as TypedDocumentString<CheckSchedulesMutation, CheckSchedulesMutationVariables>;
 export const PauseScheduleDocument = new TypedDocumentString(`
     mutation PauseSchedule($name: String!, $note: String, $until: DateTime) {
   pauseSchedule(name: $name, note: $note, until: $until) {

@@ -1,0 +1,148 @@
+// Turns a crontab into schedules and scripts. Every job either becomes one of each, or is named in
+// a warning. Nothing here touches a file or a server.
+import { ambiguous, type Held, quote } from "../../base/held.js";
+import { LIMITS } from "../../base/limits.js";
+import { type Warning, warning } from "../../base/warning.js";
+import type { CatchUpMode, ScheduleInput } from "../../client/index.js";
+import { type Job, type Line, parseCrontab, parseLine } from "./parse.js";
+import { nameOf, scriptOf } from "./script.js";
+import { readTimes } from "./times.js";
+
+export interface Settings {
+  timeZone: string;
+  catchUp: CatchUpMode;
+  /** Goes before each schedule's name. */
+  prefix: string;
+  /** For a system crontab, the user whose lines to convert. */
+  user: string | null;
+}
+
+export interface ConvertedJob {
+  line: number;
+  schedule: ScheduleInput;
+  command: string;
+  script: string;
+}
+
+export interface Conversion {
+  jobs: ConvertedJob[];
+  leftOut: { line: number; text: string; reason: string }[];
+  warnings: Warning[];
+}
+
+/** Cron has no time limit, tries once, and does not wait for the run before. */
+const AS_CRON = { overlap: "ALLOW", maxAttempts: 1, timeout: "24d" } as const;
+
+/** What a variable did in some cron, or seems to do, and does not do here. */
+const VARIABLE_NOTES = new Map([
+  ["MAILTO", "Duly sends no mail. Output goes to `duly logs`, and failures to --notify."],
+  [
+    "CRON_TZ",
+    "The lines below fire in this zone, as under cronie. Debian's cron ignores CRON_TZ: if they come from there, remove it.",
+  ],
+  ["TZ", "As under cron, TZ reaches the commands, and does not move their times."],
+  ["RANDOM_DELAY", "This delays nothing. Give the schedules a `jitter`."],
+  ["LOGNAME", "As under cron, LOGNAME is always the user's name."],
+]);
+
+export function convertCrontab(text: string, settings: Settings): Conversion | Held {
+  const lines = parseCrontab(text, settings.user !== null);
+  const forRoot = lines.find((line) => line.kind === "job" && /^root\s/.test(line.command));
+  if (forRoot && settings.user === null) {
+    const message = `Line ${forRoot.number} names the user root, as the lines of /etc/crontab and /etc/cron.d do. Add --system.`;
+    return ambiguous("system", message);
+  }
+  const converter = new Converter(settings);
+  for (const line of lines) converter.read(line);
+  return converter.finish();
+}
+
+class Converter {
+  private readonly result: Conversion = { jobs: [], leftOut: [], warnings: [] };
+  private readonly variables = new Map<string, string>();
+  private readonly commands = new Set<string>();
+  /** Those since the last converted job, which go into the next one's script. */
+  private readonly comments: string[] = [];
+  /** The comments directly above the current line, but for lines that are commented out. */
+  private description: string[] = [];
+
+  constructor(private readonly settings: Settings) {}
+
+  read(line: Line): void {
+    if (line.kind === "comment") return this.readComment(line.text);
+    if (line.kind === "variable") this.readVariable(line);
+    if (line.kind === "job") this.readJob(line);
+    if (line.kind === "unreadable") {
+      this.leaveOut(line, "It is neither a variable, nor five time fields and a command.");
+    }
+    this.description = [];
+  }
+
+  finish(): Conversion {
+    const last = this.result.jobs.at(-1);
+    if (last && this.comments.length > 0) last.script += `\n${this.comments.join("\n")}\n`;
+    return this.result;
+  }
+
+  private readComment(text: string): void {
+    this.comments.push(text);
+    const words = text.replace(/^#+/, "").trim();
+    const isProse = parseLine(words, 0, false).kind === "unreadable" && !/^m\s+h\s+dom/.test(words);
+    this.description = isProse ? [...this.description, words] : [];
+  }
+
+  private readVariable({ number, name, value }: Line & { kind: "variable" }): void {
+    this.variables.set(name, value);
+    const note = VARIABLE_NOTES.get(name);
+    if (note && value !== "") this.warn(name, number, `${name}: ${note}`);
+  }
+
+  private readJob(job: Line & Job): void {
+    const { user, prefix, catchUp } = this.settings;
+    if (job.user !== user) {
+      const reason = `It runs as ${quote(job.user ?? "")}, and a server runs every command as its own user. Convert it with --user, for a server of that user.`;
+      return this.leaveOut(job, reason);
+    }
+    if (job.command.startsWith("*"))
+      return this.leaveOut(job, "It has more than five time fields.");
+    const timeZone = this.variables.get("CRON_TZ") || this.settings.timeZone;
+    const times = readTimes(job.times, timeZone);
+    if ("problem" in times) return this.leaveOut(job, times.problem);
+
+    for (const note of times.notes) this.warn("LONG_STEP", job.number, note);
+    if (/(?<![&>|<\\])&(?![&>])(\s|\)|$)/.test(job.command)) {
+      const note = "What a command leaves running with & is stopped when the command ends.";
+      this.warn("BACKGROUND", job.number, note);
+    }
+    const command = this.freeName(nameOf(job.command));
+    const description = this.description.join(" ").slice(0, LIMITS.noteCharacters).toWellFormed();
+    this.result.jobs.push({
+      line: job.number,
+      command,
+      script: scriptOf(job, this.variables, this.comments.splice(0)),
+      schedule: {
+        name: prefix + command,
+        ...(description && { description }),
+        cadence: { cron: times.cron, timeZone },
+        catchUp,
+        action: { command: { name: command } },
+        ...AS_CRON,
+      },
+    });
+  }
+
+  private freeName(wanted: string): string {
+    let name = wanted;
+    for (let number = 2; this.commands.has(name); number++) name = `${wanted}-${number}`;
+    this.commands.add(name);
+    return name;
+  }
+
+  private leaveOut({ number, text }: Line, reason: string): void {
+    this.result.leftOut.push({ line: number, text, reason });
+  }
+
+  private warn(code: string, line: number, message: string): void {
+    this.result.warnings.push(warning(code, null, `Line ${line}: ${message}`));
+  }
+}

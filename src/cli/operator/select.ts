@@ -1,0 +1,64 @@
+// Turns a command's argument and flags into what the API selects by.
+import { ambiguous, type Held, isHeld, missing, notFound, quote } from "../../base/held.js";
+import type { Client, Event, EventWhere } from "../../client/index.js";
+import { formatInstant } from "../../time/instant.js";
+import { readAnchor } from "../../time/windows/window.js";
+import { noSuchSchedule } from "../connect.js";
+
+export interface RangeFlags {
+  from?: string;
+  to?: string;
+}
+
+export interface PrefixFlags {
+  prefix?: string;
+}
+
+/** A manual clock, or the database's, is not this machine's. */
+export async function serverNow(client: Client): Promise<number> {
+  return Date.parse((await client.clock()).now);
+}
+
+/** Held where it is left out. */
+export function readInstant(name: string, text: string | undefined, now: number): string | Held {
+  const instant = readAnchor(`--${name}`, text, now);
+  return isHeld(instant) ? { ...instant, field: name } : formatInstant(instant);
+}
+
+export function nameOrPrefix(
+  name: string | undefined,
+  { prefix }: PrefixFlags,
+): { name: string } | { prefix: string } | Held {
+  if (name !== undefined && prefix !== undefined) {
+    return ambiguous("prefix", "Give a name or --prefix, not both.");
+  }
+  if (name !== undefined) return { name };
+  if (prefix !== undefined) return { prefix };
+  return missing("name", 'Give a name, or --prefix. For every schedule, give --prefix "".');
+}
+
+/** A mistyped name is held, since it would otherwise pass for a schedule with no events. */
+export async function eventWhere(
+  client: Client,
+  name: string | undefined,
+  flags: PrefixFlags & RangeFlags,
+): Promise<EventWhere | Held> {
+  if (name !== undefined && !(await client.schedule({ name }))) {
+    if (!isEventId(name)) return noSuchSchedule(name);
+    return notFound("id", `There is no event ${quote(name)}. See duly events.`);
+  }
+  const now = await serverNow(client);
+  const from = flags.from === undefined ? undefined : readInstant("from", flags.from, now);
+  if (isHeld(from)) return from;
+  const to = flags.to === undefined ? undefined : readInstant("to", flags.to, now);
+  return isHeld(to) ? to : { schedule: name, prefix: flags.prefix, from, to };
+}
+
+/** Null where the argument is no event's id, and so a schedule's name. */
+export async function eventNamed(client: Client, text: string | undefined): Promise<Event | null> {
+  return text !== undefined && isEventId(text) ? client.event({ id: text }) : null;
+}
+
+function isEventId(text: string): boolean {
+  return text.startsWith("evt_");
+}

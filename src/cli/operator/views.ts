@@ -1,0 +1,155 @@
+// `duly list`, `show` and `events`.
+import { isHeld } from "../../base/held.js";
+import { grouped, LIMITS } from "../../base/limits.js";
+import type { Event, EventStatus, Health, Schedule, ScheduleState } from "../../client/index.js";
+import { collect, inCommands, noSuchSchedule, type ServerCommand } from "../connect.js";
+import { asTyped } from "../flags.js";
+import { printNote, printResult, printWarnings } from "../output.js";
+import { type Cell, type Colour, type Column, labelled, table } from "../table.js";
+import { eventWhere, type PrefixFlags, type RangeFlags, serverNow } from "./select.js";
+import { instant, roughly } from "./words.js";
+
+const NONE = "-";
+const LATEST_EVENTS = 5;
+const COLOURS: Partial<Record<ScheduleState | Health | EventStatus, Colour>> = {
+  OK: "green",
+  SUCCEEDED: "green",
+  PAUSED: "yellow",
+  OVERDUE: "yellow",
+  PENDING: "yellow",
+  HELD: "red",
+  FAILING: "red",
+  STALLED: "red",
+  FAILED: "red",
+  ENDED: "dim",
+  CANCELLED: "dim",
+};
+
+export function stateCell(value: ScheduleState | Health | EventStatus, more = ""): Cell {
+  return { text: value + more, colour: COLOURS[value] };
+}
+
+function lastResult({ lastEvent }: Schedule, now: number): Cell {
+  if (!lastEvent) return NONE;
+  const at = Date.parse(lastEvent.finishedAt ?? lastEvent.scheduled);
+  return stateCell(lastEvent.status, ` ${roughly(now - at - ((now - at) % 1000))} ago`);
+}
+
+interface ListFlags extends PrefixFlags {
+  search?: string;
+  state?: ScheduleState;
+  health?: Health[];
+}
+
+export const list: ServerCommand<ListFlags> = async (client, flags) => {
+  const { prefix, search, state, health } = flags;
+  const schedules = await collect(
+    client.iterate.schedules({ prefix, search, state, health, first: LIMITS.page }),
+  );
+  const now = await serverNow(client);
+  const columns: Column<Schedule>[] = [
+    { title: "NAME", cell: ({ name }) => name, leastWidth: 16 },
+    { title: "STATE", cell: (each) => stateCell(each.state) },
+    { title: "HEALTH", cell: (each) => stateCell(each.health) },
+    { title: "LAST", cell: (each) => lastResult(each, now), optional: true },
+    { title: "NEXT", cell: ({ next }) => (next ? instant(next) : NONE), optional: true },
+    { title: "CADENCE", cell: ({ inWords }) => inWords, leastWidth: 16, optional: true },
+  ];
+  printResult(schedules, flags, () =>
+    schedules.length === 0 ? "No schedules." : table(columns, schedules),
+  );
+};
+
+export const show: ServerCommand<object> = async (client, flags, name) => {
+  const schedule = await client.schedule({ name });
+  if (!schedule) return noSuchSchedule(name);
+  const where = { schedule: name };
+  const { nodes } = await client.events({ where, order: "NEWEST_FIRST", first: LATEST_EVENTS });
+  printWarnings(schedule.warnings);
+  printResult(schedule, flags, () =>
+    [describe(schedule), ...(nodes.length > 0 ? [eventTable(nodes, false)] : [])].join("\n\n"),
+  );
+};
+
+function describe(schedule: Schedule): string {
+  const { definition, hold, healthInWords, lastSuccessAt, next, resumesAt, tally } = schedule;
+  const counts = `${grouped(tally.onTime)} on time, ${grouped(tally.replayed)} replayed, ${grouped(tally.skipped)} skipped, ${grouped(tally.undecided)} undecided`;
+  return labelled([
+    ["Name", schedule.name],
+    ["Description", definition.description],
+    ["State", stateCell(schedule.state, hold ? `: ${inCommands(hold.message)}` : "")],
+    ["Note", schedule.note],
+    ["Resumes", resumesAt && instant(resumesAt)],
+    ["Health", stateCell(schedule.health, healthInWords ? `: ${inCommands(healthInWords)}` : "")],
+    ["Cadence", schedule.inWords],
+    ["Next", next && instant(next)],
+    ["Last success", lastSuccessAt && instant(lastSuccessAt)],
+    ["Action", actionInWords(definition.action)],
+    ["Group", definition.group],
+    ["Catch-up", asTyped(definition.catchUp)],
+    ["Triggers", counts],
+  ]);
+}
+
+/** A webhook's path often holds a key, so only its origin is shown. */
+function actionInWords(action: Schedule["definition"]["action"]): string {
+  if (action?.task) return `task ${action.task}`;
+  if (action?.command) return `command ${action.command.name}`;
+  if (action?.webhook) return `webhook to ${new URL(action.webhook.url).origin}`;
+  if (action?.retentionCheck) return `retention check of ${action.retentionCheck.task}`;
+  return "none";
+}
+
+interface EventsFlags extends PrefixFlags, RangeFlags {
+  status?: EventStatus[];
+  limit: number;
+}
+
+export const events: ServerCommand<EventsFlags, string | undefined> = async (
+  client,
+  flags,
+  name,
+) => {
+  const where = await eventWhere(client, name, flags);
+  if (isHeld(where)) return where;
+  const { status, limit } = flags;
+  const first = Math.min(limit + 1, LIMITS.page);
+  const found = await collect(
+    client.iterate.events({ where: { ...where, status }, order: "NEWEST_FIRST", first }),
+    limit + 1,
+  );
+  printResult(found.slice(0, limit), flags, (shown) =>
+    shown.length === 0 ? "No events." : eventTable(shown, name === undefined),
+  );
+  if (found.length > limit) printNote("There are older events. Raise --limit, or give --to.");
+};
+
+export function eventTable(rows: readonly Event[], withSchedule: boolean): string {
+  const schedule = {
+    title: "SCHEDULE",
+    cell: (event: Event) => event.schedule.name,
+    leastWidth: 10,
+  };
+  const columns: Column<Event>[] = [
+    ...(withSchedule ? [schedule] : []),
+    { title: "ID", cell: ({ id }) => id },
+    { title: "STATUS", cell: ({ status }) => stateCell(status) },
+    { title: "SCHEDULED", cell: ({ scheduled }) => instant(scheduled), optional: true },
+    { title: "ATTEMPTS", cell: ({ attempts }) => String(attempts.length), optional: true },
+    { title: "TOOK", cell: took, optional: true },
+    {
+      title: "ERROR",
+      cell: ({ attempts }) => attempts.at(-1)?.error?.split("\n")[0] ?? NONE,
+      leastWidth: 12,
+      optional: true,
+    },
+  ];
+  return table(columns, rows);
+}
+
+function took({ attempts }: Event): string {
+  const last = attempts.at(-1);
+  return last?.finishedAt
+    ? roughly(Date.parse(last.finishedAt) - Date.parse(last.startedAt))
+    : NONE;
+}
