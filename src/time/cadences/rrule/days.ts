@@ -23,19 +23,24 @@ export function daysOfYears(rule: Rule): (year: number) => number[] {
   // A numbered weekday counts within the month only where the rule lists months.
   const BYMONTH = rule.BYMONTH ?? (FREQ === "MONTHLY" ? range(1, 12) : undefined);
   const weekdays = BYDAY?.map(({ nth, weekday }) => `${nth || ""}${DAY_CODES[weekday]}`);
-  const parts = {
-    BYMONTH,
-    BYYEARDAY,
-    BYMONTHDAY,
-    BYDAY: weekdays ?? (BYYEARDAY || BYMONTHDAY ? undefined : DAY_CODES),
+  const lead = `FREQ=YEARLY${BYMONTH ? `;BYMONTH=${BYMONTH.join()}` : ""}`;
+  // Each part is asked for alone: the library's time to combine long lists grows out of bounds.
+  const byDay = `${lead};BYDAY=${(weekdays ?? DAY_CODES).join()}`;
+  const byDate = BYMONTHDAY && `${lead};BYMONTHDAY=${BYMONTHDAY.join()}`;
+  const ofShape = (year: number): readonly number[] => {
+    const shape = shapeOfYear(year);
+    const length = epochDayOf(year + 1, 1, 1) - epochDayOf(year, 1, 1);
+    const onWeekdays = byDate && BYDAY ? new Set(expand(byDay, shape)) : null;
+    return expand(byDate ?? byDay, shape).filter(
+      (day) =>
+        (onWeekdays?.has(day) ?? true) &&
+        (BYYEARDAY?.some((each) => each === day + 1 || each === day - length) ?? true),
+    );
   };
-  const listed = Object.entries(parts).flatMap(([name, values]) =>
-    values ? `${name}=${values.join()}` : [],
-  );
-  const text = `FREQ=YEARLY;${listed.join(";")}`;
+  const byShape: (readonly number[])[] = [];
   return (year) => {
     const start = epochDayOf(year, 1, 1);
-    const days = expand(text, shapeOfYear(year)).map((day) => start + day);
+    const days = (byShape[shapeOfYear(year)] ??= ofShape(year)).map((day) => start + day);
     return BYWEEKNO ? days.filter(isInWeeks(BYWEEKNO, WKST, year)) : days;
   };
 }
