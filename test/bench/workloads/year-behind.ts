@@ -5,6 +5,15 @@ import type { Row, Workload } from "../lib/workload.js";
 const CADENCES = {
   "Settling `every: 1s`": { every: "1s" },
   "Settling a cron line in New York": { cron: "* * * * * *", timeZone: "America/New_York" },
+  "Settling an rrule in UTC": {
+    rrule: "FREQ=SECONDLY",
+    start: "2025-01-01T00:00:00Z",
+    timeZone: "UTC",
+  },
+  "Settling two cron lines in New York": {
+    cronLines: ["*/2 * * * * *", "1/2 * * * * *"],
+    timeZone: "America/New_York",
+  },
 };
 
 export default {
