@@ -83,6 +83,8 @@ export interface TaskEvent<Payload = Json> {
   origin: "ON_TIME" | "REPLAY" | "BACKFILL" | "MANUAL" | "CHECK";
   /** When the event was due. */
   scheduled: string;
+  /** Only where a closed day moved the event: when it would have been due. */
+  nominal?: string;
   /** When its first attempt began. */
   actual: string;
   /** Counts from 1. */

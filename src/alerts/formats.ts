@@ -21,6 +21,7 @@ const WORDS: Record<string, [one: string, several: string]> = {
   "duly.schedule.stalled": ["is stalled", "schedules stalled"],
   "duly.schedule.overdue": ["is overdue", "schedules became overdue"],
   "duly.schedule.recovered": ["has recovered", "schedules recovered"],
+  "duly.schedule.warning": ["has a warning", "schedules have a warning"],
   "duly.task.growing": ["keeps growing", "tasks keep growing"],
 };
 

@@ -21,7 +21,9 @@ export interface Snapshots {
 }
 
 export interface Alert {
-  type: "duly.event.failed" | `duly.schedule.${"held" | "stalled" | "overdue" | "recovered"}`;
+  type:
+    | "duly.event.failed"
+    | `duly.schedule.${"held" | "stalled" | "overdue" | "recovered" | "warning"}`;
   data: object;
 }
 

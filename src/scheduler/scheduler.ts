@@ -3,6 +3,7 @@ import { Loop } from "../base/loop.js";
 import { ManualClock } from "../time/clock.js";
 import { formatInstant } from "../time/instant.js";
 import { type Activity, type Environment, POLL_MS, TOPIC } from "./environment.js";
+import { announceDatesEnd } from "./closed-dates.js";
 import { announceHealth, circumstancesOf } from "./health.js";
 import type { Health, ScheduleState } from "./model.js";
 import { LEASE_MS } from "./run/claim.js";
@@ -31,7 +32,7 @@ export class Scheduler {
   private readonly leases: Leases;
   private readonly timeTravel: TimeTravel | null;
   private readonly loops: Record<
-    "planning" | "dispatching" | "leasing" | "expiring" | "cleaning" | "watching",
+    "planning" | "dispatching" | "leasing" | "expiring" | "cleaning" | "watching" | "warning",
     Loop
   >;
   private isRunning = false;
@@ -60,6 +61,7 @@ export class Scheduler {
       expiring: new Loop("Cancelling expired events", () => expirer.tick(), log),
       cleaning: new Loop("Removing old history", () => janitor.tick(), log),
       watching: new Loop("Checking health", () => announceHealth(environment), log),
+      warning: new Loop("Checking closed dates", () => announceDatesEnd(environment), log),
     };
     dispatcher.wake = () => this.loops.dispatching.wake();
   }

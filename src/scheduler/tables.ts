@@ -43,6 +43,9 @@ export interface ScheduleRow {
   group_name: string | null;
   group_order: number | null;
   failures_in_row: number;
+  /** When its closed dates may be running out, and the `knownThrough` that was last announced. */
+  dates_due_at: number | null;
+  dates_announced: string | null;
 }
 
 export interface EventKey {
@@ -84,6 +87,8 @@ export interface EventRow extends EventKey {
   /** On a running event, a request to its server. */
   cancel_reason: "EXPIRED" | "ABORTED" | null;
   dismissed_at: number | null;
+  /** Its time before a closed day moved it, or null if none did. */
+  nominal: number | null;
 }
 
 export interface OutputRow extends EventKey {
@@ -259,6 +264,13 @@ export const schedulerTables: TableSet = {
         output ${text} not null, primary key (scheduled, schedule_id, serial),
         foreign key (scheduled, schedule_id, serial) references events on delete cascade
       )`,
+    ],
+    ({ integer, text }) => [
+      `alter table events add column nominal ${integer}`,
+      `alter table all_schedules add column dates_due_at ${integer}`,
+      `alter table all_schedules add column dates_announced ${text}`,
+      `create index schedules_dates_due on all_schedules (dates_due_at)
+        where dates_due_at is not null and state <> 'ENDED'`,
     ],
   ],
 };

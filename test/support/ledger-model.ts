@@ -1,4 +1,4 @@
-// The catch-up rules once more, the slow and obvious way, in whole minutes. It shares no code with Duly.
+// The catch-up rules once more, the slow and obvious way, in whole minutes or days. It shares no code with Duly.
 
 export interface ModelDefinition {
   every: number;
@@ -6,6 +6,8 @@ export interface ModelDefinition {
   window: number | null;
   limit: number | null;
   grace: number;
+  /** Times that leave these remainders when divided by 7 are closed, and move to the next open one. */
+  closed?: number[];
 }
 
 const MILLISECOND = 1 / 60_000;
@@ -67,7 +69,7 @@ export class LedgerModel {
     const isInRange = (time: number) => this.now - minutes <= time && time < this.now;
     const ran = this.events.map(({ time }) => time).filter(isInRange);
     const times = Array.from({ length: minutes }, (_, index) => this.now - minutes + index).filter(
-      (time) => time % this.definition.every === 0,
+      (time) => this.isTrigger(time),
     );
     const lacking = times.filter((time) => !ran.includes(time));
     this.backfilled.push(...lacking.map((time) => ({ time, actual: this.now })));
@@ -92,9 +94,16 @@ export class LedgerModel {
     return true;
   }
 
+  private isTrigger(time: number) {
+    const { every, closed = [] } = this.definition;
+    const isClosed = (each: number) => closed.includes(((each % 7) + 7) % 7);
+    let earliest = time;
+    while (earliest % every !== 0 && isClosed(earliest - 1)) earliest--;
+    return !isClosed(time) && earliest % every === 0;
+  }
+
   private comeDue(time: number) {
-    if (!this.isEnded && time % this.definition.every === 0)
-      this.triggers.push({ time, outcome: "UNDECIDED" });
+    if (!this.isEnded && this.isTrigger(time)) this.triggers.push({ time, outcome: "UNDECIDED" });
   }
 
   private goOn() {

@@ -98,6 +98,7 @@ function environmentOf(
     DULY_EVENT_ID: event.id,
     DULY_SCHEDULE: event.schedule,
     DULY_SCHEDULED: event.scheduled,
+    DULY_NOMINAL: event.nominal,
     DULY_ATTEMPT: String(event.attempt),
     DULY_WINDOW_FROM: event.window?.from ?? "",
     DULY_WINDOW_TO: event.window?.to ?? "",

@@ -42,6 +42,12 @@ EventType.implement({
       type: "DateTime",
       description: "When it was due. Never changes.",
     }),
+    nominal: t.expose("nominal", {
+      type: "DateTime",
+      nullable: true,
+      description:
+        "When it would have been due if a closed day had not moved it: the earliest such time, if several met. Null if it was not moved.",
+    }),
     actual: t.expose("actual", {
       type: "DateTime",
       nullable: true,

@@ -1,5 +1,6 @@
 import type { Session } from "../../db/session.js";
 import { type Held, isHeld } from "../../base/held.js";
+import { nominalTimes } from "../../time/cadences/cadence.js";
 import { triggersOf } from "../decide/cadence.js";
 import { timesOf } from "../decide/catch-up.js";
 import { milliseconds } from "../decide/durations.js";
@@ -90,6 +91,7 @@ export class Change {
     const { id: schedule_id, revision, name, definition } = schedule;
     const jitterMs = definition.jitter === null ? 0 : milliseconds(definition.jitter);
     const now = this.environment.clock.now();
+    const nominalOf = nominalTimes(definition.cadence);
     let soonest = Infinity;
     for (const scheduled of times) {
       const jittered = scheduled + jitterDelay(name, scheduled, jitterMs);
@@ -106,6 +108,7 @@ export class Change {
         state,
         due_at,
         run_key: null,
+        nominal: nominalOf(scheduled),
         expires_at: expiresAt(definition, origin === "BACKFILL" ? now : scheduled),
       });
       soonest = Math.min(soonest, due_at);

@@ -47,6 +47,7 @@ export async function runSchedule(
       state: eventStateAfter("queue"),
       due_at: now,
       run_key: runKey,
+      nominal: null,
       expires_at: expiresAt(schedule.definition, now),
     });
     change.offerWork(schedule, now);

@@ -20,6 +20,7 @@ import {
   sameInputs,
   type ScheduleInput,
 } from "../decide/definition.js";
+import { checkFirstMove, warnOfMoves } from "../decide/moves.js";
 import { awaitSuccess, unmetTrigger } from "../decide/results.js";
 import { expiryMs } from "../decide/retry.js";
 import { settleResume, undecidedCount } from "../decide/settle.js";
@@ -29,6 +30,7 @@ import { type Environment, TOPIC } from "../environment.js";
 import { usesSomethingNew } from "../first-release.js";
 import { SCHEDULE_TRANSITIONS } from "../lifecycle.js";
 import { type Definition, type EventInputs, NO_INPUTS, type Schedule } from "../model.js";
+import { watchDates } from "../store/closed-dates.js";
 import { changeExpiry } from "../store/endings.js";
 import { findGroups } from "../store/groups.js";
 import { type InputsKey, insertInputs, loadInputs } from "../store/inputs.js";
@@ -167,6 +169,7 @@ async function save(
   }
   await insertSchedules(tx, added);
   await updateDefinitions(tx, edited);
+  await watchDates(tx, [...added, ...edited]);
   await insertInputs(tx, revisions);
   return {
     added: added.length,
@@ -186,7 +189,9 @@ function create(change: Change, schedule: Schedule, now: number): Held | null {
       `${formatInstant(since)} is in the future. To begin later, give the cadence a start.`,
     );
   }
-  const refusal = checkFires(definition, schedule.decidedUntil);
+  const refusal =
+    checkFires(definition, schedule.decidedUntil) ??
+    checkFirstMove(definition, schedule.decidedUntil);
   if (refusal) return refusal;
   setDefinition(change, schedule, definition);
   moveCursor(schedule, schedule.decidedUntil);
@@ -212,7 +217,7 @@ function create(change: Change, schedule: Schedule, now: number): Held | null {
 async function edit(
   change: Change,
   schedule: Schedule,
-  { definition, hasNewCadence }: Draft,
+  { definition, hasNewCadence, warnings }: Draft,
   ranEarly: Schedule["ranEarly"],
   now: number,
 ): Promise<Held | null> {
@@ -220,6 +225,8 @@ async function edit(
     ? (checkDecided(schedule, now) ?? checkFires(definition, Math.max(now, schedule.decidedUntil)))
     : null;
   if (refusal) return refusal;
+  if (hasNewCadence)
+    warnings.push(...warnOfMoves(schedule.definition.cadence, definition.cadence, now));
   await changeExpiry(change.tx, schedule.id, expiryMs(schedule.definition), expiryMs(definition));
   const unmet = definition.succeedWithin === null ? null : unmetTrigger(schedule, now);
   setDefinition(change, schedule, definition);

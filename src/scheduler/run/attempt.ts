@@ -108,6 +108,7 @@ export class RunningAttempt {
       schedule: schedule.name,
       origin: event.origin,
       scheduled: formatInstant(event.scheduled),
+      ...(event.nominal !== null && { nominal: formatInstant(event.nominal) }),
       actual: formatInstant(event.actual),
       attempt: event.attempts,
       payload: JSON.parse(inputs.payload) as Json,

@@ -205,7 +205,7 @@ async function readHistories(
 }
 
 export function anchorOf({ anchor }: Report, event: Claim["event"]): number {
-  return anchor === "SCHEDULED" ? event.scheduled : event.actual;
+  return anchor === "SCHEDULED" ? (event.nominal ?? event.scheduled) : event.actual;
 }
 
 /** A snapshot takes an attempt of its own, and so does saying why a window cannot be resolved. */

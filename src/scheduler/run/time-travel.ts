@@ -5,6 +5,7 @@ import type { ManualClock } from "../../time/clock.js";
 import { formatInstant } from "../../time/instant.js";
 import { undecidedCount } from "../decide/settle.js";
 import type { Environment } from "../environment.js";
+import { announceDatesEnd } from "../closed-dates.js";
 import { announceHealth } from "../health.js";
 import { earliestTrigger, findDue } from "../store/schedules.js";
 import type { Dispatcher } from "./dispatcher.js";
@@ -61,6 +62,7 @@ export class TimeTravel {
     this.clock.set(to);
     await janitor.cleanUp();
     await announceHealth(this.environment);
+    await announceDatesEnd(this.environment);
     return to;
   }
 

@@ -62,6 +62,7 @@ const SUMMARY_COLUMNS: Record<keyof EventSummary, true> = {
   expires_at: true,
   cancel_reason: true,
   dismissed_at: true,
+  nominal: true,
 };
 const SUMMARY = sql.raw(Object.keys(SUMMARY_COLUMNS).join(", "));
 

@@ -33,7 +33,7 @@ const OLDEST_FIRST = sql`order by ${avoidKeyOrder("scheduled")}, serial`;
 const SOONEST_FIRST = sql`order by due_at`;
 
 export type NewEvent = EventKey &
-  Pick<EventRow, "origin" | "revision" | "state" | "due_at" | "run_key" | "expires_at">;
+  Pick<EventRow, "origin" | "revision" | "state" | "due_at" | "run_key" | "expires_at" | "nominal">;
 
 export async function insertEvents(tx: Session, events: readonly NewEvent[]): Promise<void> {
   await insertRows<NewEvent>(
@@ -47,6 +47,7 @@ export async function insertEvents(tx: Session, events: readonly NewEvent[]): Pr
       due_at: "bigint",
       run_key: "text",
       expires_at: "bigint",
+      nominal: "bigint",
     },
     events,
   );
@@ -64,11 +65,12 @@ export type UnfinishedEvent = Fence &
     | "lost_leases"
     | "actual"
     | "frozen"
+    | "nominal"
   > &
   /** Of the claim, once this server has made one. */
   Partial<Pick<EventRow, "lease_until">>;
 const UNFINISHED_COLUMNS = sql.raw(
-  "scheduled, schedule_id, serial, attempts, origin, revision, state, due_at, expires_at, free_attempts, lost_leases, actual, frozen",
+  "scheduled, schedule_id, serial, attempts, origin, revision, state, due_at, expires_at, free_attempts, lost_leases, actual, frozen, nominal",
 );
 
 /** SQLite would as soon look for an unfinished event among all that its schedule ever had. */

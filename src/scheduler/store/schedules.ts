@@ -28,7 +28,11 @@ type Content = Pick<
 type Results = Pick<ScheduleRow, "id" | "last_success_at" | "overdue_at" | "failure">;
 type Progress = Omit<
   ScheduleRow,
-  Exclude<keyof Content | keyof Results, "id"> | "announced_health" | "group_order"
+  | Exclude<keyof Content | keyof Results, "id">
+  | "announced_health"
+  | "group_order"
+  | "dates_due_at"
+  | "dates_announced"
 >;
 
 const RESULTS: Columns<Results> = {
