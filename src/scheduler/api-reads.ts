@@ -123,7 +123,12 @@ export class SchedulerReads {
     page: PageRequest<[string, number]>,
   ): Promise<Trigger[]> {
     const now = this.environment.clock.now();
-    return listAllTriggers(this.reading(caller), prefix, { ...query, now }, page);
+    return listAllTriggers(
+      this.reading(caller, query.outcome !== null),
+      prefix,
+      { ...query, now },
+      page,
+    );
   }
 
   triggersOfEach(
@@ -133,7 +138,12 @@ export class SchedulerReads {
     page: PageRequest<[number]>,
   ): Promise<Trigger[][]> {
     const now = this.environment.clock.now();
-    return listTriggersOfEach(this.reading(caller), schedules, { ...query, now }, page);
+    return listTriggersOfEach(
+      this.reading(caller, query.outcome !== null),
+      schedules,
+      { ...query, now },
+      page,
+    );
   }
 
   previewResume(

@@ -5,6 +5,7 @@ import type { Session } from "../db/session.js";
 import { LIMITS } from "../base/limits.js";
 import type { Order, PageRequest } from "../base/page.js";
 import type { Cadence, CadenceDefinition } from "../time/cadences/cadence.js";
+import { stopwatch } from "../time/clock.js";
 import type { Resumption } from "./change/pause.js";
 import { readCadence, triggersOf } from "./decide/cadence.js";
 import type { EventOrigin, Schedule, SkipReason, Trigger, TriggerOutcome } from "./model.js";
@@ -30,6 +31,7 @@ interface Run {
   skipReason?: SkipReason;
 }
 
+const LONGEST_STEPPING_MS = 20;
 const BEGINNING = -8e15;
 const ORIGINS: Partial<Record<TriggerOutcome, EventOrigin[]>> = {
   ON_TIME: ["ON_TIME"],
@@ -72,7 +74,14 @@ export async function listTriggersOfEach(
       ? await findSpans(session, decided, order, limit)
       : [];
 
-  return bounds.map(({ schedule, now, ...range }, index) => {
+  const lists: Trigger[][] = [];
+  let yieldedAt = stopwatch();
+  for (const [index, { schedule, now, ...range }] of bounds.entries()) {
+    // Stepping through a page of a rule's triggers can take longer than any query here.
+    if (stopwatch() - yieldedAt > LONGEST_STEPPING_MS) {
+      await yieldToOthers();
+      yieldedAt = stopwatch();
+    }
     const cadence = triggersOf(schedule);
     const skipped = (spans[index] ?? []).map((span): Run => ({
       cadence: withEnds(
@@ -96,12 +105,15 @@ export async function listTriggersOfEach(
       outcome: origin === "REPLAY" ? "REPLAYED" : "ON_TIME",
       skipReason: null,
     }));
-    return [...ran, ...expand(schedule, runs, range, isForward, limit)]
-      .sort((left, right) =>
-        isForward ? left.scheduled - right.scheduled : right.scheduled - left.scheduled,
-      )
-      .slice(0, limit);
-  });
+    lists.push(
+      [...ran, ...expand(schedule, runs, range, isForward, limit)]
+        .sort((left, right) =>
+          isForward ? left.scheduled - right.scheduled : right.scheduled - left.scheduled,
+        )
+        .slice(0, limit),
+    );
+  }
+  return lists;
 }
 
 /** Every schedule's triggers, by name and then by time. */

@@ -88,7 +88,7 @@ describe.skipIf(!hasHistory)("beside a server of release 0.1.0", () => {
         deleteSchedule: { reason: "NOT_FOUND" },
       });
     }
-    const deletion = `mutation { deleteFilter(name: "today", withSnapshots: true) { __typename } }`;
+    const deletion = `mutation { deleteFilter(name: "today") { __typename } }`;
     expect((await old.post(deletion)).errors).toHaveLength(1);
     await expect.poll(() => old.output.stdout + old.output.stderr).toContain("uses this filter");
 
