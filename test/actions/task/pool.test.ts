@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { processesToAdd } from "../../../src/actions/task/pool.js";
@@ -55,6 +55,22 @@ describe("the pool of task processes", () => {
     const pids = [];
     for (const task of "abcacdacb") pids.push((await run(task)).output);
     expect(pids.map((pid) => pids.indexOf(pid))).toEqual([0, 1, 2, 0, 2, 5, 0, 2, 8]);
+  });
+
+  test("keeps a task's last process past its idle time while other tasks are still starting", async () => {
+    const slow = `import fs from "node:fs";
+      while (fs.existsSync(new URL("wait", import.meta.url))) await new Promise((go) => setTimeout(go, 10));
+      ${PID}`;
+    const folder = folderWith({ "a.mjs": PID, "slow.mjs": slow });
+    const { run } = await open(folder, { idleMs: 10 });
+    writeFileSync(join(folder, "wait"), "");
+    const starting = run("slow");
+    const first = await run("a");
+    await new Promise((go) => setTimeout(go, 50));
+    expect(await run("a")).toEqual(first);
+    rmSync(join(folder, "wait"));
+    await starting;
+    await expect.poll(() => isRunning(Number(first.output)), SOON).toBe(false);
   });
 
   test.each([
