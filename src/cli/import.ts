@@ -7,6 +7,7 @@ import { type CsvRow, CsvSplitter } from "../records/import/csv-splitter.js";
 import type { Warning } from "../base/warning.js";
 import { type Held, isHeld } from "../base/held.js";
 import { grouped } from "../base/limits.js";
+import { asTyped, oneOf } from "./flags.js";
 import {
   type ProgressLine,
   dbOption,
@@ -122,18 +123,6 @@ function names(typed: string): string[] {
   const fault = new CsvSplitter(",").push(typed, true, rows);
   if (!fault && rows.length === 1) return rows[0]!.cells.map((name) => name.trim());
   throw new InvalidArgumentError('Give names with commas between them, such as date,"Net, EUR".');
-}
-
-function asTyped(value: string): string {
-  return value.toLowerCase().replaceAll("_", "-");
-}
-
-function oneOf<Value extends string>(values: Value[]): (typed: string) => Value {
-  return (typed) => {
-    const value = values.find((candidate) => asTyped(candidate) === asTyped(typed));
-    if (value) return value;
-    throw new InvalidArgumentError(`Give one of ${values.map(asTyped).join(", ")}.`);
-  };
 }
 
 function year(typed: string): number {

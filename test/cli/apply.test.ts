@@ -1,8 +1,11 @@
 import { readFileSync } from "node:fs";
 import { Ajv } from "ajv";
+import fc from "fast-check";
 import { load } from "js-yaml";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { packageFile } from "../../src/base/package-files.js";
+import { escapeVariables, toYaml } from "../../src/cli/definitions/format.js";
+import { readDefinitions } from "../../src/cli/definitions/read.js";
 import { type Client, createClient } from "../../src/client/index.js";
 import { START } from "../support/harness.js";
 import { cleanUp, startServer } from "../support/process.js";
@@ -125,6 +128,21 @@ test("a dump has no secret, reads no variable, and changes nothing when it is ap
     action.webhook.headers: changed (not shown)
 Applied: 4 changed, 0 unchanged.
 `);
+});
+
+test("whatever a dump writes is read back as the same value", async () => {
+  const pieces = [..."01.e-+_:#$'\"{}<~ \n\r\t\0\x85\u2028\uFEFF🙂", "${A}", "null", "true", "999"];
+  const text = fc.string({ unit: fc.constantFrom(...pieces), maxLength: 5 });
+  const values = fc.oneof(
+    text,
+    fc.dictionary(text, text),
+    fc.double({ noNaN: true, noDefaultInfinity: true }),
+  );
+  const random = fc.sample(values, { seed: 1, numRuns: 3000 });
+  const payload = JSON.parse(JSON.stringify([1e-7, 1e21, "1e999", { "<<": { a: 1 } }, ...random]));
+  const file = fileWith(toYaml(escapeVariables({ schedules: [hourly("any", { payload })] })));
+  const read: any = await readDefinitions(file);
+  expect(read.definitions?.schedules[0].payload, read.message).toEqual(payload);
 });
 
 test("the JSON Schema refuses what the API's inputs lack or need", () => {

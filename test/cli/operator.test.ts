@@ -132,7 +132,7 @@ test("follows a log while it grows, and aborts what runs", async () => {
   const followed = await duly(
     ["logs", "gated", "--follow"],
     env(),
-    (text) => text && writeFileSync(gate, ""),
+    ({ stdout }) => stdout && writeFileSync(gate, ""),
   );
   expect(followed).toEqual({ status: 0, stdout: "first\nlast\n", stderr: "" });
 });
@@ -146,6 +146,17 @@ test("runs with a payload, once for a key", async () => {
     `${event.id}\n`,
   );
   expect(await run("run", "paid", "--payload", "{customer:7}")).toEqual(held("not JSON"));
+});
+
+test("run --wait says why it waits, and shows every attempt", async () => {
+  await save("twice", "full", { maxAttempts: 2, retryDelay: "1h" });
+  let hurried;
+  const waited = await duly(["run", "twice", "--wait"], env(), ({ stderr }) => {
+    if (stderr.includes("Waiting for a retry at")) hurried ??= advance(2);
+  });
+  await hurried;
+  expect(waited.stdout).toBe("try 1\nNo space left on device\ntry 2\nNo space left on device\n");
+  expect(waited.status).toBe(1);
 });
 
 test("starts a waiting retry now, and cancels one", async () => {

@@ -11,11 +11,13 @@ import { defineOperatorCommands } from "../../src/cli/operator.js";
 import { printFailure } from "../../src/cli/output.js";
 import { temporaryFolder } from "../support/process.js";
 
+type Output = { stdout: string; stderr: string };
+
 /**
  * Runs a command from its arguments to its output, in this process: a process for each would take
- * most of the tests' time. `onOutput` sees standard output as it grows.
+ * most of the tests' time. `onOutput` sees the output as it grows.
  */
-export async function duly(args: string[], env = {}, onOutput?: (stdout: string) => void) {
+export async function duly(args: string[], env = {}, onOutput?: (output: Output) => void) {
   const program = new Command("duly").exitOverride();
   for (const define of [defineOperatorCommands, defineApply, defineDump, defineCrontab])
     define(program);
@@ -23,7 +25,7 @@ export async function duly(args: string[], env = {}, onOutput?: (stdout: string)
   const spies = (["stdout", "stderr"] as const).map((name) =>
     vi.spyOn(process[name], "write").mockImplementation((text) => {
       output[name] += text;
-      onOutput?.(output.stdout);
+      onOutput?.(output);
       return true;
     }),
   );

@@ -18,8 +18,8 @@ const TYPED_TEXT = /^(-?\d+(\.\d+)?|true|false)$/;
 const TYPED_SCALARS = new Set(["Int", "SafeInt", "Float", "Boolean"]);
 const QUOTES_HINT = "A value that starts with * or @, as a cron line may, needs quotes.";
 
-/** As in JSON, so that a postal code or an account number keeps its leading zero. */
-const NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?$/;
+/** As in JSON but for YAML's `1.e-7`, so that a postal code or an account number keeps its leading zero. */
+const NUMBER = /^-?(0|[1-9]\d*)(\.\d+|\.(?=e))?([eE][-+]?\d+)?$/;
 
 function scalar(tag: string, pattern: RegExp, construct: (text: string) => unknown): Type {
   const resolve = (text: string | null): boolean => pattern.test(text ?? "");

@@ -11,7 +11,7 @@ import {
 } from "../../client/generated/graphql.js";
 import type { Client, Event, EventStatus } from "../../client/index.js";
 import type { ServerCommand } from "../connect.js";
-import { type OutputOptions, printNote, printResult, progressLine } from "../output.js";
+import { type OutputOptions, printNote, printResult } from "../output.js";
 import { printableLines } from "../printable.js";
 import { eventNamed, eventWhere } from "./select.js";
 import { count, instant } from "./words.js";
@@ -77,14 +77,13 @@ export async function follow(
   { json }: OutputOptions,
   fromAttempt?: number,
 ): Promise<LoggedEvent> {
-  const progress = progressLine();
+  let wait: string | null = null;
   let number = fromAttempt;
   let seen = 0;
   let isMidLine = false;
   for (; ; await sleep(POLL_MS)) {
     const event = await read(client, id);
     number ??= Math.max(1, event.attempts.length);
-    progress.clear();
     for (const attempt of json ? [] : event.attempts.slice(number - 1)) {
       const hasEnded = attempt.finishedAt !== null || attempt !== event.attempts.at(-1);
       // The last character of a growing log may be only half there.
@@ -99,14 +98,17 @@ export async function follow(
       [number, seen, isMidLine] = [attempt.number + 1, 0, false];
     }
     if (event.status !== "PENDING" && event.status !== "RUNNING") return event;
-    if (event.status === "PENDING") progress.update(whyItWaits(event));
+    const reason = event.status === "PENDING" ? whyItWaits(event) : null;
+    if (reason !== null && reason !== wait) printNote(reason);
+    wait = reason;
   }
 }
 
-function whyItWaits({ schedule, attempts, nextAttemptAt }: LoggedEvent): string {
-  if (schedule.state === "PAUSED" || schedule.state === "HELD") return "Waiting for a resume";
+function whyItWaits({ schedule, attempts, nextAttemptAt }: LoggedEvent): string | null {
+  if (schedule.state === "PAUSED" || schedule.state === "HELD")
+    return "Waiting until the schedule is resumed.";
   const isRetry = attempts.length > 0 && nextAttemptAt !== null;
-  return isRetry ? `Waiting for a retry at ${instant(nextAttemptAt)}` : "Waiting to start";
+  return isRetry ? `Waiting for a retry at ${instant(nextAttemptAt)}.` : null;
 }
 
 /** What follows the first `seen` bytes of the output, given a log that may lack its middle. */
