@@ -16,6 +16,8 @@ import { type WorkbookJob, tooLarge } from "./workbook-job.js";
 /** A workbook is read whole, and JavaScript has no longer string for one of its parts. */
 const WORKBOOK_BYTES = 500_000_000;
 const HEAP_PER_UNPACKED_BYTE = 5;
+/** V8 would otherwise let garbage grow to several times the size of the sheet. */
+const SMALL_HEAP = ["--max-semi-space-size=4", "--heap-growing-percent=30"];
 const WORKBOOK_MINUTES = 10;
 const GUNZIP_BYTES = 1024 * 1024;
 
@@ -64,7 +66,7 @@ async function gunzipped(source: ByteSource): Promise<ByteSource | Held> {
 async function sheetOf(workbook: ByteSource, job: WorkbookJob): Promise<ByteSource | Held> {
   const heapMb = Math.ceil((HEAP_PER_UNPACKED_BYTE * job.limit) / 1e6);
   const script = entryScript("records/import/workbook");
-  const flags = [`--max-old-space-size=${heapMb}`, "--max-semi-space-size=8"];
+  const flags = [`--max-old-space-size=${heapMb}`, ...SMALL_HEAP];
   const child = spawn(process.execPath, [...flags, script, JSON.stringify(job)], {
     // The library reads a date that is stored as text in the zone of its process.
     env: { ...process.env, TZ: "UTC" },

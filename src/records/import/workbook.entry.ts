@@ -3,10 +3,10 @@
 
 import { once } from "node:events";
 import { buffer } from "node:stream/consumers";
-import { stringify } from "csv-stringify/sync";
-import readWorkbook, { type Sheet } from "read-excel-file/node";
+import type { Sheet } from "read-excel-file/node";
 import { type Entry, Parse } from "unzipper-esm";
 import { type Held, ambiguous, invalid, isHeld, notFound, quote } from "../../base/held.js";
+import { SLICE_ROWS, slicesOf } from "../slices.js";
 import { FILE_FIELD } from "./options.js";
 import { type Cell, numberText, sheetRows } from "./sheet-cells.js";
 import { MAX_CHOICES, foldName } from "./table.js";
@@ -63,18 +63,20 @@ async function convert(): Promise<Held | null> {
   const bytes = await buffer(process.stdin);
   const measured = await measure(bytes);
   if (isHeld(measured)) return measured;
+  // Loaded only now, so that a refusal does not wait for them.
+  const { default: readWorkbook } = await import("read-excel-file/node");
+  const { stringify } = await import("csv-stringify/sync");
   const cells = chooseSheet(await readWorkbook(bytes, { parseNumber: numberText }), job.sheet);
   if (isHeld(cells)) return cells;
-  const lines: string[] = [];
+  // Cells can share one long text, and so be far larger than the parts that hold them.
   let size = 0;
-  for (const row of sheetRows(cells, measured.settings)) {
-    // Cells can share one long text, and so be far larger than the parts that hold them.
-    const line = stringify([row], { quoted_match: /["\r\n]/ });
-    if ((size += line.length) > job.limit) return tooLarge(job.limit);
-    lines.push(line);
+  for (const row of cells)
+    for (const cell of row) size += 1 + (typeof cell === "string" ? cell.length : 0);
+  if (size > job.limit) return tooLarge(job.limit);
+  for (const rows of slicesOf(sheetRows(cells, measured.settings), SLICE_ROWS)) {
+    const text = stringify(rows, { quoted_match: /[\r\n]/ });
+    if (!process.stdout.write(text)) await once(process.stdout, "drain");
   }
-  while (lines.length > 0)
-    if (!process.stdout.write(lines.splice(0, 5000).join(""))) await once(process.stdout, "drain");
   return null;
 }
 
