@@ -67,7 +67,12 @@ export async function pauseSchedules(
 }
 
 /** A pause that is under way keeps its start and its note, but can be given another end. */
-function pause(change: Change, schedule: Schedule, { note, until }: Pause, now: number): void {
+export function pause(
+  change: Change,
+  schedule: Schedule,
+  { note, until }: Pause,
+  now: number,
+): void {
   if (transitionSchedule("pause", schedule))
     Object.assign(schedule, { pausedAt: now, note } satisfies Partial<Schedule>);
   else if (until === null) return;

@@ -35,6 +35,7 @@ import { changeExpiry } from "../store/endings.js";
 import { findGroups } from "../store/groups.js";
 import { type InputsKey, insertInputs, loadInputs } from "../store/inputs.js";
 import {
+  findSchedules,
   insertSchedules,
   lockLastId,
   lockSchedules,
@@ -43,6 +44,7 @@ import {
 import { settleAll } from "./bulk.js";
 import { type Change, EVENTS_PER_SLICE, moveCursor, transact } from "./change.js";
 import { noSuchGroup } from "./groups.js";
+import { pause } from "./pause.js";
 import { findEarlyRuns } from "./rewind.js";
 import { settleSlice } from "./settle.js";
 
@@ -122,9 +124,25 @@ async function saveAll(
       saved = await save(change, inputs, locate, mostEvents, trial);
       return trial ? ROLL_BACK : saved;
     });
-    if (!("behind" in saved)) return saved;
+    if (isHeld(saved)) return saved;
+    if (!("behind" in saved)) return trial ? saved : finishReplays(environment, saved);
     await settleAll(environment, saved.behind);
   }
+}
+
+/** Settles the schedules that `settleSince` left paused. If this is cut short, the planner does the rest. */
+async function finishReplays(environment: Environment, saved: Saved): Promise<Saved> {
+  const paused = saved.schedules.filter(
+    ({ resumesAt }, index) => resumesAt !== null && !saved.drafts[index]?.stored,
+  );
+  if (paused.length === 0) return saved;
+  await settleAll(environment, paused);
+  const settled = await findSchedules(environment.db.read, { ids: paused.map(({ id }) => id) });
+  const byId = new Map(settled.map((schedule) => [schedule.id, schedule]));
+  return {
+    ...saved,
+    schedules: saved.schedules.map((each) => ({ ...each, ...byId.get(each.id) })),
+  };
 }
 
 async function save(
@@ -149,6 +167,7 @@ async function save(
     recadenced.map(({ stored, definition }) => ({ ...(stored as Schedule), definition })),
   );
   const added: Schedule[] = [];
+  const replays = { count: 0 };
   const revisions: (InputsKey & EventInputs)[] = [];
   const schedules: Schedule[] = [];
   for (const [index, draft] of drafts.entries()) {
@@ -161,7 +180,7 @@ async function save(
       revisions.push({ schedule_id: schedule.id, revision: ++schedule.revision, ...draft.inputs });
     const refusal = stored
       ? await edit(change, stored, draft, earlyRuns.get(stored.id) ?? stored.ranEarly, now)
-      : create(change, schedule, now);
+      : create(change, schedule, replays, now);
     if (refusal) return locate(index, refusal);
     if (!stored) added.push(schedule);
     change.announceSchedule(name);
@@ -180,8 +199,14 @@ async function save(
   };
 }
 
-function create(change: Change, schedule: Schedule, now: number): Held | null {
-  const { definition } = schedule;
+/** `replays` counts those of the whole save. */
+function create(
+  change: Change,
+  schedule: Schedule,
+  replays: { count: number },
+  now: number,
+): Held | null {
+  const { definition, decidedUntil } = schedule;
   const { since } = definition;
   if (since !== null && since > now) {
     return outOfRange(
@@ -189,28 +214,36 @@ function create(change: Change, schedule: Schedule, now: number): Held | null {
       `${formatInstant(since)} is in the future. To begin later, give the cadence a start.`,
     );
   }
-  const refusal =
-    checkFires(definition, schedule.decidedUntil) ??
-    checkFirstMove(definition, schedule.decidedUntil);
+  const refusal = checkFires(definition, decidedUntil) ?? checkFirstMove(definition, decidedUntil);
   if (refusal) return refusal;
   setDefinition(change, schedule, definition);
-  moveCursor(schedule, schedule.decidedUntil);
-  awaitSuccess(schedule, schedule.decidedUntil);
-  if (schedule.nextAt === null || schedule.nextAt > now) return null;
+  moveCursor(schedule, decidedUntil);
+  awaitSuccess(schedule, decidedUntil);
+  return (schedule.nextAt ?? Infinity) > now ? null : settleSince(change, schedule, replays, now);
+}
 
-  const missed = settleResume(schedule, definition.catchUp, now);
-  if (isHeld(missed) && definition.catchUp === "ASK") change.hold(schedule, missed);
-  else if (
-    !isHeld(missed) &&
-    change.unwrittenEvents + (missed.replay?.count ?? 0) <= LIMITS.eventsPerReplay
-  )
-    change.record(schedule, missed);
-  else {
+/** Past one slice of replays, a schedule is stored with a pause that is over, whose end replays in slices. */
+function settleSince(
+  change: Change,
+  schedule: Schedule,
+  replays: { count: number },
+  now: number,
+): Held | null {
+  const { catchUp } = schedule.definition;
+  const missed = settleResume(schedule, catchUp, now);
+  if (isHeld(missed) && catchUp === "ASK") {
+    change.hold(schedule, missed);
+    return null;
+  }
+  replays.count += isHeld(missed) ? 0 : (missed.replay?.count ?? 0);
+  if (isHeld(missed) || replays.count > LIMITS.eventsPerReplay) {
     return outOfRange(
       "since",
       `The save would replay more than the limit of ${grouped(LIMITS.eventsPerReplay)} triggers. Give a later since, set catchUpLimit, or save fewer schedules at a time.`,
     );
   }
+  if (replays.count <= EVENTS_PER_SLICE) change.record(schedule, missed);
+  else pause(change, schedule, { note: "Replaying the triggers that it missed", until: now }, now);
   return null;
 }
 

@@ -47,6 +47,16 @@ test("a long resume keeps to its limit, and reports the whole", async () => {
   });
 });
 
+test("a long `since` is settled before its save returns", async () => {
+  const duly = await startDuly({ clock: minute(40) });
+  expect(await save(duly, { ...everySecond, since: minute(0), catchUpLimit: 2300 })).toMatchObject({
+    state: "ACTIVE",
+    note: null,
+    resumesAt: null,
+    tally: { replayed: 2300, skipped: 100, undecided: 0 },
+  });
+});
+
 test("a save of schedules that are far behind first settles them under their old definitions", async () => {
   const duly = await startDuly({ clock: minute(1500) });
   const inputs = (changes) =>
