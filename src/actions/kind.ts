@@ -95,7 +95,7 @@ export interface TaskEvent<Payload = Json> {
 }
 
 export interface TaskContext {
-  /** Aborts when the attempt times out, loses its lease, or is handed back at shutdown. */
+  /** Aborts when the attempt times out, is aborted, loses its lease, or is handed back at shutdown. */
   readonly signal: AbortSignal;
   /** The attempt's span, as a W3C `traceparent` header. Only where the server is traced. */
   readonly traceparent?: string;

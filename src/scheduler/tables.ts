@@ -103,6 +103,7 @@ export interface GroupRow {
   paced_from: number;
   paced_starts: number;
   last_start_at: number | null;
+  recent_starts: string;
 }
 
 /** An event without the columns that can be large, which are read only when they are asked for. */
@@ -251,7 +252,8 @@ export const schedulerTables: TableSet = {
         where group_order is not null and state in ('ACTIVE', 'ENDED')`,
       `create table schedule_groups (
         name ${text} primary key, concurrency ${integer}, rate ${integer}, per ${text},
-        paced_from ${integer} not null, paced_starts ${integer} not null, last_start_at ${integer}
+        paced_from ${integer} not null, paced_starts ${integer} not null, last_start_at ${integer},
+        recent_starts ${text} not null
       )`,
       ...[`expires_at ${integer}`, `cancel_reason ${text}`, `dismissed_at ${integer}`].map(
         (column) => `alter table events add column ${column}`,

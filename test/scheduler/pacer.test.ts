@@ -21,15 +21,23 @@ function simulate(rate: number, per: string, count: number, lateness: () => numb
 
 test.each([1, 3, 50, 7000])("no second has over %i starts, however late the server", (rate) => {
   const random = randomFrom("pacer", String(rate));
-  const lateness = () => random.between(0, random.chance(0.03) ? 2000 : 60);
+  const lateness = () => random.between(0, random.chance(0.03) ? 2000 : 240);
   const times = simulate(rate, "1s", 5 * rate + 500, lateness);
   const gaps = times.slice(rate).map((time, index) => time - times[index]);
-  expect(Math.min(...gaps)).toBeGreaterThanOrEqual(1070);
+  expect(Math.min(...gaps)).toBeGreaterThanOrEqual(1080);
 });
 
-test("timers that are a little late cost no throughput", () => {
-  const times = simulate(50, "1s", 1000, () => 30);
-  expect(times[999] - START).toBeLessThan(1.13 * 20_000);
+test.each([
+  [30, 1.13],
+  [100, 1.25],
+])("a server that is always %i ms late takes under %f times the ideal", (lateMs, most) => {
+  const times = simulate(50, "1s", 1000, () => lateMs);
+  expect(times[999] - START).toBeLessThan(most * 20_000);
+});
+
+test("a punctual server spreads the starts evenly", () => {
+  const times = simulate(10, "1s", 25, () => 0);
+  expect(times).toEqual(times.map((_, index) => START + 112 * index));
 });
 
 test("a start by a clock that was a year ahead does not stop the group for a year", () => {

@@ -43,8 +43,10 @@ export const GroupType = builder.objectRef<Group>("Group").implement({
     waiting: t.field({
       type: "SafeInt",
       description: "Its pending events that are due, but for those of paused and held schedules.",
-      resolve: ({ name }, _, { load, services, caller }) =>
-        load("groupWaiting", name, (names) => services.schedules.waitingInGroups(caller, names)),
+      resolve: ({ name }, _, { load, work, services, caller }) =>
+        load("groupWaiting", name, (names) =>
+          work(() => services.schedules.waitingInGroups(caller, names)),
+        ),
     }),
   }),
 });

@@ -15,11 +15,13 @@ export interface GroupDefinition {
 
 export type GroupInput = Pick<GroupDefinition, "name"> & Partial<GroupDefinition>;
 
-/** Starts are spaced from one instant, so that rounding to milliseconds never adds up. */
 export interface Pace {
+  /** Starts are spaced from one instant, so that rounding to milliseconds never adds up. */
   pacedFrom: number;
   pacedStarts: number;
   lastStartAt: number | null;
+  /** Those of the last `per`, oldest first. */
+  recentStarts: [at: number, count: number][];
 }
 
 export type Group = GroupDefinition & Pace;
@@ -28,6 +30,10 @@ const HIGHEST_LIMIT = 1_000_000;
 const LONGEST_PER_MS = 366 * 86_400_000;
 /** A last start further in the future than this was made by a wrong clock. */
 const CLOCK_SLACK_MS = 60_000;
+/** A server that is no later than this makes up the starts that it missed. */
+const CATCH_UP_MS = 250;
+/** Starts that are close together share an entry, which keeps the list about this short. */
+const RECENT_ENTRIES = 50;
 
 export function defineGroup(input: GroupInput): GroupDefinition | Held {
   const { name, concurrency = null, rate = null, per = null } = input;
@@ -64,65 +70,80 @@ export function redefineGroup(stored: Group | undefined, definition: GroupDefini
     return { ...stored, ...definition };
   const lastStartAt = stored?.lastStartAt ?? null;
   const pacedStarts = lastStartAt === null ? 0 : 1;
-  return { ...definition, lastStartAt, pacedFrom: lastStartAt ?? 0, pacedStarts };
+  const recentStarts = stored?.recentStarts ?? [];
+  return { ...definition, lastStartAt, pacedFrom: lastStartAt ?? 0, pacedStarts, recentStarts };
 }
 
-/** Spreads a group's starts evenly, so that no span of `per` has more than `rate` of them. */
+/**
+ * Applies a rate by two rules. Spacing spreads the starts evenly. Real servers run late and must be
+ * able to catch up, so a count of the recent starts then keeps any span of `per` within the rate.
+ */
 export class Pacer {
-  /** Real timers fire late. Starts that are no later than this keep their rhythm. */
-  private readonly toleranceMs: number;
   /** The time over which `rate` starts are spread. */
-  private readonly spanMs: number;
+  private readonly spreadMs: number;
+  /** How long a start counts. Zero on the manual clock, where the spacing is exact. */
+  private readonly countedMs: number;
 
   constructor(
     private readonly group: Group,
-    isManual: boolean,
+    private readonly isManual: boolean,
   ) {
     const perMs = group.per === null ? 0 : milliseconds(group.per);
     // A receiver counts arrivals, and some requests take longer to arrive than others.
-    const marginMs = isManual ? 0 : Math.min(Math.ceil(0.07 * perMs), 750);
-    this.toleranceMs = isManual ? 0 : Math.min(Math.ceil(0.05 * perMs), 250);
-    this.spanMs = perMs + this.toleranceMs + marginMs;
+    const marginMs = isManual ? 0 : Math.min(Math.ceil(0.12 * perMs), 1000);
+    this.spreadMs = perMs + marginMs;
+    this.countedMs = isManual ? 0 : perMs + Math.ceil((2 * marginMs) / 3);
   }
 
   /** When the group may next start an event. Infinity until one of its attempts ends. */
   opensAt(running: number, now: number): number {
-    if (running >= (this.group.concurrency ?? Infinity)) return Infinity;
-    return this.group.rate === null ? now : this.nextStart(this.paceAt(now));
+    const { concurrency, rate } = this.group;
+    if (running >= (concurrency ?? Infinity)) return Infinity;
+    if (rate === null) return now;
+    const pace = this.paceAt(now);
+    let newer = 0;
+    const [fillsAt = -Infinity] = pace.recentStarts.findLast(([, n]) => (newer += n) >= rate) ?? [];
+    return Math.max(this.nextStart(pace), fillsAt + this.countedMs);
   }
 
   /** How many events may start now. */
   allowance(running: number, now: number): number {
     const { concurrency, rate } = this.group;
-    const { pacedFrom, pacedStarts } = this.paceAt(now);
-    const byRate =
-      rate === null
-        ? Infinity
-        : Math.floor(((now - pacedFrom) * rate) / this.spanMs) + 1 - pacedStarts;
-    return Math.max(0, Math.min(byRate, (concurrency ?? Infinity) - running));
+    const byConcurrency = Math.max(0, (concurrency ?? Infinity) - running);
+    if (rate === null) return byConcurrency;
+    const { pacedFrom, pacedStarts, recentStarts } = this.paceAt(now);
+    const bySpacing = Math.floor(((now - pacedFrom) * rate) / this.spreadMs) + 1 - pacedStarts;
+    const byCount = recentStarts.reduce((left, [, count]) => left - count, rate);
+    return Math.max(0, Math.min(byConcurrency, bySpacing, byCount));
   }
 
   afterStarts(count: number, now: number): Pace {
-    const { pacedFrom, pacedStarts } = this.paceAt(now);
-    return { pacedFrom, pacedStarts: pacedStarts + count, lastStartAt: now };
+    const { pacedFrom, pacedStarts, recentStarts } = this.paceAt(now);
+    const entryOf = (at: number): number => Math.floor((at * RECENT_ENTRIES) / this.countedMs);
+    const [lastAt = -Infinity, lastCount = 0] = recentStarts.at(-1) ?? [];
+    // Servers' clocks differ a little, so the last start may seem later than this one.
+    if (entryOf(now) <= entryOf(lastAt))
+      recentStarts.splice(-1, 1, [Math.max(lastAt, now), lastCount + count]);
+    else if (this.countedMs > 0) recentStarts.push([now, count]);
+    return { pacedFrom, pacedStarts: pacedStarts + count, lastStartAt: now, recentStarts };
   }
 
   /** After a receiver asked for a wait. */
-  notBefore(time: number): Pace {
-    const { lastStartAt } = this.group;
-    return { pacedFrom: Math.max(time, this.nextStart(this.group)), pacedStarts: 0, lastStartAt };
+  notBefore(time: number): Pick<Pace, "pacedFrom" | "pacedStarts"> {
+    return { pacedFrom: Math.max(time, this.nextStart(this.group)), pacedStarts: 0 };
   }
 
-  private nextStart({ pacedFrom, pacedStarts }: Pace): number {
-    return pacedFrom + Math.ceil((pacedStarts * this.spanMs) / (this.group.rate ?? 1));
+  private nextStart({ pacedFrom, pacedStarts }: Pick<Pace, "pacedFrom" | "pacedStarts">): number {
+    return pacedFrom + Math.ceil((pacedStarts * this.spreadMs) / (this.group.rate ?? 1));
   }
 
   /** Time in which nothing started is not saved up. */
-  private paceAt(now: number): Pace {
+  private paceAt(now: number): Omit<Pace, "lastStartAt"> {
     const { group } = this;
-    const earliest = now - this.toleranceMs;
-    const isStale =
-      this.nextStart(group) < earliest || (group.lastStartAt ?? now) > now + CLOCK_SLACK_MS;
-    return isStale ? { pacedFrom: earliest, pacedStarts: 0, lastStartAt: null } : group;
+    if ((group.lastStartAt ?? now) > now + CLOCK_SLACK_MS)
+      return { pacedFrom: now, pacedStarts: 0, recentStarts: [] };
+    const recentStarts = group.recentStarts.filter(([at]) => at + this.countedMs > now);
+    const isStale = now - this.nextStart(group) > (this.isManual ? 0 : CATCH_UP_MS);
+    return isStale ? { pacedFrom: now, pacedStarts: 0, recentStarts } : { ...group, recentStarts };
   }
 }

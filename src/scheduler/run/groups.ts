@@ -1,5 +1,6 @@
 // A group's part in a round. Its events start only under its row's lock, so that servers count one
 // after another. Its schedules first join its queue, and start in a later step, oldest first.
+import type { Session } from "../../db/session.js";
 import type { Change } from "../change/change.js";
 import type { OpenGroup } from "../decide/admit.js";
 import { type Group, Pacer } from "../decide/group.js";
@@ -35,7 +36,7 @@ export async function findOpenings(
   const groups = await findQueuedGroups(db.read);
   if (groups.length === 0) return [];
   groups.sort((left, right) => (left.lastStartAt ?? 0) - (right.lastStartAt ?? 0));
-  const running = await countRunning(db.read);
+  const running = await runningIn(db.read, groups);
   const wanted = groups.map(({ name }) => ({ name, take: 1 }));
   const queues = await findQueues(db.read, wanted, runnable);
   const now = clock.now();
@@ -48,6 +49,14 @@ export async function findOpenings(
     const at = new Pacer(group, isManual).opensAt(running.get(name) ?? 0, now);
     return { name, at: hasSlot ? at : Infinity };
   });
+}
+
+/** Only a concurrency needs the count. */
+async function runningIn(
+  session: Session,
+  groups: readonly Group[],
+): Promise<Map<string | null, number>> {
+  return groups.some(({ concurrency }) => concurrency !== null) ? countRunning(session) : new Map();
 }
 
 /** The groups that one transaction has locked. */
@@ -116,14 +125,14 @@ export class LockedGroups {
     const { tx, environment } = this.change;
     const groups = [...this.groups.values()];
     // Counted under the lock, so it includes every start that another server has made.
-    const running = groups.some(({ concurrency }) => concurrency) ? await countRunning(tx) : null;
+    const running = await runningIn(tx, groups);
     const now = environment.clock.now();
     const allowed = groups
       .map((group) => ({
         name: group.name,
         lastStartAt: group.lastStartAt,
         mostStarts: Math.min(
-          this.pacerOf(group).allowance(running?.get(group.name) ?? 0, now),
+          this.pacerOf(group).allowance(running.get(group.name) ?? 0, now),
           Math.ceil(STARTS_PER_ROUND / groups.length),
         ),
       }))

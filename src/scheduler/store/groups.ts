@@ -18,6 +18,7 @@ const COLUMNS: Columns<GroupRow> = {
   paced_from: "bigint",
   paced_starts: "bigint",
   last_start_at: "bigint",
+  recent_starts: "text",
 };
 
 function groupOf(row: GroupRow): Group {
@@ -30,15 +31,23 @@ function groupOf(row: GroupRow): Group {
     pacedFrom: row.paced_from,
     pacedStarts: row.paced_starts,
     lastStartAt: row.last_start_at,
+    recentStarts: JSON.parse(row.recent_starts) as Group["recentStarts"],
   };
 }
 
-function rowOf({ pacedFrom, pacedStarts, lastStartAt, ...definition }: Group): GroupRow {
+function rowOf({
+  pacedFrom,
+  pacedStarts,
+  lastStartAt,
+  recentStarts,
+  ...definition
+}: Group): GroupRow {
   return {
     ...definition,
     paced_from: pacedFrom,
     paced_starts: pacedStarts,
     last_start_at: lastStartAt,
+    recent_starts: JSON.stringify(recentStarts),
   };
 }
 

@@ -214,3 +214,14 @@ test("both limits hold across two servers on the real clock", async () => {
     .sort((a, b) => a - b);
   expect(times.slice(5).filter((time, index) => time - times[index] < 200)).toEqual([]);
 });
+
+test("a task's RetryAfterError of over an hour delays its whole group that long", async () => {
+  const work = ({ schedule, attempt }) => {
+    if (schedule === "job-0" && attempt === 1)
+      throw Object.assign(new Error("Slow down."), { name: "RetryAfterError", retryAfter: "2h" });
+  };
+  const duly = await startWithGroup({ rate: 1, per: "1m" }, { tasks: { work } });
+  await saveMany(duly, 2, { cadence: { once: minute(10) } });
+  await duly.advance(minute(200));
+  expect(await starts(duly)).toEqual([10, 130, 131]);
+});

@@ -40,7 +40,9 @@ export default {
       lateMs: 1000,
       async load({ url }, size) {
         const client = createClient({ url: `${url}/graphql` });
-        await (await saveHanging(client, size, Date.now() + 1900))();
+        await (
+          await saveHanging(client, size, Date.now() + 1900)
+        )();
       },
     });
     let watch = async () => {};
