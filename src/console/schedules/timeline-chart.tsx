@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Trigger } from "../../client/index.js";
 import { go } from "../lib/route.js";
 import { useSession } from "../lib/session.js";
 import { type Instant, milliseconds, timeText } from "../lib/time.js";
+import { useWidth } from "../lib/use-width.js";
 import { OUTCOMES, plural, SKIP_REASONS } from "../lib/words.js";
 import { extent, missedRuns, ticks } from "./timeline-layout.js";
 import { Mark } from "./timeline-mark.js";
@@ -17,14 +17,7 @@ const LETTER_WIDTH = 6.2;
 /** Two lanes: when each trigger was due, and when it ran. A slanted line is a late start. */
 export function TimelineChart({ triggers }: { triggers: Trigger[] }): VNode {
   const { now, zone } = useSession();
-  const frame = useRef<HTMLDivElement>(null);
-  const [width, setWidth] = useState(800);
-  useLayoutEffect(() => {
-    const measure = (): void => setWidth(frame.current?.clientWidth || 800);
-    measure();
-    addEventListener("resize", measure);
-    return () => removeEventListener("resize", measure);
-  }, []);
+  const [frame, width] = useWidth();
 
   const [from, to] = extent(triggers, now);
   const x = (at: Instant): number =>
