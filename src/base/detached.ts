@@ -7,10 +7,6 @@ const inFirstContext = AsyncLocalStorage.snapshot();
  * loop or open a connection, which would otherwise keep its caller's tenant or trace for good.
  */
 export function detached<Result>(work: () => Result): Result {
-  return inFirstContext(() => isolated(work));
-}
-
-/** Runs `work` so that a context which it sets with `enterWith` stays its own. */
-export function isolated<Result>(work: () => Result): Result {
-  return new AsyncResource("Duly").runInAsyncScope(work);
+  // In a copy of that context, which `enterWith` would otherwise change for everyone.
+  return inFirstContext(() => new AsyncResource("Duly").runInAsyncScope(work));
 }
