@@ -54,7 +54,8 @@ test("an attempt that outlasts the timeout is handed back, and the next server r
   const { server, start, release } = await busyServer("1s");
   const subscription = await fetch(`${server.url}/graphql?query=subscription{eventChanged{id}}`);
   expect((await server.stop()).status).toBe(0);
-  expect(await subscription.text()).toContain("event: complete");
+  // The stream ends cleanly but unfinished, so that its client connects again.
+  expect(await subscription.text()).not.toContain("event: complete");
 
   release();
   const next = await start();
