@@ -9,6 +9,7 @@ export const REQUESTS = {
   selection: documents.SelectionDocument,
   retention: documents.RetentionDocument,
   access: documents.AccessDocument,
+  node: documents.NodeDocument,
   clock: documents.ClockDocument,
   tasks: documents.TasksDocument,
   commands: documents.CommandsDocument,

@@ -20,7 +20,7 @@ export async function* paginate<Node>(
 }
 
 type Iterate<Variables, Node> = (
-  ...call: CallArguments<Variables, RequestOptions>
+  ...call: CallArguments<Omit<Variables, "last" | "before">, RequestOptions>
 ) => AsyncIterableIterator<Node>;
 
 /** Each takes its field's arguments; `first` is the size of a page. */
@@ -51,9 +51,17 @@ export function createIterators(request: Requester): Iterators {
   ): Iterate<Variables, Node> {
     const untyped = document as Operation<Result, Record<string, unknown>>;
     return (...[variables, options]) =>
-      paginate(async (after) =>
-        pageOf(await request(untyped, { ...variables, ...(after && { after }) }, options)),
-      );
+      paginate(async (after) => {
+        // One page from the end would pass for the whole list.
+        const { last, before } = { ...variables } as Record<string, unknown>;
+        if (last != null || before != null) {
+          throw new ClientError(
+            "BAD_PAGING",
+            "An iterator reads forwards. Leave out `last` and `before`.",
+          );
+        }
+        return pageOf(await request(untyped, { ...variables, ...(after && { after }) }, options));
+      });
   }
   return {
     schedules: over(documents.SchedulesDocument, (data) => data.schedules),

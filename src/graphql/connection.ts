@@ -13,6 +13,7 @@ type KeyOf<Kinds extends KeyKinds> = {
 interface Page<Node> {
   nodes: Node[];
   hasNextPage: boolean;
+  hasPreviousPage: boolean;
 }
 
 /** Nothing is read until a field asks for it. */
@@ -25,6 +26,8 @@ export interface Connection<Node> {
 export interface PageArgs {
   first?: number | null;
   after?: string | null;
+  last?: number | null;
+  before?: string | null;
 }
 
 export interface List<Node, Kinds extends KeyKinds> {
@@ -50,6 +53,20 @@ export function pageArgs(t: {
   } as unknown as ReturnType<typeof pageArgs>;
 }
 
+/** For a list that can be read from its end too. Its `fetch` must heed `backwards`. */
+export function twoWayPageArgs(t: Parameters<typeof pageArgs>[0]): ReturnType<typeof pageArgs> & {
+  last: ReturnType<typeof pageArgs>["first"];
+  before: ReturnType<typeof pageArgs>["after"];
+} {
+  return {
+    ...pageArgs(t),
+    last: t.arg.int({
+      description: "The page size, counted from the end. Not with `first` or `after`.",
+    }),
+    before: t.arg.string({ description: "A cursor from a later page of the same list." }),
+  } as unknown as ReturnType<typeof twoWayPageArgs>;
+}
+
 export function badPaging(message: string): GraphQLError {
   return new GraphQLError(message, { extensions: { code: "BAD_PAGING" } });
 }
@@ -58,6 +75,7 @@ export function readCursor<const Kinds extends KeyKinds>(
   cursor: string,
   list: string,
   kinds: Kinds,
+  backwards = false,
 ): KeyOf<Kinds> {
   let parts: unknown;
   try {
@@ -78,7 +96,9 @@ export function readCursor<const Kinds extends KeyKinds>(
     return parts as KeyOf<Kinds>;
   }
   throw badPaging(
-    "`after` is not a cursor of this list. Pass an `endCursor` from an earlier page.",
+    backwards
+      ? "`before` is not a cursor of this list. Pass a `startCursor` from a later page."
+      : "`after` is not a cursor of this list. Pass an `endCursor` from an earlier page.",
   );
 }
 
@@ -86,14 +106,27 @@ export function connect<Node, const Kinds extends KeyKinds>(
   args: PageArgs,
   list: List<Node, Kinds>,
 ): Connection<Node> {
-  const first = args.first ?? LIMITS.defaultPage;
-  if (first < 0 || first > LIMITS.page) {
-    throw badPaging(`\`first\` must be between 0 and the page limit of ${grouped(LIMITS.page)}.`);
+  const backwards = args.last != null || args.before != null;
+  if (backwards && (args.first != null || args.after != null)) {
+    throw badPaging(
+      "Page with `first` and `after`, or with `last` and `before`, but not with both.",
+    );
   }
-  const after = args.after == null ? null : readCursor(args.after, list.name, list.key);
+  const size = args.first ?? args.last ?? LIMITS.defaultPage;
+  if (size < 0 || size > LIMITS.page) {
+    throw badPaging(
+      `\`${backwards ? "last" : "first"}\` must be between 0 and the page limit of ${grouped(LIMITS.page)}.`,
+    );
+  }
+  const cursor = args.after ?? args.before;
+  const after = cursor == null ? null : readCursor(cursor, list.name, list.key, backwards);
   const fetchPage = async (): Promise<Page<Node>> => {
-    const nodes = await list.fetch({ limit: first + 1, after });
-    return { nodes: nodes.slice(0, first), hasNextPage: nodes.length > first };
+    const found = await list.fetch({ limit: size + 1, after, backwards });
+    const nodes = found.slice(0, size);
+    const [hasMore, hasCursor] = [found.length > size, after !== null];
+    return backwards
+      ? { nodes: nodes.reverse(), hasPreviousPage: hasMore, hasNextPage: hasCursor }
+      : { nodes, hasPreviousPage: hasCursor, hasNextPage: hasMore };
   };
   let page: Promise<Page<Node>> | undefined;
   return {
@@ -108,10 +141,19 @@ export function connect<Node, const Kinds extends KeyKinds>(
 }
 
 const PageInfoType = builder
-  .objectRef<{ hasNextPage: boolean; endCursor: string | null }>("PageInfo")
+  .objectRef<Omit<Page<unknown>, "nodes"> & Record<"startCursor" | "endCursor", string | null>>(
+    "PageInfo",
+  )
   .implement({
     fields: (t) => ({
-      hasNextPage: t.exposeBoolean("hasNextPage"),
+      hasNextPage: t.exposeBoolean("hasNextPage", { description: "With `before`, always true." }),
+      hasPreviousPage: t.exposeBoolean("hasPreviousPage", {
+        description: "With `after`, always true.",
+      }),
+      startCursor: t.exposeString("startCursor", {
+        nullable: true,
+        description: "Pass it as `before` for the previous page, where the list takes one.",
+      }),
       endCursor: t.exposeString("endCursor", {
         nullable: true,
         description: "Pass it as `after` for the next page.",
@@ -155,9 +197,10 @@ export function connectionType<Node>(
       pageInfo: t.field({
         type: PageInfoType,
         resolve: async (connection) => {
-          const { nodes, hasNextPage } = await connection.page();
-          const last = nodes.at(-1);
-          return { hasNextPage, endCursor: last === undefined ? null : connection.cursorOf(last) };
+          const { nodes, ...ends } = await connection.page();
+          const cursorOf = (each: Node | undefined): string | null =>
+            each === undefined ? null : connection.cursorOf(each);
+          return { ...ends, startCursor: cursorOf(nodes[0]), endCursor: cursorOf(nodes.at(-1)) };
         },
       }),
       ...(totalCount && {

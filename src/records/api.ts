@@ -17,6 +17,7 @@ import type { IncomingRecord, RecordChanges, RecordInput } from "./record.js";
 import {
   collectionsById,
   findCollection,
+  findCollectionById,
   listCollections,
   lockCollection,
   lockCollectionNamed,
@@ -70,6 +71,14 @@ export class Records {
   async collection(_caller: Caller, name: string): Promise<Collection | null> {
     const row = await findCollection(this.environment.db.read, name);
     return row && toCollection(row);
+  }
+
+  async collectionById(caller: Caller, id: string): Promise<Collection | null> {
+    const row = await findCollectionById(
+      this.environment.db.read,
+      parseInt(id.slice("col_".length), 36),
+    );
+    return row?.name && toCollection(row).id === id ? this.collection(caller, row.name) : null;
   }
 
   async collections(_caller: Caller, page: PageRequest<[name: string]>): Promise<Collection[]> {

@@ -121,7 +121,7 @@ export async function listAllTriggers(
   session: Session,
   prefix: string | null,
   query: TriggerQuery,
-  { after, limit }: PageRequest<[string, number]>,
+  { after, limit, backwards }: PageRequest<[string, number]>,
 ): Promise<Trigger[]> {
   const triggers: Trigger[] = [];
   if (after?.[0].startsWith(prefix ?? "")) {
@@ -140,7 +140,7 @@ export async function listAllTriggers(
     const schedules: Schedule[] = await listSchedules(
       session,
       { prefix },
-      { after: lastName, limit: batch },
+      { after: lastName, limit: batch, backwards },
     );
     const last = schedules.at(-1);
     if (!last) break;

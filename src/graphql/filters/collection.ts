@@ -2,6 +2,7 @@ import type { Collection } from "../../records/api.js";
 import { builder } from "../builder.js";
 import { connect, connectionType, pageArgs } from "../connection.js";
 import { DeletionResult, orHeld } from "../held.js";
+import { defineNode } from "../node.js";
 import { DataRecordConnection, connectView } from "./record.js";
 
 const CollectionType = builder.objectRef<Collection>("Collection").implement({
@@ -89,4 +90,8 @@ builder.mutationField("deleteCollection", (t) =>
     args: { name: t.arg.string({ required: true }) },
     resolve: (_, { name }, { services, caller }) => services.records.deleteCollection(caller, name),
   }),
+);
+
+defineNode(CollectionType, "col", (id, { services, caller }) =>
+  services.records.collectionById(caller, id),
 );

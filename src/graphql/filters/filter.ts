@@ -5,6 +5,7 @@ import { DECIMAL_MARKS } from "../../records/numbers.js";
 import { builder } from "../builder.js";
 import { connect, connectionType, pageArgs } from "../connection.js";
 import { DeletionResult, orHeld } from "../held.js";
+import { defineNode } from "../node.js";
 import { WindowDefinitionType, WindowInputType } from "../time/window.js";
 import { WarningType } from "../warning.js";
 import { SummaryDefinitionType, SummaryInputType } from "./summary.js";
@@ -141,3 +142,9 @@ builder.mutationFields((t) => ({
     resolve: (_, { name }, { services, caller }) => services.filters.deleteFilter(caller, name),
   }),
 }));
+
+defineNode(
+  FilterType,
+  "fil",
+  async (id, { services, caller }) => (await services.filters.filtersById(caller, [id]))[0],
+);

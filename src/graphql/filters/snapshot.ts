@@ -4,6 +4,7 @@ import { builder } from "../builder.js";
 import { connect, connectionType, pageArgs } from "../connection.js";
 import type { Context } from "../context.js";
 import { DeletionResult, orHeld } from "../held.js";
+import { defineNode } from "../node.js";
 import { WindowType } from "../time/window.js";
 import { WarningType } from "../warning.js";
 import { DiffResult, diffOf } from "./diff.js";
@@ -158,3 +159,5 @@ builder.mutationFields((t) => ({
     resolve: (_, { id }, { services, caller }) => services.filters.deleteSnapshot(caller, id),
   }),
 }));
+
+defineNode(SnapshotType, "snap", (id, context) => loadSnapshot(context, id));

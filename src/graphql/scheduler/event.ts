@@ -1,13 +1,15 @@
 import { GraphQLError } from "graphql";
 import { isHeld } from "../../base/held.js";
+import { readingOrder } from "../../base/page.js";
 import type { EventCursor, EventFilter, EventWhere } from "../../scheduler/api.js";
 import { attemptsOf, eventId, frozenOf, statusOf } from "../../scheduler/event.js";
 import type { EventSummary } from "../../scheduler/tables.js";
 import { AttemptType, withLogKeys } from "../actions/attempt.js";
 import { builder } from "../builder.js";
-import { connect, pageArgs } from "../connection.js";
+import { connect, twoWayPageArgs } from "../connection.js";
 import type { Context } from "../context.js";
 import { loadSnapshot, SnapshotType } from "../filters/snapshot.js";
+import { defineNode } from "../node.js";
 import { loadReport, RetentionReportType } from "../retention/report.js";
 import { WindowType } from "../time/window.js";
 import { EventOriginType, EventStatusType, OrderType } from "./enums.js";
@@ -166,7 +168,7 @@ builder.objectField(ScheduleType, "events", (t) =>
     args: {
       where: t.arg({ type: EventWhereType }),
       order: t.arg({ type: OrderType, required: true, defaultValue: "OLDEST_FIRST" }),
-      ...pageArgs(t),
+      ...twoWayPageArgs(t),
     },
     resolve: ({ id }, args, context) => {
       const filter = filterOf(args.where, context);
@@ -177,7 +179,10 @@ builder.objectField(ScheduleType, "events", (t) =>
         fetch: (page) =>
           context.loadLists(`events ${name}`, id, page.limit, (ids) =>
             context.work(() =>
-              services.schedules.eventsOfEach(caller, ids, filter, { ...page, order: args.order }),
+              services.schedules.eventsOfEach(caller, ids, filter, {
+                ...page,
+                order: readingOrder(args.order, page),
+              }),
             ),
           ),
         count: () =>
@@ -217,7 +222,7 @@ builder.queryFields((t) => ({
     args: {
       where: t.arg({ type: EventWhereType }),
       order: t.arg({ type: OrderType, required: true, defaultValue: "OLDEST_FIRST" }),
-      ...pageArgs(t),
+      ...twoWayPageArgs(t),
     },
     resolve: (_, args, context) => {
       const filter = filterOf(args.where, context);
@@ -226,10 +231,19 @@ builder.queryFields((t) => ({
         ...EVENT_LIST,
         fetch: (page) =>
           context.work(() =>
-            services.schedules.events(caller, filter, { ...page, order: args.order }),
+            services.schedules.events(caller, filter, {
+              ...page,
+              order: readingOrder(args.order, page),
+            }),
           ),
         count: () => context.work(() => services.schedules.countEvents(caller, filter)),
       });
     },
   }),
 }));
+
+defineNode(
+  EventType,
+  "evt",
+  async (id, { services, caller }) => (await services.schedules.eventsById(caller, [id]))[0],
+);

@@ -1,9 +1,11 @@
 import { isHeld } from "../../base/held.js";
+import { isStorable } from "../../base/limits.js";
 import type { Group } from "../../scheduler/decide/group.js";
 import { builder } from "../builder.js";
 import { connect, connectionType, pageArgs } from "../connection.js";
 import type { Context } from "../context.js";
 import { DeletionResult, orHeld } from "../held.js";
+import { defineNode } from "../node.js";
 
 const MEANING = {
   name: "What a schedule gives as its `group`.",
@@ -12,7 +14,7 @@ const MEANING = {
   per: "A duration, such as `1s`. Needed with `rate`.",
 };
 
-function publicId({ name }: Group, { services }: Context): string {
+function publicId({ name }: Pick<Group, "name">, { services }: Context): string {
   return `grp_${services.db.installation}_${Buffer.from(name).toString("base64url")}`;
 }
 
@@ -93,3 +95,10 @@ builder.mutationFields((t) => ({
     },
   }),
 }));
+
+defineNode(GroupType, "grp", async (id, context) => {
+  const encoded = id.slice(publicId({ name: "" }, context).length);
+  const name = Buffer.from(encoded, "base64url").toString();
+  const isExact = isStorable(name) && publicId({ name }, context) === id;
+  return isExact ? context.services.schedules.group(context.caller, name) : null;
+});

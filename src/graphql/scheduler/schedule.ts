@@ -4,13 +4,20 @@ import { undecidedCount } from "../../scheduler/decide/settle.js";
 import type { Schedule } from "../../scheduler/model.js";
 import { cadenceInWords, understandsCadence } from "../../time/cadences/cadence.js";
 import { builder } from "../builder.js";
-import { connect, pageArgs } from "../connection.js";
+import { connect, twoWayPageArgs } from "../connection.js";
 import type { Context } from "../context.js";
 import { DeletionResult, HeldType, orHeld } from "../held.js";
+import { defineNode } from "../node.js";
 import { WarningType } from "../warning.js";
 import { definitionOf, ScheduleDefinitionType, ScheduleInputType } from "./definition.js";
 import { HealthType, ScheduleStateType } from "./enums.js";
-import { loadSchedule, ScheduleConnection, ScheduleResult, ScheduleType } from "./refs.js";
+import {
+  loadSchedule,
+  loadScheduleById,
+  ScheduleConnection,
+  ScheduleResult,
+  ScheduleType,
+} from "./refs.js";
 
 function publicId({ id }: Schedule, { services }: Context): string {
   return `sch_${services.db.installation}_${id.toString(36)}`;
@@ -141,7 +148,7 @@ builder.queryFields((t) => ({
       search: t.arg.string({
         description: "Any part of the name or the description, in any case.",
       }),
-      ...pageArgs(t),
+      ...twoWayPageArgs(t),
     },
     resolve: (_, args, { services, caller, work }) =>
       connect(args, {
@@ -183,3 +190,9 @@ builder.mutationFields((t) => ({
     },
   }),
 }));
+
+defineNode(ScheduleType, "sch", async (id, context) => {
+  const number = parseInt(id.slice(id.lastIndexOf("_") + 1), 36);
+  const schedule = Number.isSafeInteger(number) ? await loadScheduleById(context, number) : null;
+  return schedule && publicId(schedule, context) === id ? schedule : null;
+});

@@ -1,6 +1,7 @@
+import { readingOrder } from "../../base/page.js";
 import type { Trigger } from "../../scheduler/model.js";
 import { builder } from "../builder.js";
-import { connect, pageArgs } from "../connection.js";
+import { connect, twoWayPageArgs } from "../connection.js";
 import { OrderType, SkipReasonType, TriggerOutcomeType } from "./enums.js";
 import { EventType, ScheduleType, TriggerConnection, TriggerType } from "./refs.js";
 
@@ -34,7 +35,7 @@ builder.objectField(ScheduleType, "triggers", (t) =>
       to: t.arg({ type: "DateTime" }),
       outcome: t.arg({ type: TriggerOutcomeType }),
       order: t.arg({ type: OrderType, required: true, defaultValue: "OLDEST_FIRST" }),
-      ...pageArgs(t),
+      ...twoWayPageArgs(t),
     },
     resolve: (schedule, args, { services, caller, loadLists, work }) => {
       const { from = null, to = null, outcome = null, order } = args;
@@ -48,7 +49,7 @@ builder.objectField(ScheduleType, "triggers", (t) =>
               services.schedules.triggersOfEach(
                 caller,
                 schedules,
-                { from, to, outcome, order },
+                { from, to, outcome, order: readingOrder(order, page) },
                 page,
               ),
             ),
@@ -67,7 +68,7 @@ builder.queryField("triggers", (t) =>
       to: t.arg({ type: "DateTime", required: true }),
       outcome: t.arg({ type: TriggerOutcomeType }),
       prefix: t.arg.string({ description: "Of the schedule's name." }),
-      ...pageArgs(t),
+      ...twoWayPageArgs(t),
     },
     resolve: (_, args, { services, caller, work }) => {
       const { from, to, outcome = null, prefix = null } = args;
@@ -80,7 +81,7 @@ builder.queryField("triggers", (t) =>
             services.schedules.triggers(
               caller,
               prefix,
-              { from, to, outcome, order: "OLDEST_FIRST" },
+              { from, to, outcome, order: readingOrder("OLDEST_FIRST", page) },
               page,
             ),
           ),

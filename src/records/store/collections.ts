@@ -25,6 +25,14 @@ export function collectionsById(
     .execute();
 }
 
+export async function findCollectionById(
+  session: Session,
+  id: number,
+): Promise<CollectionRow | null> {
+  if (!Number.isSafeInteger(id)) return null;
+  return (await rows(session).where("id", "=", id).executeTakeFirst()) ?? null;
+}
+
 export function listCollections(
   session: Session,
   { after, limit }: PageRequest<[name: string]>,

@@ -272,10 +272,12 @@ export function matching(session: Session, where: ScheduleWhere): ScheduleQuery<
 export function listSchedules(
   session: Session,
   where: ScheduleWhere,
-  { after, limit }: PageRequest<[string]>,
+  { after, limit, backwards }: PageRequest<[string]>,
 ): Promise<Schedule[]> {
-  const query = matching(session, where).orderBy("name").limit(limit);
-  return load(after ? query.where("name", ">", after[0]) : query);
+  const query = matching(session, where)
+    .orderBy("name", backwards ? "desc" : "asc")
+    .limit(limit);
+  return load(after ? query.where("name", backwards ? "<" : ">", after[0]) : query);
 }
 
 export async function countSchedules(session: Session, where: ScheduleWhere): Promise<number> {
