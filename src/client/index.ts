@@ -1,3 +1,4 @@
+export { possibleTypes, toInput, typePolicies } from "./caches.js";
 export { type Client, createClient } from "./client.js";
 export { ClientError } from "./error.js";
 export { type Page, paginate } from "./pages.js";
