@@ -1,19 +1,21 @@
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import os from "node:os";
+import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { startCluster } from "../support/postgres-cluster.js";
 import { manifestOf, PEERS, peersObstacle } from "./lib/contenders.js";
 import { compileProbes } from "./lib/probe.js";
 import { summarise, table, type Summary } from "./lib/report.js";
 import { query } from "./lib/store.js";
-import type { Workload } from "./lib/workload.js";
+import type { Release, Workload } from "./lib/workload.js";
 
-const USAGE = `Usage: npm run -s bench -- [--json] [--quick] [--all] [workload...]
+const USAGE = `Usage: npm run -s bench -- [--json] [--quick] [--all] [--earlier FOLDER] [workload...]
 
-  --json   print every sample as JSON
-  --quick  small sizes, only to check that the workloads run
-  --all    include the long workloads
+  --json     print every sample as JSON
+  --quick    small sizes, only to check that the workloads run
+  --all      include the long workloads
+  --earlier  an earlier release, installed and built, to measure beside this one
 
 It rebuilds dist/ first. PostgreSQL is DATABASE_URL, or a throwaway cluster.`;
 
@@ -22,7 +24,8 @@ const { values: flags, positionals: names } = readArguments();
 
 function readArguments() {
   try {
-    const options = { json: flag, quick: flag, all: flag, help: flag };
+    const earlier = { type: "string" } as const;
+    const options = { json: flag, quick: flag, all: flag, help: flag, earlier };
     return parseArgs({ options, allowPositionals: true });
   } catch (error) {
     return refuse(`${(error as Error).message.split(". ")[0]}.\n\n${USAGE}`);
@@ -43,6 +46,14 @@ async function loadWorkloads(): Promise<Workload[]> {
   if (unknown) refuse(`No workload is named ${unknown}. Choose from: ${known.join(", ")}.`);
   const load = async (name: string) => (await import(`${folder.href}${name}.ts`)).default;
   return Promise.all((names.length > 0 ? names : known).map(load));
+}
+
+function readRelease(folder: string): Release {
+  const root = resolve(folder);
+  if (!existsSync(join(root, "dist/index.js")))
+    refuse(`${root} has no dist/index.js. Run npm install in a checkout of the release.`);
+  const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+  return { label: `Release ${version}`, root };
 }
 
 async function findPostgres(): Promise<string | null> {
@@ -71,10 +82,12 @@ async function describeSetup(url: string | null) {
     peers: obstacle
       ? `left out: ${obstacle}`
       : PEERS.map((peer) => `${peer.label} ${versionOf(peer.package)}`).join(", "),
+    earlier: earlier?.label ?? "left out: name its folder with --earlier",
     sizes: flags.quick ? "quick, so the figures mean little" : "full",
   };
 }
 
+const earlier = flags.earlier === undefined ? null : readRelease(flags.earlier);
 execFileSync("npm", ["run", "--silent", "build:server"], { stdio: ["ignore", 2, 2] });
 const workloads = await loadWorkloads();
 if (flags.help) {
@@ -103,7 +116,7 @@ for (const workload of workloads) {
   show(`\n## ${name}: ${title}\n`);
   const started = performance.now();
   try {
-    const rows = summarise(await workload.run({ postgresUrl, quick: flags.quick }));
+    const rows = summarise(await workload.run({ postgresUrl, earlier, quick: flags.quick }));
     results.push({ name, title, rows });
     show(`${table(rows)}\n\nTook ${Math.round((performance.now() - started) / 1000)} s.`);
   } catch (error) {

@@ -37,7 +37,7 @@ export function databases({ postgresUrl }: Context) {
   return postgresUrl ? [sqlite, { name: "PostgreSQL", url: postgresUrl }] : [sqlite];
 }
 
-/** Duly claims no more events at once than its concurrency, so that is its batch size. */
+/** A concurrency as large as the peers' batches. */
 export const BATCHED = 1000;
 
 export function duly(context: Context, concurrency?: number): Contender[] {
@@ -46,6 +46,18 @@ export function duly(context: Context, concurrency?: number): Contender[] {
     label: `Duly, ${name}${concurrency ? `, concurrency ${concurrency}` : ""}`,
     url,
     concurrency,
+  }));
+}
+
+/** The release of `--earlier`, on each database. */
+export function earlierDuly(context: Context): Contender[] {
+  const { earlier } = context;
+  if (!earlier) return [];
+  return databases(context).map(({ name, url }) => ({
+    subject: "duly",
+    label: `${earlier.label}, ${name}`,
+    url,
+    root: earlier.root,
   }));
 }
 

@@ -1,13 +1,17 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { locationOf, type Store } from "./store.js";
 
-const MAIN = fileURLToPath(new URL("../../../dist/cli/main.js", import.meta.url));
+/** The `duly` command of the package in `root`, or of this one. */
+export const commandIn = (root = fileURLToPath(new URL("../../../", import.meta.url))) =>
+  join(root, "dist/cli/main.js");
 
 /** Starts `duly serve` and returns as it prints where it listens. */
-export async function serve(store: Store) {
-  const child = spawn(process.execPath, [MAIN, "serve", "--port", "0", "--db", locationOf(store)]);
+export async function serve(store: Store, root?: string) {
+  const args = ["serve", "--port", "0", "--db", locationOf(store)];
+  const child = spawn(process.execPath, [commandIn(root), ...args]);
   const exited = once(child, "exit");
   let output = "";
   const origin = await new Promise<string>((resolve, reject) => {

@@ -21,6 +21,15 @@ export async function withStore<T>(url: string | null, use: (store: Store) => Pr
   }
 }
 
+/** One store for each URL, all open at once, so that their subjects can be timed in turns. */
+export function withStores<T>(
+  urls: (string | null)[],
+  use: (stores: Store[]) => Promise<T>,
+): Promise<T> {
+  if (urls.length === 0) return use([]);
+  return withStore(urls[0], (first) => withStores(urls.slice(1), (rest) => use([first, ...rest])));
+}
+
 /** The store as Duly's `db` option. */
 export function locationOf({ url, schema, folder }: Store): string {
   if (!url) return join(folder, "duly.db");

@@ -10,8 +10,16 @@ export interface Workload {
 
 export interface Context {
   postgresUrl: string | null;
+  /** From `--earlier`. Without it, the rows that compare with one are left out. */
+  earlier: Release | null;
   /** Small sizes, to check that the workload runs. Its figures mean little. */
   quick: boolean;
+}
+
+export interface Release {
+  label: string;
+  /** The folder that holds its `dist/`. */
+  root: string;
 }
 
 export interface Row {

@@ -5,17 +5,28 @@ import { repeat, until } from "../lib/timing.js";
 import { loadSubject } from "../subjects/load.js";
 import type { SubjectChoice } from "../subjects/subject.js";
 
-export default async function run(options: SubjectChoice & { count: number; times: number }) {
+interface Options extends SubjectChoice {
+  count: number;
+  times: number;
+  isSerial?: boolean;
+}
+
+export default async function run(options: Options) {
   const subject = await loadSubject(options);
   const sample = (count: number) =>
     withStore(options.url, async (store) => {
       const handled = exactlyOnce(count);
       // Timed from the first job, so that a subject's start-up does not count.
       let started = 0;
-      const backlog = await subject.fillBacklog(store, count, (id) => {
-        started ||= performance.now();
-        handled.add(id);
-      });
+      const backlog = await subject.fillBacklog(
+        store,
+        count,
+        (id) => {
+          started ||= performance.now();
+          handled.add(id);
+        },
+        options.isSerial ?? false,
+      );
       await vacuum(store);
       await backlog.release();
       await handled.complete();

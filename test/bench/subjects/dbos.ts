@@ -15,7 +15,7 @@ const workflowFn = DBOS.registerWorkflow(
   { name: "bench" },
 );
 
-async function launch({ url, schema }: Store, handle: Handler | null) {
+async function launch({ url, schema }: Store, handle: Handler | null, isSerial = false) {
   if (handle) handler = handle;
   DBOS.setConfig({
     name: "bench",
@@ -27,7 +27,8 @@ async function launch({ url, schema }: Store, handle: Handler | null) {
     listenQueues: handle ? [queueName] : [],
   });
   await DBOS.launch();
-  await DBOS.registerQueue(queueName, { workerConcurrency: 1000, minPollingIntervalMs: 10 });
+  const limit = isSerial ? { globalConcurrency: 1 } : { workerConcurrency: 1000 };
+  await DBOS.registerQueue(queueName, { ...limit, minPollingIntervalMs: 10 });
 }
 
 const close = () => DBOS.shutdown();
@@ -69,15 +70,15 @@ export default {
     };
   },
 
-  async fillBacklog(store, jobs, handle) {
-    await launch(store, null);
+  async fillBacklog(store, jobs, handle, isSerial) {
+    await launch(store, null, isSerial);
     const enqueue = () => DBOS.startWorkflow(workflowFn, { queueName })(new Date(), null);
     for (const slice of slices(range(jobs), 100)) await Promise.all(slice.map(enqueue));
     await close();
     const observer = await connect(store);
     const where = `from ${store.schema}.workflow_status where status`;
     return {
-      release: () => launch(store, handle),
+      release: () => launch(store, handle, isSerial),
       hasUnfinished: async () =>
         (await observer.query(`select 1 ${where} <> 'SUCCESS' limit 1`)).rowCount === 1,
       countSucceeded: () => count(store, `(*) ${where} = 'SUCCESS'`),

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { pathToFileURL } from "node:url";
 import { locationOf, type Store } from "../lib/store.js";
 import { iso } from "../lib/timing.js";
 
@@ -8,8 +9,13 @@ export type Duly = Awaited<ReturnType<Library["createDuly"]>>;
 export type ScheduleInput = Parameters<Duly["client"]["saveSchedule"]>[0]["input"];
 
 /** Opens the built package, as someone who installed it would. */
-export async function openDuly(store: Store, options: Omit<Options, "db"> = {}): Promise<Duly> {
-  const built: Library = await import(new URL("../../../dist/index.js", import.meta.url).href);
+export async function openDuly(
+  store: Store,
+  options: Omit<Options, "db"> = {},
+  root?: string,
+): Promise<Duly> {
+  const folder = root ? pathToFileURL(`${root}/`) : new URL("../../../", import.meta.url);
+  const built: Library = await import(new URL("dist/index.js", folder).href);
   return built.createDuly({ db: locationOf(store), ...options });
 }
 

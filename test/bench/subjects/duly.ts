@@ -12,12 +12,16 @@ import { dailyAt, tagOf, type Subject } from "./subject.js";
 const name = "bench";
 const action = { task: "bench" };
 
-export const dulySubject = (concurrency?: number): Subject => ({
+export const dulySubject = (concurrency?: number, root?: string): Subject => ({
   async serve(store, handle) {
-    const duly = await openDuly(store, {
-      concurrency,
-      tasks: { bench: (event) => handle((event.payload as { tag: string }).tag) },
-    });
+    const duly = await openDuly(
+      store,
+      {
+        concurrency,
+        tasks: { bench: (event) => handle((event.payload as { tag: string }).tag) },
+      },
+      root,
+    );
     return {
       async schedule(names, due) {
         const cadence = { cron: dailyAt(due), timeZone: "UTC" };
@@ -53,9 +57,9 @@ export const dulySubject = (concurrency?: number): Subject => ({
     };
   },
 
-  async fillBacklog(store, jobs, handle) {
+  async fillBacklog(store, jobs, handle, isSerial) {
     const duly = await openDuly(store, { concurrency, tasks: { bench: ({ id }) => handle(id) } });
-    await storeBacklog(duly, jobs, { name, action, overlap: "ALLOW" });
+    await storeBacklog(duly, jobs, { name, action, overlap: isSerial ? "QUEUE" : "ALLOW" });
     return {
       async release() {
         await accepted(duly.client.resumeSchedule({ name }));

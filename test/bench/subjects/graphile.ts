@@ -1,5 +1,6 @@
 // Tuned as on its performance page: 24 jobs at once, a local queue and batched completions. The
-// local queue holds 1,000 jobs, like the other subjects' batches.
+// local queue holds 1,000 jobs, like the other subjects' batches. A named queue, which runs one job
+// at a time, has no use for either, and is polled every millisecond.
 import { EventEmitter, once } from "node:events";
 import { Logger, makeWorkerUtils, parseCronItems, run } from "graphile-worker";
 import type { CronItem, Task } from "graphile-worker";
@@ -13,17 +14,19 @@ const logger = new Logger(() => (level, message) => {
   if (String(level) === "error") console.error(message);
 });
 
-function open({ url, schema }: Store) {
+function open({ url, schema }: Store, isSerial = false) {
   const pgPool = new pg.Pool({ connectionString: url!, max: 25 });
   pgPool.on("error", console.error);
   pgPool.on("connect", (client) => client.on("error", console.error));
-  const worker = {
-    schema,
-    concurrentJobs: 24,
-    localQueue: { size: 1000 },
-    completeJobBatchDelay: 0,
-    failJobBatchDelay: 0,
-  };
+  const worker = isSerial
+    ? { schema, concurrentJobs: 1, pollInterval: 1 }
+    : {
+        schema,
+        concurrentJobs: 24,
+        localQueue: { size: 1000 },
+        completeJobBatchDelay: 0,
+        failJobBatchDelay: 0,
+      };
   const shared = { pgPool, logger, preset: { worker } };
   return {
     pgPool,
@@ -105,12 +108,13 @@ export default {
     };
   },
 
-  async fillBacklog(store, jobs, handle) {
-    const { start, utils, pgPool } = open(store);
+  async fillBacklog(store, jobs, handle, isSerial) {
+    const { start, utils, pgPool } = open(store, isSerial);
+    const queueName = isSerial ? "serial" : undefined;
     const tools = await utils();
     await tools.migrate();
     for (const slice of slices(range(jobs), 1000)) {
-      await tools.addJobs(slice.map(() => ({ identifier: "bench", payload: {} })));
+      await tools.addJobs(slice.map(() => ({ identifier: "bench", payload: {}, queueName })));
     }
     await tools.release();
     const observer = await connect(store);

@@ -1,10 +1,11 @@
 // Tuned with the options that its docs give for latency and throughput: LISTEN/NOTIFY, batches of
 // 1,000, burst fetching and second precision. It has no replay of its own, so catching up is the
-// shortest thing that a user could write: previewSchedule, then insert.
+// shortest thing that a user could write: previewSchedule, then insert. Its worker rests for half
+// a second after each job of a `singleton` queue, so that queue is drained by fetch and complete.
 import { PgBoss } from "pg-boss";
 import { connect, count, query, type Store } from "../lib/store.js";
 import { millisecondsOf, range, sleep, slices } from "../lib/timing.js";
-import { dailyAt, tagOf, type Subject } from "./subject.js";
+import { dailyAt, tagOf, type Handler, type Subject } from "./subject.js";
 
 const QUEUE = "bench";
 const WORK = {
@@ -15,7 +16,7 @@ const WORK = {
 };
 const GOLDEN_RATIO = 1.618;
 
-async function start({ url, schema }: Store) {
+async function start({ url, schema }: Store, policy = "standard") {
   const boss = new PgBoss({
     connectionString: url!,
     schema,
@@ -23,8 +24,17 @@ async function start({ url, schema }: Store) {
   });
   boss.on("error", console.error);
   await boss.start();
-  await boss.createQueue(QUEUE, { notify: true });
+  await boss.createQueue(QUEUE, { notify: true, policy });
   return boss;
+}
+
+async function drainOneByOne(boss: PgBoss, handle: Handler) {
+  for (;;) {
+    const [job] = await boss.fetch(QUEUE);
+    if (!job) return;
+    handle(job.id);
+    await boss.complete(QUEUE, job.id);
+  }
 }
 
 export default {
@@ -86,8 +96,8 @@ export default {
     };
   },
 
-  async fillBacklog(store, jobs, handle) {
-    const boss = await start(store);
+  async fillBacklog(store, jobs, handle, isSerial) {
+    const boss = await start(store, isSerial ? "singleton" : "standard");
     for (const slice of slices(range(jobs), 1000)) {
       await boss.insert(
         QUEUE,
@@ -98,6 +108,7 @@ export default {
     const ours = `from ${store.schema}.job where name = '${QUEUE}'`;
     return {
       async release() {
+        if (isSerial) return drainOneByOne(boss, handle);
         await boss.work(QUEUE, { ...WORK, localConcurrency: 2 }, async (batch) => {
           for (const job of batch) handle(job.id);
         });

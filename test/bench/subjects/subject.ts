@@ -6,8 +6,8 @@ export interface Subject {
   serve(store: Store, handle: Handler): Promise<Server>;
   /** Sets up a schedule that has missed `count` triggers, a minute apart. */
   fallBehind(store: Store, count: number): Promise<Behind>;
-  /** Stores `count` jobs that may run side by side. A job hands its id to `handle`. */
-  fillBacklog(store: Store, count: number, handle: Handler): Promise<Backlog>;
+  /** Stores `count` jobs, to run side by side or one at a time. A job hands its id to `handle`. */
+  fillBacklog(store: Store, count: number, handle: Handler, isSerial: boolean): Promise<Backlog>;
 }
 
 export type Handler = (key: string) => void;
@@ -52,4 +52,6 @@ export interface SubjectChoice {
   /** Null for SQLite. */
   url: string | null;
   concurrency?: number;
+  /** The folder of another release of Duly. */
+  root?: string;
 }

@@ -1,4 +1,4 @@
-import { againstBestPeer, BATCHED, duly, inTurn, peers } from "../lib/contenders.js";
+import { againstBestPeer, duly, inTurn, peers } from "../lib/contenders.js";
 import { probe } from "../lib/probe.js";
 import type { Workload } from "../lib/workload.js";
 
@@ -7,11 +7,11 @@ export default {
   title: "1,000 schedules due in the same second",
   async run(context) {
     const size = context.quick ? { count: 100, times: 1 } : { count: 1000, times: 3 };
-    const contenders = [...duly(context, BATCHED), ...duly(context), ...peers(context)];
+    const contenders = [...duly(context), ...peers(context)];
     return againstBestPeer(
       { measure: "Due to handler, p99", unit: "ms", better: "lower" },
       await inTurn(contenders, (contender) => probe("fire", { ...contender, ...size })),
-      ({ concurrency }) => (concurrency ? "≤ 0.5×" : undefined),
+      ({ url }) => (url ? "≤ 0.3×" : "≤ 0.15×"),
     );
   },
 } satisfies Workload;

@@ -15,7 +15,7 @@ export default {
     });
     const rate = { unit: "/s", better: "higher" } as const;
     return [
-      ...againstBestPeer({ ...rate, measure: "Jobs stored" }, results, () => "≥ 2×"),
+      ...againstBestPeer({ ...rate, measure: "Jobs stored" }, results, () => "≥ 4×"),
       ...(await againstBareSql(
         context,
         { ...rate, measure: "Beside bare inserts" },

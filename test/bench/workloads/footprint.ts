@@ -1,11 +1,21 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { againstBestPeer, duly, peers, type Contender, type Result } from "../lib/contenders.js";
+import {
+  againstBestPeer,
+  duly,
+  earlierDuly,
+  peers,
+  type Contender,
+  type Result,
+} from "../lib/contenders.js";
 import { startProbe } from "../lib/probe.js";
 import { serve } from "../lib/serve.js";
-import { withStore, type Store } from "../lib/store.js";
+import { withStores, type Store } from "../lib/store.js";
 import { sleep } from "../lib/timing.js";
 import type { Workload } from "../lib/workload.js";
+
+/** What a process still does just after it is ready must not slow the next one. */
+const SETTLE_MS = 100;
 
 function residentMegabytes(pid: number): number {
   const kibibytes =
@@ -21,7 +31,7 @@ const asLibrary = (contender: Contender) => ({
 });
 const asCommand = (contender: Contender) => ({
   contender: { ...contender, label: contender.label.replace("Duly", "duly serve") },
-  start: serve,
+  start: (store: Store) => serve(store),
 });
 
 export default {
@@ -29,37 +39,43 @@ export default {
   title: "A new process on a database that is already set up",
   async run(context) {
     const [times, idleMs] = context.quick ? [1, 200] : [7, 1500];
-    const startUp: Result[] = [];
-    const memory: Result[] = [];
-    for (const { contender, start } of [
+    const subjects = [
       ...duly(context).map(asLibrary),
       ...duly(context).map(asCommand),
+      ...earlierDuly(context).map(asLibrary),
       ...peers(context).map(asLibrary),
-    ]) {
-      const milliseconds: number[] = [];
-      const megabytes: number[] = [];
-      await withStore(contender.url, async (store) => {
-        await (await start(store)).stop();
-        while (milliseconds.length < times) {
+    ];
+    const startUp = subjects.map(({ contender }): Result => ({ ...contender, samples: [] }));
+    const memory = structuredClone(startUp);
+    const urls = subjects.map(({ contender }) => contender.url);
+    await withStores(urls, async (stores) => {
+      for (const [index, { start }] of subjects.entries())
+        await (await start(stores[index])).stop();
+      for (let turn = 0; turn < times; turn++) {
+        // Each idles while the later ones start.
+        const idling: Promise<void>[] = [];
+        for (const [index, { start }] of subjects.entries()) {
           const began = performance.now();
-          const { pid, stop } = await start(store);
-          milliseconds.push(performance.now() - began);
-          await sleep(idleMs);
-          megabytes.push(residentMegabytes(pid));
-          await stop();
+          const { pid, stop } = await start(stores[index]);
+          startUp[index].samples.push(performance.now() - began);
+          const weigh = () => memory[index].samples.push(residentMegabytes(pid));
+          idling.push(sleep(idleMs).then(weigh).then(stop));
+          await sleep(SETTLE_MS);
         }
-      });
-      startUp.push({ ...contender, samples: milliseconds });
-      memory.push({ ...contender, samples: megabytes });
-    }
-    const target = () => "≤ 1.7×";
+        await Promise.all(idling);
+      }
+    });
     return [
       ...againstBestPeer(
         { measure: "Start to ready", unit: "ms", better: "lower" },
         startUp,
-        target,
+        ({ url, root }) => (root ? undefined : url ? "≤ 1.5×" : "≤ 1.3×"),
       ),
-      ...againstBestPeer({ measure: "Idle memory", unit: "MB", better: "lower" }, memory, target),
+      ...againstBestPeer(
+        { measure: "Idle memory", unit: "MB", better: "lower" },
+        memory,
+        ({ root }) => (root ? undefined : "≤ 1.2×"),
+      ),
     ];
   },
 } satisfies Workload;

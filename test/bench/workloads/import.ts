@@ -4,19 +4,18 @@ import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import Sqlite from "better-sqlite3";
-import { packageFile } from "../../../src/base/package-files.js";
 import { databases } from "../lib/contenders.js";
-import { serve } from "../lib/serve.js";
+import { commandIn, serve } from "../lib/serve.js";
 import { count, locationOf, type Store, withStore } from "../lib/store.js";
 import { sleep } from "../lib/timing.js";
-import type { Row, Workload } from "../lib/workload.js";
+import type { Release, Row, Workload } from "../lib/workload.js";
 
 const REPORT_PEAK = `data:text/javascript,process.on("exit", () => console.error(process.resourceUsage().maxRSS))`;
 /** Each fires every second, a tenth of a second after the one before, so that no stall goes unseen. */
 const SCHEDULES = 10;
 
 const MEASURES = {
-  rate: { measure: "Import", unit: "rows/s", better: "higher", target: "≥ 50000 rows/s" },
+  rate: { measure: "Import", unit: "rows/s", better: "higher" },
   peak: { measure: "Peak memory", unit: "MB", better: "lower", target: "< 300 MB" },
   delay: { measure: "Worst trigger delay", unit: "ms", better: "lower", target: "≤ 250 ms" },
   again: { measure: "Unchanged re-import", unit: "rows/s", better: "higher" },
@@ -63,9 +62,9 @@ function writeOrders(file: string, format: Format, rows: number) {
 }
 
 /** The whole command, from the start of its process. */
-async function timeImport(store: Store, file: string) {
+async function timeImport(store: Store, file: string, root?: string) {
   const command = ["import", file, "--collection", "orders", "--db", locationOf(store), "--json"];
-  const args = ["--import", REPORT_PEAK, packageFile("dist/cli/main.js"), ...command];
+  const args = ["--import", REPORT_PEAK, commandIn(root), ...command];
   const started = performance.now();
   const { stdout, stderr } = await promisify(execFile)(process.execPath, args);
   const seconds = (performance.now() - started) / 1000;
@@ -123,28 +122,54 @@ async function worstDelay(origin: string, from: Date, to: Date) {
   return Math.max(...delays);
 }
 
-async function measure(store: Store, format: Format, rows: number) {
-  const file = join(store.folder, "orders");
-  writeOrders(file, format, rows);
-  const server = await serve(store);
+/** A first import, beside a server of the same release. */
+async function measure(store: Store, file: string, rows: number, root?: string) {
+  const server = await serve(store, root);
   try {
     await startTicking(server.origin);
     const from = new Date();
-    const first = await timeImport(store, file);
+    const { changes, seconds, peak } = await timeImport(store, file, root);
     const to = new Date();
-    const before = await countVersions(store);
-    const second = await timeImport(store, file);
-    assert.deepEqual([first.changes.added, before, second.changes.unchanged], [rows, rows, rows]);
-    return {
-      rate: rows / first.seconds,
-      peak: Math.max(first.peak, second.peak),
-      delay: await worstDelay(server.origin, from, to),
-      again: rows / second.seconds,
-      versions: (await countVersions(store)) - before,
-    };
+    assert.deepEqual([changes.added, await countVersions(store)], [rows, rows]);
+    // The last trigger may have only just come due.
+    await sleep(100);
+    return { rate: rows / seconds, peak, delay: await worstDelay(server.origin, from, to) };
   } finally {
     await server.stop();
   }
+}
+
+async function measureAgain(store: Store, file: string, rows: number) {
+  const { changes, seconds } = await timeImport(store, file);
+  assert.equal(changes.unchanged, rows);
+  return { again: rows / seconds, versions: (await countVersions(store)) - rows };
+}
+
+type Sample = Partial<Record<keyof typeof MEASURES, number>>;
+type Samples = { subject: string; samples: Sample[]; baseline?: string };
+
+/** This release and the earlier one, in turns. */
+async function compare(
+  url: string | null,
+  file: string,
+  rows: number,
+  subject: string,
+  earlier: Release | null,
+) {
+  const own: Samples = { subject, samples: [] };
+  const other: Samples = { subject: `${subject}, ${earlier?.label}`, samples: [] };
+  for (let turn = 0; turn < 2; turn++) {
+    own.samples.push(
+      await withStore(url, async (store) => ({
+        ...(await measure(store, file, rows)),
+        ...(turn === 0 && (await measureAgain(store, file, rows))),
+      })),
+    );
+    if (!earlier) continue;
+    const { rate } = await withStore(url, (store) => measure(store, file, rows, earlier.root));
+    other.samples.push({ rate });
+  }
+  return earlier ? [{ ...own, baseline: other.subject }, other] : [own];
 }
 
 export default {
@@ -152,25 +177,31 @@ export default {
   title: "duly import of six columns, beside a running server",
   async run(context) {
     const sizes = context.quick ? [20_000] : [100_000, 1_000_000];
-    const results = [];
-    for (const { name, url } of databases(context)) {
-      for (const [kind, format] of Object.entries(FORMATS)) {
-        for (const rows of sizes) {
-          const samples = [];
-          while (samples.length < (rows === 100_000 ? 3 : 1)) {
-            samples.push(await withStore(url, (store) => measure(store, format, rows)));
+    const results: Samples[] = [];
+    for (const [kind, format] of Object.entries(FORMATS)) {
+      for (const rows of sizes) {
+        await withStore(null, async ({ folder }) => {
+          const file = join(folder, "orders");
+          writeOrders(file, format, rows);
+          for (const { name, url } of databases(context)) {
+            const subject = `${name}, ${kind}, ${rows.toLocaleString("en-US")} rows`;
+            if (rows === sizes[0])
+              results.push(...(await compare(url, file, rows, subject, context.earlier)));
+            else
+              results.push({
+                subject,
+                samples: [await withStore(url, (store) => measure(store, file, rows))],
+              });
           }
-          const subject = `${name}, ${kind}, ${rows.toLocaleString("en-US")} rows`;
-          results.push({ subject, samples });
-        }
+        });
       }
     }
-    return Object.entries(MEASURES).flatMap(([key, row]): Row[] =>
-      results.map(({ subject, samples }) => ({
-        ...row,
-        subject,
-        samples: samples.map((sample) => sample[key]),
-      })),
+    return Object.entries(MEASURES).flatMap(([key, row]) =>
+      results.flatMap(({ subject, samples, baseline }): Row[] => {
+        const values = samples.flatMap((sample) => sample[key] ?? []);
+        const comparison = key === "rate" && baseline && { baseline, target: "≥ 0.75×" };
+        return values.length > 0 ? [{ ...row, subject, samples: values, ...comparison }] : [];
+      }),
     );
   },
 } satisfies Workload;

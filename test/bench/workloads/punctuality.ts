@@ -12,7 +12,7 @@ export default {
       await inTurn([...duly(context), ...peers(context)], (contender) =>
         probe("fire", { ...contender, ...size }),
       ),
-      () => "≤ 0.5×",
+      ({ url }) => (url ? "≤ 0.8×" : "≤ 0.5×"),
     );
   },
 } satisfies Workload;

@@ -8,23 +8,22 @@ export default {
   title: "No-op function jobs, side by side, until the last result is committed",
   async run(context) {
     const size = context.quick ? { count: 5000, times: 1 } : { count: 50_000, times: 3 };
-    const contenders = [...duly(context, BATCHED), ...duly(context), ...peers(context)];
+    const contenders = [...duly(context), ...duly(context, BATCHED), ...peers(context)];
     const results = await inTurn(contenders, (contender) => {
-      // Subjects with small batches or none get fewer jobs, to take a few seconds like the rest.
-      const { subject, concurrency } = contender;
-      const divisor = subject === "dbos" ? 25 : subject === "duly" && !concurrency ? 10 : 1;
+      // A subject without batches gets fewer jobs, to take a few seconds like the rest.
+      const divisor = contender.subject === "dbos" ? 25 : 1;
       return probe("drain", { ...contender, ...size, count: size.count / divisor });
     });
     const rate = { unit: "/s", better: "higher" } as const;
     return [
       ...againstBestPeer({ ...rate, measure: "Jobs finished" }, results, ({ url, concurrency }) => {
-        if (concurrency) return url ? "≥ 0.6×" : "≥ 1×";
+        if (!concurrency) return url ? "≥ 0.7×" : "≥ 1.2×";
       }),
       ...(await againstBareSql(
         context,
         { ...rate, measure: "Beside bare completions" },
         { step: "complete", ...size },
-        results.filter(({ concurrency }) => concurrency),
+        results.filter(({ concurrency }) => !concurrency),
       )),
     ];
   },
