@@ -12,6 +12,8 @@ export interface Environment {
   log: Logger;
   timing: Timing;
   dependents: Dependents;
+  /** False while the clock may be far ahead, when all history would seem old. */
+  trustsClock?: (session: Session) => Promise<boolean>;
 }
 
 /** Some of a collection's revisions, and a span of its records' times. */

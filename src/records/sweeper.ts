@@ -93,7 +93,7 @@ export class Sweeper {
 
   /** True if there is more to do. */
   private async sweepSlice(tx: Session, id: number, limit: number): Promise<boolean> {
-    const { db, clock, timing } = this.environment;
+    const { db, clock, timing, trustsClock } = this.environment;
     const collection = await lockCollection(tx, id);
     const now = db.realClock.now();
     if (!collection || (collection.sweep_at ?? Infinity) > now) return false;
@@ -117,7 +117,9 @@ export class Sweeper {
       return true;
     }
     // A revision that leaves the history here loses its versions in the next sweep, a grace later.
-    if (await expireRevisions(tx, collection, clock.now(), limit)) {
+    const mayExpire =
+      oldest && (collection.keep_history === null || ((await trustsClock?.(tx)) ?? true));
+    if (mayExpire && (await expireRevisions(tx, collection, clock.now(), limit))) {
       await updateCollection(tx, id, { sweep_revision: upTo });
       return true;
     }

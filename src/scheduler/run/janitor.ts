@@ -1,10 +1,10 @@
 // Removes the history of deleted schedules, and what is older than `--keep`, a slice at a time.
 // Tallies, unfinished events and snapshots stay.
-import { DAY, HOUR } from "../../time/calendar.js";
+import { HOUR } from "../../time/calendar.js";
 import { type Change, transact } from "../change/change.js";
 import { BREAK_MS } from "../change/settle.js";
 import type { Environment } from "../environment.js";
-import { readClockMark, writeClockMark } from "../store/clock-marks.js";
+import { isSteady, JUMP_MS, readClockMark, writeClockMark } from "../store/clock-marks.js";
 import type { EventCursor } from "../store/events.js";
 import {
   findDeleted,
@@ -20,9 +20,6 @@ import type { InputsKey } from "../store/inputs.js";
 import { lockSchedules } from "../store/schedules.js";
 
 const REST_MS = 60_000;
-/** After the clock has moved this far at once, it may be wrong, and all history would seem old. */
-const JUMP_MS = DAY;
-const WAIT_AFTER_JUMP_MS = HOUR;
 const MARK_EVERY_MS = HOUR / 6;
 
 export interface Keeping {
@@ -90,7 +87,7 @@ export class Janitor {
           "The clock is more than a day from the time that the database last saw, so pruning waits an hour",
         );
     }
-    return isManual || now - (mark?.jumped_at ?? -Infinity) >= WAIT_AFTER_JUMP_MS;
+    return isManual || isSteady(mark, now);
   }
 
   private async *inputSlices(): AsyncGenerator<void> {

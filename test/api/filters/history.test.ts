@@ -121,3 +121,17 @@ test("a read with dataAt equals a copy made at that instant", async () => {
     else expect(result.records.nodes).toEqual(copy);
   }
 });
+
+test("history does not expire by a clock that is not trusted", async () => {
+  const { duly, keep } = await start();
+  await keep("1h");
+  await save(duly, amounts(2));
+  let isTrusted = false;
+  const store = await openStore(duly.db, {}, async () => isTrusted);
+  store.clock.set(Date.parse(march(1)));
+  await store.sweep();
+  expect(await store.versions()).toHaveLength(2);
+  isTrusted = true;
+  await store.sweep();
+  expect(await store.versions()).toHaveLength(1);
+});

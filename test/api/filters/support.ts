@@ -96,7 +96,11 @@ export async function diff(duly: Duly, path: string[], since: string, first?: nu
 }
 
 /** The store on a connection of its own, as `duly import` has it beside a server. */
-export async function openStore(location: string, timing: Partial<Timing> = {}) {
+export async function openStore(
+  location: string,
+  timing: Partial<Timing> = {},
+  trustsClock = async () => true,
+) {
   const db = await Database.open(location, TABLE_SETS);
   const clock = new ManualClock(Date.parse(START));
   const records = new Records({
@@ -104,6 +108,7 @@ export async function openStore(location: string, timing: Partial<Timing> = {}) 
     clock,
     log: silentLogger,
     dependents: filterDependents,
+    trustsClock,
     timing: { ...TIMING, ...timing },
   });
   const filters = new Filters({ db, clock, records, isFilterScheduled: async () => false });
