@@ -60,8 +60,9 @@ export function textMatcherFor(
 ): ((data: string) => boolean) | undefined {
   const [{ where, whereAny }] = given;
   if (where.length + whereAny.length === 0) return undefined;
-  const matches = matcherFor(...given);
-  return (text) => matches(JSON.parse(text));
+  // Built on first use, since a list of snapshots reads the records of few of them.
+  let matches: ((data: Json) => boolean) | undefined;
+  return (text) => (matches ??= matcherFor(...given))(JSON.parse(text));
 }
 
 /** A run is held before it gets here, but a cursor can carry it into another window. */
