@@ -7,6 +7,7 @@ import { checkOptionNames, type DulyOptions } from "./app/options.js";
 import { mount } from "./server/mount.js";
 
 export type { Task, TaskContext, TaskEvent } from "./actions/kind.js";
+export type { ReportSummary } from "./base/report-summary.js";
 export { PermanentError, RetryAfterError } from "./actions/verdicts.js";
 export type { Client, DulyOptions };
 

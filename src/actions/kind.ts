@@ -2,6 +2,7 @@
 // scheduler imports this file alone: it owns timeouts and retries, and never looks inside an action.
 import type { Held } from "../base/held.js";
 import type { Json } from "../base/limits.js";
+import type { ReportSummary } from "../base/report-summary.js";
 import type { Warning } from "../base/warning.js";
 import type { Command } from "./command/define.js";
 import type { WebhookTarget } from "./webhook/target.js";
@@ -91,7 +92,13 @@ export interface TaskEvent<Payload = Json> {
   attempt: number;
   payload: Payload;
   window: { anchor: string; from: string; to: string; timeZone: string } | null;
-  snapshot: { id: string; count: number; previousId: string | null } | null;
+  snapshot: {
+    id: string;
+    count: number;
+    previousId: string | null;
+    /** Only where the filter has a summary. */
+    summary?: ReportSummary;
+  } | null;
 }
 
 export interface TaskContext {

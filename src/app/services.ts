@@ -1,7 +1,9 @@
 import { EventEmitter } from "node:events";
 import { Database } from "../db/database.js";
+import type { Session } from "../db/session.js";
 import { Filters } from "../filters/api.js";
 import { filterDependents } from "../filters/dependents.js";
+import { Reports } from "../filters/reports.js";
 import { Records } from "../records/api.js";
 import { isHeld } from "../base/held.js";
 import type { Logger } from "../base/logger.js";
@@ -12,6 +14,7 @@ import { SchedulerApi } from "../scheduler/api.js";
 import type { Environment } from "../scheduler/environment.js";
 import { DefinitionReader } from "../scheduler/reader.js";
 import { Scheduler } from "../scheduler/scheduler.js";
+import { isSteady, readClockMark } from "../scheduler/store/clock-marks.js";
 import { isFilterScheduled } from "../scheduler/store/inputs.js";
 import { processesThatFit } from "../actions/task/pool.js";
 import { openTasks } from "../actions/task/task-runner.js";
@@ -86,7 +89,9 @@ export async function openServices(settings: Settings): Promise<Services> {
         log,
       }),
     );
-    const records = own(new Records({ db, clock, log, dependents: filterDependents }));
+    const trustsClock = async (session: Session): Promise<boolean> =>
+      isManual || isSteady(await readClockMark(session), clock.now());
+    const records = own(new Records({ db, clock, log, dependents: filterDependents, trustsClock }));
     const filters = new Filters({ db, clock, records, isFilterScheduled });
     const retention = own(new Retention({ db, clock, log, tasks }));
     const logs = own(new AttemptLogs(db, log));
@@ -101,7 +106,7 @@ export async function openServices(settings: Settings): Promise<Services> {
       log,
       actions,
       reader: new DefinitionReader(actions),
-      snapshots: filters,
+      snapshots: new Reports(db, records, filters),
       alerts: notifier,
       activity: new EventEmitter(),
     };

@@ -16,7 +16,7 @@ import type { View } from "../records/read/view.js";
 import { type DataRecord, toDataRecord } from "../records/record.js";
 import { yieldEventLoop } from "../records/slices.js";
 import type { Clock } from "../time/clock.js";
-import { type Window, readAnchor, resolveWindow } from "../time/windows/window.js";
+import { readAnchor, resolveWindow } from "../time/windows/window.js";
 import { type FilterInput, defineFilter, definitionToText } from "./definition.js";
 import { Diff } from "./diff.js";
 import { textMatcherFor } from "./matcher.js";
@@ -55,7 +55,7 @@ export type ResultSelection = { snapshot: string } | ({ filter: string } & RunTi
 export type RecordSelection = ResultSelection | { collection: string };
 
 /** What to freeze, and for which event if any. */
-interface SnapshotRequest {
+export interface SnapshotRequest {
   filter: string;
   anchor: number;
   dataAt: number | null;
@@ -66,13 +66,6 @@ export interface RecordStream {
   /** May be called again straight away, and gives the same records. */
   slices(): AsyncIterable<DataRecord[]>;
   warnings(): Promise<Warning[]>;
-}
-
-export interface EventSnapshot {
-  id: string;
-  count: number;
-  previousId: string | null;
-  window: Window;
 }
 
 export class Filters {
@@ -230,26 +223,20 @@ export class Filters {
     };
   }
 
-  // For the scheduler, which acts on what a caller saved earlier.
-
-  /** Whether the filter exists. If so, it cannot be deleted until `tx` ends. */
-  async holdFilter(tx: Session, name: string): Promise<boolean> {
-    return (await filters.lockFilter(tx, name, "share")) !== null;
-  }
-
-  /** An event gets one snapshot, however often it asks. */
-  async snapshotForEvent(event: {
-    filter: string;
-    anchor: number;
-    eventId: string;
-  }): Promise<EventSnapshot | Held> {
-    const snapshot =
-      (await snapshots.snapshotOfEvent(this.db.read, event.eventId)) ??
-      (await this.freeze({ ...event, dataAt: null }));
-    if (isHeld(snapshot)) return snapshot;
-    const [earlier] = await snapshots.snapshotsBefore(this.db.read, [snapshot], 1);
-    const { id, count, window } = snapshot;
-    return { id, count, previousId: earlier?.[0]?.id ?? null, window };
+  /** Also for `reports.ts`. Counts with no lock held, and starts again if its revision was swept. */
+  async freeze(request: SnapshotRequest): Promise<Snapshot | Held> {
+    for (;;) {
+      const takenAt = this.clock.now();
+      try {
+        const run = await this.run("filter", request);
+        if (isHeld(run)) return run;
+        const taken = { ...request, ...(await run.tally()), takenAt };
+        const snapshot = await this.db.write((tx) => this.addSnapshot(tx, run, taken));
+        if (snapshot) return snapshot;
+      } catch (error) {
+        if (!(error instanceof VersionsRemoved)) throw error;
+      }
+    }
   }
 
   private async viewOf(
@@ -282,22 +269,6 @@ export class Filters {
     const checked = mayBeAmbiguous(definition, reading, fields) ? await tallyOnce() : null;
     // From here on, the pass is known not to be held.
     return isHeld(checked) ? checked : { ...run, tally: tallyOnce as LiveRun["tally"] };
-  }
-
-  /** Counts with no lock held, and starts again if the run's revision did not last that long. */
-  private async freeze(request: SnapshotRequest): Promise<Snapshot | Held> {
-    for (;;) {
-      const takenAt = this.clock.now();
-      try {
-        const run = await this.run("filter", request);
-        if (isHeld(run)) return run;
-        const taken = { ...request, ...(await run.tally()), takenAt };
-        const snapshot = await this.db.write((tx) => this.addSnapshot(tx, run, taken));
-        if (snapshot) return snapshot;
-      } catch (error) {
-        if (!(error instanceof VersionsRemoved)) throw error;
-      }
-    }
   }
 
   /** Null if the run's filter, collection or revision has gone. */

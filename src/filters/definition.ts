@@ -1,4 +1,4 @@
-import { type Held, isHeld, within } from "../base/held.js";
+import { type Held, conflict, isHeld, quote, within } from "../base/held.js";
 import { checkName } from "../base/limits.js";
 import type { DecimalMark } from "../records/numbers.js";
 import { windowInWords } from "../time/windows/words.js";
@@ -44,8 +44,16 @@ export function defineFilter(input: FilterInput): FilterDefinition | Held {
   return { name, collection, window, where, whereAny, decimalMark, summary };
 }
 
+/** For a schedule with `dataAnchor: SCHEDULED` on a filter whose collection keeps no history. */
+export function noHistoryToAnchor({ collection }: FilterDefinition): Held {
+  return conflict(
+    "dataAnchor",
+    `${quote(collection)} keeps no history, so a late report cannot have the data of its time. Set keepHistory with saveCollection first.`,
+  );
+}
+
 /** False for a filter that release 0.1.0 would run with a part left out. */
-export function suitsFirstRelease({ whereAny, decimalMark, summary }: FilterDefinition): boolean {
+function suitsFirstRelease({ whereAny, decimalMark, summary }: FilterDefinition): boolean {
   return whereAny.length === 0 && decimalMark === null && summary === null;
 }
 

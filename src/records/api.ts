@@ -175,6 +175,11 @@ export class Records {
     return { collectionId, revision, writtenAt, marks, fields };
   }
 
+  async keepsHistory(session: Session, collectionId: number): Promise<boolean> {
+    const [row] = await collectionsById(session, [collectionId]);
+    return row?.keep_history != null;
+  }
+
   // For the transactions of `filters/`. Each locks the collection's row until `tx` ends.
 
   async lockNamed(tx: Session, name: string): Promise<Collection | Held> {

@@ -4,20 +4,45 @@ import type { Database } from "../db/database.js";
 import type { Session } from "../db/session.js";
 import type { Held } from "../base/held.js";
 import type { Logger } from "../base/logger.js";
+import type { ReportSummary } from "../base/report-summary.js";
 import type { Clock } from "../time/clock.js";
 import type { Window } from "../time/windows/window.js";
 import type { FinalStatus } from "./model.js";
 import type { DefinitionReader } from "./reader.js";
 
 export interface Snapshots {
-  /** Whether the filter exists. It cannot be deleted until the commit. */
-  holdFilter(tx: Session, name: string): Promise<boolean>;
+  /** Held unless a schedule can report on the filter, which then cannot be deleted until the commit. */
+  checkFilter(tx: Session, name: string, needsHistory: boolean): Promise<Held | null>;
   /** The same snapshot every time for one event. */
   snapshotForEvent(request: {
     filter: string;
     anchor: number;
+    dataAt: number | null;
     eventId: string;
-  }): Promise<{ id: string; count: number; previousId: string | null; window: Window } | Held>;
+    title: string;
+    previousEventId(): Promise<string | null>;
+  }): Promise<
+    | {
+        id: string;
+        count: number;
+        previousId: string | null;
+        window: Window;
+        summary?: ReportSummary;
+      }
+    | Held
+  >;
+  summaryForEvent(
+    snapshotId: string,
+    title: string,
+    previousTotals: ReportSummary["previousTotals"],
+  ): Promise<ReportSummary | Held>;
+  /** Of the events whose ids have that prefix, the snapshots after the newest `keep`. */
+  oldSnapshots(
+    prefix: string,
+    keep: number,
+    limit: number,
+  ): Promise<{ id: string; eventId: string }[]>;
+  pruneSnapshots(ids: readonly string[]): Promise<void>;
 }
 
 export interface Alert {

@@ -9,8 +9,13 @@ export function eventId(
   installation: string,
   { schedule_id, scheduled, serial }: EventKey,
 ): string {
-  const id = `evt_${installation}_${schedule_id.toString(36)}_${scheduled.toString(36)}`;
+  const id = eventIdPrefix(installation, schedule_id) + scheduled.toString(36);
   return serial === 0 ? id : `${id}_${serial.toString(36)}`;
+}
+
+/** What the ids of all of a schedule's events begin with. */
+export function eventIdPrefix(installation: string, scheduleId: number): string {
+  return `evt_${installation}_${scheduleId.toString(36)}_`;
 }
 
 export function parseEventId(installation: string, id: string): EventKey | null {

@@ -32,6 +32,8 @@ export interface Report {
   window: WindowDefinition | null;
   snapshotFilter: string | null;
   anchor: Anchor;
+  /** Absent unless it was given, so that a definition from before it compares as equal. */
+  dataAnchor?: Anchor;
 }
 
 /** What an event keeps from the moment it was recorded. Stored once for each revision. */
@@ -135,6 +137,8 @@ export interface Attempt {
 export interface Frozen {
   window: Window;
   snapshot: { id: string; count: number; previousId: string | null } | null;
+  /** Only where the snapshot has a summary. Kept, since the snapshot before may be pruned. */
+  previousTotals?: (string | null)[] | null;
 }
 
 /** PAUSED and HELD schedules start nothing. */

@@ -12,7 +12,7 @@ import { ANCHORS, CATCH_UP_MODES, type Definition, OVERLAPS, type Schedule } fro
 import { findSchedules } from "./store/schedules.js";
 
 const DEFINITION_FIELDS = [...FIELD_NAMES, "cadence", "catchUp", "action", "report"];
-const REPORT_FIELDS = ["window", "snapshotFilter", "anchor"];
+const REPORT_FIELDS = ["window", "snapshotFilter", "anchor", "dataAnchor"];
 const WINDOW_FIELDS = [
   "last",
   "unit",
@@ -74,7 +74,8 @@ export class DefinitionReader {
       (report === null ||
         (usesOnly(REPORT_FIELDS, report) &&
           usesOnly(WINDOW_FIELDS, report.window) &&
-          ANCHORS.includes(report.anchor)))
+          ANCHORS.includes(report.anchor) &&
+          ANCHORS.includes(report.dataAnchor ?? "ACTUAL")))
     );
   }
 }

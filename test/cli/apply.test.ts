@@ -84,6 +84,16 @@ schedules:
         headers: [{ name: authorization, value: "\${KEY}" }]
 `;
 
+test("a dataAnchor with no history is held before the file's filter is saved", async () => {
+  const anchored = RICH.replace("    anchor: SCHEDULED", "$&\n    dataAnchor: SCHEDULED");
+  const { stderr } = await apply(anchored.replaceAll("rich/", "late/"), [], {
+    RATE: "1",
+    KEY: "k",
+  });
+  expect(stderr).toContain('"orders" keeps no history');
+  expect(await client.filter({ name: "late/week" })).toBeNull();
+});
+
 test("a dump has no secret, reads no variable, and changes nothing when it is applied", async () => {
   const variables = { RATE: "10", KEY: "hunter2" };
   const dryRun = await apply(RICH, ["--dry-run"], variables);
@@ -131,7 +141,13 @@ Applied: 4 changed, 0 unchanged.
 });
 
 test("whatever a dump writes is read back as the same value", async () => {
-  const pieces = [..."01.e-+_:#$'\"{}<~ \n\r\t\0\x85\u2028\uFEFF🙂", "${A}", "null", "true", "999"];
+  const pieces = [
+    ...Array.from("01.e-+_:#$'\"{}<~ \n\r\t\0\x85\u2028\uFEFF🙂"),
+    "${A}",
+    "null",
+    "true",
+    "999",
+  ];
   const text = fc.string({ unit: fc.constantFrom(...pieces), maxLength: 5 });
   const values = fc.oneof(
     text,

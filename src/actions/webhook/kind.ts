@@ -37,7 +37,15 @@ export function webhookKind(sender: Sender): ActionKind<WebhookInput, WebhookTar
       endpoint: new URL(target.url).pathname,
     }),
     async run(target, event, { signal, traceparent }) {
-      const message = { id: event.id, type: "duly.event", timestamp: event.scheduled, data: event };
+      // Slack and Discord show a body's `text`, and ignore the rest.
+      const text = event.snapshot?.summary?.text;
+      const message = {
+        id: event.id,
+        type: "duly.event",
+        timestamp: event.scheduled,
+        data: event,
+        text,
+      };
       const traced = traceparent ? [{ name: "traceparent", value: traceparent }] : [];
       const destination = { ...target, headers: [...traced, ...target.headers] };
       const {

@@ -6,7 +6,7 @@ import { grouped, LIMITS } from "../../base/limits.js";
 import type { Warning } from "../../base/warning.js";
 import { ScheduleNamesDocument } from "../../client/generated/graphql.js";
 import { type Client, paginate, type ScheduleInput } from "../../client/index.js";
-import { defineFilter, type FilterInput } from "../../filters/definition.js";
+import { defineFilter, type FilterInput, noHistoryToAnchor } from "../../filters/definition.js";
 import { defineGroup } from "../../scheduler/decide/group.js";
 import { collect, type RemoteHeld } from "../connect.js";
 import type { ProgressLine } from "../output.js";
@@ -92,7 +92,7 @@ export function storedGroups(client: Client): Promise<{ name: string }[]> {
 }
 
 async function planFilters(client: Client, file: DefinitionsFile): Promise<Edit[] | Held> {
-  const { filters } = file.definitions;
+  const { filters, schedules } = file.definitions;
   if (filters.length === 0) return [];
   const stored = await collect(client.iterate.filters({ first: LIMITS.page }));
   const byName = new Map(stored.map(({ name, definition }) => [name, definition]));
@@ -101,10 +101,17 @@ async function planFilters(client: Client, file: DefinitionsFile): Promise<Edit[
   for (const [index, input] of filters.entries()) {
     const filter = defineFilter(coerceInputValue(input, inputTypeOf("filters")) as FilterInput);
     if (isHeld(filter)) return within(`filters.${index}`, filter);
-    if (!collections.some(({ name }) => name === filter.collection)) {
+    const collection = collections.find(({ name }) => name === filter.collection);
+    if (!collection) {
       const message = `There is no collection called ${quote(filter.collection)}. Import its records first.`;
       return notFound(`filters.${index}.collection`, message);
     }
+    const anchored = schedules.findIndex(
+      ({ snapshotFilter, dataAnchor }) =>
+        snapshotFilter === filter.name && dataAnchor === "SCHEDULED",
+    );
+    if (anchored >= 0 && collection.keepHistory === null)
+      return within(`schedules.${anchored}`, noHistoryToAnchor(filter));
     // GraphQL's inputs have no prototype, which the comparison would notice.
     const sent = JSON.parse(JSON.stringify(filter)) as typeof filter;
     edits.push(editOf(file, "filters", index, byName.get(filter.name), sent));

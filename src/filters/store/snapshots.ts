@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import { isAmong, selectEach } from "../../db/batch.js";
+import { isAmong, selectEach, startsWith } from "../../db/batch.js";
 import type { Session } from "../../db/session.js";
 import { isStorable } from "../../base/limits.js";
 import type { Warning } from "../../base/warning.js";
@@ -80,6 +80,25 @@ export async function snapshotsBefore(
       order by s.serial desc limit ${limit}`,
   );
   return lists.map((list) => list.map(toSnapshot));
+}
+
+/** Of the events whose ids have that prefix, those after the `keep` with the latest windows. */
+export function oldSnapshotsOfEvents(
+  session: Session,
+  prefix: string,
+  keep: number,
+  limit: number,
+): Promise<{ id: string; eventId: string }[]> {
+  return session
+    .on<Tables>()
+    .selectFrom("snapshots")
+    .select(["id", sql<string>`event_id`.as("eventId")])
+    .where(startsWith("event_id", prefix))
+    .orderBy("anchor", "desc")
+    .orderBy("serial", "desc")
+    .limit(limit)
+    .offset(keep)
+    .execute();
 }
 
 export async function newestSnapshot(session: Session, filterId: string): Promise<Snapshot | null> {

@@ -26,6 +26,9 @@ const MEANING = {
     "The ledger begins strictly after this past time, and the triggers up to now follow `catchUp`. It acts only when the schedule is created.",
   window: "A window to resolve for each event. Not together with `snapshotFilter`.",
   snapshotFilter: "The name of a saved filter to freeze for each event, before the action runs.",
+  dataAnchor:
+    "With SCHEDULED, a late event's snapshot has the records as they were when it was due. That needs the collection's `keepHistory`. Default ACTUAL.",
+  keepSnapshots: "Deletes the schedule's own snapshots beyond the newest this many. At least 2.",
 };
 
 export const ScheduleInputType = builder.inputType("ScheduleInput", {
@@ -57,6 +60,8 @@ export const ScheduleInputType = builder.inputType("ScheduleInput", {
       type: AnchorType,
       description: "Held when missing beside `window` or `snapshotFilter`.",
     }),
+    dataAnchor: t.field({ type: AnchorType, description: MEANING.dataAnchor }),
+    keepSnapshots: t.int({ description: MEANING.keepSnapshots }),
   }),
 });
 
@@ -128,5 +133,15 @@ export const ScheduleDefinitionType = builder.objectRef<Source>("ScheduleDefinit
       resolve: ({ report }) => report?.snapshotFilter,
     }),
     anchor: t.field({ type: AnchorType, nullable: true, resolve: ({ report }) => report?.anchor }),
+    dataAnchor: t.field({
+      type: AnchorType,
+      nullable: true,
+      description: MEANING.dataAnchor,
+      resolve: ({ report }) => report?.dataAnchor,
+    }),
+    keepSnapshots: t.exposeInt("keepSnapshots", {
+      nullable: true,
+      description: MEANING.keepSnapshots,
+    }),
   }),
 });

@@ -1,25 +1,9 @@
 // Creates and edits schedules, all or nothing. An edit first settles what is due under the old definition.
-import {
-  conflict,
-  type Held,
-  invalid,
-  isHeld,
-  notFound,
-  outOfRange,
-  quote,
-  within,
-} from "../../base/held.js";
+import { conflict, type Held, isHeld, outOfRange, quote, within } from "../../base/held.js";
 import { checkCount, grouped, LIMITS } from "../../base/limits.js";
-import { type Warning, warning } from "../../base/warning.js";
-import { sameCadence } from "../../time/cadences/cadence.js";
+import type { Warning } from "../../base/warning.js";
 import { formatInstant } from "../../time/instant.js";
-import {
-  type Defined,
-  defineSchedule,
-  sameDefinition,
-  sameInputs,
-  type ScheduleInput,
-} from "../decide/definition.js";
+import type { ScheduleInput } from "../decide/definition.js";
 import { checkFirstMove, warnOfMoves } from "../decide/moves.js";
 import { awaitSuccess, unmetTrigger } from "../decide/results.js";
 import { expiryMs } from "../decide/retry.js";
@@ -29,24 +13,24 @@ import { warningsOf } from "../decide/warnings.js";
 import { type Environment, TOPIC } from "../environment.js";
 import { usesSomethingNew } from "../first-release.js";
 import { SCHEDULE_TRANSITIONS } from "../lifecycle.js";
-import { type Definition, type EventInputs, NO_INPUTS, type Schedule } from "../model.js";
+import type { Definition, EventInputs, Schedule } from "../model.js";
 import { watchDates } from "../store/closed-dates.js";
 import { changeExpiry } from "../store/endings.js";
-import { findGroups } from "../store/groups.js";
-import { type InputsKey, insertInputs, loadInputs } from "../store/inputs.js";
+import { type InputsKey, insertInputs } from "../store/inputs.js";
 import {
   findSchedules,
   insertSchedules,
   lockLastId,
-  lockSchedules,
   updateDefinitions,
 } from "../store/schedules.js";
 import { settleAll } from "./bulk.js";
 import { type Change, EVENTS_PER_SLICE, moveCursor, transact } from "./change.js";
-import { noSuchGroup } from "./groups.js";
+import { type Draft, draftAll, type Locate, type Trial } from "./draft.js";
 import { pause } from "./pause.js";
 import { findEarlyRuns } from "./rewind.js";
 import { settleSlice } from "./settle.js";
+
+export type { Trial };
 
 export interface ScheduleChanges {
   added: number;
@@ -55,30 +39,11 @@ export interface ScheduleChanges {
   warnings: Warning[];
 }
 
-/** A save that is rolled back. It takes these groups and filters as if they were saved. */
-export interface Trial {
-  groups: readonly string[];
-  filters: readonly string[];
-}
-
 interface Saved extends Omit<ScheduleChanges, "warnings"> {
   schedules: Schedule[];
   /** In the order of `schedules`. */
   drafts: Draft[];
 }
-
-interface Draft extends Defined {
-  name: string;
-  stored: Schedule | undefined;
-  /** A copy of `stored`, which the save edits. */
-  before: Schedule | undefined;
-  hasNewCadence: boolean;
-  hasNewInputs: boolean;
-  isUnchanged: boolean;
-}
-
-/** Says which of the inputs a Held or a warning is about. */
-type Locate = <Note extends Held | Warning>(index: number, note: Note) => Note;
 
 /** A transaction that returns a Held is rolled back. */
 const ROLL_BACK = conflict(null, "This was only a trial.");
@@ -281,90 +246,6 @@ function setDefinition(
   schedule.target = targetOf(definition, actions);
   schedule.requirement = definition.action && actions.requirementOf(definition.action);
   schedule.usesNew ||= usesSomethingNew(definition);
-}
-
-/** A save changes neither where a ledger began nor that a person ended it. */
-function keepHistory(stored: Schedule, { definition, warnings }: Defined): void {
-  const { since } = stored.definition;
-  if (definition.since !== null && definition.since !== since) {
-    warnings.push(
-      warning(
-        "SINCE_IGNORED",
-        "since",
-        `The schedule exists, and its ledger began at ${formatInstant(since ?? stored.createdAt)}. For earlier triggers, use backfillSchedule.`,
-      ),
-    );
-  }
-  definition.since = since;
-  if (stored.endedAt !== null)
-    warnings.push(
-      warning(
-        "STILL_ENDED",
-        null,
-        "The schedule was ended, and a save leaves it so. Reopen it with resumeSchedule.",
-      ),
-    );
-}
-
-/** Locks the stored schedules, and checks each input against its own. */
-async function draftAll(
-  { tx, environment }: Change,
-  inputs: readonly ScheduleInput[],
-  locate: Locate,
-  trial: Trial | undefined,
-): Promise<Draft[] | Held> {
-  const existing = await lockSchedules(tx, { names: inputs.map((input) => input.name) });
-  const byName = new Map(existing.map((schedule) => [schedule.name, schedule]));
-  const inputsKey = ({ id, revision }: Schedule): InputsKey => ({ schedule_id: id, revision });
-  const storedInputs = await loadInputs(tx, existing.map(inputsKey));
-  const groups = await findGroups(tx, [...new Set(inputs.flatMap((input) => input.group ?? []))]);
-  const groupNames = new Set([...groups.map((group) => group.name), ...(trial?.groups ?? [])]);
-  const heldFilters = new Set(trial?.filters);
-  const drafts = new Map<string, Draft>();
-  for (const [index, input] of inputs.entries()) {
-    const { name } = input;
-    if (drafts.has(name))
-      return locate(index, invalid("name", "This name is in the list twice. Keep one."));
-    const stored = byName.get(name);
-    const refusal = stored && environment.reader.refusal(stored);
-    if (refusal) return locate(index, refusal);
-    const defined = defineSchedule(input, stored?.definition.action ?? null, environment.actions);
-    if (isHeld(defined)) return locate(index, defined);
-    if (stored) keepHistory(stored, defined);
-    const { group } = defined.definition;
-    if (group !== null && !groupNames.has(group)) return locate(index, noSuchGroup("group", group));
-    const filter = defined.definition.report?.snapshotFilter;
-    if (filter && !heldFilters.has(filter)) {
-      if (!(await environment.snapshots.holdFilter(tx, filter))) {
-        return locate(
-          index,
-          notFound("snapshotFilter", `There is no filter called ${quote(filter)}. Save it first.`),
-        );
-      }
-      heldFilters.add(filter);
-    }
-    const hasNewInputs = !sameInputs(
-      stored ? storedInputs(inputsKey(stored)) : NO_INPUTS,
-      defined.inputs,
-    );
-    const isUnchanged =
-      stored !== undefined &&
-      !hasNewInputs &&
-      sameDefinition(stored.definition, defined.definition);
-    const hasNewCadence =
-      !isUnchanged &&
-      !(stored && sameCadence(stored.definition.cadence, defined.definition.cadence));
-    drafts.set(name, {
-      ...defined,
-      name,
-      stored,
-      before: stored && { ...stored },
-      hasNewCadence,
-      hasNewInputs,
-      isUnchanged,
-    });
-  }
-  return [...drafts.values()];
 }
 
 function checkDecided(schedule: Schedule, now: number): Held | null {

@@ -28,6 +28,7 @@ export interface ScheduleInput extends FieldsInput {
   window?: WindowInput | null;
   snapshotFilter?: string | null;
   anchor?: Anchor | null;
+  dataAnchor?: Anchor | null;
 }
 
 export interface Defined {
@@ -100,11 +101,15 @@ function hasRoundedNumber(json: string): boolean {
   return found;
 }
 
-function defineReport({
-  window = null,
-  snapshotFilter = null,
-  anchor,
-}: ScheduleInput): Report | null | Held {
+function defineReport(input: ScheduleInput): Report | null | Held {
+  const { window = null, snapshotFilter = null, anchor, dataAnchor } = input;
+  for (const field of ["dataAnchor", "keepSnapshots"] as const) {
+    if (snapshotFilter === null && input[field] != null)
+      return invalid(
+        field,
+        `${field} is about snapshots. Add \`snapshotFilter\`, or leave it out.`,
+      );
+  }
   if (window === null && snapshotFilter === null) {
     return anchor == null
       ? null
@@ -130,7 +135,7 @@ function defineReport({
       ["SCHEDULED", "ACTUAL"],
     );
   }
-  return { window: defined, snapshotFilter, anchor };
+  return { window: defined, snapshotFilter, anchor, ...(dataAnchor && { dataAnchor }) };
 }
 
 /** By meaning: `10m` and `PT10M` are the same, and so are two orders of the same keys. */

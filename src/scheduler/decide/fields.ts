@@ -84,6 +84,9 @@ const FIELDS = {
   holdAfterFailures: optional(number((failures) => failures >= 1, "at least 1")),
   group: optional<string>({ check: checkName }),
   succeedWithin: optional(duration(number((ms) => ms > 0, "more than zero"))),
+  keepSnapshots: optional(
+    number((kept) => kept >= 2, "at least 2, since a report is compared with the one before"),
+  ),
   since: optional<number>({}),
 };
 

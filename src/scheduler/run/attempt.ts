@@ -11,9 +11,10 @@ import { milliseconds } from "../decide/durations.js";
 import type { Ending } from "../decide/retry.js";
 import type { Environment } from "../environment.js";
 import { eventId, frozenOf } from "../event.js";
-import type { Frozen } from "../model.js";
+import type { Report } from "../model.js";
 import { freeze } from "../store/queue.js";
 import { anchorOf, type Claim } from "./claim.js";
+import { type Prepared, pruneSnapshots, takeSnapshot, withSummary } from "./snapshot.js";
 
 export const LOST_LEASE = {
   error: "The server that ran this attempt stopped renewing its lease, so its result is unknown.",
@@ -74,34 +75,32 @@ export class RunningAttempt {
     return this.stopped ?? this.call(this.describe(frozen));
   }
 
-  private async prepare(): Promise<Frozen | Held | null> {
+  private async prepare(): Promise<Prepared | Held | null> {
     const { event, inputs } = this.claim;
     const { report } = inputs;
-    if (event.frozen !== null || !report) return frozenOf(event);
-    const anchor = anchorOf(report, event);
-    if (!report.window) return this.takeSnapshot(report.snapshotFilter ?? "", anchor);
-    const window = resolveWindow(report.window, anchor);
+    const frozen = frozenOf(event);
+    if (frozen) return withSummary(this.environment, this.claim, frozen);
+    if (!report) return null;
+    if (!report.window) return this.linkSnapshot(report);
+    const window = resolveWindow(report.window, anchorOf(report, event));
     return isHeld(window) ? window : { window, snapshot: null };
   }
 
   /** Links the snapshot to the event before the action runs, so that every retry gets the same. */
-  private async takeSnapshot(filter: string, anchor: number): Promise<Frozen | Held> {
-    const { db, snapshots } = this.environment;
-    const taken = await snapshots.snapshotForEvent({ filter, anchor, eventId: this.id });
-    if (isHeld(taken)) return taken;
-    const frozen = {
-      window: taken.window,
-      snapshot: { id: taken.id, count: taken.count, previousId: taken.previousId },
-    };
-    const isLinked = await db.write(
-      (tx) => freeze(tx, { ...this.claim.event, frozen: JSON.stringify(frozen) }),
+  private async linkSnapshot(report: Report): Promise<Prepared | Held> {
+    const prepared = await takeSnapshot(this.environment, this.claim, report);
+    if (isHeld(prepared)) return prepared;
+    const frozen = JSON.stringify({ ...prepared, summary: undefined });
+    const isLinked = await this.environment.db.write(
+      (tx) => freeze(tx, { ...this.claim.event, frozen }),
       { byIndex: true },
     );
-    if (!isLinked) this.stop(LOST_LEASE);
-    return frozen;
+    if (isLinked) await pruneSnapshots(this.environment, this.claim);
+    else this.stop(LOST_LEASE);
+    return prepared;
   }
 
-  private describe(frozen: Frozen | null): TaskEvent {
+  private describe(frozen: Prepared | null): TaskEvent {
     const { schedule, event, inputs } = this.claim;
     return {
       id: this.id,
@@ -118,7 +117,9 @@ export class RunningAttempt {
         to: formatInstant(frozen.window.to),
         timeZone: frozen.window.timeZone,
       },
-      snapshot: frozen?.snapshot ?? null,
+      snapshot: frozen?.snapshot
+        ? { ...frozen.snapshot, ...(frozen.summary && { summary: frozen.summary }) }
+        : null,
     };
   }
 

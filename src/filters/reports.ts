@@ -1,0 +1,126 @@
+// What the scheduler needs of filters. It acts on what a caller saved earlier, so it takes none.
+
+import type { ReportSummary } from "../base/report-summary.js";
+import { TRUSTED } from "../access/caller.js";
+import { type Held, isHeld, notFound, quote } from "../base/held.js";
+import type { Database } from "../db/database.js";
+import type { Session } from "../db/session.js";
+import type { Records } from "../records/api.js";
+import { yieldWriteLock } from "../records/slices.js";
+import type { Window } from "../time/windows/window.js";
+import type { Filters, Snapshot, SnapshotRequest } from "./api.js";
+import { noHistoryToAnchor } from "./definition.js";
+import { lockFilter } from "./store/filters.js";
+import {
+  oldSnapshotsOfEvents,
+  snapshotOfEvent,
+  snapshotsBefore,
+  snapshotsById,
+} from "./store/snapshots.js";
+import { showSummary } from "./summary/definition.js";
+
+type Totals = ReportSummary["totals"];
+
+export interface ReportRequest extends SnapshotRequest {
+  eventId: string;
+  /** Heads the report's text. */
+  title: string;
+  /** The event to compare totals with. */
+  previousEventId(): Promise<string | null>;
+}
+
+export interface EventSnapshot {
+  id: string;
+  count: number;
+  previousId: string | null;
+  window: Window;
+  summary?: ReportSummary;
+}
+
+export class Reports {
+  constructor(
+    private readonly db: Database,
+    private readonly records: Records,
+    private readonly filters: Filters,
+  ) {}
+
+  /** Held unless a schedule can report on the filter. It then cannot be deleted until `tx` ends. */
+  async checkFilter(tx: Session, name: string, needsHistory: boolean): Promise<Held | null> {
+    const filter = await lockFilter(tx, name, "share");
+    if (!filter)
+      return notFound("snapshotFilter", `There is no filter called ${quote(name)}. Save it first.`);
+    if (!needsHistory || (await this.records.keepsHistory(tx, filter.collectionId))) return null;
+    return noHistoryToAnchor(filter.definition);
+  }
+
+  /** An event gets one snapshot, however often it asks. */
+  async snapshotForEvent(request: ReportRequest): Promise<EventSnapshot | Held> {
+    const snapshot =
+      (await snapshotOfEvent(this.db.read, request.eventId)) ??
+      (await this.filters.freeze(request));
+    if (isHeld(snapshot)) return snapshot;
+    const [earlier] = await snapshotsBefore(this.db.read, [snapshot], 1);
+    const { id, count, window } = snapshot;
+    const taken = { id, count, previousId: earlier?.[0]?.id ?? null, window };
+    if (!snapshot.definition.summary) return taken;
+    const previousTotals = await this.totalsOf(await request.previousEventId(), snapshot);
+    const summary = await this.summaryOf(snapshot, request.title, previousTotals);
+    if (!isHeld(summary)) return { ...taken, summary };
+    // So that a retry, after the filter has been mended, does not get this one again.
+    await this.filters.deleteSnapshot(TRUSTED, id);
+    return summary;
+  }
+
+  async summaryForEvent(
+    snapshotId: string,
+    title: string,
+    previousTotals: Totals | null,
+  ): Promise<ReportSummary | Held> {
+    const [snapshot] = await snapshotsById(this.db.read, [snapshotId]);
+    if (snapshot) return this.summaryOf(snapshot, title, previousTotals);
+    return notFound(null, "The event's snapshot has been deleted, so its summary is gone.");
+  }
+
+  /** Of the events whose ids have that prefix, the snapshots after the newest `keep`. */
+  oldSnapshots(
+    prefix: string,
+    keep: number,
+    limit: number,
+  ): Promise<{ id: string; eventId: string }[]> {
+    return oldSnapshotsOfEvents(this.db.longRead, prefix, keep, limit);
+  }
+
+  async pruneSnapshots(ids: readonly string[]): Promise<void> {
+    for (const id of ids) {
+      await this.filters.deleteSnapshot(TRUSTED, id);
+      await yieldWriteLock();
+    }
+  }
+
+  /** By the measures of `current`, so that the two line up even if the filter has been edited. */
+  private async totalsOf(eventId: string | null, current: Snapshot): Promise<Totals | null> {
+    const snapshot = eventId === null ? null : await snapshotOfEvent(this.db.read, eventId);
+    const measures = current.definition.summary?.measures;
+    if (!measures || snapshot?.filterId !== current.filterId) return null;
+    const summary = await this.filters.summary(snapshot, { measures });
+    return isHeld(summary) ? null : summary.totals;
+  }
+
+  private async summaryOf(
+    snapshot: Snapshot,
+    title: string,
+    previousTotals: Totals | null,
+  ): Promise<ReportSummary | Held> {
+    const own = await this.filters.summary(snapshot);
+    if (isHeld(own)) return own;
+    // A report has nowhere else to show the warnings about its conditions.
+    const all = [...(await snapshot.tally()).warnings, ...own.warnings];
+    const warnings = all.filter(
+      (each, index) => all.findIndex(({ message }) => message === each.message) === index,
+    );
+    const summary = { ...own, warnings };
+    const { reportText } = await import("./summary/text.js");
+    const text = reportText(title, snapshot.window, summary, previousTotals);
+    return { ...showSummary(summary), previousTotals, text };
+  }
+}

@@ -1,0 +1,121 @@
+// The first step of a save: each input is checked, and compared with what is stored.
+import { type Held, invalid, isHeld } from "../../base/held.js";
+import { type Warning, warning } from "../../base/warning.js";
+import { sameCadence } from "../../time/cadences/cadence.js";
+import { formatInstant } from "../../time/instant.js";
+import {
+  type Defined,
+  defineSchedule,
+  sameDefinition,
+  sameInputs,
+  type ScheduleInput,
+} from "../decide/definition.js";
+import { NO_INPUTS, type Schedule } from "../model.js";
+import { findGroups } from "../store/groups.js";
+import { type InputsKey, loadInputs } from "../store/inputs.js";
+import { lockSchedules } from "../store/schedules.js";
+import type { Change } from "./change.js";
+import { noSuchGroup } from "./groups.js";
+
+/** A save that is rolled back. It takes these groups and filters as if they were saved. */
+export interface Trial {
+  groups: readonly string[];
+  filters: readonly string[];
+}
+
+export interface Draft extends Defined {
+  name: string;
+  stored: Schedule | undefined;
+  /** A copy of `stored`, which the save edits. */
+  before: Schedule | undefined;
+  hasNewCadence: boolean;
+  hasNewInputs: boolean;
+  isUnchanged: boolean;
+}
+
+/** Says which of the inputs a Held or a warning is about. */
+export type Locate = <Note extends Held | Warning>(index: number, note: Note) => Note;
+
+/** Locks the stored schedules, and checks each input against its own. */
+export async function draftAll(
+  { tx, environment }: Change,
+  inputs: readonly ScheduleInput[],
+  locate: Locate,
+  trial: Trial | undefined,
+): Promise<Draft[] | Held> {
+  const existing = await lockSchedules(tx, { names: inputs.map((input) => input.name) });
+  const byName = new Map(existing.map((schedule) => [schedule.name, schedule]));
+  const inputsKey = ({ id, revision }: Schedule): InputsKey => ({ schedule_id: id, revision });
+  const storedInputs = await loadInputs(tx, existing.map(inputsKey));
+  const groups = await findGroups(tx, [...new Set(inputs.flatMap((input) => input.group ?? []))]);
+  const groupNames = new Set([...groups.map((group) => group.name), ...(trial?.groups ?? [])]);
+  const heldFilters = new Set(trial?.filters);
+  const filtersWithHistory = new Set(trial?.filters);
+  const drafts = new Map<string, Draft>();
+  for (const [index, input] of inputs.entries()) {
+    const { name } = input;
+    if (drafts.has(name))
+      return locate(index, invalid("name", "This name is in the list twice. Keep one."));
+    const stored = byName.get(name);
+    const refusal = stored && environment.reader.refusal(stored);
+    if (refusal) return locate(index, refusal);
+    const defined = defineSchedule(input, stored?.definition.action ?? null, environment.actions);
+    if (isHeld(defined)) return locate(index, defined);
+    if (stored) keepHistory(stored, defined);
+    const { group } = defined.definition;
+    if (group !== null && !groupNames.has(group)) return locate(index, noSuchGroup("group", group));
+    const { report } = defined.definition;
+    const filter = report?.snapshotFilter;
+    const needsHistory = report?.dataAnchor === "SCHEDULED";
+    const checked = needsHistory ? filtersWithHistory : heldFilters;
+    if (filter && !checked.has(filter)) {
+      const unfit = await environment.snapshots.checkFilter(tx, filter, needsHistory);
+      if (unfit) return locate(index, unfit);
+      checked.add(filter);
+    }
+    const hasNewInputs = !sameInputs(
+      stored ? storedInputs(inputsKey(stored)) : NO_INPUTS,
+      defined.inputs,
+    );
+    const isUnchanged =
+      stored !== undefined &&
+      !hasNewInputs &&
+      sameDefinition(stored.definition, defined.definition);
+    const hasNewCadence =
+      !isUnchanged &&
+      !(stored && sameCadence(stored.definition.cadence, defined.definition.cadence));
+    drafts.set(name, {
+      ...defined,
+      name,
+      stored,
+      before: stored && { ...stored },
+      hasNewCadence,
+      hasNewInputs,
+      isUnchanged,
+    });
+  }
+  return [...drafts.values()];
+}
+
+/** A save changes neither where a ledger began nor that a person ended it. */
+function keepHistory(stored: Schedule, { definition, warnings }: Defined): void {
+  const { since } = stored.definition;
+  if (definition.since !== null && definition.since !== since) {
+    warnings.push(
+      warning(
+        "SINCE_IGNORED",
+        "since",
+        `The schedule exists, and its ledger began at ${formatInstant(since ?? stored.createdAt)}. For earlier triggers, use backfillSchedule.`,
+      ),
+    );
+  }
+  definition.since = since;
+  if (stored.endedAt !== null)
+    warnings.push(
+      warning(
+        "STILL_ENDED",
+        null,
+        "The schedule was ended, and a save leaves it so. Reopen it with resumeSchedule.",
+      ),
+    );
+}

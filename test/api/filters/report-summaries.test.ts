@@ -1,0 +1,162 @@
+import { expect, onTestFinished, test } from "vitest";
+import { ok, startDuly } from "../../support/harness.js";
+import { startReceiver } from "../../support/receiver.js";
+import { type Duly, LAST_7_DAYS, SUM, march, save, saveFilter, snap } from "./support.js";
+
+const TODAY = { ...LAST_7_DAYS, last: 1 };
+const midnight = (day: number) => march(day).replace("T12", "T00");
+const order = (day: number, amount: unknown, shop = "a") => ({
+  key: `${day} ${shop}`,
+  time: midnight(day),
+  data: { amount, shop },
+});
+
+/** At midnight on the 10th. The orders of the 10th to the 14th come to 10, 11 and so on. */
+async function start(onCall: (event: any) => unknown = () => null, options = {}) {
+  const calls: any[] = [];
+  const report = (event: any) => (calls.push(event), onCall(event));
+  const duly = await startDuly({ clock: midnight(10), tasks: { report }, ...options });
+  await save(
+    duly,
+    [10, 11, 12, 13, 14].map((day) => order(day, day)),
+  );
+  await saveFilter(duly, { window: TODAY, summary: SUM });
+  const totals = () =>
+    calls.map(({ snapshot: { summary } }) => `${summary.totals} after ${summary.previousTotals}`);
+  return { duly, calls, totals };
+}
+
+function schedule(duly: Duly, changes: object = {}): Promise<any> {
+  const input: any = {
+    name: "daily",
+    cadence: { cron: "0 12 * * *", timeZone: "UTC" },
+    catchUp: "REPLAY",
+    action: { task: "report" },
+    snapshotFilter: "week",
+    anchor: "SCHEDULED",
+    ...changes,
+  };
+  return duly.client.saveSchedule({ input });
+}
+
+async function snapshotDays(duly: Duly) {
+  const { filter } = await duly.graphql(
+    '{ filter(name: "week") { snapshots { nodes { window { from } } } } }',
+  );
+  return filter.snapshots.nodes.map(({ window }) => Number(window.from.slice(8, 10)));
+}
+
+test("previousTotals are those of the schedule's own trigger before, whatever else took snapshots", async () => {
+  const { duly, totals } = await start();
+  ok(await schedule(duly, { catchUp: "FUTURE_ONLY" }));
+  await duly.advance(midnight(11));
+  await snap(duly, march(14));
+  await duly.advance(midnight(12));
+  await duly.advance(midnight(13), true);
+  await duly.advance(midnight(14));
+  ok(await duly.client.backfillSchedule({ name: "daily", from: midnight(12), to: midnight(13) }));
+  ok(await schedule(duly, { cadence: { cron: "0 13 * * *", timeZone: "UTC" } }));
+  await duly.advance(midnight(15));
+  expect(totals()).toEqual([
+    "10 after null",
+    "11 after 10",
+    "13 after null",
+    "12 after 11",
+    "14 after 13",
+  ]);
+});
+
+test("previousTotals outlast the events that --keep prunes", async () => {
+  const { duly, totals } = await start(undefined, { keep: "1h" });
+  ok(await schedule(duly));
+  await duly.advance(midnight(11));
+  expect((await duly.client.events({})).nodes).toEqual([]);
+  await duly.advance(midnight(12));
+  expect(totals()).toEqual(["10 after null", "11 after 10"]);
+});
+
+test("with dataAnchor SCHEDULED, a replay has the data of its own time", async () => {
+  const { duly, totals } = await start();
+  expect(await schedule(duly, { dataAnchor: "SCHEDULED" })).toMatchObject({ field: "dataAnchor" });
+  ok(await duly.client.saveCollection({ name: "orders", keepHistory: "7d" }));
+  const saved = ok(await schedule(duly, { dataAnchor: "SCHEDULED" }));
+  expect(saved.definition.dataAnchor).toBe("SCHEDULED");
+  ok(await duly.client.pauseSchedule({ name: "daily" }));
+  await duly.advance(midnight(11));
+  await save(duly, [order(10, 999), order(11, 5)]);
+  await duly.advance(midnight(12));
+  await save(duly, [order(11, 999)]);
+  ok(await duly.client.resumeSchedule({ name: "daily" }));
+  await duly.advance(midnight(12));
+  expect(totals()).toEqual(["10 after null", "5 after 10"]);
+});
+
+test("fields about snapshots need a filter, and at least two are kept", async () => {
+  const { duly } = await start();
+  const plain = { snapshotFilter: null, anchor: null };
+  expect(await schedule(duly, { ...plain, dataAnchor: "ACTUAL" })).toMatchObject({
+    field: "dataAnchor",
+  });
+  expect(await schedule(duly, { ...plain, keepSnapshots: 5 })).toMatchObject({
+    field: "keepSnapshots",
+  });
+  expect(await schedule(duly, { keepSnapshots: 1 })).toMatchObject({ reason: "OUT_OF_RANGE" });
+});
+
+test("a schedule prunes only its own snapshots, and a retry keeps its summary", async () => {
+  const { duly, calls } = await start(({ scheduled, attempt }) => {
+    if (scheduled === march(11) && attempt === 1) throw new Error("Not now");
+  });
+  await snap(duly, march(1));
+  ok(await schedule(duly, { keepSnapshots: 2, overlap: "ALLOW", retryDelay: "50h" }));
+  await duly.advance(march(13));
+  expect(await snapshotDays(duly)).toEqual([13, 12, 11, 1]);
+  await save(duly, [order(11, 999)]);
+  await duly.advance(march(14));
+  expect(await snapshotDays(duly)).toEqual([14, 13, 1]);
+  const [first, second] = calls.filter(({ scheduled }) => scheduled === march(11));
+  expect(first.snapshot.summary).toMatchObject({ totals: ["11"], previousTotals: ["10"] });
+  expect(second.snapshot).toEqual(first.snapshot);
+});
+
+test("a report that would have to guess fails, and can be retried once the filter is mended", async () => {
+  const { duly, totals } = await start();
+  await save(duly, [order(10, "1,200")]);
+  ok(await schedule(duly));
+  await duly.advance(midnight(11));
+  const [event] = (await duly.client.events({})).nodes;
+  expect(event).toMatchObject({
+    status: "FAILED",
+    attempts: [{ error: expect.stringContaining("decimalMark") }],
+  });
+  await saveFilter(duly, { window: TODAY, summary: SUM, decimalMark: "POINT" });
+  ok(await duly.client.retryEvent({ id: event.id }));
+  await duly.advance(midnight(11));
+  expect(totals()).toEqual(["1200 after null"]);
+});
+
+test("a webhook's text is short, shows warnings, and lets no record ping anyone", async () => {
+  const { duly } = await start();
+  const receiver = await startReceiver();
+  onTestFinished(() => receiver.close());
+  const shops = [
+    "<!channel> @everyone\nhttps://example.com",
+    ...Array.from({ length: 30 }, (_, n) => `${"z".repeat(200)}${n}`),
+  ];
+  await save(
+    duly,
+    shops.map((shop, index) => order(11, index === 0 ? "<@U1>" : 1, shop)),
+  );
+  await saveFilter(duly, { window: TODAY, summary: { ...SUM, groupBy: ["shop"] } });
+  ok(await schedule(duly, { action: { webhook: { url: receiver.url, secret: receiver.secret } } }));
+  await duly.advance(midnight(12));
+  const { body, verified } = receiver.deliveries[1];
+  const lines = body.text.split("\n");
+  expect([verified, body.data.snapshot.summary.rows.length]).toEqual([true, 32]);
+  expect(lines[0]).toBe("daily: 2026-03-11 (UTC)");
+  expect(lines[1]).toMatch(/^Warning: "amount" has 1 value/);
+  expect(lines[2]).toBe("Sum of amount: 41 (before: 10, +310%)");
+  expect(lines.at(-1)).toBe("… and 17 more");
+  expect(body.text).not.toMatch(/[<>@]|:\/\//);
+  expect(body.text.length).toBeLessThan(2000);
+});
