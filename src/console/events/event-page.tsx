@@ -1,16 +1,29 @@
 import type { VNode } from "preact";
+import { useEffect, useState } from "preact/hooks";
 import type { Event } from "../../client/index.js";
 import { href } from "../lib/route.js";
 import { useSession } from "../lib/session.js";
 import { timeText } from "../lib/time.js";
-import { useQuery } from "../lib/use-query.js";
+import { useLoad } from "../lib/use-query.js";
 import { bytes, ORIGINS, plural } from "../lib/words.js";
 import { Await, Card, Facts, NotFound, Page } from "../ui/page.js";
-import { Badge, Json, Time, WindowText } from "../ui/values.js";
-import { Attempts, EventAction } from "./event-table.js";
+import { Json, Time, WindowText } from "../ui/values.js";
+import { EventActions } from "./event-actions.js";
+import { Attempts, Status } from "./event-table.js";
+
+const LOG_POLL_MS = 1000;
 
 export function EventPage({ id }: { id: string }): VNode {
-  const query = useQuery((client) => client.event({ id }), id);
+  const { client, refreshes } = useSession();
+  const [polls, setPolls] = useState(0);
+  const query = useLoad(() => client.event({ id }), id, refreshes + polls);
+  const isRunning = query.data?.status === "RUNNING";
+  // No subscription tells of a log's new lines.
+  useEffect(() => {
+    if (!isRunning) return undefined;
+    const timer = setInterval(() => document.hidden || setPolls((old) => old + 1), LOG_POLL_MS);
+    return () => clearInterval(timer);
+  }, [isRunning]);
   return (
     <Await query={query}>
       {(event) => (event ? <EventView event={event} /> : <NotFound noun="event" />)}
@@ -25,15 +38,16 @@ function EventView({ event }: { event: Event }): VNode {
     <Page
       title={`Event due ${timeText(event.scheduled, zone)}`}
       parent={{ label: schedule.name, href: href(["schedules", schedule.name]) }}
-      badge={<Badge of={event.status} />}
-      actions={<EventAction event={event} />}
+      badge={<Status event={event} />}
+      actions={<EventActions event={event} />}
     >
       <Card>
         <Facts
           of={{
             Origin: ORIGINS[event.origin],
             Due: <Time at={event.scheduled} relative />,
-            Began: <Time at={event.actual} />,
+            "Moved off a closed day": event.nominal && <Time at={event.nominal} weekday />,
+Began: <Time at={event.actual} />,
             Finished: <Time at={event.finishedAt} />,
             "Next attempt": event.nextAttemptAt && <Time at={event.nextAttemptAt} relative />,
             Window: event.window && <WindowText window={event.window} />,

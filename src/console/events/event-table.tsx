@@ -2,10 +2,12 @@ import type { VNode } from "preact";
 import type { Event } from "../../client/index.js";
 import { href } from "../lib/route.js";
 import { milliseconds, spanText } from "../lib/time.js";
-import { ORIGINS, plural } from "../lib/words.js";
-import { ActionButton } from "../ui/controls.js";
+import { enumText, ORIGINS, plural } from "../lib/words.js";
+
 import { Table } from "../ui/table.js";
 import { Badge, Time } from "../ui/values.js";
+import { AttemptLog } from "./attempt-log.js";
+import { EventActions } from "./event-actions.js";
 
 interface EventTableProps {
   label: string;
@@ -34,13 +36,18 @@ export function EventTable({ label, events, oneSchedule }: EventTableProps): VNo
             </a>
           ),
         },
-        { title: "Status", cell: (event) => <Badge of={event.status} /> },
+        { title: "Status", cell: (event) => <Status event={event} /> },
         { title: "Origin", cell: (event) => <Origin event={event} /> },
         { title: "Attempts", cell: (event) => <AttemptSummary event={event} /> },
-        { title: "Actions", kind: "actions", cell: (event) => <EventAction event={event} /> },
+        { title: "Actions", kind: "actions", cell: (event) => <EventActions event={event} /> },
       ]}
     />
   );
+}
+
+export function Status({ event: { status, cancelReason, dismissedAt } }: { event: Event }): VNode {
+  const aside = dismissedAt ? "Dismissed" : cancelReason && enumText(cancelReason);
+  return <><Badge of={status} /> {aside && <span class="muted">{aside}</span>}</>;
 }
 
 function Origin({ event: { origin, scheduled, actual } }: { event: Event }): VNode {
@@ -67,10 +74,13 @@ function AttemptSummary({ event: { attempts } }: { event: Event }): VNode {
   );
 }
 
-export function Attempts({ attempts }: { attempts: Event["attempts"] }): VNode {
+/** Only an event's own page asks for the last two. */
+type Attempt = Event["attempts"][number] & { exitCode?: number | null; log?: string | null };
+
+export function Attempts({ attempts }: { attempts: Attempt[] }): VNode {
   return (
     <ol class="attempt-list">
-      {attempts.map(({ number, startedAt, finishedAt, error, httpStatus }) => (
+      {attempts.map(({ number, startedAt, finishedAt, error, httpStatus, exitCode, log }) => (
         <li key={number} value={number}>
           <Time at={startedAt} />
           <span class="muted">
@@ -78,32 +88,13 @@ export function Attempts({ attempts }: { attempts: Event["attempts"] }): VNode {
               ? " · running"
               : ` · ${error === null ? "succeeded" : "failed"} after ${spanText(milliseconds(finishedAt) - milliseconds(startedAt))}`}
             {httpStatus !== null && ` · HTTP ${httpStatus}`}
+{exitCode != null && ` · exit code ${exitCode}`}
           </span>
           {error && <pre tabIndex={0}>{error}</pre>}
+{log && <AttemptLog number={number} log={log} />}
         </li>
       ))}
     </ol>
   );
 }
 
-export function EventAction({ event: { id, status } }: { event: Event }): VNode | null {
-  if (status === "PENDING") {
-    return (
-      <ActionButton
-        run={(client) => client.cancelEvent({ id })}
-        done={() => "The event is cancelled."}
-      >
-        Cancel
-      </ActionButton>
-    );
-  }
-  if (status !== "FAILED" && status !== "CANCELLED") return null;
-  return (
-    <ActionButton
-      run={(client) => client.retryEvent({ id })}
-      done={() => "The event will be tried again."}
-    >
-      Retry
-    </ActionButton>
-  );
-}

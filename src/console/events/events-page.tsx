@@ -2,12 +2,13 @@ import type { VNode } from "preact";
 import type { EventWhere } from "../../client/index.js";
 import { oneOf, setParams } from "../lib/route.js";
 import { useQuery } from "../lib/use-query.js";
-import { ORIGINS, plural, STATUSES } from "../lib/words.js";
+import { flag } from "../lib/values.js";
+import { ORIGINS, STATUSES } from "../lib/words.js";
 import { Picker, Search } from "../ui/controls.js";
-import { DialogButton } from "../ui/dialog.js";
-import { Form } from "../ui/form.js";
+
 import { Await, Card, Empty, Page } from "../ui/page.js";
 import { Pager, useCursor } from "../ui/table.js";
+import { BulkAction } from "./event-actions.js";
 import { EventTable } from "./event-table.js";
 
 export function EventsPage({ params }: { params: URLSearchParams }): VNode {
@@ -30,8 +31,13 @@ export function EventList({
   const origin = oneOf(ORIGINS, params.get("origin"));
   const prefix = params.get("prefix") || undefined;
   const lateBy = params.get("lateBy") || undefined;
-  const where: EventWhere = {
-    schedule,
+  const [dismissed, attempted] = ["dismissed", "attempted"].map((name) => flag(Object.fromEntries(params), name));
+ const conditions = {
+  lateBy: lateBy && `Late by ${lateBy}`,
+  dismissed: dismissed !== undefined && (dismissed ? "Dismissed" : "Not dismissed"),
+  attempted: attempted !== undefined && (attempted ? "Attempted" : "Not attempted"),
+ };
+ const where: EventWhere = { schedule, dismissed, attempted,
     prefix,
     lateBy,
     status: status && [status],
@@ -49,9 +55,7 @@ export function EventList({
 
   const controls = (
     <>
-      {!schedule && (
-        <Search value={prefix ?? ""} onSearch={(text) => setParams({ prefix: text })} />
-      )}
+      {!schedule && <Search by="prefix" params={params} />}
       <Picker
         label="Status"
         value={status}
@@ -64,19 +68,12 @@ export function EventList({
         options={{ "": "Any origin", ...ORIGINS }}
         onPick={(value) => setParams({ origin: value })}
       />
-      {lateBy && (
-        <button
-          type="button"
-          title="Remove this condition"
-          onClick={() => setParams({ lateBy: null })}
-        >
-          Late by {lateBy} ×
-        </button>
-      )}
-      {total > 0 && (status === "FAILED" || status === "CANCELLED") && (
-        <Bulk verb="Retry" where={where} total={total} />
-      )}
-      {total > 0 && status === "PENDING" && <Bulk verb="Cancel" where={where} total={total} />}
+{Object.entries(conditions).map(([param, label]) => label && (
+  <button key={param} type="button" title="Remove this condition" onClick={() => setParams({ [param]: null })}>{label} ×</button>
+))}
+{total > 0 && (status === "FAILED" || status === "CANCELLED") && <BulkAction verb="Retry" where={where} total={total} />}
+{total > 0 && status === "FAILED" && !dismissed && <BulkAction verb="Dismiss" where={where} total={total} />}
+{total > 0 && status === "PENDING" && <BulkAction verb="Cancel" where={where} total={total} />}
     </>
   );
   return (
@@ -86,7 +83,7 @@ export function EventList({
           <>
             {page.nodes.length > 0 ? (
               <EventTable label="Events" events={page.nodes} oneSchedule={schedule !== undefined} />
-            ) : (status ?? origin ?? prefix ?? lateBy) ? (
+            ) : [status, origin, prefix, ...Object.values(conditions)].some(Boolean) ? (
               <Empty title="No event matches" />
             ) : (
               <Empty title="Nothing has run yet">
@@ -104,33 +101,3 @@ export function EventList({
   );
 }
 
-function Bulk({
-  verb,
-  where,
-  total,
-}: {
-  verb: "Retry" | "Cancel";
-  where: EventWhere;
-  total: number;
-}): VNode {
-  const retries = verb === "Retry";
-  return (
-    <DialogButton label={`${verb} all…`} title={`${verb} ${plural(total, "event")}?`}>
-      <Form
-        label={`${verb} all`}
-        danger={!retries}
-        submit={(_, client) =>
-          retries ? client.retryEvents({ where }) : client.cancelEvents({ where })
-        }
-        done={({ changed }) => `${retries ? "Retrying" : "Cancelled"} ${plural(changed, "event")}.`}
-      >
-        <p>
-          This covers every event that matches, on all pages.{" "}
-          {retries
-            ? "Each gets a fresh set of attempts."
-            : "A cancelled event can be retried later."}
-        </p>
-      </Form>
-    </DialogButton>
-  );
-}

@@ -63,6 +63,15 @@ export function zoned(instant: Instant, zone: string): Temporal.ZonedDateTime {
   return Temporal.Instant.fromEpochMilliseconds(whole).toZonedDateTimeISO(zone);
 }
 
+export function isZone(name: string): boolean {
+  try {
+    zoned(0, name);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 export function dayText(time: Temporal.ZonedDateTime): string {
   return `${time.day} ${monthText(time)}`;
 }

@@ -21,9 +21,30 @@ export function text<Text extends string = string>(values: Values, name: string)
   return (values[name]?.trim() || undefined) as Text | undefined;
 }
 
+/** Undefined until one of the two is chosen. */
+export function flag(values: Values, name: string): boolean | undefined {
+  return values[name] ? values[name] === "true" : undefined;
+}
+
+export function lines(values: Values, name: string): string[] {
+  return (values[name] ?? "").split("\n").flatMap((line) => line.trim() || []);
+}
+
+/** A list of words, with spaces, commas, semicolons or line ends between them. */
+export function items(values: Values, name: string): string[] {
+  return (values[name] ?? "").split(/[\s,;]+/).filter(Boolean);
+}
+
+export function wholes(values: Values, name: string): number[] {
+  return items(values, name).map((typed) => readWhole(name, typed));
+}
+
 export function whole(values: Values, name: string): number | undefined {
   const typed = text(values, name);
-  if (typed === undefined) return undefined;
+  return typed === undefined ? undefined : readWhole(name, typed);
+}
+
+function readWhole(name: string, typed: string): number {
   if (!/^-?\d+$/.test(typed)) throw new FieldError(name, "Write a whole number, in digits only.");
   if (Math.abs(Number(typed)) >= 2 ** 31) throw new FieldError(name, "That number is too large.");
   return Number(typed);

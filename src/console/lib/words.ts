@@ -1,7 +1,5 @@
 import type {
-  CatchUpMode,
-  EventOrigin,
-  EventStatus,
+  CatchUpMode, ClosedDayMove, CronDialect, EventOrigin, EventStatus, Health,
   Overlap,
   ScheduleState,
   SkipReason,
@@ -13,6 +11,13 @@ export const STATES: Record<ScheduleState, string> = {
   PAUSED: "Paused",
   HELD: "Held",
   ENDED: "Ended",
+};
+
+export const HEALTHS: Record<Health, string> = {
+  OK: "Healthy",
+  FAILING: "Failing",
+  OVERDUE: "Overdue",
+  STALLED: "Stalled",
 };
 
 export const STATUSES: Record<EventStatus, string> = {
@@ -54,12 +59,9 @@ export const SKIP_EXPLANATIONS: Record<SkipReason, string> = {
   OVERLAP: "an earlier event had not finished",
 };
 
-export const MODES: Record<CatchUpMode, string> = {
-  REPLAY: "Replay",
-  LATEST: "Latest",
-  FUTURE_ONLY: "Future only",
-  ASK: "Ask",
-};
+export const RESUME_MODES = { REPLAY: "Replay", LATEST: "Latest", FUTURE_ONLY: "Future only" };
+
+export const MODES: Record<CatchUpMode, string> = { ...RESUME_MODES, ASK: "Ask" };
 
 export const MODE_EXPLANATIONS: Record<CatchUpMode, string> = {
   REPLAY: "Run each missed trigger, oldest first.",
@@ -72,6 +74,20 @@ export const OVERLAPS: Record<Overlap, string> = {
   QUEUE: "Queue: one event at a time",
   SKIP: "Skip while one is unfinished",
   ALLOW: "Allow side by side",
+};
+
+export const DIALECTS: Record<CronDialect, string> = {
+  UNIX: "Unix",
+  NODE_CRON: "node-cron",
+  QUARTZ: "Quartz",
+  EVENTBRIDGE: "EventBridge",
+  TEMPORAL: "Temporal",
+};
+
+export const CLOSED_MOVES: Record<ClosedDayMove, string> = {
+  PREVIOUS: "Moves to the open day before",
+  NEXT: "Moves to the open day after",
+  SKIP: "Does not fire",
 };
 
 export function count(value: number): string {

@@ -5,6 +5,7 @@ import { href } from "../lib/route.js";
 import { useQuery } from "../lib/use-query.js";
 import { count, plural } from "../lib/words.js";
 import { NoSchedules } from "../schedules/schedules-page.js";
+import { Trouble } from "../schedules/health.js";
 import { StoppedSchedule } from "../schedules/resume.js";
 import { Await, Card, Empty, Page } from "../ui/page.js";
 
@@ -14,8 +15,13 @@ const LINKS = {
   active: href(["schedules"], { state: "ACTIVE" }),
   held: href(["schedules"], { state: "HELD" }),
   paused: href(["schedules"], { state: "PAUSED" }),
-  failed: href(["events"], { status: "FAILED" }),
-  late: href(["events"], { status: "PENDING", lateBy: LATE_BY }),
+  failed: href(["events"], { status: "FAILED", dismissed: "false" }),
+ retrying: href(["events"], { status: "PENDING", attempted: "true" }),
+ unhealthy: href(["schedules"], { health: "UNHEALTHY" }),
+ stalled: href(["schedules"], { health: "STALLED" }),
+ overdue: href(["schedules"], { health: "OVERDUE" }),
+ failing: href(["schedules"], { health: "FAILING" }),
+  late: href(["events"], { status: "PENDING", attempted: "false", lateBy: LATE_BY }),
   running: href(["events"], { status: "RUNNING" }),
 };
 
@@ -39,17 +45,23 @@ export function OverviewPage(): VNode {
 }
 
 function Overview({ data }: { data: OverviewQuery }): VNode {
-  const { held, failed, late, paused, recent } = data;
+  const { held, failed, retrying, late, paused, recent, stalled, overdue, failing } = data;
+const unhealthy = [stalled, overdue, failing].flatMap(({ nodes }) => nodes);
+const unhealthyCount = stalled.totalCount + overdue.totalCount + failing.totalCount;
   const troubles = [
     held.totalCount > 0 && `${plural(held.totalCount, "schedule")} held`,
     failed.totalCount > 0 && `${plural(failed.totalCount, "event")} failed`,
-    late.totalCount > 0 && `${plural(late.totalCount, "event")} waiting`,
+    stalled.totalCount > 0 && `${plural(stalled.totalCount, "schedule")} stalled`,
+overdue.totalCount > 0 && `${plural(overdue.totalCount, "schedule")} overdue`,
+failing.totalCount > 0 && `${plural(failing.totalCount, "schedule")} failing`,
+retrying.totalCount > 0 && `${plural(retrying.totalCount, "event")} retrying`,
+late.totalCount > 0 && `${plural(late.totalCount, "event")} waiting`,
   ].filter(Boolean);
-  const seeAll = (key: "held" | "failed" | "late" | "paused"): VNode | false =>
+  const seeAll = (key: "held" | "failed" | "retrying" | "late" | "paused"): VNode | false =>
     data[key].totalCount > data[key].nodes.length && (
       <a href={LINKS[key]}>See all {count(data[key].totalCount)}</a>
     );
-  const stat = (key: keyof typeof LINKS, label: string, tone = ""): VNode => (
+  const stat = (key: Exclude<keyof typeof LINKS, "unhealthy">, label: string, tone = ""): VNode => (
     <a href={LINKS[key]} class={`stat ${data[key].totalCount > 0 ? tone : ""}`}>
       <strong>{count(data[key].totalCount)}</strong> {label}
     </a>
@@ -61,16 +73,20 @@ function Overview({ data }: { data: OverviewQuery }): VNode {
       lead={
         troubles.length > 0
           ? "What needs you comes first. This page updates by itself."
-          : "No schedule is held, no event has failed, and nothing is overdue."
+          : "No schedule is held, stalled, overdue or failing, and no event needs you."
       }
     >
-      <div class="stats">
+      <h2 class="hint">Schedules</h2><div class="stats">
         {stat("held", "Held", "warn")}
-        {stat("failed", "Failed", "bad")}
+        {stat("stalled", "Stalled", "bad")}
+{stat("overdue", "Overdue", "warn")}
+{stat("failing", "Failing", "bad")}
+{stat("paused", "Paused")}
+{stat("active", "Active")}
+</div><h2 class="hint">Events</h2><div class="stats">{stat("failed", "Failed", "bad")}
+{stat("retrying", "Retrying", "warn")}
         {stat("late", "Waiting", "warn")}
         {stat("running", "Running")}
-        {stat("paused", "Paused")}
-        {stat("active", "Active")}
       </div>
       {held.totalCount > 0 && (
         <Card title="Held for a decision" actions={seeAll("held")}>
@@ -79,13 +95,19 @@ function Overview({ data }: { data: OverviewQuery }): VNode {
           ))}
         </Card>
       )}
-      {failed.totalCount > 0 && (
-        <Card title="Failed" actions={seeAll("failed")}>
+      {unhealthyCount > 0 && (
+ <Card title="Not healthy" actions={unhealthyCount > unhealthy.length && <a href={LINKS.unhealthy}>See all {count(unhealthyCount)}</a>}>
+  {unhealthy.map((schedule) => <Trouble key={schedule.id} schedule={schedule} named />)}
+ </Card>
+)}
+{failed.totalCount > 0 && ( <Card title="Failed" actions={seeAll("failed")}>
           <EventTable label="Failed events" events={failed.nodes} />
         </Card>
       )}
-      {late.totalCount > 0 && (
-        <Card title={`Still waiting, over ${LATE_BY} after they were due`} actions={seeAll("late")}>
+      {retrying.totalCount > 0 && (
+ <Card title="Waiting for a retry" actions={seeAll("retrying")}><EventTable label="Retrying events" events={retrying.nodes} /></Card>
+)}
+{late.totalCount > 0 && ( <Card title={`Still waiting, over ${LATE_BY} after they were due`} actions={seeAll("late")}>
           <EventTable label="Waiting events" events={late.nodes} />
         </Card>
       )}

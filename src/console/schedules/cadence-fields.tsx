@@ -1,26 +1,40 @@
 import type { VNode } from "preact";
-import { useContext } from "preact/hooks";
+import { useContext, useRef } from "preact/hooks";
+import type { CadenceInput, Held } from "../../client/index.js";
 import { errorText } from "../lib/messages.js";
 import { useSession } from "../lib/session.js";
+import { isZone, WEEKDAYS } from "../lib/time.js";
 import { useQuery } from "../lib/use-query.js";
-import { text } from "../lib/values.js";
-import { InstantField, RadioField, TextField, ZoneField } from "../ui/fields.js";
+import { FieldError, isHeld, text, type Values } from "../lib/values.js";
+import { CLOSED_MOVES, DIALECTS } from "../lib/words.js";
+import {
+  ChecksField,
+  InstantField,
+  RadioField,
+  SelectField,
+  TextField,
+  ZoneField,
+} from "../ui/fields.js";
 import { FormContext, WithPreview } from "../ui/form.js";
 import { Sentence, Time } from "../ui/values.js";
+import { closedInput, fieldsOf } from "./cadence-values.js";
 import { cadenceInput, droppedCadenceFields, kindOptions, OTHER_KIND } from "./schedule-values.js";
+
+const UNITS = { DAY: "Days", WEEK: "Weeks", MONTH: "Months", QUARTER: "Quarters", YEAR: "Years" };
+const DAYS = Object.fromEntries(WEEKDAYS.map((day) => [day.toUpperCase(), day]));
+const DIALECT_FIELD = { name: "cadence.dialect", options: DIALECTS };
 
 export function CadenceFields(): VNode {
   const { zone } = useSession();
   const { values } = useContext(FormContext);
-  const kind = values.cadence;
-  const cadence =
-    kind === OTHER_KIND || text(values, `cadence.${kind}`) ? cadenceInput(values) : null;
+  const typed = typedCadence(values);
   const dropped = droppedCadenceFields(values);
   const { data, stale, error } = useQuery(
-    async (client) => cadence && client.previewCadence({ cadence }),
-    cadence,
+    async (client) => (!typed || isHeld(typed) ? typed : client.previewCadence({ cadence: typed })),
+    typed,
     "typed",
   );
+  const shown = fieldsOf(values);
   return (
     <div class="with-preview">
       <div class="form">
@@ -36,35 +50,16 @@ export function CadenceFields(): VNode {
             }
           />
           <div class="fields">
-            {kind === "every" && (
-              <TextField name="cadence.every" label="Every" hint="Such as 90s, 10m, 1h30m or 7d." />
+            <KindFields key={values.cadence} kind={values.cadence} />
+            {shown.includes("dialect") && (
+              <SelectField {...DIALECT_FIELD} label="Written for" blank="Not said: read as Unix" />
             )}
-            {kind === "cron" && (
-              <>
-                <TextField
-                  code
-                  name="cadence.cron"
-                  label="Cron expression"
-                  hint="Such as 30 9 * * MON-FRI."
-                />
-                <ZoneField
-                  name="cadence.timeZone"
-                  hint={`The line’s wall clock, such as ${zone}.`}
-                />
-              </>
+            {shown.includes("timeZone") && (
+              <ZoneField name="cadence.timeZone" hint={`Its wall clock, such as ${zone}.`} />
             )}
-            {kind === "once" && <InstantField name="cadence.once" label="At" />}
           </div>
-          {kind !== "once" && (
-            <div class="fields">
-              <InstantField
-                name="cadence.start"
-                label="Start"
-                hint={kind === "every" ? "Optional. The interval counts from here." : "Optional."}
-              />
-              <InstantField name="cadence.end" label="End" hint="Optional." />
-            </div>
-          )}
+          {shown.includes("start") && <BoundFields />}
+          {shown.includes("closed") && <ClosedFields />}
         </WithPreview>
       </div>
       <div class="preview" aria-live="polite">
@@ -91,5 +86,122 @@ export function CadenceFields(): VNode {
         )}
       </div>
     </div>
+  );
+}
+
+/** Null until there is something to preview, and a Held for text that cannot be sent. */
+function typedCadence(values: Values): CadenceInput | Held | null {
+  const { cadence: kind } = values;
+  if (kind !== OTHER_KIND && !text(values, `cadence.${kind === "repeat" ? "start" : kind}`))
+    return null;
+  try {
+    return cadenceInput(values);
+  } catch (error) {
+    if (!(error instanceof FieldError)) throw error;
+    const { field, message } = error;
+    return { __typename: "Held", held: true, reason: "INVALID", field, message, choices: [] };
+  }
+}
+
+function KindFields({ kind }: { kind: string | undefined }): VNode | null {
+  switch (kind) {
+    case "every":
+      return <TextField name="cadence.every" label="Every" hint="Such as 90s, 10m, 1h30m or 7d." />;
+    case "repeat":
+      return (
+        <>
+          <TextField name="cadence.repeat.every" label="Every" />
+          <SelectField
+            name="cadence.repeat.unit"
+            label="Step"
+            options={UNITS}
+            hint="A month that is too short gives its last day."
+          />
+        </>
+      );
+    case "cron":
+      return (
+        <TextField
+          code
+          name="cadence.cron"
+          label="Cron expression"
+          hint="Such as 30 9 * * MON-FRI."
+          related={DIALECT_FIELD}
+        />
+      );
+    case "cronLines":
+      return (
+        <TextField
+          code
+          lines={3}
+          name="cadence.cronLines"
+          label="Cron lines"
+          hint="Up to 20. A time that several match fires once."
+          related={DIALECT_FIELD}
+        />
+      );
+    case "rrule":
+      return (
+        <TextField code name="cadence.rrule" label="Rule" hint="Such as FREQ=MONTHLY;BYDAY=-1FR." />
+      );
+    case "once":
+      return <InstantField name="cadence.once" label="At" />;
+    default:
+      return null;
+  }
+}
+
+function BoundFields(): VNode {
+  const { zone } = useSession();
+  const { values } = useContext(FormContext);
+  const typedZone = text(values, "cadence.timeZone") ?? "";
+  // These kinds take their day and time from the start, as their own zone reads it.
+  const setsTime = values.cadence === "repeat" || values.cadence === "rrule";
+  const ownZone = setsTime ? (isZone(typedZone) ? typedZone : zone) : undefined;
+  const optional =
+    values.cadence === "every" ? "Optional. The interval counts from here." : "Optional.";
+  return (
+    <div class="fields">
+      <InstantField
+        name="cadence.start"
+        label="Start"
+        ownZone={ownZone}
+        hint={setsTime ? "The first day, and the time of day." : optional}
+      />
+      <InstantField name="cadence.end" label="End" ownZone={ownZone} hint="Optional." />
+      <TextField name="cadence.count" label="Number of times" hint="Optional. From the start." />
+    </div>
+  );
+}
+
+function ClosedFields(): VNode {
+  const { values } = useContext(FormContext);
+  const wasUsed = useRef(closedInput(values) !== undefined).current;
+  return (
+    <details open={wasUsed}>
+      <summary>Weekends and holidays</summary>
+      <div class="form">
+        <ChecksField name="cadence.closed.weekdays" label="Closed weekdays" options={DAYS} />
+        <div class="fields">
+          <TextField
+            code
+            lines={3}
+            name="cadence.closed.dates"
+            label="Closed dates"
+            hint="Optional. Such as 2027-12-25, one to a line."
+          />
+          <TextField
+            name="cadence.closed.knownThrough"
+            label="Dates known through"
+            hint="The last day that the list covers, such as 2027-12-31."
+          />
+        </div>
+        <RadioField
+          name="cadence.closed.move"
+          label="A trigger on a closed day"
+          options={CLOSED_MOVES}
+        />
+      </div>
+    </details>
   );
 }

@@ -5,7 +5,7 @@ import { ResumePreviewDocument } from "../generated/graphql.js";
 import { href } from "../lib/route.js";
 import { useQuery } from "../lib/use-query.js";
 import { FieldError, text } from "../lib/values.js";
-import { count, MODE_EXPLANATIONS, MODES, plural, SKIP_REASONS } from "../lib/words.js";
+import { count, MODE_EXPLANATIONS, MODES, plural, RESUME_MODES, SKIP_REASONS } from "../lib/words.js";
 import { DialogButton } from "../ui/dialog.js";
 import { RadioField } from "../ui/fields.js";
 import { Form } from "../ui/form.js";
@@ -13,7 +13,7 @@ import { Await } from "../ui/page.js";
 import { HeldNotice, Sentence, Time } from "../ui/values.js";
 import { MarkIcon } from "./timeline-mark.js";
 
-const CHOICES = { REPLAY: MODES.REPLAY, LATEST: MODES.LATEST, FUTURE_ONLY: MODES.FUTURE_ONLY };
+
 
 export function StoppedSchedule({ schedule }: { schedule: Schedule }): VNode {
   return (
@@ -28,7 +28,7 @@ export function StoppedSchedule({ schedule }: { schedule: Schedule }): VNode {
 }
 
 export function WhyStopped({
-  schedule: { state, hold, note, pausedAt, tally },
+  schedule: { state, hold, note, pausedAt, resumesAt, tally },
 }: {
   schedule: Schedule;
 }): VNode {
@@ -46,8 +46,8 @@ export function WhyStopped({
             {state === "HELD" ? "Held" : "Paused"} since <Time at={pausedAt} />.{" "}
           </>
         )}
-        {tally.undecided > 0
-          ? `${plural(tally.undecided, "trigger")} undecided.`
+        {resumesAt && <>The pause ends on <Time at={resumesAt} />.{" "}</>}
+{tally.undecided > 0 ? `${plural(tally.undecided, "trigger")} undecided.`
           : "Nothing missed so far."}
       </p>
     </>
@@ -76,9 +76,8 @@ export function ResumeButton({
           if (!mode) throw new FieldError("mode", "Choose what becomes of the missed triggers.");
           return client.resumeSchedule({ name, mode });
         }}
-        done={({ replayed, skipped }) =>
-          `Resumed: ${count(replayed)} replayed, ${count(skipped)} skipped.`
-        }
+        done={({ replayed, skipped, waiting }) =>
+          `Resumed: ${count(replayed)} replayed, ${count(skipped)} skipped.${waiting > 0 ? ` ${plural(waiting, "waiting event")} may start too.` : ""}` }
       >
         <p>
           {tally.undecided > 0
@@ -90,7 +89,7 @@ export function ResumeButton({
           name="mode"
           label="What each mode would do"
           hint={`The schedule’s own mode is “${MODES[catchUp]}”. Your choice holds for this resume only.`}
-          options={CHOICES}
+          options={RESUME_MODES}
           detail={(mode) => <ModePreview name={name} mode={mode as CatchUpMode} />}
         />
       </Form>
@@ -116,9 +115,9 @@ function ModePreview({ name, mode }: { name: string; mode: CatchUpMode }): VNode
             <>
               <p class="figures">
                 <strong>{count(plan.replayed)}</strong> run, <strong>{count(plan.skipped)}</strong>{" "}
-                skipped
-              </p>
-              <ul>
+                skipped </p>
+{plan.waiting > 0 && <p><strong>and {plural(plan.waiting, "waiting event")}</strong></p>}
+<ul>
                 {plan.triggers.nodes.map(({ scheduled, outcome, skipReason }) => (
                   <li key={scheduled}>
                     <MarkIcon outcome={outcome} /> <Time at={scheduled} />

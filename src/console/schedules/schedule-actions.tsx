@@ -1,32 +1,31 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Schedule } from "../../client/index.js";
-import { EventCountsDocument } from "../generated/graphql.js";
 import { href } from "../lib/route.js";
 import { useSession } from "../lib/session.js";
-import { DAY, iso, timeText } from "../lib/time.js";
-import { useQuery } from "../lib/use-query.js";
-import { FieldError, isHeld, text } from "../lib/values.js";
-import { count, plural } from "../lib/words.js";
+import { timeText } from "../lib/time.js";
+import { json, text } from "../lib/values.js";
 import { WriteLink } from "../ui/controls.js";
 import { DialogButton } from "../ui/dialog.js";
-import { CheckField, InstantField, TextField } from "../ui/fields.js";
+import { InstantField, TextField } from "../ui/fields.js";
 import { Form } from "../ui/form.js";
-import { Await } from "../ui/page.js";
+import { BackfillButton } from "./backfill.js";
+import { ReopenSchedule } from "./end.js";
 import { ResumeButton } from "./resume.js";
 
 export function ScheduleActions({ schedule }: { schedule: Schedule }): VNode {
-  const { now } = useSession();
+  
   const { name, state } = schedule;
   const stopped = state === "PAUSED" || state === "HELD";
   return (
     <>
       {stopped && <ResumeButton schedule={schedule} primary />}
-      {state === "ACTIVE" && (
+      {schedule.endedAt && <ReopenSchedule name={name} />}
+{state === "ACTIVE" && (
         <DialogButton label="Pause…" title={`Pause ${name}`}>
           <Form
             label="Pause"
-            submit={(values, client) => client.pauseSchedule({ name, note: text(values, "note") })}
+            submit={(values, client) => client.pauseSchedule({ name, note: text(values, "note"), until: text(values, "until") })}
             done={() => "Paused."}
           >
             <p>
@@ -36,34 +35,20 @@ export function ScheduleActions({ schedule }: { schedule: Schedule }): VNode {
             <TextField
               name="note"
               label="Note"
-              hint="Optional: why, for whoever finds it paused."
-            />
+              hint="Optional: why, for whoever finds it paused." />
+<PauseUntilField />
           </Form>
         </DialogButton>
       )}
       <RunNow name={name} stopped={stopped} />
-      <DialogButton label="Backfill…" title={`Backfill ${name}`}>
-        <Form
-          label="Backfill"
-          initial={{ from: iso(now - DAY), to: iso(now) }}
-          submit={({ from = "", to = "" }, client) => client.backfillSchedule({ name, from, to })}
-          done={({ created, existing }) =>
-            `Made ${plural(created, "event")}; ${count(existing)} existed already.`
-          }
-        >
-          <p>Each past trigger in the range that has no event gets one, and runs.</p>
-          <InstantField name="from" label="From" required />
-          <InstantField
-            name="to"
-            label="Until"
-            required
-            hint="A trigger at this very moment is left out."
-          />
-        </Form>
-      </DialogButton>
-      <WriteLink href={href(["schedules", name, "edit"])}>Edit</WriteLink>
+      <BackfillButton name={name} />
+<WriteLink href={href(["schedules", name, "edit"])}>Edit</WriteLink>
     </>
   );
+}
+
+export function PauseUntilField(): VNode {
+  return <InstantField name="until" label="Until" hint="Optional. It then resumes by its own mode, or under “Ask” is held." />;
 }
 
 function RunNow({ name, stopped }: { name: string; stopped: boolean }): VNode {
@@ -74,11 +59,12 @@ function RunNow({ name, stopped }: { name: string; stopped: boolean }): VNode {
     <DialogButton label="Run now…" title={`Run ${name} now`}>
       <Form
         label="Run"
-        submit={async (_, client) => {
+        submit={async (values, client) => {
+ const payload = json(values, "payload");
           // `randomUUID` is missing from a page that is served over plain HTTP.
           const key = unanswered ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
           setUnanswered(key);
-          const event = await client.runSchedule({ name, key });
+          const event = await client.runSchedule({ name, key, payload });
           setUnanswered(null);
           return event;
         }}
@@ -86,8 +72,8 @@ function RunNow({ name, stopped }: { name: string; stopped: boolean }): VNode {
       >
         <p>
           This makes one extra event and leaves the cadence alone.{" "}
-          {stopped && "It waits until the schedule is resumed."}
-        </p>
+          {stopped && "It waits until the schedule is resumed."} </p>
+<TextField code lines={3} name="payload" label="Payload" hint="Optional JSON, in place of the schedule’s own." />
         {unanswered && (
           <p class="hint">Until Duly has answered, pressing Run again makes no second event.</p>
         )}
@@ -96,42 +82,3 @@ function RunNow({ name, stopped }: { name: string; stopped: boolean }): VNode {
   );
 }
 
-export function DeleteSchedule({ name }: { name: string }): VNode {
-  return (
-    <DialogButton label="Delete…" title={`Delete ${name}?`}>
-      <Form
-        danger
-        label="Delete"
-        submit={async ({ withHistory }, client) => {
-          const result = await client.deleteSchedule({ name, withHistory: withHistory === "true" });
-          if (!isHeld(result) || result.field !== "withHistory") return result;
-          throw new FieldError(
-            "withHistory",
-            "Its events would be deleted with it. Tick this box to go ahead, or pause the schedule to keep them.",
-          );
-        }}
-        done={() => `Deleted ${name}.`}
-        next={() => href(["schedules"])}
-      >
-        <WhatIsDeleted name={name} />
-        <CheckField name="withHistory" label="Also delete its history and pending events" />
-      </Form>
-    </DialogButton>
-  );
-}
-
-function WhatIsDeleted({ name }: { name: string }): VNode {
-  const query = useQuery((client) => client.request(EventCountsDocument, { name }), name);
-  return (
-    <Await query={query}>
-      {({ all, pending }) => (
-        <p>
-          {all.totalCount === 0
-            ? "This deletes the schedule, which has no events."
-            : `This deletes the schedule and its ${plural(all.totalCount, "event")} (${count(pending.totalCount)} pending), with their attempts and output.`}{" "}
-          It cannot be undone. Snapshots and retention reports stay.
-        </p>
-      )}
-    </Await>
-  );
-}

@@ -1,32 +1,33 @@
 import type { VNode } from "preact";
 import { useContext } from "preact/hooks";
-import type { CatchUpMode } from "../../client/index.js";
+import type { CatchUpMode, Schedule } from "../../client/index.js";
 import { WindowFields } from "../filters/window-fields.js";
 import { checkUnchanged } from "../lib/definitions.js";
 import { href } from "../lib/route.js";
 import { useQuery } from "../lib/use-query.js";
 import { type Values } from "../lib/values.js";
-import { MODE_EXPLANATIONS, MODES, OVERLAPS } from "../lib/words.js";
+import { MODE_EXPLANATIONS, MODES, OVERLAPS, plural } from "../lib/words.js";
 import { CheckFields, TaskField } from "../retention/check-fields.js";
-import { NameField, RadioField, SelectField, TextField } from "../ui/fields.js";
+import { InstantField, NameField, RadioField, SelectField, TextField } from "../ui/fields.js";
 import { Form, FormContext } from "../ui/form.js";
 import { Await, Card, NotFound, Page } from "../ui/page.js";
 import { CadenceFields } from "./cadence-fields.js";
+import { CommandFields } from "./command-fields.js";
 import { kindOptions, NEW_SCHEDULE, scheduleInput, scheduleValues } from "./schedule-values.js";
 import { WebhookFields } from "./webhook-fields.js";
 
-export function ScheduleEditor({ name }: { name?: string }): VNode {
-  const query = useQuery(
-    async (client) => (name ? client.schedule({ name }) : null),
-    name ?? null,
-    "slow",
-  );
-  if (!name) return <ScheduleForm initial={NEW_SCHEDULE} />;
+export function NewSchedule({ snapshotFilter }: { snapshotFilter: string | null }): VNode {
+  const report: Values = snapshotFilter ? { data: "snapshot", snapshotFilter } : {};
+  return <ScheduleForm initial={{ ...NEW_SCHEDULE, ...report }} />;
+}
+
+export function ScheduleEditor({ name }: { name: string }): VNode {
+  const query = useQuery((client) => client.schedule({ name }), name, "slow");
   return (
     <Await query={query}>
       {(schedule) =>
         schedule ? (
-          <ScheduleForm name={name} initial={scheduleValues(schedule.definition)} />
+          <ScheduleForm schedule={schedule} initial={scheduleValues(schedule.definition)} />
         ) : (
           <NotFound noun="schedule" />
         )
@@ -35,7 +36,9 @@ export function ScheduleEditor({ name }: { name?: string }): VNode {
   );
 }
 
-function ScheduleForm({ name, initial }: { name?: string; initial: Values }): VNode {
+function ScheduleForm({ schedule, initial }: { schedule?: Schedule; initial: Values }): VNode {
+  const name = schedule?.name;
+  const undecided = schedule?.tally.undecided ?? 0;
   const parent = {
     label: name ?? "Schedules",
     href: href(name ? ["schedules", name] : ["schedules"]),
@@ -53,8 +56,8 @@ function ScheduleForm({ name, initial }: { name?: string; initial: Values }): VN
           return client.saveSchedule({ input });
         }}
         done={() => "Saved."}
-        next={(schedule) => href(["schedules", schedule.name])}
-        valuesOf={(schedule) => scheduleValues(schedule.definition)}
+        next={(saved) => href(["schedules", saved.name])}
+        valuesOf={(saved) => scheduleValues(saved.definition)}
       >
         <Card>
           <div class="fields">
@@ -81,12 +84,17 @@ function ScheduleForm({ name, initial }: { name?: string; initial: Values }): VN
             <TextField
               name="catchUpLimit"
               label="Catch-up limit"
-              hint="Optional. Replay only this many of the newest."
-            />
+              hint="Optional. Replay only this many of the newest." />
+ {!schedule && <InstantField name="since" label="Since" hint="Optional. The triggers after this past time count as missed." />}
           </div>
         </Card>
         <Card title="What to run">
           <ActionFields />
+ {undecided > 0 && (
+  <p class="notice warn">
+    {plural(undecided, "undecided trigger")} will get the payload that you save here. To run them with the old one, resume first.
+  </p>
+ )}
         </Card>
         <details class="card" open={initial.data !== "none"}>
           <summary>A window or a snapshot for each event</summary>
@@ -95,9 +103,10 @@ function ScheduleForm({ name, initial }: { name?: string; initial: Values }): VN
           </div>
         </details>
         <details class="card">
-          <summary>Overlap, retries and timing</summary>
+          <summary>Overlap, group, retries and timing</summary>
           <div class="fields">
             <SelectField name="overlap" label="Overlap" options={OVERLAPS} />
+<GroupField />
             <TextField name="maxAttempts" label="Attempts" placeholder="5" />
             <TextField
               name="retryDelay"
@@ -112,12 +121,23 @@ function ScheduleForm({ name, initial }: { name?: string; initial: Values }): VN
               placeholder="1m"
               hint="How late still counts as on time."
             />
-            <TextField name="jitter" label="Jitter" hint="Delays each start by up to this." />
-          </div>
-        </details>
+            <TextField name="jitter" label="Jitter" hint="Delays each start by up to this." /> </div> </details>
+ <details class="card">
+  <summary>When it goes wrong</summary>
+  <div class="fields">
+   <TextField name="succeedWithin" label="Succeed within" hint="It is overdue if nothing succeeds this long after a trigger." />
+   <TextField name="expireAfter" label="Expire after" hint="Cancels an event that still waits this long after it was due." />
+   <TextField name="holdAfterFailures" label="Hold after failures" hint="Holds it when this many events in a row fail for good." />
+  </div>
+ </details>
       </Form>
     </Page>
   );
+}
+
+function GroupField(): VNode {
+  const groups = useQuery((client) => client.groups(), null, "slow").data?.nodes;
+  return <TextField name="group" label="Group" hint="Optional. It shares that group’s limits." suggestions={groups?.map(({ name }) => name)} />;
 }
 
 function ActionFields(): VNode {
@@ -132,7 +152,8 @@ function ActionFields(): VNode {
         </div>
       )}
       {action === "retentionCheck" && <CheckFields prefix="action.retentionCheck." />}
-      {action === "webhook" && <WebhookFields />}
+      {action === "command" && <CommandFields />}
+{action === "webhook" && <WebhookFields />}
       <TextField
         code
         lines={3}

@@ -3,10 +3,13 @@ import type { Schedule } from "../../client/index.js";
 import { EventList } from "../events/events-page.js";
 import { href } from "../lib/route.js";
 import { useQuery } from "../lib/use-query.js";
-import { bytes, count, enumText, MODES, OVERLAPS } from "../lib/words.js";
-import { Await, Card, Facts, NotFound, Page } from "../ui/page.js";
-import { Badge, Json, Sentence, Time, Warnings } from "../ui/values.js";
-import { DeleteSchedule, ScheduleActions } from "./schedule-actions.js";
+import { count } from "../lib/words.js";
+import { Await, Card, NotFound, Page } from "../ui/page.js";
+import {  Sentence, Time, Warnings } from "../ui/values.js";
+import { Definition } from "./definition.js";
+import { DeleteSchedule, EndSchedule } from "./end.js";
+import { RunTimes, StateBadges, Trouble } from "./health.js";
+import { ScheduleActions } from "./schedule-actions.js";
 import { WhyStopped } from "./resume.js";
 import { Timeline } from "./timeline.js";
 
@@ -32,12 +35,12 @@ function ScheduleView({
   schedule: Schedule;
   params: URLSearchParams;
 }): VNode {
-  const { name, state, tally, next, definition } = schedule;
+  const { name, state, tally, next, definition, endedAt } = schedule;
   return (
     <Page
       title={name}
       parent={{ label: "Schedules", href: href(["schedules"]) }}
-      badge={<Badge of={state} />}
+      badge={<StateBadges schedule={schedule} />}
       lead={
         <>
           <Sentence text={schedule.inWords} />
@@ -57,7 +60,14 @@ function ScheduleView({
           <WhyStopped schedule={schedule} />
         </div>
       )}
-      <Warnings of={schedule} />
+      {endedAt && (
+ <div class="notice">
+  {schedule.note && <p class="note">{schedule.note}</p>}
+  <p class="muted">Ended on <Time at={endedAt} />.</p>
+ </div>
+)}
+{schedule.health !== "OK" && <div class="notice bad"><Trouble schedule={schedule} /></div>}
+<Warnings of={schedule} />
       <div class="stats">
         <p class="stat">
           <strong>{count(tally.onTime)}</strong> On time
@@ -73,56 +83,12 @@ function ScheduleView({
         </p>
       </div>
       <Timeline name={name} params={params} />
-      <EventList schedule={name} params={params} />
-      <Card title="Definition" actions={<DeleteSchedule name={name} />}>
+      {definition.action && <RunTimes name={name} />}
+<EventList schedule={name} params={params} />
+      <Card title="Definition" actions={<>{!endedAt && <EndSchedule name={name} />}<DeleteSchedule name={name} /></>}>
         <Definition of={definition} />
       </Card>
     </Page>
   );
 }
 
-function Definition({ of }: { of: Schedule["definition"] }): VNode {
-  const { cadence, action, window, snapshotFilter: filter } = of;
-  const check = action?.retentionCheck;
-  return (
-    <Facts
-      of={{
-        Cron: cadence.cron && (
-          <>
-            <code>{cadence.cron}</code> {cadence.timeZone}
-          </>
-        ),
-        Every: cadence.every,
-        Once: cadence.once && <Time at={cadence.once} />,
-        Start: cadence.start && <Time at={cadence.start} />,
-        End: cadence.end && <Time at={cadence.end} />,
-        Action: !action && "None: events are only recorded",
-        Task: action?.task,
-        Webhook: action?.webhook?.url,
-        "Signing secret": action?.webhook?.secret && (
-          <details>
-            <summary>Show</summary>
-            <code>{action.webhook.secret}</code>
-          </details>
-        ),
-        "Retention check":
-          check &&
-          `${check.task}, ${count(check.cycles)} cycles, ${bytes(check.allowedBytes)} allowed`,
-        "Catch-up": MODES[of.catchUp],
-        "Catch-up window": of.catchUpWindow,
-        "Catch-up limit": of.catchUpLimit,
-        Grace: of.grace,
-        Overlap: OVERLAPS[of.overlap],
-        Jitter: of.jitter,
-        Attempts: `Up to ${of.maxAttempts}, first retry after ${of.retryDelay}`,
-        Timeout: of.timeout,
-        Window:
-          window &&
-          `${window.unit ? `Last ${window.last} × ${window.unit.toLowerCase()}, ${window.includeCurrent ? "with" : "without"} the current one` : `${window.from} to ${window.to}`}, ${window.timeZone}`,
-        "Snapshot of": filter && <a href={href(["filters", filter])}>{filter}</a>,
-        Anchor: of.anchor && `${enumText(of.anchor)} time`,
-        Payload: of.payload != null && <Json value={of.payload} />,
-      }}
-    />
-  );
-}

@@ -11,16 +11,19 @@ import { windowInput, windowValues } from "../filters/window-fields.js";
 import { otherFields, SAVED, savedIn, withEdits } from "../lib/definitions.js";
 import { flatten, json, jsonText, text, type Values, whole } from "../lib/values.js";
 import { checkInput } from "../retention/check-fields.js";
+import { CADENCE_KINDS, cadenceValues, fieldsOf, NEW_CADENCE, shownCadence } from "./cadence-values.js";
+import { commandInput, commandValues } from "./command-fields.js";
 import { webhookInput, webhookValues } from "./webhook-fields.js";
 
 // `cadence`, `action` and `data` hold which kind is chosen; only that kind's fields are sent.
 
 type Definition = Schedule["definition"];
 
-const CADENCE_KINDS = { every: "Interval", cron: "Cron line", once: "Once" };
+
 const ACTION_KINDS = {
   none: "Only record events",
   task: "Task",
+ command: "Command",
   webhook: "Webhook",
   retentionCheck: "Retention check",
 };
@@ -42,7 +45,7 @@ export function kindOptions(values: Values, part: "cadence" | "action"): Record<
 }
 
 export const NEW_SCHEDULE: Values = {
-  cadence: "every",
+ ...NEW_CADENCE, cadence: "every",
   action: "none",
   data: "none",
   window: "last",
@@ -53,10 +56,11 @@ export function scheduleValues(definition: Definition): Values {
   const { cadence, action, window, payload } = definition;
   return {
     ...flatten(definition),
-    ...flatten(cadence, "cadence."),
+    ...cadenceValues(cadence),
     ...flatten(action, "action."),
     ...flatten(action?.retentionCheck, "action.retentionCheck."),
-    ...webhookValues(action?.webhook),
+    ...commandValues(action?.command),
+...webhookValues(action?.webhook),
     ...windowValues(window),
     [SAVED]: JSON.stringify(definition),
     cadence: kindOf(cadence, CADENCE_KINDS),
@@ -83,7 +87,7 @@ export function cadenceInput(values: Values): CadenceInput {
 export function droppedCadenceFields(values: Values): string[] {
   const saved = savedIn<Definition>(values)?.cadence;
   if (!saved || kindOf(saved, CADENCE_KINDS) === values.cadence) return [];
-  return otherFields(saved, [...Object.keys(CADENCE_KINDS), "timeZone", "start", "end"]);
+  return otherFields(saved, [...Object.keys(CADENCE_KINDS), "timeZone", "start", "end", ...fieldsOf(values)]);
 }
 
 /** A part of the saved definition, with the form's edits. Another `kind` replaces the whole part. */
@@ -114,19 +118,14 @@ function plainInput(values: Values): Omit<ScheduleInput, "cadence" | "action"> {
     maxAttempts: whole(values, "maxAttempts"),
     retryDelay: text(values, "retryDelay"),
     timeout: text(values, "timeout"),
+ since: text(values, "since"),
+ group: text(values, "group"),
+ expireAfter: text(values, "expireAfter"),
+ holdAfterFailures: whole(values, "holdAfterFailures"),
+ succeedWithin: text(values, "succeedWithin"),
     window: values.data === "window" ? windowInput(values) : undefined,
     snapshotFilter: values.data === "snapshot" ? (text(values, "snapshotFilter") ?? "") : undefined,
     anchor: values.data === "none" ? undefined : text<Anchor>(values, "anchor"),
-  };
-}
-
-function shownCadence(values: Values): CadenceInput {
-  const kind = values.cadence ?? "every";
-  const read = (field: string): string | undefined => text(values, `cadence.${field}`);
-  return {
-    ...(kind !== OTHER_KIND && { [kind]: read(kind) }),
-    ...(kind !== "once" && { start: read("start"), end: read("end") }),
-    ...(kind === "cron" && { timeZone: read("timeZone") }),
   };
 }
 
@@ -134,7 +133,9 @@ function shownAction(values: Values): ActionInput | undefined {
   switch (values.action) {
     case "task":
       return { task: values["action.task"] ?? "" };
-    case "webhook":
+    case "command":
+ return { command: commandInput(values) };
+ case "webhook":
       return { webhook: webhookInput(values) };
     case "retentionCheck":
       return { retentionCheck: checkInput(values, "action.retentionCheck.") };

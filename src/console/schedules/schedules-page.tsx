@@ -1,27 +1,71 @@
 import type { VNode } from "preact";
+import type { Health } from "../../client/index.js";
+import { ScheduleListDocument, type ScheduleListQuery } from "../generated/graphql.js";
 import { href, oneOf, setParams } from "../lib/route.js";
 import { useQuery } from "../lib/use-query.js";
-import { count, STATES } from "../lib/words.js";
+import { count, HEALTHS, STATES } from "../lib/words.js";
 import { Picker, Search, WriteLink } from "../ui/controls.js";
 import { Await, Card, Empty, Page } from "../ui/page.js";
-import { Pager, Table, useCursor } from "../ui/table.js";
+import { type Column, Pager, Table, useCursor } from "../ui/table.js";
 import { Badge, Sentence, Time } from "../ui/values.js";
+import { PauseAll, ResumeAll } from "./bulk-actions.js";
+import { RunStrip, StateBadges } from "./health.js";
+
+type Row = ScheduleListQuery["schedules"]["nodes"][number];
+
+const HEALTH_CHOICES = { UNHEALTHY: "Not healthy", ...HEALTHS };
+const UNHEALTHY: Health[] = ["FAILING", "OVERDUE", "STALLED"];
+
+const COLUMNS: Column<Row>[] = [
+  {
+    title: "Name",
+    kind: "lead",
+    cell: ({ name, inWords }) => (
+      <>
+        <a href={href(["schedules", name])}>{name}</a>
+        <p class="hint"><Sentence text={inWords} /></p>
+      </>
+    ),
+  },
+  { title: "State", cell: (schedule) => <StateBadges schedule={schedule} /> },
+  {
+    title: "Last result",
+    cell: ({ lastEvent: last }) =>
+      last && (
+        <a href={href(["events", last.id])}>
+          <Badge of={last.status} /> <Time at={last.finishedAt ?? last.scheduled} />
+        </a>
+      ),
+  },
+  {
+    title: "Recent runs",
+    cell: ({ events: { nodes } }) => nodes.length > 0 && <RunStrip newestFirst={nodes} />,
+  },
+  { title: "Next", cell: (schedule) => <Time at={schedule.next} weekday /> },
+  ...([["On time", "onTime"], ["Replayed", "replayed"], ["Skipped", "skipped"]] as const).map(([title, key]) => ({
+    title,
+    kind: "number" as const,
+    cell: ({ tally }: Row) => <span class={tally[key] === 0 ? "muted" : undefined}>{count(tally[key])}</span>,
+  })),
+];
 
 export function SchedulesPage({ params }: { params: URLSearchParams }): VNode {
-  const state = oneOf(STATES, params.get("state"));
-  const prefix = params.get("prefix") || undefined;
-  const cursor = useCursor("schedules", [state, prefix]);
-  const variables = { state, prefix, first: 30, after: cursor.after };
-  const query = useQuery((client) => client.schedules(variables), variables);
+  const health = oneOf(HEALTH_CHOICES, params.get("health"));
+  const where = {
+    state: oneOf(STATES, params.get("state")),
+    prefix: params.get("prefix") || undefined,
+    search: params.get("search")?.trim() || undefined,
+    health: health === "UNHEALTHY" ? UNHEALTHY : health,
+  };
+  const cursor = useCursor("schedules", where);
+  const variables = { ...where, after: cursor.after };
+  const query = useQuery((client) => client.request(ScheduleListDocument, variables), variables);
   const controls = (
     <>
-      <Search value={prefix ?? ""} onSearch={(text) => setParams({ prefix: text })} />
-      <Picker
-        label="State"
-        value={state}
-        options={{ "": "Any state", ...STATES }}
-        onPick={(value) => setParams({ state: value })}
-      />
+      <Search by="prefix" params={params} />
+      <Search by="search" params={params} />
+      <Picker label="State" value={where.state} options={{ "": "Any state", ...STATES }} onPick={(value) => setParams({ state: value })} />
+      <Picker label="Health" value={health} options={{ "": "Any health", ...HEALTH_CHOICES }} onPick={(value) => setParams({ health: value })} />
     </>
   );
   return (
@@ -29,49 +73,22 @@ export function SchedulesPage({ params }: { params: URLSearchParams }): VNode {
       title="Schedules"
       lead="Recurring work, with every trigger accounted for."
       actions={
-        <WriteLink primary href={href(["new-schedule"])}>
-          New schedule
-        </WriteLink>
+        <>
+          <PauseAll prefix={where.prefix ?? ""} />
+          <ResumeAll prefix={where.prefix ?? ""} />
+          <WriteLink primary href={href(["new-schedule"])}>New schedule</WriteLink>
+        </>
       }
     >
       <Card actions={controls}>
         <Await query={query}>
-          {(page) => (
+          {({ schedules: page }) => (
             <>
               {page.nodes.length > 0 ? (
-                <Table
-                  label="Schedules"
-                  rows={page.nodes}
-                  rowKey={(schedule) => schedule.id}
-                  columns={[
-                    {
-                      title: "Name",
-                      kind: "lead",
-                      cell: ({ name }) => <a href={href(["schedules", name])}>{name}</a>,
-                    },
-                    { title: "State", cell: (schedule) => <Badge of={schedule.state} /> },
-                    { title: "Cadence", cell: (schedule) => <Sentence text={schedule.inWords} /> },
-                    { title: "Next", cell: (schedule) => <Time at={schedule.next} weekday /> },
-                    ...(
-                      [
-                        ["On time", "onTime"],
-                        ["Replayed", "replayed"],
-                        ["Skipped", "skipped"],
-                      ] as const
-                    ).map(([title, key]) => ({
-                      title,
-                      kind: "number" as const,
-                      cell: ({ tally }: (typeof page.nodes)[number]) => (
-                        <span class={tally[key] === 0 ? "muted" : undefined}>
-                          {count(tally[key])}
-                        </span>
-                      ),
-                    })),
-                  ]}
-                />
-              ) : (state ?? prefix) ? (
+                <Table label="Schedules" rows={page.nodes} rowKey={({ id }) => id} columns={COLUMNS} />
+              ) : Object.values(where).some(Boolean) ? (
                 <Empty title="No schedule matches">
-                  <p>The search compares the start of a name, and case counts.</p>
+                  {where.prefix && <p>In “Name starts with”, case counts.</p>}
                 </Empty>
               ) : (
                 <NoSchedules />

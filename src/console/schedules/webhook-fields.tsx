@@ -3,8 +3,8 @@ import type { VNode } from "preact";
 import { useContext, useRef } from "preact/hooks";
 import type { Schedule, WebhookInput } from "../../client/index.js";
 import { savedIn } from "../lib/definitions.js";
-import { FieldError, text, type Values } from "../lib/values.js";
-import { RadioField, TextField } from "../ui/fields.js";
+import { FieldError, lines, text, type Values, wholes } from "../lib/values.js";
+import { CheckField, RadioField, TextField } from "../ui/fields.js";
 import { FormContext } from "../ui/form.js";
 
 type Webhook = NonNullable<NonNullable<Schedule["definition"]["action"]>["webhook"]>;
@@ -13,6 +13,8 @@ type Header = NonNullable<Webhook["headers"]>[number];
 const URL_FIELD = "action.webhook.url";
 const SECRET = "action.webhook.secret";
 const HEADERS = "action.webhook.headers";
+const STATUSES = "action.webhook.permanentStatuses";
+const SECRET_URL = "action.webhook.secretUrl";
 
 export function WebhookFields(): VNode {
   const { values } = useContext(FormContext);
@@ -34,9 +36,10 @@ export function WebhookFields(): VNode {
           lines={2}
           name={HEADERS}
           label="Headers"
-          hint="Optional. One to a line, as Name: value."
-        />
-      </div>
+          hint="Optional. One to a line, as Name: value." />
+ <TextField name={STATUSES} label="Statuses that end the retries" hint="Optional. Such as 402, 422." />
+ </div>
+ <CheckField name={SECRET_URL} label="The address is a secret" hint="As Slack’s is. A read-only token then sees only its host." />
       {secret !== firstSecret && (
         <p class="notice info">
           The new signing secret, for the receiver: <code>{secret}</code>
@@ -63,17 +66,17 @@ export function WebhookFields(): VNode {
 }
 
 export function webhookValues(webhook: Webhook | null | undefined): Values {
-  return { [URL_FIELD]: webhook?.url ?? "", [HEADERS]: linesOf(webhook).join("\n") };
+  return { [URL_FIELD]: webhook?.url ?? "", [HEADERS]: linesOf(webhook).join("\n"), [STATUSES]: webhook?.permanentStatuses?.join(", ") ?? "", [SECRET_URL]: String(webhook?.secretUrl ?? false) };
 }
 
 export function webhookInput(values: Values): WebhookInput {
   const move = moveOf(values);
   let secret: string | null | undefined = text(values, SECRET);
-  let lines = typedLines(values);
+  let headers = lines(values, HEADERS);
   if (move?.asksSecret && !keeps(values, move.secretField, "the signing secret")) secret = null;
   if (move?.savedLines.length && !keeps(values, move.headersField, "the saved headers"))
-    lines = lines.filter((line) => !move.savedLines.includes(line));
-  return { url: text(values, URL_FIELD) ?? "", headers: lines.map(readHeader), secret };
+    headers = headers.filter((line) => !move.savedLines.includes(line));
+  return { url: text(values, URL_FIELD) ?? "", headers: headers.map(readHeader), secret, permanentStatuses: wholes(values, STATUSES), secretUrl: values[SECRET_URL] === "true" };
 }
 
 interface Move {
@@ -97,7 +100,7 @@ function moveOf(values: Values): Move | null {
   return {
     origin,
     asksSecret: !text(values, SECRET),
-    savedLines: typedLines(values).filter((line) => linesOf(saved).includes(line)),
+    savedLines: lines(values, HEADERS).filter((line) => linesOf(saved).includes(line)),
     secretField: `secret for ${suffix}`,
     headersField: `headers for ${suffix}`,
   };
@@ -114,13 +117,6 @@ function savedWebhook(values: Values): Webhook | null | undefined {
 
 function linesOf(webhook: Webhook | null | undefined): string[] {
   return (webhook?.headers ?? []).map(({ name, value }) => `${name}: ${value}`.trim());
-}
-
-function typedLines(values: Values): string[] {
-  return (values[HEADERS] ?? "")
-    .split("\n")
-    .map((line) => line.trim())
-    .filter(Boolean);
 }
 
 function readHeader(line: string): Header {

@@ -7,13 +7,14 @@ import { FilterEditor } from "../filters/filter-editor.js";
 import { FilterPage } from "../filters/filter-page.js";
 import { FiltersPage } from "../filters/filters-page.js";
 import { SnapshotPage } from "../filters/snapshot-page.js";
+import { GroupsPage } from "../groups/groups-page.js";
 import { errorText } from "../lib/messages.js";
 import type { Route } from "../lib/route.js";
 import { useSession } from "../lib/session.js";
 import { OverviewPage } from "../overview/overview-page.js";
 import { ReportPage } from "../retention/report-page.js";
 import { ReportsPage } from "../retention/reports-page.js";
-import { ScheduleEditor } from "../schedules/schedule-editor.js";
+import { NewSchedule, ScheduleEditor } from "../schedules/schedule-editor.js";
 import { SchedulePage } from "../schedules/schedule-page.js";
 import { SchedulesPage } from "../schedules/schedules-page.js";
 import { NotFound, Page } from "../ui/page.js";
@@ -29,7 +30,7 @@ export function Routes({ path: [section = "", id, action], params }: Route): VNo
     case "":
       return <OverviewPage />;
     case "new-schedule":
-      return <ScheduleEditor />;
+      return <NewSchedule snapshotFilter={params.get("snapshotFilter")} />;
     case "schedules":
       if (!id) return <SchedulesPage params={params} />;
       return action === "edit" ? (
@@ -39,7 +40,9 @@ export function Routes({ path: [section = "", id, action], params }: Route): VNo
       );
     case "events":
       return id ? <EventPage id={id} /> : <EventsPage params={params} />;
-    case "new-filter":
+    case "groups":
+ return <GroupsPage />;
+ case "new-filter":
       return <FilterEditor collection={params.get("collection") ?? ""} />;
     case "filters":
       if (!id) return <FiltersPage />;

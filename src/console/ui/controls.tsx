@@ -2,6 +2,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Client, Held } from "../../client/index.js";
 import { errorText, reword, warningsOf } from "../lib/messages.js";
+import { setParams } from "../lib/route.js";
 import { useSession } from "../lib/session.js";
 import { isHeld } from "../lib/values.js";
 import { guardAgainstRepeat } from "./input-guards.js";
@@ -99,21 +100,21 @@ export function Picker({ label, value, options, onPick }: PickerProps): VNode {
   );
 }
 
-export function Search({
-  value,
-  onSearch,
-}: {
-  value: string;
-  onSearch: (text: string) => void;
-}): VNode {
+const SEARCHES = {
+  prefix: { label: "Schedule name starts with", placeholder: "Name starts with…" },
+  search: { label: "Name or description contains", placeholder: "Contains…" },
+};
+
+/** A search box for one parameter of the address. The key / goes to a page's first. */
+export function Search({ by, params }: { by: keyof typeof SEARCHES; params: URLSearchParams }): VNode {
   return (
     <input
       type="search"
-      aria-label="Schedule name starts with"
-      aria-keyshortcuts="/"
-      placeholder="Name starts with…"
-      value={value}
-      onInput={(event) => onSearch(event.currentTarget.value)}
+      aria-label={SEARCHES[by].label}
+      aria-keyshortcuts={by === "prefix" ? "/" : undefined}
+      placeholder={SEARCHES[by].placeholder}
+      value={params.get(by) ?? ""}
+      onInput={(event) => setParams({ [by]: event.currentTarget.value })}
     />
   );
 }

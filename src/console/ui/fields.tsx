@@ -11,6 +11,8 @@ interface FieldProps {
   name: string;
   label: string;
   hint?: string;
+  /** Another field, whose options may be among the choices of this one's messages. */
+  related?: { name: string; options: Record<string, string> };
 }
 
 interface Control {
@@ -53,16 +55,16 @@ export function Field({
   name,
   label,
   hint,
-  options,
-  choosable = true,
+  options, related, choosable = true,
   children,
 }: FrameProps): VNode {
   const field = useField(name, label, options);
-  const id = useId();
-  const control = { id, "aria-invalid": field.problem !== null, "aria-describedby": `${id}-about` };
+ const form = useContext(FormContext);
+ const id = useId(); const control = { id, "aria-invalid": field.problem !== null, "aria-describedby": `${id}-about` };
   const choose = (choice: string): void => {
-    field.set(choice);
-    document.getElementById(id)?.focus();
+    if (related && Object.hasOwn(related.options, choice)) form.set({ [related.name]: choice });
+ else field.set(choice);
+ document.getElementById(id)?.focus();
   };
   return (
     <div class="field" data-field={name}>
@@ -72,8 +74,7 @@ export function Field({
         <About
           field={field}
           hint={hint}
-          options={options}
-          choose={choosable ? choose : undefined}
+          options={options} labels={related?.options} choose={choosable ? choose : undefined}
         />
       </div>
     </div>
@@ -84,16 +85,17 @@ interface AboutProps {
   field: FieldState;
   hint?: string;
   options?: Record<string, string>;
-  choose?: (choice: string) => void;
+  labels?: Record<string, string>;
+ choose?: (choice: string) => void;
 }
 
 /** What stands below a field: its Held, or else its warnings, or else its hint. */
-function About({ field: { problem, warnings }, hint, options, choose }: AboutProps): VNode {
+function About({ field: { problem, warnings }, hint, options, labels = options, choose }: AboutProps): VNode {
   const messages = problem ? [problem] : warnings;
   const button = (choice: string): VNode =>
     choose && (!options || Object.hasOwn(options, choice)) ? (
       <button key={choice} type="button" onClick={() => choose(choice)}>
-        {options?.[choice] ?? choice}
+        {labels?.[choice] ?? choice}
       </button>
     ) : (
       <code key={choice}>{choice}</code>
@@ -206,16 +208,29 @@ export function SelectField({ blank, ...field }: SelectProps): VNode {
   );
 }
 
+interface InstantProps extends FieldProps {
+  required?: boolean;
+  /** In place of the console's. When it changes, a time that was typed stays as it was typed. */
+  ownZone?: string | undefined;
+}
+
 /** Typed as wall time in the console's zone. Its value is an instant, exact until it is edited. */
-export function InstantField({ required, ...field }: FieldProps & { required?: boolean }): VNode {
-  const { zone } = useSession();
+export function InstantField({ required, ownZone, ...field }: InstantProps): VNode {
+ const session = useSession();
+ const form = useContext(FormContext);
+ const zone = ownZone ?? session.zone;
   const [typed, setTyped] = useState({ wall: "", instant: "", zone });
-  return (
+ function type(wall: string): void {
+    const instant = fromWallTime(wall, zone) ?? "";
+    setTyped({ wall, instant, zone });
+    form.set({ [field.name]: instant });
+ }
+ useLayoutEffect(() => {
+   if (typed.instant && typed.instant === form.values[field.name]) type(typed.wall);
+ }, [ownZone]);
+ return (
     <Field {...field} label={`${field.label} (${zone})`}>
-      {(control, value, set) => (
-        <input
-          {...control}
-          type="datetime-local"
+      {(control, value) => ( <input {...control} type="datetime-local"
           step={1}
           max="9999-12-31T00:00"
           required={required}
@@ -224,11 +239,7 @@ export function InstantField({ required, ...field }: FieldProps & { required?: b
               ? typed.wall
               : value && toWallTime(value, zone)
           }
-          onInput={({ currentTarget: { value: wall } }) => {
-            const instant = fromWallTime(wall, zone) ?? "";
-            setTyped({ wall, instant, zone });
-            set(instant);
-          }}
+          onInput={(event) => type(event.currentTarget.value)}
         />
       )}
     </Field>
@@ -249,6 +260,30 @@ export function CheckField({ hint, ...field }: FieldProps): VNode {
         )}
       </Field>
     </div>
+  );
+}
+
+/** Any number of the options. Its value has their keys, with spaces between them. */
+export function ChecksField({ name, label, hint, options }: Omit<SelectProps, "blank">): VNode {
+  const field = useField(name, label, options);
+  const chosen = field.value.split(" ");
+  const toggle = (option: string): void =>
+    field.set(Object.keys(options).filter((each) => chosen.includes(each) !== (each === option)).join(" "));
+  return (
+    <fieldset class="field" data-field={name}>
+      <legend>{label}</legend>
+      <div class="options">
+        {Object.entries(options).map(([option, text]) => (
+          <div key={option} class="option">
+            <label>
+              <input type="checkbox" checked={chosen.includes(option)} onChange={() => toggle(option)} />
+              {text}
+            </label>
+          </div>
+        ))}
+      </div>
+      <About field={field} hint={hint} />
+    </fieldset>
   );
 }
 

@@ -1,12 +1,15 @@
 import type { VNode } from "preact";
-import type { EventStatus, Held, ScheduleState, Window } from "../../client/index.js";
+import type { EventStatus, Health, Held, ScheduleState, Window } from "../../client/index.js";
 import { reword, warningsOf } from "../lib/messages.js";
 import { useSession } from "../lib/session.js";
 import { type Instant, iso, relativeText, timeText, WEEKDAYS, zoned } from "../lib/time.js";
 import { jsonText } from "../lib/values.js";
-import { enumText, STATES, STATUSES } from "../lib/words.js";
+import { enumText, HEALTHS, STATES, STATUSES } from "../lib/words.js";
 
-const TONES: Record<ScheduleState | EventStatus, string> = {
+type Badged = ScheduleState | EventStatus | Health;
+
+const TONES: Record<Badged, string> = {
+ OK: "good", FAILING: "bad", OVERDUE: "warn", STALLED: "bad",
   ACTIVE: "good",
   PAUSED: "plain",
   HELD: "warn",
@@ -18,8 +21,8 @@ const TONES: Record<ScheduleState | EventStatus, string> = {
   CANCELLED: "plain",
 };
 
-export function Badge({ of }: { of: ScheduleState | EventStatus }): VNode {
-  return <span class={`badge ${TONES[of]}`}>{{ ...STATES, ...STATUSES }[of] ?? enumText(of)}</span>;
+export function Badge({ of }: { of: Badged }): VNode {
+  return <span class={`badge ${TONES[of]}`}>{{ ...STATES, ...STATUSES, ...HEALTHS }[of] ?? enumText(of)}</span>;
 }
 
 interface TimeProps {
