@@ -12,6 +12,7 @@ export interface EventWhere {
   to?: number | null;
   lateBy?: string | null;
   dismissed?: boolean | null;
+  attempted?: boolean | null;
 }
 
 function statesOf(statuses: readonly EventStatus[]): EventState[] {

@@ -163,6 +163,8 @@ export type EventStatus =
 
 /** All that is given must match. `from` and `to` bound the scheduled time: [from, to). */
 export type EventWhere = {
+  /** Whether an attempt has begun. A pending event that has one waits for a retry. */
+  attempted?: boolean | null | undefined;
   /** Whether it is a failure that was dismissed. */
   dismissed?: boolean | null | undefined;
   from?: string | Date | null | undefined;

@@ -49,7 +49,9 @@ function Abort({ id }: { id: string }): VNode {
         label="Abort"
         submit={(_, client) => client.abortEvent({ id })}
         done={({ status }) =>
-          status === "CANCELLED" ? "The attempt is stopped." : `The event is ${status.toLowerCase()}.`
+          status === "CANCELLED"
+            ? "The attempt is stopped."
+            : `The event is ${status.toLowerCase()}.`
         }
       >
         <p>The attempt is stopped where it is, and the event is cancelled. It can be retried.</p>

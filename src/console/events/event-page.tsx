@@ -47,7 +47,7 @@ function EventView({ event }: { event: Event }): VNode {
             Origin: ORIGINS[event.origin],
             Due: <Time at={event.scheduled} relative />,
             "Moved off a closed day": event.nominal && <Time at={event.nominal} weekday />,
-Began: <Time at={event.actual} />,
+            Began: <Time at={event.actual} />,
             Finished: <Time at={event.finishedAt} />,
             "Next attempt": event.nextAttemptAt && <Time at={event.nextAttemptAt} relative />,
             Window: event.window && <WindowText window={event.window} />,

@@ -47,7 +47,11 @@ export function EventTable({ label, events, oneSchedule }: EventTableProps): VNo
 
 export function Status({ event: { status, cancelReason, dismissedAt } }: { event: Event }): VNode {
   const aside = dismissedAt ? "Dismissed" : cancelReason && enumText(cancelReason);
-  return <><Badge of={status} /> {aside && <span class="muted">{aside}</span>}</>;
+  return (
+    <>
+      <Badge of={status} /> {aside && <span class="muted">{aside}</span>}
+    </>
+  );
 }
 
 function Origin({ event: { origin, scheduled, actual } }: { event: Event }): VNode {
@@ -88,13 +92,12 @@ export function Attempts({ attempts }: { attempts: Attempt[] }): VNode {
               ? " · running"
               : ` · ${error === null ? "succeeded" : "failed"} after ${spanText(milliseconds(finishedAt) - milliseconds(startedAt))}`}
             {httpStatus !== null && ` · HTTP ${httpStatus}`}
-{exitCode != null && ` · exit code ${exitCode}`}
+            {exitCode != null && ` · exit code ${exitCode}`}
           </span>
           {error && <pre tabIndex={0}>{error}</pre>}
-{log && <AttemptLog number={number} log={log} />}
+          {log && <AttemptLog number={number} log={log} />}
         </li>
       ))}
     </ol>
   );
 }
-

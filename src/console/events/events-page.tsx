@@ -31,13 +31,18 @@ export function EventList({
   const origin = oneOf(ORIGINS, params.get("origin"));
   const prefix = params.get("prefix") || undefined;
   const lateBy = params.get("lateBy") || undefined;
-  const [dismissed, attempted] = ["dismissed", "attempted"].map((name) => flag(Object.fromEntries(params), name));
- const conditions = {
-  lateBy: lateBy && `Late by ${lateBy}`,
-  dismissed: dismissed !== undefined && (dismissed ? "Dismissed" : "Not dismissed"),
-  attempted: attempted !== undefined && (attempted ? "Attempted" : "Not attempted"),
- };
- const where: EventWhere = { schedule, dismissed, attempted,
+  const [dismissed, attempted] = ["dismissed", "attempted"].map((name) =>
+    flag(Object.fromEntries(params), name),
+  );
+  const conditions = {
+    lateBy: lateBy && `Late by ${lateBy}`,
+    dismissed: dismissed !== undefined && (dismissed ? "Dismissed" : "Not dismissed"),
+    attempted: attempted !== undefined && (attempted ? "Attempted" : "Not attempted"),
+  };
+  const where: EventWhere = {
+    schedule,
+    dismissed,
+    attempted,
     prefix,
     lateBy,
     status: status && [status],
@@ -68,12 +73,28 @@ export function EventList({
         options={{ "": "Any origin", ...ORIGINS }}
         onPick={(value) => setParams({ origin: value })}
       />
-{Object.entries(conditions).map(([param, label]) => label && (
-  <button key={param} type="button" title="Remove this condition" onClick={() => setParams({ [param]: null })}>{label} ×</button>
-))}
-{total > 0 && (status === "FAILED" || status === "CANCELLED") && <BulkAction verb="Retry" where={where} total={total} />}
-{total > 0 && status === "FAILED" && !dismissed && <BulkAction verb="Dismiss" where={where} total={total} />}
-{total > 0 && status === "PENDING" && <BulkAction verb="Cancel" where={where} total={total} />}
+      {Object.entries(conditions).map(
+        ([param, label]) =>
+          label && (
+            <button
+              key={param}
+              type="button"
+              title="Remove this condition"
+              onClick={() => setParams({ [param]: null })}
+            >
+              {label} ×
+            </button>
+          ),
+      )}
+      {total > 0 && (status === "FAILED" || status === "CANCELLED") && (
+        <BulkAction verb="Retry" where={where} total={total} />
+      )}
+      {total > 0 && status === "FAILED" && !dismissed && (
+        <BulkAction verb="Dismiss" where={where} total={total} />
+      )}
+      {total > 0 && status === "PENDING" && (
+        <BulkAction verb="Cancel" where={where} total={total} />
+      )}
     </>
   );
   return (
@@ -100,4 +121,3 @@ export function EventList({
     </Card>
   );
 }
-

@@ -273,7 +273,33 @@ export type OverviewQueryVariables = Exact<{
 }>;
 
 
-export type OverviewQuery = { all: { totalCount: number }, active: { totalCount: number }, held: { totalCount: number, nodes: Array<{ __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, resumesAt: string | null, endedAt: string | null, health: Health, healthInWords: string | null, lastSuccessAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, succeedWithin: string | null, since: string | null, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, dataAnchor: Anchor | null, keepSnapshots: number | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, env: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, lastEvent: { id: string, status: EventStatus, scheduled: string, finishedAt: string | null } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }> }, paused: { totalCount: number, nodes: Array<{ __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, resumesAt: string | null, endedAt: string | null, health: Health, healthInWords: string | null, lastSuccessAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, succeedWithin: string | null, since: string | null, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, dataAnchor: Anchor | null, keepSnapshots: number | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, env: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, lastEvent: { id: string, status: EventStatus, scheduled: string, finishedAt: string | null } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }> }, failed: { totalCount: number, nodes: Array<{ __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, nominal: string | null, actual: string | null, finishedAt: string | null, status: EventStatus, cancelReason: string | null, dismissedAt: string | null, nextAttemptAt: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null }> }, late: { totalCount: number, nodes: Array<{ __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, nominal: string | null, actual: string | null, finishedAt: string | null, status: EventStatus, cancelReason: string | null, dismissedAt: string | null, nextAttemptAt: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null }> }, running: { totalCount: number }, recent: { nodes: Array<{ __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, nominal: string | null, actual: string | null, finishedAt: string | null, status: EventStatus, cancelReason: string | null, dismissedAt: string | null, nextAttemptAt: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null }> } };
+export type OverviewQuery = { all: { totalCount: number }, active: { totalCount: number }, held: { totalCount: number, nodes: Array<{ __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, resumesAt: string | null, endedAt: string | null, health: Health, healthInWords: string | null, lastSuccessAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, succeedWithin: string | null, since: string | null, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, dataAnchor: Anchor | null, keepSnapshots: number | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, env: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, lastEvent: { id: string, status: EventStatus, scheduled: string, finishedAt: string | null } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }> }, paused: { totalCount: number, nodes: Array<{ __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, resumesAt: string | null, endedAt: string | null, health: Health, healthInWords: string | null, lastSuccessAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, succeedWithin: string | null, since: string | null, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, dataAnchor: Anchor | null, keepSnapshots: number | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, env: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, lastEvent: { id: string, status: EventStatus, scheduled: string, finishedAt: string | null } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }> }, stalled: { totalCount: number, nodes: Array<{ __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, resumesAt: string | null, endedAt: string | null, health: Health, healthInWords: string | null, lastSuccessAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, succeedWithin: string | null, since: string | null, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, dataAnchor: Anchor | null, keepSnapshots: number | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, env: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, lastEvent: { id: string, status: EventStatus, scheduled: string, finishedAt: string | null } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }> }, overdue: { totalCount: number, nodes: Array<{ __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, resumesAt: string | null, endedAt: string | null, health: Health, healthInWords: string | null, lastSuccessAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, succeedWithin: string | null, since: string | null, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, dataAnchor: Anchor | null, keepSnapshots: number | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, env: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, lastEvent: { id: string, status: EventStatus, scheduled: string, finishedAt: string | null } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }> }, failing: { totalCount: number, nodes: Array<{ __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, resumesAt: string | null, endedAt: string | null, health: Health, healthInWords: string | null, lastSuccessAt: string | null, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, succeedWithin: string | null, since: string | null, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, dataAnchor: Anchor | null, keepSnapshots: number | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, env: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, lastEvent: { id: string, status: EventStatus, scheduled: string, finishedAt: string | null } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }> }, retrying: { totalCount: number, nodes: Array<{ __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, nominal: string | null, actual: string | null, finishedAt: string | null, status: EventStatus, cancelReason: string | null, dismissedAt: string | null, nextAttemptAt: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null }> }, failed: { totalCount: number, nodes: Array<{ __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, nominal: string | null, actual: string | null, finishedAt: string | null, status: EventStatus, cancelReason: string | null, dismissedAt: string | null, nextAttemptAt: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null }> }, late: { totalCount: number, nodes: Array<{ __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, nominal: string | null, actual: string | null, finishedAt: string | null, status: EventStatus, cancelReason: string | null, dismissedAt: string | null, nextAttemptAt: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null }> }, running: { totalCount: number }, recent: { nodes: Array<{ __typename: 'Event', id: string, origin: EventOrigin, scheduled: string, nominal: string | null, actual: string | null, finishedAt: string | null, status: EventStatus, cancelReason: string | null, dismissedAt: string | null, nextAttemptAt: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null }> } };
+
+export type ScheduleListQueryVariables = Exact<{
+  state?: ScheduleState | null | undefined;
+  prefix?: string | null | undefined;
+  search?: string | null | undefined;
+  health?: Array<Health> | Health | null | undefined;
+  after?: string | null | undefined;
+}>;
+
+
+export type ScheduleListQuery = { schedules: { totalCount: number, nodes: Array<{ __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, pausedAt: string | null, resumesAt: string | null, endedAt: string | null, health: Health, healthInWords: string | null, lastSuccessAt: string | null, note: string | null, next: string | null, events: { nodes: Array<{ id: string, status: EventStatus }> }, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, succeedWithin: string | null, since: string | null, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, dataAnchor: Anchor | null, keepSnapshots: number | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, env: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, lastEvent: { id: string, status: EventStatus, scheduled: string, finishedAt: string | null } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }>, pageInfo: { hasNextPage: boolean, hasPreviousPage: boolean, startCursor: string | null, endCursor: string | null } } };
+
+export type UnderPrefixQueryVariables = Exact<{
+  prefix?: string | null | undefined;
+  state: ScheduleState;
+}>;
+
+
+export type UnderPrefixQuery = { schedules: { totalCount: number, nodes: Array<{ note: string | null }> } };
+
+export type RunTimesQueryVariables = Exact<{
+  name: string;
+}>;
+
+
+export type RunTimesQuery = { events: { nodes: Array<{ id: string, status: EventStatus, origin: EventOrigin, scheduled: string, actual: string | null, attempts: Array<{ startedAt: string, finishedAt: string | null }> }> } };
 
 export type TimelinePageQueryVariables = Exact<{
   name: string;
@@ -301,7 +327,7 @@ export type ResumePreviewQueryVariables = Exact<{
 
 export type ResumePreviewQuery = { previewResume:
     | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
-    | { __typename: 'Resumption', replayed: number, skipped: number, next: string | null, triggers: { nodes: Array<{ scheduled: string, outcome: TriggerOutcome, skipReason: SkipReason | null }> } }
+    | { __typename: 'Resumption', waiting: number, replayed: number, skipped: number, next: string | null, triggers: { nodes: Array<{ scheduled: string, outcome: TriggerOutcome, skipReason: SkipReason | null }> } }
    };
 
 export type FilterPageQueryVariables = Exact<{
@@ -1391,13 +1417,44 @@ export const OverviewDocument = new TypedDocumentString(`
       ...Schedule
     }
   }
-  failed: events(where: {status: [FAILED]}, order: NEWEST_FIRST, first: 5) {
+  stalled: schedules(health: [STALLED], first: 4) {
+    totalCount
+    nodes {
+      ...Schedule
+    }
+  }
+  overdue: schedules(health: [OVERDUE], first: 4) {
+    totalCount
+    nodes {
+      ...Schedule
+    }
+  }
+  failing: schedules(health: [FAILING], first: 4) {
+    totalCount
+    nodes {
+      ...Schedule
+    }
+  }
+  retrying: events(where: {status: [PENDING], attempted: true}, first: 5) {
     totalCount
     nodes {
       ...Event
     }
   }
-  late: events(where: {status: [PENDING], lateBy: $lateBy}, first: 5) {
+  failed: events(
+    where: {status: [FAILED], dismissed: false}
+    order: NEWEST_FIRST
+    first: 5
+  ) {
+    totalCount
+    nodes {
+      ...Event
+    }
+  }
+  late: events(
+    where: {status: [PENDING], attempted: false, lateBy: $lateBy}
+    first: 5
+  ) {
     totalCount
     nodes {
       ...Event
@@ -1595,6 +1652,206 @@ fragment Event on Event {
     withinAllowance
   }
 }`) as unknown as TypedDocumentString<OverviewQuery, OverviewQueryVariables>;
+export const ScheduleListDocument = new TypedDocumentString(`
+    query ScheduleList($state: ScheduleState, $prefix: String, $search: String, $health: [Health!], $after: String) {
+  schedules(
+    state: $state
+    prefix: $prefix
+    search: $search
+    health: $health
+    first: 30
+    after: $after
+  ) {
+    nodes {
+      ...Schedule
+      events(order: NEWEST_FIRST, first: 12) {
+        nodes {
+          id
+          status
+        }
+      }
+    }
+    pageInfo {
+      ...PageInfo
+    }
+    totalCount
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment Warning on Warning {
+  __typename
+  code
+  field
+  message
+  choices
+}
+fragment PageInfo on PageInfo {
+  hasNextPage
+  hasPreviousPage
+  startCursor
+  endCursor
+}
+fragment WindowDefinition on WindowDefinition {
+  last
+  unit
+  includeCurrent
+  from
+  to
+  timeZone
+  weekStart
+  fiscalYearStartMonth
+}
+fragment ScheduleDefinition on ScheduleDefinition {
+  name
+  description
+  cadence {
+    every
+    cron
+    cronLines
+    dialect
+    repeat {
+      every
+      unit
+    }
+    rrule
+    once
+    timeZone
+    start
+    end
+    count
+    closed {
+      weekdays
+      dates
+      knownThrough
+      move
+    }
+  }
+  catchUp
+  catchUpWindow
+  catchUpLimit
+  grace
+  overlap
+  jitter
+  action {
+    task
+    webhook {
+      url
+      headers {
+        name
+        value
+      }
+      secret
+      permanentStatuses
+      secretUrl
+    }
+    command {
+      name
+      env {
+        name
+        value
+      }
+      permanentExitCodes
+    }
+    retentionCheck {
+      task
+      cycles
+      allowedBytes
+      measure
+      payload
+    }
+  }
+  payload
+  maxAttempts
+  retryDelay
+  timeout
+  succeedWithin
+  since
+  expireAfter
+  holdAfterFailures
+  group
+  window {
+    ...WindowDefinition
+  }
+  snapshotFilter
+  anchor
+  dataAnchor
+  keepSnapshots
+}
+fragment Schedule on Schedule {
+  __typename
+  id
+  name
+  definition {
+    ...ScheduleDefinition
+  }
+  inWords
+  state
+  hold {
+    ...Held
+  }
+  createdAt
+  pausedAt
+  resumesAt
+  endedAt
+  health
+  healthInWords
+  lastSuccessAt
+  lastEvent {
+    id
+    status
+    scheduled
+    finishedAt
+  }
+  note
+  next
+  tally {
+    onTime
+    replayed
+    skipped
+    undecided
+  }
+  warnings {
+    ...Warning
+  }
+}`) as unknown as TypedDocumentString<ScheduleListQuery, ScheduleListQueryVariables>;
+export const UnderPrefixDocument = new TypedDocumentString(`
+    query UnderPrefix($prefix: String, $state: ScheduleState!) {
+  schedules(prefix: $prefix, state: $state) {
+    totalCount
+    nodes {
+      note
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<UnderPrefixQuery, UnderPrefixQueryVariables>;
+export const RunTimesDocument = new TypedDocumentString(`
+    query RunTimes($name: String!) {
+  events(
+    where: {schedule: $name, status: [SUCCEEDED, FAILED]}
+    order: NEWEST_FIRST
+    first: 40
+  ) {
+    nodes {
+      id
+      status
+      origin
+      scheduled
+      actual
+      attempts {
+        startedAt
+        finishedAt
+      }
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<RunTimesQuery, RunTimesQueryVariables>;
 export const TimelinePageDocument = new TypedDocumentString(`
     query TimelinePage($name: String!, $from: DateTime, $to: DateTime, $order: Order!, $first: Int!) {
   schedule(name: $name) {
@@ -1647,6 +1904,7 @@ export const ResumePreviewDocument = new TypedDocumentString(`
   previewResume(name: $name, mode: $mode) {
     __typename
     ... on Resumption {
+      waiting
       replayed
       skipped
       next

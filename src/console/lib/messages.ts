@@ -18,9 +18,9 @@ const COMMON_LABELS: Labels = new Map(
     catchUp: "Catch-up",
     catchUpWindow: "Catch-up window",
     catchUpLimit: "Catch-up limit",
- holdAfterFailures: "Hold after failures",
- resumeSchedule: "Resume",
- rewindSchedules: "Rewind",
+    holdAfterFailures: "Hold after failures",
+    resumeSchedule: "Resume",
+    rewindSchedules: "Rewind",
   }),
 );
 

@@ -1,5 +1,10 @@
 import type {
-  CatchUpMode, ClosedDayMove, CronDialect, EventOrigin, EventStatus, Health,
+  CatchUpMode,
+  ClosedDayMove,
+  CronDialect,
+  EventOrigin,
+  EventStatus,
+  Health,
   Overlap,
   ScheduleState,
   SkipReason,

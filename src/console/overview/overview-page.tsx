@@ -16,11 +16,11 @@ const LINKS = {
   held: href(["schedules"], { state: "HELD" }),
   paused: href(["schedules"], { state: "PAUSED" }),
   failed: href(["events"], { status: "FAILED", dismissed: "false" }),
- retrying: href(["events"], { status: "PENDING", attempted: "true" }),
- unhealthy: href(["schedules"], { health: "UNHEALTHY" }),
- stalled: href(["schedules"], { health: "STALLED" }),
- overdue: href(["schedules"], { health: "OVERDUE" }),
- failing: href(["schedules"], { health: "FAILING" }),
+  retrying: href(["events"], { status: "PENDING", attempted: "true" }),
+  unhealthy: href(["schedules"], { health: "UNHEALTHY" }),
+  stalled: href(["schedules"], { health: "STALLED" }),
+  overdue: href(["schedules"], { health: "OVERDUE" }),
+  failing: href(["schedules"], { health: "FAILING" }),
   late: href(["events"], { status: "PENDING", attempted: "false", lateBy: LATE_BY }),
   running: href(["events"], { status: "RUNNING" }),
 };
@@ -46,16 +46,16 @@ export function OverviewPage(): VNode {
 
 function Overview({ data }: { data: OverviewQuery }): VNode {
   const { held, failed, retrying, late, paused, recent, stalled, overdue, failing } = data;
-const unhealthy = [stalled, overdue, failing].flatMap(({ nodes }) => nodes);
-const unhealthyCount = stalled.totalCount + overdue.totalCount + failing.totalCount;
+  const unhealthy = [stalled, overdue, failing].flatMap(({ nodes }) => nodes);
+  const unhealthyCount = stalled.totalCount + overdue.totalCount + failing.totalCount;
   const troubles = [
     held.totalCount > 0 && `${plural(held.totalCount, "schedule")} held`,
     failed.totalCount > 0 && `${plural(failed.totalCount, "event")} failed`,
     stalled.totalCount > 0 && `${plural(stalled.totalCount, "schedule")} stalled`,
-overdue.totalCount > 0 && `${plural(overdue.totalCount, "schedule")} overdue`,
-failing.totalCount > 0 && `${plural(failing.totalCount, "schedule")} failing`,
-retrying.totalCount > 0 && `${plural(retrying.totalCount, "event")} retrying`,
-late.totalCount > 0 && `${plural(late.totalCount, "event")} waiting`,
+    overdue.totalCount > 0 && `${plural(overdue.totalCount, "schedule")} overdue`,
+    failing.totalCount > 0 && `${plural(failing.totalCount, "schedule")} failing`,
+    retrying.totalCount > 0 && `${plural(retrying.totalCount, "event")} retrying`,
+    late.totalCount > 0 && `${plural(late.totalCount, "event")} waiting`,
   ].filter(Boolean);
   const seeAll = (key: "held" | "failed" | "retrying" | "late" | "paused"): VNode | false =>
     data[key].totalCount > data[key].nodes.length && (
@@ -76,15 +76,19 @@ late.totalCount > 0 && `${plural(late.totalCount, "event")} waiting`,
           : "No schedule is held, stalled, overdue or failing, and no event needs you."
       }
     >
-      <h2 class="hint">Schedules</h2><div class="stats">
+      <h2 class="hint">Schedules</h2>
+      <div class="stats">
         {stat("held", "Held", "warn")}
         {stat("stalled", "Stalled", "bad")}
-{stat("overdue", "Overdue", "warn")}
-{stat("failing", "Failing", "bad")}
-{stat("paused", "Paused")}
-{stat("active", "Active")}
-</div><h2 class="hint">Events</h2><div class="stats">{stat("failed", "Failed", "bad")}
-{stat("retrying", "Retrying", "warn")}
+        {stat("overdue", "Overdue", "warn")}
+        {stat("failing", "Failing", "bad")}
+        {stat("paused", "Paused")}
+        {stat("active", "Active")}
+      </div>
+      <h2 class="hint">Events</h2>
+      <div class="stats">
+        {stat("failed", "Failed", "bad")}
+        {stat("retrying", "Retrying", "warn")}
         {stat("late", "Waiting", "warn")}
         {stat("running", "Running")}
       </div>
@@ -96,18 +100,31 @@ late.totalCount > 0 && `${plural(late.totalCount, "event")} waiting`,
         </Card>
       )}
       {unhealthyCount > 0 && (
- <Card title="Not healthy" actions={unhealthyCount > unhealthy.length && <a href={LINKS.unhealthy}>See all {count(unhealthyCount)}</a>}>
-  {unhealthy.map((schedule) => <Trouble key={schedule.id} schedule={schedule} named />)}
- </Card>
-)}
-{failed.totalCount > 0 && ( <Card title="Failed" actions={seeAll("failed")}>
+        <Card
+          title="Not healthy"
+          actions={
+            unhealthyCount > unhealthy.length && (
+              <a href={LINKS.unhealthy}>See all {count(unhealthyCount)}</a>
+            )
+          }
+        >
+          {unhealthy.map((schedule) => (
+            <Trouble key={schedule.id} schedule={schedule} named />
+          ))}
+        </Card>
+      )}
+      {failed.totalCount > 0 && (
+        <Card title="Failed" actions={seeAll("failed")}>
           <EventTable label="Failed events" events={failed.nodes} />
         </Card>
       )}
       {retrying.totalCount > 0 && (
- <Card title="Waiting for a retry" actions={seeAll("retrying")}><EventTable label="Retrying events" events={retrying.nodes} /></Card>
-)}
-{late.totalCount > 0 && ( <Card title={`Still waiting, over ${LATE_BY} after they were due`} actions={seeAll("late")}>
+        <Card title="Waiting for a retry" actions={seeAll("retrying")}>
+          <EventTable label="Retrying events" events={retrying.nodes} />
+        </Card>
+      )}
+      {late.totalCount > 0 && (
+        <Card title={`Still waiting, over ${LATE_BY} after they were due`} actions={seeAll("late")}>
           <EventTable label="Waiting events" events={late.nodes} />
         </Card>
       )}

@@ -44,7 +44,8 @@ function useUnderPrefix(state: "ACTIVE" | "PAUSED"): Loaded<{ total: number; not
   const variables = { state, prefix: text(useContext(FormContext).values, "prefix") };
   return useQuery(
     async (client) => {
-      const { totalCount, nodes } = (await client.request(UnderPrefixDocument, variables)).schedules;
+      const { totalCount, nodes } = (await client.request(UnderPrefixDocument, variables))
+        .schedules;
       return { total: totalCount, notes: [...new Set(nodes.flatMap(({ note }) => note ?? []))] };
     },
     variables,

@@ -76,7 +76,8 @@ export function shownCadence(values: Values): CadenceInput {
 
 function repeatInput(values: Values): RepeatInput {
   const every = whole(values, "cadence.repeat.every");
-  if (every === undefined) throw new FieldError("cadence.repeat.every", "Give a number, such as 1.");
+  if (every === undefined)
+    throw new FieldError("cadence.repeat.every", "Give a number, such as 1.");
   return { every, unit: values["cadence.repeat.unit"] as RepeatUnit };
 }
 
@@ -85,5 +86,10 @@ export function closedInput(values: Values): ClosedDaysInput | undefined {
   const dates = items(values, "cadence.closed.dates");
   const knownThrough = text(values, "cadence.closed.knownThrough");
   if (weekdays.length + dates.length === 0 && !knownThrough) return undefined;
-  return { weekdays, dates, knownThrough, move: text<ClosedDayMove>(values, "cadence.closed.move") };
+  return {
+    weekdays,
+    dates,
+    knownThrough,
+    move: text<ClosedDayMove>(values, "cadence.closed.move"),
+  };
 }

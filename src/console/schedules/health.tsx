@@ -72,7 +72,11 @@ export function RunTimes({ name }: { name: string }): VNode {
   const runs = query.data?.events.nodes.toReversed() ?? [];
   const between = (from?: string | null, to?: string | null): number | null =>
     from && to ? Math.max(0, milliseconds(to) - milliseconds(from)) : null;
-  const chart = (title: string, series: string, of: (run: (typeof runs)[number]) => number | null): VNode => (
+  const chart = (
+    title: string,
+    series: string,
+    of: (run: (typeof runs)[number]) => number | null,
+  ): VNode => (
     <Card title={title}>
       <Chart
         label={`${title} of the last ${plural(runs.length, "run")}`}

@@ -5,15 +5,20 @@ import { ResumePreviewDocument } from "../generated/graphql.js";
 import { href } from "../lib/route.js";
 import { useQuery } from "../lib/use-query.js";
 import { FieldError, text } from "../lib/values.js";
-import { count, MODE_EXPLANATIONS, MODES, plural, RESUME_MODES, SKIP_REASONS } from "../lib/words.js";
+import {
+  count,
+  MODE_EXPLANATIONS,
+  MODES,
+  plural,
+  RESUME_MODES,
+  SKIP_REASONS,
+} from "../lib/words.js";
 import { DialogButton } from "../ui/dialog.js";
 import { RadioField } from "../ui/fields.js";
 import { Form } from "../ui/form.js";
 import { Await } from "../ui/page.js";
 import { HeldNotice, Sentence, Time } from "../ui/values.js";
 import { MarkIcon } from "./timeline-mark.js";
-
-
 
 export function StoppedSchedule({ schedule }: { schedule: Schedule }): VNode {
   return (
@@ -46,8 +51,13 @@ export function WhyStopped({
             {state === "HELD" ? "Held" : "Paused"} since <Time at={pausedAt} />.{" "}
           </>
         )}
-        {resumesAt && <>The pause ends on <Time at={resumesAt} />.{" "}</>}
-{tally.undecided > 0 ? `${plural(tally.undecided, "trigger")} undecided.`
+        {resumesAt && (
+          <>
+            The pause ends on <Time at={resumesAt} />.{" "}
+          </>
+        )}
+        {tally.undecided > 0
+          ? `${plural(tally.undecided, "trigger")} undecided.`
           : "Nothing missed so far."}
       </p>
     </>
@@ -77,7 +87,8 @@ export function ResumeButton({
           return client.resumeSchedule({ name, mode });
         }}
         done={({ replayed, skipped, waiting }) =>
-          `Resumed: ${count(replayed)} replayed, ${count(skipped)} skipped.${waiting > 0 ? ` ${plural(waiting, "waiting event")} may start too.` : ""}` }
+          `Resumed: ${count(replayed)} replayed, ${count(skipped)} skipped.${waiting > 0 ? ` ${plural(waiting, "waiting event")} may start too.` : ""}`
+        }
       >
         <p>
           {tally.undecided > 0
@@ -115,9 +126,14 @@ function ModePreview({ name, mode }: { name: string; mode: CatchUpMode }): VNode
             <>
               <p class="figures">
                 <strong>{count(plan.replayed)}</strong> run, <strong>{count(plan.skipped)}</strong>{" "}
-                skipped </p>
-{plan.waiting > 0 && <p><strong>and {plural(plan.waiting, "waiting event")}</strong></p>}
-<ul>
+                skipped{" "}
+              </p>
+              {plan.waiting > 0 && (
+                <p>
+                  <strong>and {plural(plan.waiting, "waiting event")}</strong>
+                </p>
+              )}
+              <ul>
                 {plan.triggers.nodes.map(({ scheduled, outcome, skipReason }) => (
                   <li key={scheduled}>
                     <MarkIcon outcome={outcome} /> <Time at={scheduled} />

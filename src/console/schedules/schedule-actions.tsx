@@ -14,18 +14,23 @@ import { ReopenSchedule } from "./end.js";
 import { ResumeButton } from "./resume.js";
 
 export function ScheduleActions({ schedule }: { schedule: Schedule }): VNode {
-  
   const { name, state } = schedule;
   const stopped = state === "PAUSED" || state === "HELD";
   return (
     <>
       {stopped && <ResumeButton schedule={schedule} primary />}
       {schedule.endedAt && <ReopenSchedule name={name} />}
-{state === "ACTIVE" && (
+      {state === "ACTIVE" && (
         <DialogButton label="Pause…" title={`Pause ${name}`}>
           <Form
             label="Pause"
-            submit={(values, client) => client.pauseSchedule({ name, note: text(values, "note"), until: text(values, "until") })}
+            submit={(values, client) =>
+              client.pauseSchedule({
+                name,
+                note: text(values, "note"),
+                until: text(values, "until"),
+              })
+            }
             done={() => "Paused."}
           >
             <p>
@@ -35,20 +40,27 @@ export function ScheduleActions({ schedule }: { schedule: Schedule }): VNode {
             <TextField
               name="note"
               label="Note"
-              hint="Optional: why, for whoever finds it paused." />
-<PauseUntilField />
+              hint="Optional: why, for whoever finds it paused."
+            />
+            <PauseUntilField />
           </Form>
         </DialogButton>
       )}
       <RunNow name={name} stopped={stopped} />
       <BackfillButton name={name} />
-<WriteLink href={href(["schedules", name, "edit"])}>Edit</WriteLink>
+      <WriteLink href={href(["schedules", name, "edit"])}>Edit</WriteLink>
     </>
   );
 }
 
 export function PauseUntilField(): VNode {
-  return <InstantField name="until" label="Until" hint="Optional. It then resumes by its own mode, or under “Ask” is held." />;
+  return (
+    <InstantField
+      name="until"
+      label="Until"
+      hint="Optional. It then resumes by its own mode, or under “Ask” is held."
+    />
+  );
 }
 
 function RunNow({ name, stopped }: { name: string; stopped: boolean }): VNode {
@@ -60,7 +72,7 @@ function RunNow({ name, stopped }: { name: string; stopped: boolean }): VNode {
       <Form
         label="Run"
         submit={async (values, client) => {
- const payload = json(values, "payload");
+          const payload = json(values, "payload");
           // `randomUUID` is missing from a page that is served over plain HTTP.
           const key = unanswered ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
           setUnanswered(key);
@@ -72,8 +84,15 @@ function RunNow({ name, stopped }: { name: string; stopped: boolean }): VNode {
       >
         <p>
           This makes one extra event and leaves the cadence alone.{" "}
-          {stopped && "It waits until the schedule is resumed."} </p>
-<TextField code lines={3} name="payload" label="Payload" hint="Optional JSON, in place of the schedule’s own." />
+          {stopped && "It waits until the schedule is resumed."}{" "}
+        </p>
+        <TextField
+          code
+          lines={3}
+          name="payload"
+          label="Payload"
+          hint="Optional JSON, in place of the schedule’s own."
+        />
         {unanswered && (
           <p class="hint">Until Duly has answered, pressing Run again makes no second event.</p>
         )}
@@ -81,4 +100,3 @@ function RunNow({ name, stopped }: { name: string; stopped: boolean }): VNode {
     </DialogButton>
   );
 }
-

@@ -84,17 +84,25 @@ function ScheduleForm({ schedule, initial }: { schedule?: Schedule; initial: Val
             <TextField
               name="catchUpLimit"
               label="Catch-up limit"
-              hint="Optional. Replay only this many of the newest." />
- {!schedule && <InstantField name="since" label="Since" hint="Optional. The triggers after this past time count as missed." />}
+              hint="Optional. Replay only this many of the newest."
+            />
+            {!schedule && (
+              <InstantField
+                name="since"
+                label="Since"
+                hint="Optional. The triggers after this past time count as missed."
+              />
+            )}
           </div>
         </Card>
         <Card title="What to run">
           <ActionFields />
- {undecided > 0 && (
-  <p class="notice warn">
-    {plural(undecided, "undecided trigger")} will get the payload that you save here. To run them with the old one, resume first.
-  </p>
- )}
+          {undecided > 0 && (
+            <p class="notice warn">
+              {plural(undecided, "undecided trigger")} will get the payload that you save here. To
+              run them with the old one, resume first.
+            </p>
+          )}
         </Card>
         <details class="card" open={initial.data !== "none"}>
           <summary>A window or a snapshot for each event</summary>
@@ -106,7 +114,7 @@ function ScheduleForm({ schedule, initial }: { schedule?: Schedule; initial: Val
           <summary>Overlap, group, retries and timing</summary>
           <div class="fields">
             <SelectField name="overlap" label="Overlap" options={OVERLAPS} />
-<GroupField />
+            <GroupField />
             <TextField name="maxAttempts" label="Attempts" placeholder="5" />
             <TextField
               name="retryDelay"
@@ -121,15 +129,29 @@ function ScheduleForm({ schedule, initial }: { schedule?: Schedule; initial: Val
               placeholder="1m"
               hint="How late still counts as on time."
             />
-            <TextField name="jitter" label="Jitter" hint="Delays each start by up to this." /> </div> </details>
- <details class="card">
-  <summary>When it goes wrong</summary>
-  <div class="fields">
-   <TextField name="succeedWithin" label="Succeed within" hint="It is overdue if nothing succeeds this long after a trigger." />
-   <TextField name="expireAfter" label="Expire after" hint="Cancels an event that still waits this long after it was due." />
-   <TextField name="holdAfterFailures" label="Hold after failures" hint="Holds it when this many events in a row fail for good." />
-  </div>
- </details>
+            <TextField name="jitter" label="Jitter" hint="Delays each start by up to this." />{" "}
+          </div>{" "}
+        </details>
+        <details class="card">
+          <summary>When it goes wrong</summary>
+          <div class="fields">
+            <TextField
+              name="succeedWithin"
+              label="Succeed within"
+              hint="It is overdue if nothing succeeds this long after a trigger."
+            />
+            <TextField
+              name="expireAfter"
+              label="Expire after"
+              hint="Cancels an event that still waits this long after it was due."
+            />
+            <TextField
+              name="holdAfterFailures"
+              label="Hold after failures"
+              hint="Holds it when this many events in a row fail for good."
+            />
+          </div>
+        </details>
       </Form>
     </Page>
   );
@@ -137,7 +159,14 @@ function ScheduleForm({ schedule, initial }: { schedule?: Schedule; initial: Val
 
 function GroupField(): VNode {
   const groups = useQuery((client) => client.groups(), null, "slow").data?.nodes;
-  return <TextField name="group" label="Group" hint="Optional. It shares that group’s limits." suggestions={groups?.map(({ name }) => name)} />;
+  return (
+    <TextField
+      name="group"
+      label="Group"
+      hint="Optional. It shares that group’s limits."
+      suggestions={groups?.map(({ name }) => name)}
+    />
+  );
 }
 
 function ActionFields(): VNode {
@@ -153,7 +182,7 @@ function ActionFields(): VNode {
       )}
       {action === "retentionCheck" && <CheckFields prefix="action.retentionCheck." />}
       {action === "command" && <CommandFields />}
-{action === "webhook" && <WebhookFields />}
+      {action === "webhook" && <WebhookFields />}
       <TextField
         code
         lines={3}

@@ -5,7 +5,7 @@ import { href } from "../lib/route.js";
 import { useQuery } from "../lib/use-query.js";
 import { count } from "../lib/words.js";
 import { Await, Card, NotFound, Page } from "../ui/page.js";
-import {  Sentence, Time, Warnings } from "../ui/values.js";
+import { Sentence, Time, Warnings } from "../ui/values.js";
 import { Definition } from "./definition.js";
 import { DeleteSchedule, EndSchedule } from "./end.js";
 import { RunTimes, StateBadges, Trouble } from "./health.js";
@@ -61,13 +61,19 @@ function ScheduleView({
         </div>
       )}
       {endedAt && (
- <div class="notice">
-  {schedule.note && <p class="note">{schedule.note}</p>}
-  <p class="muted">Ended on <Time at={endedAt} />.</p>
- </div>
-)}
-{schedule.health !== "OK" && <div class="notice bad"><Trouble schedule={schedule} /></div>}
-<Warnings of={schedule} />
+        <div class="notice">
+          {schedule.note && <p class="note">{schedule.note}</p>}
+          <p class="muted">
+            Ended on <Time at={endedAt} />.
+          </p>
+        </div>
+      )}
+      {schedule.health !== "OK" && (
+        <div class="notice bad">
+          <Trouble schedule={schedule} />
+        </div>
+      )}
+      <Warnings of={schedule} />
       <div class="stats">
         <p class="stat">
           <strong>{count(tally.onTime)}</strong> On time
@@ -84,11 +90,18 @@ function ScheduleView({
       </div>
       <Timeline name={name} params={params} />
       {definition.action && <RunTimes name={name} />}
-<EventList schedule={name} params={params} />
-      <Card title="Definition" actions={<>{!endedAt && <EndSchedule name={name} />}<DeleteSchedule name={name} /></>}>
+      <EventList schedule={name} params={params} />
+      <Card
+        title="Definition"
+        actions={
+          <>
+            {!endedAt && <EndSchedule name={name} />}
+            <DeleteSchedule name={name} />
+          </>
+        }
+      >
         <Definition of={definition} />
       </Card>
     </Page>
   );
 }
-

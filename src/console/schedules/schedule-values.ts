@@ -11,7 +11,13 @@ import { windowInput, windowValues } from "../filters/window-fields.js";
 import { otherFields, SAVED, savedIn, withEdits } from "../lib/definitions.js";
 import { flatten, json, jsonText, text, type Values, whole } from "../lib/values.js";
 import { checkInput } from "../retention/check-fields.js";
-import { CADENCE_KINDS, cadenceValues, fieldsOf, NEW_CADENCE, shownCadence } from "./cadence-values.js";
+import {
+  CADENCE_KINDS,
+  cadenceValues,
+  fieldsOf,
+  NEW_CADENCE,
+  shownCadence,
+} from "./cadence-values.js";
 import { commandInput, commandValues } from "./command-fields.js";
 import { webhookInput, webhookValues } from "./webhook-fields.js";
 
@@ -19,11 +25,10 @@ import { webhookInput, webhookValues } from "./webhook-fields.js";
 
 type Definition = Schedule["definition"];
 
-
 const ACTION_KINDS = {
   none: "Only record events",
   task: "Task",
- command: "Command",
+  command: "Command",
   webhook: "Webhook",
   retentionCheck: "Retention check",
 };
@@ -45,7 +50,8 @@ export function kindOptions(values: Values, part: "cadence" | "action"): Record<
 }
 
 export const NEW_SCHEDULE: Values = {
- ...NEW_CADENCE, cadence: "every",
+  ...NEW_CADENCE,
+  cadence: "every",
   action: "none",
   data: "none",
   window: "last",
@@ -60,7 +66,7 @@ export function scheduleValues(definition: Definition): Values {
     ...flatten(action, "action."),
     ...flatten(action?.retentionCheck, "action.retentionCheck."),
     ...commandValues(action?.command),
-...webhookValues(action?.webhook),
+    ...webhookValues(action?.webhook),
     ...windowValues(window),
     [SAVED]: JSON.stringify(definition),
     cadence: kindOf(cadence, CADENCE_KINDS),
@@ -87,7 +93,13 @@ export function cadenceInput(values: Values): CadenceInput {
 export function droppedCadenceFields(values: Values): string[] {
   const saved = savedIn<Definition>(values)?.cadence;
   if (!saved || kindOf(saved, CADENCE_KINDS) === values.cadence) return [];
-  return otherFields(saved, [...Object.keys(CADENCE_KINDS), "timeZone", "start", "end", ...fieldsOf(values)]);
+  return otherFields(saved, [
+    ...Object.keys(CADENCE_KINDS),
+    "timeZone",
+    "start",
+    "end",
+    ...fieldsOf(values),
+  ]);
 }
 
 /** A part of the saved definition, with the form's edits. Another `kind` replaces the whole part. */
@@ -118,11 +130,11 @@ function plainInput(values: Values): Omit<ScheduleInput, "cadence" | "action"> {
     maxAttempts: whole(values, "maxAttempts"),
     retryDelay: text(values, "retryDelay"),
     timeout: text(values, "timeout"),
- since: text(values, "since"),
- group: text(values, "group"),
- expireAfter: text(values, "expireAfter"),
- holdAfterFailures: whole(values, "holdAfterFailures"),
- succeedWithin: text(values, "succeedWithin"),
+    since: text(values, "since"),
+    group: text(values, "group"),
+    expireAfter: text(values, "expireAfter"),
+    holdAfterFailures: whole(values, "holdAfterFailures"),
+    succeedWithin: text(values, "succeedWithin"),
     window: values.data === "window" ? windowInput(values) : undefined,
     snapshotFilter: values.data === "snapshot" ? (text(values, "snapshotFilter") ?? "") : undefined,
     anchor: values.data === "none" ? undefined : text<Anchor>(values, "anchor"),
@@ -134,8 +146,8 @@ function shownAction(values: Values): ActionInput | undefined {
     case "task":
       return { task: values["action.task"] ?? "" };
     case "command":
- return { command: commandInput(values) };
- case "webhook":
+      return { command: commandInput(values) };
+    case "webhook":
       return { webhook: webhookInput(values) };
     case "retentionCheck":
       return { retentionCheck: checkInput(values, "action.retentionCheck.") };

@@ -23,7 +23,9 @@ const COLUMNS: Column<Row>[] = [
     cell: ({ name, inWords }) => (
       <>
         <a href={href(["schedules", name])}>{name}</a>
-        <p class="hint"><Sentence text={inWords} /></p>
+        <p class="hint">
+          <Sentence text={inWords} />
+        </p>
       </>
     ),
   },
@@ -42,10 +44,18 @@ const COLUMNS: Column<Row>[] = [
     cell: ({ events: { nodes } }) => nodes.length > 0 && <RunStrip newestFirst={nodes} />,
   },
   { title: "Next", cell: (schedule) => <Time at={schedule.next} weekday /> },
-  ...([["On time", "onTime"], ["Replayed", "replayed"], ["Skipped", "skipped"]] as const).map(([title, key]) => ({
+  ...(
+    [
+      ["On time", "onTime"],
+      ["Replayed", "replayed"],
+      ["Skipped", "skipped"],
+    ] as const
+  ).map(([title, key]) => ({
     title,
     kind: "number" as const,
-    cell: ({ tally }: Row) => <span class={tally[key] === 0 ? "muted" : undefined}>{count(tally[key])}</span>,
+    cell: ({ tally }: Row) => (
+      <span class={tally[key] === 0 ? "muted" : undefined}>{count(tally[key])}</span>
+    ),
   })),
 ];
 
@@ -64,8 +74,18 @@ export function SchedulesPage({ params }: { params: URLSearchParams }): VNode {
     <>
       <Search by="prefix" params={params} />
       <Search by="search" params={params} />
-      <Picker label="State" value={where.state} options={{ "": "Any state", ...STATES }} onPick={(value) => setParams({ state: value })} />
-      <Picker label="Health" value={health} options={{ "": "Any health", ...HEALTH_CHOICES }} onPick={(value) => setParams({ health: value })} />
+      <Picker
+        label="State"
+        value={where.state}
+        options={{ "": "Any state", ...STATES }}
+        onPick={(value) => setParams({ state: value })}
+      />
+      <Picker
+        label="Health"
+        value={health}
+        options={{ "": "Any health", ...HEALTH_CHOICES }}
+        onPick={(value) => setParams({ health: value })}
+      />
     </>
   );
   return (
@@ -76,7 +96,9 @@ export function SchedulesPage({ params }: { params: URLSearchParams }): VNode {
         <>
           <PauseAll prefix={where.prefix ?? ""} />
           <ResumeAll prefix={where.prefix ?? ""} />
-          <WriteLink primary href={href(["new-schedule"])}>New schedule</WriteLink>
+          <WriteLink primary href={href(["new-schedule"])}>
+            New schedule
+          </WriteLink>
         </>
       }
     >
@@ -85,7 +107,12 @@ export function SchedulesPage({ params }: { params: URLSearchParams }): VNode {
           {({ schedules: page }) => (
             <>
               {page.nodes.length > 0 ? (
-                <Table label="Schedules" rows={page.nodes} rowKey={({ id }) => id} columns={COLUMNS} />
+                <Table
+                  label="Schedules"
+                  rows={page.nodes}
+                  rowKey={({ id }) => id}
+                  columns={COLUMNS}
+                />
               ) : Object.values(where).some(Boolean) ? (
                 <Empty title="No schedule matches">
                   {where.prefix && <p>In “Name starts with”, case counts.</p>}

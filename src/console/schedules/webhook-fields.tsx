@@ -36,10 +36,19 @@ export function WebhookFields(): VNode {
           lines={2}
           name={HEADERS}
           label="Headers"
-          hint="Optional. One to a line, as Name: value." />
- <TextField name={STATUSES} label="Statuses that end the retries" hint="Optional. Such as 402, 422." />
- </div>
- <CheckField name={SECRET_URL} label="The address is a secret" hint="As Slack’s is. A read-only token then sees only its host." />
+          hint="Optional. One to a line, as Name: value."
+        />
+        <TextField
+          name={STATUSES}
+          label="Statuses that end the retries"
+          hint="Optional. Such as 402, 422."
+        />
+      </div>
+      <CheckField
+        name={SECRET_URL}
+        label="The address is a secret"
+        hint="As Slack’s is. A read-only token then sees only its host."
+      />
       {secret !== firstSecret && (
         <p class="notice info">
           The new signing secret, for the receiver: <code>{secret}</code>
@@ -66,7 +75,12 @@ export function WebhookFields(): VNode {
 }
 
 export function webhookValues(webhook: Webhook | null | undefined): Values {
-  return { [URL_FIELD]: webhook?.url ?? "", [HEADERS]: linesOf(webhook).join("\n"), [STATUSES]: webhook?.permanentStatuses?.join(", ") ?? "", [SECRET_URL]: String(webhook?.secretUrl ?? false) };
+  return {
+    [URL_FIELD]: webhook?.url ?? "",
+    [HEADERS]: linesOf(webhook).join("\n"),
+    [STATUSES]: webhook?.permanentStatuses?.join(", ") ?? "",
+    [SECRET_URL]: String(webhook?.secretUrl ?? false),
+  };
 }
 
 export function webhookInput(values: Values): WebhookInput {
@@ -76,7 +90,13 @@ export function webhookInput(values: Values): WebhookInput {
   if (move?.asksSecret && !keeps(values, move.secretField, "the signing secret")) secret = null;
   if (move?.savedLines.length && !keeps(values, move.headersField, "the saved headers"))
     headers = headers.filter((line) => !move.savedLines.includes(line));
-  return { url: text(values, URL_FIELD) ?? "", headers: headers.map(readHeader), secret, permanentStatuses: wholes(values, STATUSES), secretUrl: values[SECRET_URL] === "true" };
+  return {
+    url: text(values, URL_FIELD) ?? "",
+    headers: headers.map(readHeader),
+    secret,
+    permanentStatuses: wholes(values, STATUSES),
+    secretUrl: values[SECRET_URL] === "true",
+  };
 }
 
 interface Move {

@@ -7,7 +7,7 @@ const SECTIONS = [
   { label: "Overview", path: [], covers: [""] },
   { label: "Schedules", path: ["schedules"], covers: ["schedules", "new-schedule"] },
   { label: "Events", path: ["events"], covers: ["events"] },
- { label: "Groups", path: ["groups"], covers: ["groups"] },
+  { label: "Groups", path: ["groups"], covers: ["groups"] },
   {
     label: "Filters",
     path: ["filters"],

@@ -41,8 +41,8 @@ export function Routes({ path: [section = "", id, action], params }: Route): VNo
     case "events":
       return id ? <EventPage id={id} /> : <EventsPage params={params} />;
     case "groups":
- return <GroupsPage />;
- case "new-filter":
+      return <GroupsPage />;
+    case "new-filter":
       return <FilterEditor collection={params.get("collection") ?? ""} />;
     case "filters":
       if (!id) return <FiltersPage />;

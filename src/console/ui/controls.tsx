@@ -106,7 +106,13 @@ const SEARCHES = {
 };
 
 /** A search box for one parameter of the address. The key / goes to a page's first. */
-export function Search({ by, params }: { by: keyof typeof SEARCHES; params: URLSearchParams }): VNode {
+export function Search({
+  by,
+  params,
+}: {
+  by: keyof typeof SEARCHES;
+  params: URLSearchParams;
+}): VNode {
   return (
     <input
       type="search"

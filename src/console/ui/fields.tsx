@@ -55,16 +55,19 @@ export function Field({
   name,
   label,
   hint,
-  options, related, choosable = true,
+  options,
+  related,
+  choosable = true,
   children,
 }: FrameProps): VNode {
   const field = useField(name, label, options);
- const form = useContext(FormContext);
- const id = useId(); const control = { id, "aria-invalid": field.problem !== null, "aria-describedby": `${id}-about` };
+  const form = useContext(FormContext);
+  const id = useId();
+  const control = { id, "aria-invalid": field.problem !== null, "aria-describedby": `${id}-about` };
   const choose = (choice: string): void => {
     if (related && Object.hasOwn(related.options, choice)) form.set({ [related.name]: choice });
- else field.set(choice);
- document.getElementById(id)?.focus();
+    else field.set(choice);
+    document.getElementById(id)?.focus();
   };
   return (
     <div class="field" data-field={name}>
@@ -74,7 +77,9 @@ export function Field({
         <About
           field={field}
           hint={hint}
-          options={options} labels={related?.options} choose={choosable ? choose : undefined}
+          options={options}
+          labels={related?.options}
+          choose={choosable ? choose : undefined}
         />
       </div>
     </div>
@@ -86,11 +91,17 @@ interface AboutProps {
   hint?: string;
   options?: Record<string, string>;
   labels?: Record<string, string>;
- choose?: (choice: string) => void;
+  choose?: (choice: string) => void;
 }
 
 /** What stands below a field: its Held, or else its warnings, or else its hint. */
-function About({ field: { problem, warnings }, hint, options, labels = options, choose }: AboutProps): VNode {
+function About({
+  field: { problem, warnings },
+  hint,
+  options,
+  labels = options,
+  choose,
+}: AboutProps): VNode {
   const messages = problem ? [problem] : warnings;
   const button = (choice: string): VNode =>
     choose && (!options || Object.hasOwn(options, choice)) ? (
@@ -216,21 +227,24 @@ interface InstantProps extends FieldProps {
 
 /** Typed as wall time in the console's zone. Its value is an instant, exact until it is edited. */
 export function InstantField({ required, ownZone, ...field }: InstantProps): VNode {
- const session = useSession();
- const form = useContext(FormContext);
- const zone = ownZone ?? session.zone;
+  const session = useSession();
+  const form = useContext(FormContext);
+  const zone = ownZone ?? session.zone;
   const [typed, setTyped] = useState({ wall: "", instant: "", zone });
- function type(wall: string): void {
+  function type(wall: string): void {
     const instant = fromWallTime(wall, zone) ?? "";
     setTyped({ wall, instant, zone });
     form.set({ [field.name]: instant });
- }
- useLayoutEffect(() => {
-   if (typed.instant && typed.instant === form.values[field.name]) type(typed.wall);
- }, [ownZone]);
- return (
+  }
+  useLayoutEffect(() => {
+    if (typed.instant && typed.instant === form.values[field.name]) type(typed.wall);
+  }, [ownZone]);
+  return (
     <Field {...field} label={`${field.label} (${zone})`}>
-      {(control, value) => ( <input {...control} type="datetime-local"
+      {(control, value) => (
+        <input
+          {...control}
+          type="datetime-local"
           step={1}
           max="9999-12-31T00:00"
           required={required}
@@ -268,7 +282,11 @@ export function ChecksField({ name, label, hint, options }: Omit<SelectProps, "b
   const field = useField(name, label, options);
   const chosen = field.value.split(" ");
   const toggle = (option: string): void =>
-    field.set(Object.keys(options).filter((each) => chosen.includes(each) !== (each === option)).join(" "));
+    field.set(
+      Object.keys(options)
+        .filter((each) => chosen.includes(each) !== (each === option))
+        .join(" "),
+    );
   return (
     <fieldset class="field" data-field={name}>
       <legend>{label}</legend>
@@ -276,7 +294,11 @@ export function ChecksField({ name, label, hint, options }: Omit<SelectProps, "b
         {Object.entries(options).map(([option, text]) => (
           <div key={option} class="option">
             <label>
-              <input type="checkbox" checked={chosen.includes(option)} onChange={() => toggle(option)} />
+              <input
+                type="checkbox"
+                checked={chosen.includes(option)}
+                onChange={() => toggle(option)}
+              />
               {text}
             </label>
           </div>

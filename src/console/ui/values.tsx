@@ -9,7 +9,10 @@ import { enumText, HEALTHS, STATES, STATUSES } from "../lib/words.js";
 type Badged = ScheduleState | EventStatus | Health;
 
 const TONES: Record<Badged, string> = {
- OK: "good", FAILING: "bad", OVERDUE: "warn", STALLED: "bad",
+  OK: "good",
+  FAILING: "bad",
+  OVERDUE: "warn",
+  STALLED: "bad",
   ACTIVE: "good",
   PAUSED: "plain",
   HELD: "warn",
@@ -22,7 +25,11 @@ const TONES: Record<Badged, string> = {
 };
 
 export function Badge({ of }: { of: Badged }): VNode {
-  return <span class={`badge ${TONES[of]}`}>{{ ...STATES, ...STATUSES, ...HEALTHS }[of] ?? enumText(of)}</span>;
+  return (
+    <span class={`badge ${TONES[of]}`}>
+      {{ ...STATES, ...STATUSES, ...HEALTHS }[of] ?? enumText(of)}
+    </span>
+  );
 }
 
 interface TimeProps {

@@ -141,6 +141,9 @@ export const EventWhereType = builder.inputType("EventWhere", {
       description: "Began, or still waits, more than this long after it was due.",
     }),
     dismissed: t.boolean({ description: "Whether it is a failure that was dismissed." }),
+    attempted: t.boolean({
+      description: "Whether an attempt has begun. A pending event that has one waits for a retry.",
+    }),
   }),
 });
 

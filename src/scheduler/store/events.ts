@@ -27,6 +27,7 @@ export interface EventFilter {
   to?: number | null;
   late?: { byMs: number; now: number } | null;
   dismissed?: boolean | null;
+  attempted?: boolean | null;
 }
 
 export type EventCursor = [scheduled: number, scheduleId: number, serial: number];
@@ -67,8 +68,9 @@ const SUMMARY_COLUMNS: Record<keyof EventSummary, true> = {
 const SUMMARY = sql.raw(Object.keys(SUMMARY_COLUMNS).join(", "));
 
 /** Whether a page may have to pass over, or sort, any number of events. */
-export function mayScan({ prefix, states, origin, late, dismissed }: EventFilter): boolean {
-  return Boolean(prefix || states || origin || late) || dismissed != null;
+export function mayScan(filter: EventFilter): boolean {
+  const { prefix, states, origin, late, dismissed, attempted } = filter;
+  return Boolean(prefix || states || origin || late) || (dismissed ?? attempted) != null;
 }
 
 /**
@@ -87,7 +89,7 @@ function conditionsOf(
   filter: EventFilter,
   scheduleId?: Expression<number>,
 ): { events: Fragment; condition: Fragment; state: EventState | null }[] {
-  const { schedule, prefix, states, origin, from, to, late, dismissed } = filter;
+  const { schedule, prefix, states, origin, from, to, late, dismissed, attempted } = filter;
   const schedules = session.table(SCHEDULES);
   const shared = [
     scheduleId
@@ -105,6 +107,7 @@ function conditionsOf(
     late &&
       sql`coalesce(actual, case when state in ('QUEUED', 'WAITING') then cast(${late.now} as bigint) end) - scheduled > ${late.byMs}`,
     dismissed != null && sql`dismissed_at is ${sql.raw(dismissed ? "not null" : "null")}`,
+    attempted != null && sql`attempts ${sql.raw(attempted ? ">" : "=")} 0`,
     states?.length === 0 && sql`1 = 0`,
   ].filter((condition) => typeof condition === "object" && condition !== null);
   return (states?.length ? states : ALL_STATES).map((state) => ({
