@@ -52,7 +52,7 @@ test("it works from the keyboard, and says when the server is away", async () =>
   await page.keyboard.type("be");
   await expectCount(page, "tbody tr", 1);
   expect(page.url()).toContain("?prefix=be");
-  for (const key of ["Tab", "Tab", "Enter"]) await page.keyboard.press(key);
+  for (const key of ["Tab", "Tab", "Tab", "Tab", "Enter"]) await page.keyboard.press(key);
   await sees("Pause…");
   for (const key of ["Tab", "Tab", "Enter"]) await page.keyboard.press(key);
   await page.getByRole("dialog", { name: "Pause beta" }).waitFor();

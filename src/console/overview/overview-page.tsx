@@ -50,10 +50,10 @@ function Overview({ data }: { data: OverviewQuery }): VNode {
   const unhealthyCount = stalled.totalCount + overdue.totalCount + failing.totalCount;
   const troubles = [
     held.totalCount > 0 && `${plural(held.totalCount, "schedule")} held`,
-    failed.totalCount > 0 && `${plural(failed.totalCount, "event")} failed`,
     stalled.totalCount > 0 && `${plural(stalled.totalCount, "schedule")} stalled`,
     overdue.totalCount > 0 && `${plural(overdue.totalCount, "schedule")} overdue`,
     failing.totalCount > 0 && `${plural(failing.totalCount, "schedule")} failing`,
+    failed.totalCount > 0 && `${plural(failed.totalCount, "event")} failed`,
     retrying.totalCount > 0 && `${plural(retrying.totalCount, "event")} retrying`,
     late.totalCount > 0 && `${plural(late.totalCount, "event")} waiting`,
   ].filter(Boolean);

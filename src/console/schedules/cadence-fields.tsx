@@ -142,7 +142,12 @@ function KindFields({ kind }: { kind: string | undefined }): VNode | null {
       );
     case "rrule":
       return (
-        <TextField code name="cadence.rrule" label="Rule" hint="Such as FREQ=MONTHLY;BYDAY=-1FR." />
+        <TextField
+          code
+          name="cadence.rrule"
+          label="Recurrence rule"
+          hint="Such as FREQ=MONTHLY;BYDAY=-1FR."
+        />
       );
     case "once":
       return <InstantField name="cadence.once" label="At" />;

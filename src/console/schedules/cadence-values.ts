@@ -15,7 +15,7 @@ export const CADENCE_KINDS = {
   repeat: "Repeat",
   cron: "Cron line",
   cronLines: "Several lines",
-  rrule: "Recurrence rule",
+  rrule: "RRULE",
   once: "Once",
 };
 

@@ -126,7 +126,7 @@ function ModePreview({ name, mode }: { name: string; mode: CatchUpMode }): VNode
             <>
               <p class="figures">
                 <strong>{count(plan.replayed)}</strong> run, <strong>{count(plan.skipped)}</strong>{" "}
-                skipped{" "}
+                skipped
               </p>
               {plan.waiting > 0 && (
                 <p>

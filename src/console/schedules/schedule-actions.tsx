@@ -84,7 +84,7 @@ function RunNow({ name, stopped }: { name: string; stopped: boolean }): VNode {
       >
         <p>
           This makes one extra event and leaves the cadence alone.{" "}
-          {stopped && "It waits until the schedule is resumed."}{" "}
+          {stopped && "It waits until the schedule is resumed."}
         </p>
         <TextField
           code

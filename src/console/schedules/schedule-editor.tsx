@@ -129,8 +129,8 @@ function ScheduleForm({ schedule, initial }: { schedule?: Schedule; initial: Val
               placeholder="1m"
               hint="How late still counts as on time."
             />
-            <TextField name="jitter" label="Jitter" hint="Delays each start by up to this." />{" "}
-          </div>{" "}
+            <TextField name="jitter" label="Jitter" hint="Delays each start by up to this." />
+          </div>
         </details>
         <details class="card">
           <summary>When it goes wrong</summary>

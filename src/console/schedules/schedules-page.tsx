@@ -35,7 +35,10 @@ const COLUMNS: Column<Row>[] = [
     cell: ({ lastEvent: last }) =>
       last && (
         <a href={href(["events", last.id])}>
-          <Badge of={last.status} /> <Time at={last.finishedAt ?? last.scheduled} />
+          <Badge of={last.status} />
+          <p class="hint">
+            <Time at={last.finishedAt ?? last.scheduled} />
+          </p>
         </a>
       ),
   },

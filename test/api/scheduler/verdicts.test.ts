@@ -170,3 +170,12 @@ test("a dismissed failure stays FAILED, and is dismissed no longer once it is re
     { scheduled: 30 },
   ]);
 });
+
+test("attempted tells an event that waits for a retry from one that waits for its turn", async () => {
+  const duly = await startDuly({ tasks: { work: failing } });
+  await save(duly, { action, retryDelay: "1h" });
+  await duly.advance(minute(25));
+  const pending = (attempted: boolean) => events(duly, { status: ["PENDING"], attempted });
+  expect(await pending(true)).toMatchObject([{ scheduled: 10 }]);
+  expect(await pending(false)).toMatchObject([{ scheduled: 20 }]);
+});
