@@ -92,6 +92,7 @@ export async function openConsole(
         .or(page.getByRole("dialog"))
         .getByLabel(label, { exact: true })
         .fill(text),
+    choose: (name: string) => page.getByRole("radio", { name }).check(),
     sees: (text: string | RegExp) => page.getByText(text).first().waitFor(),
     /** What stands at a field: a Held, or a warning. */
     messageAt: (field: string) =>
