@@ -6,8 +6,11 @@ export interface ModelDefinition {
   window: number | null;
   limit: number | null;
   grace: number;
-  /** Times that leave these remainders when divided by 7 are closed, and move to the next open one. */
+  /** Times that leave these remainders when divided by 7 are closed. */
   closed?: number[];
+  move?: "SKIP" | "PREVIOUS" | "NEXT";
+  /** The cadence starts at 0, and has only this many triggers. */
+  count?: number;
 }
 
 const MILLISECOND = 1 / 60_000;
@@ -38,6 +41,8 @@ export class LedgerModel {
   save(definition: ModelDefinition) {
     if (definition.every !== this.definition.every && this.undecided.length > 0) return false;
     this.definition = definition;
+    if (this.state === "ENDED") this.goOn();
+    this.endIfRunOut();
     return true;
   }
 
@@ -51,9 +56,11 @@ export class LedgerModel {
   resume(chosen: string | null) {
     const mode = chosen ?? this.definition.catchUp;
     if (this.state === "ACTIVE" || (mode === "ASK" && !this.isEnded)) return false;
+    if (this.state === "ENDED" && !this.isEnded) return false;
     if (this.state === "ENDED") this.isEnded = false;
     this.catchUp(this.undecided, mode, this.now);
     this.goOn();
+    this.endIfRunOut();
     return true;
   }
 
@@ -90,16 +97,25 @@ export class LedgerModel {
     for (let left = minutes; left > 0; left--) {
       this.comeDue(++this.now);
       if (!outage || left === 1) this.notice();
+      this.endIfRunOut();
     }
     return true;
   }
 
   private isTrigger(time: number) {
-    const { every, closed = [] } = this.definition;
+    const { every, closed = [], move, count } = this.definition;
+    if (count && (time < 0 || time >= count * every)) return false;
     const isClosed = (each: number) => closed.includes(((each % 7) + 7) % 7);
-    let earliest = time;
-    while (earliest % every !== 0 && isClosed(earliest - 1)) earliest--;
-    return !isClosed(time) && earliest % every === 0;
+    const step = move === "NEXT" ? -1 : 1;
+    let unmoved = time;
+    while (move !== "SKIP" && unmoved % every !== 0 && isClosed(unmoved + step)) unmoved += step;
+    return !isClosed(time) && unmoved % every === 0;
+  }
+
+  private endIfRunOut() {
+    const { every, count = Infinity } = this.definition;
+    const hasRunOut = this.now >= (count - 1) * every && this.undecided.length === 0;
+    if (this.state === "ACTIVE" && hasRunOut) this.state = "ENDED";
   }
 
   private comeDue(time: number) {

@@ -47,20 +47,26 @@ const KINDS = [
   { kind: "rrule", cadenceOf: (every) => ({ rrule: `FREQ=MINUTELY;INTERVAL=${every}`, ...long }) },
   { kind: "repeat", unit: DAY, cadenceOf: repeat },
   // The model's day 0 is a Thursday.
-  {
-    kind: "closed",
+  ...["SKIP", "PREVIOUS", "NEXT"].map((move) => ({
+    kind: `closed ${move}`,
     unit: DAY,
-    closed: [2, 3],
+    limits: { closed: [2, 3], move },
     cadenceOf: (every) => ({
       ...repeat(every),
-      closed: { weekdays: ["SATURDAY", "SUNDAY"], move: "NEXT" },
+      closed: { weekdays: ["SATURDAY", "SUNDAY"], move },
     }),
+  })),
+  {
+    kind: "count",
+    numRuns: 8,
+    limits: { count: 6 },
+    cadenceOf: (every, start) => ({ every: `${every}m`, start, count: 6 }),
   },
 ];
 
 test.each(KINDS)(
   "under $kind the ledger follows an independent model through any history, and always adds up",
-  async ({ cadenceOf, unit = 1, closed, numRuns = 4 }) => {
+  async ({ cadenceOf, unit = 1, limits, numRuns = 4 }) => {
     const at = (time: number) => minute(time * unit);
     const duly = await startDuly();
     let base = 0;
@@ -76,7 +82,7 @@ test.each(KINDS)(
         const save = ({ every, catchUp, window, limit, grace }) => {
           return duly.client.saveSchedule({
             input: job({
-              cadence: cadenceOf(every),
+              cadence: cadenceOf(every, at(base)),
               catchUp,
               catchUpWindow: window === null ? null : `${window * unit}m`,
               catchUpLimit: limit,
@@ -85,10 +91,10 @@ test.each(KINDS)(
             }),
           });
         };
-        const model = new LedgerModel({ ...first, closed }, since ?? 0);
+        const model = new LedgerModel({ ...first, ...limits }, since ?? 0);
         await save(first);
         const apply = async (next): Promise<[boolean, { __typename: string }]> => {
-          if (next.save) return [model.save({ ...next.save, closed }), await save(next.save)];
+          if (next.save) return [model.save({ ...next.save, ...limits }), await save(next.save)];
           const { client } = duly;
           const [name, prefix, note] = ["job", "j", "note"];
           if (next.pause) {
