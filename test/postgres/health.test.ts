@@ -1,20 +1,22 @@
 import { expect, test } from "vitest";
 import { newDatabase, ok, startDuly } from "../support/harness.js";
 import { SECRET } from "../support/receiver.js";
-import { gate, save } from "../support/schedules.js";
+import { save } from "../support/schedules.js";
 import { receiverAnswering } from "../api/actions/support.js";
 import { EVENTUALLY } from "./servers.js";
 
-test("a renamed task, a forgotten pause and a hung action each raise one alert across three servers, and one more on recovery", async () => {
+test("a renamed task, a forgotten pause and a hung receiver each raise one alert across three servers, and one more on recovery", async () => {
   const receiver = await receiverAnswering();
-  const hanging = gate();
+  const hanging = await receiverAnswering();
+  const unanswered = [];
+  hanging.otherwise = (response) => unanswered.push(response);
   const options = {
     db: newDatabase(),
     clock: undefined,
     notify: receiver.url,
     notifySecret: SECRET,
   };
-  const start = (tasks = {}) => startDuly({ ...options, tasks: { hang: hanging.task, ...tasks } });
+  const start = (tasks = {}) => startDuly({ ...options, tasks });
   const leaving = await start({ old: () => 1 });
   const [duly] = [await start(), await start(), await start()];
   const often = { cadence: { every: "1s" }, catchUp: "LATEST" };
@@ -22,7 +24,7 @@ test("a renamed task, a forgotten pause and a hung action each raise one alert a
   await save(leaving, { name: "renamed", ...often, action: { task: "old" } });
   await save(duly, { name: "paused", ...watched });
   ok(await duly.client.pauseSchedule({ name: "paused" }));
-  await save(duly, { name: "hung", ...watched, action: { task: "hang" } });
+  await save(duly, { name: "hung", ...watched, action: { webhook: { url: hanging.url } } });
   expect(await duly.client.schedule({ name: "renamed" })).toMatchObject({ health: "OK" });
   await leaving.close();
 
@@ -32,7 +34,8 @@ test("a renamed task, a forgotten pause and a hung action each raise one alert a
       .sort();
   const troubles = ["hung overdue", "paused overdue", "renamed stalled"];
   await expect.poll(alerts, EVENTUALLY).toEqual(troubles);
-  hanging.open();
+  hanging.otherwise = 204;
+  for (const response of unanswered) response.end();
   ok(await duly.client.resumeSchedule({ name: "paused" }));
   await start({ old: () => 1 });
   const recoveries = ["hung recovered", "paused recovered", "renamed recovered"];
