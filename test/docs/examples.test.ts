@@ -98,13 +98,21 @@ test.each(runnable)("%s runs as it is written", async (page) => {
   }
 });
 
-test.each(PAGES)("%s links only to files that exist", (page) => {
-  const targets = [...textOf(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(
-    ([, target]) => target,
+const anchorsOf = (page: string) =>
+  [...textOf(page).matchAll(/^#+ (.*)$/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
   );
-  expect(targets.filter((target) => !existsSync(join(dirname(packageFile(page)), target)))).toEqual(
-    [],
-  );
+
+test.each(PAGES)("%s links only to files and headings that exist", (page) => {
+  const links = [...textOf(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g)];
+  const broken = links.filter(([, file, anchor]) => {
+    const target = file ? join(dirname(page), file) : page;
+    return !existsSync(packageFile(target)) || (anchor && !anchorsOf(target).includes(anchor));
+  });
+  expect(broken.map(([link]) => link)).toEqual([]);
 });
 
 const programs = PAGES.flatMap((page) =>
@@ -117,6 +125,7 @@ test.each(programs)("program $number of $page runs and exits", async ({ code }) 
   const cwd = temporaryFolder();
   mkdirSync(join(cwd, "node_modules"));
   symlinkSync(packageFile(""), join(cwd, "node_modules/duly"));
+  symlinkSync(packageFile("docs"), join(cwd, "docs"));
   writeFileSync(join(cwd, "program.mts"), code);
   expect(await runLine(`"${packageFile("node_modules/.bin/tsx")}" program.mts`, cwd)).toEqual({
     status: 0,

@@ -1,5 +1,7 @@
-// The period comes from `scheduled`, so an event that is replayed late still bills its own day.
+// The period comes from the event, so one that is replayed late, or that a closed day moved, still
+// bills its own day.
 export default function invoice(event) {
   const customer = event.payload?.customer ?? "everyone";
-  return { invoice: `INV-${event.id}`, customer, period: event.scheduled.slice(0, 10) };
+  const period = (event.nominal ?? event.scheduled).slice(0, 10);
+  return { invoice: `INV-${event.id}`, customer, period };
 }
