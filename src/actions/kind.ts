@@ -115,6 +115,8 @@ export interface RetentionCheck {
   task: string;
   cycles: number;
   allowedBytes: number;
+  /** Without it, handles that stay open only warn. */
+  allowedHandles?: number;
   measure: "BUFFERS" | "HEAP_AND_BUFFERS";
   payload: Json;
 }

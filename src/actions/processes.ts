@@ -2,6 +2,20 @@
 import { readdirSync } from "node:fs";
 import { codeOf, messageOf, SetupError } from "../base/errors.js";
 
+const SERVER_SECRETS = [
+  "DULY_TOKEN",
+  "DULY_READ_TOKEN",
+  "DULY_NOTIFY_SECRET",
+  "DULY_NOTIFY_AUTHORIZATION",
+];
+
+/** For a process that runs a task file. */
+export function taskEnvironment(): NodeJS.ProcessEnv {
+  const env = { ...process.env };
+  for (const name of SERVER_SECRETS) delete env[name];
+  return env;
+}
+
 /** The names in the folder, sorted. Throws a SetupError that says what is wrong with it. */
 export function listFolder(folder: string, of: "task" | "command"): string[] {
   try {

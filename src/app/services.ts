@@ -17,7 +17,7 @@ import { Scheduler } from "../scheduler/scheduler.js";
 import { isSteady, readClockMark } from "../scheduler/store/clock-marks.js";
 import { isFilterScheduled } from "../scheduler/store/inputs.js";
 import { processesThatFit } from "../actions/task/pool.js";
-import { openTasks } from "../actions/task/task-runner.js";
+import { openTasks, type TaskRunner } from "../actions/task/task-runner.js";
 import { type Clock, ManualClock } from "../time/clock.js";
 import { createNotifier, type Notifier } from "../alerts/notifier.js";
 import { createSender } from "../actions/webhook/sender.js";
@@ -26,6 +26,7 @@ import { findCommands } from "../actions/command/find-commands.js";
 import { AttemptLogs } from "../actions/logs/attempt-logs.js";
 import { withTracing } from "../actions/tracing.js";
 import { listActionKinds, type ServerKinds } from "./actions.js";
+import { alertOnGrowth } from "./growth-alerts.js";
 
 /** Every feature of one server, wired together. */
 export interface Services {
@@ -37,6 +38,7 @@ export interface Services {
   /** Every operation on schedules and their events. */
   schedules: SchedulerApi;
   actionKinds: ServerKinds;
+  tasks: TaskRunner;
   logs: AttemptLogs;
   alerts: Notifier;
   records: Records;
@@ -89,6 +91,7 @@ export async function openServices(settings: Settings): Promise<Services> {
         log,
       }),
     );
+    alertOnGrowth({ tasks, notifier, db, clock, log });
     const trustsClock = async (session: Session): Promise<boolean> =>
       isManual || isSteady(await readClockMark(session), clock.now());
     const records = own(new Records({ db, clock, log, dependents: filterDependents, trustsClock }));
@@ -126,6 +129,7 @@ export async function openServices(settings: Settings): Promise<Services> {
       scheduler,
       schedules,
       actionKinds,
+      tasks,
       logs,
       alerts: notifier,
       records,

@@ -1,93 +1,80 @@
-import { statSync } from "node:fs";
-import { basename, extname, resolve } from "node:path";
 import type { RetentionCheck } from "../actions/kind.js";
-import { type Held, invalid, isHeld, notFound, outOfRange, quote } from "../base/held.js";
-import { LIMITS } from "../base/limits.js";
-import { defineCheck } from "../retention/define.js";
-import { parseSize, sizeInWords } from "../retention/sizes.js";
-import { parseDuration } from "../time/duration.js";
+import { type Held, invalid, isHeld, quote } from "../base/held.js";
+import type { Warning } from "../base/warning.js";
+import { type CheckRequest, type FileCheckInput, readRequest } from "../retention/request.js";
+import { parseSize } from "../retention/sizes.js";
+import { systemClock } from "../time/clock.js";
 import type { OutputOptions } from "./output.js";
 
 export interface CheckFlags extends OutputOptions {
   cycles?: string;
   allowedBytes?: string;
+  allowedHandles?: string;
   measure?: string;
+  export?: string;
   payload?: string;
+  window?: string;
+  snapshot?: string;
   timeout: string;
   maxMemory: string;
-}
-
-export interface CheckRequest {
-  check: RetentionCheck;
-  file: string;
-  timeoutMs: number;
-  maxMemoryBytes: number;
 }
 
 const MEASURES = new Map<string, RetentionCheck["measure"]>([
   ["buffers", "BUFFERS"],
   ["heap-and-buffers", "HEAP_AND_BUFFERS"],
 ]);
-/** Node itself needs nearly this much to take a heap snapshot. */
-const LEAST_MEMORY = 64 * 1024 ** 2;
+const JSON_EXAMPLES = {
+  payload: '{"region":"eu"}',
+  window: '{"from":"now-1w/w","to":"now/w","timeZone":"UTC"}',
+  snapshot: '{"id":"…","count":120}',
+};
 
-/** A Held keeps the API's field name, while its message and choices are spelled as flags are. */
 export function readCheckFlags(path: string, flags: CheckFlags): CheckRequest | Held {
-  const request = read(path, flags);
-  if (!isHeld(request) || request.field === null || request.field === "task") return request;
-  const flag = `--${request.field.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+  const input = inputOf(flags);
+  const request = isHeld(input) ? input : readRequest(path, input, systemClock.now());
+  return isHeld(request) ? spelledAsFlag(request) : request;
+}
+
+/** It keeps the API's field name, while its message and choices are spelled as flags are. */
+export function spelledAsFlag<Note extends Held | Warning>(note: Note): Note {
+  const field = note.field?.split(".")[0];
+  if (field === undefined || field === "task") return note;
+  const flag = `--${field.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+  const named = note.message.replace(new RegExp(`\\b${field}\\b`), flag);
   return {
-    ...request,
-    message: request.message.replace(request.field, flag),
-    choices: request.field === "measure" ? [...MEASURES.keys()] : request.choices,
+    ...note,
+    message: field in JSON_EXAMPLES && !named.startsWith(flag) ? `${flag}: ${note.message}` : named,
+    choices: field === "measure" ? [...MEASURES.keys()] : note.choices,
   };
 }
 
-function read(path: string, flags: CheckFlags): CheckRequest | Held {
-  const check = readCheck(basename(path, extname(path)), flags);
-  if (isHeld(check)) return check;
-
-  const timeoutMs = parseDuration("timeout", flags.timeout);
-  if (isHeld(timeoutMs)) return timeoutMs;
-  if (timeoutMs <= 0 || timeoutMs > LIMITS.checkMilliseconds) {
-    return outOfRange("timeout", "timeout must be above zero and within the limit of 2 minutes.");
+function inputOf(flags: CheckFlags): FileCheckInput | Held {
+  const input: FileCheckInput = { export: flags.export, timeout: flags.timeout };
+  for (const field of ["cycles", "allowedHandles"] as const) {
+    const text = flags[field];
+    if (text === undefined) continue;
+    if (!/^-?\d+(\.\d+)?$/.test(text))
+      return invalid(field, `${field} must be a whole number, not ${quote(text)}.`);
+    input[field] = Number(text);
   }
-  const maxMemoryBytes = readSize("maxMemory", flags.maxMemory);
-  if (isHeld(maxMemoryBytes)) return maxMemoryBytes;
-  if (maxMemoryBytes < LEAST_MEMORY || maxMemoryBytes > LIMITS.checkMemoryBytes) {
-    const range = `${sizeInWords(LEAST_MEMORY)} to the limit of ${sizeInWords(LIMITS.checkMemoryBytes)}`;
-    return outOfRange("maxMemory", `maxMemory must be from ${range}. Write it like 256MiB.`);
+  for (const field of ["allowedBytes", "maxMemory"] as const) {
+    const text = flags[field];
+    const bytes = text === undefined ? undefined : readSize(field, text);
+    if (isHeld(bytes)) return bytes;
+    input[field] = bytes;
   }
-
-  const file = resolve(path);
-  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) {
-    return notFound("task", `There is no file ${quote(path)}. Give the path of a task file.`);
-  }
-  if (!/\.(js|mjs|ts)$/.test(file)) {
-    return invalid("task", `${quote(path)} is not a task file. Give a .js, .mjs or .ts file.`);
-  }
-  return { check, file, timeoutMs, maxMemoryBytes };
-}
-
-function readCheck(task: string, flags: CheckFlags): RetentionCheck | Held {
-  if (flags.cycles !== undefined && !/^-?\d+(\.\d+)?$/.test(flags.cycles)) {
-    return invalid("cycles", `cycles must be a whole number, not ${quote(flags.cycles)}.`);
-  }
-  const allowedBytes =
-    flags.allowedBytes === undefined ? null : readSize("allowedBytes", flags.allowedBytes);
-  if (isHeld(allowedBytes)) return allowedBytes;
-  const measure = MEASURES.get(flags.measure?.toLowerCase().replaceAll("_", "-") ?? "");
-  if (flags.measure !== undefined && !measure) {
+  input.measure = MEASURES.get(flags.measure?.toLowerCase().replaceAll("_", "-") ?? "");
+  if (flags.measure !== undefined && !input.measure) {
     return invalid("measure", `measure cannot be ${quote(flags.measure)}. Choose what to count.`);
   }
-  let payload: unknown;
-  try {
-    payload = JSON.parse(flags.payload ?? "null");
-  } catch {
-    return invalid("payload", `payload is not JSON. Write it like '{"region":"eu"}'.`);
+  for (const field of ["payload", "window", "snapshot"] as const) {
+    try {
+      input[field] = JSON.parse(flags[field] ?? "null");
+    } catch {
+      return invalid(field, `${field} is not JSON. Write it like '${JSON_EXAMPLES[field]}'.`);
+    }
   }
-  const cycles = flags.cycles === undefined ? null : Number(flags.cycles);
-  return defineCheck({ task, cycles, allowedBytes, measure, payload });
+  return input;
 }
 
 function readSize(field: string, text: string): number | Held {

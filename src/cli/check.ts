@@ -16,8 +16,12 @@ export function defineCheck(program: Command): void {
       "what those runs may keep in all, such as 0 or 4KiB (required)",
     )
     .option("--measure <measure>", "buffers or heap-and-buffers (required)")
+    .option("--allowed-handles <count>", "the files, sockets, timers and such they may leave open")
+    .option("--export <name>", "the function to run, if it is not the default export")
     .option("--payload <json>", "each run's event.payload")
-    .option("--timeout <duration>", "the time that the whole check may take", "2m")
+    .option("--window <json>", "event.window, written as a schedule's window is")
+    .option("--snapshot <json>", "event.snapshot: its id, count and previousId")
+    .option("--timeout <duration>", "the time that the whole check may take, up to 1h", "2m")
     .option("--max-memory <size>", "the memory that the task's process may use", "2GiB")
     .addOption(jsonOption())
     .action(async (file: string, flags: CheckFlags) => {

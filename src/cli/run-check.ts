@@ -1,13 +1,12 @@
 import { isHeld } from "../base/held.js";
 import { grouped } from "../base/limits.js";
 import { type Progress, totalRuns, WARM_UP_RUNS } from "../retention/protocol.js";
-import { type CheckReport, verdictInWords, WHAT_IS_COUNTED } from "../retention/report.js";
 import { runCheck } from "../retention/run-check.js";
-import { counted } from "../retention/sizes.js";
+import { reportInWords } from "../retention/words.js";
 import { systemClock } from "../time/clock.js";
 import { formatInstant } from "../time/instant.js";
-import { type CheckFlags, readCheckFlags } from "./check-flags.js";
-import { EXIT, printHeld, printResult, progressLine } from "./output.js";
+import { type CheckFlags, readCheckFlags, spelledAsFlag } from "./check-flags.js";
+import { EXIT, printHeld, printResult, printWarnings, progressLine } from "./output.js";
 
 const MOST_PRINTED_RETAINERS = 3;
 
@@ -32,29 +31,13 @@ export async function checkFile(path: string, flags: CheckFlags): Promise<void> 
 
   if (!report.withinAllowance) process.exitCode = EXIT.failed;
   printResult({ ...report, checkedAt: formatInstant(report.checkedAt) }, flags, () =>
-    reportInWords(report),
+    reportInWords(report, MOST_PRINTED_RETAINERS),
   );
+  if (!flags.json) printWarnings(report.warnings.map(spelledAsFlag));
 }
 
 function progressInWords({ stage, runs }: Progress, total: number): string {
   if (stage === "reading") return "Reading the heap snapshots";
   const done = `${grouped(runs)} of ${grouped(total)} runs done`;
   return stage === "snapshot" ? `${done}, taking a heap snapshot` : done;
-}
-
-function reportInWords(report: CheckReport): string {
-  const lines = [`${report.withinAllowance ? "Passed" : "Failed"}: ${verdictInWords(report)}`];
-  for (const { path, objects, bytes } of report.retainers.slice(0, MOST_PRINTED_RETAINERS)) {
-    const amount =
-      counted(bytes, "byte") + (objects > 0 ? ` in ${counted(objects, "object")}` : "");
-    lines.push(
-      "",
-      `${amount}, held by`,
-      ...path.map((step, at) => `  ${at === 0 ? "" : "> "}${step}`),
-    );
-  }
-  const more = report.retainers.length - MOST_PRINTED_RETAINERS;
-  if (more > 0) lines.push("", `--json lists ${counted(more, "smaller holder")} too.`);
-  const settling = `The settling round before it kept ${counted(report.settlingBytes ?? 0, "byte")}.`;
-  return [...lines, "", settling, WHAT_IS_COUNTED[report.measure]].join("\n");
 }

@@ -4,7 +4,8 @@
  * `duly check` needs no database, and calls run-check.ts itself.
  *
  * A server runs one check at a time, since each may take gigabytes. A check counts JavaScript
- * objects and buffers, never native memory, and the task's side effects really happen.
+ * objects, buffers, Blobs and open handles, never other native memory, and the task's side effects
+ * really happen.
  */
 import pLimit from "p-limit";
 import type { Caller } from "../access/caller.js";

@@ -1,5 +1,4 @@
 // Brings the measured process's heap to rest, so that two snapshots differ only by what the task kept.
-import { createHook } from "node:async_hooks";
 import { writeFileSync } from "node:fs";
 import { Session } from "node:inspector/promises";
 import { performance } from "node:perf_hooks";
@@ -7,6 +6,7 @@ import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promi
 import { pathToFileURL } from "node:url";
 import { writeHeapSnapshot } from "node:v8";
 import { packageFile } from "../base/package-files.js";
+import { lastTimer, type Timer } from "./handles/resources.js";
 import { SCRIPT_URL, SOURCE_MARK } from "./protocol.js";
 
 const TURNS_FOR_FINALIZERS = 10;
@@ -25,10 +25,15 @@ const ASK_FOR_BUFFERS = `function () {
 const session = new Session();
 session.connect();
 
-/** Brings the heap to rest and writes its snapshot to `fd`. */
-export async function checkpoint(fd: number, fireTimeouts: () => boolean): Promise<void> {
+/** Brings the heap to rest and writes its snapshot to `fd`. Handles are counted before and after. */
+export async function checkpoint(
+  fd: number,
+  fireTimeouts: () => boolean,
+  countHandles: () => void,
+): Promise<void> {
   // Also before, so that what catching up allocates on first use is in every snapshot.
   await catchUp();
+  countHandles();
   beginPoolSlab();
   await emptyNodesOwnLogs();
   await collect();
@@ -37,6 +42,7 @@ export async function checkpoint(fd: number, fireTimeouts: () => boolean): Promi
   await moveBuffersOutOfHeap();
   writeHeapSnapshot(`/dev/fd/${fd}`);
   await catchUp();
+  countHandles();
 }
 
 /** Finalizers run between collections, one registry in each turn of the event loop, and what they let go needs another. */
@@ -85,8 +91,6 @@ async function moveBuffersOutOfHeap(): Promise<void> {
   await session.post("Runtime.releaseObjectGroup", { objectGroup });
 }
 
-type Timer = NodeJS.Timeout & { _destroyed?: boolean; _onTimeout?: (() => void) | null };
-
 /**
  * Node 24 holds an `AbortSignal.timeout` that went into `AbortSignal.any` until it fires. Between a
  * schedule's runs it would; between a check's, which follow at once, it would read as a leak.
@@ -94,19 +98,11 @@ type Timer = NodeJS.Timeout & { _destroyed?: boolean; _onTimeout?: (() => void) 
  */
 export function watchSignalTimeouts(): () => boolean {
   const timers: Timer[] = [];
-  const capture = createHook({
-    init(_id, type, _trigger, resource) {
-      if (type === "Timeout") timers.push(resource as Timer);
-    },
-  });
   const original = AbortSignal.timeout.bind(AbortSignal);
   AbortSignal.timeout = function timeout(milliseconds) {
-    capture.enable();
-    try {
-      return original(milliseconds);
-    } finally {
-      capture.disable();
-    }
+    const signal = original(milliseconds);
+    timers.push(lastTimer()!);
+    return signal;
   };
   return () => {
     const pending = timers.filter((timer) => !timer._destroyed);

@@ -7,11 +7,13 @@ export interface RetentionCheckInput {
   task: string;
   cycles?: number | null;
   allowedBytes?: number | null;
+  allowedHandles?: number | null;
   measure?: RetentionMeasure | null;
   payload?: unknown;
 }
 
 const REAL_MEASURES = ["BUFFERS", "HEAP_AND_BUFFERS"];
+const MOST_ALLOWED_HANDLES = 1_000_000;
 
 /** `purpose` completes the sentence "Give …". */
 export function wholeNumber(
@@ -44,6 +46,11 @@ export function defineCheck(input: RetentionCheckInput): RetentionCheck | Held {
     "the bytes that all the measured cycles together may keep",
   );
   if (isHeld(allowedBytes)) return allowedBytes;
+  const allowedHandles =
+    input.allowedHandles == null
+      ? null
+      : wholeNumber("allowedHandles", input.allowedHandles, MOST_ALLOWED_HANDLES, "a count");
+  if (isHeld(allowedHandles)) return allowedHandles;
   const { measure } = input;
   if (measure == null) {
     return missing(
@@ -61,5 +68,13 @@ export function defineCheck(input: RetentionCheckInput): RetentionCheck | Held {
   }
   const payload = jsonText("payload", input.payload ?? null);
   if (isHeld(payload)) return payload;
-  return { task: input.task, cycles, allowedBytes, measure, payload: JSON.parse(payload) as Json };
+  const check = {
+    task: input.task,
+    cycles,
+    allowedBytes,
+    measure,
+    payload: JSON.parse(payload) as Json,
+  };
+  // Left out where it is unused, so that the check equals one that was saved before it existed.
+  return allowedHandles === null ? check : { ...check, allowedHandles };
 }

@@ -39,7 +39,7 @@ export function dryRunRetention(
   }
   const listedBytes = list.reduce((sum, buffer) => sum + buffer.length, 0);
   return {
-    ...judge(listedBytes, { cycles, allowedBytes }, "LISTED_BUFFERS"),
+    ...judge({ growth: listedBytes, handles: [] }, { cycles, allowedBytes }, "LISTED_BUFFERS"),
     id: null,
     task: null,
     totalRuns: null,

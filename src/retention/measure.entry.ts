@@ -1,12 +1,15 @@
 // The process in which a task is measured. Whatever this file keeps from run to run reads as the task's leak.
 import type { ChildProcess } from "node:child_process";
 import { subscribe } from "node:diagnostics_channel";
-import { readFileSync, writeSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Task, TaskEvent } from "../actions/kind.js";
 import { messageOf } from "../base/errors.js";
 import { loadTask } from "../actions/task/load-task.js";
+import { linkBlobSlices } from "./blob-slices.js";
 import { checkpoint, watchSignalTimeouts, writeSources } from "./checkpoint.js";
+import { openFiles, watchFiles } from "./handles/files.js";
+import { openResources, watchResources } from "./handles/resources.js";
 import { TASK_HOLDER } from "./heap/walk.js";
 import { signalGroup } from "./processes.js";
 import {
@@ -29,7 +32,7 @@ let run = 0;
 let idleTimer: NodeJS.Timeout | undefined;
 
 function send(message: ChildMessage): void {
-  writeSync(CHILD_FD.messages, `${JSON.stringify(message)}\n`);
+  writeFileSync(CHILD_FD.messages, `${JSON.stringify(message)}\n`);
 }
 
 function fail(what: string, error?: unknown): never {
@@ -54,6 +57,10 @@ function reportDetached(message: unknown): void {
     return result;
   };
   child.once("exit", report);
+}
+
+function countHandles(): void {
+  send({ type: "handles", open: [...openFiles(), ...openResources()] });
 }
 
 /** Ids and times differ from run to run, as a real schedule's do, since a task may key on them. */
@@ -97,15 +104,20 @@ for (const stream of [process.stdout, process.stderr]) {
   (stream as { _handle?: { setBlocking?(on: boolean): void } })._handle?.setBlocking?.(true);
 }
 
+// Before the task loads, since its packages may keep their own references to these functions.
+watchFiles();
+watchResources();
+linkBlobSlices();
+
 const holder = {
   [Symbol.toStringTag]: TASK_HOLDER,
-  task: await loadTask(job.file).catch((error: unknown) => fail("failed", error)),
+  task: await loadTask(job.file, job.exportName).catch((error: unknown) => fail("failed", error)),
 };
 const fireTimeouts = watchSignalTimeouts();
 for (const [index, runs] of [WARM_UP_RUNS, job.cycles, job.cycles].entries()) {
   await runRound(holder.task, runs);
   send({ type: "progress", stage: "snapshot", runs: run });
-  await checkpoint(CHILD_FD.snapshots[index]!, fireTimeouts);
+  await checkpoint(CHILD_FD.snapshots[index]!, fireTimeouts, countHandles);
   send({ type: "snapshot", index });
 }
 await writeSources(CHILD_FD.sources);

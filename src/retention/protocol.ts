@@ -1,5 +1,5 @@
 import type { RetentionCheck, TaskEvent } from "../actions/kind.js";
-import type { Retainer } from "./report.js";
+import type { HandleKind, OpenHandles, Retainer } from "./report.js";
 
 /**
  * A check is three processes. The server or command starts a supervisor (supervisor.entry.ts), which
@@ -9,6 +9,7 @@ import type { Retainer } from "./report.js";
  */
 export interface CheckJob {
   file: string;
+  exportName: string;
   cycles: number;
   measure: RetentionCheck["measure"];
   /** Each run gets its own copy, with its own id and times. */
@@ -43,9 +44,24 @@ export interface Progress {
   runs: number;
 }
 
+/** In a script as it ran. The line counts from 1, and the column from 0. */
+export interface Position {
+  url: string;
+  line: number;
+  column: number;
+}
+
+export interface OpenHandle {
+  kind: HandleKind;
+  /** The task's own call that opened it. */
+  at: Position | null;
+}
+
 export type ChildMessage =
   | ({ type: "progress" } & Progress)
   | { type: "snapshot"; index: number }
+  /** Sent before and after each snapshot. */
+  | { type: "handles"; open: OpenHandle[] }
   | { type: "group"; pid: number; alive: boolean }
   | { type: "failed"; what: string }
   | { type: "finished" };
@@ -57,6 +73,7 @@ export interface Measurement {
   growth: number;
   settlingGrowth: number;
   retainers: Retainer[];
+  handles: OpenHandles[];
 }
 
 export type CheckEnd =

@@ -1,21 +1,23 @@
 // The heap reader's thread. It is told of each file as the child finishes it, and answers once.
 import { fstatSync } from "node:fs";
 import { parentPort, workerData } from "node:worker_threads";
+import { type Census, handleGrowth } from "./handles/growth.js";
 import { findRetainers, type Totals, totalsOf } from "./heap/growth.js";
 import { Scanner } from "./heap/scanner.js";
 import { readSnapshot } from "./heap/snapshot.js";
+import { lineFinder } from "./heap/source-lines.js";
 import { type Source, vocabularyOf } from "./heap/vocabulary.js";
 import { type Walk, walkHeap } from "./heap/walk.js";
-import { type CheckJob, type Measurement, SOURCE_MARK } from "./protocol.js";
+import { type CheckJob, type Measurement, type OpenHandle, SOURCE_MARK } from "./protocol.js";
 
-export interface ReaderRequest {
-  file: "snapshot" | "sources";
-  fd: number;
-}
+export type ReaderRequest =
+  | { type: "snapshot" | "sources"; fd: number }
+  | { type: "handles"; open: OpenHandle[] };
 
 const measure = workerData as CheckJob["measure"];
 const totals: Totals[] = [];
 const walks: Walk[] = [];
+const openHandles: OpenHandle[][] = [];
 
 function* readSources(fd: number): Iterable<Source> {
   const bytes = new Scanner(fd, 0).slice(0, fstatSync(fd).size);
@@ -40,22 +42,26 @@ function conclude(sourcesFd: number): Measurement {
   const [before, after] = walks as [Walk, Walk];
   const growth = growthBetween(settled, end);
   const round = { before, after, lastOldId: warm.lastId };
+  const sources = [...readSources(sourcesFd)];
+  const census = (at: number): Census => [openHandles[2 * at]!, openHandles[2 * at + 1]!];
   return {
+    handles: handleGrowth(census(1), census(2), lineFinder(sources)),
     bufferBytes: end.bufferBytes - settled.bufferBytes,
     heapBytes: end.heapBytes - settled.heapBytes,
     growth,
     settlingGrowth: growthBetween(warm, settled),
-    retainers:
-      growth > 0 ? findRetainers(round, measure, vocabularyOf([...readSources(sourcesFd)])) : [],
+    retainers: growth > 0 ? findRetainers(round, measure, vocabularyOf(sources)) : [],
   };
 }
 
-parentPort!.on("message", ({ file, fd }: ReaderRequest) => {
-  if (file === "sources") {
-    parentPort!.postMessage(conclude(fd));
-    return;
+parentPort!.on("message", (request: ReaderRequest) => {
+  if (request.type === "handles") {
+    openHandles.push(request.open);
+  } else if (request.type === "sources") {
+    parentPort!.postMessage(conclude(request.fd));
+  } else {
+    const walk = walkHeap(readSnapshot(request.fd));
+    if (totals.length > 0) walks.push(walk);
+    totals.push(totalsOf(walk));
   }
-  const walk = walkHeap(readSnapshot(fd));
-  if (totals.length > 0) walks.push(walk);
-  totals.push(totalsOf(walk));
 });

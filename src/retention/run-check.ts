@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import type { RetentionCheck, TaskEvent } from "../actions/kind.js";
+import { taskEnvironment } from "../actions/processes.js";
 import { type Held, quote, taskFailed } from "../base/held.js";
 import { LIMITS } from "../base/limits.js";
 import { entryScript } from "../base/package-files.js";
@@ -15,13 +16,13 @@ import {
 } from "./protocol.js";
 import { judge, type CheckReport } from "./report.js";
 
-const SERVER_SECRETS = ["DULY_TOKEN", "DULY_READ_TOKEN", "DULY_NOTIFY_SECRET"];
-
 export interface CheckOptions {
   file: string;
+  /** The default export, unless this names another. */
+  exportName?: string;
   clock: Clock;
-  /** The event that the check is the action of, if any. */
-  event?: TaskEvent;
+  /** The event that the check is the action of, or what stands in for it. */
+  event?: Partial<TaskEvent>;
   timeoutMs?: number;
   maxMemoryBytes?: number;
   /** Sends what the task prints to standard error. Otherwise it is dropped. */
@@ -39,6 +40,7 @@ export async function runCheck(
   const end = await runSupervisor(
     {
       file: options.file,
+      exportName: options.exportName ?? "default",
       cycles: check.cycles,
       measure: check.measure,
       event: eventFor(check, options),
@@ -61,7 +63,7 @@ export async function runCheck(
   return {
     id: null,
     task: check.task,
-    ...judge(measurement.growth, check, check.measure),
+    ...judge(measurement, check, check.measure),
     totalRuns: totalRuns(check.cycles),
     checkedAt: options.clock.now(),
     nodeVersion: process.version,
@@ -93,10 +95,8 @@ function runSupervisor(
 ): Promise<CheckEnd> {
   signal?.throwIfAborted();
   const output = showOutput ? 2 : "ignore";
-  const env = { ...process.env };
-  for (const name of SERVER_SECRETS) delete env[name];
   const supervisor = spawn(process.execPath, [entryScript("retention/supervisor")], {
-    env,
+    env: taskEnvironment(),
     detached: true,
     stdio: ["ignore", output, output, "ipc"],
   });

@@ -12,7 +12,15 @@ const IDS_PER_QUERY = 1000;
 
 function reportOf(row: RetentionTables["retention_reports"]): StoredReport {
   const { id, serial, task, checked_at: checkedAt, findings } = row;
-  return { ...(JSON.parse(findings) as CheckReport), id, serial, task, checkedAt };
+  const notInFirstRelease = { handles: [], allowedHandles: null, warnings: [] };
+  return {
+    ...notInFirstRelease,
+    ...(JSON.parse(findings) as CheckReport),
+    id,
+    serial,
+    task,
+    checkedAt,
+  };
 }
 
 export function saveReport(db: Database, report: CheckReport): Promise<StoredReport> {

@@ -103,10 +103,11 @@ function supervise(job: CheckJob): void {
     else if (message.type === "group") noteGroup(message);
     else if (message.type === "failed") fail(message.what);
     else if (message.type === "snapshot")
-      read({ file: "snapshot", fd: snapshotFds[message.index]! });
+      read({ type: "snapshot", fd: snapshotFds[message.index]! });
+    else if (message.type === "handles") read(message);
     else {
       advance({ ...progress, stage: "reading" });
-      read({ file: "sources", fd: sourcesFd });
+      read({ type: "sources", fd: sourcesFd });
     }
   });
 

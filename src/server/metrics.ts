@@ -19,9 +19,10 @@ class Counters {
   readonly triggers: PromClient.Counter;
   readonly finished: PromClient.Counter;
   readonly undelivered: PromClient.Counter;
+  readonly growing: PromClient.Counter;
   readonly startDelay: PromClient.Histogram;
 
-  constructor() {
+  constructor(taskFiles: readonly string[]) {
     const { Counter, Histogram, Registry } = loadPromClient();
     this.registry = new Registry();
     const registers = [this.registry];
@@ -43,6 +44,12 @@ class Counters {
       labelNames: ["outcome"],
       registers,
     });
+    this.growing = new Counter({
+      name: "duly_task_growing_total",
+      help: "Processes that this server replaced because their task kept growing.",
+      labelNames: ["task"],
+      registers,
+    });
     this.startDelay = new Histogram({
       name: "duly_start_delay_seconds",
       help: "From when an event was due to its first attempt.",
@@ -53,22 +60,25 @@ class Counters {
     for (const outcome of OUTCOMES) this.triggers.inc({ outcome }, 0);
     for (const outcome of ["RETRYING", "GIVEN_UP"]) this.undelivered.inc({ outcome }, 0);
     for (const status of STATUSES) this.finished.inc({ status }, 0);
+    for (const task of taskFiles) this.growing.inc({ task }, 0);
   }
 }
 
 export function createMetrics(
-  { alerts, scheduler }: Services,
+  { alerts, scheduler, tasks }: Services,
   readiness: Readiness,
   openSubscriptions: () => number,
 ): () => Promise<Reply> {
   let loaded: Counters | undefined;
-  const counters = (): Counters => (loaded ??= new Counters());
+  const taskFiles = tasks.names.filter((name) => tasks.fileOf(name) !== null);
+  const counters = (): Counters => (loaded ??= new Counters(taskFiles));
   scheduler.activity.on("triggers", (outcome, count) =>
     counters().triggers.inc({ outcome }, count),
   );
   scheduler.activity.on("started", (delayMs) => counters().startDelay.observe(delayMs / 1000));
   scheduler.activity.on("finished", (status) => counters().finished.inc({ status }));
   alerts.activity.on("undelivered", (outcome) => counters().undelivered.inc({ outcome }));
+  tasks.activity.on("growing", ({ task }) => counters().growing.inc({ task }));
 
   return async () => {
     const [fault, stats] = await Promise.all([

@@ -112,7 +112,12 @@ test.each([
   [{ measure: undefined }, "MISSING", "--measure"],
   [{ measure: "rss" }, "INVALID", "--measure"],
   [{ payload: "{" }, "INVALID", "--payload"],
-  [{ timeout: "3m" }, "OUT_OF_RANGE", "2 minutes"],
+  [{ timeout: "61m" }, "OUT_OF_RANGE", "1 hour"],
+  [{ allowedHandles: "-1" }, "OUT_OF_RANGE", "--allowed-handles"],
+  [{ window: "last week" }, "INVALID", "--window"],
+  [{ window: '{"from":"now-1w/w","to":"now/w"}' }, "MISSING", "--window"],
+  [{ window: '{"form":"now"}' }, "INVALID", '"form"'],
+  [{ snapshot: '{"id":"a","count":"2"}' }, "INVALID", "--snapshot"],
   [{ maxMemory: "3GiB" }, "OUT_OF_RANGE", "2 GiB"],
   [{ maxMemory: "256" }, "OUT_OF_RANGE", "--max-memory"],
 ])("%j is held as %s", (change, reason, words) => {

@@ -5,13 +5,14 @@ import { isHeld } from "../../base/held.js";
 import { usesOnly } from "../../base/stored.js";
 import type { Retention } from "../../retention/api.js";
 import type { RetentionCheckInput } from "../../retention/define.js";
-import { verdictInWords } from "../../retention/report.js";
+import { handlesInWords, verdictInWords } from "../../retention/report.js";
 import type { ActionKind, RetentionCheck } from "../kind.js";
 
 const FIELDS = Object.keys({
   task: true,
   cycles: true,
   allowedBytes: true,
+  allowedHandles: true,
   measure: true,
   payload: true,
 } satisfies Record<keyof RetentionCheck, true>);
@@ -35,8 +36,11 @@ export function retentionCheckKind(
         if (isHeld(report)) return { error: report.message };
         const details = { retentionReportId: report.id };
         if (report.withinAllowance) return { error: null, details };
-        const holder = report.retainers[0]?.path.join(" > ");
-        const error = verdictInWords(report) + (holder ? ` Most is held by: ${holder}` : "");
+        const [[retainer], [handles]] = [report.retainers, report.handles];
+        const error =
+          verdictInWords(report) +
+          (handles ? ` Left open: ${handlesInWords(handles)}.` : "") +
+          (retainer ? ` Most is held by: ${retainer.path.join(" > ")}` : "");
         return { error, final: true, details };
       } catch (error) {
         return { error: messageOf(error) };

@@ -36,14 +36,18 @@ function send(message: FromChild): void {
   channel?.(message);
 }
 
+function loaded(error: string | null): void {
+  send({ type: "loaded", error, residentBytes: process.memoryUsage.rss() });
+}
+
 async function load(file: string): Promise<void> {
   loading = true;
   try {
     task = await loadTask(file);
     await nextTurn();
-    send({ type: "loaded", error: null });
+    loaded(null);
   } catch (error) {
-    send({ type: "loaded", error: describeError(error) });
+    loaded(describeError(error));
   }
   loading = false;
 }
@@ -79,11 +83,10 @@ function finish(attempt: Attempt, outcome: AttemptOutcome, stack: string | undef
   if (current !== attempt) return;
   current = null;
   const tookMs = stopwatch() - attempt.startedAt;
-  // What earlier attempts kept must not use up the memory of a later one.
-  const isLean = process.memoryUsage.rss() < settings.maxMemoryBytes / 2;
-  const reusable = endOutput() && !tainted && isLean;
+  const residentBytes = process.memoryUsage.rss();
+  const reusable = endOutput() && !tainted;
   const hasLeftovers = [...programs].some(({ stdout, stderr }) => !stdout || !stderr);
-  send({ type: "finished", outcome, stack, tookMs, reusable, hasLeftovers });
+  send({ type: "finished", outcome, stack, tookMs, reusable, residentBytes, hasLeftovers });
 }
 
 function blame(kind: string, thrown: unknown): void {
@@ -91,7 +94,7 @@ function blame(kind: string, thrown: unknown): void {
   const error = `${kind}: ${describeError(thrown)}`;
   const stack = stackOf(thrown);
   const culprit = startedBy.getStore();
-  if (loading) send({ type: "loaded", error });
+  if (loading) loaded(error);
   else if (current && culprit === current) finish(current, { error }, stack);
   else send({ type: "stray", eventId: culprit?.eventId ?? null, error, stack });
 }

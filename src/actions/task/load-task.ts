@@ -16,15 +16,16 @@ type Resolve = (
 let typeScript: Promise<void> | undefined;
 
 /** Runs the file's top level, so it belongs in a child process and never in the server. */
-export async function loadTask(file: string): Promise<Task> {
+export async function loadTask(file: string, name = "default"): Promise<Task> {
   const url = pathToFileURL(file).href;
-  const exported = defaultOf(
-    await (file.endsWith(".ts") ? importTypeScript(url) : importJavaScript(url)),
-  );
-  // Compiled to CommonJS, the default export lies one level further down.
-  const task = typeof exported === "function" ? exported : defaultOf(exported);
-  if (typeof task === "function") return task as Task;
-  throw new Error("it has no function as its default export");
+  const exports = await (file.endsWith(".ts") ? importTypeScript(url) : importJavaScript(url));
+  // Compiled to CommonJS, an export lies one level further down.
+  const task = [exports, exportOf(exports, "default")]
+    .map((each) => exportOf(each, name))
+    .find((each) => typeof each === "function");
+  if (task) return task as Task;
+  const which = name === "default" ? "its default export" : `the export ${JSON.stringify(name)}`;
+  throw new Error(`it has no function as ${which}`);
 }
 
 async function importJavaScript(url: string): Promise<unknown> {
@@ -77,8 +78,8 @@ function forceModuleFormat(url: string): void {
   register(`data:text/javascript,${encodeURIComponent(hook)}`);
 }
 
-function defaultOf(exports: unknown): unknown {
-  return typeof exports === "object" && exports !== null && "default" in exports
-    ? exports.default
+function exportOf(exports: unknown, name: string): unknown {
+  return typeof exports === "object" && exports !== null && Object.hasOwn(exports, name)
+    ? Reflect.get(exports, name)
     : undefined;
 }

@@ -1,10 +1,12 @@
 // The child processes that run task files: started as attempts wait, reused, and ended when idle.
+import { EventEmitter } from "node:events";
 import { availableParallelism, totalmem } from "node:os";
 import pLimit from "p-limit";
 import type { AttemptOutcome } from "../kind.js";
 import { messageOf } from "../../base/errors.js";
 import type { Logger } from "../../base/logger.js";
 import { stopwatch } from "../../time/clock.js";
+import type { Growth } from "./growth.js";
 import { abortedOutcome } from "./outcome.js";
 import { type Job, TaskProcess } from "./task-process.js";
 
@@ -22,6 +24,8 @@ export interface PoolOptions {
   maxMemoryBytes: number;
   idleMs: number;
 }
+
+export type PoolActivity = EventEmitter<{ growing: [Growth] }>;
 
 /** An attempt that waits for a process. It is handed one, or the outcome that ends its wait. */
 type Waiter = (result: TaskProcess | AttemptOutcome) => void;
@@ -41,6 +45,7 @@ interface TaskQueue {
 
 /** A process serves one task only, so no task inherits another's globals, timers or leaks. */
 export class TaskPool {
+  readonly activity: PoolActivity = new EventEmitter();
   private readonly queues = new Map<string, TaskQueue>();
   private readonly processes = new Set<TaskProcess>();
   /** More at once would only take the processor from the server and from running tasks. */
@@ -60,6 +65,7 @@ export class TaskPool {
       const outcome = signal.aborted ? abortedOutcome(signal) : await process.run(job);
       queue.busy--;
       queue.typicalMs += (process.lastTookMs - queue.typicalMs) / 8;
+      if (process.isFull) this.reportFull(queue, process);
       this.release(queue, process);
       if (outcome) return outcome;
     }
@@ -123,6 +129,14 @@ export class TaskPool {
       }, this.options.idleMs);
       queue.idle.push({ process, expiry });
     }
+  }
+
+  private reportFull({ task, file }: TaskQueue, process: TaskProcess): void {
+    const growth = process.residentSizes.growth(task, file);
+    if (!growth) return;
+    const { message: _, ...figures } = growth;
+    this.options.log.warn(figures, "A task keeps growing, so its process was replaced");
+    this.activity.emit("growing", growth);
   }
 
   private retire(process: TaskProcess): void {

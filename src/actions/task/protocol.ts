@@ -6,7 +6,7 @@ export type ToChild =
   | { type: "abort"; reason: string };
 
 export type FromChild =
-  | { type: "loaded"; error: string | null }
+  | { type: "loaded"; error: string | null; residentBytes: number }
   | { type: "ready" }
   | { type: "began" }
   | {
@@ -15,6 +15,7 @@ export type FromChild =
       stack?: string;
       tookMs: number;
       reusable: boolean;
+      residentBytes: number;
       /** A program that an attempt started still runs, and may print to the process's pipes. */
       hasLeftovers: boolean;
     }

@@ -5,7 +5,8 @@ import { messageOf } from "../../base/errors.js";
 import { isBackedUp, type Logger, silentLogger } from "../../base/logger.js";
 import { entryScript } from "../../base/package-files.js";
 import type { Print } from "../logs/attempt-logs.js";
-import { killGroup } from "../processes.js";
+import { killGroup, taskEnvironment } from "../processes.js";
+import { ResidentSizes } from "./growth.js";
 import { abortedOutcome, describeError } from "./outcome.js";
 import { Lines, type Output, readOutput, type Stream } from "./output.js";
 import {
@@ -20,12 +21,6 @@ const LOAD_WITHIN_MS = 30_000;
 const BEGIN_WITHIN_MS = 3000;
 const ABORT_GRACE_MS = 1000;
 const LAST_OUTPUT_MS = 1000;
-const SERVER_SECRETS = [
-  "DULY_TOKEN",
-  "DULY_READ_TOKEN",
-  "DULY_NOTIFY_SECRET",
-  "DULY_NOTIFY_AUTHORIZATION",
-];
 
 export interface ProcessOptions {
   /** The task's name, for the log. Null discards what the process prints. */
@@ -53,6 +48,9 @@ export class TaskProcess {
   usable = true;
   /** How long the last attempt took, by the child's own measure. */
   lastTookMs = 0;
+  /** Whether it is unusable because too much stayed resident after an attempt. */
+  isFull = false;
+  residentSizes = new ResidentSizes(0);
   private readonly child: ChildProcess;
   private onReply: ((reply: Reply) => void) | null = null;
   private exited = false;
@@ -163,9 +161,13 @@ export class TaskProcess {
       this.usable = false;
       if (!this.onReply) void this.kill();
     } else if (message.type === "finished") {
-      this.usable &&= message.reusable;
+      this.residentSizes.add(message.residentBytes);
+      // What earlier attempts kept must not use up the memory of a later one.
+      this.isFull = message.residentBytes >= this.options.maxMemoryBytes / 2;
+      this.usable &&= message.reusable && !this.isFull;
       this.onReply?.(message);
     } else if (message.type === "loaded") {
+      this.residentSizes = new ResidentSizes(message.residentBytes);
       this.onReply?.(message);
     }
   }
@@ -244,10 +246,8 @@ export class TaskProcess {
 
 function startChild(maxMemoryBytes: number): ChildProcess {
   const settings: WatchdogSettings = { serverPid: process.pid, maxMemoryBytes };
-  const env = { ...process.env };
-  for (const name of SERVER_SECRETS) delete env[name];
   return fork(entryScript("actions/task/child"), [JSON.stringify(settings)], {
-    env,
+    env: taskEnvironment(),
     execArgv: [
       // Below the resident limit, so that V8 collects garbage before the watchdog counts it.
       `--max-old-space-size=${Math.ceil((maxMemoryBytes / MIB) * 0.75)}`,

@@ -1,4 +1,5 @@
 // Finds a server's tasks at the start, checks that each loads, and runs them by name.
+import { EventEmitter } from "node:events";
 import { statSync } from "node:fs";
 import { basename, extname, resolve } from "node:path";
 import type { AttemptOutcome, Task, TaskContext, TaskEvent } from "../kind.js";
@@ -7,7 +8,7 @@ import type { Logger } from "../../base/logger.js";
 import type { Print } from "../logs/attempt-logs.js";
 import { listFolder } from "../processes.js";
 import { outcomeOfReturn, outcomeOfThrow, stackOf } from "./outcome.js";
-import { type PoolOptions, TaskPool } from "./pool.js";
+import { type PoolActivity, type PoolOptions, TaskPool } from "./pool.js";
 import { TaskProcess } from "./task-process.js";
 
 const DEFAULT_MEMORY_BYTES = 1024 ** 3;
@@ -15,6 +16,8 @@ const DEFAULT_IDLE_MS = 30_000;
 
 export interface TaskRunner {
   names: string[];
+  /** For alerts and metrics. Only a file is watched for growth. */
+  activity: PoolActivity;
   /** Null for a function, and for an unknown name. */
   fileOf(name: string): string | null;
   /** Never rejects. The caller owns the timeout, and aborts the context's signal. Only a file prints. */
@@ -51,6 +54,7 @@ function openFunctions(source: Record<string, Task>, log: Logger): TaskRunner {
   }
   return {
     names: [...tasks.keys()].sort(),
+    activity: new EventEmitter(),
     fileOf: () => null,
     async run(name, event, context) {
       const task = tasks.get(name);
@@ -73,6 +77,7 @@ async function openFolder(folder: string, options: PoolOptions): Promise<TaskRun
   const pool = new TaskPool(options);
   return {
     names: [...files.keys()].sort(),
+    activity: pool.activity,
     fileOf: (name) => files.get(name) ?? null,
     async run(name, event, context, print = () => {}) {
       const file = files.get(name);

@@ -1,5 +1,6 @@
 // One job as a script that starts it as cron would, and a name for it.
 import { basename } from "node:path/posix";
+import { shellQuoted } from "../../base/shell.js";
 import type { Job } from "./parse.js";
 
 const DEFAULTS = { SHELL: "/bin/sh", PATH: "/usr/bin:/bin" };
@@ -9,10 +10,6 @@ const WRAPPERS =
   /^(bash|chronic|command|env|exec|flock|ionice|nice|node|nohup|perl|php[\d.]*|python[\d.]*|ruby|run-one|sh|sudo|time|timeout)$/;
 /** Steps that only prepare for it. */
 const PREPARATIONS = /^(\.|\[|cd|export|sleep|source|test|umask)\s/;
-
-function quoted(text: string): string {
-  return `'${text.replaceAll("'", String.raw`'\''`)}'`;
-}
 
 export function scriptOf(
   { command, input }: Job,
@@ -24,8 +21,8 @@ export function scriptOf(
   const environment = { ...DEFAULTS, ...given };
   const words = [
     'exec /usr/bin/env -i LOGNAME="$user" HOME="$home" ${LANG+"LANG=$LANG"}',
-    ...Object.entries(environment).map(([name, value]) => quoted(`${name}=${value}`)),
-    `${quoted(environment.SHELL)} -c ${quoted(command)}`,
+    ...Object.entries(environment).map(([name, value]) => shellQuoted(`${name}=${value}`)),
+    `${shellQuoted(environment.SHELL)} -c ${shellQuoted(command)}`,
   ].join(" \\\n  ");
   return [
     "#!/bin/sh",
@@ -33,9 +30,9 @@ export function scriptOf(
     "",
     "# As under cron, the job starts in the home folder, and has only these variables.",
     "user=$(id -un)",
-    HOME === undefined ? 'eval "home=~$user"' : `home=${quoted(HOME)}`,
+    HOME === undefined ? 'eval "home=~$user"' : `home=${shellQuoted(HOME)}`,
     'cd "$home" || cd /',
-    input === "" ? `${words} </dev/null` : `printf %s ${quoted(input)} |\n  ${words}`,
+    input === "" ? `${words} </dev/null` : `printf %s ${shellQuoted(input)} |\n  ${words}`,
     "",
   ].join("\n");
 }

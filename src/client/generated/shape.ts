@@ -20,6 +20,7 @@ export const TYPES_WITHOUT_IDS: string[] = [
   "Held",
   "LiveRun",
   "Measure",
+  "OpenHandles",
   "PageInfo",
   "PlannedEvent",
   "RecordChanges",
@@ -237,7 +238,9 @@ export const LISTS_WITHOUT_IDS: Record<string, string[]> = {
     "warnings"
   ],
   "RetentionReport": [
-    "retainers"
+    "handles",
+    "retainers",
+    "warnings"
   ],
   "Schedule": [
     "warnings"

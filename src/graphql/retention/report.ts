@@ -1,12 +1,19 @@
 import type { RetentionCheck } from "../../actions/kind.js";
 import type { StoredReport } from "../../retention/api.js";
 import { dryRunRetention } from "../../retention/dry-run.js";
-import { type Retainer, RETENTION_MEASURES, type RetentionReport } from "../../retention/report.js";
+import {
+  HANDLE_KINDS,
+  type OpenHandles,
+  type Retainer,
+  RETENTION_MEASURES,
+  type RetentionReport,
+} from "../../retention/report.js";
 import { builder } from "../builder.js";
 import { connect, type Connection, connectionType, pageArgs } from "../connection.js";
 import type { Context } from "../context.js";
 import { orHeld } from "../held.js";
 import { PathType } from "../path.js";
+import { WarningType } from "../warning.js";
 
 const RetentionMeasureType = builder.enumType("RetentionMeasure", {
   description: "None of these is the memory of the process. LISTED_BUFFERS is the dry run's alone.",
@@ -24,6 +31,9 @@ export const RetentionCheckInputType = builder.inputType("RetentionCheckInput", 
       type: "SafeInt",
       description: "For all the measured cycles together.",
     }),
+    allowedHandles: t.int({
+      description: "How many more handles may be open after them. Without it, growth only warns.",
+    }),
     measure: t.field({ type: RetentionMeasureType }),
     payload: t.field({ type: "JSON", description: "Each run's `event.payload`." }),
   }),
@@ -35,6 +45,7 @@ export const RetentionCheckType = builder.objectRef<RetentionCheck>("RetentionCh
     task: t.exposeString("task"),
     cycles: t.exposeInt("cycles"),
     allowedBytes: t.expose("allowedBytes", { type: "SafeInt" }),
+    allowedHandles: t.exposeInt("allowedHandles", { nullable: true }),
     measure: t.expose("measure", { type: RetentionMeasureType }),
     payload: t.field({ type: "JSON", nullable: true, resolve: (check) => check.payload }),
   }),
@@ -48,6 +59,24 @@ const RetainerType = builder.objectRef<Retainer>("Retainer").implement({
     }),
     objects: t.expose("objects", { type: "SafeInt" }),
     bytes: t.expose("bytes", { type: "SafeInt" }),
+  }),
+});
+
+const HandleKindType = builder.enumType("HandleKind", {
+  description: "OTHER is a message port, a broadcast channel, a signal handler or a terminal.",
+  values: HANDLE_KINDS,
+});
+
+const OpenHandlesType = builder.objectRef<OpenHandles>("OpenHandles").implement({
+  description:
+    "Handles of one kind that one line opened in the measured round, and that stayed open.",
+  fields: (t) => ({
+    kind: t.expose("kind", { type: HandleKindType }),
+    count: t.exposeInt("count"),
+    openedAt: t.exposeString("openedAt", {
+      nullable: true,
+      description: "The task's own file and line, where that is known.",
+    }),
   }),
 });
 
@@ -67,7 +96,9 @@ export const RetentionReportType = builder.objectRef<RetentionReport>("Retention
         description: "The measured round's net growth, not below zero.",
       }),
       allowedBytes: t.expose("allowedBytes", { type: "SafeInt" }),
-      withinAllowance: t.exposeBoolean("withinAllowance"),
+      withinAllowance: t.exposeBoolean("withinAllowance", {
+        description: "Within `allowedBytes`, and within `allowedHandles` if that is set.",
+      }),
       measure: t.expose("measure", { type: RetentionMeasureType }),
       inWords: t.exposeString("inWords", {
         description: "What was counted and what was not, in a sentence or two.",
@@ -79,7 +110,7 @@ export const RetentionReportType = builder.objectRef<RetentionReport>("Retention
       }),
       checkedAt: t.expose("checkedAt", { type: "DateTime", nullable: true }),
       nodeVersion: t.exposeString("nodeVersion", { nullable: true }),
-      bufferBytes: bytes("bufferBytes", "Growth in ArrayBuffer storage."),
+      bufferBytes: bytes("bufferBytes", "Growth in ArrayBuffer and Blob storage."),
       heapBytes: bytes(
         "heapBytes",
         "Growth in JavaScript objects, whether or not the measure counts it.",
@@ -92,6 +123,17 @@ export const RetentionReportType = builder.objectRef<RetentionReport>("Retention
         type: [RetainerType],
         description: "Largest first.",
         resolve: (report) => report.retainers,
+      }),
+      handles: t.field({
+        type: [OpenHandlesType],
+        description: "The measured round's net growth, largest first. It never adds to the bytes.",
+        resolve: (report) => report.handles,
+      }),
+      allowedHandles: t.exposeInt("allowedHandles", { nullable: true }),
+      warnings: t.field({
+        type: [WarningType],
+        description: "HANDLES_LEFT_OPEN or NOTHING_MEASURED.",
+        resolve: (report) => report.warnings,
       }),
     };
   },

@@ -139,6 +139,10 @@ export function typeOfEdge(heap: HeapSnapshot, edge: number): string {
   return heap.edgeTypeNames[heap.edgeType[edge]!]!;
 }
 
+export function isWeakMapPair(edgeName: string): boolean {
+  return /pair in WeakMap \(table @\d+\)$/.test(edgeName);
+}
+
 /** For a string this is its value, which must never reach a report. */
 export function nameOfNode(heap: HeapSnapshot, node: number): string {
   return heap.strings.get(heap.nodeName[node]!);

@@ -1,8 +1,16 @@
 import { SCRIPT_URL } from "../protocol.js";
-import { follow, type HeapSnapshot, nameOfNode, typeOfEdge, typeOfNode } from "./snapshot.js";
+import { NATIVE_BLOB } from "./blobs.js";
+import {
+  follow,
+  type HeapSnapshot,
+  isWeakMapPair,
+  nameOfNode,
+  typeOfEdge,
+  typeOfNode,
+} from "./snapshot.js";
 import { fileName, filePath } from "./source-lines.js";
 import type { Vocabulary } from "./vocabulary.js";
-import { isWeakMapPair, type Walk } from "./walk.js";
+import type { Walk } from "./walk.js";
 
 /** One line of a retainer path: how its parent holds an object, and what the object is. */
 export interface Step {
@@ -109,6 +117,9 @@ export class StepNamer {
     const { heap } = this;
     const edgeType = typeOfEdge(heap, edge);
     const parentType = typeOfNode(heap, parent);
+    // Node lets go of every other Blob as soon as JavaScript does.
+    if (parentType !== "object" && heap.strings.is(heap.nodeName[parent]!, NATIVE_BLOB))
+      return "[object URL]";
     if (parentType === "synthetic" || parentType === "native") return "[held by Node]";
     if (edgeType === "element") return "[index]";
     if (edgeType === "hidden") return "[internal]";

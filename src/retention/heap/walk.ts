@@ -1,4 +1,6 @@
-import { follow, type HeapSnapshot } from "./snapshot.js";
+import { UNCOUNTED } from "../uncounted.js";
+import { countBlobs } from "./blobs.js";
+import { follow, type HeapSnapshot, isWeakMapPair } from "./snapshot.js";
 
 /** The class through which the measuring child holds the task, so that paths can start there. */
 export const TASK_HOLDER = "DulyTaskUnderCheck";
@@ -13,14 +15,13 @@ export interface Walk {
   parentEdge: Int32Array;
   /** 0 for whatever the measure leaves out. */
   heapBytes: Float64Array;
-  /** On the ArrayBuffer that owns the storage, whose id is steadier than the storage's own. */
+  /** On the ArrayBuffer or Blob that owns the storage, whose id is steadier than the storage's own. */
   bufferBytes: Float64Array;
 }
 
 /** A rank's edges are followed only when those of the ranks before it lead nowhere new. */
 const RANK = { plain: 0, indirect: 1, engine: 2, passing: 3, uncounted: 4 } as const;
 const PASSING_ROOTS = ["(Stack roots)", "(Handle scope)"];
-const WEAK_MAP_PAIR = /pair in WeakMap \(table @\d+\)$/;
 const SHORTEST_PAIR_NAME = 60;
 
 export function walkHeap(heap: HeapSnapshot): Walk {
@@ -71,12 +72,13 @@ export function walkHeap(heap: HeapSnapshot): Walk {
     }
   }
 
+  for (const node of objectsOfClass(heap, UNCOUNTED)) reached[node] = 1;
   if (walk.task >= 0) reach(walk.task, -1, -1);
   reach(0, -1, -1);
   for (;;) {
     while (visited < queued) visit(queue[visited++]!);
     phase = waiting.findIndex((pairs) => pairs.length > 0);
-    if (phase < 0) return walk;
+    if (phase < 0) break;
     const pairs = waiting[phase]!;
     waiting[phase] = [];
     for (let at = 0; at < pairs.length; at += 2) {
@@ -84,17 +86,23 @@ export function walkHeap(heap: HeapSnapshot): Walk {
       if (reached[target] === 0) reach(target, pairs[at]!, pairs[at + 1]!);
     }
   }
+  countBlobs(walk);
+  return walk;
+}
+
+function objectsOfClass(heap: HeapSnapshot, name: string): number[] {
+  const object = heap.nodeTypeNames.indexOf("object");
+  const nodes = [];
+  for (let node = 0; node < heap.nodeCount; node++) {
+    if (heap.nodeType[node] === object && heap.strings.is(heap.nodeName[node]!, name))
+      nodes.push(node);
+  }
+  return nodes;
 }
 
 function findTask(heap: HeapSnapshot): number {
-  const object = heap.nodeTypeNames.indexOf("object");
-  for (let node = 0; node < heap.nodeCount; node++) {
-    if (heap.nodeType[node] !== object || !heap.strings.is(heap.nodeName[node]!, TASK_HOLDER))
-      continue;
-    const task = follow(heap, node, "task");
-    if (task >= 0) return task;
-  }
-  return -1;
+  const tasks = objectsOfClass(heap, TASK_HOLDER).map((holder) => follow(heap, holder, "task"));
+  return tasks.find((task) => task >= 0) ?? -1;
 }
 
 function typeCodes<Name extends string>(known: string[], ...names: Name[]): Record<Name, number> {
@@ -155,10 +163,6 @@ function ranker(heap: HeapSnapshot): (from: number, edge: number, target: number
       strings.byteLength(label) >= SHORTEST_PAIR_NAME;
     return mayBePair && isWeakMapPair(strings.get(label)) ? RANK.passing : RANK.plain;
   };
-}
-
-export function isWeakMapPair(edgeName: string): boolean {
-  return WEAK_MAP_PAIR.test(edgeName);
 }
 
 const WEAK_COLLECTIONS = ["WeakMap", "WeakSet", "SafeWeakMap", "SafeWeakSet"];
