@@ -58,13 +58,14 @@ await build({
 });
 const { metafile } = await build({
   ...shared,
-  entryPoints: ["src/index.ts", "src/cli/main.ts"],
+  entryPoints: ["src/index.ts", "src/testing/index.ts", "src/cli/main.ts"],
   platform: "node",
   target: "node20.19",
   mainFields: ["module", "main"],
   external: Object.keys(dependencies).filter(
     (name) => !INLINED.includes(name) && !name.startsWith("@graphql-tools/"),
   ),
+  inject: ["scripts/real-timers.ts"],
   // Inlined CommonJS still calls `require` for Node's own modules.
   banner: {
     js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',

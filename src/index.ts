@@ -1,10 +1,6 @@
-import { Readable } from "node:stream";
-import { openApp } from "./app/app.js";
-import { detached } from "./base/detached.js";
-import { SetupError } from "./base/errors.js";
-import { type Client, createClient } from "./client/index.js";
-import { checkOptionNames, type DulyOptions } from "./app/options.js";
-import { mount } from "./server/mount.js";
+import { openLibrary } from "./app/library.js";
+import type { DulyOptions } from "./app/options.js";
+import type { Client } from "./client/index.js";
 
 export type { Task, TaskContext, TaskEvent } from "./actions/kind.js";
 export type { ReportSummary } from "./base/report-summary.js";
@@ -24,28 +20,5 @@ export interface Duly {
 
 /** Opens the database and starts running its schedules. */
 export async function createDuly(options: DulyOptions = {}): Promise<Duly> {
-  checkOptionNames(options);
-  const app = await detached(() => openApp(options));
-  const closing = new AbortController();
-  return {
-    client: createClient({
-      url: "http://localhost/graphql",
-      fetch: (url, init) => app.handler.trustedFetch(new Request(url, init)),
-      signal: closing.signal,
-    }),
-    fetch(request) {
-      // Express would ignore the promise, and leave its client waiting.
-      if (request instanceof Readable) {
-        throw new SetupError(
-          "duly.fetch takes a web Request. In node:http, Express and Fastify, use duly.handler.",
-        );
-      }
-      return app.handler.fetch(request);
-    },
-    handler: (request, response) => mount(app.handler.listener, request, response),
-    close: () => {
-      closing.abort();
-      return detached(() => app.close());
-    },
-  };
+  return (await openLibrary(options)).duly;
 }

@@ -1,5 +1,5 @@
 import type { EventEmitter } from "node:events";
-import type { Actions } from "../actions/kind.js";
+import type { Actions, TaskEvent } from "../actions/kind.js";
 import type { Database } from "../db/database.js";
 import type { Session } from "../db/session.js";
 import type { Held } from "../base/held.js";
@@ -7,6 +7,7 @@ import type { Logger } from "../base/logger.js";
 import type { ReportSummary } from "../base/report-summary.js";
 import type { Clock } from "../time/clock.js";
 import type { Window } from "../time/windows/window.js";
+import type { Ending } from "./decide/retry.js";
 import type { FinalStatus } from "./model.js";
 import type { DefinitionReader } from "./reader.js";
 
@@ -56,10 +57,11 @@ export interface Alerts {
   record(tx: Session, alerts: Alert[]): Promise<void>;
 }
 
-/** What this server committed, for metrics. */
+/** What this server did, for metrics and for `duly/testing`. All but `attempted` is committed. */
 export type Activity = EventEmitter<{
   triggers: [outcome: "ON_TIME" | "REPLAYED" | "SKIPPED", count: number];
   started: [delayMs: number];
+  attempted: [describe: () => TaskEvent, ending: Ending];
   finished: [status: FinalStatus];
 }>;
 

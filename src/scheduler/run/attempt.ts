@@ -32,6 +32,7 @@ export class RunningAttempt {
   private readonly controller = new AbortController();
   private stopped: Ending | null = null;
   private hasEnded = false;
+  private prepared: Prepared | null = null;
   /** Ends the attempt without waiting for its steps. */
   private abandon: (ending: Ending) => void = () => {};
 
@@ -55,7 +56,9 @@ export class RunningAttempt {
     });
     this.hasEnded = true;
     clearTimeout(timer);
-    return this.stopped ? { ...this.stopped, details: outcome.details } : outcome;
+    const ending = this.stopped ? { ...this.stopped, details: outcome.details } : outcome;
+    this.environment.activity.emit("attempted", () => this.describe(this.prepared), ending);
+    return ending;
   }
 
   /** What can be killed ends once it is dead, so that it never overlaps its own retry. */
@@ -72,6 +75,7 @@ export class RunningAttempt {
   private async steps(): Promise<Ending> {
     const frozen = await this.prepare();
     if (isHeld(frozen)) return { error: frozen.message, final: true };
+    this.prepared = frozen;
     return this.stopped ?? this.call(this.describe(frozen));
   }
 

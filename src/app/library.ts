@@ -1,0 +1,48 @@
+import { Readable } from "node:stream";
+import { detached } from "../base/detached.js";
+import { SetupError } from "../base/errors.js";
+import { createClient } from "../client/index.js";
+import type { Duly } from "../index.js";
+import { mount } from "../server/mount.js";
+import { openApp } from "./app.js";
+import { checkOptionNames, type DulyOptions } from "./options.js";
+import type { Services } from "./services.js";
+
+interface Variant {
+  graceMs?: number;
+  /** Wraps the way from `duly.client` to the API. */
+  aroundClient?: (fetch: Duly["fetch"]) => Duly["fetch"];
+}
+
+/** What `createDuly` and `createTestDuly` share. */
+export async function openLibrary(
+  options: DulyOptions,
+  { graceMs, aroundClient = (fetch) => fetch }: Variant = {},
+): Promise<{ duly: Duly; services: Services }> {
+  checkOptionNames(options);
+  const app = await detached(() => openApp(options));
+  const closing = new AbortController();
+  const fetch = aroundClient((request) => app.handler.trustedFetch(request));
+  const duly: Duly = {
+    client: createClient({
+      url: "http://localhost/graphql",
+      fetch: (url, init) => fetch(new Request(url, init)),
+      signal: closing.signal,
+    }),
+    fetch(request) {
+      // Express would ignore the promise, and leave its client waiting.
+      if (request instanceof Readable) {
+        throw new SetupError(
+          "duly.fetch takes a web Request. In node:http, Express and Fastify, use duly.handler.",
+        );
+      }
+      return app.handler.fetch(request);
+    },
+    handler: (request, response) => mount(app.handler.listener, request, response),
+    close: () => {
+      closing.abort();
+      return detached(() => app.close(graceMs));
+    },
+  };
+  return { duly, services: app.services };
+}

@@ -1,0 +1,8 @@
+// `duly/testing`: Duly inside a user's own tests. It imports no test runner, so it suits any.
+export {
+  type AdvanceOptions,
+  createTestDuly,
+  type TestContext,
+  type TestDuly,
+} from "./test-duly.js";
+export type { Run } from "./runs.js";
