@@ -30,7 +30,14 @@ const output = {
 export default {
   schema: "schema/schema.graphql",
   generates: {
-    "src/client/generated/": { ...output, documents: "schema/operations/*.graphql" },
+    "src/client/generated/": {
+      ...output,
+      documents: "schema/operations/*.graphql",
+      hooks: {
+        beforeOneFileWrite: (_path: string, code: string) =>
+          code.replace("@graphql-typed-document-node/core", "../document.js"),
+      },
+    },
     "src/console/generated/": {
       ...output,
       documents: ["src/console/operations.graphql", "schema/operations/fragments.graphql"],

@@ -4,11 +4,13 @@ import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { basename, join, parse } from "node:path";
 import { build } from "esbuild";
 import { packageFile } from "../src/base/package-files.js";
+import { licencesOf } from "./licences.js";
 
 const source = packageFile("src/console");
 const target = packageFile("dist/console");
 
-const { outputFiles } = await build({
+const { outputFiles, metafile } = await build({
+  absWorkingDir: packageFile(""),
   entryPoints: {
     script: join(source, "main.tsx"),
     style: join(source, "styles/main.css"),
@@ -20,6 +22,7 @@ const { outputFiles } = await build({
   format: "esm",
   target: "es2022",
   write: false,
+  metafile: true,
   logLevel: "warning",
 });
 
@@ -37,3 +40,4 @@ for (const file of [...outputFiles, icon]) {
   page = page.replace(`assets/${basename(file.path)}`, address);
 }
 await writeFile(join(target, "index.html"), page);
+await writeFile(packageFile("dist/THIRD-PARTY-LICENSES-console.txt"), licencesOf([metafile]));

@@ -1,4 +1,4 @@
-import type { ResultOf, VariablesOf } from "@graphql-typed-document-node/core";
+import type { ResultOf, VariablesOf } from "./document.js";
 import * as documents from "./generated/graphql.js";
 import type { SubscribeOptions } from "./subscribe.js";
 import type { CallArguments, RequestOptions } from "./transport.js";

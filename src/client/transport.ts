@@ -1,5 +1,5 @@
-import type { DocumentTypeDecoration, TypedDocumentNode } from "@graphql-typed-document-node/core";
-import { print } from "graphql";
+import { type DocumentNode, print } from "graphql";
+import type { DocumentTypeDecoration } from "./document.js";
 import { ClientError, type ResponseError } from "./error.js";
 
 export interface ClientOptions {
@@ -19,7 +19,7 @@ export interface RequestOptions {
 
 /** A parsed document, a typed string from graphql-codegen, or plain text. */
 export type Operation<Result, Variables> =
-  | TypedDocumentNode<Result, Variables>
+  | (DocumentTypeDecoration<Result, Variables> & { kind: string; definitions: readonly object[] })
   | (DocumentTypeDecoration<Result, Variables> & { toString(): string; length: number })
   | string;
 
@@ -58,7 +58,8 @@ export function createSend({ url, token, fetch: ownFetch }: ClientOptions): Send
 
 export function requestBody(document: Operation<unknown, never>, variables: unknown): string {
   const isParsed = typeof document === "object" && "kind" in document;
-  return JSON.stringify({ query: isParsed ? print(document) : document.toString(), variables });
+  const query = isParsed ? print(document as DocumentNode) : document.toString();
+  return JSON.stringify({ query, variables });
 }
 
 export async function readResponse(response: Response, signal?: AbortSignal): Promise<unknown> {

@@ -2,8 +2,8 @@ import { randomBytes } from "node:crypto";
 import { existsSync, lstatSync, renameSync } from "node:fs";
 import { open, rm, stat, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
-import Sqlite from "better-sqlite3";
 import { codeOf, messageOf, SetupError } from "../base/errors.js";
+import { Driver } from "./sqlite/driver.js";
 
 export interface Backup {
   file: string;
@@ -56,8 +56,8 @@ export function requireInstallation(file: string): void {
   }
 }
 
-function withFile<Result>(file: string, use: (database: Sqlite.Database) => Result): Result {
-  const database = new Sqlite(file, { fileMustExist: true });
+function withFile<Result>(file: string, use: (database: Driver) => Result): Result {
+  const database = new Driver(file, { fileMustExist: true });
   try {
     return use(database);
   } finally {

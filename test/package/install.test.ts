@@ -1,6 +1,6 @@
-import { execFile, spawn } from "node:child_process";
+import { execFile, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
@@ -24,7 +24,7 @@ const env = {
   npm_config_better_sqlite3_local_prebuilds: root,
 };
 
-async function run(cwd: string, program: string, ...args: string[]) {
+async function run(cwd: string, ...[program, ...args]: string[]) {
   const { stdout, stderr } = await promisify(execFile)(program, args, { cwd, env }).catch(
     (error) => {
       throw new Error(`${error.message}\n${error.stdout}`);
@@ -33,21 +33,50 @@ async function run(cwd: string, program: string, ...args: string[]) {
   return stdout + stderr;
 }
 
-async function project(name: string, ...packages: string[]) {
+const NPM = ["npm", "install", "--loglevel=warn", "--prefer-offline"];
+const PNPM = ["npx", "--yes", "--prefer-offline", "pnpm@10.34.10"];
+const YARN = ["npx", "--yes", "--prefer-offline", "yarn@1.22.22"];
+const DULY = "node_modules/.bin/duly";
+
+/** A new project, in which `command` has installed Duly. */
+async function project(name: string, ...command: string[]) {
   const folder = join(root, name);
   mkdirSync(folder);
   writeFileSync(
     join(folder, "package.json"),
     JSON.stringify({ name, private: true, type: "module" }),
   );
-  return {
-    folder,
-    log: await run(folder, "npm", "install", "--loglevel=warn", "--prefer-offline", ...packages),
-  };
+  return { folder, log: await run(folder, ...command) };
+}
+
+/** What a server says when it cannot start. */
+function refusalIn(folder: string) {
+  const options = { cwd: folder, env, timeout: 60_000 };
+  return spawnSync(DULY, ["serve", "--port", "0"], options).stderr.toString();
 }
 
 let tarball: string;
+let refusalBeforeApproval: string;
 const installed: Record<string, Awaited<ReturnType<typeof project>>> = {};
+
+async function installTarball() {
+  installed.npm = await project("npm", ...NPM, tarball, "@types/node@20");
+
+  // pnpm runs no install script until it is approved.
+  installed.pnpm = await project("pnpm", ...PNPM, "add", tarball, "@types/node@20");
+  refusalBeforeApproval = refusalIn(installed.pnpm.folder);
+  await run(installed.pnpm.folder, ...PNPM, "approve-builds", "--all");
+
+  // Yarn would keep every tarball of Duly in the user's cache.
+  const registry = (await run(root, "npm", "config", "get", "registry", "--silent")).trim();
+  const flags = ["--registry", registry, "--cache-folder", join(root, "yarn-cache")];
+  installed.yarn = await project("yarn", ...YARN, "add", ...flags, tarball, "@types/node@20");
+}
+
+async function installCommit() {
+  const frontend = ["@apollo/client@4", "rxjs@7", "graphql@16"];
+  installed.git = await project("git", ...NPM, `git+file://${packageFile("")}`, ...frontend);
+}
 
 beforeAll(async () => {
   // Offered as the prebuilt binary, so that each install is spared two minutes of compiling.
@@ -62,23 +91,15 @@ beforeAll(async () => {
   );
   await run(packageFile(""), "npm", "pack", "--pack-destination", root);
   tarball = join(root, `duly-${manifestOf("package.json").version}.tgz`);
-  installed.tarball = await project(
-    "from-tarball",
-    tarball,
-    "@types/node@20",
-    "@apollo/client@4",
-    "rxjs@7",
-    "graphql@16",
-  );
-  installed.git = await project("from-git", `git+file://${packageFile("")}`);
+  await Promise.all([installTarball(), installCommit()]);
 });
 
 afterAll(() => rmSync(root, { recursive: true, force: true }));
 
-describe.each(["tarball", "git"])("installed from a %s", (source) => {
-  test("it gives no engine warning", () => {
-    expect(installed[source].log).toMatch(/added \d+ packages/);
-    expect(installed[source].log).not.toContain("EBADENGINE");
+describe.each(["npm", "pnpm", "yarn", "git"])("installed with %s", (source) => {
+  test("it gives no warning about an engine or a peer", () => {
+    expect(installed[source].log).toMatch(/added \d+ packages|Done in/);
+    expect(installed[source].log).not.toMatch(/engine|peer/i);
   });
 
   test("`duly serve` runs a task, and serves the console and the playground", async () => {
@@ -89,7 +110,7 @@ describe.each(["tarball", "git"])("installed from a %s", (source) => {
       "export default (event: { schedule: string }) => `hello ${event.schedule}`;",
     );
     const server = spawn(
-      "node_modules/.bin/duly",
+      DULY,
       ["serve", "--port", "0", "--tasks", "tasks", "--clock", START],
       { cwd: folder, stdio: ["ignore", "pipe", "inherit"] },
     );
@@ -121,22 +142,58 @@ describe.each(["tarball", "git"])("installed from a %s", (source) => {
     cpSync(packageFile("test/fixtures/tasks/buffer-leak.mjs"), join(folder, "leak.mjs"));
     const check = run(
       folder,
-      "node_modules/.bin/duly",
+      DULY,
       ..."check leak.mjs --cycles 50 --allowed-bytes 50 --measure buffers".split(" "),
     );
     await expect(check).rejects.toThrow(/keptBuffers/);
   });
 });
 
-test("an outside project compiles under `strict`, tests on the manual clock, and exits by itself", async () => {
-  const { folder } = installed.tarball;
-  cpSync(packageFile("test/package/consumer"), folder, { recursive: true });
-  await run(folder, tool("tsc"));
-  expect(await run(folder, process.execPath, "out/billing.js")).toBe("billed once\n");
+test.each(["npm", "pnpm", "yarn"])(
+  "with %s, a project compiles under `strict`, tests on the manual clock, and exits by itself",
+  async (source) => {
+    const { folder } = installed[source];
+    cpSync(packageFile("test/package/consumer"), folder, { recursive: true });
+    await run(folder, tool("tsc"));
+    expect(await run(folder, process.execPath, "out/billing.js")).toBe("billed once\n");
+    expect(await run(folder, process.execPath, "out/outage.js")).toBe("caught up\n");
+  },
+);
+
+test("what the build inlines is not installed, and its licence is in the package", () => {
+  const modules = join(installed.npm.folder, "node_modules");
+  const notices = ["THIRD-PARTY-LICENSES.txt", "THIRD-PARTY-LICENSES-console.txt"]
+    .map((file) => readFileSync(join(modules, "duly/dist", file), "utf8"))
+    .join("");
+  for (const name of ["graphql", "graphql-yoga", "@graphql-tools/utils", "kysely", "preact"]) {
+    expect(existsSync(join(modules, name)), name).toBe(false);
+    expect(notices).toMatch(new RegExp(`^${name} \\S+ \\(MIT\\)\\s+.*\\s*Copyright`, "m"));
+  }
+});
+
+test("a SQLite binding that is missing or unfit gets one line, whose remedy works", async () => {
+  const line = /^duly: .*better-sqlite3 is not built.* `(npm .+?)`.* `(pnpm .+?)`\.\n$/;
+  expect(line.exec(refusalBeforeApproval)?.[2], refusalBeforeApproval).toBe("pnpm approve-builds");
+
+  const { folder } = installed.npm;
+  const binding = join(folder, "node_modules/better-sqlite3/build/Release/better_sqlite3.node");
+  writeFileSync(binding, "built for another machine");
+  const refusal = refusalIn(folder);
+  expect(refusal).toMatch(line);
+  await run(folder, ...line.exec(refusal)[1].split(" "));
+  await run(folder, DULY, "backup", "copy.db");
+  expect(existsSync(join(folder, "copy.db"))).toBe(true);
+});
+
+test("the client takes its types from a TypedDocumentNode", async () => {
+  const { folder } = installed.git;
+  cpSync(packageFile("test/package/frontend"), folder, { recursive: true });
+  const flags = "--noEmit --strict --skipLibCheck --module nodenext".split(" ");
+  expect(await run(folder, tool("tsc"), ...flags, "typed-document.ts")).toBe("");
 });
 
 test("Apollo Client's cache keeps a frozen and a live record apart", async () => {
-  const { folder } = installed.tarball;
+  const { folder } = installed.git;
   cpSync(packageFile("test/package/frontend"), folder, { recursive: true });
   expect(JSON.parse(await run(folder, process.execPath, "frozen-and-live.mjs"))).toEqual({
     frozen: { total: 10 },
@@ -155,5 +212,5 @@ test("publint and attw find nothing", async () => {
     "--exclude-entrypoints",
     "schema.graphql",
   );
-  await expect(attw).resolves.toContain("duly/client");
+  await expect(attw).resolves.toMatch(/duly\/client.*duly\/testing/s);
 });

@@ -1,13 +1,14 @@
-import Sqlite from "better-sqlite3";
+import type Sqlite from "better-sqlite3";
 import type { QueryResult } from "kysely";
 import { LRUCache } from "lru-cache";
 import { codeOf, messageOf } from "../../base/errors.js";
 import { DatabaseUnavailable, isCell, POSITION, type Statement } from "../engine.js";
+import { Driver } from "./driver.js";
 
 const UNAVAILABLE = /^SQLITE_(BUSY|LOCKED|FULL|IOERR|CANTOPEN|READONLY|PROTOCOL)/;
 
 /** Runs statements on the calling thread, and keeps them prepared. */
-export class SqliteConnection extends Sqlite {
+export class SqliteConnection extends Driver {
   private readonly prepared = new LRUCache<string, Sqlite.Statement>({ max: 500 });
 
   execute({ sql, parameters, forEach }: Statement): QueryResult<unknown> {

@@ -1,0 +1,20 @@
+import Sqlite from "better-sqlite3";
+import { codeOf, SetupError } from "../../base/errors.js";
+
+/** better-sqlite3, which loads its native part when it first opens a database. */
+export class Driver extends Sqlite {
+  constructor(file: string, options: Sqlite.Options) {
+    try {
+      super(file, options);
+    } catch (error) {
+      // `tries` lists the paths that were searched, as does a message of fourteen lines.
+      const isMissing = error instanceof Error && "tries" in error;
+      if (!isMissing && codeOf(error) !== "ERR_DLOPEN_FAILED") throw error;
+      const remedy = isMissing ? "pnpm approve-builds" : "pnpm rebuild better-sqlite3";
+      throw new SetupError(
+        `better-sqlite3 is not built for this Node (${process.version}). Run \`npm rebuild better-sqlite3 --ignore-scripts=false\`, or with pnpm \`${remedy}\`.`,
+        { cause: error },
+      );
+    }
+  }
+}
