@@ -57,7 +57,10 @@ const server = await build({
   // With one copy of graphql, its slow check for a second one can find nothing.
   define: { "process.env.NODE_ENV": '"production"' },
 });
-writeFileSync(packageFile("dist/THIRD-PARTY-LICENSES.txt"), licencesOf([client, entries, playground, server].map(({ metafile }) => metafile)));
+writeFileSync(
+  packageFile("dist/THIRD-PARTY-LICENSES.txt"),
+  licencesOf([client, entries, playground, server].map(({ metafile }) => metafile)),
+);
 
 const api = buildSchema(readFileSync(packageFile("schema/schema.graphql"), "utf8"));
 writeFileSync(packageFile("dist/duly.schema.json"), JSON.stringify(jsonSchemaOf(api), null, 2));

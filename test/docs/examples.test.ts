@@ -117,7 +117,7 @@ test.each(PAGES)("%s links only to files and headings that exist", (page) => {
 
 const programs = PAGES.flatMap((page) =>
   blocksOf(page)
-    .filter(({ language, code }) => language === "ts" && code.includes("await createDuly("))
+    .filter(({ language, code }) => language === "ts" && /await create(Test)?Duly\(/.test(code))
     .map(({ code }, index) => ({ page, number: index + 1, code })),
 );
 

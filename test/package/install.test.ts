@@ -1,6 +1,14 @@
 import { execFile, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
@@ -109,11 +117,10 @@ describe.each(["npm", "pnpm", "yarn", "git"])("installed with %s", (source) => {
       join(folder, "tasks/greet.ts"),
       "export default (event: { schedule: string }) => `hello ${event.schedule}`;",
     );
-    const server = spawn(
-      DULY,
-      ["serve", "--port", "0", "--tasks", "tasks", "--clock", START],
-      { cwd: folder, stdio: ["ignore", "pipe", "inherit"] },
-    );
+    const server = spawn(DULY, ["serve", "--port", "0", "--tasks", "tasks", "--clock", START], {
+      cwd: folder,
+      stdio: ["ignore", "pipe", "inherit"],
+    });
     onTestFinished(() => void server.kill());
     const url = /http:\/\/[^\s/]+/.exec(String(await once(server.stdout, "data")))[0];
     const client = createClient({ url: `${url}/graphql` });

@@ -53,7 +53,13 @@ test("advance and outage return what ran, in a fixed order", async (t) => {
 
 test("an expect inside a task fails the test, even where a retry succeeds", async (t) => {
   const duly = await createTestDuly(
-    { tasks: { job: ({ attempt }) => void expect(attempt).toBe(2) } },
+    {
+      tasks: {
+        job: ({ attempt }) => {
+          expect(attempt).toBe(2);
+        },
+      },
+    },
     t,
   );
   await save(duly, { maxAttempts: 2, retryDelay: "1m" });
