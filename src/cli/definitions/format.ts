@@ -1,6 +1,6 @@
 // The file that `duly apply` reads and `duly dump` writes: lists of the API's inputs, in which
 // `${NAME}` is a variable. Which fields they have is the schema's business alone.
-import { dump } from "js-yaml";
+import { DEFAULT_SCHEMA, dump, Type } from "js-yaml";
 import type { FilterInput, GroupInput, ScheduleInput } from "../../client/index.js";
 
 export interface Definitions {
@@ -23,6 +23,14 @@ export const SECTIONS = Object.keys(INPUT_NAMES) as Section[];
 /** At the top of the file, these hold an editor's schema and YAML anchors, and are passed over. */
 export const IGNORED_KEY = /^(\$schema$|x-)/;
 
+/** As in JSON but for YAML's `1.e-7`, so that a postal code or an account number keeps its leading zero. */
+export const NUMBER = /^-?(0|[1-9]\d*)(\.\d+|\.(?=e))?([eE][-+]?\d+)?$/;
+
+/** Quotes whatever text is read as a number, which for js-yaml alone leaves out `1e999`. */
+const DUMP_SCHEMA = DEFAULT_SCHEMA.extend({
+  implicit: [new Type("!number", { kind: "scalar", resolve: (text: string) => NUMBER.test(text) })],
+});
+
 export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
@@ -38,5 +46,5 @@ export function escapeVariables(value: unknown): unknown {
 }
 
 export function toYaml(value: unknown): string {
-  return dump(value, { lineWidth: -1, noRefs: true, quotingType: '"' });
+  return dump(value, { schema: DUMP_SCHEMA, lineWidth: -1, noRefs: true, quotingType: '"' });
 }

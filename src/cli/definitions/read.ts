@@ -6,7 +6,14 @@ import { type Held, invalid, isHeld, missing, outOfRange, quote } from "../../ba
 import { grouped, LIMITS } from "../../base/limits.js";
 import type { RemoteHeld } from "../connect.js";
 import { readText } from "../read-text.js";
-import { type Definitions, IGNORED_KEY, isObject, type Section, SECTIONS } from "./format.js";
+import {
+  type Definitions,
+  IGNORED_KEY,
+  isObject,
+  NUMBER,
+  type Section,
+  SECTIONS,
+} from "./format.js";
 import { fieldTypeOf, inputTypeOf } from "./inputs.js";
 
 const MOST_MEBIBYTES = 64;
@@ -17,9 +24,6 @@ const VARIABLE = /\$\$\{|\$\{(?:([A-Za-z_]\w*)\})?/g;
 const TYPED_TEXT = /^(-?\d+(\.\d+)?|true|false)$/;
 const TYPED_SCALARS = new Set(["Int", "SafeInt", "Float", "Boolean"]);
 const QUOTES_HINT = "A value that starts with * or @, as a cron line may, needs quotes.";
-
-/** As in JSON but for YAML's `1.e-7`, so that a postal code or an account number keeps its leading zero. */
-const NUMBER = /^-?(0|[1-9]\d*)(\.\d+|\.(?=e))?([eE][-+]?\d+)?$/;
 
 function scalar(tag: string, pattern: RegExp, construct: (text: string) => unknown): Type {
   const resolve = (text: string | null): boolean => pattern.test(text ?? "");
