@@ -37,15 +37,11 @@ export function databases({ postgresUrl }: Context) {
   return postgresUrl ? [sqlite, { name: "PostgreSQL", url: postgresUrl }] : [sqlite];
 }
 
-/** A concurrency as large as the peers' batches. */
-export const BATCHED = 1000;
-
-export function duly(context: Context, concurrency?: number): Contender[] {
+export function duly(context: Context): Contender[] {
   return databases(context).map(({ name, url }) => ({
     subject: "duly",
-    label: `Duly, ${name}${concurrency ? `, concurrency ${concurrency}` : ""}`,
+    label: `Duly, ${name}`,
     url,
-    concurrency,
   }));
 }
 

@@ -12,12 +12,11 @@ import { dailyAt, tagOf, type Subject } from "./subject.js";
 const name = "bench";
 const action = { task: "bench" };
 
-export const dulySubject = (concurrency?: number, root?: string): Subject => ({
+export const dulySubject = (root?: string): Subject => ({
   async serve(store, handle) {
     const duly = await openDuly(
       store,
       {
-        concurrency,
         tasks: { bench: (event) => handle((event.payload as { tag: string }).tag) },
       },
       root,
@@ -44,7 +43,7 @@ export const dulySubject = (concurrency?: number, root?: string): Subject => ({
 
   async fallBehind(store, missed) {
     const start = Date.parse("2025-01-01T00:00:30Z");
-    const duly = await openDuly(store, { concurrency, clock: iso(start), tasks: { bench() {} } });
+    const duly = await openDuly(store, { clock: iso(start), tasks: { bench() {} } });
     const { client } = duly;
     const cadence = { cron: "* * * * *", timeZone: "UTC" };
     await accepted(client.saveSchedule({ input: { name, cadence, catchUp: "REPLAY", action } }));
@@ -58,7 +57,7 @@ export const dulySubject = (concurrency?: number, root?: string): Subject => ({
   },
 
   async fillBacklog(store, jobs, handle, isSerial) {
-    const duly = await openDuly(store, { concurrency, tasks: { bench: ({ id }) => handle(id) } });
+    const duly = await openDuly(store, { tasks: { bench: ({ id }) => handle(id) } });
     await storeBacklog(duly, jobs, { name, action, overlap: isSerial ? "QUEUE" : "ALLOW" });
     return {
       async release() {

@@ -51,7 +51,6 @@ export interface SubjectChoice {
   subject: SubjectName;
   /** Null for SQLite. */
   url: string | null;
-  concurrency?: number;
   /** The folder of another release of Duly. */
   root?: string;
 }

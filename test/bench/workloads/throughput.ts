@@ -1,5 +1,5 @@
 import { againstBareSql } from "../lib/bare-share.js";
-import { againstBestPeer, BATCHED, duly, inTurn, peers } from "../lib/contenders.js";
+import { againstBestPeer, duly, inTurn, peers } from "../lib/contenders.js";
 import { probe } from "../lib/probe.js";
 import type { Workload } from "../lib/workload.js";
 
@@ -8,7 +8,7 @@ export default {
   title: "No-op function jobs, side by side, until the last result is committed",
   async run(context) {
     const size = context.quick ? { count: 5000, times: 1 } : { count: 50_000, times: 3 };
-    const contenders = [...duly(context), ...duly(context, BATCHED), ...peers(context)];
+    const contenders = [...duly(context), ...peers(context)];
     const results = await inTurn(contenders, (contender) => {
       // A subject without batches gets fewer jobs, to take a few seconds like the rest.
       const divisor = contender.subject === "dbos" ? 25 : 1;
@@ -16,14 +16,14 @@ export default {
     });
     const rate = { unit: "/s", better: "higher" } as const;
     return [
-      ...againstBestPeer({ ...rate, measure: "Jobs finished" }, results, ({ url, concurrency }) => {
-        if (!concurrency) return url ? "≥ 0.7×" : "≥ 1.2×";
-      }),
+      ...againstBestPeer({ ...rate, measure: "Jobs finished" }, results, ({ url }) =>
+        url ? "≥ 0.7×" : "≥ 1.2×",
+      ),
       ...(await againstBareSql(
         context,
         { ...rate, measure: "Beside bare completions" },
         { step: "complete", ...size },
-        results.filter(({ concurrency }) => !concurrency),
+        results,
       )),
     ];
   },
