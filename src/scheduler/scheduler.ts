@@ -69,7 +69,7 @@ export class Scheduler {
   /** `aloneAt` is a real time at which no other server ran, if one is known. */
   async start(aloneAt: number | null): Promise<void> {
     const { db, isManual } = this.environment;
-    const { planning, dispatching, leasing, expiring, cleaning, watching } = this.loops;
+    const { planning, dispatching, leasing, expiring, cleaning, watching, warning } = this.loops;
     await this.warnOfStalls();
     if (aloneAt !== null) await this.leases.takeOver(aloneAt + LEASE_MS);
     // An outage is settled before any event starts, since it may hold the schedule.
@@ -81,7 +81,7 @@ export class Scheduler {
     // Under a manual clock nothing comes due, or grows old, except in `advanceClock`.
     for (const loop of isManual
       ? [dispatching, leasing, expiring, watching]
-      : [planning, dispatching, leasing, expiring, cleaning, watching])
+      : [planning, dispatching, leasing, expiring, cleaning, watching, warning])
       loop.start();
     this.isRunning = true;
   }
@@ -122,12 +122,13 @@ export class Scheduler {
     const wasRunning = this.isRunning;
     this.isRunning = false;
     this.timeTravel?.stop();
-    const { planning, dispatching, leasing, expiring, cleaning, watching } = this.loops;
+    const { planning, dispatching, leasing, expiring, cleaning, watching, warning } = this.loops;
     await Promise.all([
       planning.stop(),
       expiring.stop(),
       cleaning.stop(),
       watching.stop(),
+      warning.stop(),
       wasRunning && this.dispatcher.drain(graceMs),
     ]);
     await Promise.all([dispatching.stop(), leasing.stop()]);
