@@ -30,6 +30,8 @@ export const EVENT_TRANSITIONS = {
   /** Where events run side by side, one with a short jitter must not queue behind a long one. */
   delay: { from: [], to: "WAITING" },
   start: { from: ["QUEUED", "WAITING"], to: "RUNNING" },
+  /** It was claimed ahead of a free slot, and did not begin. */
+  handBack: { from: ["RUNNING"], to: "QUEUED" },
   /** It has nothing to run, so it succeeds as it starts. */
   pass: { from: ["QUEUED", "WAITING"], to: "SUCCEEDED" },
   succeed: { from: ["RUNNING"], to: "SUCCEEDED" },

@@ -97,13 +97,15 @@ export function createSender(policy: AddressPolicy, resolve: Resolve = sharedLoo
   };
 }
 
+let signing: Promise<typeof import("standardwebhooks")> | undefined;
+
 async function signatureHeaders(
   secret: string | null,
   id: string,
   body: string,
 ): Promise<Record<string, string>> {
   if (secret === null) return {};
-  const { Webhook } = await import("standardwebhooks");
+  const { Webhook } = await (signing ??= import("standardwebhooks"));
   const now = systemClock.now();
   return {
     "webhook-id": id,

@@ -14,6 +14,8 @@ export interface Candidate<Event extends Unfinished = Unfinished> {
   /** Null if its events have nothing to run, so that they succeed as they start and need no slot. */
   target: string | null;
   mostStarts: number;
+  /** Its events may be claimed ahead of a free slot. */
+  mayWait?: boolean;
 }
 
 /** A locked group that may start events. The schedules of any other group start nothing. */
@@ -29,6 +31,8 @@ export interface Admission<Given extends Candidate> {
   candidate: Given;
   /** Oldest first. */
   starting: Given["events"][number][];
+  /** So many of the last of those have no slot yet. */
+  ahead: number;
   /** When to look at the schedule again. Null if only a finish or a new event gives it work. */
   runAt: number | null;
   /** The scheduled time of its oldest event that is left waiting for its group. */
@@ -38,7 +42,7 @@ export interface Admission<Given extends Candidate> {
 }
 
 type Request<Given extends Candidate> = Readiness<Given["events"][number]> &
-  Pick<Admission<Given>, "candidate" | "starting" | "hasExpired">;
+  Pick<Admission<Given>, "candidate" | "starting" | "ahead" | "hasExpired">;
 
 /** One share of the round robin: a schedule, or a whole group. */
 interface Queue<Given extends Candidate> {
@@ -53,6 +57,7 @@ export function admit<Given extends Candidate>(
   groups: readonly OpenGroup[],
   load: Load,
   now: number,
+  mostAhead = 0,
 ): Admission<Given>[] {
   const requests = candidates.toSorted(leastRecentlyServed).map((candidate): Request<Given> => {
     const { schedule, events, target } = candidate;
@@ -61,13 +66,14 @@ export function admit<Given extends Candidate>(
     );
     const live = hasExpired ? [] : events;
     const readiness = readyEvents(schedule.definition.overlap, live, target === null, now);
-    return { candidate, starting: [], hasExpired, ...readiness };
+    return { candidate, starting: [], ahead: 0, hasExpired, ...readiness };
   });
   const queues = queuesOf(requests, groups, now);
   shareSlots(
     queues.sort((left, right) => left.waitingSince - right.waitingSince),
     new Slots(load),
   );
+  shareAhead(queues, mostAhead);
   return requests.map((request) => admissionOf(request, now));
 }
 
@@ -127,11 +133,25 @@ function shareSlots<Given extends Candidate>(queues: Queue<Given>[], slots: Slot
   for (let unserved = queues; unserved.length > 0;) unserved = unserved.filter(startOne);
 }
 
+function shareAhead<Given extends Candidate>(queues: Queue<Given>[], most: number): void {
+  let left = most;
+  const addOne = ({ entries }: Queue<Given>): boolean => {
+    const [next] = entries;
+    if (left === 0 || !next?.request.candidate.mayWait) return false;
+    next.request.starting.push(next.event);
+    next.request.ahead++;
+    entries.shift();
+    left--;
+    return true;
+  };
+  for (let unserved = queues; unserved.length > 0;) unserved = unserved.filter(addOne);
+}
+
 function admissionOf<Given extends Candidate>(
-  { candidate, ready, starting, laterAt, hasExpired }: Request<Given>,
+  { candidate, ready, starting, ahead, laterAt, hasExpired }: Request<Given>,
   now: number,
 ): Admission<Given> {
-  const admission = { candidate, starting, hasExpired, runAt: laterAt, groupOrder: null };
+  const admission = { candidate, starting, ahead, hasExpired, runAt: laterAt, groupOrder: null };
   const left = ready[starting.length];
   if (!left) return admission;
   if (candidate.schedule.definition.group !== null)

@@ -5,7 +5,8 @@ import type { Session } from "../../db/session.js";
 import { resolveWindow } from "../../time/windows/window.js";
 import type { Change } from "../change/change.js";
 import { type Admission, admit, type Candidate, type OpenGroup } from "../decide/admit.js";
-import { type Load, REPORT_TARGET, Slots, targetOf } from "../decide/slots.js";
+import { type Ahead, LONGEST_WAIT_MS } from "../decide/pace.js";
+import { dependencyIn, type Load, REPORT_TARGET, Slots, targetOf } from "../decide/slots.js";
 import { TOPIC } from "../environment.js";
 import { eventStateAfter } from "../lifecycle.js";
 import { type EventInputs, type Frozen, isStopped, type Report, type Schedule } from "../model.js";
@@ -24,6 +25,8 @@ export interface Claim {
   event: UnfinishedEvent & { actual: number };
   inputs: EventInputs;
   target: string;
+  /** It has no slot yet: see `ahead.ts`. */
+  isAhead: boolean;
 }
 
 export interface Claimed {
@@ -47,6 +50,7 @@ export async function claimEvents(
   schedules: readonly Schedule[],
   groups: readonly OpenGroup[],
   load: Load,
+  ahead: Ahead,
 ): Promise<Claimed> {
   const { clock, actions } = change.environment;
   const canRunHere = (schedule: Schedule): boolean => {
@@ -56,10 +60,10 @@ export async function claimEvents(
   for (const schedule of schedules) {
     if (!canRunHere(schedule)) change.offerWork(schedule, clock.now());
   }
-  const candidates = await read(change, schedules.filter(canRunHere), groups, load);
+  const candidates = await read(change, schedules.filter(canRunHere), groups, load, ahead);
   // This becomes `actual`, so it is taken as late as it can be.
   const now = clock.now();
-  return write(change, admit(candidates, groups, load, now), now);
+  return write(change, admit(candidates, groups, load, now, ahead.most), now);
 }
 
 async function read(
@@ -67,33 +71,36 @@ async function read(
   schedules: readonly Schedule[],
   groups: readonly OpenGroup[],
   load: Load,
+  ahead: Ahead,
 ): Promise<LoadedCandidate[]> {
   const now = environment.clock.now();
   const groupStarts = new Map(groups.map(({ name, mostStarts }) => [name, mostStarts]));
   const isSideBySide = (schedule: Schedule): boolean => schedule.definition.overlap === "ALLOW";
-  const slotsEach = Math.ceil(new Slots(load).available / schedules.filter(isSideBySide).length);
+  const isQuick = ({ target, definition }: Schedule): boolean =>
+    target !== null && definition.group === null && ahead.quick.has(dependencyIn(target));
+  const sideBySide = schedules.filter(isSideBySide);
+  const slotsEach = Math.ceil(new Slots(load).available / sideBySide.length);
+  const aheadEach = Math.ceil(ahead.most / sideBySide.filter(isQuick).length);
   const mostStartsOf = (schedule: Schedule): number => {
     const { action, report, group } = schedule.definition;
     if (group !== null) return groupStarts.get(group) ?? 0;
     if (action === null && !report?.snapshotFilter)
       return Math.ceil(INSTANT_EVENTS_PER_BATCH / schedules.length);
-    return isSideBySide(schedule) ? Math.max(1, slotsEach) : 1;
+    if (!isSideBySide(schedule)) return 1;
+    return Math.max(1, slotsEach) + (isQuick(schedule) ? aheadEach : 0);
   };
-  const find = (wanted: Schedule[], sideBySide: boolean): Promise<UnfinishedEvent[][]> =>
+  const find = (wanted: Schedule[], isAllowed: boolean): Promise<UnfinishedEvent[][]> =>
     findUnfinished(
       tx,
       wanted.map((schedule) => ({
         id: schedule.id,
         // A running event blocks the rest of its queue, so one beyond it tells nothing.
-        take: schedule.definition.action !== null && !sideBySide ? 1 : mostStartsOf(schedule) + 1,
+        take: schedule.definition.action !== null && !isAllowed ? 1 : mostStartsOf(schedule) + 1,
       })),
-      sideBySide,
+      isAllowed,
     );
   const queues = schedules.filter((schedule) => !isSideBySide(schedule));
-  const found = [
-    ...(await find(schedules.filter(isSideBySide), true)),
-    ...(await find(queues, false)),
-  ];
+  const found = [...(await find(sideBySide, true)), ...(await find(queues, false))];
   const inputsOf = await loadInputs(tx, found.flat());
   const bySchedule = new Map(found.map((events) => [events[0]?.schedule_id, events]));
   return schedules.map((schedule) => {
@@ -106,8 +113,15 @@ async function read(
       (events.some((event) => needsPreparing(event.inputs.report, event, now))
         ? REPORT_TARGET
         : null);
-    return { schedule, events, target, mostStarts: mostStartsOf(schedule) };
+    const mayWait = isQuick(schedule) && events.every((event) => canWait(event, now));
+    return { schedule, events, target, mostStarts: mostStartsOf(schedule), mayWait };
   });
+}
+
+/** Only a plain first attempt can begin a moment after its claim, or be undone, with no harm. */
+function canWait(event: LoadedCandidate["events"][number], now: number): boolean {
+  const { attempts, inputs, expires_at } = event;
+  return attempts === 0 && !inputs.report && (expires_at ?? Infinity) > now + 2 * LONGEST_WAIT_MS;
 }
 
 async function write(
@@ -162,27 +176,36 @@ async function writeStarts(
   const starts: Start[] = [];
   const claims: Claim[] = [];
   const delays: number[] = [];
-  for (const { candidate, starting } of admissions) {
+  for (const { candidate, starting, ahead } of admissions) {
     const { schedule, target } = candidate;
     const isInstant = target === null;
-    for (const pending of starting) {
+    for (const [index, pending] of starting.entries()) {
       const event = Object.assign(pending, {
         state: eventStateAfter(isInstant ? "pass" : "start", pending.state),
         attempts: pending.attempts + 1,
         actual: pending.actual ?? now,
+        attempt_started_at: now,
         lease_until: isInstant ? null : leaseUntil,
       });
       event.frozen ??= freezeWindow(event.inputs.report, event);
       starts.push({
-        ...event,
+        scheduled: event.scheduled,
+        schedule_id: event.schedule_id,
+        serial: event.serial,
+        attempts: event.attempts,
+        state: event.state,
+        lease_until: event.lease_until,
+        actual: event.actual,
+        frozen: event.frozen,
         attempt_started_at: now,
         attempt_finished_at: isInstant ? now : null,
         finished_at: isInstant ? now : null,
         earlier_attempts: histories.get(event) ?? null,
       });
       change.announceEvent(event);
-      if (event.attempts === 1) delays.push(now - event.due_at);
-      if (!isInstant) claims.push({ schedule, event, inputs: event.inputs, target });
+      const isAhead = index >= starting.length - ahead;
+      if (event.attempts === 1 && !isAhead) delays.push(now - event.due_at);
+      if (!isInstant) claims.push({ schedule, event, inputs: event.inputs, target, isAhead });
     }
     if (isInstant && starting.length > 0) change.succeeded(schedule, now);
   }

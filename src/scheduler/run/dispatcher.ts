@@ -5,11 +5,13 @@ import { messageOf } from "../../base/errors.js";
 import { DatabaseUnavailable } from "../../db/engine.js";
 import { stopwatch } from "../../time/clock.js";
 import { transact } from "../change/change.js";
+import { NONE_AHEAD } from "../decide/pace.js";
 import { Rotation } from "../decide/rotation.js";
 import { type Load, SLOW_ATTEMPT_MS, Slots } from "../decide/slots.js";
 import { type Environment, POLL_MS } from "../environment.js";
 import { eventId } from "../event.js";
 import { earliestRun } from "../store/runnable.js";
+import { ClaimsAhead } from "./ahead.js";
 import { RunningAttempt } from "./attempt.js";
 import type { Claim } from "./claim.js";
 import { FALLBACKS, type Result } from "./finish.js";
@@ -18,6 +20,7 @@ import { type Demand, finishAndClaim, roomIn, type Round, runnableOn } from "./r
 
 const GROUPS_PER_ROUND = 100;
 const GROUP_LOOK_MS = 100;
+const LOOK_AROUND_MS = 10;
 const LONGEST_CONTENDED_MS = 50;
 /** How long a shutdown waits to store the attempts that it stopped. A command has 5 s to exit. */
 const RELEASE_MS = 7000;
@@ -29,10 +32,13 @@ export class Dispatcher {
   /** Set by whoever calls `tick`, to have it called again. */
   wake: () => void = () => {};
   private readonly rotation = new Rotation();
+  private readonly ahead = new ClaimsAhead();
   private isClaiming = true;
   private isClosed = false;
   /** A busy server on which no group has a queue does not look for one in every round. */
   private nextGroupLookAt = -Infinity;
+  /** Nor does one that is alone with a backlog look for other schedules in every round. */
+  private nextLookAroundAt = -Infinity;
   private fruitlessTicks = 0;
   private idleWaiters: { resolve(): void; reject(error: unknown): void }[] = [];
 
@@ -43,11 +49,15 @@ export class Dispatcher {
 
   /** Returns how long to sleep. */
   async tick(): Promise<number> {
+    // Rounds wait for the claims that are ahead, so that each stores many results.
+    const timeLeft = this.ahead.timeLeft();
+    if (timeLeft > 0) return timeLeft;
     // Whoever begins to wait during this tick may have added work that it does not see.
     const waiting = this.idleWaiters.length;
     try {
       const { wait, groups } = await this.lookForWork();
-      if (wait <= 0 || this.results.length > 0) return await this.runRound(groups);
+      if (wait <= 0 || this.results.length + this.ahead.size > 0)
+        return await this.runRound(groups);
       if (this.isEmpty())
         for (const waiter of this.idleWaiters.splice(0, waiting)) waiter.resolve();
       return wait;
@@ -73,12 +83,13 @@ export class Dispatcher {
 
   report(result: Result): void {
     this.results.push(result);
-    this.wake();
+    if (this.ahead.timeLeft() === 0) this.wake();
   }
 
   /** Claims no more, waits up to `graceMs` for running attempts, and releases the rest. */
   async drain(graceMs: number): Promise<void> {
     this.isClaiming = false;
+    this.ahead.giveUp();
     await this.idleWithin(graceMs);
     for (const attempt of this.running) {
       attempt.stop({
@@ -105,7 +116,7 @@ export class Dispatcher {
   }
 
   private isEmpty(): boolean {
-    return this.running.size + this.results.length === 0;
+    return this.running.size + this.results.length + this.ahead.size === 0;
   }
 
   private load(): Load {
@@ -171,10 +182,15 @@ export class Dispatcher {
   private async commitAndClaim(results: Result[], groups: string[]): Promise<Round> {
     const [load, startedAt] = [this.load(), stopwatch()];
     const { passedOver } = this.rotation;
-    const round = await this.commit(results, { load, groups, passedOver });
-    const { available } = new Slots(load);
+    const { available, free } = new Slots(load);
     // Under a manual clock no time passes in a backlog, and the order should be the same in every run.
-    if (available > 0 && !this.environment.isManual) {
+    const { isManual } = this.environment;
+    const ahead = isManual ? NONE_AHEAD : this.ahead.allowance(free);
+    const looksAround = isManual || results.length === 0 || startedAt >= this.nextLookAroundAt;
+    const round = await this.commit(results, { load, ahead, looksAround, groups, passedOver });
+    if (looksAround && !round.hasOthers && passedOver.length === 0)
+      this.nextLookAroundAt = startedAt + LOOK_AROUND_MS;
+    if (available > 0 && looksAround && !isManual) {
       const targets = round.claims.map(({ target }) => target);
       const isFull = targets.length >= available;
       this.rotation.after({ targets, isFull, startedAt, endedAt: stopwatch() });
@@ -184,14 +200,30 @@ export class Dispatcher {
 
   private async commit(results: Result[], demand: Demand | null): Promise<Round> {
     const round = await transact(this.environment, (change) =>
-      finishAndClaim(change, results, demand),
+      finishAndClaim(change, results, this.ahead.unwanted, demand),
     );
+    this.ahead.unwanted = round.unwanted;
     const done = new Set(results);
     for (const result of round.deferred) done.delete(result);
     this.results = this.results.filter((result) => !done.has(result));
     if (round.hasGroups) this.nextGroupLookAt = -Infinity;
-    for (const claim of round.claims) void this.runAttempt(claim);
+    this.ahead.add(round.claims.filter(({ isAhead }) => isAhead));
+    for (const claim of round.claims) if (!claim.isAhead) void this.runAttempt(claim);
+    this.fillSlots();
     return round;
+  }
+
+  private fillSlots(): void {
+    const { clock, activity } = this.environment;
+    if (!this.isClaiming) this.ahead.giveUp();
+    while (this.running.size < this.concurrency) {
+      const claim = this.ahead.take();
+      if (!claim) return;
+      const { event } = claim;
+      event.actual = event.attempt_started_at = clock.now();
+      activity.emit("started", event.actual - event.due_at);
+      void this.runAttempt(claim);
+    }
   }
 
   /** The database refused a batch. Each result gets a transaction of its own, so that one blocks no other. */
@@ -220,6 +252,9 @@ export class Dispatcher {
     this.running.add(attempt);
     const ending = await attempt.run();
     this.running.delete(attempt);
-    this.report({ event: claim.event, ending, endedAt: this.environment.clock.now() });
+    this.ahead.noteEnd(claim, stopwatch() - attempt.startedAt, ending.error !== null);
+    const endedAt = this.environment.clock.now();
+    this.fillSlots();
+    this.report({ event: claim.event, ending, endedAt });
   }
 }

@@ -98,6 +98,8 @@ function finishOf(result: Result, schedule: Schedule, isAborted: boolean): Finis
     schedule_id: event.schedule_id,
     serial: event.serial,
     attempts: event.attempts,
+    actual: event.actual,
+    attempt_started_at: event.attempt_started_at,
     ...verdict,
     ...detailColumns(ending.details),
     attempt_finished_at: endedAt,

@@ -1,21 +1,26 @@
 // One transaction of the dispatcher: store the attempts that ended, and claim what may start.
 // It never waits for a lock, so a frozen server delays only the schedules and groups that it has.
 import type { Change } from "../change/change.js";
+import { type Ahead, NONE_AHEAD } from "../decide/pace.js";
 import { type Load, Slots } from "../decide/slots.js";
 import type { Environment } from "../environment.js";
 import type { Schedule } from "../model.js";
 import { lockRunnable, type Room, type Runnable } from "../store/runnable.js";
 import { findSchedules, lockSchedules } from "../store/schedules.js";
-import { type Claimed, claimEvents } from "./claim.js";
+import { handBack } from "./ahead.js";
+import { type Claim, type Claimed, claimEvents } from "./claim.js";
 import { type Result, storeResults } from "./finish.js";
 import { LockedGroups } from "./groups.js";
 
 const SCHEDULES_PER_BATCH = 1000;
-const NO_SLOTS: Load = { concurrency: 0, attempts: [] };
+const NO_DEMAND = { load: { concurrency: 0, attempts: [] }, ahead: NONE_AHEAD };
 const NONE_OPEN = { groups: [], schedules: [] };
 
 export interface Demand {
   load: Load;
+  ahead: Ahead;
+  /** Also serve the schedules that have no result in this round. */
+  looksAround: boolean;
   /** The groups that could start an event, a moment ago. */
   groups: readonly string[];
   /** Target prefixes: see `Rotation`. */
@@ -25,17 +30,24 @@ export interface Demand {
 export interface Round extends Claimed {
   /** Results whose schedule or group another server has locked. */
   deferred: Result[];
+  /** Likewise, the claims that it could not hand back. */
+  unwanted: Claim[];
   hasGroups: boolean;
+  /** It found work besides that of its results' schedules. */
+  hasOthers: boolean;
 }
 
 /** With no `demand`, it starts no attempt. */
 export async function finishAndClaim(
   change: Change,
   results: readonly Result[],
+  unwanted: readonly Claim[],
   demand: Demand | null,
 ): Promise<Round> {
-  const { locked, lockedElsewhere } = await lockFinishing(change, results);
-  for (const each of demand ? await lockWaiting(change, demand) : []) locked.set(each.id, each);
+  const { locked, lockedElsewhere } = await lockFinishing(change, [...results, ...unwanted]);
+  const finishing = locked.size;
+  if (demand?.looksAround)
+    for (const each of await lockWaiting(change, demand)) locked.set(each.id, each);
   const groupNames = new Set([
     ...(demand?.groups ?? []),
     ...[...locked.values()].flatMap(({ definition }) => definition.group ?? []),
@@ -48,7 +60,11 @@ export async function finishAndClaim(
     const group = groupToDelay(result);
     return lockedElsewhere.has(result.event.schedule_id) || (group !== null && !groups.has(group));
   };
-  const storable = results.filter((result) => !mustWait(result));
+  const aborted = await handBack(
+    change,
+    unwanted.filter(({ schedule }) => locked.has(schedule.id)),
+  );
+  const storable = [...results.filter((result) => !mustWait(result)), ...aborted];
   for (const result of await storeResults(change, locked, storable)) {
     const group = groupToDelay(result);
     if (group !== null) groups.delay(group, result.endedAt + (result.ending.retryAfterMs ?? 0));
@@ -56,9 +72,16 @@ export async function finishAndClaim(
 
   const open = demand ? await groups.open(locked, runnableOn(change.environment)) : NONE_OPEN;
   const schedules = [...locked.values(), ...open.schedules];
-  const claimed = await claimEvents(change, schedules, open.groups, demand?.load ?? NO_SLOTS);
+  const { load, ahead } = demand ?? NO_DEMAND;
+  const claimed = await claimEvents(change, schedules, open.groups, load, ahead);
   await groups.write(claimed.groupStarts, claimed.at);
-  return { ...claimed, deferred: results.filter(mustWait), hasGroups: groupNames.size > 0 };
+  return {
+    ...claimed,
+    deferred: results.filter(mustWait),
+    unwanted: unwanted.filter(({ schedule }) => lockedElsewhere.has(schedule.id)),
+    hasGroups: groupNames.size > 0,
+    hasOthers: locked.size > finishing,
+  };
 }
 
 export function runnableOn({ actions, reader }: Environment): Runnable {
@@ -71,9 +94,9 @@ export function roomIn(slots: Slots): Room {
 
 async function lockFinishing(
   { tx, environment }: Change,
-  results: readonly Result[],
+  leased: readonly Pick<Result, "event">[],
 ): Promise<{ locked: Map<number, Schedule>; lockedElsewhere: Set<number> }> {
-  const ids = [...new Set(results.map(({ event }) => event.schedule_id))];
+  const ids = [...new Set(leased.map(({ event }) => event.schedule_id))];
   const schedules = ids.length === 0 ? [] : await lockSchedules(tx, { ids }, "skip");
   // A server that understands the others takes their attempts over.
   const locked = new Map(
@@ -88,9 +111,10 @@ async function lockFinishing(
 
 async function lockWaiting(
   { tx, environment }: Change,
-  { load, passedOver }: Demand,
+  { load, ahead, passedOver }: Demand,
 ): Promise<Schedule[]> {
   const [runnable, room] = [runnableOn(environment), roomIn(new Slots(load))];
+  room.slots += ahead.most;
   room.targetPrefixes.push(...passedOver);
   const now = environment.clock.now();
   const schedules = await lockRunnable(tx, runnable, room, now, SCHEDULES_PER_BATCH);

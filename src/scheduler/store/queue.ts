@@ -10,6 +10,7 @@ import {
 } from "../../db/batch.js";
 import { avoidKeyOrder, equalsWithoutIndex } from "../../db/index-hints.js";
 import type { Session } from "../../db/session.js";
+import { eventStateAfter } from "../lifecycle.js";
 import type { EventState } from "../model.js";
 import { type EventKey, type EventRow, type SchedulerTables, SCHEDULES } from "../tables.js";
 
@@ -64,13 +65,14 @@ export type UnfinishedEvent = Fence &
     | "free_attempts"
     | "lost_leases"
     | "actual"
+    | "attempt_started_at"
     | "frozen"
     | "nominal"
   > &
   /** Of the claim, once this server has made one. */
   Partial<Pick<EventRow, "lease_until">>;
 const UNFINISHED_COLUMNS = sql.raw(
-  "scheduled, schedule_id, serial, attempts, origin, revision, state, due_at, expires_at, free_attempts, lost_leases, actual, frozen, nominal",
+  "scheduled, schedule_id, serial, attempts, origin, revision, state, due_at, expires_at, free_attempts, lost_leases, actual, attempt_started_at, frozen, nominal",
 );
 
 /** SQLite would as soon look for an unfinished event among all that its schedule ever had. */
@@ -127,8 +129,7 @@ export type Start = Fence &
   >;
 
 export async function startEvents(tx: Session, starts: readonly Start[]): Promise<void> {
-  const cleared = { error: null, http_status: null };
-  const columns: Columns<Start & typeof cleared> = {
+  const columns: Columns<Start> = {
     ...FENCE,
     state: "text",
     lease_until: "bigint",
@@ -136,15 +137,33 @@ export async function startEvents(tx: Session, starts: readonly Start[]): Promis
     attempt_started_at: "bigint",
     attempt_finished_at: "bigint",
     finished_at: "bigint",
-    error: "text",
-    http_status: "bigint",
     earlier_attempts: "text",
     frozen: "text",
   };
   await updateRows(
     tx,
-    { table: "events", columns, match: KEY_NAMES },
-    starts.map((start) => Object.assign(start, cleared)),
+    { table: "events", columns, match: KEY_NAMES, set: sql`error = null, http_status = null` },
+    starts,
+  );
+}
+
+/** Undoes the start of a first attempt, if that very claim still stands and its lease lasts. */
+export function handBackEvents(
+  tx: Session,
+  claimed: readonly (Fence & { actual: number })[],
+  leasedUntil: number,
+): Promise<void> {
+  return updateRows<Fence & { actual: number }>(
+    tx,
+    {
+      table: "events",
+      columns: { ...FENCE, actual: "bigint" },
+      match: [...FENCED.match, "actual"],
+      where: sql`${FENCED.where} and target.lease_until >= ${leasedUntil}`,
+      set: sql`state = ${eventStateAfter("handBack", "RUNNING")}, attempts = 0, actual = null,
+        attempt_started_at = null, lease_until = null`,
+    },
+    claimed,
   );
 }
 
@@ -155,6 +174,8 @@ export type Finish = Fence &
     | "due_at"
     | "free_attempts"
     | "lost_leases"
+    | "actual"
+    | "attempt_started_at"
     | "attempt_finished_at"
     | "finished_at"
     | "error"
@@ -183,6 +204,8 @@ export function finishAttempts<Given extends Finish>(
     due_at: "bigint",
     free_attempts: "bigint",
     lost_leases: "bigint",
+    actual: "bigint",
+    attempt_started_at: "bigint",
     attempt_finished_at: "bigint",
     finished_at: "bigint",
     error: "text",
