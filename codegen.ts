@@ -1,3 +1,4 @@
+import { readFileSync, writeFileSync } from "node:fs";
 import type { CodegenConfig } from "@graphql-codegen/cli";
 import { preset } from "@graphql-codegen/client-preset";
 
@@ -27,17 +28,18 @@ const output = {
   },
 };
 
+/** The published types may name no library, and codegen has no setting for this import. */
+function importOwnDocumentType(): void {
+  const file = "src/client/generated/graphql.ts";
+  const code = readFileSync(file, "utf8");
+  writeFileSync(file, code.replace("@graphql-typed-document-node/core", "../document.js"));
+}
+
 export default {
+  hooks: { afterAllFileWrite: importOwnDocumentType },
   schema: "schema/schema.graphql",
   generates: {
-    "src/client/generated/": {
-      ...output,
-      documents: "schema/operations/*.graphql",
-      hooks: {
-        beforeOneFileWrite: (_path: string, code: string) =>
-          code.replace("@graphql-typed-document-node/core", "../document.js"),
-      },
-    },
+    "src/client/generated/": { ...output, documents: "schema/operations/*.graphql" },
     "src/console/generated/": {
       ...output,
       documents: ["src/console/operations.graphql", "schema/operations/fragments.graphql"],
