@@ -3,7 +3,7 @@
 import { dependencyIn } from "./slots.js";
 
 /** A claim that has not begun this long after its commit is handed back. */
-export const LONGEST_WAIT_MS = 50;
+export const LONGEST_WAIT_MS = 80;
 /** As much work as should take this long is claimed, which leaves room for a misjudgement. */
 const PLANNED_WAIT_MS = LONGEST_WAIT_MS / 2;
 const MOST_AHEAD = 1000;
@@ -32,17 +32,21 @@ export class Pace {
     this.limit = Math.floor(begun / 2);
   }
 
-  next(freeSlots: number): Ahead {
+  /** `slots` leaves out those that long attempts hold. */
+  next(slots: number): Ahead {
     const quick = [...this.ended].filter(
       ([, { count, totalMs }]) => totalMs / count <= PLANNED_WAIT_MS,
     );
     this.ended.clear();
-    if (quick.length === 0 || freeSlots === 0) return NONE_AHEAD;
+    if (quick.length === 0 || slots <= 0) return NONE_AHEAD;
     const slowestMs = Math.max(...quick.map(([, { count, totalMs }]) => totalMs / count));
     // It recovers slowly, so that claiming and handing back never becomes the server's main work.
     this.limit = Math.min(MOST_AHEAD, Math.ceil(1.25 * this.limit) + 1);
     return {
-      most: Math.min(this.limit, freeSlots * Math.floor(PLANNED_WAIT_MS / slowestMs)),
+      most: Math.min(
+        this.limit,
+        Math.floor((slots * PLANNED_WAIT_MS) / Math.max(slowestMs, 0.001)),
+      ),
       quick: new Set(quick.map(([dependency]) => dependency)),
     };
   }

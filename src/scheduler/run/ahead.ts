@@ -6,7 +6,7 @@ import { type Ahead, LONGEST_WAIT_MS, Pace } from "../decide/pace.js";
 import { eventId, inScheduledOrder } from "../event.js";
 import { findAborted } from "../store/endings.js";
 import { handBackEvents } from "../store/queue.js";
-import { ABORTED } from "./attempt.js";
+import { ABORTED, type RunningAttempt } from "./attempt.js";
 import { type Claim, LEASE_MS } from "./claim.js";
 import type { Result } from "./finish.js";
 
@@ -30,8 +30,10 @@ export class ClaimsAhead {
   }
 
   /** How many the next round may add. */
-  allowance(freeSlots: number): Ahead {
-    return this.pace.next(freeSlots);
+  allowance(concurrency: number, running: Iterable<RunningAttempt>): Ahead {
+    const longBefore = stopwatch() - LONGEST_WAIT_MS;
+    const long = [...running].filter(({ startedAt }) => startedAt < longBefore);
+    return this.pace.next(concurrency - long.length);
   }
 
   add(claims: readonly Claim[]): void {

@@ -182,10 +182,10 @@ export class Dispatcher {
   private async commitAndClaim(results: Result[], groups: string[]): Promise<Round> {
     const [load, startedAt] = [this.load(), stopwatch()];
     const { passedOver } = this.rotation;
-    const { available, free } = new Slots(load);
+    const { available } = new Slots(load);
     // Under a manual clock no time passes in a backlog, and the order should be the same in every run.
     const { isManual } = this.environment;
-    const ahead = isManual ? NONE_AHEAD : this.ahead.allowance(free);
+    const ahead = isManual ? NONE_AHEAD : this.ahead.allowance(this.concurrency, this.running);
     const looksAround = isManual || results.length === 0 || startedAt >= this.nextLookAroundAt;
     const round = await this.commit(results, { load, ahead, looksAround, groups, passedOver });
     if (looksAround && !round.hasOthers && passedOver.length === 0)

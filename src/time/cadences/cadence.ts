@@ -5,6 +5,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Held, invalid, isHeld, missing, outOfRange } from "../../base/held.js";
 import { grouped } from "../../base/limits.js";
+import { usesOnly } from "../../base/stored.js";
 import type { Warning } from "../../base/warning.js";
 import { DAY, DAYS_IN_400_YEARS } from "../calendar.js";
 import { counted } from "../duration.js";
@@ -195,11 +196,8 @@ function checkFires(definition: CadenceDefinition): Held | null {
 
 /** False for a stored cadence with a kind, a field or a syntax that only a later release knows. */
 export function understandsCadence(stored: object): boolean {
-  const isKnown = ([field, value]: [string, unknown]): boolean =>
-    value === null || FIELDS.some((known) => known === field);
   const [kind, ...others] = kindsIn(stored);
-  if (kind === undefined || others.length > 0 || !Object.entries(stored).every(isKnown))
-    return false;
+  if (kind === undefined || others.length > 0 || !usesOnly(FIELDS, stored)) return false;
   return !isHeld(parse(kind, stored as CadenceDefinition));
 }
 

@@ -143,6 +143,18 @@ test("closed dates that run out warn from 60 days before, with one alert for eac
     );
 });
 
+test("a server on the real clock raises that alert by itself", async () => {
+  const alerts = await receiverAnswering();
+  const duly = await startDuly({ clock: "2020-01-01T00:00:00Z" });
+  const closed = { ...weekends, dates: [], knownThrough: "2020-12-31" };
+  const cadence = { cron: "0 9 1 * *", timeZone: "UTC", closed };
+  await save(duly, { cadence, catchUp: "FUTURE_ONLY" });
+  await duly.restart({ clock: undefined, notify: alerts.url, notifySecret: SECRET });
+  await expect
+    .poll(() => alerts.deliveries, SOON)
+    .toMatchObject([{ body: { type: "duly.schedule.warning" } }]);
+});
+
 test("a year of seconds on open days is skipped without stepping", async () => {
   const duly = await startDuly();
   const cadence = { cron: "* * * * * *", timeZone: "UTC", closed: { ...weekends, move: "SKIP" } };
