@@ -94,7 +94,7 @@ export class FieldCounts {
     }
     counts.values += change;
     if (typeof value !== "string") return this.countChildren(path, value, change);
-    const number = value.includes(".") || value.includes(",") ? parseNumber(value) : null;
+    const number = /[.,．，]/.test(value) ? parseNumber(value) : null;
     if (number?.shows) counts[number.shows] += change;
     else if (number && isAmbiguous(number)) counts.ambiguous += change;
   }

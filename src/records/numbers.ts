@@ -15,6 +15,8 @@ export interface WrittenNumber {
 /** Narrower than `Number`, which also reads "", "0x10" and "Infinity". */
 const PLAIN = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
 const LONGEST_AMOUNT = 100;
+/** As an East Asian keyboard types digits and signs. NFKC on all text would read 10² as 102. */
+const FULL_WIDTH = /[\uFF01-\uFF5E]+/g;
 /** The digits with their separators, and what stands before and after them. */
 const AMOUNT = /^(\D{0,16}?)([.,]?\d+(?:[.,'’\s]\d+)*)(\D{0,16})$/;
 const AMBIGUOUS = /^([1-9]\d{0,2})[.,](\d{3})$/;
@@ -47,7 +49,10 @@ export function parseNumber(written: string): WrittenNumber | null {
     if (AMBIGUOUS.test(digits)) return readDigits(digits, sign, null);
     return certain(sign + digits, digits.includes(".") ? "POINT" : null, null);
   }
-  const parts = text.length > LONGEST_AMOUNT ? null : AMOUNT.exec(text);
+  if (text.length > LONGEST_AMOUNT) return null;
+  const narrow = text.replace(FULL_WIDTH, (wide) => wide.normalize("NFKC"));
+  if (narrow !== text) return parseNumber(narrow);
+  const parts = AMOUNT.exec(text);
   if (!parts) return null;
   const [, before = "", digits = "", after = ""] = parts;
   // The point of `Fr.12` belongs to the currency.
