@@ -7,7 +7,7 @@ import { findLayout } from "./csv-layout.js";
 import { csvTable } from "./csv-table.js";
 import { findRecordsPath, isJson } from "./json-layout.js";
 import { jsonTable } from "./json-table.js";
-import { type ImportOptions, checkOptions, doesNotApply } from "./options.js";
+import { FILE_FIELD, type ImportOptions, checkOptions, doesNotApply } from "./options.js";
 import { RowReader } from "./row-reader.js";
 import { type ImportSource, type SourceProgress, headOf, isSheet } from "./source.js";
 import type { Field, Table } from "./table.js";
@@ -38,6 +38,11 @@ const ENCODING_ASSUMED = warning(
   "The file is not UTF-8, and was read as Windows-1252. Check its accented letters, and name its encoding with options.encoding, such as windows-1250 for Central European text.",
   ["windows-1252", "windows-1250"],
 );
+const ERROR_CELLS = warning(
+  "ERROR_CELLS",
+  FILE_FIELD,
+  "The workbook has cells that show an error, such as #N/A. Any in this sheet were read as empty, so totals leave them out. Mend them, and import it again.",
+);
 
 /**
  * The records of a file, in slices, with other work let in between.
@@ -66,8 +71,9 @@ export async function* readRecords(
     yield doesNotApply("recordsPath", "a JSON document");
   } else {
     const layout = await findLayout(head, head.length < HEAD_CHARACTERS, isSheet(source), options);
+    const warnings = "hasErrorCells" in source && source.hasErrorCells ? [ERROR_CELLS] : [];
     if (isHeld(layout)) yield layout;
-    else yield* readTable(csvTable(source, layout, options), options, onProgress);
+    else yield* readTable(csvTable(source, layout, options), options, onProgress, warnings);
   }
 }
 
@@ -75,6 +81,7 @@ async function* readTable<Row extends { line: number }>(
   table: Table<Row>,
   options: ImportOptions,
   onProgress?: OnProgress,
+  sourceWarnings: Warning[] = [],
 ): Slices {
   const fields = chooseFields(table, options);
   if (isHeld(fields)) return yield await faultOrElse(table, fields);
@@ -105,7 +112,7 @@ async function* readTable<Row extends { line: number }>(
   }
   if (options.replace && count === 0) return yield NO_RECORDS;
   const warnings = [...(read.isEncodingAssumed ? [ENCODING_ASSUMED] : []), ...reader.warnings()];
-  onProgress?.({ records: count, share: 1, warnings });
+  onProgress?.({ records: count, share: 1, warnings: [...sourceWarnings, ...warnings] });
 }
 
 /** Reads ahead only as far as the first date like `open` that can be read one way alone. */

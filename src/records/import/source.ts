@@ -12,6 +12,8 @@ export interface ByteSource {
   encoding?: string | null;
   /** The CSV of a workbook's sheet. */
   isSheet?: boolean;
+  /** Its workbook has cells such as #N/A, which come as empty ones. */
+  hasErrorCells?: boolean;
   /** Starts from the first byte each time that it is called. */
   open(): AsyncIterable<Uint8Array>;
 }

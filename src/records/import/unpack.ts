@@ -86,12 +86,12 @@ async function sheetOf(workbook: ByteSource, job: WorkbookJob): Promise<ByteSour
   if (unread) throw unread;
   if (status === 2) return JSON.parse(Buffer.concat(chunks).toString()) as Held;
   if (status === 1) throw new Error("The reader of workbooks could not be started.");
-  if (status !== 0) {
+  if (status !== 0 && status !== 3) {
     return outOfRange(
       FILE_FIELD,
       `The workbook takes over ${heapMb} MB or ${WORKBOOK_MINUTES} minutes to read. Remove any stray cells far from the table, or save the sheet as CSV.`,
     );
   }
   const size = chunks.reduce((sum, { length }) => sum + length, 0);
-  return { size, isSheet: true, open: () => Readable.from(chunks) };
+  return { size, isSheet: true, hasErrorCells: status === 3, open: () => Readable.from(chunks) };
 }

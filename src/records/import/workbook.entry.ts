@@ -1,5 +1,6 @@
 // Reads an .xlsx workbook on standard input, and writes one sheet as CSV on standard output.
 // With exit status 2 the output is a Held, as JSON. The argument is a `WorkbookJob`.
+// Status 3 is a success too, for a workbook in which some cells show an error.
 
 import { once } from "node:events";
 import { buffer } from "node:stream/consumers";
@@ -18,25 +19,32 @@ const UNREADABLE = invalid(
   "The file is a zip archive, but no .xlsx workbook that can be read. Save the sheet as CSV, or unpack the archive.",
 );
 
+/** How a sheet marks a cell such as #N/A, which the library reads as empty. */
+const ERROR_CELL = ' t="e"';
+
 function hold(held: Held): Promise<never> {
   return new Promise(() => process.stdout.write(JSON.stringify(held), () => process.exit(2)));
 }
 
 /** Unpacks every part as the library will, keeping only the small one with the workbook's settings. */
-async function measure(bytes: Buffer): Promise<{ settings: string } | Held> {
+async function measure(bytes: Buffer): Promise<{ settings: string; hasErrors: boolean } | Held> {
   const entries = Parse({ forceStream: true });
   entries.end(bytes);
-  let [declared, found, settings] = [0, 0, ""];
+  let [declared, found, settings, hasErrors] = [0, 0, "", false];
   for await (const entry of entries as AsyncIterable<Entry>) {
     // The library sets aside what a part declares, and the declaration may be wrong either way.
     declared += (entry.vars as { uncompressedSize?: number }).uncompressedSize ?? 0;
     if (declared > job.limit) return tooLarge(job.limit);
+    let text = "";
     for await (const chunk of entry as AsyncIterable<Buffer>) {
       if ((found += chunk.length) > job.limit) return tooLarge(job.limit);
       if (entry.path === "xl/workbook.xml") settings += chunk.toString("latin1");
+      if (!entry.path.startsWith("xl/worksheets/")) continue;
+      text = text.slice(-ERROR_CELL.length) + chunk.toString("latin1");
+      hasErrors ||= text.includes(ERROR_CELL);
     }
   }
-  return { settings };
+  return { settings, hasErrors };
 }
 
 function chooseSheet(sheets: Sheet<string>[], wanted: string | null): Cell[][] | Held {
@@ -77,6 +85,7 @@ async function convert(): Promise<Held | null> {
     const text = stringify(rows, { quoted_match: /[\r\n]/ });
     if (!process.stdout.write(text)) await once(process.stdout, "drain");
   }
+  if (measured.hasErrors) process.exitCode = 3;
   return null;
 }
 

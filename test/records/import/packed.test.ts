@@ -74,6 +74,17 @@ describe("a workbook", () => {
     ]);
   });
 
+  it("warns of a cell that shows an error, since it is read as empty", async () => {
+    const rows = [
+      ["id", "date", "amount"],
+      ["a", days(46083), { xml: ' t="e"><v>#N/A</v>' }],
+    ];
+    let warnings;
+    const records = await read(workbook({ rows }), {}, (last) => ({ warnings } = last));
+    expect(records).toMatchObject([{ data: { amount: "" } }]);
+    expect(warnings).toMatchObject([{ code: "ERROR_CELLS" }]);
+  });
+
   it.each(["1", "true"])("counts days from 1904 where date1904 is %s", async (flag) => {
     const file = workbook({ Old: ONE_ROW }, `date1904="${flag}"`);
     expect(await timesOf(file)).toEqual(["2030-03-03"]);
