@@ -6,10 +6,17 @@ export type Values = Record<string, string>;
 /** Text that cannot be sent at all. The form shows it as it shows a Held. */
 export class FieldError extends Error {
   readonly field: string;
+  readonly choices: string[];
 
-  constructor(field: string, message: string) {
+  constructor(field: string, message: string, choices: string[] = []) {
     super(message);
     this.field = field;
+    this.choices = choices;
+  }
+
+  asHeld(): Held {
+    const { field, message, choices } = this;
+    return { __typename: "Held", held: true, reason: "INVALID", field, message, choices };
   }
 }
 

@@ -113,8 +113,8 @@ export function Form<Result>(props: FormProps<Result>): VNode {
       if (isHeld(result)) fail(result);
       else succeed(result as Exclude<Result, Held>);
     } catch (error) {
-      const field = error instanceof FieldError ? error.field : null;
-      fail({ field, message: errorText(error, "change"), choices: [] });
+      if (error instanceof FieldError) fail(error.asHeld());
+      else fail({ field: null, message: errorText(error, "change"), choices: [] });
     }
     setBusy(false);
     refresh();
