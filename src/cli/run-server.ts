@@ -45,7 +45,11 @@ export async function runServer(options: ServeOptions): Promise<never> {
       `Listening on ${host} would let anyone who can reach it run tasks. Set DULY_TOKEN, or listen on 127.0.0.1.`,
     );
   }
-  const log = createLog({ level: logLevel, secrets: secretsIn(options), stream: process.stderr });
+  const log = await createLog({
+    level: logLevel,
+    secrets: secretsIn(options),
+    stream: process.stderr,
+  });
 
   // The port comes first, so that a server which cannot listen has run nothing.
   const port = await takePort(address, portNumber);

@@ -1,7 +1,5 @@
-import { createRequire } from "node:module";
 import type { Writable } from "node:stream";
 import { pino } from "pino";
-import type PinoPretty from "pino-pretty";
 import { codeOf, messageOf } from "../base/errors.js";
 import { isBackedUp, type Logger } from "../base/logger.js";
 
@@ -21,7 +19,7 @@ const MIN_SECRET_CHARACTERS = 6;
 const MAX_FIELD_DEPTH = 5;
 
 /** Readable on a terminal, and one JSON object on each line anywhere else. */
-export function createLog({ level, secrets, stream }: LogOptions): Logger {
+export async function createLog({ level, secrets, stream }: LogOptions): Promise<Logger> {
   // A full disk or a closed pipe costs the line, not the server.
   stream.on("error", () => {});
   const logger = pino(
@@ -32,7 +30,7 @@ export function createLog({ level, secrets, stream }: LogOptions): Logger {
       formatters: { level: (label) => ({ level: label }) },
       serializers: { err: (scrubbed: unknown) => scrubbed },
     },
-    stream.isTTY ? readable(stream) : stream,
+    stream.isTTY ? await readable(stream) : stream,
   );
   let dropped = 0;
   stream.on("drain", () => {
@@ -56,8 +54,9 @@ export function createLog({ level, secrets, stream }: LogOptions): Logger {
   };
 }
 
-function readable(stream: Writable): { write(line: string): void } {
-  const { prettyFactory } = createRequire(import.meta.url)("pino-pretty") as typeof PinoPretty;
+async function readable(stream: Writable): Promise<{ write(line: string): void }> {
+  // Inlined, since one of its dependencies asks for Node 22, at which Yarn 1 stops an install.
+  const { prettyFactory } = (await import("pino-pretty")).default;
   const colorize = !process.env.NO_COLOR;
   const format = prettyFactory({ colorize, singleLine: true, ignore: "pid" });
   return { write: (line) => void stream.write(format(line)) };
