@@ -4,14 +4,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { minute, ok, scratchFolder } from "../support/harness.js";
 import { SECRET, startReceiver } from "../support/receiver.js";
-import {
-  every10m,
-  expectCount,
-  expectSound,
-  intercept,
-  openConsole,
-  useBrowser,
-} from "./browser.js";
+import { every10m, expectCount, expectSound, openConsole, useBrowser } from "./browser.js";
 
 useBrowser();
 
@@ -36,14 +29,13 @@ test("correcting a webhook's origin asks about its secret and its headers", asyn
     onTestFinished(() => receiver.close());
   }
   wrong.otherwise = 404;
-  const { page, client, visit, press, fill, sees } = await openConsole({
+  const { page, client, visit, press, fill, choose, sees } = await openConsole({
     NODE_EXTRA_CA_CERTS: file,
   });
   const headers = [{ name: "Authorization", value: "Bearer old" }];
   const action = { webhook: { url: wrong.url, secret: SECRET, headers } };
   ok(await client.saveSchedule({ input: { ...every10m, name: "hook", action, maxAttempts: 1 } }));
   ok(await client.advanceClock({ to: minute(10) }));
-  const choose = (name: string) => page.getByRole("radio", { name }).check();
 
   await visit("schedules/hook/edit");
   await fill("URL", `${wrong.url}/v2`);
@@ -130,7 +122,8 @@ test("names are trimmed, numbers are exact, and messages use the form's labels",
   await sees("Saved.");
   expect((await client.schedules()).nodes.map(({ name }) => name)).toEqual(["job"]);
 
-  ok(await client.saveRecords({ collection: "c", records: [{ key: "a", time: minute(0) }] }));
+  const records = [{ key: "a", time: minute(0), data: { status: "paid" } }];
+  ok(await client.saveRecords({ collection: "c", records }));
   await visit("new-filter");
   await page.getByRole("radio", { name: "Date math" }).check();
   await press("Add a condition");
@@ -164,24 +157,18 @@ test("times in messages follow the chosen zone, which goes by its current name",
 });
 
 test("a preview's warning stands at its field, with its choices", async () => {
-  const { page, visit, fill, messageAt } = await openConsole();
-  const warning = {
-    code: "ANY",
-    field: "cadence.every",
-    message: "every is rare.",
-    choices: ["1h"],
-  };
-  await intercept(page, "PreviewCadence", async (route) => {
-    const json = await (await route.fetch()).json();
-    json.data.previewCadence.warnings = route.request().postData().includes("61m") ? [warning] : [];
-    await route.fulfill({ json });
-  });
+  const { page, visit, fill, choose, messageAt } = await openConsole();
   await visit("new-schedule");
-  await fill("Every", "61m");
-  expect(await messageAt("cadence.every")).toBe("Warning: “Every” is rare.");
-  await page.locator(".warning").getByRole("button", { name: "1h" }).click();
+  await choose("Cron line");
+  await fill("Time zone", "UTC");
+  await fill("Cron expression", "0 10 1-7 * 1");
+  expect(await messageAt("cadence.cron")).toMatch(/^Warning: “Cron expression” "0 10 1-7 \* 1"/);
+  await page.locator(".warning").getByRole("button", { name: "node-cron" }).click();
   await expectCount(page, ".warning", 0);
-  expect(await page.getByLabel("Every", { exact: true }).inputValue()).toBe("1h");
+  expect(await page.getByLabel("Written for").inputValue()).toBe("NODE_CRON");
+  await expect
+    .poll(() => page.locator(".preview li").first().textContent(), { timeout: 30_000 })
+    .toMatch(/^5 Jan, 10:00/);
 });
 
 test("Delete says what will go, and the focus outlives a dialog's button", async () => {

@@ -23,7 +23,7 @@ test("monthly on the 31st, not at weekends, 12 times, in a group, needs no cron 
   await fill("Time zone", "Europe/Berlin");
   await fill("Number of times", "12");
   await page.getByText("Weekends and holidays").click();
-  for (const day of ["Saturday", "Sunday"]) await page.getByLabel(day).check();
+  for (const day of ["Sat", "Sun"]) await page.getByLabel(day, { exact: true }).check();
   await choose("Moves to the open day before");
   await choose("Replay");
   for (const part of ["Overlap, group", "When it goes wrong"]) await page.getByText(part).click();
@@ -58,7 +58,7 @@ test("monthly on the 31st, not at weekends, 12 times, in a group, needs no cron 
   await visit("groups");
   await press("Delete…");
   await press("Delete");
-  await page.locator("dialog .held").waitFor();
+  await sees('The schedule "rent" is in this group.');
   expect(await client.group({ name: "bank" })).not.toBeNull();
 });
 
@@ -69,7 +69,7 @@ test("a line of another tool asks which, and a late sign-up catches up from Sinc
   await choose("Several lines");
   await fill("Time zone", "UTC");
   await fill("Cron lines", "0 0 9 ? * 2-6\n0 0 17 ? * 2-6");
-  await page.getByRole("button", { name: "Quartz" }).click();
+  await page.getByRole("button", { name: "Quartz" }).first().click();
   await sees("2 Jan, 17:00");
   await choose("Replay");
   await fill("Since (UTC)", "2025-12-31T00:00");
@@ -81,7 +81,9 @@ test("a line of another tool asks which, and a late sign-up catches up from Sinc
 test("a backfill shows its count first, and asks before it works a period again", async () => {
   const { page, client, visit, press, fill, sees, messageAt } = await openConsole();
   const save = (cron: string) =>
-    client.saveSchedule({ input: { ...every10m, name: "job", cadence: { cron, timeZone: "UTC" } } });
+    client.saveSchedule({
+      input: { ...every10m, name: "job", cadence: { cron, timeZone: "UTC" } },
+    });
   ok(await save("10 * * * *"));
   ok(await client.advanceClock({ to: minute(100) }));
   ok(await save("20 * * * *"));

@@ -13,16 +13,19 @@ export function AttemptLog({ number, log }: { number: number; log: string }): VN
     if (follows.current) box.current?.scrollTo(0, box.current.scrollHeight);
   }, [log]);
   return (
-    <pre
-      ref={box}
-      role="group"
-      aria-label={`Log of attempt ${number}`}
-      tabIndex={0}
-      onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
-        follows.current = scrollHeight - scrollTop - clientHeight < NEAR_END_PX;
-      }}
-    >
-      {log.replace(ESCAPES, "")}
-    </pre>
+    <>
+      <p class="hint">Log</p>
+      <pre
+        ref={box}
+        role="group"
+        aria-label={`Log of attempt ${number}`}
+        tabIndex={0}
+        onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
+          follows.current = scrollHeight - scrollTop - clientHeight < NEAR_END_PX;
+        }}
+      >
+        {log.replace(ESCAPES, "")}
+      </pre>
+    </>
   );
 }

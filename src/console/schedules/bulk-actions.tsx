@@ -152,7 +152,8 @@ export function Rewind(): VNode {
         <RadioField
           name="discardEvents"
           label="Events of future triggers"
-          options={{ false: "Keep them: no second run", true: "Remove them: run again on time" }}
+          options={{ false: "Keep them", true: "Remove them" }}
+          hint="If they are kept, their triggers do not fire again."
         />
       </Form>
     </DialogButton>

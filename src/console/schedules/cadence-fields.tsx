@@ -21,7 +21,7 @@ import { closedInput, fieldsOf } from "./cadence-values.js";
 import { cadenceInput, droppedCadenceFields, kindOptions, OTHER_KIND } from "./schedule-values.js";
 
 const UNITS = { DAY: "Days", WEEK: "Weeks", MONTH: "Months", QUARTER: "Quarters", YEAR: "Years" };
-const DAYS = Object.fromEntries(WEEKDAYS.map((day) => [day.toUpperCase(), day]));
+const DAYS = Object.fromEntries(WEEKDAYS.map((day) => [day.toUpperCase(), day.slice(0, 3)]));
 const DIALECT_FIELD = { name: "cadence.dialect", options: DIALECTS };
 
 export function CadenceFields(): VNode {
@@ -198,7 +198,7 @@ function ClosedFields(): VNode {
           <TextField
             name="cadence.closed.knownThrough"
             label="Dates known through"
-            hint="The last day that the list covers, such as 2027-12-31."
+            hint="Such as 2027-12-31: the last day that the list covers."
           />
         </div>
         <RadioField

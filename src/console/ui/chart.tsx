@@ -49,7 +49,7 @@ export function Chart(props: ChartProps): VNode {
   const levels = [...new Set([high, low, 0])].filter(
     (level) => level === high || level === low || Math.min(y(0) - TOP, BOTTOM - y(0)) > 14,
   );
-  const left = Math.max(...levels.map((level) => format(level).length)) * LETTER_WIDTH + 8;
+  const left = Math.max(...levels.map((level) => format(level).length)) * LETTER_WIDTH + 14;
   const slot = (width - left) / steps.length;
   const x = (index: number): number => left + (index + 0.5) * slot;
   const bar = Math.min(WIDEST_BAR, (slot * 0.8) / series.length);

@@ -60,7 +60,7 @@ export function Field({
   choosable = true,
   children,
 }: FrameProps): VNode {
-  const field = useField(name, label, options);
+  const field = useField(name, label, options ?? related?.options);
   const form = useContext(FormContext);
   const id = useId();
   const control = { id, "aria-invalid": field.problem !== null, "aria-describedby": `${id}-about` };
@@ -103,6 +103,10 @@ function About({
   choose,
 }: AboutProps): VNode {
   const messages = problem ? [problem] : warnings;
+  const withLabels = (message: string): string =>
+    message.replace(/(?<=\bWith )(true|false)\b/g, (word) =>
+      options?.[word] ? `“${options[word]}”` : word,
+    );
   const button = (choice: string): VNode =>
     choose && (!options || Object.hasOwn(options, choice)) ? (
       <button key={choice} type="button" onClick={() => choose(choice)}>
@@ -118,7 +122,7 @@ function About({
         <div key={message} class={problem ? "held" : "warning"} role={problem ? "alert" : "status"}>
           <p>
             {!problem && <strong>Warning: </strong>}
-            {message}
+            {withLabels(message)}
           </p>
           {choices.length > 0 && <div class="row">{choices.map(button)}</div>}
         </div>
