@@ -230,7 +230,7 @@ test("the first click opens a tab, and a closed example is back after a reload",
     .poll(() => page.evaluate("localStorage['graphiql:tabState']"), WAIT)
     .not.toContain(`example:${titles[1]}`);
   await page.reload();
-  await page.waitForLoadState("networkidle");
+  await page.locator(".graphiql-query-editor .view-line").first().waitFor();
   await clickOnce(1);
   expect((await tabTitles(page)).toSorted()).toEqual(titles.toSorted());
 });

@@ -179,7 +179,10 @@ function locate(message: Message, fields: FormState["fields"], zone: string): Me
   const isOwn = field === message.field;
   // A part of a field, such as one header of several, goes by that field's label.
   if (message.field && field && !isOwn) labels.set(message.field, labels.get(field) ?? field);
-  const choices = isOwn || !field ? message.choices : [];
+  // A value for one part would replace the whole field, so only its options stay as choices.
+  const choices = message.choices.filter(
+    (choice) => isOwn || !field || fields.get(field)?.has(choice),
+  );
   return { field, message: reword(message, zone, labels), choices };
 }
 
