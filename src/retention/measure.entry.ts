@@ -10,6 +10,7 @@ import { linkBlobSlices } from "./blob-slices.js";
 import { checkpoint, watchSignalTimeouts, writeSources } from "./checkpoint.js";
 import { openFiles, watchFiles } from "./handles/files.js";
 import { openResources, watchResources } from "./handles/resources.js";
+import { watchServers } from "./handles/servers.js";
 import { TASK_HOLDER } from "./heap/walk.js";
 import { signalGroup } from "./processes.js";
 import {
@@ -107,6 +108,7 @@ for (const stream of [process.stdout, process.stderr]) {
 // Before the task loads, since its packages may keep their own references to these functions.
 watchFiles();
 watchResources();
+watchServers();
 linkBlobSlices();
 
 const holder = {

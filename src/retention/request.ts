@@ -12,7 +12,7 @@ import {
   quote,
   within,
 } from "../base/held.js";
-import { LIMITS } from "../base/limits.js";
+import { jsonText, LIMITS } from "../base/limits.js";
 import { WEEKDAYS } from "../time/calendar.js";
 import { parseDuration } from "../time/duration.js";
 import { formatInstant } from "../time/instant.js";
@@ -52,7 +52,7 @@ const WINDOW: Shape = {
   fiscalYearStartMonth: "number",
   anchor: "string",
 } satisfies Record<keyof WindowInput | "anchor", unknown>;
-const SNAPSHOT: Shape = { id: "string", count: "number", previousId: "string" };
+const SNAPSHOT: Shape = { id: "string", count: "number", previousId: "string", summary: "object" };
 
 const LONGEST_TIMEOUT_MS = 3_600_000;
 /** Node itself needs nearly this much to take a heap snapshot. */
@@ -111,7 +111,7 @@ function readSnapshot(value: unknown): TaskEvent["snapshot"] | Held {
   if (value == null) return null;
   const flaw = checkShape("snapshot", value, SNAPSHOT);
   if (flaw) return flaw;
-  const { id, count, previousId = null } = value as Partial<NonNullable<TaskEvent["snapshot"]>>;
+  const { id, count, previousId = null, summary } = value as Partial<NonNullable<TaskEvent["snapshot"]>>;
   if (!id) return missing("snapshot.id", "snapshot.id is missing. Give the id of a snapshot.");
   const records = wholeNumber(
     "snapshot.count",
@@ -119,7 +119,9 @@ function readSnapshot(value: unknown): TaskEvent["snapshot"] | Held {
     Number.MAX_SAFE_INTEGER,
     "the number of its records",
   );
-  return isHeld(records) ? records : { id, count: records, previousId };
+  if (isHeld(records)) return records;
+  const text = jsonText("snapshot.summary", summary ?? null);
+  return isHeld(text) ? text : { id, count: records, previousId, ...(summary && { summary }) };
 }
 
 export function checkShape(field: string, value: unknown, shape: Shape): Held | null {
@@ -131,7 +133,7 @@ export function checkShape(field: string, value: unknown, shape: Shape): Held | 
       return invalid(field, `${field} has no field ${quote(name)}. Use one of its own.`, names);
     const [path, wanted] = [`${field}.${name}`, shape[name]!];
     if (given == null || wanted === typeof given) continue;
-    if (typeof wanted === "string") return invalid(path, `${path} must be a ${wanted}.`);
+    if (typeof wanted === "string") return invalid(path, `${path} must be of type ${wanted}.`);
     if (!wanted.includes(given as string))
       return invalid(path, `${path} is not one of its values. Choose one.`, [...wanted]);
   }

@@ -1,6 +1,7 @@
 import { pathToFileURL } from "node:url";
 import { packageFile } from "../../base/package-files.js";
 import { type Position, SCRIPT_URL } from "../protocol.js";
+import { uncounted } from "../uncounted.js";
 
 /** Enough to get from a socket, through Node and a package or two, to the task. */
 const DEEPEST = 64;
@@ -27,7 +28,9 @@ export function ownPosition(frames: readonly NodeJS.CallSite[]): Position | null
   for (const frame of frames) {
     const url = urlOf(frame);
     if (!SCRIPT_URL.test(url) || /^node:|\/node_modules\//.test(url)) continue;
-    return { url, line: frame.getLineNumber() ?? 0, column: (frame.getColumnNumber() ?? 1) - 1 };
+    const [line, column] = [frame.getLineNumber() ?? 0, (frame.getColumnNumber() ?? 1) - 1];
+    // As a WeakMap's value, it would count as held by the key.
+    return uncounted({ url, line, column });
   }
   return null;
 }

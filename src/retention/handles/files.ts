@@ -4,6 +4,7 @@ import type { FileHandle } from "node:fs/promises";
 import { syncBuiltinESMExports } from "node:module";
 import type { OpenHandle, Position } from "../protocol.js";
 import { uncounted } from "../uncounted.js";
+import { around } from "./around.js";
 import { callers, ownPosition } from "./call-sites.js";
 
 interface Opening {
@@ -13,8 +14,6 @@ interface Opening {
   /** Node closes a forgotten FileHandle when it collects it, which a check would do before it counts. */
   handle?: FileHandle;
 }
-
-type Callable = (...args: unknown[]) => unknown;
 
 const state = uncounted({
   byDescriptor: new Map<number, Opening>(),
@@ -83,16 +82,4 @@ function statsOf(fd: number): fs.Stats | null {
   } catch {
     return null;
   }
-}
-
-/** Puts `call` in the place of a method, and hands it the original. */
-function around(
-  owner: object,
-  name: string,
-  call: (original: Callable, args: unknown[], receiver: object) => unknown,
-): void {
-  const methods = owner as Record<string, Callable>;
-  methods[name] = new Proxy(methods[name]!, {
-    apply: (original, receiver: object, args) => call(original.bind(receiver), args, receiver),
-  });
 }

@@ -5,6 +5,7 @@ import type { OpenHandle } from "../protocol.js";
 import type { HandleKind } from "../report.js";
 import { uncounted } from "../uncounted.js";
 import { callers, ownPosition, urlOf } from "./call-sites.js";
+import { listenPosition } from "./servers.js";
 
 export type Timer = NodeJS.Timeout & { _destroyed?: boolean; _onTimeout?: (() => void) | null };
 
@@ -61,7 +62,7 @@ export function watchResources(): void {
 
 export function openResources(): OpenHandle[] {
   sweep();
-  return state.open.map(({ kind, at }) => ({ kind, at }));
+  return state.open.map(({ kind, at, resource }) => ({ kind, at: at ?? listenPosition(resource.deref()!) }));
 }
 
 /** The timer that was made last. */
