@@ -34,6 +34,12 @@ groups:
         annotations:
           summary: Alerts are not reaching the --notify URL. The server's log says why.
 
+      - alert: DulyTaskGrowing
+        expr: sum by (task) (increase(duly_task_growing_total[1h])) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: A task keeps filling its process. The server's log has the command that finds the holder.
+
       - alert: DulyBacklog
         expr: max(duly_oldest_pending_seconds) > 900
         for: 5m

@@ -20,7 +20,7 @@ export function defineCheck(program: Command): void {
     .option("--export <name>", "the function to run, if it is not the default export")
     .option("--payload <json>", "each run's event.payload")
     .option("--window <json>", "event.window, written as a schedule's window is")
-    .option("--snapshot <json>", "event.snapshot: its id, count and previousId")
+    .option("--snapshot <json>", "event.snapshot: its id, count, previousId and summary")
     .option("--timeout <duration>", "the time that the whole check may take, up to 1h", "2m")
     .option("--max-memory <size>", "the memory that the task's process may use", "2GiB")
     .addOption(jsonOption())

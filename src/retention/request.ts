@@ -38,8 +38,8 @@ export interface CheckRequest {
   maxMemoryBytes: number;
 }
 
-/** For each field, its `typeof` or the values that it may have. */
-type Shape = Record<string, string | readonly string[]>;
+/** For each field, its `typeof`, the values that it may have, or null for any. */
+type Shape = Record<string, string | readonly string[] | null>;
 
 const WINDOW: Shape = {
   last: "number",
@@ -111,7 +111,12 @@ function readSnapshot(value: unknown): TaskEvent["snapshot"] | Held {
   if (value == null) return null;
   const flaw = checkShape("snapshot", value, SNAPSHOT);
   if (flaw) return flaw;
-  const { id, count, previousId = null, summary } = value as Partial<NonNullable<TaskEvent["snapshot"]>>;
+  const {
+    id,
+    count,
+    previousId = null,
+    summary,
+  } = value as Partial<NonNullable<TaskEvent["snapshot"]>>;
   if (!id) return missing("snapshot.id", "snapshot.id is missing. Give the id of a snapshot.");
   const records = wholeNumber(
     "snapshot.count",
@@ -131,8 +136,8 @@ export function checkShape(field: string, value: unknown, shape: Shape): Held | 
   for (const [name, given] of Object.entries(value)) {
     if (!names.includes(name))
       return invalid(field, `${field} has no field ${quote(name)}. Use one of its own.`, names);
-    const [path, wanted] = [`${field}.${name}`, shape[name]!];
-    if (given == null || wanted === typeof given) continue;
+    const [path, wanted] = [`${field}.${name}`, shape[name]];
+    if (given == null || !wanted || wanted === typeof given) continue;
     if (typeof wanted === "string") return invalid(path, `${path} must be of type ${wanted}.`);
     if (!wanted.includes(given as string))
       return invalid(path, `${path} is not one of its values. Choose one.`, [...wanted]);

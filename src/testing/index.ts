@@ -6,3 +6,10 @@ export {
   type TestDuly,
 } from "./test-duly.js";
 export type { Run } from "./runs.js";
+export {
+  checkRetention,
+  type RetentionMatchers,
+  retentionMatchers,
+  type RetentionOptions,
+  type RetentionResult,
+} from "./retention.js";

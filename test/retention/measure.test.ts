@@ -3,20 +3,9 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import pairs from "../fixtures/tasks/expected.json" with { type: "json" };
-import { FIXTURES, measure, writeTask } from "./support.js";
+import { FIXTURES, measure, together, writeTask } from "./support.js";
 
 const pathsOf = (report) => report.retainers.map(({ path }) => path.join(" > "));
-
-/** Several fixtures share a process, since each check takes a second. The benchmark runs them singly. */
-function together(files: string[]) {
-  const imports = files.map(
-    (file, at) => `import task${at} from ${JSON.stringify(join(FIXTURES, file))};`,
-  );
-  const calls = files.map((_, at) => `await task${at}();`);
-  return writeTask({
-    "all.mjs": `${imports.join("\n")}\nexport default async () => { ${calls.join(" ")} };`,
-  });
-}
 
 test("the clean twins keep exactly nothing", async () => {
   const clean = pairs.filter(({ leaks }) => !leaks).map(({ file }) => file);
@@ -25,6 +14,7 @@ test("the clean twins keep exactly nothing", async () => {
     bufferBytes: 0,
     heapBytes: 0,
     retainers: [],
+    handles: [],
   });
 });
 
@@ -225,4 +215,5 @@ test("a task hears of a connection that was closed during a snapshot before it r
 test("zero cycles fit a zero allowance, even for a task that leaks", async () => {
   const report = await measure(join(FIXTURES, "async-leak.mjs"), { cycles: 0, allowedBytes: 0 });
   expect(report).toMatchObject({ retainedBytes: 0, withinAllowance: true, totalRuns: 10 });
+  expect(report.warnings).toMatchObject([{ code: "NOTHING_MEASURED" }]);
 });

@@ -15,6 +15,17 @@ export function writeTask(files: Record<string, string>, folder = scratchFolder(
   return join(folder, Object.keys(files)[0]);
 }
 
+/** Several fixtures share a process, since each check takes a second. The benchmark runs them singly. */
+export function together(files: string[], folder = FIXTURES) {
+  const imports = files.map(
+    (file, at) => `import task${at} from ${JSON.stringify(join(folder, file))};`,
+  );
+  const calls = files.map((_, at) => `await task${at}();`);
+  return writeTask({
+    "all.mjs": `${imports.join("\n")}\nexport default async () => { ${calls.join(" ")} };`,
+  });
+}
+
 export function check(file: string, changes = {}, options = {}) {
   return runCheck(
     {

@@ -2,6 +2,7 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import type { ChildProcess } from "node:child_process";
 import { subscribe } from "node:diagnostics_channel";
+import { writeSync } from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import type { AttemptOutcome, Task } from "../kind.js";
@@ -32,8 +33,13 @@ let current: Attempt | null = null;
 let loading = false;
 let tainted = false;
 
+function end(): void {
+  killGroup(process.pid);
+}
+
 function send(message: FromChild): void {
-  channel?.(message);
+  // With no callback, a closed channel would raise an exception, whose report would raise the next.
+  channel?.(message, (error: Error | null) => error && end());
 }
 
 function loaded(error: string | null): void {
@@ -103,7 +109,16 @@ new Worker(entryScript("actions/task/watchdog"), {
   workerData: settings,
   execArgv: [],
   env: {},
-}).unref();
+})
+  .on("error", (error) => {
+    // No task may run unwatched.
+    try {
+      writeSync(process.stderr.fd, `The watchdog failed: ${describeError(error)}\n`);
+    } finally {
+      end();
+    }
+  })
+  .unref();
 
 frameOutput(() => {
   const attempt = startedBy.getStore() ?? current;
@@ -123,7 +138,7 @@ process.exit = (code) => {
 };
 process.on("uncaughtException", (error) => blame("Uncaught exception", error));
 process.on("unhandledRejection", (reason) => blame("Unhandled rejection", reason));
-process.on("disconnect", () => killGroup(process.pid));
+process.on("disconnect", end);
 // A service manager signals every process of the service. The server decides when tasks stop.
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});
 

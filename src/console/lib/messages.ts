@@ -15,6 +15,7 @@ const COMMON_LABELS: Labels = new Map(
     ...MODES,
     ...STATES,
     ...STATUSES,
+    allowedHandles: "Allowed handles",
     catchUp: "Catch-up",
     catchUpWindow: "Catch-up window",
     catchUpLimit: "Catch-up limit",

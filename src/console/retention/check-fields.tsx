@@ -38,6 +38,11 @@ export function CheckFields({ prefix }: { prefix: string }): VNode {
           label="Allowed bytes"
           hint="For the whole round, such as 0 or 4KiB."
         />
+        <TextField
+          name={`${prefix}allowedHandles`}
+          label="Allowed handles"
+          hint="Optional. Open files, sockets, timers and such. Left empty, they only warn."
+        />
       </div>
       <TextField
         code
@@ -56,6 +61,7 @@ export function checkInput(values: Values, prefix: string): RetentionCheckInput 
     measure: text<RetentionMeasure>(values, `${prefix}measure`),
     cycles: whole(values, `${prefix}cycles`),
     allowedBytes: byteCount(values, `${prefix}allowedBytes`),
+    allowedHandles: whole(values, `${prefix}allowedHandles`),
     payload: json(values, `${prefix}payload`),
   };
 }

@@ -7,6 +7,8 @@ import { Await, Card, Facts, NotFound, Page } from "../ui/page.js";
 import { Table } from "../ui/table.js";
 import { Time, Warnings } from "../ui/values.js";
 import { MEASURES } from "./check-fields.js";
+import { handlesText, OpenHandles } from "./handles.js";
+import { HistoryChart } from "./history-chart.js";
 
 export function ReportPage({ id }: { id: string }): VNode {
   const query = useQuery((client) => client.retentionReport({ id }), id, "slow");
@@ -37,11 +39,13 @@ function Report({ report }: { report: RetentionReport }): VNode {
             Buffers: size(report.bufferBytes),
             Heap: size(report.heapBytes),
             "Growth while settling": size(report.settlingBytes),
+            "Handles left open": handlesText(report),
             Checked: <Time at={report.checkedAt} />,
             Node: report.nodeVersion,
           }}
         />
       </Card>
+      {report.handles.length > 0 && <OpenHandles report={report} />}
       <Card title="What holds it">
         {report.retainers.length > 0 ? (
           <Table
@@ -70,16 +74,15 @@ function Report({ report }: { report: RetentionReport }): VNode {
           <p class="muted">No path to growing memory was found.</p>
         )}
       </Card>
+      {report.task !== null && <HistoryChart task={report.task} />}
     </Page>
   );
 }
 
 export function Verdict({ report }: { report: RetentionReport }): VNode {
-  return report.withinAllowance ? (
-    <span class="badge good">Within allowance</span>
-  ) : (
-    <span class="badge bad">Over allowance</span>
-  );
+  if (!report.withinAllowance) return <span class="badge bad">Over allowance</span>;
+  if (report.warnings.length > 0) return <span class="badge warn">Within, with a warning</span>;
+  return <span class="badge good">Within allowance</span>;
 }
 
 /** The retained bytes as a bar, with a notch at the allowance. */

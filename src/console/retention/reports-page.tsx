@@ -8,6 +8,7 @@ import { Await, Card, Empty, Page } from "../ui/page.js";
 import { Pager, Table, useCursor } from "../ui/table.js";
 import { Time } from "../ui/values.js";
 import { CheckFields, checkInput } from "./check-fields.js";
+import { handlesText } from "./handles.js";
 import { Allowance, Verdict } from "./report-page.js";
 
 export function ReportsPage(): VNode {
@@ -17,7 +18,7 @@ export function ReportsPage(): VNode {
   return (
     <Page
       title="Retention"
-      lead="What a task still holds in memory after many runs."
+      lead="What a task still holds in memory, or has left open, after many runs."
       actions={<RunCheck />}
     >
       <Card>
@@ -39,6 +40,7 @@ export function ReportsPage(): VNode {
                     },
                     { title: "Verdict", cell: (report) => <Verdict report={report} /> },
                     { title: "Bytes", cell: (report) => <Allowance report={report} /> },
+                    { title: "Handles", kind: "number", cell: handlesText },
                     { title: "Cycles", kind: "number", cell: (report) => count(report.cycles) },
                     { title: "Checked", cell: (report) => <Time at={report.checkedAt} /> },
                   ]}

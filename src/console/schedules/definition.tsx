@@ -67,6 +67,7 @@ export function Definition({ of }: { of: Schedule["definition"] }): VNode {
         "Retention check":
           check &&
           `${check.task}, ${count(check.cycles)} cycles, ${bytes(check.allowedBytes)} allowed`,
+        "Allowed handles": check?.allowedHandles?.toLocaleString("en-US"),
         "Catch-up": MODES[of.catchUp],
         "Catch-up window": of.catchUpWindow,
         "Catch-up limit": of.catchUpLimit,

@@ -62,7 +62,12 @@ export function watchResources(): void {
 
 export function openResources(): OpenHandle[] {
   sweep();
-  return state.open.map(({ kind, at, resource }) => ({ kind, at: at ?? listenPosition(resource.deref()!) }));
+  // Of two lines with equal counts, the one that made a connection says more than the one that listened.
+  const placed = state.open.filter(({ at }) => at).map(({ kind, at }) => ({ kind, at }));
+  const others = state.open
+    .filter(({ at }) => !at)
+    .map(({ kind, resource }) => ({ kind, at: listenPosition(resource.deref()!) }));
+  return [...placed, ...others];
 }
 
 /** The timer that was made last. */

@@ -28,6 +28,7 @@ export function walkHeap(heap: HeapSnapshot): Walk {
   const { nodeCount, firstEdge, edgeTarget, edgeType } = heap;
   const weak = heap.edgeTypeNames.indexOf("weak");
   const array = heap.nodeTypeNames.indexOf("array");
+  const native = heap.nodeTypeNames.indexOf("native");
   const rankOf = ranker(heap);
   const countsOf = counter(heap);
   const walk: Walk = {
@@ -59,10 +60,16 @@ export function walkHeap(heap: HeapSnapshot): Walk {
     walk.heapBytes[node] = isTable ? tableBytes(heap, node, from) : heap.selfSize[node]!;
   }
 
+  /** Node's hold on a FileHandle is weak, and only handles/files.ts keeps a forgotten one alive. */
+  function isNodesHoldOnFile(from: number, target: number): boolean {
+    return heap.nodeType[from] === native && heap.strings.is(heap.nodeName[target]!, "FileHandle");
+  }
+
   function visit(node: number): void {
     for (let edge = firstEdge[node]!; edge < firstEdge[node + 1]!; edge++) {
       const target = edgeTarget[edge]!;
       if (reached[target] === 1 || edgeType[edge] === weak) continue;
+      if (isNodesHoldOnFile(node, target)) continue;
       const rank = rankOf(node, edge, target);
       if (rank === RANK.plain || phase === RANK.uncounted) reach(target, node, edge);
       else if (waitsAs[target] === 0 || waitsAs[target]! > rank + 1) {

@@ -1,9 +1,10 @@
-import { spawn } from "node:child_process";
+import { fork, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { processesToAdd } from "../../../src/actions/task/pool.js";
+import { entryScript } from "../../../src/base/package-files.js";
 import { eventWith, folderWith, isRunning, open } from "./support.js";
 
 const SOON = { timeout: 20_000 };
@@ -120,6 +121,24 @@ describe("the pool of task processes", () => {
     const leak = "const kept = []; export default () => { kept.push(Buffer.alloc(2 ** 25, 1)) }";
     const { run } = await open(folderWith({ "leak.mjs": leak }), { maxMemoryBytes: 2 ** 28 });
     for (let count = 0; count < 16; count++) expect((await run("leak")).error).toBeNull();
+  });
+
+  test.each([
+    ["watchdog fails", null, false],
+    [
+      "server is gone before it is ready",
+      { serverPid: process.pid, maxMemoryBytes: 2 ** 30 },
+      true,
+    ],
+  ])("a process ends itself when its %s", async (_, settings, isGone) => {
+    const child = fork(entryScript("actions/task/child"), [JSON.stringify(settings)], {
+      detached: true,
+      execArgv: [],
+      stdio: ["ignore", "ignore", "ignore", "ipc"],
+    });
+    onTestFinished(() => void child.kill("SIGKILL"));
+    if (isGone) child.disconnect();
+    expect(await once(child, "exit")).toEqual([null, "SIGKILL"]);
   });
 
   test("an abort fires the task's signal", async () => {

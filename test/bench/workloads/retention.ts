@@ -4,9 +4,10 @@ import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { packageFile } from "../../../src/base/package-files.js";
-import type { Row } from "../lib/workload.js";
+import type { Context, Release, Row } from "../lib/workload.js";
 
 const FIXTURES = packageFile("test/fixtures/tasks");
+const HANDLES = packageFile("test/fixtures/handles");
 
 const SMALL_CHECK = ["--cycles=50", "--allowed-bytes=255", "--measure=heap-and-buffers", "--json"];
 const CHECK_TIME = { subject: "Duly", unit: "s", better: "lower", target: "< 2 s" } as const;
@@ -27,23 +28,71 @@ function node(...args: string[]) {
   return stdout;
 }
 
-/** Every leak and its clean twin, each time with the same verdict, or the workload fails. */
-function checkEveryPair(repeats: number): Row {
-  const seconds = [];
+function timedCheck(root: string, file: string, flags: string[]) {
+  const started = performance.now();
+  const report = JSON.parse(node(join(root, "dist/cli/main.js"), "check", file, ...flags));
+  return { report, seconds: (performance.now() - started) / 1000 };
+}
+
+/**
+ * Every leak and its clean twin, each time with the same verdict, or the workload fails.
+ * An earlier release takes turns with this one, and must read the same bytes.
+ */
+function checkEveryPair(repeats: number, earlier: Release | null): Row[] {
+  const [now, before] = [[], []];
   const pairs = JSON.parse(readFileSync(join(FIXTURES, "expected.json"), "utf8"));
   for (const { file, leaks, bufferBytes, holder } of pairs) {
     for (let repeat = 0; repeat < repeats; repeat++) {
-      const started = performance.now();
-      const report = JSON.parse(
-        node("dist/cli/main.js", "check", join(FIXTURES, file), ...SMALL_CHECK),
-      );
-      seconds.push((performance.now() - started) / 1000);
+      const { report, seconds } = timedCheck(packageFile("."), join(FIXTURES, file), SMALL_CHECK);
+      now.push(seconds);
       assert.equal(report.withinAllowance, !leaks, file);
       assert.equal(report.bufferBytes, bufferBytes, file);
       if (leaks) assert.match(report.retainers[0].path.join(), new RegExp(holder), file);
+      if (!earlier || repeat >= 3) continue;
+      const old = timedCheck(earlier.root, join(FIXTURES, file), SMALL_CHECK);
+      before.push(old.seconds);
+      assert.equal(report.retainedBytes, old.report.retainedBytes, file);
     }
   }
-  return { ...CHECK_TIME, measure: "duly check on a small task, 50 cycles", samples: seconds };
+  const row = { ...CHECK_TIME, measure: "duly check on a small task, 50 cycles", samples: now };
+  if (!earlier) return [row];
+  const beside = { ...row, measure: "The same, beside an earlier release" };
+  return [
+    row,
+    { ...beside, baseline: earlier.label, target: "≤ 1.2×" },
+    { ...beside, subject: earlier.label, samples: before, target: undefined },
+  ];
+}
+
+/** The same for handles and Blobs: each time the exact count and line, and nothing in the twin. */
+function checkHandlePairs(repeats: number): Row {
+  const cycles = 5;
+  const flags = [
+    `--cycles=${cycles}`,
+    "--allowed-bytes=0",
+    "--allowed-handles=0",
+    "--measure=buffers",
+    "--json",
+  ];
+  const samples = [];
+  const expectEachTime = (file: string, expected: object) => {
+    for (let repeat = 0; repeat < repeats; repeat++) {
+      const { report, seconds } = timedCheck(packageFile("."), join(HANDLES, file), flags);
+      const { withinAllowance, bufferBytes, handles } = report;
+      assert.deepEqual({ file, withinAllowance, bufferBytes, handles }, { file, ...expected });
+      samples.push(seconds);
+    }
+  };
+  const clean = { withinAllowance: true, bufferBytes: 0, handles: [] };
+  const pairs = JSON.parse(readFileSync(join(HANDLES, "expected.json"), "utf8"));
+  for (const { pair, kind, lines, bufferBytes = 0 } of pairs) {
+    const file = `${pair}-leak.mjs`;
+    const handles = lines.map((line) => ({ kind, count: cycles, openedAt: `${file}:${line}` }));
+    expectEachTime(file, { withinAllowance: false, bufferBytes: cycles * bufferBytes, handles });
+    expectEachTime(`${pair}-clean.mjs`, clean);
+  }
+  expectEachTime("pool-clean.mjs", clean);
+  return { ...CHECK_TIME, measure: `A task that opens handles, ${cycles} cycles`, samples };
 }
 
 /** Its compiler is loaded into the measured process, and makes each snapshot larger. */
@@ -109,11 +158,12 @@ function compareReaders(folder: string, size: string, orders: number, repeats: n
 export default {
   name: "retention",
   title: "Retention checks",
-  async run({ quick }: { quick: boolean }) {
+  async run({ quick, earlier }: Context) {
     const folder = mkdtempSync(join(tmpdir(), "duly-bench-"));
     try {
       return [
-        checkEveryPair(quick ? 1 : 10),
+        ...checkEveryPair(quick ? 1 : 10, earlier),
+        checkHandlePairs(quick ? 1 : 10),
         checkTypeScript(folder, quick ? 1 : 10),
         checkOwnScheduler(quick ? 150 : 1000),
         ...compareReaders(folder, "small", 0, quick ? 3 : 7),
