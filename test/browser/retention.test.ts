@@ -25,7 +25,7 @@ test("a report shows what was left open, its warning, and the task's reports ove
   await page.getByLabel("Allowed handles").fill("2");
   await press("Run the check");
   await sees("over the allowance of 2 handles");
-  const row = page.getByRole("table", { name: "Handles" }).locator("tbody tr");
+  const row = page.getByRole("region", { name: "Left open" }).locator("tbody tr");
   expect(await row.textContent()).toMatch(/File.*sniff\.mjs:2.*5/);
   // Two reports in each of the two charts, and only the handles of the second were too many.
   await expectCount(page, ".chart .step", 4);
