@@ -1,3 +1,4 @@
+import { accessTables } from "../access/tables.js";
 import { logTables } from "../actions/logs/store.js";
 import type { TableSet } from "../db/migrate.js";
 import { filterTables } from "../filters/tables.js";
@@ -13,5 +14,6 @@ export const TABLE_SETS: readonly TableSet[] = [
   webhookTables,
   filterTables,
   retentionTables,
+  accessTables,
   firstReleaseGuards,
 ];

@@ -4,6 +4,7 @@ import type { AlertFormat } from "../alerts/formats.js";
 import { SetupError } from "../base/errors.js";
 import { isHeld, quote } from "../base/held.js";
 import { type Logger, silentLogger } from "../base/logger.js";
+import { type Authorize, hasToken } from "../server/tokens.js";
 import { parseDuration } from "../time/duration.js";
 import { parseInstant } from "../time/instant.js";
 
@@ -34,6 +35,8 @@ export interface DulyOptions {
   token?: string;
   /** The bearer token that can only read. */
   readToken?: string;
+  /** Your own sign-in: what a request with no valid token may do, or null to refuse it. It counts as a token. */
+  authorize?: Authorize;
   /** Hosts that webhooks may reach although their address is private. */
   allowHosts?: string[];
   /** Origins whose pages may call the API. */
@@ -70,6 +73,7 @@ const OPTION_NAMES = Object.keys({
   notifyAuthorization: true,
   token: true,
   readToken: true,
+  authorize: true,
   allowHosts: true,
   allowOrigins: true,
   loopbackOnly: true,
@@ -117,7 +121,7 @@ export function readOptions({ clock, keep, ...options }: DulyOptions): Settings 
     clock: start,
     concurrency,
     keepMs,
-    loopbackOnly: options.loopbackOnly ?? !(options.token || options.readToken),
+    loopbackOnly: options.loopbackOnly ?? !hasToken(options),
     log: options.log ?? silentLogger,
   };
 }

@@ -1,4 +1,6 @@
 import { EventEmitter } from "node:events";
+import { Changes } from "../access/changes.js";
+import { Tokens } from "../access/tokens.js";
 import { Database } from "../db/database.js";
 import type { Session } from "../db/session.js";
 import { Filters } from "../filters/api.js";
@@ -16,6 +18,7 @@ import { DefinitionReader } from "../scheduler/reader.js";
 import { Scheduler } from "../scheduler/scheduler.js";
 import { isSteady, readClockMark } from "../scheduler/store/clock-marks.js";
 import { isFilterScheduled } from "../scheduler/store/inputs.js";
+import { hasToken } from "../server/tokens.js";
 import { processesThatFit } from "../actions/task/pool.js";
 import { openTasks, type TaskRunner } from "../actions/task/task-runner.js";
 import { type Clock, ManualClock } from "../time/clock.js";
@@ -44,6 +47,8 @@ export interface Services {
   records: Records;
   filters: Filters;
   retention: Retention;
+  tokens: Tokens;
+  changes: Changes;
   /** Until this is called, nothing runs. */
   start(): Promise<void>;
   /** Call it after `scheduler.close`. */
@@ -113,8 +118,10 @@ export async function openServices(settings: Settings): Promise<Services> {
       alerts: notifier,
       activity: new EventEmitter(),
     };
-    const keeping =
-      keepMs === null ? null : { keepMs, pruneOthers: (before: number) => retention.prune(before) };
+    const changes = new Changes(db);
+    const pruneOthers = async (before: number): Promise<number> =>
+      (await retention.prune(before)) + (await changes.prune(before));
+    const keeping = keepMs === null ? null : { keepMs, pruneOthers };
     const scheduler = new Scheduler(environment, concurrency, keeping);
     const schedules = new SchedulerApi(environment, async (to, outage) => {
       const now = await scheduler.advanceClock(to, outage);
@@ -135,6 +142,8 @@ export async function openServices(settings: Settings): Promise<Services> {
       records,
       filters,
       retention,
+      tokens: new Tokens({ db, clock, isOpen: !hasToken(settings) }),
+      changes,
       close,
       async start() {
         await scheduler.start(aloneAt);

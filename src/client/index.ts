@@ -5,10 +5,12 @@ export { type Page, paginate } from "./pages.js";
 export type { SubscribeOptions } from "./subscribe.js";
 export type { ClientOptions, Operation, RequestOptions } from "./transport.js";
 export type {
+  Access,
   ActionInput,
   Anchor,
   CadenceInput,
   CatchUpMode,
+  ChangeFragment as Change,
   ClockFragment as Clock,
   ClosedDayMove,
   ClosedDaysInput,
@@ -23,6 +25,7 @@ export type {
   EventWhere,
   FilterFragment as Filter,
   FilterInput,
+  GrantFragment as Grant,
   GroupFragment as Group,
   GroupInput,
   Health,
@@ -45,8 +48,11 @@ export type {
   ScheduleState,
   SkipReason,
   SnapshotFragment as Snapshot,
+  SubjectKind,
   SummaryFragment as Summary,
   SummaryInput,
+  TokenFragment as Token,
+  TokenInput,
   TriggerFragment as Trigger,
   TriggerOutcome,
   WebhookInput,

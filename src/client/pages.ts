@@ -30,6 +30,8 @@ export interface Iterators {
   events: Iterate<documents.EventsQueryVariables, documents.EventFragment>;
   collections: Iterate<documents.CollectionsQueryVariables, documents.CollectionFragment>;
   filters: Iterate<documents.FiltersQueryVariables, documents.FilterFragment>;
+  tokens: Iterate<documents.TokensQueryVariables, documents.TokenFragment>;
+  changes: Iterate<documents.ChangesQueryVariables, documents.ChangeFragment>;
   retentionReports: Iterate<
     documents.RetentionReportsQueryVariables,
     documents.RetentionReportFragment
@@ -69,6 +71,8 @@ export function createIterators(request: Requester): Iterators {
     events: over(documents.EventsDocument, (data) => data.events),
     collections: over(documents.CollectionsDocument, (data) => data.collections),
     filters: over(documents.FiltersDocument, (data) => data.filters),
+    tokens: over(documents.TokensDocument, (data) => data.tokens),
+    changes: over(documents.ChangesDocument, (data) => data.changes),
     retentionReports: over(documents.RetentionReportsDocument, (data) => data.retentionReports),
     scheduleTriggers: over(
       documents.ScheduleTriggersDocument,

@@ -3,7 +3,17 @@
 // each time that it is read. So a run costs by its window, and conditions use no index.
 
 import { randomUUID } from "node:crypto";
-import type { Caller } from "../access/caller.js";
+import {
+  type Author,
+  authorOf,
+  type Caller,
+  checkOwnName,
+  ifSeen,
+  narrow,
+  sees,
+  TRUSTED,
+} from "../access/caller.js";
+import { editsBetween, recordChanges } from "../access/changes.js";
 import { type Held, conflict, isHeld, missing, notFound, quote } from "../base/held.js";
 import type { PageRequest } from "../base/page.js";
 import type { Warning } from "../base/warning.js";
@@ -17,7 +27,7 @@ import { type DataRecord, toDataRecord } from "../records/record.js";
 import { yieldEventLoop } from "../records/slices.js";
 import type { Clock } from "../time/clock.js";
 import { readAnchor, resolveWindow } from "../time/windows/window.js";
-import { type FilterInput, defineFilter, definitionToText } from "./definition.js";
+import { type FilterInput, defineFilter, definitionToText, seesResults } from "./definition.js";
 import { Diff } from "./diff.js";
 import { textMatcherFor } from "./matcher.js";
 import type { Reading } from "./reading.js";
@@ -77,39 +87,42 @@ export class Filters {
     ({ db: this.db, clock: this.clock, records: this.records } = options);
   }
 
-  filter(_caller: Caller, name: string): Promise<Filter | null> {
-    return filters.findFilter(this.db.read, name);
+  async filter(caller: Caller, name: string): Promise<Filter | null> {
+    return ifSeen(caller, await filters.findFilter(this.db.read, name));
   }
 
-  filtersById(_caller: Caller, ids: string[]): Promise<(Filter | null)[]> {
-    return filters.filtersById(this.db.read, ids);
+  async filtersById(caller: Caller, ids: string[]): Promise<(Filter | null)[]> {
+    return (await filters.filtersById(this.db.read, ids)).map((found) => ifSeen(caller, found));
   }
 
-  filters(_caller: Caller, page: PageRequest<[name: string]>): Promise<Filter[]> {
-    return filters.listFilters(this.db.read, page);
+  filters(caller: Caller, page: PageRequest<[name: string]>): Promise<Filter[]> {
+    return filters.listFilters(this.db.read, narrow(caller), page);
   }
 
   /** Against each filter's collection as it is now. */
-  async warningsOf(saved: readonly Filter[]): Promise<Warning[][]> {
+  async warningsOf(caller: Caller, saved: readonly Filter[]): Promise<Warning[][]> {
     const fields = await this.records.fieldsOf(saved.map(({ collectionId }) => collectionId));
     const lists: Warning[][] = [];
     for (const [index, { definition }] of saved.entries()) {
-      lists.push(filterWarnings(definition, fields[index]!));
+      const isSeen = seesResults(caller, { definition });
+      lists.push(isSeen ? filterWarnings(definition, fields[index]!) : []);
       if (lists.at(-1)?.length) await yieldEventLoop();
     }
     return lists;
   }
 
   /** The same definition again changes nothing. */
-  async saveFilter(_caller: Caller, input: FilterInput): Promise<Filter | Held> {
-    const defined = defineFilter(input);
+  async saveFilter(caller: Caller, input: FilterInput): Promise<Filter | Held> {
+    const author = authorOf(caller, "saveFilter");
+    const defined = checkOwnName(caller, "name", input.name) ?? defineFilter(input);
     if (isHeld(defined)) return defined;
     const definition = definitionToText(defined);
     return this.db.write(async (tx) => {
-      const collection = await this.records.lockNamed(tx, defined.collection);
+      const collection = await this.records.lockNamed(tx, caller, defined.collection);
       if (isHeld(collection)) return collection;
       const saved = await filters.lockFilter(tx, defined.name);
       if (saved && definitionToText(saved.definition) === definition) return saved;
+      await this.record(tx, author, defined.name, saved?.definition ?? null, defined);
       return filters.putFilter(tx, {
         id: newId("fil"),
         name: defined.name,
@@ -120,9 +133,10 @@ export class Filters {
     });
   }
 
-  deleteFilter(_caller: Caller, name: string): Promise<{ id: string } | Held> {
+  deleteFilter(caller: Caller, name: string): Promise<{ id: string } | Held> {
+    const author = authorOf(caller, "deleteFilter");
     return this.db.write(async (tx) => {
-      const filter = await filters.lockFilter(tx, name);
+      const filter = sees(caller, name) && (await filters.lockFilter(tx, name));
       if (!filter) return noSuchFilter("name", name);
       if (await this.options.isFilterScheduled(tx, name)) {
         return conflict(
@@ -132,25 +146,26 @@ export class Filters {
       }
       const snapshot = await snapshots.newestSnapshot(tx, filter.id);
       if (snapshot) {
-        return conflict(
-          "name",
-          `${quote(name)} has snapshots, of which ${snapshot.id} is the newest. Delete them first.`,
-        );
+        const newest = seesResults(caller, snapshot)
+          ? `, of which ${snapshot.id} is the newest`
+          : "";
+        return conflict("name", `${quote(name)} has snapshots${newest}. Delete them first.`);
       }
       await filters.removeFilter(tx, filter.id);
+      await this.record(tx, author, name, filter.definition, null);
       return { id: filter.id };
     });
   }
 
   /** `field` is the argument that gave the name. */
   async runFilter(
-    _caller: Caller,
+    caller: Caller,
     name: string,
     { at, dataAt = null }: RunTimes,
     field = "name",
   ): Promise<LiveRun | Held> {
     const anchor = readAnchor("at", at, this.clock.now());
-    return isHeld(anchor) ? anchor : this.run(field, { filter: name, anchor, dataAt });
+    return isHeld(anchor) ? anchor : this.run(caller, field, { filter: name, anchor, dataAt });
   }
 
   /** Takes `of`, or else the filter's own summary. */
@@ -164,34 +179,44 @@ export class Filters {
     );
   }
 
-  snapshotsById(_caller: Caller, ids: readonly string[]): Promise<(Snapshot | null)[]> {
-    return snapshots.snapshotsById(this.db.read, ids);
+  async snapshotsById(caller: Caller, ids: readonly string[]): Promise<(Snapshot | null)[]> {
+    const found = await snapshots.snapshotsById(this.db.read, ids);
+    return found.map((snapshot) => (snapshot && seesResults(caller, snapshot) ? snapshot : null));
   }
 
   /** For each filter, its snapshots from before the one numbered `serial`, newest first. */
   snapshotsBefore(
-    _caller: Caller,
+    caller: Caller,
     positions: readonly { filterId: string; serial: number }[],
     limit: number,
   ): Promise<Snapshot[][]> {
-    return snapshots.snapshotsBefore(this.db.read, positions, limit);
+    return snapshots.snapshotsBefore(this.db.read, positions, limit, caller.prefix);
   }
 
   async takeSnapshot(
-    _caller: Caller,
+    caller: Caller,
     filter: string,
     { at, dataAt = null }: RunTimes,
   ): Promise<Snapshot | Held> {
+    const author = authorOf(caller, "takeSnapshot");
     const anchor = readAnchor("at", at, this.clock.now());
-    return isHeld(anchor) ? anchor : this.freeze({ filter, anchor, dataAt, eventId: null });
+    return isHeld(anchor) ? anchor : this.freeze({ filter, anchor, dataAt, eventId: null }, author);
   }
 
-  deleteSnapshot(_caller: Caller, id: string): Promise<{ id: string } | Held> {
+  deleteSnapshot(caller: Caller, id: string): Promise<{ id: string } | Held> {
+    return this.discard(id, authorOf(caller, "deleteSnapshot"));
+  }
+
+  /** Also for `reports.ts`, which has no author. */
+  discard(id: string, author?: Author): Promise<{ id: string } | Held> {
     return this.db.write(async (tx) => {
       const [snapshot] = await snapshots.snapshotsById(tx, [id]);
-      if (!snapshot) return noSuchSnapshot("id", id);
+      if (!snapshot || !seesResults(author?.caller ?? TRUSTED, snapshot))
+        return noSuchSnapshot("id", id);
       await this.records.releaseRevision(tx, snapshot);
-      return (await snapshots.removeSnapshot(tx, id)) ? { id } : noSuchSnapshot("id", id);
+      if (!(await snapshots.removeSnapshot(tx, id))) return noSuchSnapshot("id", id);
+      if (author) await this.record(tx, author, snapshot.definition.name, { snapshot: id }, {});
+      return { id };
     });
   }
 
@@ -224,19 +249,34 @@ export class Filters {
   }
 
   /** Also for `reports.ts`. Counts with no lock held, and starts again if its revision was swept. */
-  async freeze(request: SnapshotRequest): Promise<Snapshot | Held> {
+  async freeze(request: SnapshotRequest, author?: Author): Promise<Snapshot | Held> {
     for (;;) {
       const takenAt = this.clock.now();
       try {
-        const run = await this.run("filter", request);
+        const run = await this.run(author?.caller ?? TRUSTED, "filter", request);
         if (isHeld(run)) return run;
         const taken = { ...request, ...(await run.tally()), takenAt };
-        const snapshot = await this.db.write((tx) => this.addSnapshot(tx, run, taken));
+        const snapshot = await this.db.write(async (tx) => {
+          const added = await this.addSnapshot(tx, run, taken);
+          if (added && author)
+            await this.record(tx, author, request.filter, {}, { snapshot: added.id });
+          return added;
+        });
         if (snapshot) return snapshot;
       } catch (error) {
         if (!(error instanceof VersionsRemoved)) throw error;
       }
     }
+  }
+
+  private record(
+    tx: Session,
+    author: Author,
+    name: string,
+    before: object | null,
+    after: object | null,
+  ): Promise<void> {
+    return recordChanges(tx, this.options, author, editsBetween("FILTER", name, before, after));
   }
 
   private async viewOf(
@@ -249,12 +289,14 @@ export class Filters {
   }
 
   private async run(
+    caller: Caller,
     field: string,
     { filter: name, anchor, dataAt }: Omit<SnapshotRequest, "eventId">,
   ): Promise<LiveRun | Held> {
-    const filter = await filters.findFilter(this.db.read, name);
+    const filter = await this.filter(caller, name);
     if (!filter) return noSuchFilter(field, name);
     const { definition } = filter;
+    if (!seesResults(caller, filter)) return noSuchCollection(field, definition.collection);
     const window = resolveWindow(definition.window, anchor);
     if (isHeld(window)) return { ...window, field: "at" };
     const state = await this.records.stateOf(filter.collectionId, dataAt);

@@ -1,3 +1,4 @@
+import { type Caller, sees } from "../access/caller.js";
 import { type Held, conflict, isHeld, quote, within } from "../base/held.js";
 import { checkName } from "../base/limits.js";
 import type { DecimalMark } from "../records/numbers.js";
@@ -42,6 +43,14 @@ export function defineFilter(input: FilterInput): FilterDefinition | Held {
   const summary = input.summary ? defineSummary("summary", input.summary) : null;
   if (isHeld(summary)) return summary;
   return { name, collection, window, where, whereAny, decimalMark, summary };
+}
+
+/** Records belong to their collection, so a filter of one's own is not enough to see them. */
+export function seesResults(
+  caller: Caller,
+  { definition }: { definition: FilterDefinition },
+): boolean {
+  return sees(caller, definition.name) && sees(caller, definition.collection);
 }
 
 /** For a schedule with `dataAnchor: SCHEDULED` on a filter whose collection keeps no history. */

@@ -1,7 +1,7 @@
 // What the scheduler needs of filters. It acts on what a caller saved earlier, so it takes none.
 
 import type { ReportSummary } from "../base/report-summary.js";
-import { TRUSTED } from "../access/caller.js";
+import type { Caller } from "../access/caller.js";
 import { type Held, isHeld, notFound, quote } from "../base/held.js";
 import type { Database } from "../db/database.js";
 import type { Session } from "../db/session.js";
@@ -9,7 +9,7 @@ import type { Records } from "../records/api.js";
 import { yieldWriteLock } from "../records/slices.js";
 import type { Window } from "../time/windows/window.js";
 import type { Filters, Snapshot, SnapshotRequest } from "./api.js";
-import { noHistoryToAnchor } from "./definition.js";
+import { noHistoryToAnchor, seesResults } from "./definition.js";
 import { lockFilter } from "./store/filters.js";
 import {
   oldSnapshotsOfEvents,
@@ -45,9 +45,14 @@ export class Reports {
   ) {}
 
   /** Held unless a schedule can report on the filter. It then cannot be deleted until `tx` ends. */
-  async checkFilter(tx: Session, name: string, needsHistory: boolean): Promise<Held | null> {
+  async checkFilter(
+    tx: Session,
+    caller: Caller,
+    name: string,
+    needsHistory: boolean,
+  ): Promise<Held | null> {
     const filter = await lockFilter(tx, name, "share");
-    if (!filter)
+    if (!filter || !seesResults(caller, filter))
       return notFound("snapshotFilter", `There is no filter called ${quote(name)}. Save it first.`);
     if (!needsHistory || (await this.records.keepsHistory(tx, filter.collectionId))) return null;
     return noHistoryToAnchor(filter.definition);
@@ -67,7 +72,7 @@ export class Reports {
     const summary = await this.summaryOf(snapshot, request.title, previousTotals);
     if (!isHeld(summary)) return { ...taken, summary };
     // So that a retry, after the filter has been mended, does not get this one again.
-    await this.filters.deleteSnapshot(TRUSTED, id);
+    await this.filters.discard(id);
     return summary;
   }
 
@@ -92,7 +97,7 @@ export class Reports {
 
   async pruneSnapshots(ids: readonly string[]): Promise<void> {
     for (const id of ids) {
-      await this.filters.deleteSnapshot(TRUSTED, id);
+      await this.filters.discard(id);
       await yieldWriteLock();
     }
   }

@@ -1,7 +1,8 @@
 import { builder } from "./builder.js";
 import { holdLongLists } from "./long-lists.js";
 import "./scalars.js";
-import "./access.js";
+import "./access/changes.js";
+import "./access/tokens.js";
 import "./warning.js";
 import "./time/cadence.js";
 import "./time/window.js";

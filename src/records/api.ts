@@ -2,7 +2,15 @@
 // A write of any size is all or nothing, and a read sees one revision with no lock.
 // Conditions and snapshots are in `filters/`, which this folder knows only as `Dependents`.
 
-import type { Caller } from "../access/caller.js";
+import {
+  type Author,
+  authorOf,
+  type Caller,
+  checkOwnName,
+  narrow,
+  sees,
+} from "../access/caller.js";
+import { editsBetween, recordChanges } from "../access/changes.js";
 import { type Held, isHeld } from "../base/held.js";
 import { checkName } from "../base/limits.js";
 import type { PageRequest } from "../base/page.js";
@@ -68,7 +76,8 @@ export class Records {
     this.sweeper = new Sweeper(this.environment);
   }
 
-  async collection(_caller: Caller, name: string): Promise<Collection | null> {
+  async collection(caller: Caller, name: string): Promise<Collection | null> {
+    if (!sees(caller, name)) return null;
     const row = await findCollection(this.environment.db.read, name);
     return row && toCollection(row);
   }
@@ -81,8 +90,10 @@ export class Records {
     return row?.name && toCollection(row).id === id ? this.collection(caller, row.name) : null;
   }
 
-  async collections(_caller: Caller, page: PageRequest<[name: string]>): Promise<Collection[]> {
-    return (await listCollections(this.environment.db.read, page)).map(toCollection);
+  async collections(caller: Caller, page: PageRequest<[name: string]>): Promise<Collection[]> {
+    return (await listCollections(this.environment.db.read, narrow(caller), page)).map(
+      toCollection,
+    );
   }
 
   /** Creates it if it is new. `keepHistory` stays as it was if undefined, and ends if null. */
@@ -91,12 +102,17 @@ export class Records {
     name: string,
     keepHistory: string | null | undefined,
   ): Promise<Collection | Held> {
+    const author = authorOf(caller, "saveCollection");
     const flaw =
-      checkName("name", name) ?? (keepHistory == null ? null : checkKeepHistory(keepHistory));
+      checkName("name", name) ??
+      checkOwnName(caller, "name", name) ??
+      (keepHistory == null ? null : checkKeepHistory(keepHistory));
     if (flaw) return flaw;
     const { db, clock } = this.environment;
     const existing = await findCollection(db.read, name);
-    const counted = await (existing ? this.fieldsIn(existing) : this.saveRecords(caller, name, []));
+    const counted = await (existing
+      ? this.fieldsIn(existing)
+      : this.write(author, name, batchesToSave([]), { create: true }));
     if (isHeld(counted)) return { ...counted, field: "name" };
     return this.locks.withLock({ name, field: "name", create: false }, async (tx, stored) => {
       if (keepHistory === undefined) return toCollection(stored);
@@ -104,6 +120,8 @@ export class Records {
       const row = { ...stored, ...changes };
       await updateCollection(tx, row.id, changes);
       await noteRevision(tx, row, clock.now());
+      const before = { keepHistory: stored.keep_history };
+      await this.record(tx, author, name, before, { keepHistory });
       return toCollection(row);
     });
   }
@@ -113,7 +131,9 @@ export class Records {
     name: string,
     records: readonly RecordInput[],
   ): Promise<RecordChanges | Held> {
-    return this.write(caller, name, batchesToSave(records), { create: true });
+    return this.write(authorOf(caller, "saveRecords"), name, batchesToSave(records), {
+      create: true,
+    });
   }
 
   /** With `replace`, the records that the slices lack are deleted, all of them if there are none. */
@@ -124,7 +144,10 @@ export class Records {
     { replace = false }: { replace?: boolean } = {},
   ): Promise<RecordChanges | Held> {
     const batches = batchesToImport(slices, this.environment.db.dialect);
-    const changes = await this.write(caller, name, batches, { create: true, replace });
+    const changes = await this.write(authorOf(caller, "importFile"), name, batches, {
+      create: true,
+      replace,
+    });
     // Where only the command line is used, nothing else would remove what earlier imports replaced.
     if (!this.sweeper.isStarted) await this.sweeper.tick();
     return changes;
@@ -135,19 +158,30 @@ export class Records {
     name: string,
     keys: readonly string[],
   ): Promise<RecordChanges | Held> {
-    return this.write(caller, name, batchesToDelete(keys), { create: false });
+    return this.write(authorOf(caller, "deleteRecords"), name, batchesToDelete(keys), {
+      create: false,
+    });
   }
 
   /** The name is free at once. The sweeper removes the records. */
-  deleteCollection(_caller: Caller, name: string): Promise<{ id: string } | Held> {
+  async deleteCollection(caller: Caller, name: string): Promise<{ id: string } | Held> {
+    const author = authorOf(caller, "deleteCollection");
+    if (!sees(caller, name)) return noSuchCollection("name", name);
     return this.locks.withLock({ name, field: "name", create: false }, async (tx, row) => {
-      const inUse = await this.environment.dependents.checkUnused(tx, row.id, name);
+      const inUse = await this.environment.dependents.checkUnused(tx, caller, row.id, name);
       if (inUse) return inUse;
       await updateCollection(tx, row.id, {
         name: null,
         sweep_at: this.afterGrace(),
         sweep_key: "",
       });
+      await this.record(
+        tx,
+        author,
+        name,
+        { count: row.count, keepHistory: row.keep_history },
+        null,
+      );
       return { id: toCollection(row).id };
     });
   }
@@ -182,8 +216,8 @@ export class Records {
 
   // For the transactions of `filters/`. Each locks the collection's row until `tx` ends.
 
-  async lockNamed(tx: Session, name: string): Promise<Collection | Held> {
-    const row = await lockCollectionNamed(tx, name);
+  async lockNamed(tx: Session, caller: Caller, name: string): Promise<Collection | Held> {
+    const row = sees(caller, name) ? await lockCollectionNamed(tx, name) : null;
     return row?.revision ? toCollection(row) : noSuchCollection("collection", name);
   }
 
@@ -222,8 +256,23 @@ export class Records {
     return this.environment.db.realClock.now() + this.environment.timing.grace;
   }
 
+  private record(
+    tx: Session,
+    author: Author,
+    name: string,
+    before: object,
+    after: object | null,
+  ): Promise<void> {
+    return recordChanges(
+      tx,
+      this.environment,
+      author,
+      editsBetween("COLLECTION", name, before, after),
+    );
+  }
+
   private async write(
-    _caller: Caller,
+    author: Author,
     name: string,
     batches: Batches,
     { create, replace = false }: { create: boolean; replace?: boolean },
@@ -231,10 +280,12 @@ export class Records {
     const field = "collection";
     const badName = checkName(field, name);
     if (badName) return badName;
+    const outside = checkOwnName(author.caller, field, name);
+    if (outside) return create ? outside : noSuchCollection(field, name);
     // A write can only keep up counts that are there.
     const row = await findCollection(this.environment.db.read, name);
     if (row) await this.fieldsIn(row);
-    return this.writer.write({ name, field, create }, batches, replace);
+    return this.writer.write(author, { name, field, create }, batches, replace);
   }
 
   /** A collection that release 0.1.0 wrote last is read whole, once. */

@@ -1,3 +1,4 @@
+import type { Caller } from "../access/caller.js";
 import type { Held } from "../base/held.js";
 import type { Logger } from "../base/logger.js";
 import type { Database } from "../db/database.js";
@@ -28,7 +29,12 @@ export interface Region {
 /** The filters and snapshots that rest on collections. */
 export interface Dependents {
   /** Held while the collection cannot be deleted. */
-  checkUnused(tx: Session, collectionId: number, name: string): Promise<Held | null>;
+  checkUnused(
+    tx: Session,
+    caller: Caller,
+    collectionId: number,
+    name: string,
+  ): Promise<Held | null>;
   /** At least the snapshots that overlap the region. */
   snapshotsNear(tx: Session, region: Region): Promise<{ revision: number; window: Window }[]>;
   /** Those of the snapshots that have not been deleted. */

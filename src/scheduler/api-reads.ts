@@ -1,5 +1,7 @@
 // The half of api.ts that changes nothing: reads, previews and subscriptions.
-import type { Caller } from "../access/caller.js";
+// Whatever finds something by a name, an id or a filter keeps to the caller's prefix. The other
+// methods take what one of those returned, and so ask nothing of the caller.
+import { type Caller, narrow, sees } from "../access/caller.js";
 import type { Held } from "../base/held.js";
 import { Feed } from "../base/feed.js";
 import type { PageRequest } from "../base/page.js";
@@ -36,7 +38,7 @@ import {
   type ScheduleWhere,
 } from "./store/schedules.js";
 import { searchNames } from "./store/search.js";
-import { Subscribers } from "./subscribers.js";
+import { type Interest, Subscribers } from "./subscribers.js";
 import type { EventKey, EventSummary } from "./tables.js";
 import {
   listAllTriggers,
@@ -73,13 +75,13 @@ export class SchedulerReads {
   // Reading schedules and triggers. A method that takes a list answers in the order of that list.
 
   async schedulesByName(caller: Caller, names: readonly string[]): Promise<(Schedule | null)[]> {
-    const found = await findSchedules(this.reading(caller), { names });
+    const found = await findSchedules(this.reading(), { names, seenBy: caller });
     const byName = new Map(found.map((schedule) => [schedule.name, schedule]));
     return names.map((name) => byName.get(name) ?? null);
   }
 
   async schedulesById(caller: Caller, ids: readonly number[]): Promise<(Schedule | null)[]> {
-    const found = await findSchedules(this.reading(caller), { ids });
+    const found = await findSchedules(this.reading(), { ids, seenBy: caller });
     const byId = new Map(found.map((schedule) => [schedule.id, schedule]));
     return ids.map((id) => byId.get(id) ?? null);
   }
@@ -102,8 +104,8 @@ export class SchedulerReads {
       .length;
   }
 
-  health(caller: Caller, schedules: readonly Schedule[]): Promise<HealthReport[]> {
-    return healthOfEach(this.environment, this.reading(caller), schedules);
+  health(_caller: Caller, schedules: readonly Schedule[]): Promise<HealthReport[]> {
+    return healthOfEach(this.environment, this.reading(), schedules);
   }
 
   warnings(_caller: Caller, schedule: Schedule): Warning[] {
@@ -111,8 +113,8 @@ export class SchedulerReads {
   }
 
   /** As JSON text. */
-  async payloads(caller: Caller, keys: readonly InputsKey[]): Promise<string[]> {
-    const inputsOf = await loadInputs(this.reading(caller), keys);
+  async payloads(_caller: Caller, keys: readonly InputsKey[]): Promise<string[]> {
+    const inputsOf = await loadInputs(this.reading(), keys);
     return keys.map((key) => inputsOf(key).payload);
   }
 
@@ -124,22 +126,22 @@ export class SchedulerReads {
   ): Promise<Trigger[]> {
     const now = this.environment.clock.now();
     return listAllTriggers(
-      this.reading(caller, query.outcome !== null),
-      prefix,
+      this.reading(query.outcome !== null),
+      narrow(caller, prefix),
       { ...query, now },
       page,
     );
   }
 
   triggersOfEach(
-    caller: Caller,
+    _caller: Caller,
     schedules: readonly Schedule[],
     query: Omit<TriggerQuery, "now">,
     page: PageRequest<[number]>,
   ): Promise<Trigger[][]> {
     const now = this.environment.clock.now();
     return listTriggersOfEach(
-      this.reading(caller, query.outcome !== null),
+      this.reading(query.outcome !== null),
       schedules,
       { ...query, now },
       page,
@@ -147,20 +149,20 @@ export class SchedulerReads {
   }
 
   previewResume(
-    _caller: Caller,
+    caller: Caller,
     name: string,
     mode: CatchUpMode | null,
   ): Promise<Resumption | Held> {
-    return previewResume(this.environment, name, mode);
+    return previewResume(this.environment, caller, name, mode);
   }
 
   previewBackfill(
-    _caller: Caller,
+    caller: Caller,
     name: string,
     from: number,
     to: number,
   ): Promise<Backfill | Held> {
-    return previewBackfill(this.environment, name, { from, to });
+    return previewBackfill(this.environment, caller, name, { from, to });
   }
 
   missedTriggers(_caller: Caller, resumption: Resumption, page: PageRequest<[number]>): Trigger[] {
@@ -171,28 +173,33 @@ export class SchedulerReads {
 
   async eventsById(caller: Caller, ids: readonly string[]): Promise<EventSummary[]> {
     const keys = ids.flatMap((id) => parseEventId(this.environment.db.installation, id) ?? []);
-    return (await this.eventsByKey(caller, keys)).filter((event) => event !== null);
-  }
-
-  eventsByKey(caller: Caller, keys: readonly EventKey[]): Promise<(EventSummary | null)[]> {
-    return findEvents(this.reading(caller), keys);
+    const events = (await findEvents(this.reading(), keys)).filter((event) => event !== null);
+    if (caller.prefix === null) return events;
+    const schedules = await this.schedulesById(
+      caller,
+      events.map((event) => event.schedule_id),
+    );
+    return events.filter((_, index) => schedules[index]);
   }
 
   /** As JSON text. */
-  outputs(caller: Caller, keys: readonly EventKey[]): Promise<(string | null)[]> {
-    return loadOutputs(this.reading(caller), keys);
+  outputs(_caller: Caller, keys: readonly EventKey[]): Promise<(string | null)[]> {
+    return loadOutputs(this.reading(), keys);
   }
 
-  eventsOfTriggers(caller: Caller, triggers: readonly Trigger[]): Promise<(EventSummary | null)[]> {
+  eventsOfTriggers(
+    _caller: Caller,
+    triggers: readonly Trigger[],
+  ): Promise<(EventSummary | null)[]> {
     const keys = triggers.map(({ schedule, scheduled }) => ({
       schedule_id: schedule.id,
       scheduled,
     }));
-    return findEventsOfTriggers(this.reading(caller), keys);
+    return findEventsOfTriggers(this.reading(), keys);
   }
 
-  attempts(caller: Caller, keys: readonly EventKey[]): Promise<Attempt[][]> {
-    return findAttempts(this.reading(caller), keys);
+  attempts(_caller: Caller, keys: readonly EventKey[]): Promise<Attempt[][]> {
+    return findAttempts(this.reading(), keys);
   }
 
   /** The filter that the lists and counts of events take. */
@@ -201,42 +208,44 @@ export class SchedulerReads {
   }
 
   events(caller: Caller, filter: EventFilter, page: EventPage): Promise<EventSummary[]> {
-    return listEvents(this.reading(caller, mayScan(filter)), filter, page);
+    const own = ownEvents(caller, filter);
+    return listEvents(this.reading(mayScan(own)), own, page);
   }
 
   countEvents(caller: Caller, filter: EventFilter): Promise<number> {
-    return countEvents(this.reading(caller, true), filter);
+    return countEvents(this.reading(true), ownEvents(caller, filter));
   }
 
   eventsOfEach(
-    caller: Caller,
+    _caller: Caller,
     scheduleIds: readonly number[],
     filter: EventFilter,
     page: EventPage,
   ): Promise<EventSummary[][]> {
-    return listEventsOfEach(this.reading(caller, mayScan(filter)), scheduleIds, filter, page);
+    return listEventsOfEach(this.reading(mayScan(filter)), scheduleIds, filter, page);
   }
 
   countEventsOfEach(
-    caller: Caller,
+    _caller: Caller,
     scheduleIds: readonly number[],
     filter: EventFilter,
   ): Promise<number[]> {
-    return countEventsOfEach(this.reading(caller, true), scheduleIds, filter);
+    return countEventsOfEach(this.reading(true), scheduleIds, filter);
   }
 
-  // Subscribing. `name` is a schedule's, or null for all.
+  // Subscribing. A schedule must match both the name and the prefix, where they are given.
 
-  eventChanges(caller: Caller, name: string | null): Feed<EventSummary> {
+  eventChanges(caller: Caller, { name, prefix }: Partial<Interest>): Feed<EventSummary> {
     return new Feed(
-      (listener) => this.subscribers.toEvents(name, listener),
+      (listener) => this.subscribers.toEvents({ name, prefix: narrow(caller, prefix) }, listener),
       (ids) => this.eventsById(caller, ids),
     );
   }
 
-  scheduleChanges(caller: Caller, name: string | null): Feed<ScheduleChange> {
+  scheduleChanges(caller: Caller, { name, prefix }: Partial<Interest>): Feed<ScheduleChange> {
     return new Feed(
-      (listener) => this.subscribers.toSchedules(name, listener),
+      (listener) =>
+        this.subscribers.toSchedules({ name, prefix: narrow(caller, prefix) }, listener),
       async (names) => {
         const schedules = await this.schedulesByName(caller, names);
         return names.map((each, index) => ({ name: each, schedule: schedules[index] ?? null }));
@@ -247,24 +256,25 @@ export class SchedulerReads {
   // Reading groups
 
   async group(caller: Caller, name: string): Promise<Group | null> {
-    return (await findGroups(this.reading(caller), [name]))[0] ?? null;
+    if (!sees(caller, name)) return null;
+    return (await findGroups(this.reading(), [name]))[0] ?? null;
   }
 
   groups(caller: Caller, page: PageRequest<[string]>): Promise<Group[]> {
-    return listGroups(this.reading(caller), page);
+    return listGroups(this.reading(), narrow(caller), page);
   }
 
   countGroups(caller: Caller): Promise<number> {
-    return countGroups(this.reading(caller));
+    return countGroups(this.reading(), narrow(caller));
   }
 
   async runningInGroups(caller: Caller, names: readonly string[]): Promise<number[]> {
-    const running = await countRunning(this.reading(caller));
+    const running = await countRunning(this.reading(), narrow(caller));
     return names.map((name) => running.get(name) ?? 0);
   }
 
   waitingInGroups(caller: Caller, names: readonly string[]): Promise<number[]> {
-    return countWaiting(this.reading(caller, true), names, this.environment.clock.now());
+    return countWaiting(this.reading(true), names, narrow(caller), this.environment.clock.now());
   }
 
   private async scheduleFilter(
@@ -273,13 +283,20 @@ export class SchedulerReads {
   ): Promise<{ session: Session; where: ScheduleWhere }> {
     const health = among && {
       among,
-      circumstances: await circumstancesOf(this.environment, this.reading(caller)),
+      circumstances: await circumstancesOf(this.environment, this.reading()),
     };
-    return { session: this.reading(caller, health != null), where: { state, prefix, health } };
+    return {
+      session: this.reading(health != null),
+      where: { state, prefix: narrow(caller, prefix), health },
+    };
   }
 
-  /** What every query of a read runs on. A long one's cost grows with the data. Any caller may read all schedules. */
-  private reading(_caller: Caller, isLong = false): Session {
+  /** What every query of a read runs on. A long one's cost grows with the data. */
+  private reading(isLong = false): Session {
     return isLong ? this.environment.db.longRead : this.environment.db.read;
   }
+}
+
+function ownEvents(caller: Caller, filter: EventFilter): EventFilter {
+  return { ...filter, prefix: narrow(caller, filter.prefix) };
 }

@@ -2,7 +2,7 @@
 // subscription one that it inherits. Each takes the caller, so this is the place to decide what a
 // caller may see and do. It holds no rule of its own: decide/ has the pure rules, store/ the SQL,
 // change/ the transactions, and run/ the background loops, which act for nobody and pass it by.
-import type { Caller } from "../access/caller.js";
+import { authorOf, type Caller, narrow, operatorOf } from "../access/caller.js";
 import type { Held } from "../base/held.js";
 import { type ScheduleChange, SchedulerReads } from "./api-reads.js";
 import { type Backfill, backfillSchedule, backfillWarnings } from "./change/backfill.js";
@@ -26,7 +26,7 @@ import { type ManualRun, runSchedule } from "./change/run-now.js";
 import { saveSchedule, saveSchedules, type ScheduleChanges, type Trial } from "./change/save.js";
 import type { ScheduleInput } from "./decide/definition.js";
 import type { Group, GroupInput } from "./decide/group.js";
-import type { Environment } from "./environment.js";
+import type { Asked, Environment } from "./environment.js";
 import type { EventWhere } from "./event-where.js";
 import type { HealthReport } from "./health.js";
 import type { CatchUpMode, Schedule } from "./model.js";
@@ -48,14 +48,18 @@ export class SchedulerApi extends SchedulerReads {
   }
 
   advanceClock(caller: Caller, to: number, outage: boolean): Promise<number | Held> {
-    this.changing(caller, "advanceClock");
+    operatorOf(caller, "advanceClock");
     return this.moveClock(to, outage);
   }
 
   // Changing schedules
 
-  saveSchedule(caller: Caller, input: ScheduleInput): Promise<Schedule | Held> {
-    return saveSchedule(this.changing(caller, "saveSchedule"), input);
+  saveSchedule(
+    caller: Caller,
+    input: ScheduleInput,
+    ifRevision: number | null = null,
+  ): Promise<Schedule | Held> {
+    return saveSchedule(this.changing(caller, "saveSchedule"), { ...input, ifRevision });
   }
 
   saveSchedules(caller: Caller, inputs: readonly ScheduleInput[]): Promise<ScheduleChanges | Held> {
@@ -75,7 +79,7 @@ export class SchedulerApi extends SchedulerReads {
   }
 
   pauseSchedules(caller: Caller, prefix: string, pause: Pause): Promise<BulkChanges | Held> {
-    return pauseSchedules(this.changing(caller, "pauseSchedules"), prefix, pause);
+    return pauseSchedules(this.changing(caller, "pauseSchedules"), narrow(caller, prefix), pause);
   }
 
   resumeSchedules(
@@ -84,7 +88,12 @@ export class SchedulerApi extends SchedulerReads {
     note: string,
     mode: CatchUpMode | null,
   ): Promise<BulkChanges | Held> {
-    return resumeSchedules(this.changing(caller, "resumeSchedules"), prefix, note, mode);
+    return resumeSchedules(
+      this.changing(caller, "resumeSchedules"),
+      narrow(caller, prefix),
+      note,
+      mode,
+    );
   }
 
   rewindSchedules(
@@ -92,7 +101,11 @@ export class SchedulerApi extends SchedulerReads {
     prefix: string,
     discardEvents: boolean | null,
   ): Promise<BulkChanges | Held> {
-    return rewindSchedules(this.changing(caller, "rewindSchedules"), prefix, discardEvents);
+    return rewindSchedules(
+      this.changing(caller, "rewindSchedules"),
+      narrow(caller, prefix),
+      discardEvents,
+    );
   }
 
   endSchedule(caller: Caller, name: string, options: EndOptions): Promise<Schedule | Held> {
@@ -169,9 +182,8 @@ export class SchedulerApi extends SchedulerReads {
     return deleteGroup(this.changing(caller, "deleteGroup"), name);
   }
 
-  /** What every change runs in. The server refuses a read-only token's mutation before this. */
-  private changing(caller: Caller, operation: string): Environment {
-    if (caller.access !== "FULL") throw new Error(`${operation} needs full access.`);
-    return this.environment;
+  /** What every change runs in. Under it, only the caller's own schedules are found. */
+  private changing(caller: Caller, operation: string): Asked {
+    return { ...this.environment, ...authorOf(caller, operation) };
   }
 }

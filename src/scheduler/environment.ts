@@ -1,4 +1,5 @@
 import type { EventEmitter } from "node:events";
+import type { Author, Caller } from "../access/caller.js";
 import type { Actions, TaskEvent } from "../actions/kind.js";
 import type { Database } from "../db/database.js";
 import type { Session } from "../db/session.js";
@@ -13,7 +14,12 @@ import type { DefinitionReader } from "./reader.js";
 
 export interface Snapshots {
   /** Held unless a schedule can report on the filter, which then cannot be deleted until the commit. */
-  checkFilter(tx: Session, name: string, needsHistory: boolean): Promise<Held | null>;
+  checkFilter(
+    tx: Session,
+    caller: Caller,
+    name: string,
+    needsHistory: boolean,
+  ): Promise<Held | null>;
   /** The same snapshot every time for one event. */
   snapshotForEvent(request: {
     filter: string;
@@ -77,6 +83,9 @@ export interface Environment {
   alerts: Alerts;
   activity: Activity;
 }
+
+/** The environment of a change that someone asked for. The background loops act for nobody. */
+export type Asked = Environment & Author;
 
 /** Broadcast topics. */
 export const TOPIC = {

@@ -68,6 +68,10 @@ export interface Schedule {
   failuresInRow: number;
   /** Of its event inputs. 0 stands for `NO_INPUTS`. */
   revision: number;
+  /** Counts the saves that changed it, from 1. The API calls this its `revision`. */
+  edition: number;
+  /** When the last of those was. */
+  updatedAt: number;
   state: ScheduleState;
   hold: Held | null;
   pausedAt: number | null;

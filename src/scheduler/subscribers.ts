@@ -10,9 +10,15 @@ import { findSchedules } from "./store/schedules.js";
 type Listener = (items: string[]) => void;
 type Routed = [scheduleName: string, item: string];
 
-/** One topic's listeners by schedule name, where null stands for every schedule. */
+export interface Interest {
+  name?: string | null;
+  prefix: string | null;
+}
+
+/** One topic's listeners, by schedule name or by prefix. */
 class Topic {
-  private readonly listeners = new Map<string | null, Set<Listener>>();
+  private readonly byName = new Map<string, Set<Listener>>();
+  private readonly byPrefix = new Map<string, Set<Listener>>();
   private unsubscribe: (() => void) | null = null;
 
   constructor(
@@ -21,23 +27,29 @@ class Topic {
     private readonly route: (items: string[]) => Promise<Routed[]>,
   ) {}
 
-  subscribe(name: string | null, listener: Listener): () => void {
-    const listeners = this.listeners.get(name) ?? new Set();
-    this.listeners.set(name, listeners.add(listener));
+  subscribe({ name, prefix }: Interest, listener: Listener): () => void {
+    if (name != null && !name.startsWith(prefix ?? "")) return () => {};
+    const [lists, key] = name == null ? [this.byPrefix, prefix ?? ""] : [this.byName, name];
+    const listeners = lists.get(key) ?? new Set();
+    lists.set(key, listeners.add(listener));
     this.unsubscribe ??= this.broadcast.subscribe(this.topic, (items) => void this.deliver(items));
     return () => {
-      if (listeners.delete(listener) && listeners.size === 0) this.listeners.delete(name);
-      if (this.listeners.size > 0) return;
+      if (listeners.delete(listener) && listeners.size === 0) lists.delete(key);
+      if (this.byName.size + this.byPrefix.size > 0) return;
       this.unsubscribe?.();
       this.unsubscribe = null;
     };
   }
 
   private async deliver(items: string[]): Promise<void> {
-    for (const listener of this.listeners.get(null) ?? []) listener(items);
-    if (this.listeners.size === 1 && this.listeners.has(null)) return;
+    for (const listener of this.byPrefix.get("") ?? []) listener(items);
+    const lengths = new Set([...this.byPrefix.keys()].map(({ length }) => length));
+    lengths.delete(0);
+    if (this.byName.size + lengths.size === 0) return;
     for (const [name, item] of await this.route(items)) {
-      for (const listener of this.listeners.get(name) ?? []) listener([item]);
+      for (const listener of this.byName.get(name) ?? []) listener([item]);
+      for (const length of lengths)
+        for (const listener of this.byPrefix.get(name.slice(0, length)) ?? []) listener([item]);
     }
   }
 }
@@ -62,13 +74,13 @@ export class Subscribers {
   }
 
   /** The listener gets event ids. Returns the function that unsubscribes. */
-  toEvents(name: string | null, listener: Listener): () => void {
-    return this.events.subscribe(name, listener);
+  toEvents(interest: Interest, listener: Listener): () => void {
+    return this.events.subscribe(interest, listener);
   }
 
   /** The listener gets schedule names. Returns the function that unsubscribes. */
-  toSchedules(name: string | null, listener: Listener): () => void {
-    return this.schedules.subscribe(name, listener);
+  toSchedules(interest: Interest, listener: Listener): () => void {
+    return this.schedules.subscribe(interest, listener);
   }
 
   private async withScheduleNames(eventIds: string[]): Promise<Routed[]> {

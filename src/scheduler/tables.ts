@@ -15,6 +15,9 @@ export interface ScheduleRow {
   name: string;
   definition: string;
   revision: number;
+  edition: number;
+  /** Null where release 0.1.0 saved it last. */
+  updated_at: number | null;
   task: string | null;
   filter_name: string | null;
   state: ScheduleState;
@@ -273,6 +276,10 @@ export const schedulerTables: TableSet = {
       `alter table all_schedules add column dates_announced ${text}`,
       `create index schedules_dates_due on all_schedules (dates_due_at)
         where dates_due_at is not null and state <> 'ENDED'`,
+    ],
+    ({ integer }) => [
+      `alter table all_schedules add column edition ${integer} not null default 1`,
+      `alter table all_schedules add column updated_at ${integer}`,
     ],
   ],
 };

@@ -1,4 +1,5 @@
 import { type ExecutionResult, GraphQLError } from "graphql";
+import { Forbidden } from "../access/caller.js";
 import { DatabaseUnavailable } from "../db/engine.js";
 import { LIMITS } from "../base/limits.js";
 import type { Logger } from "../base/logger.js";
@@ -44,6 +45,8 @@ export function presentErrors(result: ExecutionResult, log: Logger): ExecutionRe
     if (cause instanceof GraphQLError && isAboutRequest(error)) {
       return reword(error, shorten(error.message), { code: "BAD_USER_INPUT", ...error.extensions });
     }
+    if (cause instanceof Forbidden)
+      return reword(error, cause.message, { code: "FORBIDDEN", http: { status: 403 } });
     const isUnavailable = cause instanceof DatabaseUnavailable;
     if (!logged.has(cause.message)) {
       logged.add(cause.message);

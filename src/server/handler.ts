@@ -4,6 +4,7 @@ import type { RequestListener } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { locatedError } from "graphql";
 import type { Plugin } from "graphql-yoga";
+import { TRUSTED } from "../access/caller.js";
 import type { Services } from "../graphql/context.js";
 import { detached } from "../base/detached.js";
 import type { Logger } from "../base/logger.js";
@@ -13,10 +14,10 @@ import { createOriginPolicy, type OriginPolicy } from "./origins.js";
 import { errorReply, type Reply } from "./reply.js";
 import { createRouter, type Router } from "./routes.js";
 import { Subscriptions } from "./subscriptions.js";
-import { hasToken, type Tokens } from "./tokens.js";
+import { hasToken, type Credentials } from "./tokens.js";
 import { type Admission, createGraphQLServer, type Yoga } from "./yoga.js";
 
-export interface HandlerOptions extends Tokens {
+export interface HandlerOptions extends Credentials {
   services: Services;
   log: Logger;
   allowOrigins?: readonly string[] | undefined;
@@ -37,7 +38,7 @@ export interface Handler {
 
 export function createHandler(options: HandlerOptions): Handler {
   const { services, log, allowOrigins = [], loopbackOnly } = options;
-  const subscriptions = new Subscriptions();
+  const subscriptions = new Subscriptions(services.tokens, log);
   const origins = createOriginPolicy({ allowOrigins, hasToken: hasToken(options), loopbackOnly });
   const router = createRouter(services, options, origins, subscriptions);
   const underWay = { requests: 0 };
@@ -55,7 +56,7 @@ export function createHandler(options: HandlerOptions): Handler {
 
   return {
     fetch: (request) => answer(request, {}),
-    trustedFetch: (input, init) => answer(new Request(input, init), { access: "FULL" }),
+    trustedFetch: (input, init) => answer(new Request(input, init), { admitted: TRUSTED }),
     listener: (request, response) =>
       detached(() => {
         forNode ??= createGraphQLServer(shared);
@@ -85,14 +86,14 @@ function useRoutes(
       const { request, serverContext, fetchAPI, requestHandler } = event;
       let outcome: Awaited<ReturnType<Router>>;
       try {
-        outcome = serverContext.access ?? (await route(request));
+        outcome = serverContext.admitted ?? (await route(request));
       } catch (error) {
         outcome = failureReply(error);
       }
 
       let response: Response;
-      if (typeof outcome === "string") {
-        serverContext.access = outcome;
+      if ("actor" in outcome) {
+        serverContext.admitted = outcome;
         underWay.requests++;
         try {
           response = await requestHandler(request, serverContext);

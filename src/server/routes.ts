@@ -1,4 +1,4 @@
-import type { Access } from "../access/caller.js";
+import type { Caller } from "../access/caller.js";
 import type { Services } from "../graphql/context.js";
 import { consoleFileFor, consoleReply } from "./console-files.js";
 import { refusal } from "./errors.js";
@@ -8,28 +8,28 @@ import { type OriginPolicy, PREFLIGHT } from "./origins.js";
 import { asksForPlayground, playgroundReply } from "./playground.js";
 import { type Reply, textReply } from "./reply.js";
 import type { Subscriptions } from "./subscriptions.js";
-import { createAuthenticator, hasToken, type Tokens } from "./tokens.js";
+import { createAuthenticator, hasToken, type Credentials } from "./tokens.js";
 
-/** A reply, or the access with which to run the request's GraphQL. Throws a refusal. */
-export type Router = (request: Request) => Access | Reply | Promise<Reply>;
+/** A reply, or the caller for whom to run the request's GraphQL. Throws a refusal. */
+export type Router = (request: Request) => Promise<Caller | Reply>;
 
 /** Routes go by the end of the path, so that Duly can be mounted under any prefix. */
 export function createRouter(
   services: Services,
-  tokens: Tokens,
+  credentials: Credentials,
   origins: OriginPolicy,
   subscriptions: Subscriptions,
 ): Router {
-  const authenticate = createAuthenticator(tokens);
+  const authenticate = createAuthenticator(credentials, services.tokens);
   const readiness = createReadiness(services);
   const metricsReply = createMetrics(services, readiness, () => subscriptions.count);
 
-  function admit(request: Request): Access {
+  function admit(request: Request): Promise<Caller> {
     origins.check(request);
-    return authenticate(request.headers.get("authorization"));
+    return authenticate(request);
   }
 
-  return (request) => {
+  return async (request) => {
     if (request.method === "OPTIONS" && origins.sharedWith(request) !== null) return PREFLIGHT;
     if (request.headers.get("upgrade")?.toLowerCase() === "websocket") {
       throw refusal(
@@ -40,7 +40,7 @@ export function createRouter(
     }
     const path = pathOf(request.url);
     if (path.endsWith("/graphql") || path.endsWith("/graphql/")) {
-      return asksForPlayground(request) ? playgroundReply(hasToken(tokens)) : admit(request);
+      return asksForPlayground(request) ? playgroundReply(hasToken(credentials)) : admit(request);
     }
     if (request.method !== "GET" && request.method !== "HEAD") {
       throw refusal(405, "BAD_REQUEST", "Send GraphQL to /graphql. Other paths take only GET.", {
@@ -50,8 +50,8 @@ export function createRouter(
     if (path.endsWith("/healthz")) return textReply(200, "ok");
     if (path.endsWith("/readyz")) return readinessReply(readiness);
     if (path.endsWith("/metrics")) {
-      admit(request);
-      return metricsReply();
+      if ((await admit(request)).prefix === null) return metricsReply();
+      throw refusal(403, "FORBIDDEN", "The metrics need a token with no prefix.");
     }
     const file = consoleFileFor(path);
     return file === null ? textReply(404, "Not found.") : consoleReply(file);

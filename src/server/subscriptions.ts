@@ -1,8 +1,14 @@
 import { type ExecutionResult, locatedError } from "graphql";
+import type { Caller } from "../access/caller.js";
+import type { Tokens } from "../access/tokens.js";
 import { detached } from "../base/detached.js";
+import type { Logger } from "../base/logger.js";
+import { Loop } from "../base/loop.js";
 
 /** A comment this often keeps proxies and clients from taking the stream for dead. */
 const PING_MS = 12_000;
+/** How long a subscription may outlast its token. */
+const TOKEN_CHECK_MS = 1000;
 export const STREAM_HEADERS = {
   "content-type": "text/event-stream",
   // `no-transform` keeps a host's compression from buffering the stream, and the last one nginx.
@@ -18,8 +24,17 @@ export const STREAM_HEADERS = {
  * a source that has run out does. When the server closes or fails, the stream just ends.
  */
 export class Subscriptions {
-  private readonly open = new Set<() => void>();
+  /** By the function that ends it. */
+  private readonly open = new Map<() => void, Caller>();
+  private readonly tokenCheck: Loop;
   private isClosed = false;
+
+  constructor(
+    private readonly tokens: Tokens,
+    log: Logger,
+  ) {
+    this.tokenCheck = new Loop("The check of subscribers' tokens", () => this.endLapsed(), log);
+  }
 
   get count(): number {
     return this.open.size;
@@ -28,6 +43,7 @@ export class Subscriptions {
   stream(
     results: AsyncIterable<ExecutionResult>,
     request: Request,
+    caller: Caller,
     present: (result: ExecutionResult) => ExecutionResult,
   ): ReadableStream<Uint8Array> {
     const source = results[Symbol.asyncIterator]();
@@ -59,7 +75,8 @@ export class Subscriptions {
       end();
     };
 
-    this.open.add(end);
+    this.open.set(end, caller);
+    if (this.open.size === 1 && !this.isClosed) this.tokenCheck.start();
     request.signal.addEventListener("abort", end);
     return new ReadableStream<Uint8Array>({
       start: (controller) => {
@@ -75,7 +92,15 @@ export class Subscriptions {
 
   close(): void {
     this.isClosed = true;
-    for (const end of this.open) end();
+    void this.tokenCheck.stop();
+    for (const end of this.open.keys()) end();
+  }
+
+  /** The client reconnects, and learns from the refusal that its token is no good. */
+  private async endLapsed(): Promise<number> {
+    const lapsed = await this.tokens.lapsed([...this.open.values()]);
+    for (const [end, caller] of this.open) if (lapsed.has(caller)) end();
+    return this.open.size > 0 ? TOKEN_CHECK_MS : Infinity;
   }
 }
 

@@ -1,6 +1,6 @@
 import { type ExecutionResult, getOperationAST } from "graphql";
 import { createYoga, isAsyncIterable, type Plugin, type YogaServerOptions } from "graphql-yoga";
-import type { Access } from "../access/caller.js";
+import type { Caller } from "../access/caller.js";
 import { type Context, createContext, type Services } from "../graphql/context.js";
 import { schema } from "../graphql/schema.js";
 import { LIMITS } from "../base/limits.js";
@@ -13,7 +13,7 @@ import { checkVariables } from "./variables.js";
 
 /** What the router found out about a request before Yoga runs it. */
 export interface Admission {
-  access?: Access;
+  admitted?: Caller;
 }
 
 export interface YogaOptions {
@@ -32,7 +32,7 @@ export function createGraphQLServer(options: YogaOptions): Yoga {
   return createYoga<Admission>({
     schema,
     fetchAPI,
-    context: ({ access }) => createContext(services, { access: access ?? "READ_ONLY" }),
+    context: (admission) => createContext(services, callerOf(admission)),
     plugins: [routes, useLimits(), useOperationChecks(), useResults(options)],
     parserAndValidationCache: {
       documentCache: createDocumentCache(),
@@ -47,6 +47,11 @@ export function createGraphQLServer(options: YogaOptions): Yoga {
     maskedErrors: false,
     multipart: false,
   });
+}
+
+function callerOf({ admitted }: Admission): Caller {
+  if (!admitted) throw new Error("The request did not come through the router.");
+  return admitted;
 }
 
 function useLimits(): Plugin {
@@ -67,7 +72,7 @@ function useOperationChecks(): Plugin<Admission & Context> {
     onExecute({ args }) {
       const operation = getOperationAST(args.document, args.operationName);
       if (!operation) return;
-      if (operation.operation === "mutation" && args.contextValue.access !== "FULL") {
+      if (operation.operation === "mutation" && args.contextValue.caller.access !== "FULL") {
         throw refusal(403, "FORBIDDEN", "This token is read-only. A mutation needs the full one.");
       }
       if (args.variableValues)
@@ -85,11 +90,11 @@ function useResults({ log, subscriptions }: YogaOptions): Plugin<object, Admissi
   const present = (result: ExecutionResult): ExecutionResult => presentErrors(result, log);
   return {
     onResultProcess(event) {
-      const { request, result } = event;
+      const { request, result, serverContext } = event;
       if (isAsyncIterable(result)) {
         event.setResultProcessor(
           (_, { Response }) =>
-            new Response(subscriptions.stream(result, request, present), {
+            new Response(subscriptions.stream(result, request, callerOf(serverContext), present), {
               headers: STREAM_HEADERS,
             }),
           "text/event-stream",

@@ -1,4 +1,4 @@
-import { isAmong } from "../../db/batch.js";
+import { isAmong, startsWith } from "../../db/batch.js";
 import type { Session } from "../../db/session.js";
 import { isStorable } from "../../base/limits.js";
 import type { PageRequest } from "../../base/page.js";
@@ -41,9 +41,12 @@ export async function filtersById(session: Session, ids: string[]): Promise<(Fil
 
 export async function listFilters(
   session: Session,
+  prefix: string,
   { after, limit }: PageRequest<[name: string]>,
 ): Promise<Filter[]> {
-  const query = rows(session).where("name", ">", after?.[0] ?? "");
+  const query = rows(session)
+    .where(startsWith("name", prefix))
+    .where("name", ">", after?.[0] ?? "");
   return (await query.orderBy("name").limit(limit).execute()).map(toFilter);
 }
 

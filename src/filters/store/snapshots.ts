@@ -70,13 +70,19 @@ export async function snapshotsBefore(
   session: Session,
   positions: readonly { filterId: string; serial: number }[],
   limit: number,
+  collectionPrefix: string | null = null,
 ): Promise<Snapshot[][]> {
+  const isWithin =
+    collectionPrefix === null
+      ? sql``
+      : sql`and exists (select 1 from ${session.table("collections")} as c
+          where c.id = s.collection_id and ${startsWith("c.name", collectionPrefix)})`;
   const lists = await selectEach<(typeof positions)[number], SnapshotRow>(
     session,
     { filterId: "text", serial: "bigint" },
     positions,
     ({ filterId, serial }) => sql`select s.* from ${session.table("snapshots")} as s
-      where s.filter_id = ${filterId} and s.serial < ${serial}
+      where s.filter_id = ${filterId} and s.serial < ${serial} ${isWithin}
       order by s.serial desc limit ${limit}`,
   );
   return lists.map((list) => list.map(toSnapshot));
@@ -107,12 +113,10 @@ export async function newestSnapshot(session: Session, filterId: string): Promis
   return row ? toSnapshot(row) : null;
 }
 
-export async function idOfSnapshotOn(
-  session: Session,
-  collectionId: number,
-): Promise<string | null> {
+export async function snapshotOn(session: Session, collectionId: number): Promise<Snapshot | null> {
   const query = rows(session).where("collection_id", "=", collectionId).limit(1);
-  return (await query.executeTakeFirst())?.id ?? null;
+  const row = await query.executeTakeFirst();
+  return row ? toSnapshot(row) : null;
 }
 
 export async function snapshotsNear(session: Session, region: Region): Promise<Snapshot[]> {

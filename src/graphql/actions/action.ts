@@ -1,4 +1,5 @@
 // A schedule's action in the API: one field for each kind, in the input and in the definition.
+import { allowedTasks } from "../../access/caller.js";
 import type { Action } from "../../actions/kind.js";
 import { builder } from "../builder.js";
 import { RetentionCheckInputType, RetentionCheckType } from "../retention/report.js";
@@ -31,7 +32,8 @@ export const ActionType = builder.objectRef<Action>("Action").implement({
 
 builder.queryField("tasks", (t) =>
   t.stringList({
-    description: "The names of this server's tasks.",
-    resolve: (_, __, { services }) => services.actionKinds.task.provides,
+    description: "The names of this server's tasks that this token may name.",
+    resolve: (_, __, { services, caller }) =>
+      allowedTasks(caller, services.actionKinds.task.provides),
   }),
 );

@@ -1,3 +1,4 @@
+import { allowedTasks } from "../../access/caller.js";
 import type { Command, Variable } from "../../actions/command/define.js";
 import { builder } from "../builder.js";
 
@@ -54,7 +55,8 @@ export const CommandType = builder.objectRef<Command>("Command").implement({
 
 builder.queryField("commands", (t) =>
   t.stringList({
-    description: "The names of this server's commands.",
-    resolve: (_, __, { services }) => services.actionKinds.command.names,
+    description: "The names of this server's commands that this token may name.",
+    resolve: (_, __, { services, caller }) =>
+      allowedTasks(caller, services.actionKinds.command.names),
   }),
 );

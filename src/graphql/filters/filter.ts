@@ -94,7 +94,9 @@ export const FilterType = builder.objectRef<Filter>("Filter").implement({
       type: [WarningType],
       description: "Against its collection as it is now, such as a field that no record has.",
       resolve: (filter, _, context) =>
-        context.load("filterWarnings", filter, (all) => context.services.filters.warningsOf(all)),
+        context.load("filterWarnings", filter, (all) =>
+          context.services.filters.warningsOf(context.caller, all),
+        ),
     }),
     savedAt: t.expose("savedAt", {
       type: "DateTime",

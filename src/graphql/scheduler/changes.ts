@@ -25,18 +25,19 @@ builder.subscriptionType({
       description: "An event as it is now. Changes in quick succession may arrive as one.",
       args: {
         schedule: t.arg.string({ description: "Only the events of the schedule with this name." }),
+        prefix: t.arg.string({ description: "Of the schedule's name." }),
       },
-      subscribe: (_, { schedule = null }, { services, caller }) =>
-        services.schedules.eventChanges(caller, schedule),
+      subscribe: (_, { schedule, prefix }, { services, caller }) =>
+        services.schedules.eventChanges(caller, { name: schedule, prefix }),
       resolve: startReply<EventSummary>,
     }),
     scheduleChanged: t.field({
       type: ScheduleChangeType,
       description:
         "A schedule as it is now, after it was saved, stopped, resumed or deleted, or a trigger was decided.",
-      args: { name: t.arg.string() },
-      subscribe: (_, { name = null }, { services, caller }) =>
-        services.schedules.scheduleChanges(caller, name),
+      args: { name: t.arg.string(), prefix: t.arg.string({ description: "Of the name." }) },
+      subscribe: (_, interest, { services, caller }) =>
+        services.schedules.scheduleChanges(caller, interest),
       resolve: startReply<ScheduleChange>,
     }),
   }),

@@ -69,6 +69,14 @@ ScheduleType.implement({
       type: "DateTime",
       description: "The ledger begins strictly after this, or after `since`.",
     }),
+    revision: t.exposeInt("edition", {
+      description:
+        "From 1, and one more with each save that changes its definition. Give it to `saveSchedule` as `ifRevision`.",
+    }),
+    updatedAt: t.expose("updatedAt", {
+      type: "DateTime",
+      description: "When a save last changed its definition.",
+    }),
     pausedAt: t.expose("pausedAt", { type: "DateTime", nullable: true }),
     resumesAt: t.expose("resumesAt", {
       type: "DateTime",
@@ -166,8 +174,15 @@ builder.mutationFields((t) => ({
     type: ScheduleResult,
     description:
       "Creates or replaces the schedule of that name. Saving the same definition again changes nothing.",
-    args: { input: t.arg({ type: ScheduleInputType, required: true }) },
-    resolve: (_, { input }, { services, caller }) => services.schedules.saveSchedule(caller, input),
+    args: {
+      input: t.arg({ type: ScheduleInputType, required: true }),
+      ifRevision: t.arg.int({
+        description:
+          "A CONFLICT unless this is its `revision` now. With 0, unless the name is free.",
+      }),
+    },
+    resolve: (_, { input, ifRevision }, { services, caller }) =>
+      services.schedules.saveSchedule(caller, input, ifRevision),
   }),
   saveSchedules: t.field({
     type: ScheduleChangesResult,

@@ -1,5 +1,5 @@
 import { randomInt } from "node:crypto";
-import { isAmong } from "../../db/batch.js";
+import { isAmong, startsWith } from "../../db/batch.js";
 import type { Session } from "../../db/session.js";
 import { isStorable } from "../../base/limits.js";
 import type { PageRequest } from "../../base/page.js";
@@ -35,9 +35,11 @@ export async function findCollectionById(
 
 export function listCollections(
   session: Session,
+  prefix: string,
   { after, limit }: PageRequest<[name: string]>,
 ): Promise<CollectionRow[]> {
   return rows(session)
+    .where(startsWith("name", prefix))
     .where("name", ">", after?.[0] ?? "")
     .where("revision", ">", 0)
     .orderBy("name")

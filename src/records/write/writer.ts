@@ -2,6 +2,8 @@
 // `lock.ts` gives it the collection, and `draft.ts` turns each batch into versions of the next
 // revision. Publishing that revision is one update of the collection's row.
 
+import type { Author } from "../../access/caller.js";
+import { recordChanges } from "../../access/changes.js";
 import type { Session } from "../../db/session.js";
 import { type Held, isHeld } from "../../base/held.js";
 import { messageOf } from "../../base/errors.js";
@@ -24,14 +26,19 @@ export class Writer {
   ) {}
 
   /** With `replace`, the records that the batches do not name are deleted. */
-  async write(target: Target, batches: Batches, replace: boolean): Promise<RecordChanges | Held> {
+  async write(
+    author: Author,
+    target: Target,
+    batches: Batches,
+    replace: boolean,
+  ): Promise<RecordChanges | Held> {
     try {
       const { value: first } = await batches.next();
       if (isHeld(first)) return first;
       const { value: second } = await batches.next();
       if (isHeld(second)) return second;
       const isShort = !second && !replace;
-      const done = isShort ? await this.writeAtOnce(target, first ?? { save: [] }) : null;
+      const done = isShort ? await this.writeAtOnce(author, target, first ?? { save: [] }) : null;
       if (done) return done;
       const lease = await this.locks.withLock(target, (tx, row) =>
         Lease.take(this.environment, tx, row),
@@ -44,32 +51,37 @@ export class Writer {
         yield* batches;
         if (replace) yield* draft.deletionsOfTheRest(read);
       };
-      return await lease.keptDuring(() => this.writeOrUndo(lease, draft, all()));
+      return await lease.keptDuring(() => this.writeOrUndo(author, lease, draft, all()));
     } finally {
       await batches.return();
     }
   }
 
   /** Null if the batch is too much for one transaction after all. */
-  private writeAtOnce(target: Target, batch: Batch): Promise<RecordChanges | Held | null> {
+  private writeAtOnce(
+    author: Author,
+    target: Target,
+    batch: Batch,
+  ): Promise<RecordChanges | Held | null> {
     return this.locks.withLock(target, async (tx, collection) => {
       const draft = new Draft(collection);
       const edits = await draft.editsFor(tx, batch);
       if (isHeld(edits)) return edits;
       if ("parts" in edits) return null;
       await applyEdits(tx, edits);
-      return this.publish(tx, collection, draft);
+      return this.publish(tx, author, collection, draft);
     });
   }
 
   private async writeOrUndo(
+    author: Author,
     lease: Lease,
     draft: Draft,
     batches: Batches,
   ): Promise<RecordChanges | Held> {
     let result: RecordChanges | Held;
     try {
-      result = await this.writeInSlices(lease, draft, batches);
+      result = await this.writeInSlices(author, lease, draft, batches);
     } catch (error) {
       await lease.undo().catch((cause: unknown) => {
         this.environment.log.warn(
@@ -84,6 +96,7 @@ export class Writer {
   }
 
   private async writeInSlices(
+    author: Author,
     lease: Lease,
     draft: Draft,
     batches: Batches,
@@ -93,7 +106,7 @@ export class Writer {
       const held = isHeld(batch) ? batch : await this.writeBatch(lease, draft, batch, pace);
       if (held) return held;
     }
-    return lease.write((tx, collection) => this.publish(tx, collection, draft));
+    return lease.write((tx, collection) => this.publish(tx, author, collection, draft));
   }
 
   private async writeBatch(
@@ -125,6 +138,7 @@ export class Writer {
 
   private async publish(
     tx: Session,
+    author: Author,
     collection: CollectionRow,
     draft: Draft,
   ): Promise<RecordChanges> {
@@ -137,6 +151,17 @@ export class Writer {
     const sweep = needsSweep ? plannedSweep(row, db.realClock.now() + timing.grace) : {};
     await updateCollection(tx, row.id, { ...published, ...sweep });
     await noteRevision(tx, row, now);
+    if (row.revision !== collection.revision) {
+      const { added, changed, deleted } = draft.changes;
+      await recordChanges(tx, this.environment, author, [
+        {
+          kind: "COLLECTION",
+          subject: row.name ?? "",
+          before: collection.revision === 0 ? null : { count: collection.count },
+          after: { count: row.count, added, changed, deleted },
+        },
+      ]);
+    }
     return draft.changes;
   }
 }

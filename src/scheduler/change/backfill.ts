@@ -1,17 +1,20 @@
 // Gives events to past triggers that have none. It walks its range in slices, each a transaction of
 // its own, so one that is cut short is finished by asking again.
 import { setImmediate as yieldToOthers } from "node:timers/promises";
+import type { Caller } from "../../access/caller.js";
 import { conflict, type Held, invalid, isHeld, outOfRange } from "../../base/held.js";
 import { grouped, LIMITS } from "../../base/limits.js";
 import { type Warning, warning } from "../../base/warning.js";
 import type { Session } from "../../db/session.js";
 import { type Cadence, cadenceOf } from "../../time/cadences/cadence.js";
 import { formatInstant } from "../../time/instant.js";
-import type { Environment } from "../environment.js";
+import type { Asked, Environment } from "../environment.js";
 import { type Schedule, TRIGGER_ORIGINS } from "../model.js";
 import { findTriggerEvents } from "../store/events.js";
 import { findSchedules } from "../store/schedules.js";
+import { refuseRun } from "./allowed.js";
 import { EVENTS_PER_SLICE } from "./change.js";
+import { about } from "./edits.js";
 import { changeSchedule, noSuchSchedule, takeBreak } from "./settle.js";
 
 /** Fewer than events, since a rule can take a fifth of a millisecond for each. */
@@ -36,14 +39,19 @@ interface Slice extends Omit<Backfill, "created"> {
 }
 
 export function backfillSchedule(
-  environment: Environment,
+  environment: Asked,
   name: string,
   range: Range,
 ): Promise<Backfill | Held> {
   return walk(range, takeBreak, (rest) =>
     changeSchedule(environment, name, async (change, schedule, now) => {
-      const slice = await readSlice(change.tx, schedule, rest, now, rest.from === range.from);
-      if (!isHeld(slice)) change.addEvents(schedule, "BACKFILL", slice.times);
+      const slice =
+        (await refuseRun(change.tx, environment, schedule)) ??
+        (await readSlice(change.tx, schedule, rest, now, rest.from === range.from));
+      if (isHeld(slice) || slice.times.length === 0) return slice;
+      change.addEvents(schedule, "BACKFILL", slice.times);
+      const after = { from: formatInstant(range.from), to: formatInstant(range.to) };
+      change.note({ ...about(schedule), after, counts: { events: slice.times.length } });
       return slice;
     }),
   );
@@ -51,10 +59,11 @@ export function backfillSchedule(
 
 export async function previewBackfill(
   { db, clock, reader }: Environment,
+  seenBy: Caller,
   name: string,
   range: Range,
 ): Promise<Backfill | Held> {
-  const [schedule] = await findSchedules(db.read, { names: [name] });
+  const [schedule] = await findSchedules(db.read, { names: [name], seenBy });
   if (!schedule) return noSuchSchedule(name);
   const now = Math.max(clock.now(), schedule.decidedUntil);
   return (

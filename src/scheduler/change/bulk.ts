@@ -1,9 +1,10 @@
 // Changes many schedules a few at a time, so that no transaction is long. Each schedule's change
 // is its own: what was changed stays changed if a later slice fails.
-import type { Environment } from "../environment.js";
+import type { Asked } from "../environment.js";
 import type { Schedule } from "../model.js";
 import { listSchedules, lockSchedules, type ScheduleWhere } from "../store/schedules.js";
 import { type Change, SCHEDULES_PER_SLICE, transact } from "./change.js";
+import { watch } from "./edits.js";
 import { settleSlice, takeBreak } from "./settle.js";
 
 export interface BulkChanges {
@@ -19,7 +20,7 @@ type Work = (change: Change, schedule: Schedule, now: number) => Outcome | Promi
 
 /** `work` gets each schedule locked and settled, and must check that it still matches. */
 export async function changeEach(
-  environment: Environment,
+  environment: Asked,
   where: ScheduleWhere,
   work: Work,
 ): Promise<BulkChanges> {
@@ -40,10 +41,7 @@ export async function changeEach(
   }
 }
 
-export async function settleAll(
-  environment: Environment,
-  schedules: readonly Schedule[],
-): Promise<void> {
+export async function settleAll(environment: Asked, schedules: readonly Schedule[]): Promise<void> {
   for (let start = 0; start < schedules.length; start += SCHEDULES_PER_SLICE)
     await changePage(
       environment,
@@ -53,7 +51,7 @@ export async function settleAll(
 }
 
 async function changePage(
-  environment: Environment,
+  environment: Asked,
   page: readonly Schedule[],
   work: Work,
 ): Promise<Map<number, Outcome>> {
@@ -66,7 +64,11 @@ async function changePage(
       for (const schedule of schedules) {
         if (!environment.reader.understands(schedule)) found.set(schedule.id, "HELD");
         else if (behind.includes(schedule)) found.set(schedule.id, "UNFINISHED");
-        else found.set(schedule.id, await work(change, schedule, now));
+        else {
+          const whatChanged = watch(schedule);
+          found.set(schedule.id, await work(change, schedule, now));
+          change.note(whatChanged());
+        }
       }
       return found;
     });

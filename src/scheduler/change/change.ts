@@ -1,3 +1,4 @@
+import { type Edit, recordChanges } from "../../access/changes.js";
 import type { Session } from "../../db/session.js";
 import { type Held, isHeld } from "../../base/held.js";
 import { nominalTimes } from "../../time/cadences/cadence.js";
@@ -8,7 +9,7 @@ import { jitterDelay } from "../decide/jitter.js";
 import { expiresAt } from "../decide/retry.js";
 import { noteSuccess } from "../decide/results.js";
 import { aroundEarlyRuns, firstPart, type Settlement, skippedCount } from "../decide/settle.js";
-import { type Alert, type Environment, TOPIC } from "../environment.js";
+import { type Alert, type Asked, type Environment, TOPIC } from "../environment.js";
 import { eventId } from "../event.js";
 import { eventStateAfter, transitionSchedule } from "../lifecycle.js";
 import type { EventOrigin, Schedule } from "../model.js";
@@ -16,6 +17,7 @@ import { insertEvents, type NewEvent } from "../store/queue.js";
 import { updateProgress, updateResults } from "../store/schedules.js";
 import { recordSkips, type SkippedBy } from "../store/spans.js";
 import type { EventKey } from "../tables.js";
+import { about } from "./edits.js";
 
 /** No subscriber keeps more than this many unsent changes. */
 const MOST_ANNOUNCED_EVENTS = 10_000;
@@ -39,6 +41,7 @@ export class Change {
   private newEvents: NewEvent[] = [];
   private skipped: SkippedBy[] = [];
   private alerts: Alert[] = [];
+  private readonly edits: Edit[] = [];
   private readonly unwritten = new Set<Schedule>();
   private readonly unwrittenResults = new Set<Schedule>();
   private readonly changedNames = new Set<string>();
@@ -48,7 +51,7 @@ export class Change {
 
   constructor(
     readonly tx: Session,
-    readonly environment: Environment,
+    readonly environment: Environment | Asked,
   ) {}
 
   get unwrittenEvents(): number {
@@ -190,6 +193,16 @@ export class Change {
     if (this.changedEvents.length < MOST_ANNOUNCED_EVENTS) this.changedEvents.push(key);
   }
 
+  /** Adds to the record of changes, as the work of whoever asked. */
+  note(edit: Edit | null): void {
+    if (edit) this.edits.push(edit);
+  }
+
+  noteEvent(schedule: Schedule, key: EventKey): void {
+    const event = eventId(this.environment.db.installation, key);
+    this.note({ ...about(schedule), after: { event } });
+  }
+
   alert(alert: Alert): void {
     this.alerts.push(alert);
   }
@@ -209,6 +222,8 @@ export class Change {
     await updateProgress(this.tx, [...this.unwritten]);
     await updateResults(this.tx, [...this.unwrittenResults]);
     if (this.alerts.length > 0) await this.environment.alerts.record(this.tx, this.alerts);
+    if ("caller" in this.environment)
+      await recordChanges(this.tx, this.environment, this.environment, this.edits.splice(0));
     [this.newEvents, this.skipped, this.alerts] = [[], [], []];
     this.unwritten.clear();
     this.unwrittenResults.clear();

@@ -2,7 +2,7 @@
 import { type Held, isHeld } from "../../base/held.js";
 import type { Warning } from "../../base/warning.js";
 import type { ScheduleInput } from "../decide/definition.js";
-import type { Environment } from "../environment.js";
+import type { Asked } from "../environment.js";
 import type { Schedule } from "../model.js";
 import { saveSchedules, type Trial } from "./save.js";
 
@@ -20,7 +20,7 @@ export interface SchedulesCheck {
 }
 
 export async function checkSchedules(
-  environment: Environment,
+  environment: Asked,
   inputs: readonly ScheduleInput[],
   trial: Trial,
 ): Promise<SchedulesCheck | Held> {

@@ -1,14 +1,16 @@
 import { setImmediate as yieldToOthers } from "node:timers/promises";
 import type { Database } from "../../db/database.js";
 import { conflict, type Held, isHeld, quote } from "../../base/held.js";
-import type { Environment } from "../environment.js";
+import type { Asked } from "../environment.js";
 import type { Schedule } from "../model.js";
 import { listEventsOfEach } from "../store/events.js";
 import { deleteScheduleRow, sweepDeleted } from "../store/history.js";
+import { loadInputs } from "../store/inputs.js";
+import { editOfSave } from "./edits.js";
 import { changeSchedule } from "./settle.js";
 
 export async function deleteSchedule(
-  environment: Environment,
+  environment: Asked,
   name: string,
   withHistory: boolean | null,
 ): Promise<Schedule | Held> {
@@ -25,6 +27,9 @@ export async function deleteSchedule(
         return conflict("withHistory", message, ["true"]);
       }
     }
+    const key = { schedule_id: schedule.id, revision: schedule.revision };
+    const { payload } = (await loadInputs(change.tx, [key]))(key);
+    change.note(editOfSave(name, { definition: schedule.definition, payload }, null));
     await deleteScheduleRow(change.tx, schedule.id);
     change.announceSchedule(name);
     return schedule;

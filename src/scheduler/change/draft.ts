@@ -1,5 +1,8 @@
 // The first step of a save: each input is checked, and compared with what is stored.
-import { type Held, invalid, isHeld } from "../../base/held.js";
+import { allowedTasks, checkOwnName, sees } from "../../access/caller.js";
+import { refuseAction } from "../../actions/access.js";
+import { conflict, type Held, invalid, isHeld, quote } from "../../base/held.js";
+import type { Session } from "../../db/session.js";
 import { type Warning, warning } from "../../base/warning.js";
 import { sameCadence } from "../../time/cadences/cadence.js";
 import { formatInstant } from "../../time/instant.js";
@@ -10,11 +13,12 @@ import {
   sameInputs,
   type ScheduleInput,
 } from "../decide/definition.js";
+import type { Asked } from "../environment.js";
 import { NO_INPUTS, type Schedule } from "../model.js";
 import { findGroups } from "../store/groups.js";
 import { type InputsKey, loadInputs } from "../store/inputs.js";
 import { lockSchedules } from "../store/schedules.js";
-import type { Change } from "./change.js";
+import { refuseEdit } from "./allowed.js";
 import { noSuchGroup } from "./groups.js";
 
 /** A save that is rolled back. It takes these groups and filters as if they were saved. */
@@ -23,11 +27,17 @@ export interface Trial {
   filters: readonly string[];
 }
 
+export interface SaveInput extends ScheduleInput {
+  /** The edition that the stored schedule must have, where 0 stands for none. */
+  ifRevision?: number | null;
+}
+
 export interface Draft extends Defined {
   name: string;
   stored: Schedule | undefined;
   /** A copy of `stored`, which the save edits. */
   before: Schedule | undefined;
+  payloadBefore: string;
   hasNewCadence: boolean;
   hasNewInputs: boolean;
   isUnchanged: boolean;
@@ -38,12 +48,17 @@ export type Locate = <Note extends Held | Warning>(index: number, note: Note) =>
 
 /** Locks the stored schedules, and checks each input against its own. */
 export async function draftAll(
-  { tx, environment }: Change,
-  inputs: readonly ScheduleInput[],
+  tx: Session,
+  environment: Asked,
+  inputs: readonly SaveInput[],
   locate: Locate,
   trial: Trial | undefined,
 ): Promise<Draft[] | Held> {
-  const existing = await lockSchedules(tx, { names: inputs.map((input) => input.name) });
+  const { caller } = environment;
+  const existing = await lockSchedules(tx, {
+    names: inputs.map(({ name }) => name),
+    seenBy: caller,
+  });
   const byName = new Map(existing.map((schedule) => [schedule.name, schedule]));
   const inputsKey = ({ id, revision }: Schedule): InputsKey => ({ schedule_id: id, revision });
   const storedInputs = await loadInputs(tx, existing.map(inputsKey));
@@ -57,26 +72,35 @@ export async function draftAll(
     if (drafts.has(name))
       return locate(index, invalid("name", "This name is in the list twice. Keep one."));
     const stored = byName.get(name);
-    const refusal = stored && environment.reader.refusal(stored);
+    const refusal =
+      checkOwnName(caller, "name", name) ??
+      checkRevision(input, stored) ??
+      refuseAction(caller, input.action ?? null) ??
+      (stored &&
+        (environment.reader.refusal(stored) ?? (await refuseEdit(tx, environment, stored, input))));
     if (refusal) return locate(index, refusal);
     const defined = defineSchedule(input, stored?.definition.action ?? null, environment.actions);
-    if (isHeld(defined)) return locate(index, defined);
+    if (isHeld(defined)) {
+      const listsTasks = defined.reason === "NOT_FOUND" && defined.field?.startsWith("action.");
+      const choices = listsTasks ? allowedTasks(caller, defined.choices) : defined.choices;
+      return locate(index, { ...defined, choices });
+    }
     if (stored) keepHistory(stored, defined);
     const { group } = defined.definition;
-    if (group !== null && !groupNames.has(group)) return locate(index, noSuchGroup("group", group));
+    const isKept = group === stored?.definition.group;
+    if (group !== null && !(groupNames.has(group) && (isKept || sees(caller, group))))
+      return locate(index, noSuchGroup("group", group));
     const { report } = defined.definition;
     const filter = report?.snapshotFilter;
     const needsHistory = report?.dataAnchor === "SCHEDULED";
     const checked = needsHistory ? filtersWithHistory : heldFilters;
     if (filter && !checked.has(filter)) {
-      const unfit = await environment.snapshots.checkFilter(tx, filter, needsHistory);
+      const unfit = await environment.snapshots.checkFilter(tx, caller, filter, needsHistory);
       if (unfit) return locate(index, unfit);
       checked.add(filter);
     }
-    const hasNewInputs = !sameInputs(
-      stored ? storedInputs(inputsKey(stored)) : NO_INPUTS,
-      defined.inputs,
-    );
+    const inputsBefore = stored ? storedInputs(inputsKey(stored)) : NO_INPUTS;
+    const hasNewInputs = !sameInputs(inputsBefore, defined.inputs);
     const isUnchanged =
       stored !== undefined &&
       !hasNewInputs &&
@@ -89,12 +113,26 @@ export async function draftAll(
       name,
       stored,
       before: stored && { ...stored },
+      payloadBefore: inputsBefore.payload,
       hasNewCadence,
       hasNewInputs,
       isUnchanged,
     });
   }
   return [...drafts.values()];
+}
+
+function checkRevision({ name, ifRevision }: SaveInput, stored?: Schedule): Held | null {
+  if (ifRevision == null || ifRevision === (stored?.edition ?? 0)) return null;
+  if (!stored) {
+    const message = `There is no schedule called ${quote(name)}, so it may have been deleted since it was read. To create it, give 0.`;
+    return conflict("ifRevision", message);
+  }
+  const found = ifRevision === 0 ? "exists already" : "has changed since it was read";
+  return conflict(
+    "ifRevision",
+    `${quote(name)} ${found}, and is at revision ${stored.edition}. Read it again, and make the change to that.`,
+  );
 }
 
 /** A save changes neither where a ledger began nor that a person ended it. */

@@ -2,7 +2,7 @@ import { type Held, isHeld, missing, quote } from "../../base/held.js";
 import { checkText, grouped, LIMITS } from "../../base/limits.js";
 import { awaitSuccess } from "../decide/results.js";
 import { settleResume } from "../decide/settle.js";
-import { type Environment, TOPIC } from "../environment.js";
+import { type Asked, TOPIC } from "../environment.js";
 import { transitionSchedule } from "../lifecycle.js";
 import type { Schedule } from "../model.js";
 import { countPending } from "../store/events.js";
@@ -17,7 +17,7 @@ export interface EndOptions {
 
 /** Pending events are cancelled first, since the end of a pause would let them start. */
 export async function endSchedule(
-  environment: Environment,
+  environment: Asked,
   name: string,
   { cancelPending = null, note = null }: EndOptions,
 ): Promise<Schedule | Held> {

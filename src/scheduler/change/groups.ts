@@ -1,8 +1,10 @@
 // Saving and deleting a group. Both first take the lock that every save of a schedule takes, so no
 // schedule can join a group while it is being deleted.
+import { checkOwnName, sees } from "../../access/caller.js";
+import { editsBetween } from "../../access/changes.js";
 import { conflict, type Held, isHeld, notFound, quote } from "../../base/held.js";
 import { defineGroup, type Group, type GroupInput, redefineGroup } from "../decide/group.js";
-import { type Environment, TOPIC } from "../environment.js";
+import { type Asked, TOPIC } from "../environment.js";
 import {
   deleteGroupRow,
   findGroups,
@@ -11,7 +13,7 @@ import {
   updateGroups,
 } from "../store/groups.js";
 import { lockLastId } from "../store/schedules.js";
-import { transact } from "./change.js";
+import { type Change, transact } from "./change.js";
 
 export function noSuchGroup(field: string, name: string): Held {
   return notFound(
@@ -20,35 +22,46 @@ export function noSuchGroup(field: string, name: string): Held {
   );
 }
 
-export async function saveGroup(
-  environment: Environment,
-  input: GroupInput,
-): Promise<Group | Held> {
+export async function saveGroup(environment: Asked, input: GroupInput): Promise<Group | Held> {
   const definition = defineGroup(input);
   if (isHeld(definition)) return definition;
+  const outside = checkOwnName(environment.caller, "name", definition.name);
+  if (outside) return outside;
   return transact(environment, async (change) => {
     await lockLastId(change.tx);
     const [stored] = await findGroups(change.tx, [definition.name], "wait");
     const group = redefineGroup(stored, definition);
     await (stored ? updateGroups(change.tx, [group]) : insertGroup(change.tx, group));
+    noteGroup(change, group.name, stored, group);
     change.wake(TOPIC.dispatch);
     return group;
   });
 }
 
-export function deleteGroup(environment: Environment, name: string): Promise<Group | Held> {
-  return transact(environment, async ({ tx }) => {
+export function deleteGroup(environment: Asked, name: string): Promise<Group | Held> {
+  return transact(environment, async (change) => {
+    const { tx } = change;
+    const { caller } = environment;
+    if (!sees(caller, name)) return noSuchGroup("name", name);
     await lockLastId(tx);
     const [group] = await findGroups(tx, [name], "wait");
     if (!group) return noSuchGroup("name", name);
     const member = await findMember(tx, name);
     if (member !== undefined) {
+      const which = sees(caller, member) ? `The schedule ${quote(member)}` : "A schedule";
       return conflict(
         "name",
-        `The schedule ${quote(member)} is in this group. Save its schedules without it, or delete them, first.`,
+        `${which} is in this group. Save its schedules without it, or delete them, first.`,
       );
     }
     await deleteGroupRow(tx, name);
+    noteGroup(change, name, group);
     return group;
   });
+}
+
+function noteGroup(change: Change, name: string, before?: Group, after?: Group): void {
+  const limits = (group?: Group): object | null =>
+    group ? { concurrency: group.concurrency, rate: group.rate, per: group.per } : null;
+  for (const edit of editsBetween("GROUP", name, limits(before), limits(after))) change.note(edit);
 }

@@ -2,11 +2,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { conflict, type Held, isHeld } from "../../base/held.js";
 import { stopwatch } from "../../time/clock.js";
-import { type Environment, TOPIC } from "../environment.js";
+import { type Asked, TOPIC } from "../environment.js";
 import { statusOf } from "../event.js";
 import { requestAbort, setDueAt } from "../store/endings.js";
 import { findEvents } from "../store/events.js";
 import type { EventSummary } from "../tables.js";
+import { refuseRun } from "./allowed.js";
 import { changeEvent, moveEvent } from "./retry-cancel.js";
 
 /** A poll for the request, and the five seconds that a command has to exit. */
@@ -14,14 +15,14 @@ const ABORT_PATIENCE_MS = 10_000;
 const ABORT_POLL_MS = 25;
 
 /** One that is not waiting is retried as usual. */
-export async function retryEventNow(
-  environment: Environment,
-  id: string,
-): Promise<EventSummary | Held> {
+export async function retryEventNow(environment: Asked, id: string): Promise<EventSummary | Held> {
   const hurried = await changeEvent(environment, id, async (change, schedule, event) => {
     if (statusOf(event) !== "PENDING") return null;
+    const refusal = await refuseRun(change.tx, environment, schedule);
+    if (refusal) return refusal;
     const due_at = Math.min(event.due_at, environment.clock.now());
     await setDueAt(change.tx, event, due_at);
+    if (due_at < event.due_at) change.noteEvent(schedule, event);
     change.announceEvent(event);
     change.offerWork(schedule, due_at);
     return { ...event, due_at };
@@ -30,11 +31,8 @@ export async function retryEventNow(
 }
 
 /** Returns once the attempt has ended, or with the event still RUNNING if its server is silent. */
-export async function abortEvent(
-  environment: Environment,
-  id: string,
-): Promise<EventSummary | Held> {
-  const aborted = await changeEvent(environment, id, async (change, _, event) => {
+export async function abortEvent(environment: Asked, id: string): Promise<EventSummary | Held> {
+  const aborted = await changeEvent(environment, id, async (change, schedule, event) => {
     const status = statusOf(event);
     if (status !== "RUNNING") {
       const advice = status === "PENDING" ? " Use cancelEvent." : "";
@@ -44,6 +42,7 @@ export async function abortEvent(
       );
     }
     await requestAbort(change.tx, event);
+    change.noteEvent(schedule, event);
     change.wake(TOPIC.abort);
     return event;
   });

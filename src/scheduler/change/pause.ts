@@ -1,4 +1,5 @@
 // Pausing and resuming, of one schedule or of all under a prefix.
+import type { Caller } from "../../access/caller.js";
 import { conflict, type Held, isHeld, missing, outOfRange, quote } from "../../base/held.js";
 import { checkText, LIMITS } from "../../base/limits.js";
 import type { Session } from "../../db/session.js";
@@ -7,7 +8,7 @@ import { triggersOf } from "../decide/cadence.js";
 import { NEEDS_A_MODE } from "../decide/catch-up.js";
 import { awaitSuccess } from "../decide/results.js";
 import { type Settlement, settleResume } from "../decide/settle.js";
-import { type Environment, TOPIC } from "../environment.js";
+import { type Asked, type Environment, TOPIC } from "../environment.js";
 import { scheduleCan, transitionSchedule } from "../lifecycle.js";
 import type { CatchUpMode, Schedule } from "../model.js";
 import { countPending } from "../store/events.js";
@@ -31,7 +32,7 @@ export interface Pause {
 }
 
 export async function pauseSchedule(
-  environment: Environment,
+  environment: Asked,
   name: string,
   given: Pause,
 ): Promise<Schedule | Held> {
@@ -51,7 +52,7 @@ export async function pauseSchedule(
 }
 
 export async function pauseSchedules(
-  environment: Environment,
+  environment: Asked,
   prefix: string,
   given: Pause,
 ): Promise<BulkChanges | Held> {
@@ -97,7 +98,7 @@ function checkSharedNote(note: string | null): Held | null {
 
 /** A long replay is recorded in slices while the schedule is still stopped, all as of one moment. */
 export async function resumeSchedule(
-  environment: Environment,
+  environment: Asked,
   name: string,
   mode: CatchUpMode | null,
 ): Promise<Resumption | Held> {
@@ -126,7 +127,7 @@ export async function resumeSchedule(
 }
 
 export async function resumeSchedules(
-  environment: Environment,
+  environment: Asked,
   prefix: string,
   note: string,
   mode: CatchUpMode | null,
@@ -146,10 +147,11 @@ export async function resumeSchedules(
 
 export async function previewResume(
   { db, clock, reader }: Environment,
+  seenBy: Caller,
   name: string,
   mode: CatchUpMode | null,
 ): Promise<Resumption | Held> {
-  const [schedule] = await findSchedules(db.read, { names: [name] });
+  const [schedule] = await findSchedules(db.read, { names: [name], seenBy });
   if (!schedule) return noSuchSchedule(name);
   return reader.refusal(schedule) ?? decideResume(db.read, schedule, mode, clock.now());
 }

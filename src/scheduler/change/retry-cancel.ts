@@ -1,7 +1,8 @@
 // Retrying, cancelling and dismissing events. Many are moved in slices, each a transaction of its
 // own, so an event may start before its turn to be cancelled comes.
+import { narrow } from "../../access/caller.js";
 import { conflict, type Held, isHeld, missing, notFound, quote } from "../../base/held.js";
-import type { Environment } from "../environment.js";
+import type { Asked, Environment } from "../environment.js";
 import { type EventWhere, readEventWhere } from "../event-where.js";
 import { parseEventId, statusOf } from "../event.js";
 import { EVENT_TRANSITIONS } from "../lifecycle.js";
@@ -9,7 +10,9 @@ import type { Schedule } from "../model.js";
 import { type EventFilter, findEvents, findKeys, moveEvents } from "../store/events.js";
 import { findSchedules, lockSchedules } from "../store/schedules.js";
 import type { EventKey, EventSummary } from "../tables.js";
+import { refuseRun } from "./allowed.js";
 import { type Change, EVENTS_PER_SLICE, transact } from "./change.js";
+import { about } from "./edits.js";
 import { noSuchSchedule, takeBreak } from "./settle.js";
 
 export type Move = "retry" | "cancel" | "dismiss";
@@ -23,9 +26,15 @@ const RULES: Record<Move, string> = {
   dismiss: "Only a failed event can be dismissed.",
 };
 
+const COUNTED_AS: Record<Move, string> = {
+  retry: "retried",
+  cancel: "cancelled",
+  dismiss: "dismissed",
+};
+
 /** Locks an event's schedule, and reads the event under that lock. */
 export async function changeEvent<Result>(
-  environment: Environment,
+  environment: Asked,
   id: string,
   work: (change: Change, schedule: Schedule, event: EventSummary) => Promise<Result | Held>,
 ): Promise<Result | Held> {
@@ -33,7 +42,10 @@ export async function changeEvent<Result>(
   const unknown = notFound("id", `There is no event with the id ${quote(id)}. Check the id.`);
   if (!key) return unknown;
   return transact(environment, async (change) => {
-    const [schedule] = await lockSchedules(change.tx, { ids: [key.schedule_id] });
+    const [schedule] = await lockSchedules(change.tx, {
+      ids: [key.schedule_id],
+      seenBy: environment.caller,
+    });
     const [event] = await findEvents(change.tx, [key]);
     if (!schedule || !event) return unknown;
     return environment.reader.refusal(schedule) ?? work(change, schedule, event);
@@ -41,11 +53,14 @@ export async function changeEvent<Result>(
 }
 
 export function moveEvent(
-  environment: Environment,
+  environment: Asked,
   move: Move,
   id: string,
 ): Promise<EventSummary | Held> {
   return changeEvent(environment, id, async (change, schedule, event) => {
+    const refusal = move === "retry" && (await refuseRun(change.tx, environment, schedule));
+    if (refusal) return refusal;
+    change.noteEvent(schedule, event);
     if ((await moveLocked(change, [schedule], move, [event])) === 0)
       return conflict("id", `The event is ${statusOf(event)}. ${RULES[move]}`);
     return (await findEvents(change.tx, [event]))[0] ?? event;
@@ -53,10 +68,11 @@ export function moveEvent(
 }
 
 export async function moveMatchingEvents(
-  environment: Environment,
+  environment: Asked,
   move: Move,
   where: EventWhere,
 ): Promise<{ changed: number } | Held> {
+  const { caller, db, reader } = environment;
   const isGiven = (value: unknown): boolean =>
     value != null && value !== "" && !(Array.isArray(value) && value.length === 0);
   if (!Object.values(where).some(isGiven)) {
@@ -70,23 +86,35 @@ export async function moveMatchingEvents(
   const status = where.status?.filter((each) => movable.includes(each)) ?? movable.slice(0, 1);
   if (status.length === 0) return conflict("where.status", RULES[move], movable);
   const filter = readEventWhere(
-    { ...where, status, ...(move === "dismiss" && { dismissed: false }) },
+    {
+      ...where,
+      prefix: narrow(caller, where.prefix),
+      status,
+      ...(move === "dismiss" && { dismissed: false }),
+    },
     environment.clock.now(),
   );
   if (isHeld(filter)) return filter;
   if (
     where.schedule != null &&
-    (await findSchedules(environment.db.read, { names: [where.schedule] })).length === 0
+    (await findSchedules(db.read, { names: [where.schedule], seenBy: caller })).length === 0
   ) {
     return noSuchSchedule(where.schedule, "where.schedule");
   }
   let changed = 0;
   for await (const keys of slicesOf(environment, filter)) {
-    changed += await transact(environment, async (change) => {
+    const moved = await transact(environment, async (change) => {
       const ids = [...new Set(keys.map((key) => key.schedule_id))];
-      const schedules = await lockSchedules(change.tx, { ids });
-      return moveLocked(change, schedules.filter(environment.reader.understands), move, keys);
+      const schedules: Schedule[] = [];
+      for (const schedule of (await lockSchedules(change.tx, { ids })).filter(reader.understands)) {
+        const refusal = move === "retry" && (await refuseRun(change.tx, environment, schedule));
+        if (refusal && where.schedule != null) return refusal;
+        if (!refusal) schedules.push(schedule);
+      }
+      return moveLocked(change, schedules, move, keys);
     });
+    if (isHeld(moved)) return moved;
+    changed += moved;
     await takeBreak();
   }
   return { changed };
@@ -125,8 +153,10 @@ async function moveLocked(
   const byId = new Map(schedules.map((schedule) => [schedule.id, schedule]));
   const locked = keys.filter((key) => byId.has(key.schedule_id));
   const moved = await moveEvents(change.tx, locked, EVENT_TRANSITIONS[move], now);
+  const counts = new Map<Schedule, number>();
   for (const key of moved) {
     const schedule = byId.get(key.schedule_id) as Schedule;
+    counts.set(schedule, (counts.get(schedule) ?? 0) + 1);
     const { failure } = schedule;
     change.announceEvent(key);
     // A cancelled event may have been holding up its queue.
@@ -136,6 +166,8 @@ async function moveLocked(
       change.announceSchedule(schedule.name);
     }
   }
+  for (const [schedule, count] of counts)
+    change.note({ ...about(schedule), counts: { [COUNTED_AS[move]]: count } });
   if (move === "cancel")
     change.afterCommit(() => moved.forEach(() => activity.emit("finished", "CANCELLED")));
   return moved.length;

@@ -4,9 +4,10 @@ import { type Held, missing } from "../../base/held.js";
 import { grouped } from "../../base/limits.js";
 import type { Session } from "../../db/session.js";
 import { cadenceOf } from "../../time/cadences/cadence.js";
+import { formatInstant } from "../../time/instant.js";
 import { rangesOf } from "../decide/cadence.js";
 import { awaitSuccess } from "../decide/results.js";
-import { type Environment, TOPIC } from "../environment.js";
+import { type Asked, TOPIC } from "../environment.js";
 import { type Schedule, type TimeRange, TRIGGER_ORIGINS } from "../model.js";
 import { countEventsOfEach, findTriggerEvents } from "../store/events.js";
 import { AHEAD_MS } from "../store/health.js";
@@ -19,9 +20,10 @@ import {
 import { updateDefinitions } from "../store/schedules.js";
 import { type BulkChanges, changeEach } from "./bulk.js";
 import { type Change, EVENTS_PER_SLICE, moveCursor } from "./change.js";
+import { about } from "./edits.js";
 
 export async function rewindSchedules(
-  environment: Environment,
+  environment: Asked,
   prefix: string,
   discardEvents: boolean | null,
 ): Promise<BulkChanges | Held> {
@@ -59,6 +61,7 @@ async function discard(change: Change, schedule: Schedule, now: number): Promise
   }
   if (events.length > 0 && (schedule.failure?.scheduled ?? now) > now)
     change.failed(schedule, null);
+  if (events.length > 0) change.note({ ...about(schedule), counts: { discarded: events.length } });
   change.touch(schedule);
   return events.length;
 }
@@ -67,6 +70,8 @@ async function discard(change: Change, schedule: Schedule, now: number): Promise
 async function rewind(change: Change, schedule: Schedule, now: number): Promise<number> {
   const { tx } = change;
   schedule.skipped -= await removeFutureSkips(tx, schedule.id, now);
+  const until = (time: number): object => ({ decidedUntil: formatInstant(time) });
+  change.note({ ...about(schedule), before: until(schedule.decidedUntil), after: until(now) });
   schedule.decidedUntil = now;
   schedule.prunedBefore &&= Math.min(schedule.prunedBefore, now);
   schedule.pausedAt &&= Math.min(schedule.pausedAt, now);
@@ -77,8 +82,10 @@ async function rewind(change: Change, schedule: Schedule, now: number): Promise<
   moveCursor(schedule, now);
   awaitSuccess(schedule, now);
   const pending = await bringForward(tx, schedule.id, now);
-  if (schedule.createdAt > now)
-    await updateDefinitions(tx, [Object.assign(schedule, { createdAt: now })]);
+  if (schedule.updatedAt > now) {
+    const times = { createdAt: Math.min(schedule.createdAt, now), updatedAt: now };
+    await updateDefinitions(tx, [Object.assign(schedule, times)]);
+  }
   change.touch(schedule);
   change.touchResults(schedule);
   change.offerWork(schedule, now);

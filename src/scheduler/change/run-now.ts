@@ -4,12 +4,13 @@ import { checkName } from "../../base/limits.js";
 import type { Session } from "../../db/session.js";
 import { definePayload, sameInputs } from "../decide/definition.js";
 import { expiresAt } from "../decide/retry.js";
-import type { Environment } from "../environment.js";
+import type { Asked } from "../environment.js";
 import { eventStateAfter } from "../lifecycle.js";
 import type { Schedule } from "../model.js";
 import { findByRunKey, findEvents, nextSerial } from "../store/events.js";
 import { insertInputs, loadInputs, nextOneOffRevision } from "../store/inputs.js";
 import type { EventSummary } from "../tables.js";
+import { refuseRun } from "./allowed.js";
 import { changeSchedule } from "./settle.js";
 
 export interface ManualRun {
@@ -19,7 +20,7 @@ export interface ManualRun {
 }
 
 export async function runSchedule(
-  environment: Environment,
+  environment: Asked,
   name: string,
   { key: runKey = null, payload: given }: ManualRun,
 ): Promise<EventSummary | Held> {
@@ -28,6 +29,8 @@ export async function runSchedule(
   const payload = given == null ? null : definePayload(given);
   if (isHeld(payload)) return payload;
   return changeSchedule(environment, name, async (change, schedule) => {
+    const refusal = await refuseRun(change.tx, environment, schedule);
+    if (refusal) return refusal;
     const earlier =
       runKey === null ? undefined : await findByRunKey(change.tx, schedule.id, runKey);
     if (earlier) return (await checkSamePayload(change.tx, earlier, payload)) ?? earlier;
@@ -51,6 +54,7 @@ export async function runSchedule(
       expires_at: expiresAt(schedule.definition, now),
     });
     change.offerWork(schedule, now);
+    change.noteEvent(schedule, key);
     await change.flush();
     return (await findEvents(change.tx, [key]))[0] as EventSummary;
   });

@@ -10,7 +10,7 @@ import { expiryMs } from "../decide/retry.js";
 import { settleResume, undecidedCount } from "../decide/settle.js";
 import { targetOf } from "../decide/slots.js";
 import { warningsOf } from "../decide/warnings.js";
-import { type Environment, TOPIC } from "../environment.js";
+import { type Asked, TOPIC } from "../environment.js";
 import { usesSomethingNew } from "../first-release.js";
 import { SCHEDULE_TRANSITIONS } from "../lifecycle.js";
 import type { Definition, EventInputs, Schedule } from "../model.js";
@@ -25,7 +25,8 @@ import {
 } from "../store/schedules.js";
 import { settleAll } from "./bulk.js";
 import { type Change, EVENTS_PER_SLICE, moveCursor, transact } from "./change.js";
-import { type Draft, draftAll, type Locate, type Trial } from "./draft.js";
+import { type Draft, draftAll, type Locate, type SaveInput, type Trial } from "./draft.js";
+import { editOfSave } from "./edits.js";
 import { pause } from "./pause.js";
 import { findEarlyRuns } from "./rewind.js";
 import { settleSlice } from "./settle.js";
@@ -48,16 +49,13 @@ interface Saved extends Omit<ScheduleChanges, "warnings"> {
 /** A transaction that returns a Held is rolled back. */
 const ROLL_BACK = conflict(null, "This was only a trial.");
 
-export async function saveSchedule(
-  environment: Environment,
-  input: ScheduleInput,
-): Promise<Schedule | Held> {
+export async function saveSchedule(environment: Asked, input: SaveInput): Promise<Schedule | Held> {
   const saved = await saveAll(environment, [input], (_, held) => held);
   return isHeld(saved) ? saved : (saved.schedules[0] as Schedule);
 }
 
 export async function saveSchedules(
-  environment: Environment,
+  environment: Asked,
   inputs: readonly ScheduleInput[],
   trial?: Trial,
 ): Promise<(ScheduleChanges & Saved) | Held> {
@@ -77,8 +75,8 @@ export async function saveSchedules(
 
 /** A long backlog is settled in slices first, so that the save's own transaction is short. */
 async function saveAll(
-  environment: Environment,
-  inputs: readonly ScheduleInput[],
+  environment: Asked,
+  inputs: readonly SaveInput[],
   locate: Locate,
   trial?: Trial,
 ): Promise<Saved | Held> {
@@ -86,7 +84,7 @@ async function saveAll(
   for (let mostEvents = EVENTS_PER_SLICE; ; mostEvents = Infinity) {
     let saved!: Awaited<ReturnType<typeof save>>;
     await transact(environment, async (change) => {
-      saved = await save(change, inputs, locate, mostEvents, trial);
+      saved = await save(change, environment, inputs, locate, mostEvents, trial);
       return trial ? ROLL_BACK : saved;
     });
     if (isHeld(saved)) return saved;
@@ -96,7 +94,7 @@ async function saveAll(
 }
 
 /** Settles the schedules that `settleSince` left paused. If this is cut short, the planner does the rest. */
-async function finishReplays(environment: Environment, saved: Saved): Promise<Saved> {
+async function finishReplays(environment: Asked, saved: Saved): Promise<Saved> {
   const paused = saved.schedules.filter(
     ({ resumesAt }, index) => resumesAt !== null && !saved.drafts[index]?.stored,
   );
@@ -112,14 +110,15 @@ async function finishReplays(environment: Environment, saved: Saved): Promise<Sa
 
 async function save(
   change: Change,
-  inputs: readonly ScheduleInput[],
+  environment: Asked,
+  inputs: readonly SaveInput[],
   locate: Locate,
   mostEvents: number,
   trial: Trial | undefined,
 ): Promise<Saved | Held | { behind: Schedule[] }> {
   const { tx } = change;
   let lastId = await lockLastId(tx);
-  const drafts = await draftAll(change, inputs, locate, trial);
+  const drafts = await draftAll(tx, environment, inputs, locate, trial);
   if (isHeld(drafts)) return drafts;
   const edited = drafts.flatMap((draft) => (draft.isUnchanged ? [] : (draft.stored ?? [])));
   const { now, behind } = await settleSlice(change, edited, mostEvents);
@@ -148,6 +147,13 @@ async function save(
       : create(change, schedule, replays, now);
     if (refusal) return locate(index, refusal);
     if (!stored) added.push(schedule);
+    schedule.edition++;
+    schedule.updatedAt = now;
+    const before = draft.before && {
+      definition: draft.before.definition,
+      payload: draft.payloadBefore,
+    };
+    change.note(editOfSave(name, before ?? null, { definition, payload: draft.inputs.payload }));
     change.announceSchedule(name);
     change.wake(TOPIC.plan);
   }
@@ -277,6 +283,8 @@ function newSchedule(id: number, name: string, definition: Definition, now: numb
     failuresInRow: 0,
     createdAt: now,
     revision: 0,
+    edition: 0,
+    updatedAt: now,
     state: SCHEDULE_TRANSITIONS.create.to,
     hold: null,
     pausedAt: null,

@@ -9,11 +9,12 @@ import {
   settleDue,
   settleResume,
 } from "../decide/settle.js";
-import type { Environment } from "../environment.js";
+import type { Asked, Environment } from "../environment.js";
 import type { Schedule } from "../model.js";
 import { findUnfinished } from "../store/queue.js";
 import { lockSchedules } from "../store/schedules.js";
 import { type Change, EVENTS_PER_SLICE, transact } from "./change.js";
+import { watch } from "./edits.js";
 
 export const BREAK_MS = 5;
 
@@ -115,19 +116,25 @@ export function noSuchSchedule(name: string, field = "name"): Held {
 
 /** Locks a schedule and settles what is due, as every change to it must before anything else. */
 export async function changeSchedule<Result>(
-  environment: Environment,
+  environment: Asked,
   name: string,
   work: (change: Change, schedule: Schedule, now: number) => Step<Result> | Promise<Step<Result>>,
 ): Promise<Result | Held> {
   for (; ; await takeBreak()) {
     const result = await transact(environment, async (change): Promise<Step<Result>> => {
-      const [schedule] = await lockSchedules(change.tx, { names: [name] });
+      const [schedule] = await lockSchedules(change.tx, {
+        names: [name],
+        seenBy: environment.caller,
+      });
       if (!schedule) return noSuchSchedule(name);
       const refusal = environment.reader.refusal(schedule);
       if (refusal) return refusal;
       const { now, behind } = await settleSlice(change, [schedule]);
       if (behind.length > 0) return UNFINISHED;
-      return work(change, schedule, Math.max(now, schedule.decidedUntil));
+      const whatChanged = watch(schedule);
+      const step = await work(change, schedule, Math.max(now, schedule.decidedUntil));
+      change.note(whatChanged());
+      return step;
     });
     if (result !== UNFINISHED) return result;
   }

@@ -9,6 +9,7 @@ import type { Group } from "../decide/group.js";
 import { type GroupRow, SCHEDULES, type SchedulerTables } from "../tables.js";
 import { eventsIn } from "./queue.js";
 import { canRun, IS_NOT_STOPPED, type Runnable } from "./runnable.js";
+import { namePrefix } from "./schedules.js";
 
 const COLUMNS: Columns<GroupRow> = {
   name: "text",
@@ -69,18 +70,23 @@ export async function findGroups(
 
 export async function listGroups(
   session: Session,
+  prefix: string,
   { after, limit }: PageRequest<[string]>,
 ): Promise<Group[]> {
   const query = session.on<SchedulerTables>().selectFrom("schedule_groups").selectAll();
   const page = query
+    .where(namePrefix(prefix))
     .where("name", ">", after?.[0] ?? "")
     .orderBy("name")
     .limit(limit);
   return (await page.execute()).map(groupOf);
 }
 
-export async function countGroups(session: Session): Promise<number> {
-  const query = session.on<SchedulerTables>().selectFrom("schedule_groups");
+export async function countGroups(session: Session, prefix: string): Promise<number> {
+  const query = session
+    .on<SchedulerTables>()
+    .selectFrom("schedule_groups")
+    .where(namePrefix(prefix));
   return (await query.select(sql<number>`count(*)`.as("count")).executeTakeFirstOrThrow()).count;
 }
 
@@ -104,9 +110,12 @@ export async function findMember(session: Session, group: string): Promise<strin
 }
 
 /** By group. It reads only running events, of which each server has few. */
-export async function countRunning(session: Session): Promise<Map<string | null, number>> {
+export async function countRunning(
+  session: Session,
+  prefix = "",
+): Promise<Map<string | null, number>> {
   const { rows } = await sql<{ name: string | null; count: number }>`select name, count(*) as count
-    from (select (select group_name from ${session.table(SCHEDULES)} where id = schedule_id) as name
+    from (select (select group_name from ${session.table(SCHEDULES)} where id = schedule_id ${prefix ? sql`and ${namePrefix(prefix)}` : sql``}) as name
       from ${eventsIn(session, "RUNNING")} where state = 'RUNNING') as running
     group by name`.execute(session.on());
   return new Map(rows.map(({ name, count }) => [name, count]));
@@ -116,6 +125,7 @@ export async function countRunning(session: Session): Promise<Map<string | null,
 export async function countWaiting(
   session: Session,
   names: readonly string[],
+  prefix: string,
   now: number,
 ): Promise<number[]> {
   const due = (state: "QUEUED" | "WAITING"): RawBuilder<number> =>
@@ -126,7 +136,8 @@ export async function countWaiting(
     { name: "text" },
     names.map((name) => ({ name })),
     ({ name }) => sql`select sum(${due("QUEUED")} + ${due("WAITING")}) as count
-      from ${session.table(SCHEDULES)} as schedule where group_name = ${name} and ${IS_NOT_STOPPED}`,
+      from ${session.table(SCHEDULES)} as schedule where group_name = ${name} and ${IS_NOT_STOPPED}
+        ${prefix ? sql`and ${namePrefix(prefix)}` : sql``}`,
   );
   return counts.map(([row]) => row?.count ?? 0);
 }

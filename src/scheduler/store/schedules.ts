@@ -1,4 +1,5 @@
 import { type Expression, type SelectQueryBuilder, sql, type SqlBool } from "kysely";
+import type { Caller } from "../../access/caller.js";
 import { type Columns, insertRows, isAmong, startsWith, updateRows } from "../../db/batch.js";
 import { equalsWithoutIndex } from "../../db/index-hints.js";
 import type { Session } from "../../db/session.js";
@@ -20,6 +21,8 @@ type Content = Pick<
   | "created_at"
   | "definition"
   | "revision"
+  | "edition"
+  | "updated_at"
   | "task"
   | "filter_name"
   | "target"
@@ -68,6 +71,8 @@ const CONTENT: Columns<Content> = {
   created_at: "bigint",
   definition: "text",
   revision: "bigint",
+  edition: "bigint",
+  updated_at: "bigint",
   task: "text",
   filter_name: "text",
   target: "text",
@@ -99,6 +104,8 @@ export function scheduleOf(row: ScheduleRow): Schedule {
     groupOrder: row.group_order,
     failuresInRow: row.failures_in_row,
     revision: row.revision,
+    edition: row.edition,
+    updatedAt: row.updated_at ?? row.created_at,
     state: row.state,
     hold: row.hold === null ? null : (JSON.parse(row.hold) as Held),
     pausedAt: row.paused_at,
@@ -162,6 +169,8 @@ function contentOf(schedule: Schedule): Content {
     created_at: schedule.createdAt,
     definition: JSON.stringify(schedule.definition),
     revision: schedule.revision,
+    edition: schedule.edition,
+    updated_at: schedule.updatedAt,
     task: schedule.requirement,
     target: schedule.target,
     group_name: schedule.definition.group,
@@ -169,14 +178,20 @@ function contentOf(schedule: Schedule): Content {
   };
 }
 
-export type Which = { ids: readonly number[] } | { names: readonly string[] };
+export type Which = ({ ids: readonly number[] } | { names: readonly string[] }) & {
+  /** Those outside this caller's prefix are not found. */
+  seenBy?: Caller;
+};
 
 function identified(session: Session, which: Which): ScheduleQuery<object> {
-  return schedules(session).where(
+  const query = schedules(session).where(
     "ids" in which
       ? isAmong(session, "id", which.ids)
       : isAmong(session, "name", which.names.filter(isStorable)),
   );
+  const prefix = which.seenBy?.prefix;
+  // Not as a range, which would tempt the planner to read all of the prefix.
+  return prefix ? query.where(sql`substr(name, 1, length(${prefix}))`, "=", prefix) : query;
 }
 
 export function findSchedules(session: Session, which: Which): Promise<Schedule[]> {
