@@ -15,6 +15,7 @@ import { defineNext } from "./next.js";
 import { defineOperatorCommands } from "./operator.js";
 import { printFailure } from "./output.js";
 import { defineServe } from "./serve.js";
+import { defineToken } from "./token.js";
 
 // From Node 22 on, this spares each start the compiling of the server.
 (nodeModule as { enableCompileCache?: () => unknown }).enableCompileCache?.();
@@ -30,6 +31,7 @@ const program = new Command("duly")
 
 defineServe(program);
 defineOperatorCommands(program);
+defineToken(program);
 defineApply(program);
 defineDump(program);
 defineCrontab(program);

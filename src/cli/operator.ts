@@ -16,6 +16,7 @@ import { jsonOption } from "./output.js";
 const STATES = ["ACTIVE", "PAUSED", "HELD", "ENDED"] as const;
 const HEALTHS = ["OK", "FAILING", "OVERDUE", "STALLED"] as const;
 const STATUSES = ["PENDING", "RUNNING", "SUCCEEDED", "FAILED", "CANCELLED"] as const;
+const KINDS = ["SCHEDULE", "GROUP", "FILTER", "COLLECTION", "TOKEN"] as const;
 const PREFIX = ["--prefix <text>", 'the schedules whose names start so; "" is all'] as const;
 const FROM = ["--from <instant>", "due at or after this, such as 2026-03-10T00:00:00Z"] as const;
 const TO = ["--to <instant>", "due before this, or now"] as const;
@@ -59,7 +60,7 @@ function defineViews(program: Command): void {
     .option("--search <text>", "any part of a name or description")
     .option("--state <state>", "active, paused, held or ended", oneOf(STATES))
     .option("--health <healths>", "some of ok, failing, overdue and stalled", someOf(HEALTHS));
-  serverCommand(program, "show <name>", "show a schedule and its latest events", () =>
+  serverCommand(program, "show <name>", "show a schedule, and its latest events and changes", () =>
     views().then((module) => module.show),
   );
   serverCommand(program, "events [name]", "list events, newest first", () =>
@@ -69,6 +70,11 @@ function defineViews(program: Command): void {
     .option(...FROM)
     .option(...TO)
     .option("--status <statuses>", "such as failed or pending,running", someOf(STATUSES))
+    .option("--limit <n>", "how many to show", wholeNumber(1, 100_000), 20);
+  serverCommand(program, "changes [name]", "list who changed what, newest first", () =>
+    import("./operator/changes.js").then((module) => module.changes),
+  )
+    .option("--kind <kind>", "schedule, group, filter, collection or token", oneOf(KINDS))
     .option("--limit <n>", "how many to show", wholeNumber(1, 100_000), 20);
   serverCommand(program, "logs <name|id>", "print what the latest attempt printed", () =>
     import("./operator/logs.js").then((module) => module.logs),

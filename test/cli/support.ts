@@ -9,6 +9,7 @@ import { defineCrontab } from "../../src/cli/crontab.js";
 import { defineApply, defineDump } from "../../src/cli/definitions.js";
 import { defineOperatorCommands } from "../../src/cli/operator.js";
 import { printFailure } from "../../src/cli/output.js";
+import { defineToken } from "../../src/cli/token.js";
 import { temporaryFolder } from "../support/process.js";
 
 type Output = { stdout: string; stderr: string };
@@ -19,7 +20,7 @@ type Output = { stdout: string; stderr: string };
  */
 export async function duly(args: string[], env = {}, onOutput?: (output: Output) => void) {
   const program = new Command("duly").exitOverride();
-  for (const define of [defineOperatorCommands, defineApply, defineDump, defineCrontab])
+  for (const define of [defineOperatorCommands, defineToken, defineApply, defineDump, defineCrontab])
     define(program);
   const output = { stdout: "", stderr: "" };
   const spies = (["stdout", "stderr"] as const).map((name) =>

@@ -6,11 +6,13 @@ import { collect, inCommands, noSuchSchedule, type ServerCommand } from "../conn
 import { asTyped } from "../flags.js";
 import { printNote, printResult, printWarnings } from "../output.js";
 import { type Cell, type Colour, type Column, labelled, table } from "../table.js";
+import { changeTable } from "./changes.js";
 import { eventWhere, type PrefixFlags, type RangeFlags, serverNow } from "./select.js";
 import { instant, roughly } from "./words.js";
 
 const NONE = "-";
 const LATEST_EVENTS = 5;
+const LATEST_CHANGES = 5;
 const COLOURS: Partial<Record<ScheduleState | Health | EventStatus, Colour>> = {
   OK: "green",
   SUCCEEDED: "green",
@@ -65,9 +67,14 @@ export const show: ServerCommand<object> = async (client, flags, name) => {
   if (!schedule) return noSuchSchedule(name);
   const where = { schedule: name };
   const { nodes } = await client.events({ where, order: "NEWEST_FIRST", first: LATEST_EVENTS });
+  const { nodes: changes } = await client.changes({ subject: name, kind: "SCHEDULE", first: LATEST_CHANGES });
   printWarnings(schedule.warnings);
-  printResult(schedule, flags, () =>
-    [describe(schedule), ...(nodes.length > 0 ? [eventTable(nodes, false)] : [])].join("\n\n"),
+  printResult({ ...schedule, changes }, flags, () =>
+    [
+      describe(schedule),
+      ...(nodes.length > 0 ? [eventTable(nodes, false)] : []),
+      ...(changes.length > 0 ? [changeTable(changes, false)] : []),
+    ].join("\n\n"),
   );
 };
 

@@ -34,7 +34,8 @@ export async function importFile(
     request.onProgress?.(progress);
   });
   const replace = options?.replace ?? false;
-  const changes = await records.importRecords(caller, collection, slices, { replace });
+  const operation = "text" in source ? "importRecords" : "importFile";
+  const changes = await records.importRecords(caller, collection, slices, { replace, operation });
   if (isHeld(changes)) return changes;
   if (options?.rowKeys && changes.changed > 0) {
     const message = `Records that were overwritten by the row of the same number: ${grouped(changes.changed)}. To add each file to the earlier ones, give options.contentKeys in place of options.rowKeys.`;
