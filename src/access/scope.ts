@@ -87,7 +87,7 @@ function instantOf(value: unknown): number | null {
   return value instanceof Date && !Number.isNaN(+value) ? +value : null;
 }
 
-/** Throws for a grant that is wrong, since a misspelt `prefix` would quietly allow everything. */
+/** Throws for a grant that is wrong, since a misspelt or unset `prefix` would quietly allow everything. */
 export function callerOfGrant(grant: Grant): Caller {
   const fields = Object.keys(FITS) as (keyof Grant)[];
   const wrong =
@@ -98,6 +98,8 @@ export function callerOfGrant(grant: Grant): Caller {
       `authorize returned a grant whose ${quote(wrong)} is unknown, missing or of the wrong type. A grant has: ${fields.join(", ")}.`,
     );
   }
+  if ("prefix" in grant && grant.prefix === undefined)
+    throw new Error("authorize returned a grant whose prefix is undefined. For all names, give null.");
   const expiresAt = instantOf(grant.expiresAt);
   const scope = checkName("actor", grant.actor) ?? defineScope({ ...grant, expiresAt });
   if (isHeld(scope)) throw new Error(`authorize returned a wrong grant. ${scope.message}`);

@@ -95,6 +95,7 @@ function describe(schedule: Schedule): string {
     ["Group", definition.group],
     ["Catch-up", asTyped(definition.catchUp)],
     ["Triggers", counts],
+    ["Revision", `${schedule.revision}, saved ${instant(schedule.updatedAt)}`],
   ]);
 }
 

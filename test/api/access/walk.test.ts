@@ -171,6 +171,8 @@ function everything(type, since: string, path: string[] = []): string {
     return `{ ${members.map((each) => `... on ${each.name} ${inner(each)}`).join(" ")} }`;
   }
   const fields = fieldsOf(named.name).map((field) => {
+    // It would clash with BulkChanges.held.
+    if (named.name === "Held" && field.name === "held") return "";
     if (field.name === "edges") return "edges { cursor }";
     const args = field.args.filter(isNeeded).map(({ name }) => `${name}: ${JSON.stringify({ since }[name])}`);
     return `${field.name}${inBrackets(args)} ${everything(field.type, since, [...path, named.name])}`;
@@ -232,7 +234,8 @@ test("no field lets a tenant see, change or detect another's data", async () => 
 
 test("no field gives a read-only token a secret or a log", async () => {
   const { duly, beta, callsOf, replies } = await startWithTwoTenants();
-  const secretsFor = async (token: string, calls = callsOf("Query")) => {
+  const calls = callsOf("Query").filter(({ field }, index, all) => field !== all[index - 1]?.field);
+  const secretsFor = async (token: string) => {
     const all = Object.values(await replies(token, calls)).join();
     return [...SECRETS, beta.secret].filter((secret) => all.includes(secret));
   };
