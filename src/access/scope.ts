@@ -99,7 +99,9 @@ export function callerOfGrant(grant: Grant): Caller {
     );
   }
   if ("prefix" in grant && grant.prefix === undefined)
-    throw new Error("authorize returned a grant whose prefix is undefined. For all names, give null.");
+    throw new Error(
+      "authorize returned a grant whose prefix is undefined. For all names, give null.",
+    );
   const expiresAt = instantOf(grant.expiresAt);
   const scope = checkName("actor", grant.actor) ?? defineScope({ ...grant, expiresAt });
   if (isHeld(scope)) throw new Error(`authorize returned a wrong grant. ${scope.message}`);

@@ -28,6 +28,7 @@ export type {
   GrantFragment as Grant,
   GroupFragment as Group,
   GroupInput,
+  HandleKind,
   Health,
   HeldFragment as Held,
   HeldReason,

@@ -141,7 +141,10 @@ export class Records {
     caller: Caller,
     name: string,
     slices: AsyncIterable<IncomingRecord[] | Held>,
-    { replace = false, operation = "importRecords" }: { replace?: boolean; operation?: string } = {},
+    {
+      replace = false,
+      operation = "importRecords",
+    }: { replace?: boolean; operation?: string } = {},
   ): Promise<RecordChanges | Held> {
     const batches = batchesToImport(slices, this.environment.db.dialect);
     const changes = await this.write(authorOf(caller, operation), name, batches, {

@@ -8,7 +8,7 @@
  * really happen.
  */
 import pLimit from "p-limit";
-import type { Caller } from "../access/caller.js";
+import { type Caller, operatorOf } from "../access/caller.js";
 import type { RetentionCheck, TaskEvent } from "../actions/kind.js";
 import type { Database } from "../db/database.js";
 import { busy, type Held, invalid, isHeld, missing, notFound, quote } from "../base/held.js";
@@ -44,7 +44,8 @@ export class Retention {
   }
 
   /** A check that someone is waiting for, so it does not queue. */
-  async check(_caller: Caller, input: RetentionCheckInput): Promise<StoredReport | Held> {
+  async check(caller: Caller, input: RetentionCheckInput): Promise<StoredReport | Held> {
+    operatorOf(caller, "checkRetention");
     const check = this.define(input);
     if (isHeld(check)) return check;
     if (this.queue.activeCount > 0) {
@@ -83,16 +84,17 @@ export class Retention {
     }
   }
 
-  reportsById(_caller: Caller, ids: readonly string[]): Promise<(StoredReport | null)[]> {
-    return findReports(this.options.db, ids);
+  /** Reports are about the server's own code, so a caller with a prefix finds none. */
+  async reportsById(caller: Caller, ids: readonly string[]): Promise<(StoredReport | null)[]> {
+    return caller.prefix === null ? findReports(this.options.db, ids) : ids.map(() => null);
   }
 
-  reports(
-    _caller: Caller,
+  async reports(
+    caller: Caller,
     task: string | null,
     page: PageRequest<[serial: number]>,
   ): Promise<StoredReport[]> {
-    return listReports(this.options.db, task, page);
+    return caller.prefix === null ? listReports(this.options.db, task, page) : [];
   }
 
   /** Removes one slice of the reports made before that instant, and returns how many. */

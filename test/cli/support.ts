@@ -20,7 +20,13 @@ type Output = { stdout: string; stderr: string };
  */
 export async function duly(args: string[], env = {}, onOutput?: (output: Output) => void) {
   const program = new Command("duly").exitOverride();
-  for (const define of [defineOperatorCommands, defineToken, defineApply, defineDump, defineCrontab])
+  for (const define of [
+    defineOperatorCommands,
+    defineToken,
+    defineApply,
+    defineDump,
+    defineCrontab,
+  ])
     define(program);
   const output = { stdout: "", stderr: "" };
   const spies = (["stdout", "stderr"] as const).map((name) =>

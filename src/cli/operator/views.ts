@@ -67,7 +67,11 @@ export const show: ServerCommand<object> = async (client, flags, name) => {
   if (!schedule) return noSuchSchedule(name);
   const where = { schedule: name };
   const { nodes } = await client.events({ where, order: "NEWEST_FIRST", first: LATEST_EVENTS });
-  const { nodes: changes } = await client.changes({ subject: name, kind: "SCHEDULE", first: LATEST_CHANGES });
+  const { nodes: changes } = await client.changes({
+    subject: name,
+    kind: "SCHEDULE",
+    first: LATEST_CHANGES,
+  });
   printWarnings(schedule.warnings);
   printResult({ ...schedule, changes }, flags, () =>
     [

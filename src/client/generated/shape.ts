@@ -8,6 +8,7 @@ export const TYPES_WITHOUT_IDS: string[] = [
   "Cadence",
   "CadencePreview",
   "CatchUpPlan",
+  "Change",
   "Clock",
   "ClosedDays",
   "Command",
@@ -16,10 +17,12 @@ export const TYPES_WITHOUT_IDS: string[] = [
   "Diff",
   "EventChanges",
   "FilterDefinition",
+  "Grant",
   "Header",
   "Held",
   "LiveRun",
   "Measure",
+  "NewToken",
   "OpenHandles",
   "PageInfo",
   "PlannedEvent",
@@ -39,6 +42,7 @@ export const TYPES_WITHOUT_IDS: string[] = [
   "SummaryDefinition",
   "SummaryRow",
   "Tally",
+  "Token",
   "Trigger",
   "Variable",
   "Warning",
@@ -99,6 +103,10 @@ export const POSSIBLE_TYPES: Record<string, string[]> = {
   "LiveRunResult": [
     "Held",
     "LiveRun"
+  ],
+  "NewTokenResult": [
+    "Held",
+    "NewToken"
   ],
   "Node": [
     "Collection",
@@ -166,12 +174,14 @@ export const CONNECTION_FIELDS: Record<string, string[]> = {
     "records"
   ],
   "Query": [
+    "changes",
     "collections",
     "events",
     "filters",
     "groups",
     "retentionReports",
     "schedules",
+    "tokens",
     "triggers"
   ],
   "Resumption": [
@@ -187,6 +197,10 @@ export const CONNECTION_FIELDS: Record<string, string[]> = {
 };
 
 export const JSON_FIELDS: Record<string, string[]> = {
+  "Change": [
+    "after",
+    "before"
+  ],
   "Condition": [
     "value"
   ],

@@ -17,7 +17,7 @@ import { insertEvents, type NewEvent } from "../store/queue.js";
 import { updateProgress, updateResults } from "../store/schedules.js";
 import { recordSkips, type SkippedBy } from "../store/spans.js";
 import type { EventKey } from "../tables.js";
-import { about } from "./edits.js";
+import { about, editOfSave, type Version } from "./edits.js";
 
 /** No subscriber keeps more than this many unsent changes. */
 const MOST_ANNOUNCED_EVENTS = 10_000;
@@ -196,6 +196,10 @@ export class Change {
   /** Adds to the record of changes, as the work of whoever asked. */
   note(edit: Edit | null): void {
     if (edit) this.edits.push(edit);
+  }
+
+  noteSave(name: string, from: Version | null, to: Version | null): void {
+    this.note(editOfSave(name, from, to));
   }
 
   noteEvent(schedule: Schedule, key: EventKey): void {

@@ -6,7 +6,6 @@ import type { Schedule } from "../model.js";
 import { listEventsOfEach } from "../store/events.js";
 import { deleteScheduleRow, sweepDeleted } from "../store/history.js";
 import { loadInputs } from "../store/inputs.js";
-import { editOfSave } from "./edits.js";
 import { changeSchedule } from "./settle.js";
 
 export async function deleteSchedule(
@@ -29,7 +28,7 @@ export async function deleteSchedule(
     }
     const key = { schedule_id: schedule.id, revision: schedule.revision };
     const { payload } = (await loadInputs(change.tx, [key]))(key);
-    change.note(editOfSave(name, { definition: schedule.definition, payload }, null));
+    change.noteSave(name, { definition: schedule.definition, payload }, null);
     await deleteScheduleRow(change.tx, schedule.id);
     change.announceSchedule(name);
     return schedule;

@@ -26,7 +26,6 @@ import {
 import { settleAll } from "./bulk.js";
 import { type Change, EVENTS_PER_SLICE, moveCursor, transact } from "./change.js";
 import { type Draft, draftAll, type Locate, type SaveInput, type Trial } from "./draft.js";
-import { editOfSave } from "./edits.js";
 import { pause } from "./pause.js";
 import { findEarlyRuns } from "./rewind.js";
 import { settleSlice } from "./settle.js";
@@ -153,7 +152,7 @@ async function save(
       definition: draft.before.definition,
       payload: draft.payloadBefore,
     };
-    change.note(editOfSave(name, before ?? null, { definition, payload: draft.inputs.payload }));
+    change.noteSave(name, before ?? null, { definition, payload: draft.inputs.payload });
     change.announceSchedule(name);
     change.wake(TOPIC.plan);
   }

@@ -34,17 +34,34 @@ test("each mutation of a schedule is recorded once, with what it changed", async
   ok(await acme.deleteSchedule({ name, withHistory: true }));
 
   const changes = await oldestFirst({ client: acme });
-  const definition = expect.objectContaining({ cadence: expect.objectContaining({ every: "10m" }) });
+  const definition = expect.objectContaining({
+    cadence: expect.objectContaining({ every: "10m" }),
+  });
   expect(changes.map((each) => [each.actor, each.operation, each.before, each.after])).toEqual([
     ["acme", "saveSchedule", null, definition],
     ["acme", "saveSchedules", { payload: null }, { payload: { to: "ann" } }],
-    ["local", "pauseSchedules", { state: "ACTIVE", note: null }, { state: "PAUSED", note: "deploy" }],
+    [
+      "local",
+      "pauseSchedules",
+      { state: "ACTIVE", note: null },
+      { state: "PAUSED", note: "deploy" },
+    ],
     ["acme", "runSchedule", {}, { event: id }],
     ["acme", "cancelEvent", {}, { event: id, cancelled: 1 }],
     ["acme", "backfillSchedule", {}, { from: minute(-6000), to: minute(0), events: 600 }],
     ["acme", "cancelEvents", {}, { cancelled: 600 }],
-    ["acme", "resumeSchedule", { state: "PAUSED", note: "deploy" }, { state: "ACTIVE", note: null, replayed: 2 }],
-    ["acme", "endSchedule", { state: "ACTIVE", endedAt: null }, { state: "ENDED", endedAt: minute(30) }],
+    [
+      "acme",
+      "resumeSchedule",
+      { state: "PAUSED", note: "deploy" },
+      { state: "ACTIVE", note: null, replayed: 2 },
+    ],
+    [
+      "acme",
+      "endSchedule",
+      { state: "ACTIVE", endedAt: null },
+      { state: "ENDED", endedAt: minute(30) },
+    ],
     ["acme", "deleteSchedule", definition, null],
   ]);
   expect(changes.at(-1)).toMatchObject({ at: minute(30), kind: "SCHEDULE", subject: name });

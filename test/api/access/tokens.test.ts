@@ -53,9 +53,10 @@ test("a token outlasts a restart, and once revoked or expired it loses its subsc
 test("a subscription keeps to its prefix", async () => {
   const duly = await startWithTokens();
   const streams = await Promise.all(
-    ['scheduleChanged(prefix: "a/") { name }', 'eventChanged(prefix: "a/") { schedule { name } }'].map(
-      (field) => duly.listen(OPERATOR, `subscription { ${field} }`),
-    ),
+    [
+      'scheduleChanged(prefix: "a/") { name }',
+      'eventChanged(prefix: "a/") { schedule { name } }',
+    ].map((field) => duly.listen(OPERATOR, `subscription { ${field} }`)),
   );
   for (const name of ["ab/1", "a/1"]) {
     ok(await duly.client.saveSchedule({ input: job({ name }) }));
@@ -70,7 +71,9 @@ test("authorize grants by the host's own sign-in, and a wrong grant allows nothi
     typo: { actor: "typo", access: "FULL", prefx: "acme/" },
     unset: { actor: "unset", access: "FULL", prefix: undefined },
   };
-  const duly = await startDuly({ authorize: async ({ headers }) => grants[headers.get("cookie")!] });
+  const duly = await startDuly({
+    authorize: async ({ headers }) => grants[headers.get("cookie")!],
+  });
   const save = `mutation ($input: ScheduleInput!) { saveSchedule(input: $input) { __typename } }`;
   const saveAs = async (cookie: string, name: string) => {
     const { data, errors } = await duly.post(save, { input: job({ name }) }, { cookie });

@@ -7,10 +7,16 @@ import { expect, test } from "vitest";
 import { schema } from "../../../src/graphql/schema.js";
 import { minute, ok, scratchFolder } from "../../support/harness.js";
 import { failing, job } from "../../support/schedules.js";
+import { stored } from "../../support/stored.js";
 import { receiverAnswering } from "../actions/support.js";
 import { OPERATOR, startWithTokens } from "./support.js";
 
 const WINDOW = { last: 1, unit: "DAY", includeCurrent: true, timeZone: "UTC" } as const;
+/** They read nothing that is stored, but for the last, which needs a wrong clock to do anything. */
+const SAME_FOR_ALL =
+  "access catchUp clock previewCadence previewWindow retention selection rewindSchedules".split(
+    " ",
+  );
 const SECRETS = ["secret-path", "secret-header", "secret-variable", "secret-log", "whsec_"];
 
 async function startWithTwoTenants() {
@@ -30,7 +36,9 @@ async function startWithTwoTenants() {
     const name = `${who}/x`;
     const records = [{ key: `${who}-key`, time: minute(0), data: { [who]: 1 } }];
     ok(await client.saveRecords({ collection: name, records }));
-    const filter = ok(await client.saveFilter({ input: { name, collection: name, window: WINDOW } }));
+    const filter = ok(
+      await client.saveFilter({ input: { name, collection: name, window: WINDOW } }),
+    );
     const group = ok(await client.saveGroup({ input: { name, concurrency: 1 } }));
     const env = [{ name: "JOB_KEY", value: "secret-variable" }];
     const headers = [{ name: "x-key", value: "secret-header" }];
@@ -44,22 +52,42 @@ async function startWithTwoTenants() {
     ];
     ok(await client.saveSchedules({ inputs }));
     const snapshot = ok(await client.takeSnapshot({ filter: name, at: "now" }));
-    const others = [filter, group, await client.schedule({ name }), await client.collection({ name })];
+    const others = [
+      filter,
+      group,
+      await client.schedule({ name }),
+      await client.collection({ name }),
+    ];
     return { ...client, snapshotId: snapshot.id, ids: others.map((each) => each!.id) };
   }
 
   const [acme, beta] = [await settleIn("acme"), await settleIn("beta")];
-  await duly.advance(minute(10));
+  await duly.advance(minute(15));
   const [event] = (await beta.events({ where: { schedule: "beta/x" } })).nodes;
+  const findings = JSON.stringify({
+    cycles: 1,
+    retainedBytes: 0,
+    allowedBytes: 0,
+    withinAllowance: true,
+    measure: "BUFFERS",
+    retainers: [],
+    inWords: "",
+  });
+  await stored(
+    duly.db,
+    `insert into {retention_reports} values ('report', 1, 'beta-task', 0, '${findings}')`,
+  );
   const cursorOf = async (field) => {
     const query = `query${declare(field.args.filter(isNeeded))} { list: ${call(field, field.args.filter(isNeeded))} { pageInfo { endCursor } } }`;
-    const variables = { from: minute(0), to: minute(10) };
+    const variables = { from: minute(0), to: minute(15) };
     return (await beta.request<any>(query, variables)).list.pageInfo.endCursor;
   };
   const cursors = {};
-  for (const field of fieldsOf("Query").filter(({ args }) => args.some(({ name }) => name === "first")))
+  for (const field of fieldsOf("Query").filter(({ args }) =>
+    args.some(({ name }) => name === "first"),
+  ))
     cursors[field.name] = await cursorOf(field);
-  const ids = [event.id, beta.snapshotId, ...beta.ids];
+  const ids = [event.id, beta.snapshotId, "report", ...beta.ids];
 
   /** What acme tries for an argument. A required one has its first value while the others vary. */
   function valuesFor(field: string, { name, type }): unknown[] {
@@ -104,7 +132,7 @@ async function startWithTwoTenants() {
       after: [cursors[field] ?? null],
       before: [cursors[field]],
       from: [minute(0)],
-      to: [minute(10)],
+      to: [minute(15)],
       at: ["now"],
       note: ["why"],
       ifRevision: [0, 1],
@@ -116,7 +144,8 @@ async function startWithTwoTenants() {
     // These say how, and not to what.
     const manners =
       "cancelPending count dataAt discardEvents health keepHistory key mode now order outage outcome path payload state until withHistory";
-    const values = byType[String(type)] ?? byName[name] ?? (manners.split(" ").includes(name) && []);
+    const values =
+      byType[String(type)] ?? byName[name] ?? (manners.split(" ").includes(name) && []);
     if (!values) throw new Error(`Say in valuesFor what to try for ${field}(${name}).`);
     return values;
   }
@@ -174,7 +203,9 @@ function everything(type, since: string, path: string[] = []): string {
     // It would clash with BulkChanges.held.
     if (named.name === "Held" && field.name === "held") return "";
     if (field.name === "edges") return "edges { cursor }";
-    const args = field.args.filter(isNeeded).map(({ name }) => `${name}: ${JSON.stringify({ since }[name])}`);
+    const args = field.args
+      .filter(isNeeded)
+      .map(({ name }) => `${name}: ${JSON.stringify({ since }[name])}`);
     return `${field.name}${inBrackets(args)} ${everything(field.type, since, [...path, named.name])}`;
   });
   return `{ ${fields.join(" ")} }`;
@@ -206,13 +237,17 @@ test("no field lets a tenant see, change or detect another's data", async () => 
     Object.keys(forOperator).some(
       (sent) => sent.startsWith(`${field} `) && forOperator[sent] !== besideBeta[sent],
     );
-  expect([...new Set(calls.map(({ field }) => field))].filter((field) => !differs(field))).toEqual([]);
+  expect([...new Set(calls.map(({ field }) => field))].filter((field) => !differs(field))).toEqual(
+    SAME_FOR_ALL,
+  );
 
   // With beta gone, every reply to acme is the same.
   const { client } = duly;
   for (const { name } of (await beta.schedules()).nodes)
     ok(await client.deleteSchedule({ name, withHistory: true }));
-  const { filter } = await duly.graphql('{ filter(name: "beta/x") { snapshots { nodes { id } } } }');
+  const { filter } = await duly.graphql(
+    '{ filter(name: "beta/x") { snapshots { nodes { id } } } }',
+  );
   for (const { id } of filter?.snapshots.nodes ?? []) ok(await client.deleteSnapshot({ id }));
   for (const remove of [client.deleteFilter, client.deleteCollection, client.deleteGroup])
     ok(await remove({ name: "beta/x" }));
@@ -223,7 +258,9 @@ test("no field lets a tenant see, change or detect another's data", async () => 
   ok(await acme.saveSchedule({ input: job({ name: "acme/last" }) }));
   ok(await acme.runSchedule({ name: "acme/last" }));
   const isBroad = (index: number) => Object.keys(subscriptions[index].variables).length === 0;
-  await Promise.all(streams.map((stream, index) => isBroad(index) && stream.until("acme/last")));
+  await Promise.all(
+    streams.filter((_, index) => isBroad(index)).map((each) => each.until("acme/last")),
+  );
   await duly.close();
   for (const [index, stream] of streams.entries()) {
     const heard = await stream.until();

@@ -1,4 +1,11 @@
-import { getNamedType, isAbstractType, isInputObjectType, isLeafType, isListType } from "graphql";
+import {
+  getNamedType,
+  isAbstractType,
+  isEnumType,
+  isInputObjectType,
+  isLeafType,
+  isListType,
+} from "graphql";
 import { expect, test, vi } from "vitest";
 import { schema } from "../../../src/graphql/schema.js";
 import { bearer, codesOf, listen, SAVE, schedule } from "../../server/support.js";
@@ -52,6 +59,7 @@ function requiredOf(fields, values = {}) {
     const named = getNamedType(type);
     if (isListType(type.ofType)) return "[]";
     if (isInputObjectType(named)) return `{ ${requiredOf(Object.values(named.getFields()))} }`;
+    if (isEnumType(named)) return named.getValues()[0].name;
     return JSON.stringify(values[name] ?? (named!.name === "DateTime" ? minute(0) : "a"));
   };
   return fields
@@ -118,12 +126,13 @@ test("a read-only token sees no secret or header by any path", async () => {
   await post(`mutation { advanceClock(to: "${minute(10)}") { __typename } }`, {}, FULL);
   await post('mutation { pauseSchedule(name: "a") { __typename } }', {}, FULL);
   await post(`mutation { advanceClock(to: "${minute(20)}") { __typename } }`, {}, FULL);
-  const [{ id }] = (await post("{ events { nodes { id } } }", {}, FULL)).data.events.nodes;
+  const { events } = (await post("{ events { nodes { id schedule { id } } } }", {}, FULL)).data;
+  const [{ id, schedule: own }] = events.nodes;
 
   // The triggers of a preview have no events yet.
-  const paths = pathsToWebhook(schema.getQueryType(), { id, to: minute(30) }).filter(
-    (path) => !/^previewResume.* event /.test(path),
-  );
+  const paths = pathsToWebhook(schema.getQueryType(), { id, to: minute(30) })
+    .filter((path) => !/^previewResume.* event /.test(path))
+    .map((path) => (/^node\S* \S+ { ... on Schedule/.test(path) ? path.replace(id, own.id) : path));
   expect(paths.length).toBeGreaterThan(10);
   for (const path of paths) {
     const [asFull, asReader] = [
