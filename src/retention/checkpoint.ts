@@ -6,7 +6,7 @@ import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promi
 import { pathToFileURL } from "node:url";
 import { writeHeapSnapshot } from "node:v8";
 import { packageFile } from "../base/package-files.js";
-import { lastTimer, type Timer } from "./handles/resources.js";
+import { dateTimer, lastTimer, type Timer } from "./handles/resources.js";
 import { SCRIPT_URL, SOURCE_MARK } from "./protocol.js";
 
 const TURNS_FOR_FINALIZERS = 10;
@@ -35,6 +35,7 @@ export async function checkpoint(
   await catchUp();
   countHandles();
   beginPoolSlab();
+  emptyDateCache();
   await emptyNodesOwnLogs();
   await collect();
   // Only now, when Node has dropped the timeouts that nothing listens to.
@@ -68,6 +69,18 @@ async function catchUp(): Promise<void> {
 async function emptyNodesOwnLogs(): Promise<void> {
   await session.post("Runtime.discardConsoleEntries");
   performance.clearResourceTimings();
+}
+
+/** Otherwise a task that serves HTTP would read 0 or some 300 bytes, by the time of the snapshot. */
+function emptyDateCache(): void {
+  const timer = dateTimer();
+  // Node drops a timer's list at once only if the timer is referenced.
+  if (timer && !timer._destroyed) fire(timer.ref());
+}
+
+function fire(timer: Timer): void {
+  timer._onTimeout?.();
+  clearTimeout(timer);
 }
 
 /** Node's pool then holds one slab that nothing else does, however full the last one was. */
@@ -107,10 +120,7 @@ export function watchSignalTimeouts(): () => boolean {
   return () => {
     const pending = timers.filter((timer) => !timer._destroyed);
     timers.length = 0;
-    for (const timer of pending) {
-      timer._onTimeout?.();
-      clearTimeout(timer);
-    }
+    for (const timer of pending) fire(timer);
     return pending.length > 0;
   };
 }

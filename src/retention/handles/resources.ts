@@ -48,6 +48,7 @@ const state = uncounted({
   listed: new WeakSet<Resource>(),
   sweepAt: LEAST_TO_SWEEP,
   lastTimer: null as WeakRef<Timer> | null,
+  dateTimer: null as WeakRef<Timer> | null,
 });
 
 export function watchResources(): void {
@@ -75,12 +76,18 @@ export function lastTimer(): Timer | undefined {
   return state.lastTimer?.deref();
 }
 
+/** The timer that ends the second for which Node's HTTP servers cache their Date header. */
+export function dateTimer(): Timer | undefined {
+  return state.dateTimer?.deref();
+}
+
 function note(type: string, resource: Resource): void {
   const kind = KINDS.get(type);
   if (!kind || state.listed.has(resource)) return;
   if (kind === "TIMER") state.lastTimer = new WeakRef(resource as Timer);
   const frames = callers();
   const opener = frames.map(urlOf).find((url) => !ONLY_PASSES_ON.test(url));
+  if (opener === "node:internal/http") state.dateTimer = state.lastTimer;
   if (PARTS.get(type)?.test(opener ?? "node:")) return;
   // Not yet fully made, a handle would be taken for a closed one. So sweep between turns.
   if (state.open.length === state.sweepAt) setImmediate(sweep);
