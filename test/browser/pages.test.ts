@@ -13,6 +13,7 @@ test("with nothing stored, every page is accessible and fits a phone", async () 
     "schedules",
     "new-schedule",
     "events",
+    "groups",
     "filters",
     "new-filter",
     "retention",

@@ -32,7 +32,7 @@ export function Notices({ notices, onDismiss }: NoticesProps): VNode {
             {notice.text} {notice.href && <a href={notice.href}>Open</a>}
           </span>
           <button type="button" onClick={() => onDismiss(notice)}>
-            Dismiss
+            Hide
           </button>
         </div>
       ))}
