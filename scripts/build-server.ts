@@ -50,6 +50,10 @@ const server = await build({
   platform: "node",
   target: "node20.19",
   inject: ["scripts/real-timers.ts"],
+  // Node keeps the text of every module in memory. Names stay, for stack traces.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 120,
   // Inlined CommonJS still calls `require` for Node's own modules.
   banner: {
     js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
