@@ -47,7 +47,8 @@ export function useBrowser() {
 }
 
 /** A page that fails its test on a script error, a breach of the policy, or a request to elsewhere. */
-export async function openPage(url: string) {
+export async function newPage(...servers: string[]) {
+  const origins = servers.map((url) => new URL(url).origin);
   const context = await browser.newContext({
     timezoneId: "UTC",
     locale: "en-GB",
@@ -61,12 +62,18 @@ export async function openPage(url: string) {
     if (message.text().includes("Content Security Policy")) faults.push(message.text());
   });
   page.on("request", (request) => {
-    if (new URL(request.url()).origin !== new URL(url).origin) faults.push(request.url());
+    if (!origins.includes(new URL(request.url()).origin)) faults.push(request.url());
   });
   onTestFinished(async () => {
     await context.close();
     expect(faults).toEqual([]);
   });
+  return page;
+}
+
+/** One of Duly's own pages. */
+export async function openPage(url: string) {
+  const page = await newPage(url);
   const response = await page.goto(url);
   expect(response.headers()["content-security-policy"]).toContain("default-src 'none'");
   return page;
