@@ -33,6 +33,7 @@ export const REQUESTS = {
   snapshot: documents.SnapshotDocument,
   previewWindow: documents.PreviewWindowDocument,
   runFilter: documents.RunFilterDocument,
+  previewFilter: documents.PreviewFilterDocument,
   retentionReport: documents.RetentionReportDocument,
   retentionReports: documents.RetentionReportsDocument,
   saveSchedule: documents.SaveScheduleDocument,

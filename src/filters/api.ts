@@ -26,12 +26,10 @@ import type { View } from "../records/read/view.js";
 import { type DataRecord, toDataRecord } from "../records/record.js";
 import { yieldEventLoop } from "../records/slices.js";
 import type { Clock } from "../time/clock.js";
-import { readAnchor, resolveWindow } from "../time/windows/window.js";
+import { readAnchor } from "../time/windows/window.js";
 import { type FilterInput, defineFilter, definitionToText, seesResults } from "./definition.js";
 import { Diff } from "./diff.js";
-import { textMatcherFor } from "./matcher.js";
-import type { Reading } from "./reading.js";
-import { type FilterResult, type Tally, mayBeAmbiguous, summarize, tally } from "./result.js";
+import { type FilterResult, type LiveResult, type Tally, liveResult, summarize } from "./result.js";
 import * as filters from "./store/filters.js";
 import type { Filter } from "./store/filters.js";
 import * as snapshots from "./store/snapshots.js";
@@ -39,7 +37,7 @@ import type { Snapshot } from "./store/snapshots.js";
 import { type Summary, type SummaryInput, defineSummary } from "./summary/definition.js";
 import { filterWarnings } from "./warnings.js";
 
-export type { Filter, Snapshot };
+export type { Filter, LiveResult, Snapshot };
 
 export interface FiltersOptions {
   db: Database;
@@ -48,11 +46,8 @@ export interface FiltersOptions {
   isFilterScheduled: (tx: Session, name: string) => Promise<boolean>;
 }
 
-export interface LiveRun extends FilterResult {
+export interface LiveRun extends LiveResult {
   filter: Filter;
-  reading: Reading;
-  /** The collection's last write. */
-  writtenAt: number;
 }
 
 /** `at` moves the window. `dataAt` moves the records, which are otherwise those of now. */
@@ -166,6 +161,22 @@ export class Filters {
   ): Promise<LiveRun | Held> {
     const anchor = readAnchor("at", at, this.clock.now());
     return isHeld(anchor) ? anchor : this.run(caller, field, { filter: name, anchor, dataAt });
+  }
+
+  /** Runs a filter that is not saved. */
+  async previewFilter(
+    caller: Caller,
+    input: FilterInput,
+    at: RunTimes["at"],
+  ): Promise<LiveResult | Held> {
+    const definition = defineFilter(input);
+    if (isHeld(definition)) return definition;
+    const anchor = readAnchor("at", at, this.clock.now());
+    if (isHeld(anchor)) return anchor;
+    const collection = await this.records.collection(caller, definition.collection);
+    if (!collection) return noSuchCollection("collection", definition.collection);
+    const { collectionId } = collection;
+    return liveResult(this.records, { definition, collectionId, anchor, dataAt: null });
   }
 
   /** Takes `of`, or else the filter's own summary. */
@@ -297,20 +308,8 @@ export class Filters {
     if (!filter) return noSuchFilter(field, name);
     const { definition } = filter;
     if (!seesResults(caller, filter)) return noSuchCollection(field, definition.collection);
-    const window = resolveWindow(definition.window, anchor);
-    if (isHeld(window)) return { ...window, field: "at" };
-    const state = await this.records.stateOf(filter.collectionId, dataAt);
-    if (isHeld(state)) return state;
-    const { marks, fields, ...revision } = state;
-    const reading = { decimalMark: definition.decimalMark, marks };
-    const matches = textMatcherFor(definition, reading);
-    const run = { ...revision, filter, definition, window, reading, matches };
-
-    let pass: Promise<Tally | Held> | undefined;
-    const tallyOnce = (): Promise<Tally | Held> => (pass ??= tally(this.records, run, fields));
-    const checked = mayBeAmbiguous(definition, reading, fields) ? await tallyOnce() : null;
-    // From here on, the pass is known not to be held.
-    return isHeld(checked) ? checked : { ...run, tally: tallyOnce as LiveRun["tally"] };
+    const result = await liveResult(this.records, { ...filter, anchor, dataAt });
+    return isHeld(result) ? result : { ...result, filter };
   }
 
   /** Null if the run's filter, collection or revision has gone. */

@@ -1,4 +1,4 @@
-// The passes over a filter's result that give more than records: its count, and its summary.
+// A filter's live result, and the passes over it that give more than records: its count, and its summary.
 
 import { type Held, isHeld } from "../base/held.js";
 import type { Json } from "../base/limits.js";
@@ -6,7 +6,7 @@ import type { Warning } from "../base/warning.js";
 import type { Records } from "../records/api.js";
 import { FieldCounts, entryFor } from "../records/fields.js";
 import type { View } from "../records/read/view.js";
-import type { Window } from "../time/windows/window.js";
+import { type Window, resolveWindow } from "../time/windows/window.js";
 import { isNumeric } from "./condition.js";
 import type { FilterDefinition } from "./definition.js";
 import { matcherFor, textMatcherFor } from "./matcher.js";
@@ -29,8 +29,41 @@ export interface Tally {
   warnings: Warning[];
 }
 
+export interface LiveResult extends FilterResult {
+  reading: Reading;
+  /** The collection's last write. */
+  writtenAt: number;
+}
+
+interface LiveRequest {
+  definition: FilterDefinition;
+  collectionId: number;
+  anchor: number;
+  dataAt: number | null;
+}
+
+export async function liveResult(
+  records: Records,
+  { definition, collectionId, anchor, dataAt }: LiveRequest,
+): Promise<LiveResult | Held> {
+  const window = resolveWindow(definition.window, anchor);
+  if (isHeld(window)) return { ...window, field: "at" };
+  const state = await records.stateOf(collectionId, dataAt);
+  if (isHeld(state)) return state;
+  const { marks, fields, ...revision } = state;
+  const reading = { decimalMark: definition.decimalMark, marks };
+  const matches = textMatcherFor(definition, reading);
+  const run = { ...revision, definition, window, reading, matches };
+
+  let pass: Promise<Tally | Held> | undefined;
+  const tallyOnce = (): Promise<Tally | Held> => (pass ??= tally(records, run, fields));
+  const checked = mayBeAmbiguous(definition, reading, fields) ? await tallyOnce() : null;
+  // From here on, the pass is known not to be held.
+  return isHeld(checked) ? checked : { ...run, tally: tallyOnce as LiveResult["tally"] };
+}
+
 /** Held if a number with two readings decides whether a record is in the result. */
-export async function tally(
+async function tally(
   { reader }: Records,
   result: Omit<FilterResult, "tally">,
   fields: FieldCounts,
@@ -43,7 +76,7 @@ export async function tally(
 }
 
 /** Whether `tally` could be held, which is rare, and known without reading a record. */
-export function mayBeAmbiguous(
+function mayBeAmbiguous(
   { where, whereAny }: FilterDefinition,
   { decimalMark, marks }: Reading,
   fields: FieldCounts,

@@ -53,6 +53,7 @@ export interface ScheduleQuery {
   prefix?: string | null;
   health?: readonly Health[] | null;
   search?: string | null;
+  snapshotFilter?: string | null;
 }
 
 export interface ScheduleChange {
@@ -279,15 +280,15 @@ export class SchedulerReads {
 
   private async scheduleFilter(
     caller: Caller,
-    { state, prefix, health: among }: ScheduleQuery,
+    { state, prefix, snapshotFilter, health: among }: ScheduleQuery,
   ): Promise<{ session: Session; where: ScheduleWhere }> {
     const health = among && {
       among,
       circumstances: await circumstancesOf(this.environment, this.reading()),
     };
     return {
-      session: this.reading(health != null),
-      where: { state, prefix: narrow(caller, prefix), health },
+      session: this.reading(health != null || snapshotFilter != null),
+      where: { state, prefix: narrow(caller, prefix), snapshotFilter, health },
     };
   }
 

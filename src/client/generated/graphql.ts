@@ -825,6 +825,22 @@ export type RunFilterQuery = { runFilter:
       , records: { totalCount: number, nodes: Array<{ key: string, time: string, data: unknown }>, pageInfo: { hasNextPage: boolean, hasPreviousPage: boolean, startCursor: string | null, endCursor: string | null } } }
    };
 
+export type PreviewFilterQueryVariables = Exact<{
+  input: FilterInput;
+  at?: string | null | undefined;
+  withSummary?: boolean;
+  of?: SummaryInput | null | undefined;
+}>;
+
+
+export type PreviewFilterQuery = { previewFilter:
+    | { __typename: 'FilterPreview', count: number, window: { anchor: string, from: string, to: string, timeZone: string }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }>, summary?:
+        | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+        | { __typename: 'Summary', totals: Array<string | null>, definition: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> }, rows: Array<{ from: string | null, group: Array<unknown>, values: Array<string | null> }>, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }
+      , records: { totalCount: number, nodes: Array<{ key: string, time: string, data: unknown }>, pageInfo: { hasNextPage: boolean, hasPreviousPage: boolean, startCursor: string | null, endCursor: string | null } } }
+    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+   };
+
 export type SaveFilterMutationVariables = Exact<{
   input: FilterInput;
 }>;
@@ -1132,6 +1148,7 @@ export type SchedulesQueryVariables = Exact<{
   prefix?: string | null | undefined;
   health?: Array<Health> | Health | null | undefined;
   search?: string | null | undefined;
+  snapshotFilter?: string | null | undefined;
   first?: number | null | undefined;
   after?: string | null | undefined;
   last?: number | null | undefined;
@@ -3510,6 +3527,94 @@ fragment Filter on Filter {
     ...Warning
   }
 }`) as unknown as TypedDocumentString<RunFilterQuery, RunFilterQueryVariables>;
+export const PreviewFilterDocument = new TypedDocumentString(`
+    query PreviewFilter($input: FilterInput!, $at: String, $withSummary: Boolean! = false, $of: SummaryInput) {
+  previewFilter(input: $input, at: $at) {
+    __typename
+    ... on FilterPreview {
+      window {
+        ...Window
+      }
+      count
+      warnings {
+        ...Warning
+      }
+      summary(of: $of) @include(if: $withSummary) {
+        __typename
+        ...Summary
+        ...Held
+      }
+      records {
+        ...RecordPage
+      }
+    }
+    ...Held
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment Warning on Warning {
+  __typename
+  code
+  field
+  message
+  choices
+}
+fragment PageInfo on PageInfo {
+  hasNextPage
+  hasPreviousPage
+  startCursor
+  endCursor
+}
+fragment Window on Window {
+  anchor
+  from
+  to
+  timeZone
+}
+fragment SummaryDefinition on SummaryDefinition {
+  measures {
+    op
+    field
+  }
+  groupBy
+  every
+}
+fragment Summary on Summary {
+  __typename
+  definition {
+    ...SummaryDefinition
+  }
+  totals
+  rows {
+    from
+    group
+    values
+  }
+  warnings {
+    ...Warning
+  }
+}
+fragment DataRecord on DataRecord {
+  key
+  time
+  data
+}
+fragment RecordPage on DataRecordConnection {
+  nodes {
+    ...DataRecord
+  }
+  pageInfo {
+    ...PageInfo
+  }
+  totalCount
+}`) as unknown as TypedDocumentString<PreviewFilterQuery, PreviewFilterQueryVariables>;
 export const SaveFilterDocument = new TypedDocumentString(`
     mutation SaveFilter($input: FilterInput!) {
   saveFilter(input: $input) {
@@ -4563,12 +4668,13 @@ fragment Schedule on Schedule {
   }
 }`) as unknown as TypedDocumentString<ScheduleQuery, ScheduleQueryVariables>;
 export const SchedulesDocument = new TypedDocumentString(`
-    query Schedules($state: ScheduleState, $prefix: String, $health: [Health!], $search: String, $first: Int, $after: String, $last: Int, $before: String) {
+    query Schedules($state: ScheduleState, $prefix: String, $health: [Health!], $search: String, $snapshotFilter: String, $first: Int, $after: String, $last: Int, $before: String) {
   schedules(
     state: $state
     prefix: $prefix
     health: $health
     search: $search
+    snapshotFilter: $snapshotFilter
     first: $first
     after: $after
     last: $last

@@ -17,6 +17,7 @@ export const TYPES_WITHOUT_IDS: string[] = [
   "Diff",
   "EventChanges",
   "FilterDefinition",
+  "FilterPreview",
   "Grant",
   "Header",
   "Held",
@@ -90,6 +91,10 @@ export const POSSIBLE_TYPES: Record<string, string[]> = {
   ],
   "EventResult": [
     "Event",
+    "Held"
+  ],
+  "FilterPreviewResult": [
+    "FilterPreview",
     "Held"
   ],
   "FilterResult": [
@@ -170,6 +175,9 @@ export const CONNECTION_FIELDS: Record<string, string[]> = {
   "Filter": [
     "snapshots"
   ],
+  "FilterPreview": [
+    "records"
+  ],
   "LiveRun": [
     "records"
   ],
@@ -244,6 +252,9 @@ export const LISTS_WITHOUT_IDS: Record<string, string[]> = {
   "FilterDefinition": [
     "where",
     "whereAny"
+  ],
+  "FilterPreview": [
+    "warnings"
   ],
   "LiveRun": [
     "warnings"

@@ -39,7 +39,7 @@ const ConditionInputType = builder.inputType("ConditionInput", {
   }),
 });
 
-const FilterInputType = builder.inputType("FilterInput", {
+export const FilterInputType = builder.inputType("FilterInput", {
   fields: (t) => ({
     name: t.string({ required: true }),
     collection: t.string({ required: true }),

@@ -1,16 +1,16 @@
-import type { LiveRun } from "../../filters/api.js";
+import type { LiveResult, LiveRun } from "../../filters/api.js";
 import { builder } from "../builder.js";
 import { pageArgs } from "../connection.js";
 import { orHeld } from "../held.js";
 import { WindowType } from "../time/window.js";
 import { WarningType } from "../warning.js";
 import { DiffResult, diffOf } from "./diff.js";
-import { FilterType } from "./filter.js";
+import { FilterInputType, FilterType } from "./filter.js";
 import { DataRecordConnection, type Source, connectView } from "./record.js";
 import { loadSnapshot } from "./snapshot.js";
 import { SUMMARY_MEANING, SummaryInputType, SummaryResult } from "./summary.js";
 
-async function countOf(run: LiveRun): Promise<number> {
+async function countOf(run: LiveResult): Promise<number> {
   return (await run.tally()).count;
 }
 
@@ -18,11 +18,33 @@ function sourceOf(run: LiveRun): Source {
   return { name: run.filter.id, view: run, isLive: true };
 }
 
-const LiveRunType = builder.objectRef<LiveRun>("LiveRun").implement({
+const LiveRunType = builder.objectRef<LiveRun>("LiveRun");
+LiveRunType.implement({
   description: "A filter's result on the records as they are now. Nothing of it is stored.",
   fields: (t) => ({
     filter: t.expose("filter", { type: FilterType }),
-    window: t.expose("window", { type: WindowType }),
+    diff: t.field({
+      type: DiffResult,
+      description: "How it differs from a snapshot of the same collection.",
+      args: { since: t.arg.id({ required: true }) },
+      resolve: async (run, { since }, context) =>
+        diffOf(context, sourceOf(run), since, await loadSnapshot(context, since)),
+    }),
+  }),
+});
+
+const FilterPreviewType = builder.objectRef<LiveResult>("FilterPreview");
+FilterPreviewType.implement({
+  description: "What a filter that is not saved would select now.",
+});
+
+/** The fields that a run and a preview share. */
+function addResultFields<Result extends LiveResult>(
+  type: ReturnType<typeof builder.objectRef<Result>>,
+  sourceFor: (result: Result) => Source,
+): void {
+  builder.objectFields(type, (t) => ({
+    window: t.field({ type: WindowType, resolve: ({ window }) => window }),
     count: t.field({ type: "SafeInt", resolve: countOf }),
     summary: t.field({
       type: SummaryResult,
@@ -42,18 +64,15 @@ const LiveRunType = builder.objectRef<LiveRun>("LiveRun").implement({
         'By time, then key. A cursor carries the window, so later pages of `at: "now"` stay in it.',
       args: pageArgs(t),
       resolve: (run, args, context, info) =>
-        connectView(context, args, info, sourceOf(run), () => countOf(run)),
+        connectView(context, args, info, sourceFor(run), () => countOf(run)),
     }),
-    diff: t.field({
-      type: DiffResult,
-      description: "How it differs from a snapshot of the same collection.",
-      args: { since: t.arg.id({ required: true }) },
-      resolve: async (run, { since }, context) =>
-        diffOf(context, sourceOf(run), since, await loadSnapshot(context, since)),
-    }),
-  }),
-});
+  }));
+}
 
+addResultFields(LiveRunType, sourceOf);
+addResultFields(FilterPreviewType, (view) => ({ name: "preview", view, isLive: true }));
+
+const FilterPreviewResult = orHeld("FilterPreviewResult", FilterPreviewType);
 const LiveRunResult = orHeld("LiveRunResult", LiveRunType);
 
 builder.queryField("runFilter", (t) =>
@@ -71,5 +90,18 @@ builder.queryField("runFilter", (t) =>
     },
     resolve: (_, { name, ...times }, { services, caller }) =>
       services.filters.runFilter(caller, name, times),
+  }),
+);
+
+builder.queryField("previewFilter", (t) =>
+  t.field({
+    type: FilterPreviewResult,
+    description: "Runs a filter without saving it.",
+    args: {
+      input: t.arg({ type: FilterInputType, required: true }),
+      at: t.arg.string({ description: "`now` or an instant. Held when missing." }),
+    },
+    resolve: (_, { input, at }, { services, caller }) =>
+      services.filters.previewFilter(caller, input, at),
   }),
 );

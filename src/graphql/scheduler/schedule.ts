@@ -156,6 +156,7 @@ builder.queryFields((t) => ({
       search: t.arg.string({
         description: "Any part of the name or the description, in any case.",
       }),
+      snapshotFilter: t.arg.string({ description: "Those that take snapshots of this filter." }),
       ...twoWayPageArgs(t),
     },
     resolve: (_, args, { services, caller, work }) =>

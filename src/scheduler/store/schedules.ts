@@ -260,6 +260,7 @@ export function findDue(session: Session, until: number): Promise<Schedule[]> {
 export interface ScheduleWhere {
   state?: ScheduleState | null;
   prefix?: string | null;
+  snapshotFilter?: string | null;
   note?: string;
   cursorAfter?: number;
   health?: { among: readonly Health[]; circumstances: Circumstances } | null;
@@ -270,11 +271,13 @@ export function namePrefix(prefix: string): Expression<SqlBool> {
 }
 
 export function matching(session: Session, where: ScheduleWhere): ScheduleQuery<object> {
-  const { state, prefix, note, cursorAfter, health } = where;
+  const { state, prefix, snapshotFilter, note, cursorAfter, health } = where;
   let query = schedules(session);
   // The name index needs no sort.
   if (state === "ACTIVE") query = query.where(equalsWithoutIndex("state", "ACTIVE"));
   else if (state) query = query.where(IS_NOT_ACTIVE).where("state", "=", state);
+  if (snapshotFilter != null)
+    query = query.where(isAmong(session, "filter_name", [snapshotFilter].filter(isStorable)));
   if (note !== undefined) query = query.where("note", "=", note);
   if (cursorAfter !== undefined) query = query.where("decided_until", ">", cursorAfter);
   if (health) {

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { START, minute, startDuly } from "../../support/harness.js";
+import { START, minute, ok, startDuly } from "../../support/harness.js";
+import { job } from "../../support/schedules.js";
 import { LAST_7_DAYS, keysOf, live, march, save, saveFilter } from "./support.js";
 
 test("a definition can be read and saved again, which changes nothing", async () => {
@@ -101,4 +102,42 @@ test("conditions, by example", async () => {
     const found = keysOf(await live(duly, march(10))).join(" ");
     expect({ field, op, value, keys: found }).toEqual({ field, op, value, keys });
   }
+});
+
+test("a preview gives what the saved filter then does, and stores nothing", async () => {
+  const { client } = await startDuly();
+  const records = ["950", "1,200", "n/a"].map((amount) => ({
+    key: amount,
+    time: "2026-01-01",
+    data: { amount },
+  }));
+  ok(await client.saveRecords({ collection: "orders", records }));
+  const preview = (changes) =>
+    client.previewFilter({ input: { ...input, ...changes }, at: "now", withSummary: true });
+  const input: any = {
+    name: "large",
+    collection: "orders",
+    window: { from: "now/d", to: "now/d", timeZone: "UTC" },
+    where: [{ field: "amount", op: "GT", value: 1000 }],
+    decimalMark: "POINT",
+    summary: { measures: [{ op: "SUM", field: "amount" }] },
+  };
+  const { __typename, ...result } = ok(await preview({}));
+  expect(result).toMatchObject({ count: 1, summary: { totals: ["1200"] } });
+  expect(await preview({ decimalMark: null })).toMatchObject({ reason: "AMBIGUOUS" });
+  expect(await preview({ collection: "other" })).toMatchObject({ field: "collection" });
+  expect((await client.filters()).nodes).toEqual([]);
+
+  ok(await client.saveFilter({ input }));
+  expect(await client.runFilter({ name: "large", at: "now", withSummary: true })).toMatchObject({
+    ...result,
+    records: { nodes: result.records.nodes },
+  });
+
+  const report = job({ name: "report", snapshotFilter: "large", anchor: "ACTUAL" });
+  ok(await client.saveSchedules({ inputs: [job(), report] }));
+  expect((await client.schedules({ snapshotFilter: "large" })).nodes).toMatchObject([
+    { name: "report" },
+  ]);
+  expect((await client.schedules({ snapshotFilter: "\0" })).totalCount).toBe(0);
 });
