@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { readValue, spellValue } from "../../src/console/filters/condition-value.js";
 import { toCsv } from "../../src/console/filters/files.js";
-import { filterInput, filterValues } from "../../src/console/filters/filter-editor.js";
+import { filterInput, filterValues } from "../../src/console/filters/filter-values.js";
 import { reword } from "../../src/console/lib/messages.js";
 import { byteCount, json } from "../../src/console/lib/values.js";
 import { fromWallTime, spanText, toWallTime } from "../../src/console/lib/time.js";
@@ -128,12 +129,44 @@ describe("an editor keeps what it does not show", () => {
       { field: "spaced ", op: "EQ", value: " 1e400", later: true },
       { field: "n", op: "GT", value: 2 ** 60, later: false },
     ];
-    const saved: any = { name: "f", collection: "c", window, where, later: [{ op: "SUM" }] };
+    const summary = { measures: [{ op: "SUM", field: " n" }], groupBy: ["a"], every: null };
+    const saved: any = {
+      name: "f",
+      collection: "c",
+      window,
+      where,
+      whereAny: where,
+      summary,
+      later: [{ op: "SUM" }],
+    };
     expect(filterInput({ ...filterValues(saved), "where.1.op": "LT" })).toEqual({
       ...saved,
       where: [where[0], { ...where[1], op: "LT" }],
     });
   });
+});
+
+test("a condition's value is a number or a question where it could be one, and is shown so that it reads back", () => {
+  for (const [op, typed, value] of [
+    ["GT", "100,00", 100],
+    ["EQ", "1.120,50 €", 1120.5],
+    ["LT", "(45.00)", -45],
+    ["GT", "1.1250", 1.125],
+    ["GT", "007", 7],
+    ["EQ", "007", "007"],
+    ["EQ", "12345678901234567891", "12345678901234567891"],
+    ["EQ", '"100,00"', "100,00"],
+    ["GTE", "2026-03-01", "2026-03-01"],
+    ["CONTAINS", "100", "100"],
+    ["CONTAINS", '" a"', " a"],
+    ["IN", '["a", 1]', ["a", 1]],
+    ["EQ", "true", true],
+  ] as const) {
+    expect(readValue("v", op, typed), typed).toEqual(value);
+    expect(readValue("v", op, spellValue(op, value)), typed).toEqual(value);
+  }
+  expect(() => readValue("v", "GT", "1,125")).toThrow("Is 1,125 the number 1.1250 or 1125?");
+  expect(() => readValue("v", "GT", "12345678901234567891")).toThrow("cannot be kept exactly");
 });
 
 test("typed numbers are kept exactly, or refused", () => {

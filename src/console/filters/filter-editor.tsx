@@ -1,27 +1,18 @@
 import type { VNode } from "preact";
 import { useContext } from "preact/hooks";
-import type { ConditionInput, Filter, FilterInput, Operator } from "../../client/index.js";
-import { checkUnchanged, SAVED, savedIn, withEdits } from "../lib/definitions.js";
+import { checkUnchanged } from "../lib/definitions.js";
 import { href } from "../lib/route.js";
 import { useQuery } from "../lib/use-query.js";
-import { isJson, json, text, type Values } from "../lib/values.js";
+import { text, type Values } from "../lib/values.js";
+import { enumLabels } from "../lib/words.js";
 import { NameField, SelectField, TextField } from "../ui/fields.js";
 import { Form, FormContext } from "../ui/form.js";
 import { Await, Card, NotFound, Page } from "../ui/page.js";
-import { WindowFields, windowInput, windowValues } from "./window-fields.js";
-
-export const OPERATORS: Record<Operator, string> = {
-  EQ: "is",
-  NE: "is not",
-  LT: "is below",
-  LTE: "is at most",
-  GT: "is above",
-  GTE: "is at least",
-  IN: "is one of",
-  CONTAINS: "contains",
-  EXISTS: "exists",
-};
-const PARTS = ["field", "op", "value", SAVED];
+import { WithMatches } from "./filter-preview.js";
+import { conditionInput, filterInput, filterValues } from "./filter-values.js";
+import { Rows } from "./rows.js";
+import { WindowFields } from "./window-fields.js";
+import { MEASURES, OPERATORS } from "./words.js";
 
 export function FilterEditor({
   name,
@@ -35,7 +26,7 @@ export function FilterEditor({
     name ?? null,
     "slow",
   );
-  if (!name) return <FilterForm initial={{ collection, window: "last", conditions: "0" }} />;
+  if (!name) return <FilterForm initial={{ collection, window: "last" }} />;
   return (
     <Await query={query}>
       {(filter) =>
@@ -81,109 +72,91 @@ function FilterForm({ name, initial }: { name?: string; initial: Values }): VNod
         <Card title="Window">
           <WindowFields />
         </Card>
-        <Card title="Conditions">
-          <ConditionFields />
-        </Card>
+        <WithMatches>
+          <RecordFields />
+        </WithMatches>
       </Form>
     </Page>
   );
 }
 
-function ConditionFields(): VNode {
-  const { values, set } = useContext(FormContext);
-  const total = Number(values.conditions);
-
-  function remove(index: number): void {
-    const changes: Values = { conditions: String(total - 1) };
-    for (let row = index; row < total; row++) {
-      for (const part of PARTS)
-        changes[`where.${row}.${part}`] = values[`where.${row + 1}.${part}`] ?? "";
-    }
-    set(changes);
-  }
+/** The parts of the form that name fields of the collection's records. */
+function RecordFields(): VNode {
+  const { values } = useContext(FormContext);
+  const name = text(values, "collection") ?? "";
+  const fields = useQuery((client) => client.collection({ name }), name, "typed").data?.fields;
+  const condition = (row: string): VNode => (
+    <>
+      <TextField name={`${row}.field`} label="Field" suggestions={fields} />
+      <SelectField name={`${row}.op`} label="Test" options={OPERATORS} />
+      <TextField code name={`${row}.value`} label="Value" hint={readingOf(values, row)} />
+    </>
+  );
   return (
     <>
-      <p class="hint">
-        Optional; a record must meet them all. A value is JSON where it reads as JSON (100, true,
-        ["a", "b"], "007"), and text otherwise.
-      </p>
-      {Array.from({ length: total }, (_, index) => (
-        <div key={index} class="condition" role="group" aria-label={`Condition ${index + 1}`}>
-          <TextField name={`where.${index}.field`} label="Field" />
-          <SelectField name={`where.${index}.op`} label="Test" options={OPERATORS} />
-          <TextField code name={`where.${index}.value`} label="Value" />
-          <button type="button" onClick={() => remove(index)}>
-            Remove
-          </button>
+      <Card title="Conditions">
+        <p class="hint">
+          Optional. A record must meet every condition, and one of the alternatives if there are
+          any. Write an amount as you would anywhere, a list as ["a", "b"], and "100" in quotes to
+          mean text.
+        </p>
+        <Rows list="where" noun="Condition" addLabel="Add a condition" op="EQ">
+          {condition}
+        </Rows>
+        {Number(values.whereAny) > 0 && <h3>One of these</h3>}
+        <Rows list="whereAny" noun="Alternative" addLabel="Add an alternative" op="EQ">
+          {condition}
+        </Rows>
+        <div class="fields">
+          <SelectField
+            name="decimalMark"
+            label="Decimal mark"
+            blank="From the field’s other values"
+            options={{ POINT: "Point: 1,200.50", COMMA: "Comma: 1.200,50" }}
+            hint="For amounts in the records that have two readings, such as 1.200."
+          />
         </div>
-      ))}
-      <div>
-        <button
-          type="button"
-          onClick={() => set({ conditions: String(total + 1), [`where.${total}.op`]: "EQ" })}
-        >
-          Add a condition
-        </button>
-      </div>
+      </Card>
+      <Card title="Totals">
+        <p class="hint">
+          Optional. The filter’s page shows them, and a scheduled report gets them.
+        </p>
+        <Rows list="summary.measures" noun="Total" addLabel="Add a total" op="SUM">
+          {(row) => (
+            <>
+              <SelectField name={`${row}.op`} label="Work out" options={MEASURES} />
+              <TextField
+                name={`${row}.field`}
+                label="Of"
+                suggestions={fields}
+                placeholder={values[`${row}.op`] === "COUNT" ? "The records" : undefined}
+              />
+            </>
+          )}
+        </Rows>
+        <Rows list="summary.groupBy" noun="Group" addLabel="Add a group">
+          {(row) => <TextField name={row} label="Group by" suggestions={fields} />}
+        </Rows>
+        <div class="fields">
+          <SelectField
+            name="summary.every"
+            label="For each"
+            blank="The whole window"
+            options={enumLabels("MINUTE", "HOUR", "DAY", "WEEK", "MONTH", "QUARTER", "YEAR")}
+          />
+        </div>
+      </Card>
     </>
   );
 }
 
-type Definition = Filter["definition"];
-type Condition = Definition["where"][number];
-
-export function filterValues(definition: Definition): Values {
-  const { name, collection, window, where } = definition;
-  return Object.assign(
-    { name, collection, ...windowValues(window), conditions: String(where.length) },
-    { [SAVED]: JSON.stringify(definition) },
-    ...where.map((condition, index) => conditionValues(condition, `where.${index}.`)),
-  );
-}
-
-export function filterInput(values: Values): FilterInput {
-  const read = (from: Values): FilterInput => ({
-    name: text(from, "name") ?? "",
-    collection: text(from, "collection") ?? "",
-    window: windowInput(from),
-  });
-  const saved = savedIn<Definition>(values);
-  return {
-    ...(saved ? withEdits(saved, read(filterValues(saved)), read(values)) : read(values)),
-    where: Array.from({ length: Number(values.conditions) }, (_, index) =>
-      conditionInput(values, `where.${index}.`),
-    ),
-  };
-}
-
-/** Each row carries its own saved condition, since removing a row renumbers the rest. */
-function conditionValues(condition: Condition, prefix: string): Values {
-  const { field, op, value } = condition;
-  const isPlainText = typeof value === "string" && /^\S(.*\S)?$/.test(value) && isText(value);
-  return {
-    [`${prefix}field`]: field,
-    [`${prefix}op`]: op,
-    [`${prefix}value`]: isPlainText ? value : JSON.stringify(value),
-    [prefix + SAVED]: JSON.stringify(condition),
-  };
-}
-
-function conditionInput(values: Values, prefix: string): ConditionInput {
-  const read = (from: Values): ConditionInput => {
-    const typed = text(from, `${prefix}value`);
-    return {
-      field: text(from, `${prefix}field`) ?? "",
-      op: from[`${prefix}op`] as Operator,
-      value: typed && isText(typed) ? typed : json(from, `${prefix}value`),
-    };
-  };
-  const saved = savedIn<Condition>(values, prefix + SAVED);
-  return saved
-    ? withEdits(saved, read(conditionValues(saved, prefix)), read(values))
-    : read(values);
-}
-
-function isText(typed: string): boolean {
-  // A long key of digits would lose its last ones as a number.
-  return !isJson(typed) || (/^\d+$/.test(typed) && !Number.isSafeInteger(Number(typed)));
+function readingOf(values: Values, row: string): string | undefined {
+  try {
+    const { value } = conditionInput(values, row);
+    if (typeof value === "number") return `Read as the number ${value}.`;
+    return typeof value === "string" ? "Read as text." : undefined;
+  } catch {
+    // The preview puts the question at the field.
+    return undefined;
+  }
 }

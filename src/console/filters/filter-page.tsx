@@ -1,12 +1,13 @@
-import type { VNode } from "preact";
+import { Fragment, type VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import type { Filter } from "../../client/index.js";
+import type { Filter, Snapshot } from "../../client/index.js";
 import {
   FilterPageDocument,
+  FilterSchedulesDocument,
   LiveDiffDocument,
   LivePageDocument,
   type LivePageQuery,
-  SnapshotListDocument,
+  LiveTotalsDocument,
   SnapshotSummaryDocument,
 } from "../generated/graphql.js";
 import { href, setParams, useHistoryState } from "../lib/route.js";
@@ -18,11 +19,13 @@ import { ActionButton, WriteLink } from "../ui/controls.js";
 import { DialogButton } from "../ui/dialog.js";
 import { Form } from "../ui/form.js";
 import { Await, Card, Empty, Facts, NotFound, Page } from "../ui/page.js";
-import { Pager, Table, useCursor } from "../ui/table.js";
-import { HeldNotice, Time, Warnings, WindowText } from "../ui/values.js";
+import { useCursor } from "../ui/table.js";
+import { HeldNotice, Warnings, WindowText } from "../ui/values.js";
 import { DiffCard, useDiffCursors } from "./diff-card.js";
-import { DownloadButton, RecordList, RECORDS_PER_PAGE } from "./records.js";
-import { DownloadSnapshot, SnapshotFacts } from "./snapshot-page.js";
+import { DownloadButton, RecordCount, RecordList, RECORDS_PER_PAGE } from "./records.js";
+import { Snapshots } from "./snapshot-list.js";
+import { DownloadSnapshot, SnapshotFacts, SnapshotTotals } from "./snapshot-page.js";
+import { SummaryCard } from "./summary-card.js";
 import { UploadButton } from "./upload-dialog.js";
 
 export function FilterPage({ name, params }: { name: string; params: URLSearchParams }): VNode {
@@ -35,6 +38,7 @@ export function FilterPage({ name, params }: { name: string; params: URLSearchPa
           <FilterView
             filter={filter}
             at={at}
+            dataAt={at !== "now" && params.get("data") === "then" ? at : null}
             since={params.get("since") ?? filter.snapshots.nodes[0]?.id}
           />
         ) : (
@@ -45,31 +49,42 @@ export function FilterPage({ name, params }: { name: string; params: URLSearchPa
   );
 }
 
-function FilterView({
-  filter,
-  at,
-  since,
-}: {
+interface FilterViewProps {
   filter: Filter;
   at: string;
+  dataAt: string | null;
   since: string | undefined;
-}): VNode {
+}
+
+function FilterView({ filter, at, dataAt, since }: FilterViewProps): VNode {
   const { name, savedAt } = filter;
-  const recordCursor = useCursor("records", [at, savedAt]);
-  const diffCursors = useDiffCursors([at, savedAt, since]);
+  const recordCursor = useCursor("records", [at, dataAt, savedAt]);
+  const diffCursors = useDiffCursors([at, dataAt, savedAt, since]);
   const cursors = [recordCursor, ...Object.values(diffCursors)];
 
   // A list's later pages stay in the window of its first, so the whole page stays there with them.
   const [firstPageAt, setFirstPageAt] = useHistoryState<string>("anchor");
   const isPaging = cursors.some(({ page }) => page > 1);
   const shownAt = isPaging ? (firstPageAt ?? at) : at;
-  const variables = { name, at: shownAt, first: RECORDS_PER_PAGE, after: recordCursor.after };
+  const variables = {
+    name,
+    at: shownAt,
+    dataAt,
+    first: RECORDS_PER_PAGE,
+    after: recordCursor.after,
+  };
   const live = useQuery(
     async (client) => (await client.request(LivePageDocument, variables)).runFilter,
     [variables, savedAt],
     "slow",
   );
   const run = live.data?.__typename === "LiveRun" ? live.data : null;
+  const frozen = useQuery(
+    async (client) =>
+      since ? (await client.request(SnapshotSummaryDocument, { id: since })).snapshot : null,
+    since ?? null,
+    "slow",
+  );
   useLayoutEffect(() => {
     if (run && !isPaging) setFirstPageAt(run.window.anchor);
   }, [run?.window.anchor, isPaging]);
@@ -78,7 +93,7 @@ function FilterView({
     <>
       <ActionButton
         primary
-        run={(client) => client.takeSnapshot({ filter: name, at: shownAt })}
+        run={(client) => client.takeSnapshot({ filter: name, at: shownAt, dataAt })}
         done={(snapshot) => {
           setParams({ since: null });
           return `Froze ${plural(snapshot.count, "record")}.`;
@@ -105,10 +120,15 @@ function FilterView({
     <Page
       title={name}
       parent={{ label: "Filters", href: href(["filters"]) }}
-      lead={filter.inWords}
+      lead={
+        <>
+          {filter.inWords}
+          <br />
+          <Links filter={filter} />
+        </>
+      }
       actions={actions}
     >
-      <Warnings of={filter} />
       {shownAt !== at && at === "now" && (
         <p class="notice info row">
           The window stays as it was while you page through it.
@@ -118,9 +138,9 @@ function FilterView({
         </p>
       )}
       <div class="pair">
-        <Live name={name} at={at} query={live} />
+        <Live name={name} at={at} dataAt={dataAt} query={live} />
         {since ? (
-          <Frozen id={since} />
+          <Frozen query={frozen} />
         ) : (
           <Card title="Snapshot">
             <Empty title="No snapshot yet">
@@ -132,13 +152,32 @@ function FilterView({
           </Card>
         )}
       </div>
+      <div class="pair">
+        {run && (
+          <SummaryCard
+            title="Live totals"
+            fileName={name}
+            definition={filter.definition.summary}
+            window={run.window}
+            inputs={[savedAt, dataAt]}
+            load={async (client, of) => {
+              const asked = { name, at: run.window.anchor, dataAt, of };
+              const { runFilter } = await client.request(LiveTotalsDocument, asked);
+              return runFilter.__typename === "Held" ? runFilter : runFilter.summary;
+            }}
+          />
+        )}
+        {frozen.data && (
+          <SnapshotTotals snapshot={frozen.data} definition={filter.definition.summary} />
+        )}
+      </div>
       {since && run && (
         <DiffCard
           title="Live, against the snapshot"
-          inputs={[name, run.window.from, run.window.to, savedAt, since]}
+          inputs={[name, run.window.from, run.window.to, dataAt, savedAt, since]}
           cursors={diffCursors}
           load={async (client, after) => {
-            const asked = { name, at: run.window.anchor, since, ...after };
+            const asked = { name, at: run.window.anchor, dataAt, since, ...after };
             const { runFilter } = await client.request(LiveDiffDocument, asked);
             return runFilter.__typename === "Held" ? runFilter : runFilter.diff;
           }}
@@ -157,10 +196,11 @@ function FilterView({
 interface LiveProps {
   name: string;
   at: string;
+  dataAt: string | null;
   query: Loaded<LivePageQuery["runFilter"]>;
 }
 
-function Live({ name, at, query }: LiveProps): VNode {
+function Live({ name, at, dataAt, query }: LiveProps): VNode {
   const { zone } = useSession();
   const anchor = query.data?.__typename === "LiveRun" ? query.data.window.anchor : at;
   return (
@@ -169,7 +209,9 @@ function Live({ name, at, query }: LiveProps): VNode {
       actions={
         <DownloadButton
           name={name}
-          records={(client, page) => client.iterate.liveRecords({ name, at: anchor, ...page })}
+          records={(client, page) =>
+            client.iterate.liveRecords({ name, at: anchor, dataAt, ...page })
+          }
         />
       }
     >
@@ -179,9 +221,7 @@ function Live({ name, at, query }: LiveProps): VNode {
             <HeldNotice held={run} />
           ) : (
             <>
-              <p class="figures">
-                <strong>{count(run.count)}</strong> {run.count === 1 ? "record" : "records"}
-              </p>
+              <RecordCount of={run} />
               <Facts of={{ Window: <WindowText window={run.window} /> }} />
               <Warnings of={run} />
             </>
@@ -198,27 +238,36 @@ function Live({ name, at, query }: LiveProps): VNode {
           onChange={(event) => setParams({ at: fromWallTime(event.currentTarget.value, zone) })}
         />
       </label>
+      {at !== "now" && (
+        <label class="row">
+          <input
+            type="checkbox"
+            checked={dataAt !== null}
+            onChange={(event) => setParams({ data: event.currentTarget.checked ? "then" : null })}
+          />
+          With the records as they were then
+        </label>
+      )}
     </Card>
   );
 }
 
-function Frozen({ id }: { id: string }): VNode {
-  const query = useQuery((client) => client.request(SnapshotSummaryDocument, { id }), id, "slow");
-  const shown = query.data?.snapshot;
+function Frozen({ query }: { query: Loaded<Snapshot | null> }): VNode {
+  const shown = query.data;
   return (
     <Card
       title="Snapshot"
       actions={
         shown && (
           <>
-            <a href={href(["snapshots", id])}>Open</a>
+            <a href={href(["snapshots", shown.id])}>Open</a>
             <DownloadSnapshot snapshot={shown} />
           </>
         )
       }
     >
       <Await query={query}>
-        {({ snapshot }) =>
+        {(snapshot) =>
           snapshot ? (
             <SnapshotFacts snapshot={snapshot} />
           ) : (
@@ -230,57 +279,27 @@ function Frozen({ id }: { id: string }): VNode {
   );
 }
 
-function Snapshots({ name, since }: { name: string; since: string }): VNode {
-  const cursor = useCursor("snapshots");
-  const variables = { name, first: 10, after: cursor.after };
-  const query = useQuery((client) => client.request(SnapshotListDocument, variables), variables);
+/** Its collection, and the schedules that take its snapshots. */
+function Links({ filter: { name, definition } }: { filter: Filter }): VNode {
+  const query = useQuery(
+    (client) => client.request(FilterSchedulesDocument, { name }),
+    name,
+    "slow",
+  );
+  const { nodes = [], totalCount = 0 } = query.data?.schedules ?? {};
   return (
-    <Card title="All snapshots">
-      <Await query={query}>
-        {({ filter }) =>
-          filter && (
-            <>
-              <Table
-                label="Snapshots"
-                rows={filter.snapshots.nodes}
-                rowKey={(snapshot) => snapshot.id}
-                columns={[
-                  {
-                    title: "Window",
-                    kind: "lead",
-                    cell: ({ id, window }) => (
-                      <a href={href(["snapshots", id])}>
-                        <WindowText window={window} />
-                      </a>
-                    ),
-                  },
-                  { title: "Taken", cell: (snapshot) => <Time at={snapshot.takenAt} /> },
-                  { title: "Records", kind: "number", cell: (snapshot) => count(snapshot.count) },
-                  {
-                    title: "Compare",
-                    kind: "actions",
-                    cell: ({ id }) =>
-                      id === since ? (
-                        <span class="badge info">Compared</span>
-                      ) : (
-                        <button
-                          type="button"
-                          onClick={() => {
-                            setParams({ since: id });
-                            scrollTo(0, 0);
-                          }}
-                        >
-                          Compare
-                        </button>
-                      ),
-                  },
-                ]}
-              />
-              <Pager cursor={cursor} of={filter.snapshots} />
-            </>
-          )
-        }
-      </Await>
-    </Card>
+    <>
+      Reads <a href={href(["collections", definition.collection])}>{definition.collection}</a>.{" "}
+      {query.data &&
+        (totalCount > 0 ? "Its snapshots are taken by " : "No schedule takes its snapshots")}
+      {nodes.map((schedule, index) => (
+        <Fragment key={schedule.name}>
+          {index > 0 && ", "}
+          <a href={href(["schedules", schedule.name])}>{schedule.name}</a>
+        </Fragment>
+      ))}
+      {totalCount > nodes.length && ` and ${count(totalCount - nodes.length)} more`}
+      {query.data && "."}
+    </>
   );
 }

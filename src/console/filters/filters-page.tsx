@@ -108,8 +108,8 @@ function Collections(): VNode {
             ) : (
               <Empty title="No records yet">
                 <p>
-                  Filters run over a collection of dated records. Start one by uploading a CSV, TSV
-                  or JSON file, or from the command line:
+                  Filters run over a collection of dated records. Start one by uploading a CSV, JSON
+                  or .xlsx file, or from the command line:
                 </p>
                 <pre tabIndex={0}>duly import orders.csv --collection orders</pre>
               </Empty>

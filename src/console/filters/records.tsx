@@ -3,12 +3,12 @@ import type { Client, DataRecord } from "../../client/index.js";
 import type { RecordPageFragment } from "../generated/graphql.js";
 import { timeText } from "../lib/time.js";
 import { useQuery } from "../lib/use-query.js";
-import { plural } from "../lib/words.js";
+import { count, plural } from "../lib/words.js";
 import { ActionButton } from "../ui/controls.js";
 import { Await, Card, Empty } from "../ui/page.js";
 import { type Cursor, Pager, Table, useCursor } from "../ui/table.js";
 import { Time } from "../ui/values.js";
-import { cellsOf, cellText, columnsOf, saveCsv } from "./files.js";
+import { cellsOf, cellText, columnsOf, saveFile, toCsv } from "./files.js";
 
 const MOST_COLUMNS = 40;
 export const RECORDS_PER_PAGE = 20;
@@ -18,7 +18,24 @@ export function recordTimeText({ time }: DataRecord, zone: string): string {
   return time.includes("T") ? timeText(time, zone) : time;
 }
 
-export function RecordTable({ label, records }: { label: string; records: DataRecord[] }): VNode {
+export function RecordCount({ of }: { of: { count: number } }): VNode {
+  return (
+    <p class="figures">
+      <strong>{count(of.count)}</strong> {of.count === 1 ? "record" : "records"}
+    </p>
+  );
+}
+
+/** The controls at the end of a record's row. */
+type Actions = ((record: DataRecord) => VNode) | undefined;
+
+interface RecordTableProps {
+  label: string;
+  records: DataRecord[];
+  actions?: Actions;
+}
+
+export function RecordTable({ label, records, actions }: RecordTableProps): VNode {
   const columns = columnsOf(records);
   return (
     <>
@@ -34,6 +51,7 @@ export function RecordTable({ label, records }: { label: string; records: DataRe
             title,
             cell: (record: DataRecord) => <Cell value={cellsOf(record).get(title)} />,
           })),
+          actions !== undefined && { title: "Actions", kind: "actions", cell: actions },
         ]}
       />
       {columns.length > MOST_COLUMNS && (
@@ -43,7 +61,7 @@ export function RecordTable({ label, records }: { label: string; records: DataRe
   );
 }
 
-function Cell({ value }: { value: unknown }): VNode {
+export function Cell({ value }: { value: unknown }): VNode {
   const text = cellText(value).slice(0, 2000);
   return (
     <span class="cell" title={text.length > 30 ? text : undefined}>
@@ -55,13 +73,14 @@ function Cell({ value }: { value: unknown }): VNode {
 interface RecordsCardProps {
   title: string;
   inputs: unknown;
+  actions?: Actions;
   load: (
     client: Client,
     page: { first: number; after: string | undefined },
   ) => Promise<RecordPageFragment | null | undefined>;
 }
 
-export function RecordsCard({ title, inputs, load }: RecordsCardProps): VNode {
+export function RecordsCard({ title, inputs, actions, load }: RecordsCardProps): VNode {
   const cursor = useCursor("records", inputs);
   const query = useQuery(
     async (client) =>
@@ -72,7 +91,7 @@ export function RecordsCard({ title, inputs, load }: RecordsCardProps): VNode {
   return (
     <Card title={title}>
       <Await query={query}>
-        {(page) => <RecordList label={title} page={page} cursor={cursor} />}
+        {(page) => <RecordList label={title} page={page} cursor={cursor} actions={actions} />}
       </Await>
     </Card>
   );
@@ -82,13 +101,14 @@ interface RecordListProps {
   label: string;
   page: RecordPageFragment | null;
   cursor: Cursor;
+  actions?: Actions;
 }
 
-export function RecordList({ label, page, cursor }: RecordListProps): VNode {
+export function RecordList({ label, page, cursor, actions }: RecordListProps): VNode {
   return (
     <>
       {page?.nodes.length ? (
-        <RecordTable label={label} records={page.nodes} />
+        <RecordTable label={label} records={page.nodes} actions={actions} />
       ) : (
         <Empty title="No records" />
       )}
@@ -106,7 +126,7 @@ export function DownloadButton({ name, records }: DownloadProps): VNode {
   async function download(client: Client): Promise<number> {
     const all: DataRecord[] = [];
     for await (const record of records(client, { first: 1000 })) all.push(record);
-    saveCsv(name, all);
+    saveFile(name, toCsv(all));
     return all.length;
   }
   return (

@@ -4,18 +4,19 @@ import {
   SnapshotDiffDocument,
   SnapshotPageDocument,
   SnapshotSummaryDocument,
+  SnapshotTotalsDocument,
 } from "../generated/graphql.js";
 import { href } from "../lib/route.js";
 import { timeText, toWallTime } from "../lib/time.js";
 import { useQuery } from "../lib/use-query.js";
-import { count } from "../lib/words.js";
 import { DialogButton } from "../ui/dialog.js";
 import { Form } from "../ui/form.js";
 import { Await, Card, Facts, NotFound, Page } from "../ui/page.js";
-import { Time, WindowText } from "../ui/values.js";
+import { Time, Warnings, WindowText } from "../ui/values.js";
 import { DiffCard, useDiffCursors } from "./diff-card.js";
-import { OPERATORS } from "./filter-editor.js";
-import { DownloadButton, RecordsCard } from "./records.js";
+import { DownloadButton, RecordCount, RecordsCard } from "./records.js";
+import { SummaryCard } from "./summary-card.js";
+import { conditionsText, type SummaryDefinition } from "./words.js";
 
 export function SnapshotPage({ id }: { id: string }): VNode {
   const query = useQuery((client) => client.request(SnapshotSummaryDocument, { id }), id, "slow");
@@ -65,6 +66,7 @@ function SnapshotView({ snapshot }: { snapshot: Snapshot }): VNode {
       <Card>
         <SnapshotFacts snapshot={snapshot} />
       </Card>
+      <SnapshotTotals snapshot={snapshot} definition={snapshot.definition.summary} />
       {previous && (
         <DiffCard
           title="Against the snapshot before"
@@ -88,39 +90,60 @@ function SnapshotView({ snapshot }: { snapshot: Snapshot }): VNode {
 }
 
 export function SnapshotFacts({ snapshot }: { snapshot: Snapshot }): VNode {
-  const conditions = snapshot.definition.where.map(
-    ({ field, op, value }) => `${field} ${OPERATORS[op]} ${JSON.stringify(value)}`,
-  );
   return (
     <>
-      <p class="figures">
-        <strong>{count(snapshot.count)}</strong> {snapshot.count === 1 ? "record" : "records"}
-      </p>
+      <RecordCount of={snapshot} />
       <Facts of={{ Window: <WindowText window={snapshot.window} /> }} />
       <Facts
         of={{
           Taken: <Time at={snapshot.takenAt} relative />,
           "Data last written": <Time at={snapshot.dataChangedAt} />,
-          Conditions: conditions.join(", and ") || null,
+          "Data as of": snapshot.dataAt !== snapshot.takenAt && <Time at={snapshot.dataAt} />,
+          Conditions: conditionsText(snapshot.definition) || null,
         }}
       />
+      <Warnings of={snapshot} />
     </>
   );
 }
 
-export function DownloadSnapshot({
-  snapshot: { id, filter, window },
-}: {
+interface TotalsProps {
   snapshot: Snapshot;
-}): VNode {
+  definition: SummaryDefinition | null;
+}
+
+export function SnapshotTotals({ snapshot, definition }: TotalsProps): VNode {
+  const { id } = snapshot;
+  return (
+    <SummaryCard
+      frozen
+      title="Snapshot totals"
+      fileName={fileNameOf(snapshot)}
+      definition={definition}
+      window={snapshot.window}
+      inputs={id}
+      load={async (client, of) => {
+        const found = (await client.request(SnapshotTotalsDocument, { id, of })).snapshot;
+        if (!found) throw new Error("That snapshot no longer exists.");
+        return found.summary;
+      }}
+    />
+  );
+}
+
+export function DownloadSnapshot({ snapshot }: { snapshot: Snapshot }): VNode {
+  return (
+    <DownloadButton
+      name={fileNameOf(snapshot)}
+      records={(client, page) => client.iterate.snapshotRecords({ id: snapshot.id, ...page })}
+    />
+  );
+}
+
+function fileNameOf({ filter, window }: Snapshot): string {
   // Such as 2026-03-10 at midnight, and 2026-03-10T093000 otherwise: a file's name has no colons.
   const [from, to] = [window.from, window.to].map((edge) =>
     toWallTime(edge, window.timeZone).replace("T00:00:00", "").replaceAll(":", ""),
   );
-  return (
-    <DownloadButton
-      name={`${filter.name}-${from}-until-${to}`}
-      records={(client, page) => client.iterate.snapshotRecords({ id, ...page })}
-    />
-  );
+  return `${filter.name}-${from}-until-${to}`;
 }

@@ -33,6 +33,14 @@ export type ClosedDayMove =
   | 'PREVIOUS'
   | 'SKIP';
 
+export type ConditionInput = {
+  /** A key of `data`, or a dotted path into it. */
+  field: string;
+  op: Operator;
+  /** A number compares numerically, and text as text. A list for IN. For EXISTS, default true. */
+  value?: unknown;
+};
+
 /** The tool that a cron line was written for. It decides which field is which, the number of Sunday, and how the two day fields combine. */
 export type CronDialect =
   | 'EVENTBRIDGE'
@@ -70,6 +78,20 @@ export type EventStatus =
   /** An attempt succeeded. */
   | 'SUCCEEDED';
 
+export type FilterInput = {
+  collection: string;
+  /** Settles text with two readings, such as 1.200. Without it, the field's other values do. */
+  decimalMark?: DecimalMark | null | undefined;
+  name: string;
+  /** What its runs and snapshots add up, and what a scheduled report is handed. */
+  summary?: SummaryInput | null | undefined;
+  /** A record must meet all of them. */
+  where?: Array<ConditionInput> | null | undefined;
+  /** If there are any, a record must also meet one of them. */
+  whereAny?: Array<ConditionInput> | null | undefined;
+  window: WindowInput;
+};
+
 /** OTHER is a message port, a broadcast channel, a signal handler or a terminal. */
 export type HandleKind =
   | 'CHILD_PROCESS'
@@ -102,6 +124,14 @@ export type HeldReason =
   | 'NOT_FOUND'
   | 'OUT_OF_RANGE'
   | 'TASK_FAILED';
+
+/** One figure of a summary. */
+export type MeasureInput = {
+  /** A key of `data`, or a dotted path. Without it, COUNT counts the records. */
+  field?: string | null | undefined;
+  /** What to work out. */
+  op: MeasureOp;
+};
 
 /** Exact in decimal. AVERAGE rounds half to even at six places. */
 export type MeasureOp =
@@ -178,6 +208,16 @@ export type SkipReason =
   /** A newer one was missed too, under LATEST. */
   | 'SUPERSEDED';
 
+/** What to add up, and by what. It may come to 10,000 rows. */
+export type SummaryInput = {
+  /** Cuts the window into periods, on its own calendar and in its zone. */
+  every?: WindowUnit | null | undefined;
+  /** Up to 5 fields. Each combination of their values gets a row. */
+  groupBy?: Array<string> | null | undefined;
+  /** From 1 to 20. Each passes over values that are absent, null or empty. */
+  measures: Array<MeasureInput>;
+};
+
 /** What became of a trigger. */
 export type TriggerOutcome =
   /** It was noticed within the grace, and became an event. */
@@ -200,6 +240,25 @@ export type Weekday =
   | 'THURSDAY'
   | 'TUESDAY'
   | 'WEDNESDAY';
+
+/** Either `last`, `unit` and `includeCurrent`, or `from` and `to` as date math. */
+export type WindowInput = {
+  /** Default 1. */
+  fiscalYearStartMonth?: number | null | undefined;
+  /** Such as `now-6d/d`, a date or an instant. It rounds down. */
+  from?: string | null | undefined;
+  /** Whether the unit that holds the anchor is one of them. Held when missing. */
+  includeCurrent?: boolean | null | undefined;
+  /** How many whole units the window covers. */
+  last?: number | null | undefined;
+  /** Held when missing. */
+  timeZone?: string | null | undefined;
+  /** Exclusive. It rounds up to the start of the next unit, and includes a plain date. */
+  to?: string | null | undefined;
+  unit?: WindowUnit | null | undefined;
+  /** Default MONDAY. */
+  weekStart?: Weekday | null | undefined;
+};
 
 /** Minutes and hours are elapsed time. The others are steps on the zone's calendar. */
 export type WindowUnit =
@@ -366,6 +425,7 @@ export type SnapshotListQuery = { filter: { snapshots: { nodes: Array<{ __typena
 export type LivePageQueryVariables = Exact<{
   name: string;
   at?: string | null | undefined;
+  dataAt?: string | Date | null | undefined;
   first: number;
   after?: string | null | undefined;
 }>;
@@ -373,8 +433,56 @@ export type LivePageQueryVariables = Exact<{
 
 export type LivePageQuery = { runFilter:
     | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
-    | { __typename: 'LiveRun', count: number, window: { anchor: string, from: string, to: string, timeZone: string }, records: { totalCount: number, nodes: Array<{ key: string, time: string, data: unknown }>, pageInfo: { hasNextPage: boolean, hasPreviousPage: boolean, startCursor: string | null, endCursor: string | null } } }
+    | { __typename: 'LiveRun', count: number, window: { anchor: string, from: string, to: string, timeZone: string }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }>, records: { totalCount: number, nodes: Array<{ key: string, time: string, data: unknown }>, pageInfo: { hasNextPage: boolean, hasPreviousPage: boolean, startCursor: string | null, endCursor: string | null } } }
    };
+
+export type LiveTotalsQueryVariables = Exact<{
+  name: string;
+  at?: string | null | undefined;
+  dataAt?: string | Date | null | undefined;
+  of: SummaryInput;
+}>;
+
+
+export type LiveTotalsQuery = { runFilter:
+    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+    | { __typename: 'LiveRun', summary:
+        | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+        | { __typename: 'Summary', totals: Array<string | null>, definition: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> }, rows: Array<{ from: string | null, group: Array<unknown>, values: Array<string | null> }>, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }
+       }
+   };
+
+export type SnapshotTotalsQueryVariables = Exact<{
+  id: string;
+  of: SummaryInput;
+}>;
+
+
+export type SnapshotTotalsQuery = { snapshot: { summary:
+      | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+      | { __typename: 'Summary', totals: Array<string | null>, definition: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> }, rows: Array<{ from: string | null, group: Array<unknown>, values: Array<string | null> }>, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }
+     } | null };
+
+export type FilterMatchesQueryVariables = Exact<{
+  input: FilterInput;
+  withSummary: boolean;
+}>;
+
+
+export type FilterMatchesQuery = { previewFilter:
+    | { __typename: 'FilterPreview', count: number, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }>, summary?:
+        | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+        | { __typename: 'Summary', totals: Array<string | null>, definition: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> }, rows: Array<{ from: string | null, group: Array<unknown>, values: Array<string | null> }>, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }
+      , records: { nodes: Array<{ key: string, time: string, data: unknown }> } }
+    | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
+   };
+
+export type FilterSchedulesQueryVariables = Exact<{
+  name: string;
+}>;
+
+
+export type FilterSchedulesQuery = { schedules: { totalCount: number, nodes: Array<{ name: string }> } };
 
 export type SnapshotPageQueryVariables = Exact<{
   id: string;
@@ -399,6 +507,7 @@ export type ChangesFragment = { __typename: 'Diff', entered: { totalCount: numbe
 export type LiveDiffQueryVariables = Exact<{
   name: string;
   at?: string | null | undefined;
+  dataAt?: string | Date | null | undefined;
   since: string;
   entered?: string | null | undefined;
   left?: string | null | undefined;
@@ -2213,14 +2322,17 @@ fragment Snapshot on Snapshot {
   }
 }`) as unknown as TypedDocumentString<SnapshotListQuery, SnapshotListQueryVariables>;
 export const LivePageDocument = new TypedDocumentString(`
-    query LivePage($name: String!, $at: String, $first: Int!, $after: String) {
-  runFilter(name: $name, at: $at) {
+    query LivePage($name: String!, $at: String, $dataAt: DateTime, $first: Int!, $after: String) {
+  runFilter(name: $name, at: $at, dataAt: $dataAt) {
     __typename
     ... on LiveRun {
       window {
         ...Window
       }
       count
+      warnings {
+        ...Warning
+      }
       records(first: $first, after: $after) {
         ...RecordPage
       }
@@ -2232,6 +2344,13 @@ export const LivePageDocument = new TypedDocumentString(`
   __typename
   held
   reason
+  field
+  message
+  choices
+}
+fragment Warning on Warning {
+  __typename
+  code
   field
   message
   choices
@@ -2262,6 +2381,182 @@ fragment RecordPage on DataRecordConnection {
   }
   totalCount
 }`) as unknown as TypedDocumentString<LivePageQuery, LivePageQueryVariables>;
+export const LiveTotalsDocument = new TypedDocumentString(`
+    query LiveTotals($name: String!, $at: String, $dataAt: DateTime, $of: SummaryInput!) {
+  runFilter(name: $name, at: $at, dataAt: $dataAt) {
+    __typename
+    ... on LiveRun {
+      summary(of: $of) {
+        __typename
+        ...Summary
+        ...Held
+      }
+    }
+    ...Held
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment Warning on Warning {
+  __typename
+  code
+  field
+  message
+  choices
+}
+fragment SummaryDefinition on SummaryDefinition {
+  measures {
+    op
+    field
+  }
+  groupBy
+  every
+}
+fragment Summary on Summary {
+  __typename
+  definition {
+    ...SummaryDefinition
+  }
+  totals
+  rows {
+    from
+    group
+    values
+  }
+  warnings {
+    ...Warning
+  }
+}`) as unknown as TypedDocumentString<LiveTotalsQuery, LiveTotalsQueryVariables>;
+export const SnapshotTotalsDocument = new TypedDocumentString(`
+    query SnapshotTotals($id: ID!, $of: SummaryInput!) {
+  snapshot(id: $id) {
+    summary(of: $of) {
+      __typename
+      ...Summary
+      ...Held
+    }
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment Warning on Warning {
+  __typename
+  code
+  field
+  message
+  choices
+}
+fragment SummaryDefinition on SummaryDefinition {
+  measures {
+    op
+    field
+  }
+  groupBy
+  every
+}
+fragment Summary on Summary {
+  __typename
+  definition {
+    ...SummaryDefinition
+  }
+  totals
+  rows {
+    from
+    group
+    values
+  }
+  warnings {
+    ...Warning
+  }
+}`) as unknown as TypedDocumentString<SnapshotTotalsQuery, SnapshotTotalsQueryVariables>;
+export const FilterMatchesDocument = new TypedDocumentString(`
+    query FilterMatches($input: FilterInput!, $withSummary: Boolean!) {
+  previewFilter(input: $input, at: "now") {
+    __typename
+    ... on FilterPreview {
+      count
+      warnings {
+        ...Warning
+      }
+      summary @include(if: $withSummary) {
+        __typename
+        ...Summary
+        ...Held
+      }
+      records(first: 5) {
+        nodes {
+          ...DataRecord
+        }
+      }
+    }
+    ...Held
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment Warning on Warning {
+  __typename
+  code
+  field
+  message
+  choices
+}
+fragment SummaryDefinition on SummaryDefinition {
+  measures {
+    op
+    field
+  }
+  groupBy
+  every
+}
+fragment Summary on Summary {
+  __typename
+  definition {
+    ...SummaryDefinition
+  }
+  totals
+  rows {
+    from
+    group
+    values
+  }
+  warnings {
+    ...Warning
+  }
+}
+fragment DataRecord on DataRecord {
+  key
+  time
+  data
+}`) as unknown as TypedDocumentString<FilterMatchesQuery, FilterMatchesQueryVariables>;
+export const FilterSchedulesDocument = new TypedDocumentString(`
+    query FilterSchedules($name: String!) {
+  schedules(snapshotFilter: $name, first: 10) {
+    totalCount
+    nodes {
+      name
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<FilterSchedulesQuery, FilterSchedulesQueryVariables>;
 export const SnapshotPageDocument = new TypedDocumentString(`
     query SnapshotPage($id: ID!, $first: Int!, $after: String) {
   snapshot(id: $id) {
@@ -2319,8 +2614,8 @@ fragment RecordPage on DataRecordConnection {
   totalCount
 }`) as unknown as TypedDocumentString<CollectionPageQuery, CollectionPageQueryVariables>;
 export const LiveDiffDocument = new TypedDocumentString(`
-    query LiveDiff($name: String!, $at: String, $since: ID!, $entered: String, $left: String, $changed: String) {
-  runFilter(name: $name, at: $at) {
+    query LiveDiff($name: String!, $at: String, $dataAt: DateTime, $since: ID!, $entered: String, $left: String, $changed: String) {
+  runFilter(name: $name, at: $at, dataAt: $dataAt) {
     __typename
     ... on LiveRun {
       diff(since: $since) {

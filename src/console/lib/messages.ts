@@ -19,6 +19,7 @@ const COMMON_LABELS: Labels = new Map(
     catchUp: "Catch-up",
     catchUpWindow: "Catch-up window",
     catchUpLimit: "Catch-up limit",
+    decimalMark: "Decimal mark",
     holdAfterFailures: "Hold after failures",
     resumeSchedule: "Resume",
     rewindSchedules: "Rewind",

@@ -1,0 +1,52 @@
+import type { ComponentChildren, VNode } from "preact";
+import { useContext } from "preact/hooks";
+import { FilterMatchesDocument } from "../generated/graphql.js";
+import { errorText } from "../lib/messages.js";
+import { useQuery } from "../lib/use-query.js";
+import { FieldError, isHeld } from "../lib/values.js";
+import { FormContext, WithPreview } from "../ui/form.js";
+import { Card } from "../ui/page.js";
+import { filterInput } from "./filter-values.js";
+import { RecordCount, RecordTable } from "./records.js";
+import { Totals } from "./summary-card.js";
+
+/** Runs the form's filter while it is typed. Its messages go to `children`, and its matches below. */
+export function WithMatches({ children }: { children: ComponentChildren }): VNode {
+  const { values } = useContext(FormContext);
+  const { data, stale, error } = useQuery(
+    async (client) => {
+      const input = { ...filterInput(values), name: "preview" };
+      const variables = { input, withSummary: input.summary != null };
+      return (await client.request(FilterMatchesDocument, variables)).previewFilter;
+    },
+    { ...values, name: "" },
+    "typed",
+  );
+  const run = data?.__typename === "FilterPreview" ? data : null;
+  const summary = run?.summary?.__typename === "Summary" ? run.summary : null;
+  const held = [data, run?.summary].find(isHeld);
+  const warnings = [run, summary].flatMap((each) => each?.warnings ?? []);
+  const problem = error instanceof FieldError ? error.asHeld() : held;
+  // A field that is still empty is no mistake yet.
+  const result = problem && held?.reason !== "MISSING" ? problem : { warnings };
+  return (
+    <>
+      <WithPreview result={stale ? null : result}>{children}</WithPreview>
+      <Card title="Matches now">
+        <div class="form" aria-live="polite" aria-busy={stale}>
+          {run ? (
+            <RecordCount of={run} />
+          ) : (
+            <p class="hint">
+              {error && !problem
+                ? errorText(error)
+                : "Once the filter is complete, the records that it matches now appear here."}
+            </p>
+          )}
+          {summary && <Totals summary={summary} />}
+        </div>
+        {run && run.count > 0 && <RecordTable label="First matches" records={run.records.nodes} />}
+      </Card>
+    </>
+  );
+}
