@@ -19,6 +19,7 @@ import {
   TROUBLES,
 } from "./store/health.js";
 import { lastScheduleId, lockSchedules } from "./store/schedules.js";
+import { findSuspects } from "./store/suspects.js";
 
 const CHECK_MS = 5000;
 const IDS_PER_QUERY = 5000;
@@ -99,13 +100,14 @@ function inWords(trouble: Trouble, schedule: Schedule): string | null {
   }
 }
 
-/** One pass over all schedules. Returns how long to sleep. */
+/** One pass over the suspects or, where they are many, over all schedules. Returns how long to sleep. */
 export async function announceHealth(environment: Environment): Promise<number> {
   const { read } = environment.db;
   const circumstances = await circumstancesOf(environment, read);
-  const lastId = await lastScheduleId(read);
-  for (let after = 0; after < lastId; after += IDS_PER_QUERY) {
-    const changed = await findUnannounced(read, circumstances, after, after + IDS_PER_QUERY);
+  const suspects = await findSuspects(read, circumstances, "announced");
+  if (suspects?.length === 0) return CHECK_MS;
+  for (const which of suspects ? [suspects] : slicesUpTo(await lastScheduleId(read))) {
+    const changed = await findUnannounced(read, circumstances, which);
     do {
       const ids = changed.splice(0, SCHEDULES_PER_SLICE);
       if (ids.length > 0) await transact(environment, (change) => announce(change, ids));
@@ -113,6 +115,10 @@ export async function announceHealth(environment: Environment): Promise<number> 
     } while (changed.length > 0);
   }
   return CHECK_MS;
+}
+
+function* slicesUpTo(lastId: number): Generator<{ after: number; upTo: number }> {
+  for (let after = 0; after < lastId; after += IDS_PER_QUERY) yield { after, upTo: after + IDS_PER_QUERY };
 }
 
 /** It looks again under the locks, since another server may have announced the change meanwhile. */

@@ -15,7 +15,8 @@ import { Planner } from "./run/planner.js";
 import { TimeTravel } from "./run/time-travel.js";
 import { countByHealth } from "./store/health.js";
 import { oldestPending } from "./store/queue.js";
-import { absentTasks, countSchedules, furthestCursor } from "./store/schedules.js";
+import { countSchedules, furthestCursor } from "./store/schedules.js";
+import { absentTasks, findSuspects } from "./store/suspects.js";
 
 export interface SchedulerStats {
   schedules: Record<ScheduleState, number>;
@@ -111,9 +112,11 @@ export class Scheduler {
       count("ENDED"),
     ]);
     const now = clock.now();
+    const circumstances = await circumstancesOf(this.environment, db.read);
+    const suspects = await findSuspects(db.read, circumstances, "failing");
     return {
       schedules: { ACTIVE: all - PAUSED - HELD - ENDED, PAUSED, HELD, ENDED },
-      health: await countByHealth(db.read, await circumstancesOf(this.environment, db.read)),
+      health: await countByHealth(suspects ? db.read : db.longRead, circumstances, suspects, all),
       oldestPendingMs: now - ((await oldestPending(db.read, now)) ?? now),
     };
   }

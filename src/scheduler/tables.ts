@@ -280,6 +280,12 @@ export const schedulerTables: TableSet = {
     ({ integer }) => [
       `alter table all_schedules add column edition ${integer} not null default 1`,
       `alter table all_schedules add column updated_at ${integer}`,
+      // One for each sign that `store/suspects.ts` looks for.
+      `create index schedules_by_cursor on all_schedules (decided_until)`,
+      `create index schedules_by_task on all_schedules (task) where task is not null`,
+      `create index schedules_overdue on all_schedules (overdue_at) where overdue_at is not null`,
+      `create index schedules_failing on all_schedules (id) where failure is not null`,
+      `create index schedules_announced on all_schedules (id) where announced_health <> 'OK'`,
     ],
   ],
 };

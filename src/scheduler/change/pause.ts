@@ -1,4 +1,5 @@
 // Pausing and resuming, of one schedule or of all under a prefix.
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Caller } from "../../access/caller.js";
 import { conflict, type Held, isHeld, missing, outOfRange, quote } from "../../base/held.js";
 import { checkText, LIMITS } from "../../base/limits.js";
@@ -6,6 +7,7 @@ import type { Session } from "../../db/session.js";
 import { formatInstant } from "../../time/instant.js";
 import { triggersOf } from "../decide/cadence.js";
 import { NEEDS_A_MODE } from "../decide/catch-up.js";
+import { LONGEST_WAIT_MS } from "../decide/pace.js";
 import { awaitSuccess } from "../decide/results.js";
 import { type Settlement, settleResume } from "../decide/settle.js";
 import { type Asked, type Environment, TOPIC } from "../environment.js";
@@ -38,7 +40,7 @@ export async function pauseSchedule(
 ): Promise<Schedule | Held> {
   return (
     checkPause(given, environment.clock.now()) ??
-    changeSchedule(environment, name, (change, schedule, now) => {
+    outlastClaims(environment, changeSchedule(environment, name, (change, schedule, now) => {
       if (given.until !== null && schedule.state === "HELD") {
         return conflict(
           "until",
@@ -47,7 +49,7 @@ export async function pauseSchedule(
       }
       pause(change, schedule, given, now);
       return schedule;
-    })
+    }))
   );
 }
 
@@ -59,12 +61,19 @@ export async function pauseSchedules(
   return (
     checkSharedNote(given.note) ??
     checkPause(given, environment.clock.now()) ??
-    changeEach(environment, { prefix, state: "ACTIVE" }, (change, schedule, now) => {
+    outlastClaims(environment, changeEach(environment, { prefix, state: "ACTIVE" }, (change, schedule, now) => {
       if (schedule.state !== "ACTIVE") return schedule.state === "HELD" ? "HELD" : "UNCHANGED";
       pause(change, schedule, given, now);
       return "CHANGED";
-    })
+    }))
   );
+}
+
+/** A pause returns once whatever any server had claimed ahead has begun or been given up. */
+async function outlastClaims<Result>({ isManual }: Environment, pausing: Promise<Result>): Promise<Result> {
+  const result = await pausing;
+  if (!isManual && !isHeld(result)) await sleep(LONGEST_WAIT_MS);
+  return result;
 }
 
 /** A pause that is under way keeps its start and its note, but can be given another end. */

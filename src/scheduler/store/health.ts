@@ -80,19 +80,17 @@ export function diagnose(
     .execute();
 }
 
-/** Those with ids in (after, upTo] whose health is not the one that was last announced. */
+/** Those among these ids, or in (after, upTo], whose health is not the one that was last announced. */
 export async function findUnannounced(
   session: Session,
   circumstances: Circumstances,
-  after: number,
-  upTo: number,
+  which: readonly number[] | { after: number; upTo: number },
 ): Promise<number[]> {
   const query = session
     .on<SchedulerTables>()
     .selectFrom(SCHEDULES)
     .select("id")
-    .where("id", ">", after)
-    .where("id", "<=", upTo)
+    .where("after" in which ? sql<boolean>`id > ${which.after} and id <= ${which.upTo}` : isAmong(session, "id", which))
     .where("announced_health", "<>", troubleOf(session, circumstances, toAnnounce));
   return (await query.execute()).map(({ id }) => id);
 }
@@ -109,14 +107,18 @@ export async function markAnnounced(
   );
 }
 
+/** Of `total` schedules. Where `suspects` are known, all others are OK. */
 export async function countByHealth(
   session: Session,
   circumstances: Circumstances,
+  suspects: readonly number[] | null,
+  total: number,
 ): Promise<Record<Health, number>> {
   const { rows } = await sql<{ health: Health; count: number }>`select health, count(*) as count
-    from (select ${healthOf(session, circumstances)} as health from ${session.table(SCHEDULES)}) as each_one
+    from (select ${healthOf(session, circumstances)} as health from ${session.table(SCHEDULES)}
+      ${suspects ? sql`where ${isAmong(session, "id", suspects)}` : sql``}) as each_one
     group by health`.execute(session.on());
   const counts = { OK: 0, FAILING: 0, OVERDUE: 0, STALLED: 0 };
   for (const { health, count } of rows) counts[health] = count;
-  return counts;
+  return { ...counts, OK: total - counts.FAILING - counts.OVERDUE - counts.STALLED };
 }

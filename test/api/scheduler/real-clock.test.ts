@@ -55,6 +55,20 @@ test("a resume starts what waited, each attempt once, in large batches", async (
   expect([ids.length, new Set(ids).size]).toEqual([731, 731]);
 });
 
+test("what was claimed ahead does not begin after a pause has returned", async () => {
+  let begun = 0;
+  const work = () => new Promise((resolve) => setTimeout(resolve, 2, ++begun));
+  const duly = await startDuly({ tasks: { work }, clock: undefined, concurrency: 1 });
+  await save(duly, { action, cadence: { every: "1d" }, overlap: "ALLOW" });
+  const range = { from: "2020-01-01T00:00:00Z", to: "2022-01-01T00:00:00Z" };
+  ok(await duly.client.backfillSchedule({ name: "job", ...range }));
+  await expect.poll(() => begun, patiently).toBeGreaterThan(10);
+  ok(await duly.client.pauseSchedule({ name: "job" }));
+  const atPause = begun;
+  await expect.poll(() => statuses(duly), patiently).not.toContain("RUNNING");
+  expect(begun).toBe(atPause);
+});
+
 test("an idle server whose stopwatch stood still, as in a suspend, is on time", async () => {
   const duly = await startDuly({ clock: undefined });
   await save(duly, { cadence: { every: "2s" } });
