@@ -38,6 +38,7 @@ import {
   type ScheduleWhere,
 } from "./store/schedules.js";
 import { searchNames } from "./store/search.js";
+import { findSuspects } from "./store/suspects.js";
 import { type Interest, Subscribers } from "./subscribers.js";
 import type { EventKey, EventSummary } from "./tables.js";
 import {
@@ -286,9 +287,13 @@ export class SchedulerReads {
       among,
       circumstances: await circumstancesOf(this.environment, this.reading()),
     };
+    const ids =
+      health && !health.among.includes("OK")
+        ? await findSuspects(this.reading(), health.circumstances, "failing")
+        : null;
     return {
-      session: this.reading(health != null || snapshotFilter != null),
-      where: { state, prefix: narrow(caller, prefix), snapshotFilter, health },
+      session: this.reading((health != null && !ids) || snapshotFilter != null),
+      where: { state, prefix: narrow(caller, prefix), snapshotFilter, health, ids },
     };
   }
 

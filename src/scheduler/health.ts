@@ -118,7 +118,8 @@ export async function announceHealth(environment: Environment): Promise<number> 
 }
 
 function* slicesUpTo(lastId: number): Generator<{ after: number; upTo: number }> {
-  for (let after = 0; after < lastId; after += IDS_PER_QUERY) yield { after, upTo: after + IDS_PER_QUERY };
+  for (let after = 0; after < lastId; after += IDS_PER_QUERY)
+    yield { after, upTo: after + IDS_PER_QUERY };
 }
 
 /** It looks again under the locks, since another server may have announced the change meanwhile. */

@@ -40,16 +40,19 @@ export async function pauseSchedule(
 ): Promise<Schedule | Held> {
   return (
     checkPause(given, environment.clock.now()) ??
-    outlastClaims(environment, changeSchedule(environment, name, (change, schedule, now) => {
-      if (given.until !== null && schedule.state === "HELD") {
-        return conflict(
-          "until",
-          `${quote(name)} is HELD, so it waits for a person and not for a time. Resume it first.`,
-        );
-      }
-      pause(change, schedule, given, now);
-      return schedule;
-    }))
+    outlastClaims(
+      environment,
+      changeSchedule(environment, name, (change, schedule, now) => {
+        if (given.until !== null && schedule.state === "HELD") {
+          return conflict(
+            "until",
+            `${quote(name)} is HELD, so it waits for a person and not for a time. Resume it first.`,
+          );
+        }
+        pause(change, schedule, given, now);
+        return schedule;
+      }),
+    )
   );
 }
 
@@ -61,16 +64,22 @@ export async function pauseSchedules(
   return (
     checkSharedNote(given.note) ??
     checkPause(given, environment.clock.now()) ??
-    outlastClaims(environment, changeEach(environment, { prefix, state: "ACTIVE" }, (change, schedule, now) => {
-      if (schedule.state !== "ACTIVE") return schedule.state === "HELD" ? "HELD" : "UNCHANGED";
-      pause(change, schedule, given, now);
-      return "CHANGED";
-    }))
+    outlastClaims(
+      environment,
+      changeEach(environment, { prefix, state: "ACTIVE" }, (change, schedule, now) => {
+        if (schedule.state !== "ACTIVE") return schedule.state === "HELD" ? "HELD" : "UNCHANGED";
+        pause(change, schedule, given, now);
+        return "CHANGED";
+      }),
+    )
   );
 }
 
 /** A pause returns once whatever any server had claimed ahead has begun or been given up. */
-async function outlastClaims<Result>({ isManual }: Environment, pausing: Promise<Result>): Promise<Result> {
+async function outlastClaims<Result>(
+  { isManual }: Environment,
+  pausing: Promise<Result>,
+): Promise<Result> {
   const result = await pausing;
   if (!isManual && !isHeld(result)) await sleep(LONGEST_WAIT_MS);
   return result;

@@ -90,7 +90,11 @@ export async function findUnannounced(
     .on<SchedulerTables>()
     .selectFrom(SCHEDULES)
     .select("id")
-    .where("after" in which ? sql<boolean>`id > ${which.after} and id <= ${which.upTo}` : isAmong(session, "id", which))
+    .where(
+      "after" in which
+        ? sql<boolean>`id > ${which.after} and id <= ${which.upTo}`
+        : isAmong(session, "id", which),
+    )
     .where("announced_health", "<>", troubleOf(session, circumstances, toAnnounce));
   return (await query.execute()).map(({ id }) => id);
 }

@@ -264,6 +264,7 @@ export interface ScheduleWhere {
   note?: string;
   cursorAfter?: number;
   health?: { among: readonly Health[]; circumstances: Circumstances } | null;
+  ids?: readonly number[] | null;
 }
 
 export function namePrefix(prefix: string): Expression<SqlBool> {
@@ -271,7 +272,7 @@ export function namePrefix(prefix: string): Expression<SqlBool> {
 }
 
 export function matching(session: Session, where: ScheduleWhere): ScheduleQuery<object> {
-  const { state, prefix, snapshotFilter, note, cursorAfter, health } = where;
+  const { state, prefix, snapshotFilter, note, cursorAfter, health, ids } = where;
   let query = schedules(session);
   // The name index needs no sort.
   if (state === "ACTIVE") query = query.where(equalsWithoutIndex("state", "ACTIVE"));
@@ -280,6 +281,7 @@ export function matching(session: Session, where: ScheduleWhere): ScheduleQuery<
     query = query.where(isAmong(session, "filter_name", [snapshotFilter].filter(isStorable)));
   if (note !== undefined) query = query.where("note", "=", note);
   if (cursorAfter !== undefined) query = query.where("decided_until", ">", cursorAfter);
+  if (ids) query = query.where(isAmong(session, "id", ids));
   if (health) {
     const among = sql.join([null, ...health.among].map((each) => sql.lit(each)));
     query = query.where(sql<SqlBool>`${healthOf(session, health.circumstances)} in (${among})`);
@@ -310,15 +312,6 @@ export async function countSchedules(session: Session, where: ScheduleWhere): Pr
 export async function furthestCursor(session: Session): Promise<number | null> {
   const query = schedules(session).select(sql<number | null>`max(decided_until)`.as("cursor"));
   return (await query.executeTakeFirstOrThrow()).cursor;
-}
-
-/** The tasks that schedules name and this server lacks. */
-export async function absentTasks(session: Session, tasks: readonly string[]): Promise<string[]> {
-  const query = schedules(session)
-    .select("task")
-    .distinct()
-    .where(sql<SqlBool>`task is not null and not (${isAmong(session, "task", tasks)})`);
-  return (await query.execute()).flatMap(({ task }) => task ?? []);
 }
 
 export async function lastScheduleId(session: Session): Promise<number> {
