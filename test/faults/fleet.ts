@@ -8,6 +8,8 @@ import { runTrial } from "./trial.js";
 
 const LEASE_MS = 15_000;
 const CLOCK_SHIFTS_MS = [0, 60_000, -60_000];
+/** The small ones have to claim ahead of their slots. */
+const CONCURRENCIES = [100, 16, 4];
 
 interface Target {
   member: Member;
@@ -113,7 +115,11 @@ export async function runFleet(seed: string, atLeast: number, onFault?: (total: 
   for (const shift of CLOCK_SHIFTS_MS) {
     const proxy = await startProxy(cluster.url);
     const random = randomFrom(seed, `server ${targets.length}`);
-    targets.push({ member: new Member(proxy.url, shift), proxy, random });
+    targets.push({
+      member: new Member(proxy.url, shift, CONCURRENCIES[targets.length]),
+      proxy,
+      random,
+    });
   }
 
   const site = { cluster, proxies: targets.map(({ proxy }) => proxy) };

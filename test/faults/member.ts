@@ -12,6 +12,7 @@ export class Member {
   constructor(
     private readonly db: string,
     private readonly clockShiftMs = 0,
+    private readonly concurrency = 100,
   ) {}
 
   /** Tries again while the database is down, as a supervisor would. */
@@ -22,7 +23,9 @@ export class Member {
     const deadline = Date.now() + 60_000;
     while (!this.server) {
       try {
-        const server = await startServer(["--db", this.db, "--concurrency", "100"], { env });
+        const server = await startServer(["--db", this.db, `--concurrency=${this.concurrency}`], {
+          env,
+        });
         this.server = server;
         void server.exited.then(({ status, stderr }) => {
           if (this.server === server) this.crashes.push(`status ${status}: ${stderr.slice(-1000)}`);

@@ -2,7 +2,7 @@
 // so without this the slots would stand empty for most of a backlog.
 import { dependencyIn } from "./slots.js";
 
-/** A claim that has not begun this long after its commit is handed back. */
+/** A claim that has not begun this long after it was written is handed back. */
 export const LONGEST_WAIT_MS = 80;
 /** As much work as should take this long is claimed, which leaves room for a misjudgement. */
 const PLANNED_WAIT_MS = LONGEST_WAIT_MS / 2;

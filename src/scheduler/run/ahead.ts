@@ -36,11 +36,12 @@ export class ClaimsAhead {
     return this.pace.next(concurrency - long.length);
   }
 
-  add(claims: readonly Claim[]): void {
+  /** Their time counts from when their schedules were still locked, so a later pause can outlast it. */
+  add(claims: readonly Claim[], lockedAt: number): void {
     if (claims.length === 0) return;
     this.waiting = claims.toSorted((left, right) => inScheduledOrder(right.event, left.event));
     this.claimed = claims.length;
-    this.deadline = stopwatch() + LONGEST_WAIT_MS;
+    this.deadline = lockedAt + LONGEST_WAIT_MS;
   }
 
   /** How long the waiting ones have left to begin. Zero if none waits. */

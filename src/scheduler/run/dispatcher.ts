@@ -207,7 +207,10 @@ export class Dispatcher {
     for (const result of round.deferred) done.delete(result);
     this.results = this.results.filter((result) => !done.has(result));
     if (round.hasGroups) this.nextGroupLookAt = -Infinity;
-    this.ahead.add(round.claims.filter(({ isAhead }) => isAhead));
+    this.ahead.add(
+      round.claims.filter(({ isAhead }) => isAhead),
+      round.lockedAt,
+    );
     for (const claim of round.claims) if (!claim.isAhead) void this.runAttempt(claim);
     this.fillSlots();
     return round;

@@ -1,5 +1,6 @@
 // One transaction of the dispatcher: store the attempts that ended, and claim what may start.
 // It never waits for a lock, so a frozen server delays only the schedules and groups that it has.
+import { stopwatch } from "../../time/clock.js";
 import type { Change } from "../change/change.js";
 import { type Ahead, NONE_AHEAD } from "../decide/pace.js";
 import { type Load, Slots } from "../decide/slots.js";
@@ -35,6 +36,8 @@ export interface Round extends Claimed {
   hasGroups: boolean;
   /** It found work besides that of its results' schedules. */
   hasOthers: boolean;
+  /** By the stopwatch, a moment at which it still held its locks. */
+  lockedAt: number;
 }
 
 /** With no `demand`, it starts no attempt. */
@@ -81,6 +84,7 @@ export async function finishAndClaim(
     unwanted: unwanted.filter(({ schedule }) => lockedElsewhere.has(schedule.id)),
     hasGroups: groupNames.size > 0,
     hasOthers: locked.size > finishing,
+    lockedAt: stopwatch(),
   };
 }
 
