@@ -64,7 +64,9 @@ test("a semicolon file with decimal commas goes through upload, filter, totals a
   const input = { name: "weekly", snapshotFilter: "large-sales", ...weekly };
   ok(await client.saveSchedule({ input }));
   await page.reload();
-  await textOf("Live totals").toMatch(/6,415\.75.*Harbour2,895\.503=Kiosk2,000.*Market1,520\.25/s);
+  await textOf("Live totals").toMatch(
+    /6,415\.75.*Harbour2,895\.503=Kiosk2,000\.001Market1,520\.25/s,
+  );
   await textOf("Snapshot totals").toMatch(/4,415\.75.*Harbour2,895\.503Market1,520\.25/s);
   expect(await region("Live totals").locator(".step title").allTextContents()).toContain(
     "9 Jan\nSum of amount, by day: 2,400.25",

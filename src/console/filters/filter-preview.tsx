@@ -1,11 +1,12 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useContext } from "preact/hooks";
 import { FilterMatchesDocument } from "../generated/graphql.js";
-import { errorText } from "../lib/messages.js";
+import { errorText, type Message } from "../lib/messages.js";
 import { useQuery } from "../lib/use-query.js";
 import { FieldError, isHeld } from "../lib/values.js";
 import { FormContext, WithPreview } from "../ui/form.js";
 import { Card } from "../ui/page.js";
+import { HeldNotice } from "../ui/values.js";
 import { filterInput } from "./filter-values.js";
 import { RecordCount, RecordTable } from "./records.js";
 import { Totals } from "./summary-card.js";
@@ -25,7 +26,10 @@ export function WithMatches({ children }: { children: ComponentChildren }): VNod
   const run = data?.__typename === "FilterPreview" ? data : null;
   const summary = run?.summary?.__typename === "Summary" ? run.summary : null;
   const held = [data, run?.summary].find(isHeld);
-  const warnings = [run, summary].flatMap((each) => each?.warnings ?? []);
+  // A condition and a total on the same field may say the same.
+  const warnings = [run, summary]
+    .flatMap((each) => each?.warnings ?? [])
+    .filter((one, index, all) => all.findIndex((each) => isSame(each, one)) === index);
   const problem = error instanceof FieldError ? error.asHeld() : held;
   // A field that is still empty is no mistake yet.
   const result = problem && held?.reason !== "MISSING" ? problem : { warnings };
@@ -36,6 +40,8 @@ export function WithMatches({ children }: { children: ComponentChildren }): VNod
         <div class="form" aria-live="polite" aria-busy={stale}>
           {run ? (
             <RecordCount of={run} />
+          ) : held?.reason === "NOT_FOUND" ? (
+            <HeldNotice held={held} />
           ) : (
             <p class="hint">
               {error && !problem
@@ -49,4 +55,8 @@ export function WithMatches({ children }: { children: ComponentChildren }): VNod
       </Card>
     </>
   );
+}
+
+function isSame(one: Message, other: Message): boolean {
+  return one.field === other.field && one.message === other.message;
 }

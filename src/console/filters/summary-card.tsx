@@ -146,6 +146,8 @@ interface PartProps {
 
 function Periods({ title, summary, measure, timeZone }: PartProps & { timeZone: string }): VNode {
   const unit = summary.definition.every!;
+  const hasFractions = summary.rows.some(({ values }) => values[measure]?.includes("."));
+  const minimumFractionDigits = hasFractions ? 2 : 0;
   return (
     <Chart
       label={`${title} by ${unit.toLowerCase()}`}
@@ -157,9 +159,7 @@ function Periods({ title, summary, measure, timeZone }: PartProps & { timeZone: 
         values: [values[measure] == null ? null : Number(values[measure])],
       }))}
       format={(value) =>
-        decimalText(
-          value.toLocaleString("en-US", { useGrouping: false, maximumFractionDigits: 20 }),
-        )
+        value.toLocaleString("en-US", { minimumFractionDigits, maximumFractionDigits: 20 })
       }
     />
   );
@@ -172,13 +172,14 @@ function Groups({ title, summary: { definition, rows }, measure }: PartProps): V
   const start = Number(cursor.after ?? 0);
   const end = start + GROUPS_PER_PAGE;
   const size = ({ values }: Row): number => Number(values[measure] ?? -Number.MAX_VALUE);
+  const shown = rows.toSorted((a, b) => size(b) - size(a)).slice(start, end);
   const pageInfo = { hasNextPage: end < rows.length, endCursor: String(end) };
   return (
     <>
       <Table
         wide
         label={`${title} by group`}
-        rows={rows.toSorted((a, b) => size(b) - size(a)).slice(start, end)}
+        rows={shown}
         rowKey={({ group }) => JSON.stringify(group)}
         columns={[
           ...definition.groupBy.map((field, index) => ({
@@ -188,7 +189,11 @@ function Groups({ title, summary: { definition, rows }, measure }: PartProps): V
           ...definition.measures.map((each, index) => ({
             title: measureText(each),
             kind: "number" as const,
-            cell: ({ values }: Row) => decimalText(values[index]),
+            cell: ({ values }: Row) =>
+              decimalText(
+                values[index],
+                shown.map((row) => row.values[index]),
+              ),
           })),
         ]}
       />

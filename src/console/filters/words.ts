@@ -36,9 +36,15 @@ export function conditionsText({ where, whereAny }: Filter["definition"]): strin
   return all.concat(either).join(", and ");
 }
 
-/** An exact decimal with its digits in threes. It never becomes a float, and 0.5 is shown as 0.50. */
-export function decimalText(decimal: string | null | undefined): string {
+type Decimal = string | null | undefined;
+
+/**
+ * An exact decimal with its digits in threes; it never becomes a float. It has at least two places
+ * if any figure of its `column` has a fraction, so that they line up.
+ */
+export function decimalText(decimal: Decimal, column: Decimal[] = [decimal]): string {
   if (decimal == null) return "–";
-  const [whole = "", fraction] = decimal.split(".");
-  return whole.replace(/\B(?=(?:\d{3})+$)/g, ",") + (fraction ? `.${fraction.padEnd(2, "0")}` : "");
+  const [whole = "", fraction = ""] = decimal.split(".");
+  const places = column.some((each) => each?.includes(".")) ? `.${fraction.padEnd(2, "0")}` : "";
+  return whole.replace(/\B(?=(?:\d{3})+$)/g, ",") + places;
 }
