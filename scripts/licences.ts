@@ -3,6 +3,14 @@ import { join } from "node:path";
 import type { Metafile } from "esbuild";
 import { packageFile } from "../src/base/package-files.js";
 
+interface Manifest {
+  name: string;
+  version: string;
+  license: string;
+  author?: string | { name: string };
+  repository?: string | { url: string };
+}
+
 /** The notice of every package that these builds inlined. */
 export function licencesOf(builds: Metafile[]): string {
   const folders = new Set(
@@ -12,11 +20,20 @@ export function licencesOf(builds: Metafile[]): string {
   );
   const notices = [...folders].map(packageFile).map((folder) => {
     const read = (file: string): string => readFileSync(join(folder, file), "utf8");
-    const { name, version, license } = JSON.parse(read("package.json")) as Record<string, string>;
+    const { name, version, license, author, repository } = JSON.parse(
+      read("package.json"),
+    ) as Manifest;
     const texts = readdirSync(folder)
       .filter((file) => /^(licen[cs]e|notice)/i.test(file))
       .map(read);
-    return [`${name} ${version} (${license})`, ...texts].join("\n\n");
+    // Some ship no licence file, so their author and source are all there is to pass on.
+    const credits = [
+      typeof author === "object" ? author.name : author,
+      typeof repository === "object" ? repository.url : repository,
+    ].filter(Boolean);
+    return [`${name} ${version} (${license})`, ...(texts.length > 0 ? texts : credits)].join(
+      "\n\n",
+    );
   });
   return `${notices.sort().join("\n\n----\n\n")}\n`;
 }

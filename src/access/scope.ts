@@ -30,6 +30,10 @@ export interface Grant extends ScopeInput {
   expiresAt?: Date | string | null;
 }
 
+export type Authorize = (
+  request: Request,
+) => Grant | null | undefined | Promise<Grant | null | undefined>;
+
 export function defineScope(input: Omit<TokenInput, "name">): Scope | Held {
   const { access, prefix = null, expiresAt = null } = input;
   if (prefix === null) {

@@ -5,7 +5,7 @@ import type { Destination } from "../actions/webhook/sender.js";
 import { defineWebhook, isValidSecret, SECRET_FORMAT } from "../actions/webhook/target.js";
 import { SetupError } from "../base/errors.js";
 import { isHeld, quote } from "../base/held.js";
-import { ALERT_FORMATS, type AlertFormat } from "./formats.js";
+import { ALERT_FORMATS, type AlertFormat } from "./format-names.js";
 
 export interface DestinationOptions {
   format?: AlertFormat;

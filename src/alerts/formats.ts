@@ -3,10 +3,8 @@ import type { WebhookMessage } from "../actions/webhook/sender.js";
 import { chatText } from "../base/chat-text.js";
 import { grouped } from "../base/limits.js";
 import { formatInstant } from "../time/instant.js";
+import type { AlertFormat } from "./format-names.js";
 import type { AlertRow } from "./tables.js";
-
-export const ALERT_FORMATS = ["duly", "slack", "discord"] as const;
-export type AlertFormat = (typeof ALERT_FORMATS)[number];
 
 const NAME_CHARACTERS = 200;
 const REASON_CHARACTERS = 400;

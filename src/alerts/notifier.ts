@@ -12,7 +12,8 @@ import type { Database } from "../db/database.js";
 import type { Session } from "../db/session.js";
 import type { Clock } from "../time/clock.js";
 import { type DestinationOptions, readDestination } from "./destination.js";
-import { type AlertFormat, messageFor } from "./formats.js";
+import type { AlertFormat } from "./format-names.js";
+import { messageFor } from "./formats.js";
 import * as store from "./store.js";
 import type { AlertRow } from "./tables.js";
 

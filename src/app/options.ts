@@ -1,10 +1,11 @@
 import { isIP } from "node:net";
+import type { Authorize } from "../access/scope.js";
 import type { Task } from "../actions/kind.js";
-import type { AlertFormat } from "../alerts/formats.js";
+import type { AlertFormat } from "../alerts/format-names.js";
 import { SetupError } from "../base/errors.js";
 import { isHeld, quote } from "../base/held.js";
 import { type Logger, silentLogger } from "../base/logger.js";
-import { type Authorize, hasToken } from "../server/tokens.js";
+import { hasToken } from "../server/tokens.js";
 import { parseDuration } from "../time/duration.js";
 import { parseInstant } from "../time/instant.js";
 

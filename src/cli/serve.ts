@@ -1,10 +1,9 @@
 import { type Command, Option } from "commander";
-import type { AlertFormat } from "../alerts/formats.js";
+import { ALERT_FORMATS } from "../alerts/format-names.js";
 import type { ServeOptions } from "./run-server.js";
 import { wholeNumber } from "./flags.js";
 import { dbOption } from "./output.js";
 
-const ALERT_FORMATS = ["duly", "slack", "discord"] satisfies AlertFormat[];
 const LOG_LEVELS = ["debug", "info", "warn", "error", "silent"];
 
 const VARIABLES_HELP = `

@@ -1,14 +1,10 @@
 // Finds out who a request is from: one of the two fixed tokens, a stored one, or the host's sign-in.
 import { createHash, timingSafeEqual } from "node:crypto";
 import { BUILT_IN, type Caller } from "../access/caller.js";
-import { callerOfGrant, type Grant } from "../access/scope.js";
+import { type Authorize, callerOfGrant } from "../access/scope.js";
 import { looksLikeStoredToken, type Tokens } from "../access/tokens.js";
 import { SetupError } from "../base/errors.js";
 import { refusal } from "./errors.js";
-
-export type Authorize = (
-  request: Request,
-) => Grant | null | undefined | Promise<Grant | null | undefined>;
 
 export interface Credentials {
   token?: string | undefined;

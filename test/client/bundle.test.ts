@@ -1,8 +1,9 @@
+import { readFileSync } from "node:fs";
 import { build } from "esbuild";
 import { expect, test } from "vitest";
 import { packageFile } from "../../src/base/package-files.js";
 
-test("the built client bundles for a browser, with no server code", async () => {
+test("the built client bundles for a browser, with no server code and no other package", async () => {
   const { metafile } = await build({
     entryPoints: [packageFile("dist/client/index.js")],
     bundle: true,
@@ -11,8 +12,8 @@ test("the built client bundles for a browser, with no server code", async () => 
     write: false,
     metafile: true,
   });
-  const packages = Object.keys(metafile.inputs).flatMap(
-    (file) => /node_modules\/([^/]+)/.exec(file)?.[1] ?? [],
-  );
-  expect([...new Set(packages)].sort()).toEqual(["eventsource-parser", "graphql"]);
+  expect(Object.keys(metafile.inputs)).toEqual(["dist/client/index.js"]);
+  const built = readFileSync(packageFile("dist/client/index.js"), "utf8");
+  const inlined = built.match(/(?<=^\/\/ .*node_modules\/)[^/]+/gm);
+  expect([...new Set(inlined)].sort()).toEqual(["eventsource-parser", "graphql"]);
 });

@@ -117,10 +117,14 @@ describe.each(["npm", "pnpm", "yarn", "git"])("installed with %s", (source) => {
       join(folder, "tasks/greet.ts"),
       "export default (event: { schedule: string }) => `hello ${event.schedule}`;",
     );
-    const server = spawn(DULY, ["serve", "--port", "0", "--tasks", "tasks", "--clock", START], {
-      cwd: folder,
-      stdio: ["ignore", "pipe", "inherit"],
-    });
+    const server = spawn(
+      DULY,
+      ["serve", "--port", "0", "--log-level", "warn", "--tasks", "tasks", "--clock", START],
+      {
+        cwd: folder,
+        stdio: ["ignore", "pipe", "inherit"],
+      },
+    );
     onTestFinished(() => void server.kill());
     const url = /http:\/\/[^\s/]+/.exec(String(await once(server.stdout, "data")))[0];
     const client = createClient({ url: `${url}/graphql` });
@@ -171,10 +175,11 @@ test("what the build inlines is not installed, and its licence is in the package
   const modules = join(installed.npm.folder, "node_modules");
   const notices = ["THIRD-PARTY-LICENSES.txt", "THIRD-PARTY-LICENSES-console.txt"]
     .map((file) => readFileSync(join(modules, "duly/dist", file), "utf8"))
-    .join("");
+    .join("\n----\n");
   for (const name of ["graphql", "graphql-yoga", "@graphql-tools/utils", "kysely", "preact"]) {
     expect(existsSync(join(modules, name)), name).toBe(false);
-    expect(notices).toMatch(new RegExp(`^${name} \\S+ \\(MIT\\)\\s+.*\\s*Copyright`, "m"));
+    const notice = notices.split("\n----\n").find((text) => text.trim().startsWith(`${name} `));
+    expect(notice, name).toMatch(/Copyright|github\.com/);
   }
 });
 

@@ -62,7 +62,7 @@ export function Schedule({ schedule }: { schedule: ScheduleFragment }) {
 
   /** Under "Ask me", a resume with no mode is held, and its choices are the modes. */
   async function resume(mode?: string) {
-    const variables = { name, mode: mode as CatchUpMode | undefined };
+    const variables = { name, mode: mode as CatchUpMode };
     const { data, error } = await client.mutation(RESUME, variables, SCHEDULES_CHANGE);
     if (!data) return setNotice(error && <Failure error={error} />);
     const result = data.resumeSchedule;
