@@ -44,6 +44,18 @@ test("checks that fall due together take turns, and the one over its allowance f
   );
 });
 
+test("a check over its allowance of handles fails, naming the line", async () => {
+  const tasks = scratchFolder();
+  writeTask({ "poll.mjs": "export default () => void setInterval(() => {}, 1e6);" }, tasks);
+  const duly = await startDuly({ tasks });
+  ok(await duly.client.saveSchedule({ input: checking("poll", { allowedHandles: 49 }) }));
+  await duly.advance(minute(90));
+  const error = expect.stringContaining("Left open: 50 timers, opened at poll.mjs:1.");
+  expect((await duly.graphql(EVENTS)).events.nodes).toMatchObject([
+    { status: "FAILED", attempts: [{ error }], retentionReport: { retainedBytes: 0 } },
+  ]);
+});
+
 test("a schedule with an incomplete check is held, naming the field", async () => {
   const { client } = await startDuly({ tasks: FIXTURES });
   expect(
