@@ -1,8 +1,10 @@
 // `npm run record-release` stores this version's schema, and a filled database of each kind with
 // what the API read from it. Tests hold every later version to them.
 import { execFileSync } from "node:child_process";
-import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { once } from "node:events";
 import { createDuly } from "../../src/index.js";
 import { packageFile } from "../../src/base/package-files.js";
@@ -12,34 +14,44 @@ import { FIXTURE_END, FIXTURE_SCHEMA, FIXTURE_TASKS, RELEASES } from "./release-
 const EVERYTHING = `{
   schedules { nodes {
     id name state hold { reason message } pausedAt note next createdAt tally { onTime replayed skipped undecided }
+    revision updatedAt endedAt resumesAt lastSuccessAt
     definition {
-      description cadence { every cron once timeZone start end } catchUp catchUpWindow catchUpLimit grace overlap
+      cadence { every cron once timeZone start end cronLines dialect rrule count repeat { every unit } closed { weekdays dates move knownThrough } }
+      group since expireAfter holdAfterFailures succeedWithin keepSnapshots dataAnchor
+      description catchUp catchUpWindow catchUpLimit grace overlap
       jitter payload maxAttempts retryDelay timeout window { last unit from to timeZone } snapshotFilter anchor
-      action { task webhook { url secret headers { name value } } retentionCheck { task cycles allowedBytes measure } }
+      action { command { name env { name value } permanentExitCodes } task webhook { permanentStatuses url secret headers { name value } } retentionCheck { task cycles allowedBytes allowedHandles measure } }
     }
     triggers { nodes { scheduled outcome skipReason event { id } } }
   } }
   events { edges { cursor node {
     id origin scheduled actual finishedAt status payload output window { from to } snapshot { id } retentionReport { id }
-    attempts { number startedAt finishedAt error httpStatus }
+    nominal cancelReason dismissedAt attempts { number startedAt finishedAt error httpStatus exitCode log }
   } } }
-  collections { nodes { id name count changedAt records { nodes { key time data } } } }
+  collections { nodes { id name count changedAt keepHistory fields records { nodes { key time data } } } }
   filters { nodes {
-    id name savedAt definition { collection window { last unit } where { field op value } }
-    snapshots { nodes { id takenAt dataChangedAt count window { from to } previous { id } records { nodes { key time data } } } }
+    id name savedAt definition { collection window { last unit } where { field op value } whereAny { field op value } decimalMark summary { groupBy every measures { op field } } }
+    snapshots { nodes { id takenAt dataAt summary { ... on Summary { totals } } dataChangedAt count window { from to } previous { id } records { nodes { key time data } } } }
   } }
-  retentionReports { nodes { id task cycles retainedBytes withinAllowance checkedAt retainers { path objects bytes } } }
+  retentionReports { nodes { id task cycles retainedBytes withinAllowance checkedAt retainers { path objects bytes } allowedHandles handles { kind count } } }
+  groups { nodes { id name concurrency rate per } }
+  tokens { nodes { name access prefix tasks webhookOrigins expiresAt createdAt createdBy } }
+  changes { nodes { at actor operation kind subject before after } }
+  asItWas: runFilter(name: "sales", at: "2026-01-01T00:10:00Z", dataAt: "2026-01-01T00:10:00Z") { ... on LiveRun { count } }
 }
 `;
 
 const at = (minutes: number) => new Date(Date.UTC(2026, 0, 1, 0, minutes)).toISOString();
 const secret = `whsec_${Buffer.from("a secret for this fixture").toString("base64")}`;
 
-async function fill(db: string, receiver: string) {
+async function fill(db: string, receiver: string, commands: string) {
   const duly = await createDuly({
     db,
     clock: at(0),
     tasks: FIXTURE_TASKS,
+    commands,
+    allowHosts: ["127.0.0.1"],
+    token: secret,
     notify: receiver,
     notifySecret: secret,
   });
@@ -61,6 +73,64 @@ async function fill(db: string, receiver: string) {
     { key: "b", time: "2025-12-31T10:00:00Z", data: { total: 20 } },
   ];
   await must(client.saveRecords({ collection: "orders", records }));
+  await must(client.saveCollection({ name: "orders", keepHistory: "30d" }));
+  await must(
+    client.saveFilter({
+      input: {
+        name: "sales",
+        collection: "orders",
+        window,
+        decimalMark: "POINT",
+        whereAny: [{ field: "total", op: "GT", value: 5 }],
+        summary: { measures: [{ op: "SUM", field: "total" }], every: "DAY" },
+      },
+    }),
+  );
+  await must(
+    client.saveGroup({ input: { name: "acme/payments", concurrency: 2, rate: 10, per: "1s" } }),
+  );
+  await must(
+    client.createToken({
+      input: { name: "acme", access: "FULL", prefix: "acme/", tasks: ["buffer-clean"] },
+    }),
+  );
+  await save("acme/bill", {
+    cadence: {
+      repeat: { every: 1, unit: "MONTH" },
+      start: "2025-11-30T09:00:00Z",
+      timeZone: "UTC",
+      count: 12,
+      closed: {
+        weekdays: ["SATURDAY", "SUNDAY"],
+        dates: ["2026-04-03"],
+        knownThrough: "2026-12-31",
+        move: "NEXT",
+      },
+    },
+    since: "2025-11-01T00:00:00Z",
+    group: "acme/payments",
+    holdAfterFailures: 3,
+    succeedWithin: "1d",
+  });
+  await save("backup", {
+    cadence: { cronLines: ["10 0 * * *", "20 0 * * *"], timeZone: "UTC" },
+    action: {
+      command: {
+        name: "backup",
+        env: [{ name: "JOB_TARGET", value: "archive" }],
+        permanentExitCodes: [3],
+      },
+    },
+  });
+  await save("sales", {
+    cadence: { rrule: "FREQ=MINUTELY;INTERVAL=20", start: at(0), timeZone: "UTC" },
+    snapshotFilter: "sales",
+    anchor: "SCHEDULED",
+    dataAnchor: "SCHEDULED",
+    keepSnapshots: 5,
+  });
+  await save("ended", {});
+  await save("resting", { expireAfter: "10m" });
   await must(
     client.saveFilter({
       input: {
@@ -93,11 +163,21 @@ async function fill(db: string, receiver: string) {
   await save("check", {
     cadence: { once: at(5) },
     action: {
-      retentionCheck: { task: "buffer-leak", cycles: 50, allowedBytes: 50, measure: "BUFFERS" },
+      retentionCheck: {
+        task: "buffer-leak",
+        cycles: 50,
+        allowedBytes: 50,
+        allowedHandles: 1,
+        measure: "BUFFERS",
+      },
     },
   });
   await must(client.advanceClock({ to: at(25) }));
   await must(client.pauseSchedule({ name: "paused", note: "Migrating" }));
+  await must(client.endSchedule({ name: "ended", note: "Cancelled" }));
+  await must(client.pauseSchedule({ name: "resting", until: at(600) }));
+  await must(client.runSchedule({ name: "resting", payload: { once: true } }));
+  await must(client.dismissEvents({ where: { schedule: "backup", to: at(15) } }));
   await must(client.runSchedule({ name: "paused", key: "once" }));
   await must(client.cancelEvent({ id: (await must(client.runSchedule({ name: "paused" }))).id }));
   await must(
@@ -128,13 +208,15 @@ writeFileSync(`${folder}/everything.graphql`, EVERYTHING);
 const failing = createServer((_, response) => response.writeHead(503).end()).listen(0, "127.0.0.1");
 await once(failing, "listening");
 const receiver = `http://127.0.0.1:${failing.address()["port"]}/`;
+const commands = mkdtempSync(join(tmpdir(), "duly-commands-"));
+writeFileSync(join(commands, "backup"), "#!/bin/sh\necho No space left\nexit 3\n", { mode: 0o755 });
 const cluster = await startCluster();
 try {
-  writeFileSync(`${folder}/sqlite.json`, await fill(`${folder}/duly.sqlite`, receiver));
+  writeFileSync(`${folder}/sqlite.json`, await fill(`${folder}/duly.sqlite`, receiver, commands));
   rmSync(`${folder}/duly.sqlite-servers`);
   writeFileSync(
     `${folder}/postgres.json`,
-    await fill(`${cluster.url}?schema=${FIXTURE_SCHEMA}`, receiver),
+    await fill(`${cluster.url}?schema=${FIXTURE_SCHEMA}`, receiver, commands),
   );
   const dump = execFileSync(
     "pg_dump",
@@ -147,5 +229,6 @@ try {
   writeFileSync(`${folder}/postgres.sql`, `${statements.join("\n")}\n`);
 } finally {
   failing.close();
+  rmSync(commands, { recursive: true });
   await cluster.close();
 }
