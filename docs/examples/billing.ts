@@ -52,8 +52,14 @@ export async function reconcile(client: Client, rows: Subscription[]): Promise<s
 async function save(client: Client, inputs: ScheduleInput[]): Promise<string[]> {
   if (inputs.length <= MOST_IN_A_SAVE) {
     const result = await client.saveSchedules({ inputs });
-    if (result.__typename !== "Held") return [];
-    if (inputs.length <= 1) return inputs.map(({ name }) => `${name}: ${result.message}`);
+    if (result.__typename !== "Held") {
+      // A save reopens no schedule that was ended, so such a row would go unbilled in silence.
+      const endless = inputs.flatMap(({ cadence }, at) => (cadence.end ? [] : `inputs.${at}`));
+      return result.warnings
+        .filter(({ code, field }) => code === "STILL_ENDED" && endless.includes(field ?? ""))
+        .map(({ message }) => message);
+    }
+    if (inputs.length <= 1) return [result.message];
   }
   const half = Math.ceil(inputs.length / 2);
   return [

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { parse, print, separateOperations } from "graphql";
 import { expect, test } from "vitest";
+import { reconcile } from "../../docs/examples/billing.js";
 import invoice from "../../docs/examples/tasks/invoice.mjs";
 import { packageFile } from "../../src/base/package-files.js";
 import { billFourteenMonths } from "../support/billing-months.js";
@@ -9,6 +10,27 @@ import { minute, startDuly } from "../support/harness.js";
 // The benchmark `billing` does the same for 5,000.
 test("60 customers get one bill for each period of 14 months, through outages, pauses and churn", async () => {
   expect(await billFourteenMonths(":memory:", 60)).toBeGreaterThan(300);
+});
+
+test("a cancellation in the trial that is taken back is reported until the schedule is resumed", async () => {
+  const { client } = await startDuly({ tasks: { charge: () => "paid" } });
+  await client.saveGroup({ input: { name: "payments", concurrency: 1 } });
+  const signedUpAt = new Date(minute(0));
+  const row = {
+    id: "acme",
+    timeZone: "UTC",
+    signedUpAt,
+    firstBillAt: new Date(minute(60)),
+    endsAt: null,
+  };
+  expect(await reconcile(client, [row])).toEqual([]);
+  expect(await reconcile(client, [{ ...row, endsAt: signedUpAt }])).toEqual([]);
+  expect(await reconcile(client, [row])).toEqual([
+    expect.stringMatching(/billing\/acme.*was ended/),
+  ]);
+  expect(await reconcile(client, [{ ...row, endsAt: row.firstBillAt }])).toEqual([]);
+  await client.resumeSchedule({ name: "billing/acme" });
+  expect(await reconcile(client, [row])).toEqual([]);
 });
 
 test("the playground's tab does what its comments say", async () => {

@@ -113,7 +113,7 @@ export async function billFourteenMonths(db: string, size: number): Promise<numb
   await passTo(240);
   assert.ok(held.length > 0);
   assert.deepEqual(
-    held.filter((line) => !/^billing\/1.*undecided/.test(line)),
+    held.filter((line) => !/^In "billing\/1.*undecided/.test(line)),
     [],
   );
   await passTo(260, { outage: true });
