@@ -145,6 +145,21 @@ test("warns of what means something else here, and keeps every comment", async (
   expect(readFileSync(join(out, "commands/poll-3"), "utf8")).toContain("# The end");
 });
 
+test("warns of a date's format that cron cuts short", async () => {
+  const commands = [
+    "tar cf $(date +%F).tar .",
+    'date "+%F"',
+    "date +\\%F",
+    "cat%input",
+    "find -exec ls {} +",
+  ];
+  const { warnings } = await convert(commands.map((command) => `@daily ${command}\n`).join(""));
+  expect(warnings.filter(({ code }) => code === "PERCENT")).toMatchObject([
+    { message: expect.stringMatching(/^Line 1:/) },
+    { message: expect.stringMatching(/^Line 2:/) },
+  ]);
+});
+
 test("takes one user's lines from a system crontab, and lists the others'", async () => {
   const crontab =
     "17 * * * *\troot\tcd / && run-parts /etc/cron.hourly\n@daily www-data php cron.php\n";

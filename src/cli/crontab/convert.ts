@@ -114,6 +114,11 @@ class Converter {
       const note = "What a command leaves running with & is stopped when the command ends.";
       this.warn("BACKGROUND", job.number, note);
     }
+    if (job.input !== "" && /\+["']?$/.test(job.command)) {
+      const note =
+        "As under cron, the command ends at its first %, and the rest is its input. For a date's format, write \\%.";
+      this.warn("PERCENT", job.number, note);
+    }
     const command = this.freeName(nameOf(job.command));
     const description = this.description.join(" ").slice(0, LIMITS.noteCharacters).toWellFormed();
     this.result.jobs.push({
