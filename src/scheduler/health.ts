@@ -72,13 +72,19 @@ async function diagnoseAll(
   return new Map(found.map((diagnosis) => [diagnosis.id, diagnosis]));
 }
 
+/** A task is required by its name, and a command as `command/NAME`. */
+function requirementInWords(requirement: string): string {
+  const name = requirement.replace(/^command\//, "");
+  return `the ${name === requirement ? "task" : "command"} ${quote(name)}`;
+}
+
 function inWords(trouble: Trouble, schedule: Schedule): string | null {
   const { requirement, decidedUntil, overdueAt, failure, definition, state } = schedule;
   switch (trouble) {
     case "CLOCK_BEHIND":
       return `Its triggers are decided up to ${formatInstant(decidedUntil)}, which is ahead of the clock, so nothing fires until then. Correct the clock, or rewind it with rewindSchedules.`;
     case "NOT_PROVIDED":
-      return `No running server has ${quote(requirement ?? "")}, so its events wait.`;
+      return `No running server has ${requirementInWords(requirement ?? "")}, so its events wait.`;
     case "NOT_UNDERSTOOD":
       return "No running server understands its definition. It needs a later release.";
     case "NO_SUCCESS": {

@@ -84,8 +84,13 @@ export const resume: ServerCommand<ResumeFlags, string | undefined> = async (
   const { note, mode, dryRun } = flags;
   if ("prefix" in which) {
     if (note === undefined) return NO_NOTE;
-    const resumed = client.resumeSchedules({ ...which, note, mode });
-    return printBulk(await withProgress("Resuming", resumed), flags, "Resumed");
+    const result = await withProgress("Resuming", client.resumeSchedules({ ...which, note, mode }));
+    if (result.__typename !== "Held" && result.changed + result.held.length === 0) {
+      printNote(
+        `None under that prefix is paused with the note ${quote(note)}. See duly list --state paused, and duly show for a note.`,
+      );
+    }
+    return printBulk(result, flags, "Resumed");
   }
   if (note !== undefined) return invalid("note", "--note goes with --prefix. Leave it out.");
   const request = dryRun ? client.previewResume : client.resumeSchedule;

@@ -9,8 +9,8 @@ import {
   type AttemptLogsQuery,
   type Order,
 } from "../../client/generated/graphql.js";
-import type { Client, Event, EventStatus } from "../../client/index.js";
-import type { ServerCommand } from "../connect.js";
+import type { Client, Event, EventWhere } from "../../client/index.js";
+import { inCommands, type ServerCommand } from "../connect.js";
 import { type OutputOptions, printNote, printResult } from "../output.js";
 import { printableLines } from "../printable.js";
 import { eventNamed, eventWhere } from "./select.js";
@@ -48,13 +48,13 @@ export const logs: ServerCommand<LogsFlags> = async (client, flags, subject) => 
 async function latestEvent(client: Client, name: string, flags: LogsFlags): Promise<string | Held> {
   const where = await eventWhere(client, name, {});
   if (isHeld(where)) return where;
-  const first = async (order: Order, ...status: EventStatus[]): Promise<Event | undefined> =>
-    (await client.events({ where: { ...where, status }, order, first: 1 })).nodes[0];
+  const first = async (order: Order, which: EventWhere): Promise<Event | undefined> =>
+    (await client.events({ where: { ...where, ...which }, order, first: 1 })).nodes[0];
   const [running, pending, ...ended] = await Promise.all([
-    first("NEWEST_FIRST", "RUNNING"),
-    first("OLDEST_FIRST", "PENDING"),
-    first("NEWEST_FIRST", "SUCCEEDED", "FAILED"),
-    first("NEWEST_FIRST", "CANCELLED"),
+    first("NEWEST_FIRST", { status: ["RUNNING"] }),
+    first("OLDEST_FIRST", { status: ["PENDING"] }),
+    first("NEWEST_FIRST", { status: ["SUCCEEDED", "FAILED"] }),
+    first("NEWEST_FIRST", { status: ["CANCELLED"], attempted: true }),
   ]);
   const startOf = (event: Event | undefined): string => event?.attempts.at(-1)?.startedAt ?? "";
   const [latest] = [pending, ...ended]
@@ -107,6 +107,8 @@ export async function follow(
 function whyItWaits({ schedule, attempts, nextAttemptAt }: LoggedEvent): string | null {
   if (schedule.state === "PAUSED" || schedule.state === "HELD")
     return "Waiting until the schedule is resumed.";
+  if (schedule.health === "STALLED")
+    return `The schedule is stalled: ${inCommands(schedule.healthInWords ?? "")}`;
   const isRetry = attempts.length > 0 && nextAttemptAt !== null;
   return isRetry ? `Waiting for a retry at ${instant(nextAttemptAt)}.` : null;
 }

@@ -1,4 +1,5 @@
 // `duly status`: held and unhealthy schedules, and failures that nobody has dismissed.
+import { notFound, quote } from "../../base/held.js";
 import { grouped, LIMITS } from "../../base/limits.js";
 import type { Schedule } from "../../client/index.js";
 import { collect, inCommands, type ServerCommand } from "../connect.js";
@@ -35,6 +36,9 @@ export const status: ServerCommand<PrefixFlags> = async (client, flags) => {
     client.schedules({ prefix, first: 1 }),
     client.schedules({ prefix, first: 1, state: "PAUSED" }),
   ]);
+  // A mistyped prefix would otherwise tell a monitor for ever that all is well.
+  if (prefix && all.totalCount === 0)
+    return notFound("prefix", `No schedule's name starts with ${quote(prefix)}. See duly list.`);
   const schedules = [...held, ...unhealthy.filter(({ state }) => state !== "HELD")];
   const failedEvents = { totalCount: failed.totalCount, nodes: failed.nodes };
   const ok = schedules.length === 0 && failed.totalCount === 0;

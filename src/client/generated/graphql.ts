@@ -629,7 +629,7 @@ export type AttemptLogsQueryVariables = Exact<{
 }>;
 
 
-export type AttemptLogsQuery = { event: { status: EventStatus, nextAttemptAt: string | null, schedule: { state: ScheduleState }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null, exitCode: number | null, log: string | null }> } | null };
+export type AttemptLogsQuery = { event: { status: EventStatus, nextAttemptAt: string | null, schedule: { state: ScheduleState, health: Health, healthInWords: string | null }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null, exitCode: number | null, log: string | null }> } | null };
 
 export type ScheduleNamesQueryVariables = Exact<{
   prefix: string;
@@ -2496,6 +2496,8 @@ export const AttemptLogsDocument = new TypedDocumentString(`
     nextAttemptAt
     schedule {
       state
+      health
+      healthInWords
     }
     attempts {
       number
