@@ -5,6 +5,7 @@ import {
   every10m,
   expectAccessible,
   expectCount,
+  expectSound,
   openConsole,
   openPage,
   useBrowser,
@@ -37,6 +38,50 @@ test("a token is asked for, and the read-only one offers no change", async () =>
   await press("Forget token");
   await enter(env.DULY_TOKEN);
   await sees("Pause…");
+});
+
+test("the operator makes a tenant's token, and the tenant keeps to its prefix", async () => {
+  const env = { DULY_TOKEN: "full-token-for-tests" };
+  const { page, client, visit, press, fill, choose, sees } = await openConsole(env);
+  ok(await client.saveSchedule({ input: { ...every10m, name: "beta/job" } }));
+  const enter = async (token: string) => {
+    await fill("Token", token);
+    await page.keyboard.press("Enter");
+  };
+  await visit("tokens");
+  await enter(env.DULY_TOKEN);
+  await press("New token…");
+  await fill("Name", "acme");
+  await choose("Full");
+  await fill("Prefix", "acme/");
+  await press("Create token");
+  const secret = await page.getByLabel("Secret", { exact: true }).inputValue();
+  await sees("Revoke…");
+  await expectSound(page, "tokens");
+
+  await press("Forget token");
+  await enter(secret);
+  await sees("Not for this token");
+  expect(await page.locator("header").textContent()).not.toMatch(/Tokens|Retention|Advance/);
+  await visit("new-schedule");
+  await fill("Name", "acme/job");
+  await fill("Interval", "1h");
+  await choose("Replay");
+  await press("Save schedule");
+  await page.getByRole("heading", { name: "acme/job" }).waitFor();
+  ok(await client.pauseSchedule({ name: "acme/job", note: "Unpaid" }));
+  const changes = page.getByRole("region", { name: "Changes" });
+  await changes.getByRole("row", { name: /DULY_TOKEN.*pauseSchedule.*Unpaid/ }).waitFor();
+  await changes.getByText("created").click();
+  await expectSound(page, "tenant");
+  for (const address of ["", "schedules", "events", "groups", "filters", "changes"]) {
+    await visit(address);
+    await expectCount(page, ".loading", 0);
+    await expectCount(page, "[role=alert]", 0);
+    expect(await page.getByRole("main").textContent()).not.toContain("beta");
+  }
+  ok(await client.revokeToken({ name: "acme" }));
+  await sees("did not accept");
 });
 
 test("it works from the keyboard, and says when the server is away", async () => {

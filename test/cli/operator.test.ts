@@ -254,3 +254,20 @@ test("a server that is not there, or wants a token, gets one plain line", async 
     failure("A read-only token sees no logs. Set DULY_TOKEN to a full one."),
   );
 });
+
+test("a tenant's token is created, used, named in the changes and revoked", async () => {
+  expect(await run("token", "create", "acme")).toEqual(held("--access"));
+  const scope = ["--access", "full", "--prefix", "acme/", "--tasks", "full,payload"];
+  const secret = await out("token", "create", "acme", ...scope, "--expires", "1d");
+  expect(await out("token", "list")).toMatch(RegExp(`^acme +full +acme/ +${at(24)} +full,payload +none`, "m"));
+  const asTenant = (...args: string[]) => duly(args, { ...env(), DULY_TOKEN: secret });
+  await save("acme/job");
+  await asTenant("pause", "acme/job", "--note", "Holiday");
+  expect(JSON.parse((await asTenant("list", "--json")).stdout)).toHaveLength(1);
+  expect(await asTenant("token", "list")).toEqual(held("no prefix"));
+  const line = /acme +pauseSchedule .*state: "ACTIVE" → "PAUSED"; note: "Holiday"/;
+  expect(await out("show", "acme/job")).toMatch(line);
+  expect(await out("changes")).toMatch(line);
+  expect(await out("token", "revoke", "acme")).toBe('Revoked "acme".\n');
+  expect((await asTenant("list")).stderr).toContain("does not accept DULY_TOKEN");
+});

@@ -14,10 +14,12 @@ afterEach(cleanUp);
 const NAMES = ["Zebra", "apple", 'q"\\%{,}', "NULL", "émoji 🧾"];
 const EVERYTHING = `{
   schedules { nodes {
-    id name state tally { onTime replayed skipped undecided } definition { payload }
+    id name revision state tally { onTime replayed skipped undecided } definition { payload }
     triggers { nodes { scheduled outcome skipReason } }
   } }
   events(first: 1000) { totalCount pageInfo { endCursor } nodes { id status attempts { startedAt } } }
+  tokens { nodes { name prefix createdAt } }
+  changes { pageInfo { endCursor } nodes { at actor operation subject before after } }
   filter(name: "recent") { snapshots { nodes { id count records { nodes { key data } } } } }
   collection(name: "orders") { count records(first: 1000) { pageInfo { endCursor } nodes { key data } } }
 }`;
@@ -29,8 +31,9 @@ const scheduleCount = async (duly) =>
 
 /** A running SQLite installation with history, a skipped span, and a snapshot of since-edited records. */
 async function filled() {
-  const duly = await startDuly({ db: join(scratchFolder(), "duly.db") });
+  const duly = await startDuly({ db: join(scratchFolder(), "duly.db"), token: "a-token" });
   const { client } = duly;
+  ok(await client.createToken({ input: { name: "acme", access: "FULL", prefix: "acme/" } }));
   for (const name of NAMES) await duly.graphql(SAVE, schedule(name, { payload: { name } }));
   ok(await client.pauseSchedule({ name: "apple" }));
   await duly.advance(minute(125));

@@ -35,8 +35,11 @@ export function otherFields(saved: object | null | undefined, known: string[]): 
 
 /** Throws if what is stored under the form's name is not what the form was opened with. */
 export function checkUnchanged(noun: string, values: Values, stored: object | undefined): void {
-  if (JSON.stringify(stored) === values[SAVED]) return;
-  throw new FieldError(
+  if (JSON.stringify(stored) !== values[SAVED]) throw changedMeanwhile(noun, values);
+}
+
+export function changedMeanwhile(noun: string, values: Values): FieldError {
+  return new FieldError(
     "name",
     values[SAVED]
       ? `This ${noun} was changed or deleted since the form was opened. Reload the page, then edit it again.`

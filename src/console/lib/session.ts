@@ -5,6 +5,8 @@ import type { Client } from "../../client/index.js";
 export interface Session {
   client: Client;
   canWrite: boolean;
+  /** A tenant's, whose token has no say over the server itself. */
+  prefix: string | null;
   /** The server's clock at the last refresh. The browser's own may be wrong, or the server's manual. */
   now: number;
   manualClock: boolean;

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import type { RetentionCheckInput, RetentionMeasure } from "../../client/index.js";
+import { useSession } from "../lib/session.js";
 import { useQuery } from "../lib/use-query.js";
 import { byteCount, json, text, type Values, whole } from "../lib/values.js";
 import { SelectField, TextField } from "../ui/fields.js";
@@ -11,17 +12,17 @@ export const MEASURES: Record<string, string> = {
 
 export function TaskField({ name }: { name: string }): VNode {
   const tasks = useQuery((client) => client.tasks(), null, "slow").data;
+  const none =
+    useSession().prefix === null
+      ? "This server has no tasks. Start it with --tasks and a folder of task files."
+      : "This token has no tasks.";
   return (
     <SelectField
       name={name}
       label="Task name"
       blank="Choose…"
       options={Object.fromEntries((tasks ?? []).map((task) => [task, task]))}
-      hint={
-        tasks?.length === 0
-          ? "This server has no tasks. Start it with --tasks and a folder of task files."
-          : undefined
-      }
+      hint={tasks?.length === 0 ? none : undefined}
     />
   );
 }

@@ -2,10 +2,11 @@ import type { VNode } from "preact";
 import { useContext } from "preact/hooks";
 import type { CatchUpMode, Schedule } from "../../client/index.js";
 import { WindowFields } from "../filters/window-fields.js";
-import { checkUnchanged } from "../lib/definitions.js";
+import { changedMeanwhile } from "../lib/definitions.js";
 import { href } from "../lib/route.js";
+import { useSession } from "../lib/session.js";
 import { useQuery } from "../lib/use-query.js";
-import { type Values } from "../lib/values.js";
+import { isHeld, type Values } from "../lib/values.js";
 import { MODE_EXPLANATIONS, MODES, OVERLAPS, plural } from "../lib/words.js";
 import { CheckFields, TaskField } from "../retention/check-fields.js";
 import { InstantField, NameField, RadioField, SelectField, TextField } from "../ui/fields.js";
@@ -27,13 +28,18 @@ export function ScheduleEditor({ name }: { name: string }): VNode {
     <Await query={query}>
       {(schedule) =>
         schedule ? (
-          <ScheduleForm schedule={schedule} initial={scheduleValues(schedule.definition)} />
+          <ScheduleForm schedule={schedule} initial={valuesOf(schedule)} />
         ) : (
           <NotFound noun="schedule" />
         )
       }
     </Await>
   );
+}
+
+/** The revision stays the one that the form was opened with, while `schedule` is refreshed. */
+function valuesOf({ definition, revision }: Schedule): Values {
+  return { ...scheduleValues(definition), revision: String(revision) };
 }
 
 function ScheduleForm({ schedule, initial }: { schedule?: Schedule; initial: Values }): VNode {
@@ -50,14 +56,14 @@ function ScheduleForm({ schedule, initial }: { schedule?: Schedule; initial: Val
         label="Save schedule"
         cancelHref={parent.href}
         submit={async (values, client) => {
-          const input = scheduleInput(values);
-          const stored = await client.schedule({ name: input.name });
-          checkUnchanged("schedule", values, stored?.definition);
-          return client.saveSchedule({ input });
+          const ifRevision = Number(values.revision ?? 0);
+          const saved = await client.saveSchedule({ input: scheduleInput(values), ifRevision });
+          if (isHeld(saved) && saved.field === "ifRevision") throw changedMeanwhile("schedule", values);
+          return saved;
         }}
         done={() => "Saved."}
         next={(saved) => href(["schedules", saved.name])}
-        valuesOf={(saved) => scheduleValues(saved.definition)}
+        valuesOf={valuesOf}
       >
         <Card>
           <div class="fields">
@@ -172,9 +178,11 @@ function GroupField(): VNode {
 function ActionFields(): VNode {
   const { values } = useContext(FormContext);
   const { action } = values;
+  const { retentionCheck: _, ...forTenant } = kindOptions(values, "action");
+  const options = useSession().prefix === null ? kindOptions(values, "action") : forTenant;
   return (
     <>
-      <RadioField name="action" label="Action" options={kindOptions(values, "action")} />
+      <RadioField name="action" label="Action" options={options} />
       {action === "task" && (
         <div class="fields">
           <TaskField name="action.task" />

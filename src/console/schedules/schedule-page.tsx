@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import type { Schedule } from "../../client/index.js";
+import { ChangeList } from "../access/changes.js";
 import { EventList } from "../events/events-page.js";
 import { href } from "../lib/route.js";
 import { useQuery } from "../lib/use-query.js";
@@ -102,6 +103,7 @@ function ScheduleView({
       >
         <Definition of={definition} />
       </Card>
+      <ChangeList schedule={name} />
     </Page>
   );
 }

@@ -65,7 +65,8 @@ function Connected({
   const session: Session = {
     ...updates,
     client,
-    canWrite: data.access === "FULL",
+    canWrite: data.grant.access === "FULL",
+    prefix: data.grant.prefix,
     now: Date.parse(data.clock.now),
     manualClock: data.clock.manual,
     zone: ZONES.find((zone) => zone === currentZoneName(storedZone)) ?? BROWSER_ZONE,
@@ -73,6 +74,11 @@ function Connected({
   };
   const status = (
     <>
+      {session.prefix && (
+        <span class="badge plain prefix" title={`Only names that start with ${session.prefix}`}>
+          {session.prefix}
+        </span>
+      )}
       {!session.canWrite && <span class="badge info">Read-only</span>}
       <span class={connected && !error ? "live on" : "live"}>
         {error ? "Offline" : connected ? "Live" : "Connecting"}

@@ -9,7 +9,7 @@ import { Form } from "../ui/form.js";
 const STEPS = { "+10m": 10 * MINUTE, "+1h": HOUR, "+1d": DAY };
 
 export function ClockBar(): VNode {
-  const { now, zone } = useSession();
+  const { now, zone, prefix } = useSession();
   const moved = (clock: { now: string }): string =>
     `The clock stands at ${timeText(clock.now, zone)}.`;
   return (
@@ -17,7 +17,7 @@ export function ClockBar(): VNode {
       <span>
         Manual clock, standing at <strong>{timeText(now, zone)}</strong>
       </span>
-      <span class="row">
+      {prefix === null && (<span class="row">
         {Object.entries(STEPS).map(([label, step]) => (
           <ActionButton
             key={label}
@@ -48,7 +48,7 @@ export function ClockBar(): VNode {
             <CheckField name="outage" label="Jump there, as if the server had been down" />
           </Form>
         </DialogButton>
-      </span>
+      </span>)}
     </div>
   );
 }

@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { href, useRoute } from "../lib/route.js";
+import { useSession } from "../lib/session.js";
 import { Routes } from "./routes.js";
 
 const SECTIONS = [
@@ -13,13 +14,17 @@ const SECTIONS = [
     path: ["filters"],
     covers: ["filters", "new-filter", "snapshots", "collections"],
   },
-  { label: "Retention", path: ["retention"], covers: ["retention"] },
+  { label: "Retention", path: ["retention"], covers: ["retention"], forOperator: true },
+  { label: "Changes", path: ["changes"], covers: ["changes"] },
+  { label: "Tokens", path: ["tokens"], covers: ["tokens"], forOperator: true },
 ];
 
 type FrameProps = Record<"status" | "banners" | "footer", ComponentChildren>;
 
 export function Frame({ status, banners, footer }: FrameProps): VNode {
   const route = useRoute();
+  const { prefix } = useSession();
+  const sections = SECTIONS.filter(({ forOperator }) => !forOperator || prefix === null);
   const page = href(route.path);
   const main = useRef<HTMLElement>(null);
   const firstPage = useRef<string | null>(page);
@@ -47,7 +52,7 @@ export function Frame({ status, banners, footer }: FrameProps): VNode {
             Duly
           </a>
           <nav aria-label="Sections">
-            {SECTIONS.map(({ label, path, covers }) => (
+            {sections.map(({ label, path, covers }) => (
               <a
                 key={label}
                 href={href(path)}

@@ -1,5 +1,7 @@
 import type { VNode } from "preact";
 import { useErrorBoundary } from "preact/hooks";
+import { ChangesPage } from "../access/changes.js";
+import { TokensPage } from "../access/tokens-page.js";
 import { EventPage } from "../events/event-page.js";
 import { EventsPage } from "../events/events-page.js";
 import { CollectionPage } from "../filters/collection-page.js";
@@ -20,12 +22,14 @@ import { SchedulesPage } from "../schedules/schedules-page.js";
 import { NotFound, Page } from "../ui/page.js";
 
 export function Routes({ path: [section = "", id, action], params }: Route): VNode {
-  const { canWrite } = useSession();
+  const { canWrite, prefix } = useSession();
   const [fault] = useErrorBoundary();
   if (fault) return <Page title="This page could not be shown" lead={errorText(fault)} />;
   if (!canWrite && (action === "edit" || section.startsWith("new-"))) {
     return <Page title="Read-only" lead="This token can look, but not change anything." />;
   }
+  if (prefix !== null && (section === "retention" || section === "tokens"))
+    return <Page title="Not for this token" lead="This page needs a token with no prefix." />;
   switch (section) {
     case "":
       return <OverviewPage />;
@@ -57,6 +61,10 @@ export function Routes({ path: [section = "", id, action], params }: Route): VNo
       return id ? <CollectionPage name={id} /> : <FiltersPage />;
     case "retention":
       return id ? <ReportPage id={id} /> : <ReportsPage />;
+    case "changes":
+      return <ChangesPage />;
+    case "tokens":
+      return <TokensPage />;
     default:
       return <NotFound noun="page" />;
   }

@@ -185,12 +185,14 @@ export function TextField({
 /** The name of a definition, which is fixed once it is saved. */
 export function NameField({ hint }: { hint?: string }): VNode {
   const isSaved = SAVED in useContext(FormContext).values;
+  const { prefix } = useSession();
+  const advice = prefix === null ? hint : `It must start with ${prefix}`;
   return (
     <TextField
       name="name"
       label="Name"
       readOnly={isSaved}
-      hint={isSaved ? "A name cannot change." : hint}
+      hint={isSaved ? "A name cannot change." : advice}
     />
   );
 }

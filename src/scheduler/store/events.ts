@@ -21,6 +21,8 @@ import { LEDGER_RANGE, type LedgerRange } from "./spans.js";
 export interface EventFilter {
   schedule?: string | null;
   prefix?: string | null;
+  /** Goes through the prefix's schedules, so that the events of others cost nothing. */
+  bySchedule?: boolean;
   states?: readonly EventState[] | null;
   origin?: readonly EventOrigin[] | null;
   from?: number | null;
@@ -112,9 +114,27 @@ function conditionsOf(
   ].filter((condition) => typeof condition === "object" && condition !== null);
   return (states?.length ? states : ALL_STATES).map((state) => ({
     state,
-    events: eventsIn(session, state),
+    events: filter.bySchedule ? eventsBySchedule(session, state) : eventsIn(session, state),
     condition: sql.join(state ? [sql`state = ${sql.lit(state)}`, ...shared] : shared, sql` and `),
   }));
+}
+
+function eventsBySchedule(session: Session, state: EventState | null): Fragment {
+  if (session.dialect !== "sqlite" || isUnfinished(state)) return eventsIn(session, state);
+  const hasGivenUp = state === "FAILED" || state === "CANCELLED";
+  return sql`events indexed by ${sql.raw(hasGivenUp ? "events_given_up_of_schedule" : "events_of_schedule")}`;
+}
+
+/** PostgreSQL takes no hint, so it gets a query for each of the prefix's schedules. */
+function forEachSchedule<Row>(
+  session: Session,
+  filter: EventFilter,
+  query: (rest: EventFilter, id: Expression<number>) => RawBuilder<Row>,
+): Fragment | null {
+  const { bySchedule, prefix, schedule } = filter;
+  if (session.dialect === "sqlite" || !bySchedule || !prefix || schedule != null) return null;
+  return sql`(select id from ${session.table(SCHEDULES)} where ${namePrefix(prefix)}) as own
+    cross join lateral (${query({ ...filter, prefix: null }, sql`own.id`)}) as found`;
 }
 
 function pageQuery(
@@ -159,7 +179,13 @@ export async function listEvents(
   filter: EventFilter,
   page: EventPage,
 ): Promise<EventSummary[]> {
-  return (await pageQuery(session, filter, page).execute(session.on())).rows;
+  const each = forEachSchedule(session, filter, (rest, id) => pageQuery(session, rest, page, id));
+  const direction = sql.raw(page.order === "OLDEST_FIRST" ? "asc" : "desc");
+  const query = each
+    ? sql<EventSummary>`select found.* from ${each}
+        order by scheduled ${direction}, schedule_id ${direction}, serial ${direction} limit ${page.limit}`
+    : pageQuery(session, filter, page);
+  return (await query.execute(session.on())).rows;
 }
 
 export function listEventsOfEach(
@@ -177,7 +203,11 @@ export function listEventsOfEach(
 }
 
 export async function countEvents(session: Session, filter: EventFilter): Promise<number> {
-  return (await countQuery(session, filter).execute(session.on())).rows[0]?.count ?? 0;
+  const each = forEachSchedule(session, filter, (rest, id) => countQuery(session, rest, id));
+  const query = each
+    ? sql<{ count: number | null }>`select cast(sum(count) as bigint) as count from ${each}`
+    : countQuery(session, filter);
+  return (await query.execute(session.on())).rows[0]?.count ?? 0;
 }
 
 export async function countEventsOfEach(

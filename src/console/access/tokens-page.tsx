@@ -1,0 +1,178 @@
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Access, Token } from "../../client/index.js";
+import { useSession } from "../lib/session.js";
+import { useQuery } from "../lib/use-query.js";
+import { FieldError, lines, text, type Values } from "../lib/values.js";
+import { DialogButton } from "../ui/dialog.js";
+import { InstantField, RadioField, TextField } from "../ui/fields.js";
+import { Form } from "../ui/form.js";
+import { Await, Card, Empty, Page } from "../ui/page.js";
+import { Pager, Table, useCursor } from "../ui/table.js";
+import { Time } from "../ui/values.js";
+
+const ACCESS: Record<Access, string> = { FULL: "Full", READ_ONLY: "Read-only" };
+
+interface NewToken {
+  name: string;
+  secret: string;
+}
+
+export function TokensPage(): VNode {
+  const cursor = useCursor("tokens");
+  const variables = { first: 30, after: cursor.after };
+  const query = useQuery((client) => client.tokens(variables), variables, "slow");
+  const [created, setCreated] = useState<NewToken[]>([]);
+  return (
+    <Page
+      title="Tokens"
+      lead="One for each program, person or tenant, so that the record of changes can name it."
+      actions={<CreateToken onCreate={(token) => setCreated((old) => [token, ...old])} />}
+    >
+      {created.map((token) => (
+        <Secret
+          key={token.secret}
+          token={token}
+          onDone={() => setCreated((old) => old.filter((each) => each !== token))}
+        />
+      ))}
+      <Card>
+        <Await query={query}>
+          {(page) => (
+            <>
+              {page.nodes.length > 0 ? (
+                <TokenTable tokens={page.nodes} />
+              ) : (
+                <Empty title="No stored tokens yet">
+                  <p>The server’s own DULY_TOKEN and DULY_READ_TOKEN are not listed here.</p>
+                </Empty>
+              )}
+              <Pager cursor={cursor} of={page} />
+            </>
+          )}
+        </Await>
+      </Card>
+    </Page>
+  );
+}
+
+function Secret({ token, onDone }: { token: NewToken; onDone: () => void }): VNode {
+  const input = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => input.current?.select(), []);
+  return (
+    <Card
+      title={`The secret of ${token.name}`}
+      actions={
+        <button type="button" onClick={onDone}>
+          Hide
+        </button>
+      }
+    >
+      <div class="field">
+        <input
+          readOnly
+          ref={input}
+          class="code"
+          aria-label="Secret"
+          value={token.secret}
+          onFocus={(event) => event.currentTarget.select()}
+        />
+        <p class="hint">Copy it now. It cannot be shown again.</p>
+      </div>
+    </Card>
+  );
+}
+
+function TokenTable({ tokens }: { tokens: Token[] }): VNode {
+  const { now } = useSession();
+  const allowed = (names: string[] | null): string => (names ? names.join(", ") || "None" : "All");
+  const expiry = ({ expiresAt }: Token): VNode | string => {
+    if (expiresAt === null) return "Never";
+    const hasExpired = Date.parse(expiresAt) <= now;
+    return hasExpired ? <span class="badge bad">Expired</span> : <Time at={expiresAt} />;
+  };
+  return (
+    <Table
+      label="Tokens"
+      rows={tokens}
+      rowKey={({ name }) => name}
+      columns={[
+        { title: "Name", kind: "lead", cell: ({ name }) => name },
+        { title: "Access", cell: ({ access }) => ACCESS[access] },
+        { title: "Prefix", cell: ({ prefix }) => (prefix ? <code>{prefix}</code> : "None") },
+        { title: "Tasks", cell: ({ tasks }) => allowed(tasks) },
+        { title: "Webhooks", cell: ({ webhookOrigins }) => allowed(webhookOrigins) },
+        { title: "Expires", cell: expiry },
+        { title: "Created by", cell: ({ createdBy }) => createdBy },
+        { title: "Actions", kind: "actions", cell: ({ name }) => <RevokeToken name={name} /> },
+      ]}
+    />
+  );
+}
+
+function listIn(values: Values, name: string): string[] | undefined {
+  return text(values, name) === undefined ? undefined : lines(values, name);
+}
+
+function CreateToken({ onCreate }: { onCreate: (token: NewToken) => void }): VNode {
+  return (
+    <DialogButton primary label="New token…" title="New token">
+      <Form
+        label="Create token"
+        submit={async (values, client) => {
+          const access = text<Access>(values, "access");
+          if (!access) throw new FieldError("access", "Choose what the token may do.");
+          const result = await client.createToken({
+            input: {
+              name: text(values, "name") ?? "",
+              access,
+              prefix: text(values, "prefix"),
+              tasks: listIn(values, "tasks"),
+              webhookOrigins: listIn(values, "webhookOrigins"),
+              expiresAt: text(values, "expiresAt"),
+            },
+          });
+          if (result.__typename === "NewToken") onCreate(result);
+          return result;
+        }}
+        done={({ name }) => `Created ${name}.`}
+      >
+        <TextField name="name" label="Name" />
+        <RadioField name="access" label="Access" options={ACCESS} />
+        <TextField
+          name="prefix"
+          label="Prefix"
+          hint="Such as acme/. Only names that start so exist for the token. Without one, it sees everything."
+        />
+        <TextField
+          name="tasks"
+          label="Tasks and commands"
+          lines={2}
+          hint="With a prefix, those that it may name, one on each line."
+        />
+        <TextField
+          name="webhookOrigins"
+          label="Webhook origins"
+          lines={2}
+          hint="With a prefix, those that it may call, such as https://hooks.example.com."
+        />
+        <InstantField name="expiresAt" label="Expires" hint="Optional." />
+      </Form>
+    </DialogButton>
+  );
+}
+
+function RevokeToken({ name }: { name: string }): VNode {
+  return (
+    <DialogButton label="Revoke…" title={`Revoke ${name}?`}>
+      <Form
+        danger
+        label="Revoke"
+        submit={(_, client) => client.revokeToken({ name })}
+        done={() => `Revoked ${name}.`}
+      >
+        <p>Every server refuses it from now on. The schedules that it saved go on.</p>
+      </Form>
+    </DialogButton>
+  );
+}
