@@ -65,7 +65,7 @@ test("the operator makes a tenant's token, and the tenant keeps to its prefix", 
   expect(await page.locator("header").textContent()).not.toMatch(/Tokens|Retention|Advance/);
   await visit("new-schedule");
   await fill("Name", "acme/job");
-  await fill("Interval", "1h");
+  await fill("Every", "1h");
   await choose("Replay");
   await press("Save schedule");
   await page.getByRole("heading", { name: "acme/job" }).waitFor();
