@@ -1,5 +1,5 @@
 // What an event does. Each kind of action has a folder here and implements `ActionKind`. The
-// scheduler imports this file alone: it owns timeouts and retries, and never looks inside an action.
+// scheduler imports only this and access.ts: it owns timeouts and retries, and never looks inside an action.
 import type { Held } from "../base/held.js";
 import type { Json } from "../base/limits.js";
 import type { ReportSummary } from "../base/report-summary.js";

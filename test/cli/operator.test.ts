@@ -259,7 +259,9 @@ test("a tenant's token is created, used, named in the changes and revoked", asyn
   expect(await run("token", "create", "acme")).toEqual(held("--access"));
   const scope = ["--access", "full", "--prefix", "acme/", "--tasks", "full,payload"];
   const secret = await out("token", "create", "acme", ...scope, "--expires", "1d");
-  expect(await out("token", "list")).toMatch(RegExp(`^acme +full +acme/ +${at(24)} +full,payload +none`, "m"));
+  expect(await out("token", "list")).toMatch(
+    RegExp(`^acme +full +acme/ +${at(24)} +full,payload +none`, "m"),
+  );
   const asTenant = (...args: string[]) => duly(args, { ...env(), DULY_TOKEN: secret });
   await save("acme/job");
   await asTenant("pause", "acme/job", "--note", "Holiday");

@@ -325,7 +325,7 @@ export type RetentionReportFragment = { __typename: 'RetentionReport', id: strin
 export type SessionQueryVariables = Exact<{ [key: string]: never; }>;
 
 
-export type SessionQuery = { access: Access, clock: { now: string, manual: boolean } };
+export type SessionQuery = { grant: { access: Access, prefix: string | null }, clock: { now: string, manual: boolean } };
 
 export type EventSignalSubscriptionVariables = Exact<{ [key: string]: never; }>;
 
@@ -1517,7 +1517,10 @@ fragment RecordPage on DataRecordConnection {
 }`, {"fragmentName":"Changes"}) as unknown as TypedDocumentString<ChangesFragment, unknown>;
 export const SessionDocument = new TypedDocumentString(`
     query Session {
-  access
+  grant {
+    access
+    prefix
+  }
   clock {
     now
     manual

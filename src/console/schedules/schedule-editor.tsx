@@ -58,7 +58,8 @@ function ScheduleForm({ schedule, initial }: { schedule?: Schedule; initial: Val
         submit={async (values, client) => {
           const ifRevision = Number(values.revision ?? 0);
           const saved = await client.saveSchedule({ input: scheduleInput(values), ifRevision });
-          if (isHeld(saved) && saved.field === "ifRevision") throw changedMeanwhile("schedule", values);
+          if (isHeld(saved) && saved.field === "ifRevision")
+            throw changedMeanwhile("schedule", values);
           return saved;
         }}
         done={() => "Saved."}

@@ -17,38 +17,40 @@ export function ClockBar(): VNode {
       <span>
         Manual clock, standing at <strong>{timeText(now, zone)}</strong>
       </span>
-      {prefix === null && (<span class="row">
-        {Object.entries(STEPS).map(([label, step]) => (
-          <ActionButton
-            key={label}
-            repeatable
-            run={async (client) =>
-              client.advanceClock({ to: iso(Date.parse((await client.clock()).now) + step) })
-            }
-            done={moved}
-          >
-            {label}
-          </ActionButton>
-        ))}
-        <DialogButton label="Advance…" title="Advance the clock">
-          <Form
-            initial={{ to: iso(now + HOUR) }}
-            label="Advance"
-            submit={({ to = "", outage }, client) =>
-              client.advanceClock({ to, outage: outage === "true" })
-            }
-            done={moved}
-          >
-            <InstantField
-              name="to"
-              label="To"
-              required
-              hint="Everything due on the way runs, in order."
-            />
-            <CheckField name="outage" label="Jump there, as if the server had been down" />
-          </Form>
-        </DialogButton>
-      </span>)}
+      {prefix === null && (
+        <span class="row">
+          {Object.entries(STEPS).map(([label, step]) => (
+            <ActionButton
+              key={label}
+              repeatable
+              run={async (client) =>
+                client.advanceClock({ to: iso(Date.parse((await client.clock()).now) + step) })
+              }
+              done={moved}
+            >
+              {label}
+            </ActionButton>
+          ))}
+          <DialogButton label="Advance…" title="Advance the clock">
+            <Form
+              initial={{ to: iso(now + HOUR) }}
+              label="Advance"
+              submit={({ to = "", outage }, client) =>
+                client.advanceClock({ to, outage: outage === "true" })
+              }
+              done={moved}
+            >
+              <InstantField
+                name="to"
+                label="To"
+                required
+                hint="Everything due on the way runs, in order."
+              />
+              <CheckField name="outage" label="Jump there, as if the server had been down" />
+            </Form>
+          </DialogButton>
+        </span>
+      )}
     </div>
   );
 }

@@ -43,7 +43,8 @@ export function SignIn({
             </p>
           )}
           <p class="hint" id="token-about">
-            One that was created for you, or the server’s <code>DULY_TOKEN</code> or <code>DULY_READ_TOKEN</code>. This tab keeps it until you close it.
+            One that was created for you, or the server’s <code>DULY_TOKEN</code> or{" "}
+            <code>DULY_READ_TOKEN</code>. This tab keeps it until you close it.
           </p>
         </div>
         <button type="submit" class="primary">
