@@ -304,5 +304,5 @@ export class SchedulerReads {
 }
 
 function ownEvents(caller: Caller, filter: EventFilter): EventFilter {
-  return { ...filter, prefix: narrow(caller, filter.prefix) };
+  return { ...filter, prefix: narrow(caller, filter.prefix), bySchedule: caller.prefix !== null };
 }

@@ -280,6 +280,8 @@ export const schedulerTables: TableSet = {
     ({ integer }) => [
       `alter table all_schedules add column edition ${integer} not null default 1`,
       `alter table all_schedules add column updated_at ${integer}`,
+      `create index events_given_up_of_schedule on events (schedule_id, state, scheduled, serial)
+        where state = 'FAILED' or state = 'CANCELLED'`,
       // One for each sign that `store/suspects.ts` looks for.
       `create index schedules_by_cursor on all_schedules (decided_until)`,
       `create index schedules_by_task on all_schedules (task) where task is not null`,

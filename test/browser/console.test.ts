@@ -71,7 +71,7 @@ test("the operator makes a tenant's token, and the tenant keeps to its prefix", 
   await page.getByRole("heading", { name: "acme/job" }).waitFor();
   ok(await client.pauseSchedule({ name: "acme/job", note: "Unpaid" }));
   const changes = page.getByRole("region", { name: "Changes" });
-  await changes.getByRole("row", { name: /DULY_TOKEN.*pauseSchedule.*Unpaid/ }).waitFor();
+  await changes.locator("tr", { hasText: /DULY_TOKEN.*pauseSchedule.*Unpaid/ }).waitFor();
   await changes.getByText("created").click();
   await expectSound(page, "tenant");
   for (const address of ["", "schedules", "events", "groups", "filters", "changes"]) {

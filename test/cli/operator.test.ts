@@ -150,7 +150,7 @@ test("runs with a payload, once for a key", async () => {
 
 test("run --wait says why it waits, and shows every attempt", async () => {
   await save("twice", "full", { maxAttempts: 2, retryDelay: "1h" });
-  let hurried;
+  let hurried: Promise<unknown>;
   const waited = await duly(["run", "twice", "--wait"], env(), ({ stderr }) => {
     if (stderr.includes("Waiting for a retry at")) hurried ??= advance(2);
   });

@@ -65,6 +65,26 @@ test("a subscription keeps to its prefix", async () => {
   for (const stream of streams) expect(await stream.until('"a/1"')).not.toContain("ab/1");
 });
 
+test("a tenant pages through its own events in their order, by any status", async () => {
+  const duly = await startWithTokens({ tasks: { failing } });
+  const acme = await duly.tenant("acme");
+  const broken = { action: { task: "failing" }, maxAttempts: 1 };
+  const inputs = ["acme/a", "beta/a", "acme/b", "acme/c"].map((name, index) =>
+    job({ name, ...(index < 3 && broken) }),
+  );
+  ok(await duly.client.saveSchedules({ inputs }));
+  await duly.advance(minute(30));
+  for (const status of [undefined, ["FAILED", "CANCELLED", "PENDING"], ["SUCCEEDED"]] as any) {
+    const order = "NEWEST_FIRST";
+    const all = await duly.client.events({ where: { status, prefix: "acme/" }, order });
+    const own = [];
+    for await (const event of acme.iterate.events({ where: { status }, order, first: 2 }))
+      own.push(event);
+    expect(own).toEqual(all.nodes);
+    expect((await acme.events({ where: { status } })).totalCount).toBe(own.length);
+  }
+});
+
 test("authorize grants by the host's own sign-in, and a wrong grant allows nothing", async () => {
   const grants = {
     ann: { actor: "ann", access: "FULL", prefix: "acme/" },

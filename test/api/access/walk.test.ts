@@ -195,7 +195,7 @@ const call = (field, args) => field.name + inBrackets(args.map(({ name }) => `${
 function everything(type, since: string, path: string[] = []): string {
   const named: any = getNamedType(type);
   if (isLeafType(named)) return "";
-  if (path.includes(named.name) || path.length > 3) return "{ __typename }";
+  if (path.includes(named.name) || path.length > 5) return "{ __typename }";
   if (isAbstractType(named)) {
     const members = schema.getPossibleTypes(named);
     // The members of Node are walked through their own fields.
