@@ -176,7 +176,7 @@ async function startWithTwoTenants() {
       const reply = await duly.post(query, variables, { authorization: `Bearer ${token}` });
       for (const { extensions } of reply.errors ?? [])
         expect(extensions.code, JSON.stringify([field, reply])).toMatch(/FORBIDDEN|BAD_PAGING/);
-      all[`${field} ${JSON.stringify(variables)}`] = JSON.stringify(reply);
+      all[`${field} ${JSON.stringify(variables)}`] = JSON.stringify(reply, sorted);
     }
     return all;
   }
@@ -187,6 +187,11 @@ async function startWithTwoTenants() {
 const fieldsOf = (root: string): any[] => Object.values((schema.getType(root) as any).getFields());
 /** `at` is held when missing. */
 const isNeeded = (arg) => isRequiredArgument(arg) || arg.name === "at";
+/** A reply's fields come in the order in which they resolve. */
+const sorted = (_: string, value) =>
+  value?.constructor === Object
+    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => a.localeCompare(b)))
+    : value;
 const inBrackets = (parts: string[]) => (parts.length > 0 ? `(${parts.join(" ")})` : "");
 const declare = (args) => inBrackets(args.map(({ name, type }) => `$${name}: ${type}`));
 const call = (field, args) => field.name + inBrackets(args.map(({ name }) => `${name}: $${name}`));
