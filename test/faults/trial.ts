@@ -34,8 +34,9 @@ export async function runTrial({ seed, members, schedules, periods, lingerMs, di
     const evidence: Evidence[] = [];
     for (const history of operators.histories) {
       const { name } = history.plan;
+      const account = await readAccount(reader, name);
       const deliveries = receiver.deliveries.filter(({ schedule }) => schedule === name);
-      evidence.push({ ...history, ...(await readAccount(reader, name)), deliveries });
+      evidence.push({ ...history, ...account, deliveries });
     }
 
     const violations = [
