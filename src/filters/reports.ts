@@ -25,6 +25,8 @@ export interface ReportRequest extends SnapshotRequest {
   eventId: string;
   /** Heads the report's text. */
   title: string;
+  /** Run by hand, so it may repeat the period of the trigger before. */
+  isManual: boolean;
   /** The event to compare totals with. */
   previousEventId(): Promise<string | null>;
 }
@@ -68,7 +70,7 @@ export class Reports {
     const { id, count, window } = snapshot;
     const taken = { id, count, previousId: earlier?.[0]?.id ?? null, window };
     if (!snapshot.definition.summary) return taken;
-    const previousTotals = await this.totalsOf(await request.previousEventId(), snapshot);
+    const previousTotals = await this.previousTotals(request, snapshot);
     const summary = await this.summaryOf(snapshot, request.title, previousTotals);
     if (!isHeld(summary)) return { ...taken, summary };
     // So that a retry, after the filter has been mended, does not get this one again.
@@ -103,10 +105,14 @@ export class Reports {
   }
 
   /** By the measures of `current`, so that the two line up even if the filter has been edited. */
-  private async totalsOf(eventId: string | null, current: Snapshot): Promise<Totals | null> {
+  private async previousTotals(request: ReportRequest, current: Snapshot): Promise<Totals | null> {
+    const eventId = await request.previousEventId();
     const snapshot = eventId === null ? null : await snapshotOfEvent(this.db.read, eventId);
     const measures = current.definition.summary?.measures;
     if (!measures || snapshot?.filterId !== current.filterId) return null;
+    // A week that is sent again, compared with itself, would pass for a change from the week before.
+    const { from, to } = snapshot.window;
+    if (request.isManual && from === current.window.from && to === current.window.to) return null;
     const summary = await this.filters.summary(snapshot, { measures });
     return isHeld(summary) ? null : summary.totals;
   }

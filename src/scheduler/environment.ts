@@ -27,6 +27,7 @@ export interface Snapshots {
     dataAt: number | null;
     eventId: string;
     title: string;
+    isManual: boolean;
     previousEventId(): Promise<string | null>;
   }): Promise<
     | {

@@ -24,13 +24,12 @@ export function reportText(
   const { definition, totals, warnings } = summary;
   const names = definition.measures.map((each) => chatText(measureInWords(each), NAME_CHARACTERS));
   const rows = definition.groupBy.length > 0 || definition.every ? summary.rows : [];
+  const unlisted = warnings.length - MOST_WARNINGS;
   // Warnings go before the figures, so that they are never what is left out.
   const lines = [
     `${chatText(title)}: ${windowInWords(window)}`,
     ...warnings.slice(0, MOST_WARNINGS).map(({ message }) => `Warning: ${chatText(message, 300)}`),
-    ...(warnings.length > MOST_WARNINGS
-      ? [`And ${warnings.length - MOST_WARNINGS} more warnings.`]
-      : []),
+    ...(unlisted > 0 ? [`And ${unlisted} more ${unlisted === 1 ? "warning" : "warnings"}.`] : []),
     ...names.map((name, index) => {
       const total = totals[index] ?? null;
       const change = previousTotals

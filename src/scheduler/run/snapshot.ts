@@ -33,6 +33,7 @@ export async function takeSnapshot(
     dataAt: report.dataAnchor === "SCHEDULED" ? Math.min(event.scheduled, clock.now()) : null,
     eventId: eventId(db.installation, event),
     title: schedule.name,
+    isManual: event.origin === "MANUAL",
     previousEventId: () => previousEventId(environment, claim),
   });
   if (isHeld(taken)) return taken;

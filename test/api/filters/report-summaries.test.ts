@@ -66,6 +66,17 @@ test("previousTotals are those of the schedule's own trigger before, whatever el
   ]);
 });
 
+test("a period that is sent again by hand is not compared with itself", async () => {
+  const { duly, totals } = await start();
+  ok(await schedule(duly));
+  for (const time of [march(10).replace("T12", "T18"), midnight(11)]) {
+    await duly.advance(time);
+    ok(await duly.client.runSchedule({ name: "daily" }));
+    await duly.advance(time);
+  }
+  expect(totals()).toEqual(["10 after null", "10 after null", "11 after 10"]);
+});
+
 test("previousTotals outlast the events that --keep prunes", async () => {
   const { duly, totals } = await start(undefined, { keep: "1h" });
   ok(await schedule(duly));
