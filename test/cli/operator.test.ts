@@ -258,9 +258,22 @@ test("a server that is not there, or wants a token, gets one plain line", async 
 test("a tenant's token is created, used, named in the changes and revoked", async () => {
   expect(await run("token", "create", "acme")).toEqual(held("--access"));
   const scope = ["--access", "full", "--prefix", "acme/", "--tasks", "full,payload"];
-  const secret = await out("token", "create", "acme", ...scope, "--expires", "1d");
+  const created = await run(
+    "token",
+    "create",
+    "acme",
+    ...scope,
+    "--tasks",
+    "ful",
+    "--expires",
+    "1d",
+  );
+  expect(created.stderr.match(/no task or command called "\w+"/g)).toEqual([
+    'no task or command called "ful"',
+  ]);
+  const secret = created.stdout;
   expect(await out("token", "list")).toMatch(
-    RegExp(`^acme +full +acme/ +${at(24)} +full,payload +none`, "m"),
+    RegExp(`^acme +full +acme/ +${at(24)} +full,payload,ful +none`, "m"),
   );
   const asTenant = (...args: string[]) => duly(args, { ...env(), DULY_TOKEN: secret });
   await save("acme/job");

@@ -26,6 +26,7 @@ export const create: ServerCommand<CreateFlags> = async (client, flags, name) =>
     return missing("access", "Say with --access what the token may do.", ["full", "read-only"]);
   const expiresAt = expires === undefined ? null : await readExpiry(client, expires);
   if (isHeld(expiresAt)) return expiresAt;
+  const unknown = await unknownTasks(client, tasks ?? []);
   const created = await client.createToken({
     input: { name, access, prefix, tasks, webhookOrigins, expiresAt },
   });
@@ -33,7 +34,19 @@ export const create: ServerCommand<CreateFlags> = async (client, flags, name) =>
   // The secret alone is on standard output, so that a script can take it.
   printResult(created, flags, ({ secret }) => secret);
   if (!flags.json) printNote(`Created ${quote(name)}. Its secret cannot be shown again.`);
+  for (const task of unknown) {
+    printNote(
+      `Note: This server has no task or command called ${quote(task)}. If that is a mistake, revoke the token and create it again.`,
+    );
+  }
 };
+
+/** These are allowed, since another server or a later deployment may have them. */
+async function unknownTasks(client: Client, names: string[]): Promise<string[]> {
+  if (names.length === 0) return [];
+  const known = [...(await client.tasks()), ...(await client.commands())];
+  return names.filter((name) => !known.includes(name));
+}
 
 async function readExpiry(client: Client, text: string): Promise<Date | Held> {
   const duration = parseDuration("expires", text);
