@@ -73,7 +73,10 @@ export async function checkRetention(
 export const retentionMatchers = {
   /** Throws where nothing was measured, so that `.not` cannot pass for the wrong reason. */
   toBeWithinAllowance(result: unknown): { pass: boolean; message: () => string } {
-    if (isHeld(result)) throw new Error(`The check was held (${result.reason}): ${result.message}`);
+    if (isHeld(result)) {
+      const choices = result.choices.length > 0 ? `\nChoices: ${result.choices.join(", ")}` : "";
+      throw new Error(`The check was held (${result.reason}): ${result.message}${choices}`);
+    }
     if (typeof result !== "object" || result === null || !("retainers" in result))
       throw new TypeError("toBeWithinAllowance takes the awaited result of checkRetention.");
     const report = result as RetentionResult;

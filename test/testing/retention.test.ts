@@ -49,7 +49,9 @@ test("with no allowance for them, open files warn, and add no byte", async () =>
 test("a check that measured nothing fails the matcher both ways", async () => {
   const file = writeTask({ "jobs.mjs": SOURCE });
   const misspelt = await checkRetention(file, { ...CHECK, allowedHandle: 0 });
-  expect(() => expect(misspelt).toBeWithinAllowance()).toThrow(/no field "allowedHandle"/);
+  expect(() => expect(misspelt).toBeWithinAllowance()).toThrow(
+    /no field "allowedHandle".*\nChoices: .*allowedHandles/,
+  );
   const absent = await checkRetention(file, { ...CHECK, export: "absent" });
   expect(() => expect(absent).not.toBeWithinAllowance()).toThrow(/TASK_FAILED.*"absent"/);
   expect(() => expect(Promise.resolve()).not.toBeWithinAllowance()).toThrow(/awaited/);
