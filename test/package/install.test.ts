@@ -179,7 +179,7 @@ test("what the build inlines is not installed, and its licence is in the package
   for (const name of ["graphql", "graphql-yoga", "@graphql-tools/utils", "kysely", "preact"]) {
     expect(existsSync(join(modules, name)), name).toBe(false);
     const notice = notices.split("\n----\n").find((text) => text.trim().startsWith(`${name} `));
-    expect(notice, name).toMatch(/Copyright|github\.com/);
+    expect(notice, name).toMatch(/Copyright|ardatan\/graphql-tools/);
   }
 });
 
