@@ -1,14 +1,19 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
-/** These need more than `npm install` gives, so each has its own command. */
-const SUITES = { browser: "test/browser", package: "test/package", postgres: "test/postgres" };
+/** These are slow, or need more than `npm install` gives, so each has its own command. */
+const SUITES = {
+  browser: ["test/browser"],
+  package: ["test/package"],
+  postgres: ["test/postgres"],
+  slow: ["test/docs", "test/faults", "test/retention"],
+};
 const suite = process.env.DULY_TEST_SUITE;
 
 function include() {
   if (!suite) return ["test/**/*.test.ts"];
-  const own = `${SUITES[suite]}/**/*.test.ts`;
-  return suite === "postgres" ? [own, "test/api/**/*.test.ts", "test/db/**/*.test.ts"] : [own];
+  const alsoOnPostgres = suite === "postgres" ? ["test/api", "test/db"] : [];
+  return [...SUITES[suite], ...alsoOnPostgres].map((folder) => `${folder}/**/*.test.ts`);
 }
 
 export default defineConfig({
@@ -19,10 +24,16 @@ export default defineConfig({
     include: include(),
     exclude: [
       "**/node_modules/**",
-      ...(suite ? [] : Object.values(SUITES).map((folder) => `${folder}/**`)),
+      ...(suite
+        ? []
+        : Object.values(SUITES)
+            .flat()
+            .map((folder) => `${folder}/**`)),
     ],
     globalSetup: ["test/support/build.ts"],
     maxWorkers: 2,
+    // Loading Duly anew for every file would take longer than most files' tests.
+    isolate: false,
     testTimeout: 60_000,
     hookTimeout: 60_000,
   },

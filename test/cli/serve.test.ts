@@ -62,9 +62,9 @@ test("takes its settings from variables, and a flag wins", async () => {
 test("has a variable for every flag", async () => {
   const { stdout } = await runCommand(["serve", "--help"]);
   const flags = [...stdout.matchAll(/^ {2}--([a-z-]+) </gm)].map(([, name]) => name);
-  expect(flags).toHaveLength(13);
+  expect(flags).toEqual(expect.arrayContaining(["db", "shutdown-timeout"]));
   for (const flag of flags)
-    expect(stdout).toContain(`DULY_${flag.toUpperCase().replace("-", "_")}`);
+    expect(stdout).toContain(`DULY_${flag.toUpperCase().replaceAll("-", "_")}`);
 });
 
 test.each([

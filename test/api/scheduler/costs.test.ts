@@ -1,4 +1,5 @@
 // What a request or a subscriber must not make the database do.
+import { setMaxListeners } from "node:events";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { openApp } from "../../../src/app/app.js";
 import { createClient } from "../../../src/client/index.js";
@@ -29,6 +30,7 @@ test("subscribers to quiet schedules cost no query each while another is busy", 
   const { client, reads } = await start();
   await client.saveSchedule({ input: job() });
   const stop = new AbortController();
+  setMaxListeners(0, stop.signal);
   onTestFinished(() => stop.abort());
   const listen = (schedule: string) =>
     new Promise<{ first: Promise<unknown> }>((resolve) => {

@@ -39,7 +39,7 @@ test("metrics count from the start, not from the first scrape", async () => {
 });
 
 test("the alert rules use only series that exist", async () => {
-  const { body } = await (await listen()).send("/metrics");
+  const { body } = await (await listen({ tasks: "docs/examples/tasks" })).send("/metrics");
   const rules = readFileSync("docs/examples/alerts.yml", "utf8");
   const series = rules.match(/duly_\w+(\{[^}]*\})?/g) ?? [];
   expect(series.length).toBeGreaterThan(4);
