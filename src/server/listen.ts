@@ -1,9 +1,10 @@
 import { lookup } from "node:dns/promises";
 import { once } from "node:events";
-import { createServer, type RequestListener } from "node:http";
+import type { RequestListener } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
 import { codeOf, messageOf, SetupError } from "../base/errors.js";
 import { quote } from "../base/held.js";
+import { http } from "../base/http.js";
 import { isLoopbackName } from "./origins.js";
 
 /** Longer than a proxy's usual minute, so that it never reuses a connection as Duly closes it. */
@@ -28,7 +29,7 @@ export async function resolveHost(host: string): Promise<{ address: string; isLo
 export async function takePort(address: string, port: number): Promise<Port> {
   const waiting: Parameters<RequestListener>[] = [];
   let handle: RequestListener = (...exchange) => void waiting.push(exchange);
-  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) =>
+  const server = http.createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) =>
     handle(request, response),
   );
   try {

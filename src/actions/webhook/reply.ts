@@ -1,4 +1,4 @@
-import { STATUS_CODES } from "node:http";
+import { http } from "../../base/http.js";
 import type { AttemptOutcome } from "../kind.js";
 
 const LONGEST_RETRY_AFTER_MS = 3_600_000;
@@ -17,7 +17,7 @@ export function outcomeOfReply(
   now: number,
 ): Delivery {
   if (httpStatus >= 200 && httpStatus < 300) return { error: null, httpStatus };
-  const error = `The receiver answered ${httpStatus} ${STATUS_CODES[httpStatus] ?? "(unknown)"}.`;
+  const error = `The receiver answered ${httpStatus} ${http.STATUS_CODES[httpStatus] ?? "(unknown)"}.`;
   if (httpStatus === 410) return { error, httpStatus, final: true, gone: true };
   if (httpStatus >= 300 && httpStatus < 400) {
     return { error: `${error} Redirects are not followed: use the final URL.`, httpStatus };

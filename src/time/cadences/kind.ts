@@ -99,7 +99,6 @@ export function remembered<Args extends unknown[], Result extends NonNullable<un
   work: (...args: Args) => Result,
 ): (...args: Args) => Result {
   const cache = new LRUCache<string, Result>({
-    max: 20_000,
     maxSize: 2_000_000,
     sizeCalculation: (_, key) => key.length + 100,
   });
