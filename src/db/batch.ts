@@ -33,11 +33,17 @@ function batchOf<Row>(
       cells[name] = sql`${values[0] ?? null}::${sql.raw(type)}`;
     } else {
       cells[name] = sql.raw(`batch."${name}"`);
-      arrays[name] = sql`${sql.val(values)}::${sql.raw(type)}[]`;
+      arrays[name] =
+        sql`${sql.val(type === "bigint" ? numberArray(values) : values)}::${sql.raw(type)}[]`;
     }
   }
   const source = sql`unnest(${sql.join(Object.values(arrays))}) with ordinality as batch(${nameList(arrays)}, ordinal)`;
   return { cells: cells as Cells<Row>, source };
+}
+
+/** The driver would quote and escape each number, as if it were text. */
+function numberArray(values: readonly unknown[]): string {
+  return `{${values.map((value) => value ?? "NULL").join()}}`;
 }
 
 function nameList(columns: object): RawBuilder<unknown> {

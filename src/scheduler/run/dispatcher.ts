@@ -20,7 +20,7 @@ import { type Demand, finishAndClaim, roomIn, type Round, runnableOn } from "./r
 
 const GROUPS_PER_ROUND = 100;
 const GROUP_LOOK_MS = 100;
-const LOOK_AROUND_MS = 10;
+const LOOK_AROUND_MS = 25;
 const LONGEST_CONTENDED_MS = 50;
 /** How long a shutdown waits to store the attempts that it stopped. A command has 5 s to exit. */
 const RELEASE_MS = 7000;
@@ -189,7 +189,7 @@ export class Dispatcher {
     const looksAround = isManual || results.length === 0 || startedAt >= this.nextLookAroundAt;
     const round = await this.commit(results, { load, ahead, looksAround, groups, passedOver });
     if (looksAround && !round.hasOthers && passedOver.length === 0)
-      this.nextLookAroundAt = startedAt + LOOK_AROUND_MS;
+      this.nextLookAroundAt = stopwatch() + LOOK_AROUND_MS;
     if (available > 0 && looksAround && !isManual) {
       const targets = round.claims.map(({ target }) => target);
       const isFull = targets.length >= available;
