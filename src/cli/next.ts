@@ -48,8 +48,8 @@ export function defineNext(program: Command): void {
     .option("--time-zone <zone>", "an IANA name such as Europe/Berlin, or UTC (no default)")
     .option("--count <n>", "how many triggers to show", "5")
     .option("--after <instant>", "show those strictly after this instant", "now")
-    .option("--also <cron>", "a further line; may be repeated", (line, lines: string[] = []) => [
-      ...lines,
+    .option("--also <cron>", "a further line; may be repeated", (line, lines?: string[]) => [
+      ...(lines ?? []),
       line,
     ])
     .option("--dialect <tool>", "unix, node-cron, quartz, eventbridge or temporal")
@@ -62,7 +62,7 @@ export function defineNext(program: Command): void {
     .option(
       "--closed <days>",
       "closed weekdays and dates, such as sat,sun,2027-12-24",
-      (list, days: string[] = []) => [...days, ...list.split(",").map((day) => day.trim())],
+      (list, days?: string[]) => [...(days ?? []), ...list.split(",").map((day) => day.trim())],
     )
     .option("--known-through <date>", "the last day that the closed dates cover")
     .option("--move <way>", "for a trigger on a closed day: skip, previous or next")

@@ -61,7 +61,7 @@ export function printNote(text: string): void {
 export interface ProgressLine {
   update(text: string): void;
   /** Call it before printing anything else. */
-  clear(): void;
+  clear: () => void;
 }
 
 const REDRAW_MS = 100;

@@ -43,7 +43,7 @@ function batchOf<Row>(
 
 /** The driver would quote and escape each number, as if it were text. */
 function numberArray(values: readonly unknown[]): string {
-  return `{${values.map((value) => value ?? "NULL").join()}}`;
+  return `{${(values as (number | null | undefined)[]).map((value) => value ?? "NULL").join()}}`;
 }
 
 function nameList(columns: object): RawBuilder<unknown> {

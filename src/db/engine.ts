@@ -42,7 +42,7 @@ export interface WriteOptions {
 
 export interface Transaction {
   run: Run;
-  commit(): Promise<void>;
+  commit: () => Promise<void>;
 }
 
 /** Each kind of work has connections of its own, which no other kind can use up. */

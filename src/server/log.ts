@@ -43,7 +43,10 @@ export async function createLog({ level, secrets, stream }: LogOptions): Promise
     (fields, message) => {
       if (!logger.isLevelEnabled(name)) return;
       // Warnings and errors have room left when a task's printing has used up its own.
-      if (isBackedUp(stream, name === "warn" || name === "error" ? 2 : 1)) return void dropped++;
+      if (isBackedUp(stream, name === "warn" || name === "error" ? 2 : 1)) {
+        dropped++;
+        return;
+      }
       logger[name](scrub(fields, secrets, MAX_FIELD_DEPTH), hideSecrets(message, secrets));
     };
   return {

@@ -11,7 +11,7 @@ import { codesOf, JSON_TYPE, schedule } from "./support.js";
 async function serve(listener) {
   const server = createServer(listener).listen(0, "127.0.0.1");
   await once(server, "listening");
-  onTestFinished(() => void server.close().closeAllConnections());
+  onTestFinished(() => server.close().closeAllConnections());
   return `http://127.0.0.1:${server.address().port}`;
 }
 

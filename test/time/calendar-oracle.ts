@@ -118,7 +118,7 @@ export const rules = fc
     return {
       input: {
         rrule: Object.entries(parts)
-          .flatMap(([name, value]) => (value ? `${name}=${value}` : []))
+          .flatMap(([name, value]) => (value ? `${name}=${String(value)}` : []))
           .join(";"),
       },
       timesOn: (date, start) =>

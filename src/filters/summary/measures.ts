@@ -56,7 +56,7 @@ function addingToBoth<Value>(start: () => Accumulator<Value>): Total<Value> {
 
 function count(): Accumulator<Json> {
   let values = 0;
-  return { add: () => void values++, result: () => String(values) };
+  return { add: () => (values += 1), result: () => String(values) };
 }
 
 function countDistinct(memory: Memory): Accumulator<Json> {

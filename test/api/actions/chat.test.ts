@@ -40,7 +40,9 @@ async function outboxFor(format) {
   const sender = createSender({ allowPrivate: true, allowedHosts: [] });
   const options = { db, sender, url: chat.receiver.url, format, log: recordingLog(), clock };
   const servers = [1, 2, 3].map(() => createNotifier(options));
-  onTestFinished(async () => void (await Promise.all([sender.close(), db.close()])));
+  onTestFinished(async () => {
+    await Promise.all([sender.close(), db.close()]);
+  });
   const record = (type, count = 1, message = "no ledger") => {
     const alerts = Array.from({ length: count }, (_, index) => ({
       type,

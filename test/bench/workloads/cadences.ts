@@ -9,7 +9,7 @@ const HOSTILE = {
   "30 February, by the second": "FREQ=SECONDLY;BYMONTH=2;BYMONTHDAY=30",
   "An odd second, in steps of two": "FREQ=SECONDLY;INTERVAL=2;BYSECOND=1",
   "The second of one time": "FREQ=SECONDLY;BYHOUR=3;BYSETPOS=2",
-  "Long lists that never meet": `FREQ=YEARLY;BYWEEKNO=${range(10, 40)};BYYEARDAY=${range(200, 1)};BYDAY=MO,TU,WE,TH,FR`,
+  "Long lists that never meet": `FREQ=YEARLY;BYWEEKNO=${range(10, 40).join()};BYYEARDAY=${range(200, 1).join()};BYDAY=MO,TU,WE,TH,FR`,
 };
 
 export default {
