@@ -27,10 +27,10 @@ export function compileProbes() {
 }
 
 /** Calls the default export of `probes/<name>.ts`. Its process lives until `stop`. */
-export async function startProbe<Result>(name: string, options: object) {
+export async function startProbe<Result>(name: string, options: object, flags: string[] = []) {
   compileProbes();
   const child = fork(inBench(".build/probe-main.js"), [name, JSON.stringify(options)], {
-    execArgv: ["--expose-gc"],
+    execArgv: ["--expose-gc", ...flags],
     // Standard output is the report's, so whatever a subject prints goes to standard error.
     stdio: ["ignore", 2, 2, "ipc"],
   });
@@ -48,8 +48,12 @@ export async function startProbe<Result>(name: string, options: object) {
   return { result, pid: child.pid!, stop };
 }
 
-export async function probe<Result = number[]>(name: string, options: object): Promise<Result> {
-  const { result, stop } = await startProbe<Result>(name, options);
+export async function probe<Result = number[]>(
+  name: string,
+  options: object,
+  flags?: string[],
+): Promise<Result> {
+  const { result, stop } = await startProbe<Result>(name, options, flags);
   await stop();
   return result;
 }

@@ -12,7 +12,7 @@ type Costs = Record<string, number[]>;
 export async function compareSizes(context: Context, sizes: [Size, Size]): Promise<Row[]> {
   const rows: Row[] = [];
   for (const { name, url } of databases(context)) {
-    const { costs, idle, megabytes } = await withStores([url, url], (stores) =>
+    const { costs, idle, peaks } = await withStores([url, url], (stores) =>
       measure(stores, sizes, context.quick),
     );
     const [baseline, subject] = [`${name}, small`, `${name}, large`];
@@ -26,14 +26,15 @@ export async function compareSizes(context: Context, sizes: [Size, Size]): Promi
     for (const measure of Object.keys(costs[0]))
       compare(measure, "ms", [costs[0][measure], costs[1][measure]]);
     compare("Idle CPU of Duly's process", "%", idle);
-    rows.push({
-      measure: "Peak memory while saving them",
-      subject,
-      unit: "MB",
-      better: "lower",
-      samples: [megabytes],
-      target: "< 300 MB",
-    });
+    for (const [activity, megabytes] of Object.entries(peaks))
+      rows.push({
+        measure: `Peak memory while ${activity}`,
+        subject,
+        unit: "MB",
+        better: "lower",
+        samples: [megabytes],
+        target: "< 300 MB",
+      });
   }
   return rows;
 }
@@ -50,7 +51,9 @@ async function measure(stores: Store[], sizes: Size[], quick: boolean) {
     });
     filled.push({ store, start, ...state });
   }
-  const costs = await probe<Costs[]>("growth", { filled });
+  const { costs, megabytes } = await probe<{ costs: Costs[]; megabytes: number }>("growth", {
+    filled,
+  });
   const sampleMs = quick ? 500 : 5000;
   const idle = await Promise.all(stores.map((store) => probe("idle", { store, sampleMs })));
   for (const _ of range(quick ? 1 : 5)) {
@@ -61,5 +64,5 @@ async function measure(stores: Store[], sizes: Size[], quick: boolean) {
       await stop();
     }
   }
-  return { costs, idle, megabytes: filled[1].megabytes };
+  return { costs, idle, peaks: { serving: megabytes, filling: filled[1].megabytes } };
 }

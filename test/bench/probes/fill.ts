@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { peakMegabytes } from "../lib/memory.js";
 import { vacuum, type Store } from "../lib/store.js";
 import { iso, range, slices } from "../lib/timing.js";
 import { accepted, countEvents, openDuly, type ScheduleInput } from "../subjects/duly-library.js";
@@ -57,5 +58,5 @@ export default async function run(options: { store: Store; size: Size; start: nu
   }
   await duly.close();
   await vacuum(store);
-  return { now, megabytes: (process.resourceUsage().maxRSS * 1024) / 1e6 };
+  return { now, megabytes: peakMegabytes() };
 }

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { peakMegabytes } from "../lib/memory.js";
 import type { Store } from "../lib/store.js";
 import { iso, millisecondsOf, range } from "../lib/timing.js";
 import { accepted, graphql, openDuly } from "../subjects/duly-library.js";
@@ -73,5 +74,5 @@ export default async function run({ filled }: { filled: Filled[] }) {
     }
   }
   for (const { duly } of opened) await duly.close();
-  return opened.map(({ costs }) => costs);
+  return { costs: opened.map(({ costs }) => costs), megabytes: peakMegabytes() };
 }

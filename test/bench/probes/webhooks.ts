@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { peakMegabytes } from "../lib/memory.js";
 import type { Store } from "../lib/store.js";
 import { iso, range, sleep, until } from "../lib/timing.js";
 import { accepted, countEvents, hasUnfinished, openDuly } from "../subjects/duly-library.js";
@@ -27,5 +28,5 @@ export default async function run(options: { store: Store; url: string; count: n
     !(await hasUnfinished(duly)) && (await countEvents(duly, { status: ["SUCCEEDED"] })) === count;
   await until("every webhook", isDone, 250);
   await duly.close();
-  return { due, megabytes: (process.resourceUsage().maxRSS * 1024) / 1e6 };
+  return { due, megabytes: peakMegabytes() };
 }

@@ -1,5 +1,6 @@
 import { databases } from "../lib/contenders.js";
 import { exactlyOnce } from "../lib/exactly-once.js";
+import { SMALL_HEAP } from "../lib/memory.js";
 import { probe } from "../lib/probe.js";
 import { startReceiver } from "../lib/receiver.js";
 import { withStore } from "../lib/store.js";
@@ -12,7 +13,11 @@ export default {
   async run(context) {
     const count = context.quick ? 5000 : 100_000;
     const rows: Row[] = [];
-    for (const { name: subject, url } of databases(context)) {
+    const runs = databases(context).flatMap(({ name, url }) => [
+      { subject: name, url, flags: [] },
+      { subject: `${name}, small heap`, url, flags: SMALL_HEAP },
+    ]);
+    for (const { subject, url, flags } of runs) {
       const delivered = exactlyOnce(count);
       let lastAt = 0;
       const receiver = await startReceiver((request, response) => {
@@ -21,7 +26,11 @@ export default {
         request.resume().on("end", () => response.end());
       });
       const { due, megabytes } = await withStore(url, (store) =>
-        probe<{ due: number; megabytes: number }>("webhooks", { store, url: receiver.url, count }),
+        probe<{ due: number; megabytes: number }>(
+          "webhooks",
+          { store, url: receiver.url, count },
+          flags,
+        ),
       ).finally(() => receiver.close());
       delivered.verify();
       rows.push(
