@@ -25,6 +25,8 @@ const MOST_ANNOUNCED_EVENTS = 10_000;
 /** SQLite writes these in a few tens of milliseconds, during which nothing else runs. */
 export const EVENTS_PER_SLICE = 2000;
 export const SCHEDULES_PER_SLICE = 200;
+/** On PostgreSQL a write stops no other, and each slice costs several round trips. */
+const REPLAYS_PER_SLICE = { sqlite: EVENTS_PER_SLICE, postgres: 5 * EVENTS_PER_SLICE };
 
 export const NOT_STOPPED = {
   hold: null,
@@ -136,7 +138,7 @@ export class Change {
    * slice, it records the first, leaves the schedule stopped, and returns false.
    */
   resume(schedule: Schedule, settlement: Settlement): boolean {
-    const part = firstPart(schedule, settlement, EVENTS_PER_SLICE);
+    const part = firstPart(schedule, settlement, REPLAYS_PER_SLICE[this.tx.dialect]);
     if (part === settlement) {
       transitionSchedule("resume", schedule);
       Object.assign(schedule, NOT_STOPPED);

@@ -5,7 +5,7 @@ import { exactlyOnce } from "../lib/exactly-once.js";
 import { startReceiver } from "../lib/receiver.js";
 import { serve } from "../lib/serve.js";
 import { type Store, withStore } from "../lib/store.js";
-import { iso, range } from "../lib/timing.js";
+import { iso, range, slices } from "../lib/timing.js";
 import type { Row, Workload } from "../lib/workload.js";
 import { accepted } from "../subjects/duly-library.js";
 
@@ -24,14 +24,16 @@ async function measure(store: Store, servers: number, count: number) {
   const started = [];
   try {
     for (const _ of range(servers)) started.push(await serve(store));
-    const due = Math.ceil(Date.now() / 1000 + 2) * 1000;
+    const due = Math.ceil(Date.now() / 1000 + 3) * 1000;
     const inputs = range(count).map((index) => ({
       name: `customer-${index}`,
       cadence: { once: iso(due) },
       catchUp: "REPLAY" as const,
       action: { webhook: { url: receiver.url } },
     }));
-    await accepted(createClient({ url: `${started[0].origin}/graphql` }).saveSchedules({ inputs }));
+    const client = createClient({ url: `${started[0].origin}/graphql` });
+    for (const slice of slices(inputs, 1000))
+      await accepted(client.saveSchedules({ inputs: slice }));
     assert.ok(Date.now() < due, "saving ran into the trigger");
     await answered.complete();
     answered.verify();
@@ -44,9 +46,9 @@ async function measure(store: Store, servers: number, count: number) {
 
 export default {
   name: "servers",
-  title: `960 webhooks that take ${ACTION_MS} ms each, on one server and on three`,
+  title: `2,400 webhooks that take ${ACTION_MS} ms each, on one server and on three`,
   async run(context) {
-    const count = context.quick ? 96 : 960;
+    const count = context.quick ? 96 : 2400;
     const rows: Row[] = [];
     for (const { name, url } of databases(context)) {
       const rate = async (servers: number) => ({
