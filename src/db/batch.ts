@@ -33,17 +33,24 @@ function batchOf<Row>(
       cells[name] = sql`${values[0] ?? null}::${sql.raw(type)}`;
     } else {
       cells[name] = sql.raw(`batch."${name}"`);
-      arrays[name] =
-        sql`${sql.val(type === "bigint" ? numberArray(values) : values)}::${sql.raw(type)}[]`;
+      arrays[name] = type === "bigint" ? numberArray(values) : textArray(values);
     }
   }
   const source = sql`unnest(${sql.join(Object.values(arrays))}) with ordinality as batch(${nameList(arrays)}, ordinal)`;
   return { cells: cells as Cells<Row>, source };
 }
 
-/** The driver would quote and escape each number, as if it were text. */
-function numberArray(values: readonly unknown[]): string {
-  return `{${(values as (number | null | undefined)[]).map((value) => value ?? "NULL").join()}}`;
+// The driver would escape each item by itself, which takes most of a large batch's time.
+
+function numberArray(values: readonly unknown[]): RawBuilder<unknown> {
+  const items = (values as (number | null | undefined)[]).map((value) => value ?? "NULL");
+  return sql`${`{${items.join()}}`}::bigint[]`;
+}
+
+function textArray(values: readonly unknown[]): RawBuilder<unknown> {
+  // PostgreSQL's JSON refuses half a surrogate pair.
+  const items = values.map((value) => (typeof value === "string" ? value.toWellFormed() : value));
+  return sql`array(select json_array_elements_text(${JSON.stringify(items)}::json))`;
 }
 
 function nameList(columns: object): RawBuilder<unknown> {

@@ -28,6 +28,7 @@ export class Draft {
   private readonly revision: number;
   private lastSerial: number;
   private readonly fields: FieldCounts | null;
+  private readonly uncounted: [change: "add" | "remove", data: string][] = [];
   /** The stored versions whose keys this write has named. */
   private readonly named = new SerialSet();
   /** In a collection that was empty, only a key that this write has seen can be stored. */
@@ -42,6 +43,7 @@ export class Draft {
 
   /** The edits must be applied before the next call. A batch that would read too much is split. */
   async editsFor(session: Session, batch: Batch): Promise<Edit[] | { parts: Batch[] } | Held> {
+    this.countFields();
     const keys =
       "save" in batch
         ? batch.save.map(({ key }) => key).filter((key) => !this.seenKeys?.add(key))
@@ -73,8 +75,14 @@ export class Draft {
     }
   }
 
+  /** Counts the fields of the edits so far. A caller with time to spare may have it done early. */
+  countFields(): void {
+    for (const [change, data] of this.uncounted.splice(0)) this.fields?.[change](data);
+  }
+
   /** What publishing changes in the collection's row. */
   publication(now: number): Partial<CollectionRow> {
+    this.countFields();
     const { added, changed, deleted } = this.changes;
     if (added + changed + deleted === 0 && this.base.revision > 0) return { written_at: now };
     return {
@@ -102,7 +110,7 @@ export class Draft {
         }
       }
       this.changes[old ? "changed" : "added"]++;
-      this.fields?.add(data);
+      this.uncounted.push(["add", data]);
       const adds = {
         collection_id: this.base.id,
         key,
@@ -124,7 +132,7 @@ export class Draft {
   }
 
   private end(key: string, { born, data }: FoundVersion): Ending {
-    this.fields?.remove(data);
+    this.uncounted.push(["remove", data]);
     return { collection_id: this.base.id, key, born, died: this.revision };
   }
 

@@ -18,6 +18,17 @@ import type { CollectionRow } from "../tables.js";
 import type { Batch, Batches } from "./batches.js";
 import { Draft, type Edit } from "./draft.js";
 import { Lease, NO_WRITER, type Target, type WriteLocks } from "./lock.js";
+import { ReadAhead } from "./read-ahead.js";
+
+/** A write that takes several transactions. */
+interface LongWrite {
+  lease: Lease;
+  draft: Draft;
+  batches: Batches;
+  pace: Pace;
+  /** Does what need not wait for the statement that is under way. */
+  workMeanwhile: () => Promise<void>;
+}
 
 export class Writer {
   constructor(
@@ -44,17 +55,35 @@ export class Writer {
         Lease.take(this.environment, tx, row),
       );
       if (isHeld(lease)) return lease;
-      const draft = new Draft(lease.collection);
-      const { read } = this.environment.db;
-      const all = async function* (): Batches {
-        yield* [first, second].filter((batch) => batch !== undefined);
-        yield* batches;
-        if (replace) yield* draft.deletionsOfTheRest(read);
-      };
-      return await lease.keptDuring(() => this.writeOrUndo(author, lease, draft, all()));
+      const write = this.prepare(lease, [first, second], batches, replace);
+      return await lease.keptDuring(() => this.writeOrUndo(author, write));
     } finally {
       await batches.return();
     }
+  }
+
+  private prepare(
+    lease: Lease,
+    taken: (Batch | void)[],
+    rest: Batches,
+    replace: boolean,
+  ): LongWrite {
+    const { read, dialect } = this.environment.db;
+    const draft = new Draft(lease.collection);
+    const ahead = new ReadAhead(rest);
+    const all = async function* (): Batches {
+      yield* taken.filter((batch) => batch !== undefined);
+      yield* ahead;
+      if (replace) yield* draft.deletionsOfTheRest(read);
+    };
+    const workMeanwhile = async (): Promise<void> => {
+      // SQLite works on this thread, so nothing would be gained.
+      if (dialect === "sqlite") return;
+      await yieldEventLoop();
+      draft.countFields();
+      ahead.start();
+    };
+    return { lease, draft, batches: all(), pace: new Pace(dialect), workMeanwhile };
   }
 
   /** Null if the batch is too much for one transaction after all. */
@@ -73,15 +102,11 @@ export class Writer {
     });
   }
 
-  private async writeOrUndo(
-    author: Author,
-    lease: Lease,
-    draft: Draft,
-    batches: Batches,
-  ): Promise<RecordChanges | Held> {
+  private async writeOrUndo(author: Author, write: LongWrite): Promise<RecordChanges | Held> {
+    const { lease } = write;
     let result: RecordChanges | Held;
     try {
-      result = await this.writeInSlices(author, lease, draft, batches);
+      result = await this.writeInSlices(author, write);
     } catch (error) {
       await lease.undo().catch((cause: unknown) => {
         this.environment.log.warn(
@@ -95,33 +120,24 @@ export class Writer {
     return isHeld(result) ? ((await lease.undo()) ?? result) : result;
   }
 
-  private async writeInSlices(
-    author: Author,
-    lease: Lease,
-    draft: Draft,
-    batches: Batches,
-  ): Promise<RecordChanges | Held> {
-    const pace = new Pace(this.environment.db.dialect);
+  private async writeInSlices(author: Author, write: LongWrite): Promise<RecordChanges | Held> {
+    const { lease, draft, batches } = write;
     for await (const batch of batches) {
-      const held = isHeld(batch) ? batch : await this.writeBatch(lease, draft, batch, pace);
+      const held = isHeld(batch) ? batch : await this.writeBatch(write, batch);
       if (held) return held;
     }
     return lease.write((tx, collection) => this.publish(tx, author, collection, draft));
   }
 
-  private async writeBatch(
-    lease: Lease,
-    draft: Draft,
-    batch: Batch,
-    pace: Pace,
-  ): Promise<Held | null> {
+  private async writeBatch(write: LongWrite, batch: Batch): Promise<Held | null> {
+    const { lease, draft, pace, workMeanwhile } = write;
     // Compared outside a transaction, which leaves the write lock free for others meanwhile.
     const edits = await draft.editsFor(this.environment.db.read, batch);
     if (isHeld(edits)) return edits;
     await yieldEventLoop();
     if ("parts" in edits) {
       for (const part of edits.parts) {
-        const held = await this.writeBatch(lease, draft, part, pace);
+        const held = await this.writeBatch(write, part);
         if (held) return held;
       }
       return null;
@@ -129,7 +145,10 @@ export class Writer {
     while (edits.length > 0) {
       // A small remainder goes along, since a commit costs the same for few rows as for many.
       const part = edits.splice(0, edits.length < 1.5 * pace.rows ? edits.length : pace.rows);
-      const lost = await pace.time(() => lease.write((tx) => applyEdits(tx, part)), part.length);
+      const apply = async (tx: Session): Promise<void> => {
+        await Promise.all([applyEdits(tx, part), workMeanwhile()]);
+      };
+      const lost = await pace.time(() => lease.write(apply), part.length);
       if (isHeld(lost)) return lost;
       await (edits.length > 0 ? yieldWriteLock() : yieldEventLoop());
     }
