@@ -38,12 +38,12 @@ test("a backfill, a cancel, a retry and an end each reach all of 4,200 events", 
 
 test("a long resume keeps to its limit, and reports the whole", async () => {
   const duly = await startDuly();
-  await save(duly, { ...everySecond, catchUpLimit: 2500 });
-  await pauseBetween(duly, 0, 50);
+  await save(duly, { ...everySecond, catchUpLimit: 11_500 });
+  await pauseBetween(duly, 0, 200);
   expect(await duly.client.resumeSchedule({ name })).toMatchObject({
-    replayed: 2500,
+    replayed: 11_500,
     skipped: 500,
-    schedule: { state: "ACTIVE", tally: { replayed: 2500, skipped: 500, undecided: 0 } },
+    schedule: { state: "ACTIVE", tally: { replayed: 11_500, skipped: 500, undecided: 0 } },
   });
 });
 
