@@ -1,4 +1,3 @@
-import { setImmediate as yieldToOthers } from "node:timers/promises";
 import DataLoader from "dataloader";
 import { GraphQLError } from "graphql";
 import pLimit, { type LimitFunction } from "p-limit";
@@ -6,13 +5,12 @@ import type { Caller } from "../access/caller.js";
 import { grouped, LIMITS } from "../base/limits.js";
 import type { Services } from "../app/services.js";
 import { stopwatch } from "../time/clock.js";
+import { inTurn } from "./turns.js";
 
 export type { Services };
 
 /** How long the costly steps of one reply may take in all. */
 const WORK_BUDGET_MS = 10_000;
-/** Lets one step begin for each pass of the event loop, however many requests have steps waiting. */
-const oneAtATime = pLimit(1);
 
 /** What one request's resolvers share. */
 export class Context {
@@ -72,13 +70,14 @@ export class Context {
           { extensions: { code: "TOO_MUCH_WORK" } },
         ));
       }
-      await oneAtATime(() => yieldToOthers());
-      const startedAt = stopwatch();
-      try {
-        return await step();
-      } finally {
-        this.workMs += stopwatch() - startedAt;
-      }
+      return inTurn(async () => {
+        const startedAt = stopwatch();
+        try {
+          return await step();
+        } finally {
+          this.workMs += stopwatch() - startedAt;
+        }
+      });
     });
 
   /** Each message of a subscription is a reply of its own. */
