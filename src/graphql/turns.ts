@@ -3,22 +3,22 @@ import { setImmediate as yieldToOthers, setTimeout as sleep } from "node:timers/
 import pLimit from "p-limit";
 import { stopwatch } from "../time/clock.js";
 
-/** A trigger takes many round trips to PostgreSQL, and each would otherwise wait for a whole step. */
-const REST_SHARE = 0.4;
+/** Time for all of a trigger's round trips to PostgreSQL, which would each wait for a step. */
+const LONGEST_REST_MS = 25;
 
 const oneAtATime = pLimit(1);
-let restsUntil = -Infinity;
+let lastStepMs = 0;
 
-/** One step begins for each pass of the event loop, and after a long one, the thread rests. */
+/** One step begins for each pass of the event loop, and after a rest as long as the last took. */
 export async function inTurn<Result>(step: () => Result | Promise<Result>): Promise<Result> {
   await oneAtATime(async () => {
     await yieldToOthers();
-    const restMs = restsUntil - stopwatch();
+    const restMs = Math.min(lastStepMs, LONGEST_REST_MS);
+    lastStepMs = 0;
     if (restMs >= 1) await sleep(restMs);
   });
   const startedAt = stopwatch();
   const result = step();
-  const endedAt = stopwatch();
-  restsUntil = endedAt + REST_SHARE * (endedAt - startedAt);
+  lastStepMs = stopwatch() - startedAt;
   return result;
 }

@@ -22,6 +22,17 @@ test("the event loop turns between any two steps, also of different requests", a
   expect(new Set(seen).size).toBe(4);
 });
 
+test("after a long step the event loop runs timers before the next", async () => {
+  let [now, hasRung] = [0, false];
+  vi.spyOn(performance, "now").mockImplementation(() => now);
+  const context = createContext(null, TRUSTED);
+  await context.work(() => {
+    now += 1000;
+    setTimeout(() => (hasRung = true), 10);
+  });
+  expect(await context.work(() => hasRung)).toBe(true);
+});
+
 test("no step begins once the budget is spent, until the next reply", async () => {
   let now = 0;
   vi.spyOn(performance, "now").mockImplementation(() => now);
