@@ -222,6 +222,8 @@ describe.each(["SQLite", "PostgreSQL"])("on %s", (kind) => {
         },
       }),
     );
+    // Both saves are then at the same instant and spot, and only the typing between tells them apart.
+    await page.evaluate("performance.now = () => 1");
     await visit("schedules/full/edit");
     await fill("Cron expression", "61 9 * * MON");
     await page.locator('[data-field="cadence.cron"] .held').waitFor();

@@ -223,7 +223,9 @@ test("the first click opens a tab, and a closed example is back after a reload",
     await tab(page, titles[index]).click({ delay: 100 });
     await expect.poll(() => queryOf(page), WAIT).toBe(examples[index].query);
   };
-  await page.waitForLoadState("networkidle");
+  const hasSchema = () =>
+    performance.getEntriesByType("resource").some(({ name }) => name.endsWith("/graphql"));
+  await expect.poll(() => page.evaluate(hasSchema), WAIT).toBe(true);
   await clickOnce(1);
   await page.getByRole("tab", { selected: true }).getByLabel("Close Tab").click();
   await expect

@@ -18,6 +18,8 @@ export function guardAgainstRepeat(): () => void {
 }
 
 export function ignoreDoubleClicks(): void {
+  // Whoever has typed or chosen something in between means the next click, however soon it comes.
+  addEventListener("input", () => (guardedUntil = 0), { capture: true });
   addEventListener(
     "click",
     (click) => {
