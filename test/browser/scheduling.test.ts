@@ -88,6 +88,8 @@ test("a backfill shows its count first, and asks before it works a period again"
   ok(await client.advanceClock({ to: minute(100) }));
   ok(await save("20 * * * *"));
   await visit("schedules/job");
+  // The dialog's range ends at the time that the page shows.
+  await page.locator(".banner").getByText("01:40").waitFor();
   await press("Backfill…");
   await fill("From (UTC)", "2026-01-01T00:00");
   await sees("2 to run, 0 with an event already");

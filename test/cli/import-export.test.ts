@@ -71,7 +71,8 @@ describe("duly import", () => {
       db,
     ];
     const input = `id,date\n${lines(9000, (id) => `${id},03/04/2026`)}last,13/04/2026`;
-    const { status } = spawnSync(process.execPath, args, { input, env: { TMPDIR: spool } });
+    const env = { TMPDIR: spool, NODE_DISABLE_COMPILE_CACHE: "1" };
+    const { status } = spawnSync(process.execPath, args, { input, env });
     expect([status, readdirSync(spool)]).toEqual([0, []]);
     const records = await stored();
     expect([records.length, records[0].time]).toEqual([9001, "2026-04-03"]);

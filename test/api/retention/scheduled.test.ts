@@ -37,11 +37,9 @@ test("checks that fall due together take turns, and the one over its allowance f
       retentionReport: { task: "buffer-leak", retainedBytes: 100 },
     },
   ]);
-  await vi.waitFor(() =>
-    expect(receiver.deliveries).toMatchObject([
-      { verified: true, body: { type: "duly.event.failed" } },
-    ]),
-  );
+  await expect
+    .poll(() => receiver.deliveries)
+    .toMatchObject([{ verified: true, body: { type: "duly.event.failed" } }]);
 });
 
 test("a check over its allowance of handles fails, naming the line", async () => {
@@ -103,5 +101,5 @@ test("a report is pruned with the rest of the history", async () => {
   await duly.advance(minute(23 * 60));
   expect(await duly.client.retentionReport({ id })).toMatchObject({ id });
   await duly.advance(minute(48 * 60));
-  await vi.waitFor(async () => expect(await duly.client.retentionReport({ id })).toBeNull());
+  await expect.poll(() => duly.client.retentionReport({ id })).toBeNull();
 });
