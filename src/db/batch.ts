@@ -8,10 +8,12 @@ export type Columns<Row> = { [Name in keyof Row]-?: "bigint" | "text" };
 export type Cells<Row> = { [Name in keyof Row]: Expression<Row[Name]> };
 type AnyColumns = Record<string, "bigint" | "text">;
 
+const ROWS_PER_LIST = 50;
+
 interface Batch<Row> {
   cells: Cells<Row>;
-  /** PostgreSQL's table of the rows. */
-  source: RawBuilder<unknown>;
+  /** PostgreSQL's table of the rows. Null where the cells are plain parameters. */
+  source: RawBuilder<unknown> | null;
 }
 
 /** On PostgreSQL, a column of `foldable` that is the same in every row is sent only once. */
@@ -29,13 +31,15 @@ function batchOf<Row>(
       continue;
     }
     const values = rows.map((row) => (row as Record<string, unknown>)[name]);
-    if (foldable.includes(name) && values.every((value) => value === values[0])) {
+    const canFold = rows.length === 1 || foldable.includes(name);
+    if (canFold && values.every((value) => value === values[0])) {
       cells[name] = sql`${values[0] ?? null}::${sql.raw(type)}`;
     } else {
       cells[name] = sql.raw(`batch."${name}"`);
       arrays[name] = type === "bigint" ? numberArray(values) : textArray(values);
     }
   }
+  if (Object.keys(arrays).length === 0) return { cells: cells as Cells<Row>, source: null };
   const source = sql`unnest(${sql.join(Object.values(arrays))}) with ordinality as batch(${nameList(arrays)}, ordinal)`;
   return { cells: cells as Cells<Row>, source };
 }
@@ -66,16 +70,23 @@ function withoutUndo(tx: Session): RawBuilder<unknown> {
   return sql.raw(tx.dialect === "sqlite" ? "or fail" : "");
 }
 
-const position = sql.raw(`batch.ordinal - 1 as ${POSITION}`);
+function positionIn(source: Batch<unknown>["source"]): RawBuilder<unknown> {
+  return sql.raw(`${source ? "batch.ordinal - 1" : "0"} as ${POSITION}`);
+}
+
+const NO_RESULT = { isResultUnused: true };
 
 async function execute<Result>(
   session: Session,
   statement: RawBuilder<unknown>,
   rows: readonly object[],
+  { isResultUnused = false } = {},
 ): Promise<(Result & { [POSITION]: number })[]> {
   const compiled = session.compile(statement);
   const result = await session.run(
-    session.dialect === "sqlite" ? { ...compiled, forEach: rows } : compiled,
+    session.dialect === "sqlite"
+      ? { ...compiled, forEach: rows }
+      : { ...compiled, isJoin: rows.length > 1, isResultUnused },
   );
   return result.rows as (Result & { [POSITION]: number })[];
 }
@@ -89,15 +100,35 @@ export async function insertRows<Row extends object>(
   suffix: Expression<unknown> = sql``,
 ): Promise<void> {
   if (rows.length === 0) return;
-  const batch = batchOf(tx, columns, rows, Object.keys(columns).slice(1));
+  const into = sql`insert ${withoutUndo(tx)} into ${tx.table(table)} (${nameList(columns)})`;
+  const rest = tx.dialect === "sqlite" ? await insertLists(tx, into, columns, rows, suffix) : rows;
+  if (rest.length === 0) return;
+  const batch = batchOf(tx, columns, rest, Object.keys(columns).slice(1));
   const cells = sql.join(Object.values(batch.cells));
-  const source =
-    tx.dialect === "sqlite" ? sql`values (${cells})` : sql`select ${cells} from ${batch.source}`;
-  await execute(
-    tx,
-    sql`insert ${withoutUndo(tx)} into ${tx.table(table)} (${nameList(columns)}) ${source} ${suffix}`,
-    rows,
-  );
+  const source = batch.source ? sql`select ${cells} from ${batch.source}` : sql`values (${cells})`;
+  await execute(tx, sql`${into} ${source} ${suffix}`, rest, NO_RESULT);
+}
+
+/** SQLite inserts a list of values in half the time. Returns the rows that do not fill a list. */
+async function insertLists(
+  tx: Session,
+  into: RawBuilder<unknown>,
+  columns: object,
+  rows: readonly object[],
+  suffix: Expression<unknown>,
+): Promise<readonly object[]> {
+  if (rows.length < ROWS_PER_LIST) return rows;
+  const names = Object.keys(columns);
+  const list = Array.from({ length: ROWS_PER_LIST }, () => `(${names.map(() => "?").join()})`);
+  const statement = tx.compile(sql`${into} values ${sql.raw(list.join())} ${suffix}`);
+  let from = 0;
+  for (; from + ROWS_PER_LIST <= rows.length; from += ROWS_PER_LIST) {
+    const values: unknown[] = [];
+    for (const row of rows.slice(from, from + ROWS_PER_LIST))
+      for (const name of names) values.push((row as Record<string, unknown>)[name]);
+    await tx.run({ sql: statement.sql, parameters: [...values, ...statement.parameters] });
+  }
+  return rows.slice(from);
 }
 
 export interface RowUpdate<Row> {
@@ -116,7 +147,7 @@ export async function updateRows<Row extends object>(
   update: RowUpdate<Row>,
   rows: readonly NoInfer<Row>[],
 ): Promise<void> {
-  if (rows.length > 0) await execute(tx, updateOf(tx, update, rows), rows);
+  if (rows.length > 0) await execute(tx, updateOf(tx, update, rows, false), rows, NO_RESULT);
 }
 
 /** Returns those of `rows` that matched a stored row, in any order. */
@@ -126,8 +157,7 @@ export async function updateMatching<Row extends object, Given extends Row>(
   rows: readonly Given[],
 ): Promise<Given[]> {
   if (rows.length === 0) return [];
-  const returning = tx.dialect === "sqlite" ? sql`` : sql`returning ${position}`;
-  const matched = await execute(tx, sql`${updateOf(tx, update, rows)} ${returning}`, rows);
+  const matched = await execute(tx, updateOf(tx, update, rows, tx.dialect === "postgres"), rows);
   return matched.flatMap((result) => rows[result[POSITION]] ?? []);
 }
 
@@ -135,6 +165,7 @@ function updateOf<Row>(
   tx: Session,
   { table, columns, match, where, set }: RowUpdate<Row>,
   rows: readonly object[],
+  returnsPositions: boolean,
 ): RawBuilder<unknown> {
   const names = (Object.keys(columns) as (keyof Row & string)[]).filter(
     (name) => !match.includes(name),
@@ -144,8 +175,9 @@ function updateOf<Row>(
   const conditions = match.map((name) => sql`target.${sql.id(name)} = ${cells[name]}`);
   const condition = sql.join(where ? [...conditions, where] : conditions, sql` and `);
   const update = sql`update ${withoutUndo(tx)} ${tx.table(table)} as target set ${sql.join(set ? [...assignments, set] : assignments)}`;
-  const from = tx.dialect === "sqlite" ? sql`` : sql`from ${source}`;
-  return sql`${update} ${from} where ${condition}`;
+  const from = source ? sql`from ${source}` : sql``;
+  const returning = returnsPositions ? sql`returning ${positionIn(source)}` : sql``;
+  return sql`${update} ${from} where ${condition} ${returning}`;
 }
 
 /** Deletes the rows that equal one of `rows` in all of `columns`. `where` calls them `target`. */
@@ -161,11 +193,12 @@ export async function deleteRows<Row extends object>(
   const equal = Object.entries(batch.cells).map(
     ([name, cell]) => sql`target.${sql.id(name)} = ${cell}`,
   );
-  const source = tx.dialect === "sqlite" ? sql`` : sql`using ${batch.source}`;
+  const source = batch.source ? sql`using ${batch.source}` : sql``;
   await execute(
     tx,
     sql`delete from ${tx.table(table)} as target ${source} where ${sql.join([...equal, where], sql` and `)}`,
     rows,
+    NO_RESULT,
   );
 }
 
@@ -181,10 +214,11 @@ export async function selectEach<Row extends object, Result>(
   const { cells, source } = batchOf(session, columns, rows);
   const query = sql`${select(cells)}`;
   // A lateral subquery runs in a nested loop, which hands its rows on in order.
+  const each = source ? sql`${source} cross join lateral` : sql``;
   const statement =
     session.dialect === "sqlite"
       ? sql`select * from (${query})`
-      : sql`select found.*, ${position} from ${source} cross join lateral (${query}) as found`;
+      : sql`select found.*, ${positionIn(source)} from ${each} (${query}) as found`;
   for (const result of await execute<Result>(session, statement, rows)) {
     groups[result[POSITION]]?.push(result);
   }

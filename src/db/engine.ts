@@ -14,6 +14,10 @@ export interface Statement {
   parameters: readonly unknown[];
   /** SQLite only: run once for each of these, with every `Cell` parameter filled from it. */
   forEach?: readonly object[];
+  /** PostgreSQL only: the best plan depends on the table's present size, so none is kept. */
+  isJoin?: boolean;
+  /** In a `repeated` transaction it may return at once, and fail the next statement or the commit. */
+  isResultUnused?: boolean;
 }
 
 /** A parameter that stands for a property of each row in `Statement.forEach`. */
@@ -36,6 +40,8 @@ export interface WriteOptions {
   lockWaitMs?: number;
   /** Every row is found by index, whatever PostgreSQL's statistics say of a fast-changing table. */
   byIndex?: boolean;
+  /** Its statements come again and again, and one plan suits each whatever its parameters. */
+  repeated?: boolean;
   /** No statement has a time limit. */
   untimed?: boolean;
 }

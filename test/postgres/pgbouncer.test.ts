@@ -4,6 +4,7 @@ import { writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { afterAll, afterEach, beforeAll, expect, test, vi } from "vitest";
 import { ok, scratchFolder, startDuly } from "../support/harness.js";
+import { open } from "../support/notes-database.js";
 import { freePort, query, startCluster, unprivilegedAccount } from "../support/postgres-cluster.js";
 import { cleanUp, runCommand } from "../support/process.js";
 import { EVENTUALLY, nextSuccess, onDemand, serve } from "./servers.js";
@@ -87,4 +88,14 @@ test("one server runs an event, and another's subscriber hears of it", async () 
   const input = { ...onDemand("s", "report").input, cadence: { every: "1s" } };
   ok(await worker.client.saveSchedule({ input }));
   expect(await nextSuccess(watcher, "s")).toMatchObject({ output: "worker" });
+});
+
+test("no statement is left prepared in the pooler's sessions", async () => {
+  const db = await open(`${pooled}?schema=unprepared`);
+  for (let turn = 0; turn < 3; turn++) {
+    const count = { sql: "select count(*) from pg_prepared_statements", parameters: [] };
+    expect((await db.write((tx) => tx.run(count), { repeated: true })).rows).toEqual([
+      { count: 0 },
+    ]);
+  }
 });

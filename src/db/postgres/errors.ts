@@ -38,3 +38,11 @@ export function translate(error: unknown): never {
 export function sqlStateOf(error: unknown): string | undefined {
   return codeOf(error instanceof DatabaseUnavailable ? error.cause : error);
 }
+
+/** A migration changed the columns that a prepared statement returns, or the session has lost it. */
+export function isStalePrepared(error: unknown): boolean {
+  return (
+    error instanceof pg.DatabaseError &&
+    (error.routine === "RevalidateCachedQuery" || error.routine === "FetchPreparedStatement")
+  );
+}

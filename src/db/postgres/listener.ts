@@ -3,6 +3,7 @@ import pg from "pg";
 import { messageOf } from "../../base/errors.js";
 import type { Logger } from "../../base/logger.js";
 import type { OutgoingMessage, Transport } from "../broadcast.js";
+import { isPooled } from "./connection.js";
 import { PostgresMailbox } from "./mailbox.js";
 
 const POLL_MS = 2000;
@@ -116,12 +117,12 @@ export class PostgresListener implements Transport {
 
   /**
    * Behind a pooler the lock is only tested. Held, it would stay with the pooler's connection after
-   * this server stops. A pooler shows by greeting its client with a made-up process id.
+   * this server stops.
    */
   private async lock(client: pg.Client, exclusive: boolean): Promise<boolean> {
     const backend = await client.query<{ pid: number }>("select pg_backend_pid() as pid");
-    const isPooled = backend.rows[0]?.pid !== Reflect.get(client, "processID");
-    const lock = `pg_try_advisory${isPooled ? "_xact" : ""}_lock${exclusive ? "" : "_shared"}`;
+    const scope = isPooled(client, backend.rows[0]?.pid) ? "_xact" : "";
+    const lock = `pg_try_advisory${scope}_lock${exclusive ? "" : "_shared"}`;
     const { rows } = await client.query<{ taken: boolean }>(
       `select ${lock}(hashtextextended($1, 0)) as taken`,
       [this.mailbox.channel],

@@ -1,6 +1,7 @@
 import pg from "pg";
 import type { Lane } from "../engine.js";
-import { sqlStateOf, translate } from "./errors.js";
+import { Connection } from "./connection.js";
+import { isStalePrepared, sqlStateOf, translate } from "./errors.js";
 
 export const POOL_SIZES: Record<Lane, number> = { requests: 6, longReads: 2, background: 4 };
 const READ_ONLY = "25006";
@@ -8,12 +9,11 @@ const READ_ONLY = "25006";
 /** Every pooled connection. After a failover they lead to the wrong place, and are replaced. */
 export class Pools {
   private readonly pools: Record<Lane, pg.Pool>;
-  private readonly open = new Set<pg.Client>();
-  private readonly retired = new WeakSet<object>();
+  private readonly open = new Set<Connection>();
 
   constructor(config: pg.ClientConfig) {
     const { open } = this;
-    class Client extends pg.Client {
+    class Client extends Connection {
       constructor(options?: pg.ClientConfig) {
         super(options);
         open.add(this);
@@ -24,7 +24,7 @@ export class Pools {
       }
     }
     const poolFor = (lane: Lane): pg.Pool =>
-      new pg.Pool({ ...config, max: POOL_SIZES[lane], Client }).on("error", ignore);
+      new pg.Pool({ ...config, max: POOL_SIZES[lane], pipeline: true, Client }).on("error", ignore);
     this.pools = {
       requests: poolFor("requests"),
       longReads: poolFor("longReads"),
@@ -32,35 +32,32 @@ export class Pools {
     };
   }
 
-  /** Lends a connection. One that `work` leaves in doubt must be given to `retire`. */
-  async use<Result>(lane: Lane, work: (client: pg.PoolClient) => Promise<Result>): Promise<Result> {
-    const client = await this.pools[lane].connect().catch(translate);
-    if (this.retired.has(client)) {
+  /** Lends a connection. */
+  async use<Result>(
+    lane: Lane,
+    work: (connection: Connection) => Promise<Result>,
+  ): Promise<Result> {
+    const client = (await this.pools[lane].connect().catch(translate)) as Connection &
+      pg.PoolClient;
+    if (client.isRetired) {
       client.release(true);
       return this.use(lane, work);
     }
     try {
       return await work(client);
     } catch (error) {
-      // The database is no longer the primary. A new connection may find the one that is.
-      if (sqlStateOf(error) === READ_ONLY) for (const each of this.open) this.retire(each);
+      // A new connection may find the primary, if this is no longer it, and prepares statements anew.
+      if (sqlStateOf(error) === READ_ONLY || isStalePrepared(error))
+        for (const each of this.open) each.isRetired = true;
       throw error;
     } finally {
-      client.release(this.retired.has(client));
+      client.release(client.isRetired);
     }
   }
 
-  /** It finishes what it is doing, and is not lent again. */
-  retire(client: object): void {
-    this.retired.add(client);
-  }
-
-  /** Fails whatever waits on a connection, for when no answer will ever come. */
+  /** For when no answer will ever come. */
   cutAll(): void {
-    for (const client of this.open) {
-      this.retire(client);
-      client.connection.stream.destroy();
-    }
+    for (const connection of this.open) connection.cut();
   }
 
   async close(): Promise<void> {

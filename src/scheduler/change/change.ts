@@ -1,4 +1,5 @@
 import { type Edit, recordChanges } from "../../access/changes.js";
+import type { WriteOptions } from "../../db/engine.js";
 import type { Session } from "../../db/session.js";
 import { type Held, isHeld } from "../../base/held.js";
 import { nominalTimes } from "../../time/cadences/cadence.js";
@@ -258,6 +259,7 @@ export function moveCursor(schedule: Schedule, until: number): void {
 export async function transact<Result>(
   environment: Environment,
   work: (change: Change) => Promise<Result>,
+  { repeated }: Pick<WriteOptions, "repeated"> = {},
 ): Promise<Result> {
   let committed: Change | undefined;
   const result = await environment.db.write(
@@ -268,7 +270,7 @@ export async function transact<Result>(
       await committed?.flush();
       return outcome;
     },
-    { byIndex: true },
+    { byIndex: true, repeated },
   );
   committed?.publish();
   return result;
