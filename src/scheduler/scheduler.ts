@@ -47,7 +47,7 @@ export class Scheduler {
     this.activity = environment.activity;
     const background = { ...environment, db: environment.db.forBackground() };
     const dispatcher = (this.dispatcher = new Dispatcher(background, concurrency));
-    const planner = (this.planner = new Planner(background));
+    const planner = (this.planner = new Planner(background, dispatcher));
     const leases = (this.leases = new Leases(background, dispatcher));
     const expirer = new Expirer(background);
     const janitor = new Janitor(environment, keeping);

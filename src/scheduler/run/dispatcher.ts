@@ -1,22 +1,31 @@
 // Runs events on this server. Each tick is at most one transaction (`round.ts`), and an attempt
-// begins only after the commit that claimed it. At most one tick runs at a time.
+// begins only after the commit that claimed it. At most one tick runs at a time, and between two
+// the planner may claim in a transaction of its own.
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../base/errors.js";
 import { DatabaseUnavailable } from "../../db/engine.js";
 import { stopwatch } from "../../time/clock.js";
-import { transact } from "../change/change.js";
+import { type Change, transact } from "../change/change.js";
 import { NONE_AHEAD } from "../decide/pace.js";
 import { Rotation } from "../decide/rotation.js";
 import { type Load, SLOW_ATTEMPT_MS, Slots } from "../decide/slots.js";
 import { type Environment, POLL_MS } from "../environment.js";
 import { eventId } from "../event.js";
+import type { Schedule } from "../model.js";
 import { earliestRun } from "../store/runnable.js";
 import { ClaimsAhead } from "./ahead.js";
 import { RunningAttempt } from "./attempt.js";
 import type { Claim } from "./claim.js";
 import { FALLBACKS, type Result } from "./finish.js";
 import { findOpenings, type Opening } from "./groups.js";
-import { type Demand, finishAndClaim, roomIn, type Round, runnableOn } from "./round.js";
+import {
+  claimRecorded,
+  type Demand,
+  finishAndClaim,
+  roomIn,
+  type Round,
+  runnableOn,
+} from "./round.js";
 
 const GROUPS_PER_ROUND = 100;
 const GROUP_LOOK_MS = 100;
@@ -40,6 +49,10 @@ export class Dispatcher {
   /** Nor does one that is alone with a backlog look for other schedules in every round. */
   private nextLookAroundAt = -Infinity;
   private fruitlessTicks = 0;
+  /** Its last tick found nothing to store or start, and no other has begun. */
+  private isResting = false;
+  /** The planner's transaction that claims in place of a tick. */
+  private standIn: Promise<unknown> | null = null;
   private idleWaiters: { resolve(): void; reject(error: unknown): void }[] = [];
 
   constructor(
@@ -49,6 +62,8 @@ export class Dispatcher {
 
   /** Returns how long to sleep. */
   async tick(): Promise<number> {
+    this.isResting = false;
+    await this.standIn;
     // Rounds wait for the claims that are ahead, so that each stores many results.
     const timeLeft = this.ahead.timeLeft();
     if (timeLeft > 0) return timeLeft;
@@ -60,10 +75,36 @@ export class Dispatcher {
         return await this.runRound(groups);
       if (this.isEmpty())
         for (const waiter of this.idleWaiters.splice(0, waiting)) waiter.resolve();
+      this.isResting = true;
       return wait;
     } catch (error) {
       for (const waiter of this.idleWaiters.splice(0)) waiter.reject(error);
       throw error;
+    }
+  }
+
+  /**
+   * Runs `record`, which locks schedules and gives them events, and claims those in the same commit.
+   * Returns false if that was not done: where other work may be waiting, a round must share the slots.
+   */
+  async claimAfter(record: (change: Change) => Promise<Schedule[]>): Promise<boolean> {
+    const { isManual, log } = this.environment;
+    const load = this.load();
+    const hasRoom = new Slots(load).free > 0 && this.results.length === 0;
+    if (!this.isResting || !this.isClaiming || !hasRoom || isManual) return false;
+    const work = async (change: Change): Promise<Claim[]> =>
+      claimRecorded(change, await record(change), load);
+    const claiming = transact(this.environment, work, { repeated: true }).then((claims) => {
+      for (const claim of claims) void this.runAttempt(claim);
+    });
+    this.standIn = claiming.catch(() => {});
+    try {
+      await claiming;
+      return true;
+    } catch (error) {
+      if (error instanceof DatabaseUnavailable) throw error;
+      log.warn({ error: messageOf(error) }, "Triggers are recorded alone, as claiming them failed");
+      return false;
     }
   }
 
@@ -185,7 +226,9 @@ export class Dispatcher {
     const { available } = new Slots(load);
     // Under a manual clock no time passes in a backlog, and the order should be the same in every run.
     const { isManual } = this.environment;
-    const ahead = isManual ? NONE_AHEAD : this.ahead.allowance(this.concurrency, this.running);
+    // A round that passes over a backlog leaves what is known of its pace to the next.
+    const claimsAhead = !isManual && passedOver.length === 0;
+    const ahead = claimsAhead ? this.ahead.allowance(this.concurrency, this.running) : NONE_AHEAD;
     const looksAround = isManual || results.length === 0 || startedAt >= this.nextLookAroundAt;
     const round = await this.commit(results, { load, ahead, looksAround, groups, passedOver });
     if (looksAround && !round.hasOthers && passedOver.length === 0)
@@ -199,8 +242,10 @@ export class Dispatcher {
   }
 
   private async commit(results: Result[], demand: Demand | null): Promise<Round> {
-    const round = await transact(this.environment, (change) =>
-      finishAndClaim(change, results, this.ahead.unwanted, demand),
+    const round = await transact(
+      this.environment,
+      (change) => finishAndClaim(change, results, this.ahead.unwanted, demand),
+      { repeated: true },
     );
     this.ahead.unwanted = round.unwanted;
     const done = new Set(results);

@@ -88,6 +88,23 @@ export async function finishAndClaim(
   };
 }
 
+/** Claims what was just recorded for these locked schedules, where each can have a slot at once. */
+export async function claimRecorded(
+  change: Change,
+  schedules: readonly Schedule[],
+  load: Load,
+): Promise<Claim[]> {
+  const { clock, reader } = change.environment;
+  const ready = schedules
+    .filter(reader.understands)
+    .filter(
+      ({ runAt, definition }) => definition.group === null && (runAt ?? Infinity) <= clock.now(),
+    );
+  if (ready.length === 0 || ready.length > new Slots(load).free) return [];
+  await change.flush();
+  return (await claimEvents(change, ready, [], load, NONE_AHEAD)).claims;
+}
+
 export function runnableOn({ actions, reader }: Environment): Runnable {
   return { provides: actions.provides, except: reader.leftAlone };
 }

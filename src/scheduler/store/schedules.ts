@@ -98,7 +98,7 @@ export function scheduleOf(row: ScheduleRow): Schedule {
     id: row.id,
     name: row.name,
     createdAt: row.created_at,
-    definition: { ...DEFAULTS, ...(JSON.parse(row.definition) as Definition) },
+    definition: Object.assign({}, DEFAULTS, JSON.parse(row.definition) as Definition),
     requirement: row.task,
     target: row.target,
     groupOrder: row.group_order,
@@ -226,14 +226,14 @@ export async function lockDue(
   const lock = (query: ScheduleQuery<object>): Promise<Schedule[]> =>
     load(tx.locking(query, "skip"));
   const due = allBut(tx, except).where(IS_ACTIVE).where("next_at", "<=", now).orderBy("next_at");
-  const oldest = await lock(due.limit(limit));
+  const [oldest, paused] = await Promise.all([
+    lock(due.limit(limit)),
+    lock(allBut(tx, except).where("resumes_at", "<=", now).orderBy("resumes_at").limit(limit)),
+  ]);
   const isBehind = (oldest[0]?.nextAt ?? now) < now - BEHIND_MS;
   const recent = isBehind
     ? await lock(due.where("next_at", ">=", now - BEHIND_MS).limit(limit))
     : [];
-  const paused = await lock(
-    allBut(tx, except).where("resumes_at", "<=", now).orderBy("resumes_at").limit(limit),
-  );
   return [...new Map([...paused, ...recent, ...oldest].map((each) => [each.id, each])).values()];
 }
 

@@ -78,3 +78,21 @@ test("an idle server whose stopwatch stood still, as in a suspend, is on time", 
   // Reads alone, since any write would show the server the database's time.
   await expect.poll(() => statuses(duly), patiently).toContain("SUCCEEDED");
 });
+
+test("triggers that an idle server claims as it records them keep to its slots and queues", async () => {
+  const work = gate();
+  const duly = await startDuly({ tasks: { work: work.task }, clock: undefined, concurrency: 2 });
+  const triggers = async (name: string) => (await duly.client.schedule({ name })).tally.onTime;
+  const start = (name: string, overlap: string) =>
+    save(duly, { name, action, overlap, cadence: { every: "1s" }, grace: "1h" });
+  await start("queue", "QUEUE");
+  await expect.poll(() => triggers("queue"), patiently).toBeGreaterThan(1);
+  await work.called(1);
+  expect(work.calls).toHaveLength(1);
+
+  await start("side-by-side", "ALLOW");
+  await expect.poll(() => triggers("side-by-side"), patiently).toBeGreaterThan(2);
+  await work.called(2);
+  expect(work.calls.map(({ event }) => event.schedule)).toEqual(["queue", "side-by-side"]);
+  work.open();
+});
