@@ -7,6 +7,8 @@ import type { CollectionRow } from "./tables.js";
 
 const MOST_FIELDS = 1000;
 const LONGEST_PATH = 200;
+/** No other text can show a decimal mark, or leave it in doubt. */
+const MARK_BY_DIGIT = /[\d０-９][.,．，]|[.,．，][\d０-９]/;
 
 /** How many values a field has, and how many of them show each mark or could have either. */
 type Counts = Record<DecimalMark | "values" | "ambiguous", number>;
@@ -94,7 +96,7 @@ export class FieldCounts {
     }
     counts.values += change;
     if (typeof value !== "string") return this.countChildren(path, value, change);
-    const number = /[.,．，]/.test(value) ? parseNumber(value) : null;
+    const number = MARK_BY_DIGIT.test(value) ? parseNumber(value) : null;
     if (number?.shows) counts[number.shows] += change;
     else if (number && isAmbiguous(number)) counts.ambiguous += change;
   }

@@ -43,7 +43,6 @@ export class Draft {
 
   /** The edits must be applied before the next call. A batch that would read too much is split. */
   async editsFor(session: Session, batch: Batch): Promise<Edit[] | { parts: Batch[] } | Held> {
-    this.countFields();
     const keys =
       "save" in batch
         ? batch.save.map(({ key }) => key).filter((key) => !this.seenKeys?.add(key))

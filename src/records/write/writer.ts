@@ -152,6 +152,7 @@ export class Writer {
       if (isHeld(lost)) return lost;
       await (edits.length > 0 ? yieldWriteLock() : yieldEventLoop());
     }
+    draft.countFields();
     return null;
   }
 
