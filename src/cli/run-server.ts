@@ -9,6 +9,8 @@ import { type Port, resolveHost, takePort } from "../server/listen.js";
 import { createLog, type LogLevel } from "../server/log.js";
 import { readOrigins } from "../server/origins.js";
 import { checkTokens, hasToken } from "../server/tokens.js";
+// Loaded now, so that the first request does not wait for it.
+import "../server/yoga.js";
 import { stopwatch } from "../time/clock.js";
 import { parseDuration } from "../time/duration.js";
 import { ZONE_RULES } from "../time/zone-rules.js";

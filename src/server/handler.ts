@@ -15,7 +15,7 @@ import { errorReply, type Reply } from "./reply.js";
 import { createRouter, type Router } from "./routes.js";
 import { Subscriptions } from "./subscriptions.js";
 import { hasToken, type Credentials } from "./tokens.js";
-import { type Admission, createGraphQLServer, type Yoga } from "./yoga.js";
+import type { Admission, Yoga, YogaOptions } from "./yoga.js";
 
 export interface HandlerOptions extends Credentials {
   services: Services;
@@ -46,28 +46,47 @@ export function createHandler(options: HandlerOptions): Handler {
   const shared = { services, log, subscriptions, routes };
 
   // Yoga's own Response is faster on a socket, but another server may insist on the real one.
-  let forNode: Yoga | undefined;
-  let forFetch: Yoga | undefined;
+  const forNode = onFirstUse(() => shared, underWay);
+  const forFetch = onFirstUse(
+    () => ({ ...shared, fetchAPI: { Response, ReadableStream } }),
+    underWay,
+  );
   const answer = (request: Request, admission: Admission): Promise<Response> =>
-    detached(async () => {
-      forFetch ??= createGraphQLServer({ ...shared, fetchAPI: { Response, ReadableStream } });
-      return forFetch.handleRequest(request, admission);
-    });
+    detached(async () => (await forFetch()).handleRequest(request, admission));
 
   return {
     fetch: (request) => answer(request, {}),
     trustedFetch: (input, init) => answer(new Request(input, init), { admitted: TRUSTED }),
     listener: (request, response) =>
-      detached(() => {
-        forNode ??= createGraphQLServer(shared);
-        forNode.requestListener(request, response);
-      }),
+      void detached(async () => (await forNode()).requestListener(request, response)).catch(
+        (error: unknown) => {
+          log.error({ err: error }, "A request failed");
+          response.destroy();
+        },
+      ),
     close: () => subscriptions.close(),
     async settled(waitMs) {
       const deadline = stopwatch() + waitMs;
       while (underWay.requests > 0 && stopwatch() < deadline) await sleep(5);
     },
   };
+}
+
+/** The API is a third of the start-up, and a process that only runs tasks never needs it. */
+function onFirstUse(
+  options: () => YogaOptions,
+  underWay: { requests: number },
+): () => Promise<Yoga> {
+  let yoga: Promise<Yoga> | undefined;
+  async function load(): Promise<Yoga> {
+    underWay.requests++;
+    try {
+      return (await import("./yoga.js")).createGraphQLServer(options());
+    } finally {
+      underWay.requests--;
+    }
+  }
+  return () => (yoga ??= load());
 }
 
 function useRoutes(
