@@ -60,13 +60,18 @@ export function earlierDuly(context: Context): Contender[] {
 export type Measure = Pick<Row, "measure" | "unit" | "better">;
 export type Result = Contender & { samples: number[] };
 
+export const turnsIn = ({ quick }: Context) => (quick ? 1 : 3);
+
+/** With several `turns`, a slow minute of the machine falls on no contender alone. */
 export async function inTurn(
   contenders: Contender[],
   sample: (contender: Contender) => Promise<number[]>,
+  turns = 1,
 ): Promise<Result[]> {
-  const results: Result[] = [];
-  for (const contender of contenders) {
-    results.push({ ...contender, samples: await sample(contender) });
+  const results = contenders.map((contender): Result => ({ ...contender, samples: [] }));
+  for (let turn = 0; turn < turns; turn++) {
+    for (const [index, contender] of contenders.entries())
+      results[index].samples.push(...(await sample(contender)));
   }
   return results;
 }

@@ -1,4 +1,4 @@
-import { againstBestPeer, duly, inTurn, peers } from "../lib/contenders.js";
+import { againstBestPeer, duly, inTurn, peers, turnsIn } from "../lib/contenders.js";
 import { probe } from "../lib/probe.js";
 import type { Workload } from "../lib/workload.js";
 
@@ -10,7 +10,11 @@ export default {
     const contenders = [...duly(context), ...peers(context)];
     return againstBestPeer(
       { measure: "Due to handler, p99", unit: "ms", better: "lower" },
-      await inTurn(contenders, (contender) => probe("fire", { ...contender, ...size })),
+      await inTurn(
+        contenders,
+        (contender) => probe("fire", { ...contender, ...size }),
+        turnsIn(context),
+      ),
       ({ url }) => (url ? "≤ 0.3×" : "≤ 0.15×"),
     );
   },

@@ -1,4 +1,4 @@
-import { againstBestPeer, duly, inTurn, peers } from "../lib/contenders.js";
+import { againstBestPeer, duly, inTurn, peers, turnsIn } from "../lib/contenders.js";
 import { probe } from "../lib/probe.js";
 import type { Workload } from "../lib/workload.js";
 
@@ -9,8 +9,10 @@ export default {
     const size = { count: 1, times: context.quick ? 1 : 7 };
     return againstBestPeer(
       { measure: "Due to handler", unit: "ms", better: "lower" },
-      await inTurn([...duly(context), ...peers(context)], (contender) =>
-        probe("fire", { ...contender, ...size }),
+      await inTurn(
+        [...duly(context), ...peers(context)],
+        (contender) => probe("fire", { ...contender, ...size }),
+        turnsIn(context),
       ),
       ({ url }) => (url ? "≤ 0.8×" : "≤ 0.5×"),
     );

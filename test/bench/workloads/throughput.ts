@@ -1,5 +1,5 @@
 import { againstBareSql } from "../lib/bare-share.js";
-import { againstBestPeer, duly, inTurn, peers } from "../lib/contenders.js";
+import { againstBestPeer, duly, inTurn, peers, turnsIn } from "../lib/contenders.js";
 import { probe } from "../lib/probe.js";
 import type { Workload } from "../lib/workload.js";
 
@@ -9,11 +9,15 @@ export default {
   async run(context) {
     const size = context.quick ? { count: 5000, times: 1 } : { count: 50_000, times: 3 };
     const contenders = [...duly(context), ...peers(context)];
-    const results = await inTurn(contenders, (contender) => {
-      // A subject without batches gets fewer jobs, to take a few seconds like the rest.
-      const divisor = contender.subject === "dbos" ? 25 : 1;
-      return probe("drain", { ...contender, ...size, count: size.count / divisor });
-    });
+    const results = await inTurn(
+      contenders,
+      (contender) => {
+        // A subject without batches gets fewer jobs, to take a few seconds like the rest.
+        const divisor = contender.subject === "dbos" ? 25 : 1;
+        return probe("drain", { ...contender, ...size, count: size.count / divisor });
+      },
+      turnsIn(context),
+    );
     const rate = { unit: "/s", better: "higher" } as const;
     return [
       ...againstBestPeer({ ...rate, measure: "Jobs finished" }, results, ({ url }) =>
