@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { packageFile } from "../../src/base/package-files.js";
-import { ok } from "../support/harness.js";
-import { expectCount, expectSound, openConsole, useBrowser } from "./browser.js";
+import { minute, ok } from "../support/harness.js";
+import { expectCount, expectSound, intercept, openConsole, useBrowser } from "./browser.js";
 
 useBrowser();
 
@@ -140,4 +140,20 @@ test("an upload remembers its options but never replace; a record is deleted, an
   await expect.poll(live, SOON).toContain("1 record");
   await input("With the records as they were then").check();
   await expect.poll(live, SOON).toContain("2 records");
+});
+
+test("a snapshot's totals come back by themselves after a failed load", async () => {
+  const { page, client, visit } = await openConsole();
+  ok(await client.saveRecords({ collection: "c", records: [{ key: "a", time: minute(0) }] }));
+  const window = { from: "now/d", to: "now/d", timeZone: "UTC" };
+  ok(await client.saveFilter({ input: { name: "f", collection: "c", window } }));
+  const { id } = ok(await client.takeSnapshot({ filter: "f", at: "now" }));
+  let asked = 0;
+  await intercept(page, "SnapshotTotals", (route) =>
+    ++asked === 1 ? route.abort() : route.continue(),
+  );
+  await visit(`snapshots/${id}`);
+  const totals = page.getByRole("region", { name: "Snapshot totals" });
+  await expect.poll(() => totals.textContent(), { timeout: 60_000 }).toContain("Count1");
+  expect(asked).toBeGreaterThan(1);
 });

@@ -1,5 +1,6 @@
 // The totals of a live run or a snapshot, with a chart by period and a table by group.
 import type { VNode } from "preact";
+import { useRef } from "preact/hooks";
 import type { Client, Held, Window } from "../../client/index.js";
 import type { SummaryFragment } from "../generated/graphql.js";
 import { setParams, useRoute } from "../lib/route.js";
@@ -33,7 +34,7 @@ interface SummaryCardProps {
   window: Window;
   /** What else the figures depend on. */
   inputs: unknown;
-  /** Its figures never change, so they are asked for once. */
+  /** Its figures never change, so they are asked for again only after a failure. */
   frozen?: boolean;
   load: (client: Client, of: SummaryDefinition) => Promise<SummaryFragment | Held>;
 }
@@ -43,6 +44,7 @@ export function SummaryCard(props: SummaryCardProps): VNode {
   const definition = props.definition ?? ONLY_A_COUNT;
   const { measures, groupBy } = definition;
   const { client, slowRefreshes } = useSession();
+  const failedAt = useRef(0);
   const query = useLoad(
     async () => ({
       timeZone: window.timeZone,
@@ -54,8 +56,9 @@ export function SummaryCard(props: SummaryCardProps): VNode {
       groups: groupBy.length > 0 ? await load(client, { measures, groupBy, every: null }) : null,
     }),
     [inputs, definition, window.from, window.to],
-    frozen ? 0 : slowRefreshes,
+    frozen ? failedAt.current : slowRefreshes,
   );
+  if (query.error) failedAt.current = slowRefreshes + 1;
 
   async function download(): Promise<number | Held> {
     const summary = await load(client, definition);
