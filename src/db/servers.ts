@@ -42,6 +42,9 @@ export interface Joining {
 export class Servers {
   private self: Identity | null = null;
   private heartbeat: Loop | null = null;
+  private renewedAt = Infinity;
+  /** Its latest time without the database, which it takes the others to have shared. */
+  private outage = { lastedMs: 0, endedAt: -Infinity };
   private warnedOf = new Set<string>();
 
   constructor(
@@ -83,7 +86,9 @@ export class Servers {
 
   /** Always includes this server. One of release 0.1.0 has no heartbeat, and is never included. */
   async live(session: Session): Promise<LiveServer[]> {
-    const others = this.self?.isExclusive ? [] : await this.others(session, this.self?.id);
+    const others = this.self?.isExclusive
+      ? []
+      : await this.others(session, this.self?.id, this.excusedMs());
     return this.self ? [{ ...this.self, seenAt: this.engine.realClock.now() }, ...others] : others;
   }
 
@@ -139,6 +144,7 @@ export class Servers {
       },
       { lockWaitMs: 1000 },
     );
+    this.noteRenewal();
     const differing = others.filter(({ zoneRules }) => zoneRules !== self.zoneRules);
     for (const { name, zoneRules } of differing.filter(({ id }) => !this.warnedOf.has(id))) {
       log.warn(
@@ -148,6 +154,25 @@ export class Servers {
     }
     this.warnedOf = new Set(differing.map(({ id }) => id));
     return HEARTBEAT_MS[this.engine.dialect];
+  }
+
+  private noteRenewal(): void {
+    const [lastedMs, now] = [this.excusedMs(), this.engine.realClock.now()];
+    if (this.overdueMs() > HEARTBEAT_MS[this.engine.dialect])
+      this.outage = { lastedMs, endedAt: now };
+    this.renewedAt = now;
+  }
+
+  private overdueMs(): number {
+    const dueAt = this.renewedAt + HEARTBEAT_MS[this.engine.dialect];
+    return Math.max(0, this.engine.realClock.now() - dueAt);
+  }
+
+  /** After an outage every heartbeat is old, and the others get their usual time to renew theirs. */
+  private excusedMs(): number {
+    const { lastedMs, endedAt } = this.outage;
+    const isRecent = Math.abs(this.engine.realClock.now() - endedAt) < LIVE_MS;
+    return this.overdueMs() + (isRecent ? lastedMs : 0);
   }
 
   private async writeRow(tx: Session, { id, ...details }: Identity): Promise<void> {
@@ -168,13 +193,13 @@ export class Servers {
     await own.insertInto("duly_servers").values(row).execute();
   }
 
-  private async others(session: Session, ownId = ""): Promise<LiveServer[]> {
+  private async others(session: Session, ownId = "", excusedMs = 0): Promise<LiveServer[]> {
     const rows = await session
       .on<OwnTables>()
       .selectFrom("duly_servers")
       .selectAll()
       .where("id", "<>", ownId)
-      .where(this.silence(), "<=", LIVE_MS)
+      .where(this.silence(), "<=", LIVE_MS + excusedMs)
       .execute();
     return rows.map(({ id, seen_at, details }) => ({
       ...(JSON.parse(decodeURI(details)) as Omit<LiveServer, "id" | "seenAt">),

@@ -1,4 +1,4 @@
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { TABLE_SETS } from "../../src/app/migrations.js";
 import { silentLogger } from "../../src/base/logger.js";
 import { newDatabase, ok, startDuly } from "../support/harness.js";
@@ -34,6 +34,28 @@ test("servers know what the live ones provide", async () => {
   await other.servers.leave();
   expect(await one.servers.provided(one.read)).toEqual(new Set(["a", "€"]));
 });
+
+test("a server that was itself cut off gives the others time to renew their heartbeats", async () => {
+  const db = await joined(newDatabase(), []);
+  const seenAt = async () =>
+    (await db.read.on<any>().selectFrom("duly_servers").selectAll().execute())
+      .filter(({ id }) => id !== "other" && id !== "killed")
+      .map(({ seen_at }) => seen_at)[0];
+  const nextHeartbeat = async () => expect.poll(seenAt).not.toBe(await seenAt());
+  await nextHeartbeat();
+  await addServer(db, "other", 0, { provides: ["a"] });
+  await addServer(db, "killed", 30_000, { provides: ["b"] });
+
+  const { realClock } = db["engine"];
+  const now = realClock.now.bind(realClock);
+  const clock = vi.spyOn(realClock, "now").mockImplementation(() => now() + 60_000);
+  onTestFinished(() => clock.mockRestore());
+  expect(await db.servers.provided(db.read)).toEqual(new Set(["a"]));
+  await nextHeartbeat();
+  expect(await db.servers.provided(db.read)).toEqual(new Set(["a"]));
+  clock.mockImplementation(() => now() + 76_000);
+  await expect.poll(() => db.servers.provided(db.read)).toEqual(new Set());
+}, 120_000);
 
 test("a server shows its zone rules, and warns of one that has others", async () => {
   const duly = await startDuly({ clock: undefined });
