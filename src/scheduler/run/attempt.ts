@@ -1,5 +1,6 @@
 // One attempt of a claimed event: prepare its window or snapshot, describe the event, call the
 // action. A timeout, an abort, a lost lease or a shutdown stops it at any step.
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { TaskEvent } from "../../actions/kind.js";
 import { messageOf } from "../../base/errors.js";
 import { type Held, isHeld } from "../../base/held.js";
@@ -45,7 +46,9 @@ export class RunningAttempt {
 
   /** Never rejects. */
   async run(): Promise<Ending> {
-    const { timeout } = this.claim.schedule.definition;
+    const { timeout, action } = this.claim.schedule.definition;
+    const isInProcess = action !== null && !this.environment.actions.canBeStopped(action);
+    if (isInProcess && !this.claim.isAhead) await this.takeTurn();
     const timer = setTimeout(
       () => this.stop({ error: `The attempt timed out after ${timeout}.` }),
       milliseconds(timeout),
@@ -70,6 +73,17 @@ export class RunningAttempt {
     );
     const { action } = this.claim.schedule.definition;
     if (!action || !this.environment.actions.canBeStopped(action)) this.abandon(ending);
+  }
+
+  /** A function may block the thread, so each begins in a turn of its own, and is timed from then. */
+  private async takeTurn(): Promise<void> {
+    await nextTurn();
+    const { schedule, event, inputs } = this.claim;
+    const { clock, isManual } = this.environment;
+    // A window and a group's rate were worked out from the time of the claim.
+    if (isManual || inputs.report || schedule.definition.group !== null) return;
+    event.attempt_started_at = clock.now();
+    if (event.attempts === 1) event.actual = event.attempt_started_at;
   }
 
   private async steps(): Promise<Ending> {

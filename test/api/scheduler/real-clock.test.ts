@@ -28,6 +28,22 @@ test("`actual` is when the event was claimed, which is after the trigger was rec
   expect(Date.parse(actual)).toBeGreaterThan(due + 50);
 });
 
+test("functions that block the thread are each timed by themselves", async () => {
+  const work = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 60);
+  const duly = await startDuly({ tasks: { work }, clock: undefined });
+  await save(duly, { action, cadence: never, overlap: "ALLOW" });
+  await duly.client.pauseSchedule({ name: "job" });
+  for (const key of "abc") await duly.client.runSchedule({ name: "job", key });
+  await duly.client.resumeSchedule({ name: "job" });
+  await expect.poll(() => statuses(duly), patiently).toEqual(Array(3).fill("SUCCEEDED"));
+  const spans = (await duly.client.events()).nodes.map(({ actual, attempts: [first] }) => {
+    expect(actual).toBe(first.startedAt);
+    return [Date.parse(actual), Date.parse(first.finishedAt)];
+  });
+  const times = spans.sort(([a], [b]) => a - b).flat();
+  expect(times).toEqual(times.toSorted((a, b) => a - b));
+});
+
 test("a retry starts once its delay has passed, and its queue follows", async () => {
   const order = [];
   const work = ({ attempt }) => order.push(attempt) > 1 || failing();
