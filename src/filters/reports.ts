@@ -1,7 +1,7 @@
 // What the scheduler needs of filters. It acts on what a caller saved earlier, so it takes none.
 
 import type { ReportSummary } from "../base/report-summary.js";
-import type { Caller } from "../access/caller.js";
+import { type Caller, TRUSTED } from "../access/caller.js";
 import { type Held, isHeld, notFound, quote } from "../base/held.js";
 import type { Database } from "../db/database.js";
 import type { Session } from "../db/session.js";
@@ -9,8 +9,8 @@ import type { Records } from "../records/api.js";
 import { yieldWriteLock } from "../records/slices.js";
 import type { Window } from "../time/windows/window.js";
 import type { Filters, Snapshot, SnapshotRequest } from "./api.js";
-import { noHistoryToAnchor, seesResults } from "./definition.js";
-import { lockFilter } from "./store/filters.js";
+import { definitionToText, noHistoryToAnchor, seesResults } from "./definition.js";
+import { findFilter, lockFilter } from "./store/filters.js";
 import {
   oldSnapshotsOfEvents,
   snapshotOfEvent,
@@ -60,15 +60,35 @@ export class Reports {
     return noHistoryToAnchor(filter.definition);
   }
 
+  /**
+   * Whether an event's report is of data outside the prefix. The schedule's `currentFilter`, as it
+   * is defined now, never counts: whoever saved that was allowed to send its data to the action.
+   */
+  async reportsOutside(
+    session: Session,
+    prefix: string,
+    event: { id: string; filter: string; hasSnapshot: boolean },
+    currentFilter: string | null,
+  ): Promise<boolean> {
+    const snapshot = await snapshotOfEvent(session, event.id);
+    // The event still has the count of a deleted snapshot, and nothing says whose data that was.
+    if (event.hasSnapshot && !snapshot) return true;
+    const source = snapshot ?? (await findFilter(session, event.filter));
+    if (!source || seesResults({ ...TRUSTED, prefix }, source)) return false;
+    const current = currentFilter === null ? null : await findFilter(session, currentFilter);
+    return !current || definitionToText(current.definition) !== definitionToText(source.definition);
+  }
+
   /** An event gets one snapshot, however often it asks. */
   async snapshotForEvent(request: ReportRequest): Promise<EventSnapshot | Held> {
     const snapshot =
       (await snapshotOfEvent(this.db.read, request.eventId)) ??
       (await this.filters.freeze(request));
-    if (isHeld(snapshot)) return snapshot;
-    const [earlier] = await snapshotsBefore(this.db.read, [snapshot], 1);
+    if (isHeld(snapshot)) return withoutRecordValues(snapshot);
+    const [[earlier] = []] = await snapshotsBefore(this.db.read, [snapshot], 1);
     const { id, count, window } = snapshot;
-    const taken = { id, count, previousId: earlier?.[0]?.id ?? null, window };
+    const previousId = earlier?.collectionId === snapshot.collectionId ? earlier.id : null;
+    const taken = { id, count, previousId, window };
     if (!snapshot.definition.summary) return taken;
     const previousTotals = await this.previousTotals(request, snapshot);
     const summary = await this.summaryOf(snapshot, request.title, previousTotals);
@@ -110,6 +130,8 @@ export class Reports {
     const snapshot = eventId === null ? null : await snapshotOfEvent(this.db.read, eventId);
     const measures = current.definition.summary?.measures;
     if (!measures || snapshot?.filterId !== current.filterId) return null;
+    // The filter has moved to another collection. The action may have no right to the earlier one.
+    if (snapshot.collectionId !== current.collectionId) return null;
     // A week that is sent again, compared with itself, would pass for a change from the week before.
     const { from, to } = snapshot.window;
     if (request.isManual && from === current.window.from && to === current.window.to) return null;
@@ -123,7 +145,7 @@ export class Reports {
     previousTotals: Totals | null,
   ): Promise<ReportSummary | Held> {
     const own = await this.filters.summary(snapshot);
-    if (isHeld(own)) return own;
+    if (isHeld(own)) return withoutRecordValues(own);
     // A report has nowhere else to show the warnings about its conditions.
     const all = [...(await snapshot.tally()).warnings, ...own.warnings];
     const warnings = all.filter(
@@ -134,4 +156,14 @@ export class Reports {
     const text = reportText(title, snapshot.window, summary, previousTotals);
     return { ...showSummary(summary), previousTotals, text };
   }
+}
+
+/**
+ * An ambiguity is explained by quoting a record. This Held becomes the event's error, which a token
+ * can read without any right to the collection.
+ */
+function withoutRecordValues(held: Held): Held {
+  if (held.reason !== "AMBIGUOUS") return held;
+  const message = `A value in the records can be read in two ways. Give the filter a ${held.field}, or run the filter to see the value.`;
+  return { ...held, message };
 }

@@ -20,6 +20,13 @@ export interface Snapshots {
     name: string,
     needsHistory: boolean,
   ): Promise<Held | null>;
+  /** Whether an event's report is of data outside the prefix, other than that of `currentFilter`. */
+  reportsOutside(
+    session: Session,
+    prefix: string,
+    event: { id: string; filter: string; hasSnapshot: boolean },
+    currentFilter: string | null,
+  ): Promise<boolean>;
   /** The same snapshot every time for one event. */
   snapshotForEvent(request: {
     filter: string;

@@ -51,6 +51,8 @@ export interface Definition extends Fields {
   catchUp: CatchUpMode;
   action: Action | null;
   report: Report | null;
+  /** The prefix of a tenant that has saved the schedule, and so may have chosen its action. */
+  tenantPrefix?: string;
 }
 
 export interface Schedule {

@@ -11,7 +11,14 @@ import { FIELD_NAMES } from "./decide/fields.js";
 import { ANCHORS, CATCH_UP_MODES, type Definition, OVERLAPS, type Schedule } from "./model.js";
 import { findSchedules } from "./store/schedules.js";
 
-const DEFINITION_FIELDS = [...FIELD_NAMES, "cadence", "catchUp", "action", "report"];
+const DEFINITION_FIELDS = [
+  ...FIELD_NAMES,
+  "cadence",
+  "catchUp",
+  "action",
+  "report",
+  "tenantPrefix",
+];
 const REPORT_FIELDS = ["window", "snapshotFilter", "anchor", "dataAnchor"];
 const WINDOW_FIELDS = [
   "last",

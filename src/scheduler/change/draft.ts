@@ -18,7 +18,7 @@ import { NO_INPUTS, type Schedule } from "../model.js";
 import { findGroups } from "../store/groups.js";
 import { type InputsKey, loadInputs } from "../store/inputs.js";
 import { lockSchedules } from "../store/schedules.js";
-import { refuseEdit } from "./allowed.js";
+import { noteTenant, refuseEdit } from "./allowed.js";
 import { noSuchGroup } from "./groups.js";
 
 /** A save that is rolled back. It takes these groups and filters as if they were saved. */
@@ -86,6 +86,7 @@ export async function draftAll(
       return locate(index, { ...defined, choices });
     }
     if (stored) keepHistory(stored, defined);
+    noteTenant(caller, stored, defined.definition);
     const { group } = defined.definition;
     const isKept = group === stored?.definition.group;
     if (group !== null && !(groupNames.has(group) && (isKept || sees(caller, group))))

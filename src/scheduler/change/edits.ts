@@ -67,6 +67,7 @@ function describe({ definition, payload }: Version): {
     since: instant(since),
     action: shown,
     report: null,
+    tenantPrefix: null,
     ...report,
     payload: JSON.parse(payload) as unknown,
   });

@@ -7,7 +7,7 @@ import { statusOf } from "../event.js";
 import { requestAbort, setDueAt } from "../store/endings.js";
 import { findEvents } from "../store/events.js";
 import type { EventSummary } from "../tables.js";
-import { refuseRun } from "./allowed.js";
+import { refuseRetry } from "./allowed.js";
 import { changeEvent, moveEvent } from "./retry-cancel.js";
 
 /** A poll for the request, and the five seconds that a command has to exit. */
@@ -18,7 +18,7 @@ const ABORT_POLL_MS = 25;
 export async function retryEventNow(environment: Asked, id: string): Promise<EventSummary | Held> {
   const hurried = await changeEvent(environment, id, async (change, schedule, event) => {
     if (statusOf(event) !== "PENDING") return null;
-    const refusal = await refuseRun(change.tx, environment, schedule);
+    const refusal = await refuseRetry(change.tx, environment, schedule, event);
     if (refusal) return refusal;
     const due_at = Math.min(event.due_at, environment.clock.now());
     await setDueAt(change.tx, event, due_at);

@@ -10,7 +10,7 @@ import type { Schedule } from "../model.js";
 import { type EventFilter, findEvents, findKeys, moveEvents } from "../store/events.js";
 import { findSchedules, lockSchedules } from "../store/schedules.js";
 import type { EventKey, EventSummary } from "../tables.js";
-import { refuseRun } from "./allowed.js";
+import { refuseRetry, refuseRun, retryableBy } from "./allowed.js";
 import { type Change, EVENTS_PER_SLICE, transact } from "./change.js";
 import { about } from "./edits.js";
 import { noSuchSchedule, takeBreak } from "./settle.js";
@@ -58,7 +58,8 @@ export function moveEvent(
   id: string,
 ): Promise<EventSummary | Held> {
   return changeEvent(environment, id, async (change, schedule, event) => {
-    const refusal = move === "retry" && (await refuseRun(change.tx, environment, schedule));
+    const refusal =
+      move === "retry" && (await refuseRetry(change.tx, environment, schedule, event));
     if (refusal) return refusal;
     change.noteEvent(schedule, event);
     if ((await moveLocked(change, [schedule], move, [event])) === 0)
@@ -111,7 +112,9 @@ export async function moveMatchingEvents(
         if (refusal && where.schedule != null) return refusal;
         if (!refusal) schedules.push(schedule);
       }
-      return moveLocked(change, schedules, move, keys);
+      const allowed =
+        move === "retry" ? await retryableBy(change.tx, environment, schedules, keys) : keys;
+      return moveLocked(change, schedules, move, allowed);
     });
     if (isHeld(moved)) return moved;
     changed += moved;

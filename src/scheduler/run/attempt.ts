@@ -8,6 +8,7 @@ import type { Json } from "../../base/limits.js";
 import { stopwatch } from "../../time/clock.js";
 import { formatInstant } from "../../time/instant.js";
 import { resolveWindow } from "../../time/windows/window.js";
+import { EARLIER_REPORT, hasHiddenReport } from "../change/allowed.js";
 import { milliseconds } from "../decide/durations.js";
 import type { Ending } from "../decide/retry.js";
 import type { Environment } from "../environment.js";
@@ -94,8 +95,11 @@ export class RunningAttempt {
   }
 
   private async prepare(): Promise<Prepared | Held | null> {
-    const { event, inputs } = this.claim;
+    const { schedule, event, inputs } = this.claim;
     const { report } = inputs;
+    const { tenantPrefix } = schedule.definition;
+    if (await hasHiddenReport(this.environment.db.read, this.environment, tenantPrefix, this.claim))
+      return EARLIER_REPORT;
     const frozen = frozenOf(event);
     if (frozen) return withSummary(this.environment, this.claim, frozen);
     if (!report) return null;
