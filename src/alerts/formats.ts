@@ -1,7 +1,8 @@
-// An alert in words, and as the body that each kind of receiver takes.
+// Alerts in words, and as the message that each kind of destination takes.
 import type { WebhookMessage } from "../actions/webhook/sender.js";
 import { chatText } from "../base/chat-text.js";
 import { grouped } from "../base/limits.js";
+import type { Mail } from "../mail/send.js";
 import { formatInstant } from "../time/instant.js";
 import type { AlertFormat } from "./format-names.js";
 import type { AlertRow } from "./tables.js";
@@ -10,60 +11,132 @@ const NAME_CHARACTERS = 200;
 const REASON_CHARACTERS = 400;
 /** Discord's limit. Slack's is higher. */
 const MESSAGE_CHARACTERS = 2000;
+/** What is left of that beside the longest name and reason. */
+const CHAT_LOG_CHARACTERS = 600;
 const SUPPRESS_EMBEDS = 4;
+
+/** The alert of a command that has `alertOnOutput`. It carries the attempt's whole log. */
+export const OUTPUT = "duly.event.output";
 
 /** What happened to one, and to several. */
 const WORDS: Record<string, [one: string, several: string]> = {
   "duly.event.failed": ["has an event that failed for good", "events failed for good"],
+  [OUTPUT]: ["has printed something", "commands printed something"],
   "duly.schedule.held": ["is held", "schedules were held"],
   "duly.schedule.stalled": ["is stalled", "schedules stalled"],
   "duly.schedule.overdue": ["is overdue", "schedules became overdue"],
-  "duly.schedule.recovered": ["has recovered", "schedules recovered"],
+  "duly.schedule.behind": ["is behind", "schedules fell behind"],
+  "duly.schedule.missed": ["has missed work", "schedules missed work"],
+  "duly.schedule.paused": ["has been paused for long", "schedules have been paused for long"],
+  "duly.schedule.reminder": ["still has a problem", "problems still need a person"],
+  "duly.schedule.recovered": ["has recovered", "problems ended"],
   "duly.schedule.warning": ["has a warning", "schedules have a warning"],
   "duly.task.growing": ["keeps growing", "tasks keep growing"],
+  "duly.database.down": ["cannot write to its database", "servers cannot write"],
+  "duly.database.recovered": ["can write to its database again", "servers can write again"],
 };
 
-/** One message for these alerts, which are all of one type. Only a chat is given several. */
-export function messageFor(
-  format: AlertFormat,
-  alerts: readonly [AlertRow, ...AlertRow[]],
-): WebhookMessage {
-  const [{ id, type, data, created_at }] = alerts;
+/** An alert, with as much of its attempt's log as is to be sent. */
+export type Entry = AlertRow & { log: string | null };
+
+/** What one message tells: `count` alerts of one type, of which it may list only the first. */
+export interface Digest {
+  entries: readonly [Entry, ...Entry[]];
+  count: number;
+}
+
+/** Duly's own format takes one alert at a time. */
+export function bodyFor(format: AlertFormat, digest: Digest): WebhookMessage {
+  const [first] = digest.entries;
+  const { id, type, log } = first;
   if (format === "slack") {
-    const text = digest(alerts, (line) => line.replaceAll("&", "&amp;"));
+    const text = chatMessage(digest, (line) => line.replaceAll("&", "&amp;"));
     return { id, text, mrkdwn: false, unfurl_links: false, unfurl_media: false };
   }
   if (format === "discord") {
-    const content = digest(alerts, (line) => line.replace(/[\\*_~`|]/g, "\\$&"));
+    const content = chatMessage(digest, (line) => line.replace(/[\\*_~`|]/g, "\\$&"));
     return { id, content, allowed_mentions: { parse: [] }, flags: SUPPRESS_EMBEDS };
   }
-  const timestamp = formatInstant(created_at);
-  return { id, type, timestamp, data: JSON.parse(data), text: textOf(alerts[0]) };
+  const data = {
+    ...(JSON.parse(first.data) as object),
+    ...(log !== null && { [type === OUTPUT ? "output" : "log"]: log }),
+  };
+  const timestamp = formatInstant(first.created_at);
+  return { id, type, timestamp, data, text: sentenceOf(first, chatText) };
 }
 
-function textOf({ type, data }: AlertRow): string {
-  const { schedule, task, message, error } = JSON.parse(data) as Record<string, string | undefined>;
-  const name = chatText(schedule ?? task ?? "", NAME_CHARACTERS);
-  const subject = `${schedule === undefined ? "Task" : "Schedule"} "${name}"`;
-  const reason = chatText(message ?? error ?? "", REASON_CHARACTERS);
-  return `${subject} ${WORDS[type]?.[0] ?? "needs attention"}${reason ? `: ${reason}` : "."}`;
+/** The subject has Duly's own words only. Names, errors and logs stay in the body. */
+export function mailFor(digest: Digest): Omit<Mail, "to"> {
+  const { entries, count } = digest;
+  const [first] = entries;
+  const paragraphs = entries.map((entry) => {
+    const sentence = sentenceOf(entry, (text) => text);
+    const time = formatInstant(entry.created_at).slice(0, 19).replace("T", " ");
+    return [`${time} UTC`, sentence, ...(entry.log === null ? [] : ["", entry.log])].join("\n");
+  });
+  const subject =
+    count === 1 ? `A ${subjectOf(first).kind.toLowerCase()} ${wordsOf(first)[0]}` : titleOf(digest);
+  const text = paragraphs.join("\n\n") + andMore(count - entries.length);
+  // The number in a digest's id keeps a mailbox from dropping a retry that has gathered more.
+  const id = count === 1 ? first.id : `${first.id}.${count}`;
+  return { id, subject: `[Duly] ${subject}`, text: text.replace(/[^\P{Cc}\n\t]/gu, "") };
+}
+
+function wordsOf({ type }: AlertRow): [one: string, several: string] {
+  return WORDS[type] ?? ["needs attention", "alerts"];
+}
+
+function titleOf({ entries, count }: Digest): string {
+  return `${grouped(count)} ${wordsOf(entries[0])[1]}`;
+}
+
+function andMore(count: number): string {
+  return count === 0 ? "" : `\n… and ${grouped(count)} more.`;
+}
+
+function subjectOf({ data }: AlertRow): { kind: string; name: string; reason: string } {
+  const { schedule, task, server, message, error } = JSON.parse(data) as Partial<
+    Record<string, string>
+  >;
+  const kind = schedule !== undefined ? "Schedule" : task !== undefined ? "Task" : "Server";
+  return { kind, name: schedule ?? task ?? server ?? "", reason: message ?? error ?? "" };
+}
+
+/** `clean` makes users' text safe for the destination, and may cut it to the given length. */
+function sentenceOf(alert: AlertRow, clean: (text: string, length: number) => string): string {
+  const { kind, name, reason } = subjectOf(alert);
+  const why = clean(reason, REASON_CHARACTERS);
+  return `${kind} "${clean(name, NAME_CHARACTERS)}" ${wordsOf(alert)[0]}${why ? `: ${why}` : "."}`;
 }
 
 /** Each line has its time, since a gathered alert may arrive after a later one of another type. */
-function digest(
-  alerts: readonly [AlertRow, ...AlertRow[]],
-  escape: (line: string) => string,
-): string {
-  const lineOf = (alert: AlertRow): string =>
-    escape(`${formatInstant(alert.created_at).slice(11, 19)} UTC ${textOf(alert)}`);
-  if (alerts.length === 1) return lineOf(alerts[0]);
-  const more = (count: number): string => (count === 0 ? "" : `\n… and ${grouped(count)} more.`);
-  let text = `${grouped(alerts.length)} ${WORDS[alerts[0].type]?.[1] ?? "alerts"}:`;
-  for (const [shown, alert] of alerts.entries()) {
-    const longer = `${text}\n${lineOf(alert)}`;
-    const left = alerts.length - shown;
-    if ((longer + more(left - 1)).length > MESSAGE_CHARACTERS) return text + more(left);
+function chatMessage(digest: Digest, escape: (line: string) => string): string {
+  const textOf = (entry: Entry): string => {
+    const time = formatInstant(entry.created_at).slice(11, 19);
+    const line = escape(`${time} UTC ${sentenceOf(entry, chatText)}`);
+    return [line, ...endOfLog(entry.log, escape)].join("\n");
+  };
+  if (digest.count === 1) return textOf(digest.entries[0]);
+  let text = `${titleOf(digest)}:`;
+  let left = digest.count;
+  for (const entry of digest.entries) {
+    const longer = `${text}\n${textOf(entry)}`;
+    if ((longer + andMore(left - 1)).length > MESSAGE_CHARACTERS) break;
     text = longer;
+    left--;
   }
-  return text;
+  return text + andMore(left);
+}
+
+/** The last lines that fit in a chat. The bar keeps a line from passing for an alert or a heading. */
+function endOfLog(log: string | null, escape: (line: string) => string): string[] {
+  const lines: string[] = [];
+  let room = CHAT_LOG_CHARACTERS;
+  for (const line of log?.split("\n").reverse() ?? []) {
+    const quoted = `│ ${escape(chatText(line, NAME_CHARACTERS))}`;
+    room -= quoted.length + 1;
+    if (room < 0) return ["│ …", ...lines];
+    lines.unshift(quoted);
+  }
+  return lines;
 }

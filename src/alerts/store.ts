@@ -1,3 +1,4 @@
+import { type RawBuilder, sql } from "kysely";
 import { insertRows, isAmong, updateRows } from "../db/batch.js";
 import type { Session } from "../db/session.js";
 import type { AlertRow, WebhookTables } from "./tables.js";
@@ -8,8 +9,10 @@ export function insertAlerts(tx: Session, alerts: AlertRow[]): Promise<void> {
     "alerts",
     {
       id: "text",
+      destination: "bigint",
       type: "text",
       data: "text",
+      log_of: "text",
       created_at: "bigint",
       due_at: "bigint",
       attempts: "bigint",
@@ -20,29 +23,45 @@ export function insertAlerts(tx: Session, alerts: AlertRow[]): Promise<void> {
 
 export const ALL_TYPES = "*";
 
-/** Oldest first, and none whose type is paused. */
-function dueAlerts(session: Session, now: number) {
-  const tables = session.on<WebhookTables>();
-  const pauses = tables.selectFrom("alert_pauses").select("type").where("ends_at", ">", now);
-  return tables
-    .selectFrom("alerts")
-    .where("due_at", "<=", now)
-    .where("type", "not in", pauses)
-    .where((row) => row(row.val(ALL_TYPES), "not in", pauses))
-    .orderBy("due_at")
-    .orderBy("id");
+/**
+ * The type of the alert that has been due for longest, leaving out paused types. It steps through
+ * the index from type to type, since a great many alerts may wait behind a pause.
+ */
+export async function firstDueType(
+  session: Session,
+  destination: number,
+  now: number,
+): Promise<string | null> {
+  const alerts = sql`${session.table("alerts")} where destination = ${destination}`;
+  const typeAfter = (type: RawBuilder<unknown>): RawBuilder<unknown> =>
+    sql`(select type from ${alerts} and type > ${type} order by type limit 1)`;
+  const { rows } = await sql<{ name: string }>`with recursive types (name) as (
+      select ${typeAfter(sql`''`)}
+      union all select ${typeAfter(sql`types.name`)} from types where name is not null
+    ), firsts as (
+      select name, (select min(due_at) from ${alerts} and type = types.name) as due_at from types
+    )
+    select name from firsts where due_at <= ${now} and not exists (
+      select 1 from ${session.table("alert_pauses")}
+      where destination = ${destination} and type in (name, ${ALL_TYPES}) and ends_at > ${now}
+    ) order by due_at, name limit 1`.execute(session.on());
+  return rows[0]?.name ?? null;
 }
 
-/** The type of the alert that has been due for longest, or null if none is due. */
-export async function firstDueType(session: Session, now: number): Promise<string | null> {
-  return (await dueAlerts(session, now).select("type").limit(1).executeTakeFirst())?.type ?? null;
-}
-
+/** Takes due alerts, oldest first, and keeps other servers from them until `until`. */
 export async function claimAlerts(
   tx: Session,
+  destination: number,
   { now, until, limit, type }: { now: number; until: number; limit: number; type?: string },
 ): Promise<AlertRow[]> {
-  const due = dueAlerts(tx, now).selectAll().limit(limit);
+  const due = tx
+    .on<WebhookTables>()
+    .selectFrom("alerts")
+    .selectAll()
+    .where("destination", "=", destination)
+    .where("due_at", "<=", now)
+    .orderBy("due_at")
+    .limit(limit);
   const rows = await tx.locking(type ? due.where("type", "=", type) : due, "skip").execute();
   if (rows.length === 0) return [];
   await tx
@@ -60,18 +79,29 @@ export async function claimAlerts(
   return rows.map((row) => ({ ...row, due_at: until, attempts: row.attempts + 1 }));
 }
 
-/** Until the commit, no other server decides what a chat gets next. */
-export async function lockPauses(tx: Session): Promise<void> {
-  const pauses = tx.on<WebhookTables>().selectFrom("alert_pauses").select("type");
-  await tx.locking(pauses.where("type", "=", ALL_TYPES)).execute();
-}
-
-export async function pause(tx: Session, type: string, ends_at: number): Promise<void> {
+/** Until the commit, no other server decides what this destination gets next. */
+export async function lockPauses(tx: Session, destination: number): Promise<void> {
   await tx
     .on<WebhookTables>()
     .insertInto("alert_pauses")
-    .values({ type, ends_at })
-    .onConflict((conflict) => conflict.column("type").doUpdateSet({ ends_at }))
+    .values({ destination, type: ALL_TYPES, ends_at: 0 })
+    .onConflict((conflict) =>
+      conflict.columns(["destination", "type"]).doUpdateSet({ destination }),
+    )
+    .execute();
+}
+
+export async function pause(
+  tx: Session,
+  destination: number,
+  type: string,
+  ends_at: number,
+): Promise<void> {
+  await tx
+    .on<WebhookTables>()
+    .insertInto("alert_pauses")
+    .values({ destination, type, ends_at })
+    .onConflict((conflict) => conflict.columns(["destination", "type"]).doUpdateSet({ ends_at }))
     .execute();
 }
 

@@ -24,10 +24,12 @@ export interface DulyOptions {
   taskMemoryBytes?: number;
   /** Prunes history older than this duration. By default it is kept for ever. */
   keep?: string;
-  /** The URL that gets an alert when something needs a person. */
-  notify?: string;
-  /** `slack` or `discord` sends that service's own body. Default `duly`, a signed webhook. */
+  /** Where alerts go: `https://…`, `slack+https://…`, `discord+https://…` or `smtp://…`. */
+  notify?: string | readonly string[];
+  /** For the URLs that name no format of their own. Default `duly`, a signed webhook. */
   notifyFormat?: AlertFormat;
+  /** How many of its log's last lines the alert of a failed event quotes. Default 0. */
+  notifyLogLines?: number;
   /** Signs alerts in the `duly` format. */
   notifySecret?: string;
   /** The Authorization header to send with alerts, such as `Bearer …`. */
@@ -70,6 +72,7 @@ const OPTION_NAMES = Object.keys({
   keep: true,
   notify: true,
   notifyFormat: true,
+  notifyLogLines: true,
   notifySecret: true,
   notifyAuthorization: true,
   token: true,

@@ -1,4 +1,5 @@
 import { EventEmitter } from "node:events";
+import { TRUSTED } from "../access/caller.js";
 import { Changes } from "../access/changes.js";
 import { Tokens } from "../access/tokens.js";
 import { Database } from "../db/database.js";
@@ -85,6 +86,7 @@ export async function openServices(settings: Settings): Promise<Services> {
         allowedHosts: settings.allowHosts ?? [],
       }),
     );
+    const logs = own(new AttemptLogs(db, log));
     const notifier = own(
       createNotifier({
         db,
@@ -93,6 +95,8 @@ export async function openServices(settings: Settings): Promise<Services> {
         format: settings.notifyFormat,
         secret: settings.notifySecret,
         authorization: settings.notifyAuthorization,
+        logLines: settings.notifyLogLines,
+        readLogs: (attempts) => logs.read(TRUSTED, attempts),
         log,
       }),
     );
@@ -102,7 +106,6 @@ export async function openServices(settings: Settings): Promise<Services> {
     const records = own(new Records({ db, clock, log, dependents: filterDependents, trustsClock }));
     const filters = new Filters({ db, clock, records, isFilterScheduled });
     const retention = own(new Retention({ db, clock, log, tasks }));
-    const logs = own(new AttemptLogs(db, log));
     const actionKinds = listActionKinds({ tasks, commands, logs, sender, retention });
     const actions = withTracing(combineKinds(actionKinds));
     own({ close: () => actions.stop() });

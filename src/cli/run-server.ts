@@ -141,7 +141,7 @@ function secretsIn({
     readToken,
     notifySecret,
     notifyAuthorization,
-    notify,
+    ...[notify ?? []].flat().map((url) => url.replace(/^\w+\+/, "")),
     process.env.PGPASSWORD,
   ];
   return [...secrets, password, unescape(password)].filter((secret) => secret !== undefined);

@@ -33,10 +33,13 @@ export function defineServe(program: Command): void {
       .argParser(wholeNumber(1, 10_000))
       .default(16),
     flag("--keep <duration>", "prune history older than this, such as 90d"),
-    flag("--notify <url>", "send an alert when something needs a person"),
-    flag("--notify-format <format>", "what receives the alerts")
+    flag("--notify <url>", "send alerts to this webhook, chat or mail server").argParser(urls),
+    flag("--notify-format <format>", "the format for URLs that name none")
       .choices(ALERT_FORMATS)
       .default("duly"),
+    flag("--notify-log-lines <number>", "quote the end of a failed attempt's log in its alert")
+      .argParser(wholeNumber(0, 1000))
+      .default(0),
     flag("--allow-host <hosts>", "private hosts that webhooks may reach").argParser(list),
     flag("--allow-origin <origins>", "origins whose pages may call the API").argParser(list),
     flag("--log-level <level>", "the least level to log").choices(LOG_LEVELS).default("info"),
@@ -65,4 +68,9 @@ function flag(usage: string, description: string): Option {
 /** Takes commas, the flag again, or both. */
 function list(text: string, earlier: string[] = []): string[] {
   return [...earlier, ...text.split(/[\s,]+/).filter((item) => item !== "")];
+}
+
+/** A mail URL may hold commas and spaces, so they separate URLs only where another one begins. */
+function urls(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.split(/[\s,]+(?=[a-z+]+:\/\/)/i)];
 }
