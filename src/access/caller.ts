@@ -1,11 +1,23 @@
 // Who asks, and what they may see and do. Each feature's entry takes a caller and applies these
-// rules, so no resolver has to. A prefix keeps data apart; it gives no share of the server's time.
+// rules, so no resolver has to. A prefix keeps data apart, and a tenant's limits cap its load.
 import { type Held, invalid, quote } from "../base/held.js";
 
 export type Access = "FULL" | "READ_ONLY";
 
+/** What a token with a prefix may ask of the scheduler. Null stands for no limit. */
+export interface TenantLimits {
+  /** It is set on every schedule that the token saves. */
+  readonly group: string | null;
+  /** The most schedules under its prefix. */
+  readonly maxSchedules: number | null;
+  /** The least time between two triggers of a schedule, as it was written. */
+  readonly minInterval: string | null;
+}
+
+export const NO_LIMITS: TenantLimits = { group: null, maxSchedules: null, minInterval: null };
+
 /** What a token allows. */
-export interface Scope {
+export interface Scope extends TenantLimits {
   readonly access: Access;
   /** Only names that start with it exist for the caller. Null for all. */
   readonly prefix: string | null;
@@ -32,7 +44,8 @@ export interface Author {
 }
 
 function unscoped(actor: string, access: Access = "FULL"): Caller {
-  return { actor, access, prefix: null, tasks: null, webhookOrigins: null, expiresAt: null };
+  const everything = { prefix: null, tasks: null, webhookOrigins: null, ...NO_LIMITS };
+  return { actor, access, ...everything, expiresAt: null };
 }
 
 /** The callers that need no stored token. No stored one may have their names. */

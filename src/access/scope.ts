@@ -1,8 +1,9 @@
 // Checks what a new token, or a grant from the host's own sign-in, is to allow.
-import { type Held, invalid, isHeld, missing, quote } from "../base/held.js";
+import { type Held, invalid, isHeld, missing, outOfRange, quote } from "../base/held.js";
 import { checkCount, checkName } from "../base/limits.js";
+import { parseDuration } from "../time/duration.js";
 import { parseInstant } from "../time/instant.js";
-import type { Access, Caller, Scope } from "./caller.js";
+import { type Access, type Caller, NO_LIMITS, type Scope, type TenantLimits } from "./caller.js";
 
 const MOST_ALLOWED = 100;
 const ORIGIN_CHARACTERS = 300;
@@ -15,7 +16,15 @@ interface ScopeInput {
   tasks?: readonly string[] | null;
   /** With a prefix, the origins that its webhooks may call. By default none. */
   webhookOrigins?: readonly string[] | null;
+  /** With a prefix, the group that is set on every schedule that it saves. */
+  group?: string | null;
+  /** With a prefix, the most schedules that there may be under it. */
+  maxSchedules?: number | null;
+  /** With a prefix, the least time between two triggers of a schedule, such as `5m`. */
+  minInterval?: string | null;
 }
+
+const NEED_A_PREFIX = ["tasks", "webhookOrigins", "group", "maxSchedules", "minInterval"] as const;
 
 export interface TokenInput extends ScopeInput {
   name: string;
@@ -37,11 +46,12 @@ export type Authorize = (
 export function defineScope(input: Omit<TokenInput, "name">): Scope | Held {
   const { access, prefix = null, expiresAt = null } = input;
   if (prefix === null) {
-    if (input.tasks == null && input.webhookOrigins == null)
-      return { access, prefix, tasks: null, webhookOrigins: null, expiresAt };
+    const given = NEED_A_PREFIX.filter((field) => input[field] != null);
+    if (given.length === 0)
+      return { access, prefix, tasks: null, webhookOrigins: null, ...NO_LIMITS, expiresAt };
     return missing(
       "prefix",
-      "Only a token with a prefix has tasks and webhookOrigins, since one without can make itself another token. Give a prefix, or leave them out.",
+      `Only a token with a prefix has ${given.join(" and ")}, since one without can make itself another token. Give a prefix.`,
     );
   }
   if (prefix.trim() === "")
@@ -50,7 +60,18 @@ export function defineScope(input: Omit<TokenInput, "name">): Scope | Held {
   if (isHeld(tasks)) return tasks;
   const webhookOrigins = readList("webhookOrigins", input.webhookOrigins, readOrigin);
   if (isHeld(webhookOrigins)) return webhookOrigins;
-  return checkName("prefix", prefix) ?? { access, prefix, tasks, webhookOrigins, expiresAt };
+  const limits = checkName("prefix", prefix) ?? readLimits(input);
+  return isHeld(limits) ? limits : { access, prefix, tasks, webhookOrigins, ...limits, expiresAt };
+}
+
+function readLimits(input: ScopeInput): TenantLimits | Held {
+  const { group = null, maxSchedules = null, minInterval = null } = input;
+  const badGroup = group === null ? null : checkName("group", group);
+  if (badGroup) return badGroup;
+  if (maxSchedules !== null && maxSchedules < 0)
+    return outOfRange("maxSchedules", "maxSchedules is below 0. For no limit, leave it out.");
+  const interval = minInterval === null ? null : parseDuration("minInterval", minInterval);
+  return isHeld(interval) ? interval : { group, maxSchedules, minInterval };
 }
 
 function readList(
@@ -83,6 +104,9 @@ const FITS: Record<keyof Grant, (value: unknown) => boolean> = {
   prefix: (value) => value == null || isText(value),
   tasks: (value) => value == null || isTexts(value),
   webhookOrigins: (value) => value == null || isTexts(value),
+  group: (value) => value == null || isText(value),
+  maxSchedules: (value) => value == null || (Number.isInteger(value) && Number(value) < 2 ** 31),
+  minInterval: (value) => value == null || isText(value),
   expiresAt: (value) => value == null || instantOf(value) !== null,
 };
 

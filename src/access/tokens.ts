@@ -9,7 +9,7 @@ import type { Database } from "../db/database.js";
 import type { Session } from "../db/session.js";
 import type { Clock } from "../time/clock.js";
 import { formatInstant } from "../time/instant.js";
-import { BUILT_IN, type Caller, operatorOf, type Scope } from "./caller.js";
+import { BUILT_IN, type Caller, NO_LIMITS, operatorOf, type Scope } from "./caller.js";
 import { recordChanges } from "./changes.js";
 import { defineScope, type TokenInput } from "./scope.js";
 import type { AccessTables, TokenRow } from "./tables.js";
@@ -150,8 +150,9 @@ function digestOf(secret: string): string {
   return createHash("sha256").update(secret).digest("hex");
 }
 
+/** A token from before tenant limits existed has none stored. */
 function scopeOf(row: TokenRow): Scope {
-  return JSON.parse(row.scope) as Scope;
+  return { ...NO_LIMITS, ...(JSON.parse(row.scope) as Scope) };
 }
 
 function describe({ expiresAt, ...scope }: Scope): object {

@@ -1,6 +1,6 @@
 // `duly token`. This file has only its flags; what it does is in operator/tokens.ts.
 import type { Command } from "commander";
-import { oneOf } from "./flags.js";
+import { oneOf, wholeNumber } from "./flags.js";
 import { serverCommand } from "./operator.js";
 
 const tokens = () => import("./operator/tokens.js");
@@ -19,6 +19,13 @@ export function defineToken(program: Command): void {
     .option("--prefix <text>", "limit it to the names that start so, such as acme/")
     .option("--tasks <names>", "with --prefix, the tasks and commands that it may name", list)
     .option("--webhook-origins <origins>", "with --prefix, the origins that it may call", list)
+    .option("--group <name>", "with --prefix, the group of every schedule that it saves")
+    .option(
+      "--max-schedules <number>",
+      "with --prefix, the most schedules that it may have",
+      wholeNumber(0, 2 ** 31 - 1),
+    )
+    .option("--min-interval <duration>", "with --prefix, the least time between two triggers")
     .option("--expires <instant|duration>", "such as 2027-01-01T00:00:00Z or 90d");
   serverCommand(token, "list", "list the stored tokens, without their secrets", () =>
     tokens().then((module) => module.list),

@@ -1,6 +1,7 @@
 // `duly token create`, `list` and `revoke`.
 import { type Held, invalid, isHeld, missing, quote } from "../../base/held.js";
 import { LIMITS } from "../../base/limits.js";
+import { limitsInWords } from "../../base/token-words.js";
 import type { Access, Client, Token } from "../../client/index.js";
 import { parseDuration } from "../../time/duration.js";
 import { parseInstant } from "../../time/instant.js";
@@ -17,18 +18,32 @@ interface CreateFlags {
   prefix?: string;
   tasks?: string[];
   webhookOrigins?: string[];
+  group?: string;
+  maxSchedules?: number;
+  minInterval?: string;
   expires?: string;
 }
 
 export const create: ServerCommand<CreateFlags> = async (client, flags, name) => {
-  const { access, prefix, tasks, webhookOrigins, expires } = flags;
+  const { access, prefix, tasks, webhookOrigins, group, maxSchedules, minInterval, expires } =
+    flags;
   if (!access)
     return missing("access", "Say with --access what the token may do.", ["full", "read-only"]);
   const expiresAt = expires === undefined ? null : await readExpiry(client, expires);
   if (isHeld(expiresAt)) return expiresAt;
   const unknown = await unknownTasks(client, tasks ?? []);
   const created = await client.createToken({
-    input: { name, access, prefix, tasks, webhookOrigins, expiresAt },
+    input: {
+      name,
+      access,
+      prefix,
+      tasks,
+      webhookOrigins,
+      group,
+      maxSchedules,
+      minInterval,
+      expiresAt,
+    },
   });
   if (created.__typename === "Held") return created;
   // The secret alone is on standard output, so that a script can take it.
@@ -77,6 +92,7 @@ export const list: ServerCommand<object> = async (client, flags) => {
       leastWidth: 12,
       optional: true,
     },
+    { title: "LIMITS", cell: (token) => limitsInWords(token) ?? "-", optional: true },
   ];
   printResult(tokens, flags, () => (tokens.length === 0 ? "No tokens." : table(columns, tokens)));
 };

@@ -493,6 +493,12 @@ export type TokenInput = {
   access: Access;
   /** From then on it is refused. */
   expiresAt?: string | Date | null | undefined;
+  /** The group that is set on every schedule that it saves. It cannot change that group. It needs a prefix. */
+  group?: string | null | undefined;
+  /** A save that would leave more schedules than this under its prefix is held. It needs a prefix. */
+  maxSchedules?: number | null | undefined;
+  /** A save of a cadence with triggers closer together than this duration is held. It needs a prefix. */
+  minInterval?: string | null | undefined;
   /** Its `actor` in the record of changes. */
   name: string;
   /** Only the schedules, groups, filters and collections whose names start with this exist for it. End it with a separator, as in `acme/`. */
@@ -575,16 +581,16 @@ export type WindowUnit =
   | 'WEEK'
   | 'YEAR';
 
-export type GrantFragment = { __typename: 'Grant', actor: string, access: Access, prefix: string | null, tasks: Array<string> | null, webhookOrigins: Array<string> | null, expiresAt: string | null };
+export type GrantFragment = { __typename: 'Grant', actor: string, access: Access, prefix: string | null, tasks: Array<string> | null, webhookOrigins: Array<string> | null, group: string | null, maxSchedules: number | null, minInterval: string | null, expiresAt: string | null };
 
-export type TokenFragment = { __typename: 'Token', name: string, access: Access, prefix: string | null, tasks: Array<string> | null, webhookOrigins: Array<string> | null, expiresAt: string | null, createdAt: string, createdBy: string };
+export type TokenFragment = { __typename: 'Token', name: string, access: Access, prefix: string | null, tasks: Array<string> | null, webhookOrigins: Array<string> | null, group: string | null, maxSchedules: number | null, minInterval: string | null, expiresAt: string | null, createdAt: string, createdBy: string };
 
 export type ChangeFragment = { __typename: 'Change', at: string, actor: string, operation: string, kind: SubjectKind, subject: string, before: unknown, after: unknown };
 
 export type GrantQueryVariables = Exact<{ [key: string]: never; }>;
 
 
-export type GrantQuery = { grant: { __typename: 'Grant', actor: string, access: Access, prefix: string | null, tasks: Array<string> | null, webhookOrigins: Array<string> | null, expiresAt: string | null } };
+export type GrantQuery = { grant: { __typename: 'Grant', actor: string, access: Access, prefix: string | null, tasks: Array<string> | null, webhookOrigins: Array<string> | null, group: string | null, maxSchedules: number | null, minInterval: string | null, expiresAt: string | null } };
 
 export type TokensQueryVariables = Exact<{
   first?: number | null | undefined;
@@ -592,7 +598,7 @@ export type TokensQueryVariables = Exact<{
 }>;
 
 
-export type TokensQuery = { tokens: { nodes: Array<{ __typename: 'Token', name: string, access: Access, prefix: string | null, tasks: Array<string> | null, webhookOrigins: Array<string> | null, expiresAt: string | null, createdAt: string, createdBy: string }>, pageInfo: { hasNextPage: boolean, hasPreviousPage: boolean, startCursor: string | null, endCursor: string | null } } };
+export type TokensQuery = { tokens: { nodes: Array<{ __typename: 'Token', name: string, access: Access, prefix: string | null, tasks: Array<string> | null, webhookOrigins: Array<string> | null, group: string | null, maxSchedules: number | null, minInterval: string | null, expiresAt: string | null, createdAt: string, createdBy: string }>, pageInfo: { hasNextPage: boolean, hasPreviousPage: boolean, startCursor: string | null, endCursor: string | null } } };
 
 export type ChangesQueryVariables = Exact<{
   subject?: string | null | undefined;
@@ -1424,6 +1430,9 @@ export const GrantFragmentDoc = new TypedDocumentString(`
   prefix
   tasks
   webhookOrigins
+  group
+  maxSchedules
+  minInterval
   expiresAt
 }
     `, {"fragmentName":"Grant"}) as unknown as TypedDocumentString<GrantFragment, unknown>;
@@ -1435,6 +1444,9 @@ export const TokenFragmentDoc = new TypedDocumentString(`
   prefix
   tasks
   webhookOrigins
+  group
+  maxSchedules
+  minInterval
   expiresAt
   createdAt
   createdBy
@@ -2393,6 +2405,9 @@ export const GrantDocument = new TypedDocumentString(`
   prefix
   tasks
   webhookOrigins
+  group
+  maxSchedules
+  minInterval
   expiresAt
 }`) as unknown as TypedDocumentString<GrantQuery, GrantQueryVariables>;
 export const TokensDocument = new TypedDocumentString(`
@@ -2413,6 +2428,9 @@ export const TokensDocument = new TypedDocumentString(`
   prefix
   tasks
   webhookOrigins
+  group
+  maxSchedules
+  minInterval
   expiresAt
   createdAt
   createdBy

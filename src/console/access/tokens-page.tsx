@@ -1,9 +1,10 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { limitsInWords } from "../../base/token-words.js";
 import type { Access, Token } from "../../client/index.js";
 import { useSession } from "../lib/session.js";
 import { useQuery } from "../lib/use-query.js";
-import { FieldError, lines, text, type Values } from "../lib/values.js";
+import { FieldError, lines, text, type Values, whole } from "../lib/values.js";
 import { DialogButton } from "../ui/dialog.js";
 import { InstantField, RadioField, TextField } from "../ui/fields.js";
 import { Form } from "../ui/form.js";
@@ -102,6 +103,7 @@ function TokenTable({ tokens }: { tokens: Token[] }): VNode {
         { title: "Prefix", cell: ({ prefix }) => (prefix ? <code>{prefix}</code> : "None") },
         { title: "Tasks", cell: ({ tasks }) => allowed(tasks) },
         { title: "Webhooks", cell: ({ webhookOrigins }) => allowed(webhookOrigins) },
+        { title: "Limits", cell: (token) => limitsInWords(token) ?? "None" },
         { title: "Expires", cell: expiry },
         { title: "Created by", cell: ({ createdBy }) => createdBy },
         { title: "Actions", kind: "actions", cell: ({ name }) => <RevokeToken name={name} /> },
@@ -126,9 +128,13 @@ function CreateToken({ onCreate }: { onCreate: (token: NewToken) => void }): VNo
             input: {
               name: text(values, "name") ?? "",
               access,
-              prefix: text(values, "prefix"),
+              // Spaces alone are sent, and held. Left out, they would give access to everything.
+              prefix: text(values, "prefix") ?? (values.prefix || undefined),
               tasks: listIn(values, "tasks"),
               webhookOrigins: listIn(values, "webhookOrigins"),
+              group: text(values, "group"),
+              maxSchedules: whole(values, "maxSchedules"),
+              minInterval: text(values, "minInterval"),
               expiresAt: text(values, "expiresAt"),
             },
           });
@@ -155,6 +161,21 @@ function CreateToken({ onCreate }: { onCreate: (token: NewToken) => void }): VNo
           label="Webhook origins"
           lines={2}
           hint="With a prefix, those that it may call, such as https://hooks.example.com."
+        />
+        <TextField
+          name="group"
+          label="Group"
+          hint="With a prefix, the group of every schedule that it saves."
+        />
+        <TextField
+          name="maxSchedules"
+          label="Most schedules"
+          hint="With a prefix, how many it may have."
+        />
+        <TextField
+          name="minInterval"
+          label="Least interval"
+          hint="With a prefix, the least time between two triggers of a schedule, such as 5m."
         />
         <InstantField name="expiresAt" label="Expires" hint="Optional." />
       </Form>

@@ -10,6 +10,9 @@ const MEANING = {
     "Only the schedules, groups, filters and collections whose names start with this exist for it.",
   tasks: "The tasks and commands that it may name.",
   webhookOrigins: "The origins that its webhooks may call, such as `https://hooks.example.com`.",
+  group: "The group that is set on every schedule that it saves. It cannot change that group.",
+  maxSchedules: "A save that would leave more schedules than this under its prefix is held.",
+  minInterval: "A save of a cadence with triggers closer together than this duration is held.",
   expiresAt: "From then on it is refused.",
 };
 
@@ -29,6 +32,9 @@ const scopeFields = (t: PothosSchemaTypes.ObjectFieldBuilder<SchemaTypes, Scope>
     nullable: true,
     description: `${MEANING.webhookOrigins} Null, for all, where there is no prefix.`,
   }),
+  group: t.exposeString("group", { nullable: true, description: MEANING.group }),
+  maxSchedules: t.exposeInt("maxSchedules", { nullable: true, description: MEANING.maxSchedules }),
+  minInterval: t.exposeString("minInterval", { nullable: true, description: MEANING.minInterval }),
   expiresAt: t.expose("expiresAt", {
     type: "DateTime",
     nullable: true,
@@ -66,6 +72,9 @@ const TokenInputType = builder.inputType("TokenInput", {
     webhookOrigins: t.stringList({
       description: `${MEANING.webhookOrigins} It needs a prefix. By default none.`,
     }),
+    group: t.string({ description: `${MEANING.group} It needs a prefix.` }),
+    maxSchedules: t.int({ description: `${MEANING.maxSchedules} It needs a prefix.` }),
+    minInterval: t.string({ description: `${MEANING.minInterval} It needs a prefix.` }),
     expiresAt: t.field({ type: "DateTime", description: MEANING.expiresAt }),
   }),
 });

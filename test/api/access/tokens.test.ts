@@ -17,7 +17,12 @@ test("a token is held where it would limit nobody, or not as it seems to", async
     [{ name: "taken" }, "CONFLICT", "name"],
     [{ name: "DULY_TOKEN" }, "CONFLICT", "name"],
     [{ prefix: "" }, "INVALID", "prefix"],
+    [{ prefix: "  " }, "INVALID", "prefix"],
     [{ tasks: ["a"] }, "MISSING", "prefix"],
+    [{ maxSchedules: 5 }, "MISSING", "prefix"],
+    [{ prefix: "a/", maxSchedules: -1 }, "OUT_OF_RANGE", "maxSchedules"],
+    [{ prefix: "a/", minInterval: "often" }, "INVALID", "minInterval"],
+    [{ prefix: "a/", group: " " }, "MISSING", "group"],
     [{ prefix: "a/", webhookOrigins: ["https://a.example/path"] }, "INVALID", "webhookOrigins.0"],
     [{ expiresAt: minute(0) }, "OUT_OF_RANGE", "expiresAt"],
   ] as any)
