@@ -64,7 +64,25 @@ function firstTriggers(input: CadenceInput, after = start - 1) {
   return times;
 }
 
-describe.each(CADENCE_KINDS)("$field", ({ field, needsTimeZone }) => {
+describe("onDemand", () => {
+  test("it has no trigger, and reads back as it was stored", () => {
+    const stored = JSON.parse(JSON.stringify(defined({ onDemand: true })));
+    const cadence = cadenceOf(stored);
+    expect([cadence.next(-Infinity), cadence.previous(Infinity)]).toEqual([null, null]);
+    expect(cadence.count(-Infinity, Infinity)).toBe(0);
+    expect(cadenceInWords(stored)).toBe("On demand");
+    expect(defined(stored)).toEqual(stored);
+  });
+
+  test("false means that it is left out, and bounds are held", () => {
+    expect(defined({ onDemand: false, every: "1h" })).toEqual(defined({ every: "1h" }));
+    expect(defineCadence({ onDemand: false })).toMatchObject({ reason: "MISSING" });
+    expect(defineCadence({ onDemand: true, every: "1h" })).toMatchObject({ reason: "INVALID" });
+    expect(defineCadence({ onDemand: true, end: start })).toMatchObject({ field: "end" });
+  });
+});
+
+describe.each(CADENCE_KINDS.filter(({ field }) => field !== "onDemand"))("$field", ({ field, needsTimeZone }) => {
   const [input, respelled, different, wrong] = EXAMPLES[field];
 
   test("next, previous and count describe one ascending list of instants", () => {

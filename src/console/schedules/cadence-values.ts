@@ -59,6 +59,7 @@ export function shownCadence(values: Values): CadenceInput {
     cronLines: () => lines(values, "cadence.cronLines"),
     rrule: () => read("rrule"),
     once: () => read("once"),
+    onDemand: () => true,
     dialect: () => text<CronDialect>(values, "cadence.dialect"),
     timeZone: () => read("timeZone"),
     start: () => read("start"),

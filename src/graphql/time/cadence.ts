@@ -39,6 +39,7 @@ const ABOUT = {
     "Steps from the local date of `start`, at its local time. A month that is too short gives its last day.",
   rrule:
     "An RFC 5545 rule such as `FREQ=MONTHLY;BYDAY=-1FR`, with RFC 7529's SKIP. The local time of `start` is its DTSTART.",
+  onDemand: "No triggers. The schedule runs the jobs that `enqueue` gives it.",
   count:
     "Only the first so many triggers from `start`, up to 100,000, counted after `closed` has acted. Skipped ones count.",
   closed: "Local dates on which nothing fires. Not with `every` or `once`.",
@@ -91,7 +92,7 @@ const ClosedDaysType = builder.objectRef<ClosedDays>("ClosedDays").implement({
 });
 
 export const CadenceInputType = builder.inputType("CadenceInput", {
-  description: "Exactly one of `every`, `cron`, `cronLines`, `repeat`, `rrule` and `once`.",
+  description: "Exactly one of `every`, `cron`, `cronLines`, `repeat`, `rrule`, `once` and `onDemand`.",
   fields: (t) => ({
     every: t.string({
       description:
@@ -115,6 +116,7 @@ export const CadenceInputType = builder.inputType("CadenceInput", {
     dialect: t.field({ type: CronDialectType, description: ABOUT.dialect }),
     repeat: t.field({ type: RepeatInputType, description: ABOUT.repeat }),
     rrule: t.string({ description: ABOUT.rrule }),
+    onDemand: t.boolean({ description: ABOUT.onDemand }),
     count: t.int({ description: ABOUT.count }),
     closed: t.field({ type: ClosedDaysInputType, description: ABOUT.closed }),
   }),
@@ -137,6 +139,7 @@ export const CadenceType = builder.objectRef<CadenceDefinition>("Cadence").imple
     }),
     repeat: t.expose("repeat", { type: RepeatType, nullable: true, description: ABOUT.repeat }),
     rrule: t.exposeString("rrule", { nullable: true, description: ABOUT.rrule }),
+    onDemand: t.exposeBoolean("onDemand", { nullable: true, description: ABOUT.onDemand }),
     count: t.exposeInt("count", { nullable: true, description: ABOUT.count }),
     closed: t.expose("closed", { type: ClosedDaysType, nullable: true, description: ABOUT.closed }),
   }),

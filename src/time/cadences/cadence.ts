@@ -42,6 +42,7 @@ import {
   type WallTimes,
   remembered,
 } from "./kind.js";
+import { onDemandKind } from "./on-demand.js";
 import { onceKind } from "./once.js";
 import { repeatKind } from "./repeat.js";
 import { rruleKind } from "./rrule.js";
@@ -59,6 +60,7 @@ export const CADENCE_KINDS: readonly CadenceKind[] = [
   cronLinesKind,
   repeatKind,
   rruleKind,
+  onDemandKind,
 ];
 
 /** What release 0.1.0 stores for every cadence, in its order. */
@@ -73,8 +75,13 @@ const BLANK: CadenceDefinition = {
 const KIND_FIELDS = CADENCE_KINDS.map(({ field }) => field);
 const FIELDS = [...KIND_FIELDS, "timeZone", "start", "end", "dialect", "count", "closed"] as const;
 
+/** `onDemand: false` says no more than leaving it out. */
+function isGiven(value: unknown): boolean {
+  return value != null && value !== false;
+}
+
 function kindsIn(input: CadenceInput): CadenceKind[] {
-  return CADENCE_KINDS.filter(({ field }) => input[field] != null);
+  return CADENCE_KINDS.filter(({ field }) => isGiven(input[field]));
 }
 
 export function defineCadence(input: CadenceInput): CadenceDefinition | Held {
@@ -94,7 +101,7 @@ export function defineCadence(input: CadenceInput): CadenceDefinition | Held {
     if (isInstant(input[field] ?? 0)) continue;
     return outOfRange(field, `${field} is outside the years 0001 to 9999. Give a time in them.`);
   }
-  const given = FIELDS.flatMap((field) => (input[field] == null ? [] : [[field, input[field]]]));
+  const given = FIELDS.flatMap((field) => (isGiven(input[field]) ? [[field, input[field]]] : []));
   let definition: CadenceDefinition = { ...BLANK, ...Object.fromEntries(given) };
   if (input.closed != null && kind.needsTimeZone) {
     const closed = defineClosed(input.closed);

@@ -47,6 +47,7 @@ export interface CadenceDefinition {
   readonly cronLines?: readonly string[];
   readonly repeat?: Repeat;
   readonly rrule?: string;
+  readonly onDemand?: boolean;
   readonly dialect?: CronDialect;
   readonly count?: number;
   readonly closed?: ClosedDays;
