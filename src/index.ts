@@ -3,6 +3,7 @@ import type { DulyOptions } from "./app/options.js";
 import type { Client } from "./client/index.js";
 
 export type { Task, TaskContext, TaskEvent } from "./actions/kind.js";
+export { type DefinedTask, defineTask, type TaskDefinition } from "./actions/task/define-task.js";
 export type { ReportSummary } from "./base/report-summary.js";
 export { PermanentError, RetryAfterError } from "./actions/verdicts.js";
 export type { Client, DulyOptions };

@@ -1,4 +1,5 @@
 import { invalid, isHeld, missing, within } from "../base/held.js";
+import { checkUnchanged } from "../base/payload.js";
 import { usesOnly } from "../base/stored.js";
 import type { Action, ActionKind, Actions } from "./kind.js";
 
@@ -52,6 +53,10 @@ export function combineKinds(kinds: ActionKinds): Actions {
     canBeStopped(action) {
       const { kind, definition } = open(action);
       return kind.canBeStopped(definition);
+    },
+    checkPayload(action, payload) {
+      const { kind, definition } = open(action);
+      return kind.checkPayload?.(definition, payload) ?? Promise.resolve(checkUnchanged(payload));
     },
     run(action, event, context) {
       const { kind, definition } = open(action);

@@ -2,6 +2,7 @@
 // scheduler imports only this and access.ts: it owns timeouts and retries, and never looks inside an action.
 import type { Held } from "../base/held.js";
 import type { Json } from "../base/limits.js";
+import type { Payload } from "../base/payload.js";
 import type { ReportSummary } from "../base/report-summary.js";
 import type { Warning } from "../base/warning.js";
 import type { Command } from "./command/define.js";
@@ -28,8 +29,10 @@ export interface ActionKind<Input, Definition> {
   /** The requirements that this server meets. */
   provides: readonly string[];
   dependencyOf(definition: Definition): Dependency;
+  /** For a kind whose payloads have a schema. It may run a user's code, so call it in no transaction. */
+  checkPayload?(definition: Definition, payload: Payload): Promise<Held | null>;
   /** One attempt. Never rejects. The caller stops it by aborting the context's signal. */
-  run(definition: Definition, event: TaskEvent, context: TaskContext): Promise<AttemptOutcome>;
+  run(definition: Definition, event: TaskEvent, context: AttemptContext): Promise<AttemptOutcome>;
   /** False where `run` may ignore its signal for ever, so that the caller must not wait for it. */
   canBeStopped(definition: Definition): boolean;
   /** Ends the attempts that still run, and frees what the kind keeps open. */
@@ -52,7 +55,7 @@ export interface Dependency {
 }
 
 /** Every kind behind one interface. */
-export type Actions = ActionKind<ActionInput, Action>;
+export type Actions = Required<ActionKind<ActionInput, Action>>;
 
 /** How one attempt went. */
 export interface AttemptOutcome {
@@ -101,11 +104,16 @@ export interface TaskEvent<Payload = Json> {
   } | null;
 }
 
-export interface TaskContext {
+export interface AttemptContext {
   /** Aborts when the attempt times out, is aborted, loses its lease, or is handed back at shutdown. */
   readonly signal: AbortSignal;
   /** The attempt's span, as a W3C `traceparent` header. Only where the server is traced. */
   readonly traceparent?: string;
+}
+
+export interface TaskContext extends AttemptContext {
+  /** Adds a line to the attempt's log. It takes what `console.log` takes. */
+  readonly log: (...values: unknown[]) => void;
 }
 
 /** Declared as a method so that a task may narrow its payload: `TaskEvent<Invoice>`. */

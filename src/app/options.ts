@@ -4,7 +4,7 @@ import type { Task } from "../actions/kind.js";
 import type { AlertFormat } from "../alerts/format-names.js";
 import { SetupError } from "../base/errors.js";
 import { isHeld, quote } from "../base/held.js";
-import { type Logger, silentLogger } from "../base/logger.js";
+import { type Logger, standardErrorLogger } from "../base/logger.js";
 import { hasToken } from "../server/tokens.js";
 import { parseDuration } from "../time/duration.js";
 import { parseInstant } from "../time/instant.js";
@@ -46,7 +46,7 @@ export interface DulyOptions {
   allowOrigins?: string[];
   /** Nobody but this machine can reach the API, so webhooks may go to private addresses. Default: true without a token. */
   loopbackOnly?: boolean;
-  /** A pino logger, or anything with its level methods. By default nothing is logged. */
+  /** A pino logger, or anything with its level methods. By default, errors go to standard error. */
   log?: Logger;
 }
 
@@ -126,6 +126,6 @@ export function readOptions({ clock, keep, ...options }: DulyOptions): Settings 
     concurrency,
     keepMs,
     loopbackOnly: options.loopbackOnly ?? !hasToken(options),
-    log: options.log ?? silentLogger,
+    log: options.log ?? standardErrorLogger,
   };
 }

@@ -76,7 +76,7 @@ function nextEvent(): TaskEvent {
 async function runOnce(task: Task): Promise<void> {
   run++;
   try {
-    await task(nextEvent(), { signal: new AbortController().signal });
+    await task(nextEvent(), { signal: new AbortController().signal, log: () => {} });
   } catch (error) {
     fail("threw", error ?? "no error");
   }

@@ -1,4 +1,5 @@
 import type { AttemptOutcome, Task, TaskEvent } from "../actions/kind.js";
+import { payloadSchemaOf } from "../actions/task/define-task.js";
 import { quote } from "../base/held.js";
 import type { Json } from "../base/limits.js";
 
@@ -23,9 +24,8 @@ export class Runs {
   private readonly thrown = new Map<string, unknown>();
 
   watch(tasks: Record<string, Task>): Record<string, Task> {
-    const watched =
-      (task: Task): Task =>
-      async (event, context) => {
+    const watched = (task: Task): Task => {
+      const run: Task = async (event, context) => {
         try {
           return await task(event, context);
         } catch (error) {
@@ -33,6 +33,8 @@ export class Runs {
           throw error;
         }
       };
+      return Object.assign(run, { payloadSchema: payloadSchemaOf(task) });
+    };
     return Object.fromEntries(
       // What is no function stays, for Duly to refuse.
       Object.entries(tasks).map(([name, task]) => [

@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import pg from "pg";
 import { onTestFinished } from "vitest";
+import { silentLogger } from "../../src/base/logger.js";
 import { createDuly, type DulyOptions } from "../../src/index.js";
 
 export const START = "2026-01-01T00:00:00.000Z";
@@ -37,7 +38,7 @@ export function newDatabase() {
 
 /** Duly in this process, on a manual clock at START unless `clock` says otherwise. Closed after the test. */
 export async function startDuly(options: DulyOptions = {}) {
-  const settings = { clock: START, ...options, db: options.db ?? newDatabase() };
+  const settings = { clock: START, log: silentLogger, ...options, db: options.db ?? newDatabase() };
   const duly = await createDuly(settings);
   onTestFinished(() => duly.close());
   const { client } = duly;

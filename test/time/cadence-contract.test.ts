@@ -82,71 +82,74 @@ describe("onDemand", () => {
   });
 });
 
-describe.each(CADENCE_KINDS.filter(({ field }) => field !== "onDemand"))("$field", ({ field, needsTimeZone }) => {
-  const [input, respelled, different, wrong] = EXAMPLES[field];
+describe.each(CADENCE_KINDS.filter(({ field }) => field !== "onDemand"))(
+  "$field",
+  ({ field, needsTimeZone }) => {
+    const [input, respelled, different, wrong] = EXAMPLES[field];
 
-  test("next, previous and count describe one ascending list of instants", () => {
-    const cadence = cadenceOf(defined(input));
-    const times = firstTriggers(input);
-    expect(times.length).toBeGreaterThan(0);
-    for (const [index, time] of times.entries()) {
-      expect(isInstant(time)).toBe(true);
-      expect([cadence.next(time - 1), cadence.previous(time + 1)]).toEqual([time, time]);
-      if (index > 0) expect(cadence.previous(time)).toBe(times[index - 1]);
-      expect([cadence.count(start - 1, time - 1), cadence.count(start - 1, time)]).toEqual([
-        index,
-        index + 1,
-      ]);
-      expect(cadence.count(time, times.at(-1)!)).toBe(times.length - index - 1);
-    }
-  });
-
-  test("start and end are both included, and nothing lies beyond them", () => {
-    const times = firstTriggers(input).slice(0, 3);
-    const bounded = { ...input, start: times[0], end: times.at(-1) };
-    expect(firstTriggers(bounded, -Infinity)).toEqual(times);
-    expect(cadenceOf(defined(bounded)).count(-Infinity, Infinity)).toBe(times.length);
-    expect(cadenceOf(defined(bounded)).previous(times[0])).toBeNull();
-  });
-
-  test("count keeps the first so many from start", () => {
-    const times = firstTriggers({ ...input, start }).slice(0, 50);
-    expect(firstTriggers({ ...input, start, count: 50 })).toEqual(times);
-  });
-
-  test("it ends with the year 9999", () => {
-    const cadence = cadenceOf(defined(input));
-    const last = cadence.previous(Infinity)!;
-    expect([isInstant(last), cadence.next(last)]).toEqual([true, null]);
-  });
-
-  test("what is stored reads back, and saves again, as the same cadence", () => {
-    const stored = JSON.parse(JSON.stringify(defined(input)));
-    expect(understandsCadence(stored)).toBe(true);
-    expect(defined(stored)).toEqual(stored);
-    expect(firstTriggers(stored)).toEqual(firstTriggers(input));
-  });
-
-  test("a field or a value from a later release is not understood", () => {
-    const stored = defined(input);
-    expect(understandsCadence({ ...stored, lunar: true })).toBe(false);
-    expect(understandsCadence({ ...stored, [field]: null, lunar: "full" })).toBe(false);
-    if (field !== "once") expect(understandsCadence({ ...stored, ...wrong })).toBe(false);
-  });
-
-  test("another spelling is the same cadence, and another cadence has other words", () => {
-    expect(sameCadence(defined(input), defined(respelled))).toBe(true);
-    expect(sameCadence(defined(input), defined(different))).toBe(false);
-    expect(cadenceInWords(defined(input))).not.toBe(cadenceInWords(defined(different)));
-  });
-
-  test("a mistake is held with its field, and no zone is assumed", () => {
-    expect(defineCadence(wrong)).toMatchObject({
-      held: true,
-      field: expect.stringContaining(field),
+    test("next, previous and count describe one ascending list of instants", () => {
+      const cadence = cadenceOf(defined(input));
+      const times = firstTriggers(input);
+      expect(times.length).toBeGreaterThan(0);
+      for (const [index, time] of times.entries()) {
+        expect(isInstant(time)).toBe(true);
+        expect([cadence.next(time - 1), cadence.previous(time + 1)]).toEqual([time, time]);
+        if (index > 0) expect(cadence.previous(time)).toBe(times[index - 1]);
+        expect([cadence.count(start - 1, time - 1), cadence.count(start - 1, time)]).toEqual([
+          index,
+          index + 1,
+        ]);
+        expect(cadence.count(time, times.at(-1)!)).toBe(times.length - index - 1);
+      }
     });
-    expect(defineCadence({ ...input, timeZone: null })).toMatchObject(
-      needsTimeZone ? { reason: "MISSING", field: "timeZone" } : { timeZone: null },
-    );
-  });
-});
+
+    test("start and end are both included, and nothing lies beyond them", () => {
+      const times = firstTriggers(input).slice(0, 3);
+      const bounded = { ...input, start: times[0], end: times.at(-1) };
+      expect(firstTriggers(bounded, -Infinity)).toEqual(times);
+      expect(cadenceOf(defined(bounded)).count(-Infinity, Infinity)).toBe(times.length);
+      expect(cadenceOf(defined(bounded)).previous(times[0])).toBeNull();
+    });
+
+    test("count keeps the first so many from start", () => {
+      const times = firstTriggers({ ...input, start }).slice(0, 50);
+      expect(firstTriggers({ ...input, start, count: 50 })).toEqual(times);
+    });
+
+    test("it ends with the year 9999", () => {
+      const cadence = cadenceOf(defined(input));
+      const last = cadence.previous(Infinity)!;
+      expect([isInstant(last), cadence.next(last)]).toEqual([true, null]);
+    });
+
+    test("what is stored reads back, and saves again, as the same cadence", () => {
+      const stored = JSON.parse(JSON.stringify(defined(input)));
+      expect(understandsCadence(stored)).toBe(true);
+      expect(defined(stored)).toEqual(stored);
+      expect(firstTriggers(stored)).toEqual(firstTriggers(input));
+    });
+
+    test("a field or a value from a later release is not understood", () => {
+      const stored = defined(input);
+      expect(understandsCadence({ ...stored, lunar: true })).toBe(false);
+      expect(understandsCadence({ ...stored, [field]: null, lunar: "full" })).toBe(false);
+      if (field !== "once") expect(understandsCadence({ ...stored, ...wrong })).toBe(false);
+    });
+
+    test("another spelling is the same cadence, and another cadence has other words", () => {
+      expect(sameCadence(defined(input), defined(respelled))).toBe(true);
+      expect(sameCadence(defined(input), defined(different))).toBe(false);
+      expect(cadenceInWords(defined(input))).not.toBe(cadenceInWords(defined(different)));
+    });
+
+    test("a mistake is held with its field, and no zone is assumed", () => {
+      expect(defineCadence(wrong)).toMatchObject({
+        held: true,
+        field: expect.stringContaining(field),
+      });
+      expect(defineCadence({ ...input, timeZone: null })).toMatchObject(
+        needsTimeZone ? { reason: "MISSING", field: "timeZone" } : { timeZone: null },
+      );
+    });
+  },
+);

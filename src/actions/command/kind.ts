@@ -5,7 +5,7 @@ import { constants } from "node:os";
 import { messageOf } from "../../base/errors.js";
 import { isHeld, notFound, quote } from "../../base/held.js";
 import { usesOnly } from "../../base/stored.js";
-import type { ActionKind, AttemptOutcome, TaskContext, TaskEvent } from "../kind.js";
+import type { ActionKind, AttemptOutcome, AttemptContext, TaskEvent } from "../kind.js";
 import type { AttemptLogs } from "../logs/attempt-logs.js";
 import { type Command, type CommandInput, defineCommand } from "./define.js";
 import { runProgram } from "./run-program.js";
@@ -28,7 +28,7 @@ export function commandKind(files: ReadonlyMap<string, string>, logs: AttemptLog
   async function attempt(
     command: Command,
     event: TaskEvent,
-    { signal, traceparent }: TaskContext,
+    { signal, traceparent }: AttemptContext,
   ): Promise<AttemptOutcome> {
     const file = files.get(command.name);
     if (!file) return { error: `This server has no command ${quote(command.name)}.` };

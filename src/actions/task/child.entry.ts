@@ -6,9 +6,11 @@ import { writeSync } from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import type { AttemptOutcome, Task } from "../kind.js";
+import type { Json } from "../../base/limits.js";
 import { entryScript } from "../../base/package-files.js";
 import { stopwatch } from "../../time/clock.js";
 import { killGroup } from "../processes.js";
+import { checkAgainst, payloadSchemaOf } from "./define-task.js";
 import { loadTask } from "./load-task.js";
 import { describeError, outcomeOfReturn, outcomeOfThrow, stackOf } from "./outcome.js";
 import { endOutput, frameOutput } from "./output.js";
@@ -43,7 +45,8 @@ function send(message: FromChild): void {
 }
 
 function loaded(error: string | null): void {
-  send({ type: "loaded", error, residentBytes: process.memoryUsage.rss() });
+  const hasSchema = payloadSchemaOf(task) !== undefined;
+  send({ type: "loaded", error, residentBytes: process.memoryUsage.rss(), hasSchema });
 }
 
 async function load(file: string): Promise<void> {
@@ -56,6 +59,11 @@ async function load(file: string): Promise<void> {
     loaded(describeError(error));
   }
   loading = false;
+}
+
+async function check(json: Json): Promise<void> {
+  const misfit = await checkAgainst(payloadSchemaOf(task), { json, changed: [] });
+  send({ type: "checked", misfit });
 }
 
 async function run({
@@ -74,7 +82,7 @@ async function run({
   let outcome: AttemptOutcome;
   let stack: string | undefined;
   try {
-    const context = { signal: attempt.controller.signal, traceparent };
+    const context = { signal: attempt.controller.signal, traceparent, log: console.log };
     outcome = outcomeOfReturn(await startedBy.run(attempt, () => task?.(event, context)));
   } catch (error) {
     outcome = outcomeOfThrow(error);
@@ -145,6 +153,7 @@ for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});
 process.on("message", (message: ToChild) => {
   if (message.type === "load") void load(message.file);
   else if (message.type === "run") void run(message);
+  else if (message.type === "check") void check(message.payload);
   else current?.controller.abort(new DOMException(message.reason, "AbortError"));
 });
 send({ type: "ready" });

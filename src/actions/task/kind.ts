@@ -2,7 +2,7 @@
 // Only a file can be killed, so only a file has a memory limit and a timeout that stops it.
 import { notFound, quote } from "../../base/held.js";
 import type { ActionKind } from "../kind.js";
-import type { AttemptLogs } from "../logs/attempt-logs.js";
+import type { AttemptLogs, OpenLog, Print } from "../logs/attempt-logs.js";
 import type { TaskRunner } from "./task-runner.js";
 
 const MOST_CHOICES = 20;
@@ -26,11 +26,13 @@ export function taskKind(tasks: TaskRunner, logs: AttemptLogs): ActionKind<strin
     requirementOf: (name) => name,
     provides: tasks.names,
     dependencyOf: (name) => ({ type: "task", name }),
+    checkPayload: (name, payload) => tasks.checkPayload(name, payload),
     async run(name, event, context) {
-      if (tasks.fileOf(name) === null) return tasks.run(name, event, context);
-      const log = logs.open(event);
-      const outcome = await tasks.run(name, event, context, log.print);
-      await log.end();
+      // Most attempts print nothing, so the log is opened by the first line.
+      let log: OpenLog | undefined;
+      const print: Print = (output) => (log ??= logs.open(event)).print(output);
+      const outcome = await tasks.run(name, event, context, print);
+      await log?.end();
       return outcome;
     },
     canBeStopped: (name) => tasks.fileOf(name) !== null,

@@ -1,12 +1,16 @@
+import type { Held } from "../../base/held.js";
+import type { Json } from "../../base/limits.js";
 import type { AttemptOutcome, TaskEvent } from "../kind.js";
 
 export type ToChild =
   | { type: "load"; file: string }
   | { type: "run"; number: number; event: TaskEvent; traceparent?: string }
+  | { type: "check"; payload: Json }
   | { type: "abort"; reason: string };
 
 export type FromChild =
-  | { type: "loaded"; error: string | null; residentBytes: number }
+  | { type: "loaded"; error: string | null; residentBytes: number; hasSchema: boolean }
+  | { type: "checked"; misfit: Held | null }
   | { type: "ready" }
   | { type: "began" }
   | {

@@ -1,8 +1,10 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { AttemptOutcome, TaskContext, TaskEvent } from "../kind.js";
+import type { AttemptOutcome, AttemptContext, TaskEvent } from "../kind.js";
 import { messageOf } from "../../base/errors.js";
-import { isBackedUp, type Logger, silentLogger } from "../../base/logger.js";
+import { type Held, taskFailed } from "../../base/held.js";
+import type { Json } from "../../base/limits.js";
+import { isBackedUp, keepsInfo, type Logger } from "../../base/logger.js";
 import { entryScript } from "../../base/package-files.js";
 import type { Print } from "../logs/attempt-logs.js";
 import { killGroup, taskEnvironment } from "../processes.js";
@@ -18,6 +20,7 @@ import {
 
 const MIB = 1024 * 1024;
 const LOAD_WITHIN_MS = 30_000;
+const CHECK_WITHIN_MS = 5000;
 const BEGIN_WITHIN_MS = 3000;
 const ABORT_GRACE_MS = 1000;
 const LAST_OUTPUT_MS = 1000;
@@ -31,12 +34,14 @@ export interface ProcessOptions {
 
 export interface Job {
   event: TaskEvent;
-  context: TaskContext;
+  context: AttemptContext;
   /** Gets what this attempt prints. */
   print: Print;
 }
 
-type Reply = Extract<FromChild, { type: "loaded" | "finished" }> | { type: "died"; how: string };
+type Reply =
+  | Extract<FromChild, { type: "loaded" | "checked" | "finished" }>
+  | { type: "died"; how: string };
 
 /** The server's handle on one child process, which does one thing at a time. */
 export class TaskProcess {
@@ -51,6 +56,8 @@ export class TaskProcess {
   /** Whether it is unusable because too much stayed resident after an attempt. */
   isFull = false;
   residentSizes = new ResidentSizes(0);
+  /** Whether the file that it loaded last has a schema for its payload. */
+  hasSchema = false;
   private readonly child: ChildProcess;
   private onReply: ((reply: Reply) => void) | null = null;
   private exited = false;
@@ -88,6 +95,16 @@ export class TaskProcess {
     clearTimeout(deadline);
     if (reply.type === "died") return `its process ${reply.how}`;
     return reply.type === "loaded" ? reply.error : null;
+  }
+
+  async checkPayload(payload: Json): Promise<Held | null> {
+    const limit = `was still checking it after ${CHECK_WITHIN_MS / 1000} s`;
+    const deadline = setTimeout(() => void this.kill(limit), CHECK_WITHIN_MS);
+    const reply = await this.ask({ type: "check", payload });
+    clearTimeout(deadline);
+    if (reply.type === "checked") return reply.misfit;
+    const how = reply.type === "died" ? reply.how : "gave no answer";
+    return taskFailed("payload", `The payload could not be checked: the task's process ${how}.`);
   }
 
   /** Null when an earlier attempt had broken the process, so that this one never began. */
@@ -168,6 +185,9 @@ export class TaskProcess {
       this.onReply?.(message);
     } else if (message.type === "loaded") {
       this.residentSizes = new ResidentSizes(message.residentBytes);
+      this.hasSchema = message.hasSchema;
+      this.onReply?.(message);
+    } else if (message.type === "checked") {
       this.onReply?.(message);
     }
   }
@@ -211,7 +231,7 @@ export class TaskProcess {
     const { task, log } = this.options;
     if (task === null) return;
     // With no log to put it in, a task file prints where a function would.
-    if (log !== silentLogger) log.info({ task, event, stream }, line);
+    if (keepsInfo(log)) log.info({ task, event, stream }, line);
     else if (!isBackedUp(process[stream])) process[stream].write(`${line}\n`);
   }
 

@@ -2,12 +2,17 @@
 import { EventEmitter } from "node:events";
 import { statSync } from "node:fs";
 import { basename, extname, resolve } from "node:path";
-import type { AttemptOutcome, Task, TaskContext, TaskEvent } from "../kind.js";
+import { format } from "node:util";
+import type { AttemptContext, AttemptOutcome, Task, TaskContext, TaskEvent } from "../kind.js";
 import { SetupError } from "../../base/errors.js";
+import type { Held } from "../../base/held.js";
 import type { Logger } from "../../base/logger.js";
+import { checkUnchanged, type Payload } from "../../base/payload.js";
 import type { Print } from "../logs/attempt-logs.js";
 import { listFolder } from "../processes.js";
+import { checkAgainst, payloadSchemaOf } from "./define-task.js";
 import { outcomeOfReturn, outcomeOfThrow, stackOf } from "./outcome.js";
+import { PayloadChecker } from "./payload-checker.js";
 import { type PoolActivity, type PoolOptions, TaskPool } from "./pool.js";
 import { TaskProcess } from "./task-process.js";
 
@@ -20,8 +25,15 @@ export interface TaskRunner {
   activity: PoolActivity;
   /** Null for a function, and for an unknown name. */
   fileOf(name: string): string | null;
-  /** Never rejects. The caller owns the timeout, and aborts the context's signal. Only a file prints. */
-  run(name: string, event: TaskEvent, context: TaskContext, print?: Print): Promise<AttemptOutcome>;
+  /** Held if the task would not get this payload as it is meant. Never rejects. */
+  checkPayload(name: string, payload: Payload): Promise<Held | null>;
+  /** Never rejects. The caller owns the timeout, and aborts the context's signal. */
+  run(
+    name: string,
+    event: TaskEvent,
+    context: AttemptContext,
+    print?: Print,
+  ): Promise<AttemptOutcome>;
   close(): Promise<void>;
 }
 
@@ -56,13 +68,28 @@ function openFunctions(source: Record<string, Task>, log: Logger): TaskRunner {
     names: [...tasks.keys()].sort(),
     activity: new EventEmitter(),
     fileOf: () => null,
-    async run(name, event, context) {
+    checkPayload: (name, payload) => checkAgainst(payloadSchemaOf(tasks.get(name)), payload),
+    async run(name, event, attempt, print = () => {}) {
       const task = tasks.get(name);
       if (!task) return unknownTask(name);
+      const context: TaskContext = {
+        // A signal is costly to make, so the attempt makes its own only when it is read.
+        get signal() {
+          return attempt.signal;
+        },
+        traceparent: attempt.traceparent,
+        log(...values) {
+          const line = format(...values);
+          print(`${line}\n`);
+          log.info({ task: name, event: event.id }, line);
+        },
+      };
       try {
         return outcomeOfReturn(await task(event, context));
       } catch (error) {
-        log.warn({ task: name, event: event.id, stack: stackOf(error) }, "A task threw");
+        const stack = stackOf(error);
+        log.warn({ task: name, event: event.id, stack }, "A task threw");
+        if (stack) print(`${stack}\n`);
         return outcomeOfThrow(error);
       }
     },
@@ -72,18 +99,25 @@ function openFunctions(source: Record<string, Task>, log: Logger): TaskRunner {
 
 async function openFolder(folder: string, options: PoolOptions): Promise<TaskRunner> {
   const files = findTasks(folder);
-  if (files.size > 0) await checkThatAllLoad(files.values(), options);
-  else options.log.warn({ folder }, "The tasks folder has no .js, .mjs or .ts file");
+  if (files.size === 0)
+    options.log.warn({ folder }, "The tasks folder has no .js, .mjs or .ts file");
+  const checkers =
+    files.size === 0 ? new Map<string, PayloadChecker>() : await loadAll(files, options);
   const pool = new TaskPool(options);
   return {
     names: [...files.keys()].sort(),
     activity: pool.activity,
     fileOf: (name) => files.get(name) ?? null,
+    // Only JSON reaches a file's schema, so it cannot show that it reads a Date back.
+    checkPayload: async (name, payload) =>
+      checkUnchanged(payload) ?? checkers.get(name)?.check(payload.json) ?? null,
     async run(name, event, context, print = () => {}) {
       const file = files.get(name);
       return file ? pool.run(name, file, { event, context, print }) : unknownTask(name);
     },
-    close: () => pool.close(),
+    async close() {
+      await Promise.all([pool, ...checkers.values()].map((part) => part.close()));
+    },
   };
 }
 
@@ -109,12 +143,17 @@ function isTaskFileName(name: string): boolean {
   return /^[^._].*\.(js|mjs|ts)$/.test(name) && !name.endsWith(".d.ts");
 }
 
-async function checkThatAllLoad(files: Iterable<string>, options: PoolOptions): Promise<void> {
+/** Throws for a file that does not load. Returns a checker for each task that has a payload schema. */
+async function loadAll(
+  files: Map<string, string>,
+  options: PoolOptions,
+): Promise<Map<string, PayloadChecker>> {
+  const checkers = new Map<string, PayloadChecker>();
   const start = (): TaskProcess => new TaskProcess({ ...options, task: null });
   let process = start();
   let isShared = false;
   try {
-    for (const file of files) {
+    for (const [name, file] of files) {
       let problem = await process.load(file);
       if (problem !== null && isShared) {
         // One process for all files is quick, but a file is only at fault if it fails alone.
@@ -126,8 +165,10 @@ async function checkThatAllLoad(files: Iterable<string>, options: PoolOptions): 
         const line = problem.replace(/\s*\n\s*/g, " ");
         throw new SetupError(`The task file ${file} does not load: ${line}`);
       }
+      if (process.hasSchema) checkers.set(name, new PayloadChecker(file, options));
       isShared = true;
     }
+    return checkers;
   } finally {
     await process.kill();
   }

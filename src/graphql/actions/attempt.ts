@@ -33,7 +33,7 @@ export const AttemptType = builder.objectRef<Source>("Attempt").implement({
     log: t.string({
       nullable: true,
       description:
-        "What a command or task file has printed so far: the first 8 KiB and the last 56 KiB. Null if that is nothing, and to a read-only token.",
+        "What a command or task has printed or logged so far: the first 8 KiB and the last 56 KiB. Null if that is nothing, and to a read-only token.",
       // A key of its own, so that each alias counts towards the reply's size.
       resolve: ({ key }, _, context) =>
         context.load("logs", { ...key }, (keys) => readLogs(context, keys)),

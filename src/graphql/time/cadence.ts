@@ -92,7 +92,8 @@ const ClosedDaysType = builder.objectRef<ClosedDays>("ClosedDays").implement({
 });
 
 export const CadenceInputType = builder.inputType("CadenceInput", {
-  description: "Exactly one of `every`, `cron`, `cronLines`, `repeat`, `rrule`, `once` and `onDemand`.",
+  description:
+    "Exactly one of `every`, `cron`, `cronLines`, `repeat`, `rrule`, `once` and `onDemand`.",
   fields: (t) => ({
     every: t.string({
       description:
