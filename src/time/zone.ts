@@ -90,6 +90,13 @@ export function latestWallTime(zone: string, instant: number): number {
   return latest;
 }
 
+/** When a trigger fires, and the wall time that it stands for. */
+export interface TriggerTime {
+  readonly instant: number;
+  /** Null unless the clocks skipped it, so that the trigger fires at the end of the gap. */
+  readonly wall: number | null;
+}
+
 export function startOfDay(zone: string, epochDay: number): number {
   return firstInstantAt(zone, epochDay * DAY);
 }

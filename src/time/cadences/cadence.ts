@@ -16,7 +16,13 @@ import {
   instantInWords,
   isInstant,
 } from "../instant.js";
-import { checkTimeZone, firstInstantAt, latestWallTime, toWallTime } from "../zone.js";
+import {
+  type TriggerTime,
+  checkTimeZone,
+  firstInstantAt,
+  latestWallTime,
+  toWallTime,
+} from "../zone.js";
 import { Bounded, MOST_TRIGGERS, nthTrigger } from "./bounds.js";
 import {
   type ClosedDaysInput,
@@ -32,7 +38,7 @@ import {
 } from "./closed.js";
 import { cronKind, isPlainLine } from "./cron.js";
 import { cronLinesKind } from "./cron-lines.js";
-import { type DayPlan, clipped, countMatches, firstMatch } from "./day-plan.js";
+import { type DayPlan, clipped, countMatches, firstMatch, lastMatch } from "./day-plan.js";
 import { everyKind } from "./every.js";
 import {
   type Cadence,
@@ -259,11 +265,48 @@ function unmovedTimes(
   rule: unknown,
   definition: CadenceDefinition,
 ): WallTimes {
-  const { start, end } = definition;
-  const zone = definition.timeZone ?? "UTC";
-  const first = start === null || kind.needsStart ? -Infinity : latestWallTime(zone, start - 1) + 1;
-  const last = end === null ? Infinity : latestWallTime(zone, end);
+  const { first, last } = wallBounds(kind, definition);
   return mapPlans(kind.wallTimes(rule, definition), (plan) => clipped(plan, first, last));
+}
+
+function wallBounds(
+  kind: CalendarKind<unknown>,
+  { start, end, timeZone }: CadenceDefinition,
+): { first: number; last: number } {
+  const zone = timeZone ?? "UTC";
+  return {
+    first: start === null || kind.needsStart ? -Infinity : latestWallTime(zone, start - 1) + 1,
+    last: end === null ? Infinity : latestWallTime(zone, end),
+  };
+}
+
+/** The dates and times that a cadence names, and all that turns them into triggers. */
+export interface Timetable {
+  /** Before `first`, `last` and the closed days apply. */
+  readonly plan: DayPlan;
+  /** The wall times of `start` and `end`. */
+  readonly first: number;
+  readonly last: number;
+  readonly closures: Closures | null;
+  readonly zone: string;
+}
+
+/** Null for a cadence that counts elapsed time. */
+export function timetableOf(definition: CadenceDefinition): Timetable | null {
+  const { kind, rule, closures } = partsOf(definition);
+  if (!kind.needsTimeZone) return null;
+  const plan = kind.wallTimes(rule, definition).all;
+  return { plan, ...wallBounds(kind, definition), closures, zone: definition.timeZone ?? "UTC" };
+}
+
+/** `instant` is the time of a trigger before any closed day moved it. */
+export function triggerTime(definition: CadenceDefinition, instant: number): TriggerTime {
+  const zone = definition.timeZone ?? "UTC";
+  const shown = toWallTime(zone, instant);
+  const gapStart = latestWallTime(zone, instant - 1) + 1;
+  const plan = gapStart < shown ? timetableOf(definition)?.plan : undefined;
+  const named = plan ? (lastMatch(plan, shown) ?? -Infinity) : -Infinity;
+  return { instant, wall: named >= gapStart && named < shown ? named : null };
 }
 
 function mapPlans({ all, fixed, paced }: WallTimes, change: (plan: DayPlan) => DayPlan): WallTimes {

@@ -114,6 +114,13 @@ function nearestOpenDay(closures: Closures, day: number, direction: 1 | -1): num
   return open;
 }
 
+/** The day on which this day's times fire, or null if they are dropped. */
+export function firingDay(closures: Closures | null, day: number): number | null {
+  if (closures === null || !isClosed(closures, day)) return day;
+  if (closures.move === "SKIP") return null;
+  return nearestOpenDay(closures, day, closures.move === "NEXT" ? 1 : -1);
+}
+
 /** An instant that no trigger up to `bound` can move past, in that direction. */
 export function furthestMove(closures: Closures, bound: number, direction: 1 | -1): number {
   // A local date is within a day of the date in UTC.

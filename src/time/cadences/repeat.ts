@@ -1,9 +1,10 @@
-import { invalid, outOfRange } from "../../base/held.js";
+import { isDeepStrictEqual } from "node:util";
+import { invalid, isHeld, outOfRange } from "../../base/held.js";
 import { grouped } from "../../base/limits.js";
-import { DAY, addMonths, dateOf, modulo, weekdayOf } from "../calendar.js";
+import { DAY, DAYS_IN_400_YEARS, addMonths, dateOf, modulo, weekdayOf } from "../calendar.js";
 import { counted } from "../duration.js";
 import { toWallTime } from "../zone.js";
-import type { DayPlan } from "./day-plan.js";
+import { type DayPlan, FIRST_DAY } from "./day-plan.js";
 import { NO_TIMES, listedTimes } from "./day-times.js";
 import type { CadenceDefinition, CadenceKind, Repeat } from "./kind.js";
 import { monthName, timeOfDayInWords, weekdayName } from "./words.js";
@@ -59,13 +60,37 @@ export function wallStartOf({ timeZone, start }: CadenceDefinition): number {
   return toWallTime(timeZone ?? "UTC", start ?? 0);
 }
 
-function planOf({ days, months }: Step, wallStart: number): DayPlan {
+/** Counted from the origin, so that a short month does not shorten those after it. */
+function nthDay({ days, months }: Step, origin: number, n: number): number {
+  return days > 0 ? origin + n * days : addMonths(origin, n * months);
+}
+
+const MEAN_MONTH_DAYS = DAYS_IN_400_YEARS / (400 * 12);
+
+/**
+ * For two repeats with the same step, whose starts are less than half a step apart: turns the nth
+ * date of the first into the nth of the second. Null for any other two cadences.
+ */
+export function pairRepeats(
+  before: CadenceDefinition,
+  after: CadenceDefinition,
+): ((day: number) => number) | null {
+  if (!before.repeat || !after.repeat) return null;
+  const step = repeatKind.parse(before);
+  if (isHeld(step) || !isDeepStrictEqual(step, repeatKind.parse(after))) return null;
+  const length = (step.days + step.months * MEAN_MONTH_DAYS) * DAY;
+  if (Math.abs((after.start ?? 0) - (before.start ?? 0)) >= length / 2) return null;
+  const plan = planOf(step, wallStartOf(before));
+  const origin = Math.floor(wallStartOf(after) / DAY);
+  return (day) => nthDay(step, origin, plan.count(FIRST_DAY, day));
+}
+
+function planOf(step: Step, wallStart: number): DayPlan {
+  const { days, months } = step;
   const origin = Math.floor(wallStart / DAY);
   const timeOfDay = modulo(wallStart, DAY);
   const times = listedTimes([timeOfDay], String(timeOfDay));
-  // Each is counted from the origin, so that a short month does not shorten those after it.
-  const dayOf = (n: number): number =>
-    days > 0 ? origin + n * days : addMonths(origin, n * months);
+  const dayOf = (n: number): number => nthDay(step, origin, n);
   const countBefore = (day: number): number => {
     if (day <= origin) return 0;
     const n = Math.floor(days > 0 ? (day - origin) / days : monthsBetween(origin, day) / months);

@@ -5,6 +5,7 @@ import {
   type LocalCalendar,
   UNITS,
   type Unit,
+  type WindowAnchor,
   isTooMany,
   numberUnits,
   positionAt,
@@ -110,14 +111,19 @@ export function outsideTheYears(field: string): Held {
 export function resolveDateMath(
   math: DateMath,
   edge: Edge,
-  anchor: number,
+  anchor: WindowAnchor,
   calendar: LocalCalendar,
 ): number | Held {
   const instant = evaluate(math, edge === "to" ? 1 : 0, anchor, calendar);
   return isInstant(instant) ? instant : outsideTheYears(edge);
 }
 
-function evaluate(math: DateMath, unitsOn: 0 | 1, anchor: number, calendar: LocalCalendar): number {
+function evaluate(
+  math: DateMath,
+  unitsOn: 0 | 1,
+  anchor: WindowAnchor,
+  calendar: LocalCalendar,
+): number {
   const { timeZone } = calendar;
   if (math.kind === "instant") return math.instant;
   if (math.kind === "date") return startOfDay(timeZone, math.day + unitsOn);

@@ -2,7 +2,15 @@
 
 import { DAY, HOUR, MINUTE, SECOND, addMonths, dateOf, epochDayOf, modulo } from "../calendar.js";
 import { FIRST_INSTANT, LAST_INSTANT } from "../instant.js";
-import { epochDayAt, fromWallTime, offsetAt, startOfDay, toWallTime } from "../zone.js";
+import {
+  type TriggerTime,
+  epochDayAt,
+  firstInstantAt,
+  fromWallTime,
+  offsetAt,
+  startOfDay,
+  toWallTime,
+} from "../zone.js";
 
 export interface Unit {
   readonly counts: "milliseconds" | "days" | "months";
@@ -36,7 +44,12 @@ export interface LocalCalendar {
 export interface Position {
   readonly instant: number;
   readonly day: number;
+  /** Only in a scheduled window: the wall time that it stands for, which the clocks may have skipped. */
+  readonly wall?: number;
 }
+
+/** What a window counts from: any instant, or the trigger of a scheduled window. */
+export type WindowAnchor = number | TriggerTime;
 
 /** Units numbered in order: which one a position is in, and where any of them starts. */
 export interface NumberedUnits {
@@ -59,23 +72,33 @@ export function isTooMany(amount: number, unit: Unit): boolean {
   return Math.abs(amount) * (unit.counts === "days" ? unit.size * DAY : unit.size) > limit;
 }
 
-export function positionAt(zone: string, instant: number): Position {
-  return { instant, day: epochDayAt(zone, instant) };
+export function positionAt(zone: string, anchor: WindowAnchor): Position {
+  if (typeof anchor === "number") return { instant: anchor, day: epochDayAt(zone, anchor) };
+  const { instant, wall } = anchor;
+  // The cadence may have another zone than the window, and then its wall time means nothing here.
+  return wall !== null && firstInstantAt(zone, wall) === instant
+    ? { instant, day: Math.floor(wall / DAY), wall }
+    : { instant, day: epochDayAt(zone, instant), wall: toWallTime(zone, instant) };
 }
 
 export function step(zone: string, from: Position, amount: number, unit: Unit): Position {
   // Going through the wall time would move the second pass of a repeated hour to its first.
   if (amount === 0) return from;
   const distance = amount * unit.size;
-  if (unit.counts === "milliseconds") return positionAt(zone, from.instant + distance);
-  const wall = toWallTime(zone, from.instant);
+  const isScheduled = from.wall !== undefined;
+  if (unit.counts === "milliseconds") {
+    const instant = from.instant + distance;
+    return positionAt(zone, isScheduled ? { instant, wall: null } : instant);
+  }
+  const wall = from.wall ?? toWallTime(zone, from.instant);
   const today = Math.floor(wall / DAY);
   const move = (day: number): number =>
     unit.counts === "days" ? day + distance : addMonths(day, distance);
-  return {
-    instant: fromWallTime(zone, move(today) * DAY + modulo(wall, DAY)),
-    day: move(from.day),
-  };
+  const moved = move(today) * DAY + modulo(wall, DAY);
+  // A trigger at a skipped time fires at the end of the gap, so its neighbours' windows must meet there.
+  return isScheduled
+    ? { instant: firstInstantAt(zone, moved), day: move(from.day), wall: moved }
+    : { instant: fromWallTime(zone, moved), day: move(from.day) };
 }
 
 export function numberUnits(calendar: LocalCalendar, at: Position, unit: Unit): NumberedUnits {

@@ -9,7 +9,14 @@ import {
   resolveDateMath,
 } from "./date-math.js";
 import { formatInstant, isInstant, parseInstant } from "../instant.js";
-import { isTooMany, lastUnits, lengthOf, numberUnits, positionAt } from "./units.js";
+import {
+  type WindowAnchor,
+  isTooMany,
+  lastUnits,
+  lengthOf,
+  numberUnits,
+  positionAt,
+} from "./units.js";
 import {
   UNIT_OF,
   WINDOW_UNITS,
@@ -19,7 +26,7 @@ import {
 } from "./definition.js";
 import { checkTimeZone } from "../zone.js";
 
-export type { WindowDefinition, WindowInput };
+export type { WindowAnchor, WindowDefinition, WindowInput };
 
 /** A relative window, resolved: [from, to). */
 export interface Window {
@@ -104,19 +111,20 @@ function furthest({ steps, rounding }: RelativeTime, direction: 1 | -1): number 
 }
 
 /** The window may be empty, as `now/d` to `now` is at midnight, but it never runs backwards. */
-export function resolveWindow(definition: WindowDefinition, anchor: number): Window | Held {
+export function resolveWindow(definition: WindowDefinition, at: WindowAnchor): Window | Held {
   const { last, unit, includeCurrent, timeZone } = definition;
+  const anchor = typeof at === "number" ? at : at.instant;
   if (last !== null && unit !== null) {
-    const units = numberUnits(calendarOf(definition), positionAt(timeZone, anchor), UNIT_OF[unit]);
+    const units = numberUnits(calendarOf(definition), positionAt(timeZone, at), UNIT_OF[unit]);
     const range = lastUnits(units.current, last, includeCurrent === true);
     const from = units.startOf(range.from);
     const to = units.startOf(range.to);
     if (!isInstant(from) || !isInstant(to)) return outsideTheYears("last");
     return { anchor, from, to, timeZone };
   }
-  const from = resolveEdge(definition, "from", anchor);
+  const from = resolveEdge(definition, "from", at);
   if (isHeld(from)) return from;
-  const to = resolveEdge(definition, "to", anchor);
+  const to = resolveEdge(definition, "to", at);
   if (isHeld(to)) return to;
   if (from <= to) return { anchor, from, to, timeZone };
   return invalid(
@@ -125,7 +133,11 @@ export function resolveWindow(definition: WindowDefinition, anchor: number): Win
   );
 }
 
-function resolveEdge(definition: WindowDefinition, edge: Edge, anchor: number): number | Held {
+function resolveEdge(
+  definition: WindowDefinition,
+  edge: Edge,
+  anchor: WindowAnchor,
+): number | Held {
   const math = parseDateMath(edge, definition[edge] ?? "");
   return isHeld(math) ? math : resolveDateMath(math, edge, anchor, calendarOf(definition));
 }
