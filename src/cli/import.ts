@@ -23,7 +23,7 @@ interface ImportFlags extends ImportOptions {
   json?: boolean;
 }
 
-const DATE_ORDERS: DateOrder[] = ["DMY", "MDY"];
+const DATE_ORDERS: DateOrder[] = ["DMY", "MDY", "YMD"];
 const TIME_UNITS: NumericTimeUnit[] = ["SECONDS", "MILLISECONDS", "EXCEL_DAYS"];
 /** An option's name in a message, unless it stands inside a value quoted from the file. */
 const OPTION_NAME = /"(?:[^"\\]|\\.)*"|\boptions\.([a-zA-Z]+)/g;
@@ -42,7 +42,11 @@ export function defineImport(program: Command): void {
     .option("--time-field <name>", "the column that holds a record's time")
     .option("--time-of-day-field <name>", "a column of times, to join to the date")
     .option("--time-zone <zone>", "the IANA zone of times that have no offset")
-    .option("--date-order <order>", "dmy or mdy, for dates such as 03/04/2026", oneOf(DATE_ORDERS))
+    .option(
+      "--date-order <order>",
+      "dmy, mdy or ymd, for dates such as 03/04/26",
+      oneOf(DATE_ORDERS),
+    )
     .option("--first-year <year>", "two-digit years fall in the hundred years from here", year)
     .option("--time-unit <unit>", "seconds, milliseconds or excel-days", oneOf(TIME_UNITS))
     .option("--records-path <path>", "the dotted path to the records in a JSON document")
@@ -51,6 +55,8 @@ export function defineImport(program: Command): void {
     .option("--sheet <name>", "the sheet of a workbook")
     .option("--skip-incomplete", "leave out rows with no key, no readable time or too few cells")
     .option("--replace", "delete the records that the file lacks")
+    .option("--replace-from <date>", "do that only from this date or instant on")
+    .option("--replace-to <date>", "and only through this date, or up to this instant")
     .addOption(jsonOption())
     .action(runImport);
 }
@@ -74,7 +80,7 @@ async function runImport(file: string, flags: ImportFlags): Promise<void> {
   }
   printResult({ ...result, warnings }, flags, ({ added, changed, unchanged, deleted }) => {
     const counts = `${grouped(added)} added, ${grouped(changed)} changed, ${grouped(unchanged)} unchanged`;
-    const gone = flags.replace ? `, ${grouped(deleted)} deleted` : "";
+    const gone = flags.replace || flags.replaceFrom ? `, ${grouped(deleted)} deleted` : "";
     return `Imported into ${flags.collection}: ${counts}${gone}.`;
   });
 }

@@ -21,7 +21,7 @@ import { checkKeepHistory, noteRevision, revisionAt } from "./history.js";
 import { Reader } from "./read/reader.js";
 import { VersionsRemoved } from "./read/version-loader.js";
 import type { View } from "./read/view.js";
-import type { IncomingRecord, RecordChanges, RecordInput } from "./record.js";
+import type { IncomingRecord, RecordChanges, RecordInput, Replaces } from "./record.js";
 import {
   collectionsById,
   findCollection,
@@ -136,20 +136,20 @@ export class Records {
     });
   }
 
-  /** With `replace`, the records that the slices lack are deleted, all of them if there are none. */
+  /** Of the records that the slices lack, those that `replaces` chooses are deleted. */
   async importRecords(
     caller: Caller,
     name: string,
     slices: AsyncIterable<IncomingRecord[] | Held>,
     {
-      replace = false,
+      replaces = null,
       operation = "importRecords",
-    }: { replace?: boolean; operation?: string } = {},
+    }: { replaces?: Replaces | null; operation?: string } = {},
   ): Promise<RecordChanges | Held> {
     const batches = batchesToImport(slices, this.environment.db.dialect);
     const changes = await this.write(authorOf(caller, operation), name, batches, {
       create: true,
-      replace,
+      replaces,
     });
     // Where only the command line is used, nothing else would remove what earlier imports replaced.
     if (!this.sweeper.isStarted) await this.sweeper.tick();
@@ -278,7 +278,7 @@ export class Records {
     author: Author,
     name: string,
     batches: Batches,
-    { create, replace = false }: { create: boolean; replace?: boolean },
+    { create, replaces = null }: { create: boolean; replaces?: Replaces | null },
   ): Promise<RecordChanges | Held> {
     const field = "collection";
     const badName = checkName(field, name);
@@ -288,7 +288,7 @@ export class Records {
     // A write can only keep up counts that are there.
     const row = await findCollection(this.environment.db.read, name);
     if (row) await this.fieldsIn(row);
-    return this.writer.write(author, { name, field, create }, batches, replace);
+    return this.writer.write(author, { name, field, create }, batches, replaces);
   }
 
   /** A collection that release 0.1.0 wrote last is read whole, once. */

@@ -43,6 +43,9 @@ export interface RecordChanges {
   deleted: number;
 }
 
+/** Whether an import deletes this stored record if its file lacks it. */
+export type Replaces = (record: Omit<StoredRecord, "data">) => boolean | Held;
+
 export function checkKey(field: string, key: string): Held | null {
   if (key.trim() === "") return missing(field, `${field} is empty. Give every record a key.`);
   return checkText(field, key, KEY_CHARACTERS);

@@ -123,10 +123,11 @@ export type CronDialect =
   | 'TEMPORAL'
   | 'UNIX';
 
-/** Whether 03/04/2026 begins with the day or the month. */
+/** Whether a date such as 03/04/26 begins with the day, the month or the year. */
 export type DateOrder =
   | 'DMY'
-  | 'MDY';
+  | 'MDY'
+  | 'YMD';
 
 /** A record on a numbered day. */
 export type DayRecordInput = {
@@ -265,6 +266,10 @@ export type ImportOptions = {
   recordsPath?: string | null | undefined;
   /** Delete the records that the file lacks. Held for a file with no records. */
   replace?: boolean | null | undefined;
+  /** With `replaceTo`: delete the records in that span that the file lacks. A plain date or an instant. */
+  replaceFrom?: string | null | undefined;
+  /** The end of that span. A plain date includes its day, and an instant is left out. */
+  replaceTo?: string | null | undefined;
   /** Number the rows from 1. A later file overwrites them by position. */
   rowKeys?: boolean | null | undefined;
   /** Of an .xlsx workbook in which several sheets have rows. */

@@ -17,8 +17,8 @@ const RecordInputType = builder.inputType("RecordInput", {
   }),
 });
 
-const DateOrderType = builder.enumType("DateOrder", {
-  description: "Whether 03/04/2026 begins with the day or the month.",
+export const DateOrderType = builder.enumType("DateOrder", {
+  description: "Whether a date such as 03/04/26 begins with the day, the month or the year.",
   values: DATE_ORDERS,
 });
 
@@ -49,6 +49,14 @@ const ImportOptionsType = builder.inputType("ImportOptions", {
     }),
     replace: t.boolean({
       description: "Delete the records that the file lacks. Held for a file with no records.",
+    }),
+    replaceFrom: t.string({
+      description:
+        "With `replaceTo`: delete the records in that span that the file lacks. A plain date or an instant.",
+    }),
+    replaceTo: t.string({
+      description:
+        "The end of that span. A plain date includes its day, and an instant is left out.",
     }),
     contentKeys: t.boolean({
       description:

@@ -1,5 +1,7 @@
+// Finds the columns that hold each record's key and time, where the options do not name them.
+
 import { type Held, ambiguous, isHeld, missing, notFound, quote } from "../../base/held.js";
-import { isDateText, isDottedDate, isEpoch, isTimeOfDay } from "./date-text.js";
+import { isDateText, isEpoch, isTimeOfDay } from "./date-text.js";
 import { KEY_NAMES, isDateName, isNumberName, isTimeName } from "./field-names.js";
 import { joinedField } from "./keys.js";
 import type { ImportOptions } from "./options.js";
@@ -109,8 +111,7 @@ function findTime<Row extends { line: number }>(
     const isKey = field === key;
     const hasDates =
       !isKey && values.some((value) => isPlainlyDate(value) || (isTime && isEpoch(value)));
-    const isDotted = !isDateName(name) && mostly(isDottedDate);
-    return { field, name, mostly, isKey, isNumber, isTime, hasDates, isDotted };
+    return { field, name, mostly, isKey, isNumber, isTime, hasDates };
   });
   const tests: ((column: (typeof columns)[number]) => boolean)[] = [
     ({ name, mostly, isTime }) =>
@@ -126,13 +127,8 @@ function findTime<Row extends { line: number }>(
   for (const test of tests) {
     if (!columns.some(test)) continue;
     // A column such as `paid` may have a date in only a few rows, and still be the one that is meant.
-    const candidates = columns.filter((column) => column.hasDates || test(column));
-    // Release 0.1.0 saw no date in 2026.03.19., and so took a column of other dates beside it.
-    const hasOtherDates = candidates.some(
-      ({ mostly, isDotted }) => !isDotted && mostly(isDateText),
-    );
-    const found = candidates
-      .filter((column) => !(hasOtherDates && column.isDotted))
+    const found = columns
+      .filter((column) => column.hasDates || test(column))
       .map(({ field }) => field);
     if (found.length === 1) return found[0]!;
     return several(table, "options.timeField", "could be the time", found);

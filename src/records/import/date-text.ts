@@ -10,6 +10,8 @@ export interface DateText {
   month: number;
   day: number;
   isOrderOpen: boolean;
+  /** It is three numbers of two digits, as in 26/05/03, of which the first may be the year. */
+  mayStartWithYear: boolean;
   /** What follows the date: nothing, or a time of day. */
   rest: string;
 }
@@ -82,7 +84,9 @@ function dateText(
   isOrderOpen: boolean,
 ): DateText {
   const rest = text.slice(match[0].length);
-  return { year: Number(year), hasCentury: year.length === 4, month, day, isOrderOpen, rest };
+  const hasCentury = year.length === 4;
+  const mayStartWithYear = isOrderOpen && !hasCentury && match[1]!.length === 2;
+  return { year: Number(year), hasCentury, month, day, isOrderOpen, mayStartWithYear, rest };
 }
 
 /** Digits past the millisecond are dropped. 24:00 is the end of the day. */
@@ -119,10 +123,6 @@ export function separatorOf(text: string): string {
 export function isDateText(text: string): boolean {
   const date = parseDateText(text);
   return date !== null && (date.rest === "" || /^(?:[T:_]|,?\s+(?:at |- )?)\d/i.test(date.rest));
-}
-
-export function isDottedDate(text: string): boolean {
-  return DOTTED.test(text);
 }
 
 /** A time with no date, such as 17:30 or 5:30 PM. */

@@ -3,7 +3,7 @@ import { checkCount, checkText } from "../../base/limits.js";
 import { iconv } from "./iconv.js";
 import { checkTimeZone } from "../../time/zone.js";
 
-export const DATE_ORDERS = ["DMY", "MDY"] as const;
+export const DATE_ORDERS = ["DMY", "MDY", "YMD"] as const;
 export type DateOrder = (typeof DATE_ORDERS)[number];
 
 export const NUMERIC_TIME_UNITS = ["SECONDS", "MILLISECONDS", "EXCEL_DAYS"] as const;
@@ -20,6 +20,8 @@ export interface ImportOptions {
   timeUnit?: NumericTimeUnit | null;
   recordsPath?: string | null;
   replace?: boolean | null;
+  replaceFrom?: string | null;
+  replaceTo?: string | null;
   contentKeys?: boolean | null;
   keyFields?: readonly string[] | null;
   timeOfDayField?: string | null;
@@ -42,6 +44,12 @@ export function doesNotApply(option: keyof ImportOptions, kind: string): Held {
     `options.${option}`,
     `options.${option} is for ${kind}, and does not apply here. Leave it out.`,
   );
+}
+
+/** The option by which the import deletes records, if it does. */
+export function replaceOption({ replace, replaceFrom }: ImportOptions): string | null {
+  if (replaceFrom != null) return "options.replaceFrom";
+  return replace ? "options.replace" : null;
 }
 
 export function checkOptions(options: ImportOptions): ImportOptions | Held {

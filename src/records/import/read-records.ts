@@ -7,7 +7,13 @@ import { findLayout } from "./csv-layout.js";
 import { csvTable } from "./csv-table.js";
 import { findRecordsPath, isJson } from "./json-layout.js";
 import { jsonTable } from "./json-table.js";
-import { FILE_FIELD, type ImportOptions, checkOptions, doesNotApply } from "./options.js";
+import {
+  FILE_FIELD,
+  type ImportOptions,
+  checkOptions,
+  doesNotApply,
+  replaceOption,
+} from "./options.js";
 import { RowReader } from "./row-reader.js";
 import { type ImportSource, type SourceProgress, headOf, isSheet } from "./source.js";
 import type { Field, Table } from "./table.js";
@@ -28,10 +34,6 @@ type OnProgress = (progress: ImportProgress) => void;
 /** Room for a header and a first row of the largest size. */
 const HEAD_CHARACTERS = 2 * LIMITS.jsonBytes;
 
-const NO_RECORDS = missing(
-  "options.replace",
-  "The file has no records, so options.replace would empty the collection. Check the file, or import without that option.",
-);
 const ENCODING_ASSUMED = warning(
   "ENCODING_ASSUMED",
   "options.encoding",
@@ -66,7 +68,7 @@ export async function* readRecords(
     const table = isHeld(path) ? path : await jsonTable(source, path);
     if (isHeld(table)) yield table;
     else if (table.sample.length > 0) yield* readTable(table, options, onProgress);
-    else if (options.replace) yield NO_RECORDS;
+    else yield* checkNotEmptying(options);
   } else if (options.recordsPath) {
     yield doesNotApply("recordsPath", "a JSON document");
   } else {
@@ -110,9 +112,19 @@ async function* readTable<Row extends { line: number }>(
     onProgress?.({ records: count, share: read.share, warnings: [] });
     if (records.length > 0) yield records;
   }
-  if (options.replace && count === 0) return yield NO_RECORDS;
+  if (count === 0) yield* checkNotEmptying(options);
   const warnings = [...(read.isEncodingAssumed ? [ENCODING_ASSUMED] : []), ...reader.warnings()];
   onProgress?.({ records: count, share: 1, warnings: [...sourceWarnings, ...warnings] });
+}
+
+/** A file with no records is more often a failed export than a wish to delete. */
+function* checkNotEmptying(options: ImportOptions): Generator<Held> {
+  const option = replaceOption(options);
+  if (!option) return;
+  yield missing(
+    option,
+    `The file has no records, so ${option} would only delete. Check the file, or import without that option.`,
+  );
 }
 
 /** Reads ahead only as far as the first date like `open` that can be read one way alone. */

@@ -1,10 +1,19 @@
-import { type Held, invalid, isHeld, missing, outOfRange, quote } from "../../base/held.js";
+import {
+  type Held,
+  ambiguous,
+  invalid,
+  isHeld,
+  missing,
+  outOfRange,
+  quote,
+} from "../../base/held.js";
 import { LIMITS, grouped } from "../../base/limits.js";
 import { type Warning, warning } from "../../base/warning.js";
+import { DAY, epochDayOf } from "../../time/calendar.js";
 import type { IncomingRecord } from "../record.js";
 import { type ChosenFields, timesOfDayIn } from "./choose-fields.js";
 import { ContentKeys } from "./keys.js";
-import { FILE_FIELD, type ImportOptions, OR_SKIP } from "./options.js";
+import { FILE_FIELD, type ImportOptions, OR_SKIP, replaceOption } from "./options.js";
 import type { Table } from "./table.js";
 import { type RecordTime, TimeReader } from "./time-reader.js";
 
@@ -17,6 +26,20 @@ const INCOMPLETE = new Set<string | null>([
   "options.timeOfDayField",
   FILE_FIELD,
 ]);
+
+/** Years that are more likely those of another calendar, as 2569 and 1447 are, or a placeholder. */
+const UNLIKELY_YEARS = [
+  { from: startOfYear(2201), to: Infinity, what: "a year of the Buddhist era, or a placeholder" },
+  {
+    from: startOfYear(1380),
+    to: startOfYear(1500),
+    what: "a year of the Hijri or Persian calendar",
+  },
+];
+
+function startOfYear(year: number): number {
+  return epochDayOf(year, 1, 1) * DAY;
+}
 
 /** Counts lines, and remembers the first few. */
 class Lines {
@@ -57,6 +80,8 @@ export class RowReader<Row extends { line: number }> {
     const written = this.fields.key?.read(row) ?? "";
     const time = this.checkFilled(row, written) ?? this.timeOf(row);
     if ("held" in time) return this.leaveOut(row, written, time);
+    const unlikely = this.checkYear(row, time);
+    if (unlikely) return unlikely;
     if (this.totals.count > 0 && !this.options.skipIncomplete) {
       return invalid(
         FILE_FIELD,
@@ -117,6 +142,18 @@ export class RowReader<Row extends { line: number }> {
     return this.table.checkCells(row);
   }
 
+  private checkYear(row: Row, { time }: RecordTime): Held | null {
+    const unlikely = UNLIKELY_YEARS.find(({ from, to }) => time >= from && time < to);
+    if (!unlikely || this.table.exported) return null;
+    const { firstYear } = this.options;
+    const year = new Date(time).getUTCFullYear();
+    if (firstYear != null && year >= firstYear && year < firstYear + 100) return null;
+    return ambiguous(
+      FILE_FIELD,
+      `Line ${row.line}: ${quote(this.fields.time.read(row))} is in the year ${year}, which may be ${unlikely.what}. Write the date in the Gregorian calendar. If it is meant as it stands, give options.firstYear a year less than 100 before it.`,
+    );
+  }
+
   private timeOf(row: Row): RecordTime | Held {
     const date = this.fields.time.read(row);
     const clock = this.fields.timeOfDay?.read(row);
@@ -134,10 +171,11 @@ export class RowReader<Row extends { line: number }> {
     const isIncomplete = INCOMPLETE.has(flaw.field) && flaw.reason !== "AMBIGUOUS";
     if (!isIncomplete) return flaw;
     if (!this.options.skipIncomplete) return { ...flaw, message: `${flaw.message} ${OR_SKIP}` };
-    if (this.options.replace && key !== "") {
+    const deletes = replaceOption(this.options);
+    if (deletes && key !== "") {
       return invalid(
-        "options.replace",
-        `Line ${row.line} is incomplete, but has the key ${quote(key)}, so leaving it out would delete that record. Complete or remove the row, or import without options.replace.`,
+        deletes,
+        `Line ${row.line} is incomplete, but has the key ${quote(key)}, so leaving it out would delete that record. Complete or remove the row, or import without ${deletes}.`,
       );
     }
     this.incomplete.add(row.line);

@@ -1,3 +1,5 @@
+// Reads a column of dates and times, and works out from its values in which order they are written.
+
 import { type Held, ambiguous, invalid, outOfRange, quote } from "../../base/held.js";
 import { DAY, SECOND, daysInMonth, epochDayOf } from "../../time/calendar.js";
 import { isInstant } from "../../time/instant.js";
@@ -37,21 +39,22 @@ const USUAL_INSTANT =
 const NUMBER = /^-?\d+(?:[.,]\d+)?$/;
 const ROUNDED_NUMBER = /^\d(?:[.,]\d+)?e\+?\d+$/i;
 const DIGITS_DATE = /^((?:19|20)\d\d)(0[1-9]|1[0-2])(\d\d)(\d{6})?$/;
-/** 26-03-14 is as likely to start with its year as to end with it. */
-const MAY_START_WITH_YEAR = /^\d\d-\d\d-\d\d(?!\d)/;
 /** How a database writes a plain date. */
 const AT_MIDNIGHT = /[T ](?:0?0:00(?::00(?:\.0+)?)?|12:00(?::00)? AM)$/;
 const EXCEL_DAY_ZERO = epochDayOf(1899, 12, 30);
 /** Excel counts a 29 February 1900 that never was, so earlier serials differ between programs. */
 const FIRST_SURE_SERIAL = 61;
-const ORDER_WORDS = { DMY: "the day first", MDY: "the month first" };
+const ORDER_WORDS = { DMY: "the day", MDY: "the month", YMD: "the year" };
 
 /** Reads the values of one column, and remembers what they have settled about it. */
 export class TimeReader {
   /** The wall times that a clock change skipped or repeated. */
   readonly clockChanges = { count: 0, firstLine: 0 };
-  /** By separator: a date with slashes says nothing about one with dots. */
-  private readonly settled = new Map<string, Cell & { order: DateOrder }>();
+  /**
+   * The orders that fit every date so far, with the date that last narrowed them down. They are kept
+   * for each separator, because a date with slashes says nothing about one with dots.
+   */
+  private readonly possible = new Map<string, Cell & { orders: DateOrder[] }>();
   private readonly header: string;
   private readonly headerZone: HeaderZone | null;
   private abbreviations: ZoneAbbreviations | null = null;
@@ -103,15 +106,18 @@ export class TimeReader {
 
   /** Whether the order of day and month is known for dates that are written like this one. */
   isOrderSettled(text: string): boolean {
-    return this.options.dateOrder != null || this.settled.has(separatorOf(text));
+    const known = this.possible.get(separatorOf(text));
+    return this.options.dateOrder != null || known?.orders.length === 1;
   }
 
-  /** Takes the order of day and month from this value, if only one order can be meant. */
+  /** Rules out the orders in which this value is no date. */
   settleOrder(text: string, line: number): void {
     const date = this.isOrderSettled(text) ? null : parseDateText(text);
-    if (!date?.isOrderOpen || MAY_START_WITH_YEAR.test(text)) return;
-    const order = onlyOrderOf(date);
-    if (order) this.settled.set(separatorOf(text), { text, line, order });
+    if (!date?.isOrderOpen) return;
+    const before = this.possible.get(separatorOf(text))?.orders ?? DATE_ORDERS;
+    const orders = ordersOf(date).filter((order) => before.includes(order));
+    if (orders.length > 0 && orders.length < before.length)
+      this.possible.set(separatorOf(text), { text, line, orders });
   }
 
   private readText(text: string, cell: Cell): RecordTime | Held {
@@ -147,44 +153,46 @@ export class TimeReader {
 
   private midnightOf(date: DateText, cell: Cell): number | Held {
     const { firstYear } = this.options;
-    let { year, month, day } = date;
-    if (!date.hasCentury) {
-      if (firstYear == null) {
-        return ambiguous(
-          "options.firstYear",
-          `${at(cell)} has a two-digit year. Give options.firstYear, the first of the hundred years that such dates fall in: 1950 reads 49 as 2049 and 50 as 1950.`,
-        );
-      }
-      year = firstYear + ((year - (firstYear % 100) + 100) % 100);
+    if (!date.hasCentury && firstYear == null) {
+      return ambiguous(
+        "options.firstYear",
+        `${at(cell)} has a two-digit year. Give options.firstYear, the first of the hundred years that such dates fall in: 1950 reads 49 as 2049 and 50 as 1950.`,
+      );
     }
-    if (date.isOrderOpen) {
-      const order = this.orderFor(date, cell);
-      if (typeof order !== "string") return order;
-      if (order === "DMY") [month, day] = [day, month];
-    }
+    const order = date.isOrderOpen ? this.orderFor(date, cell) : "MDY";
+    if (typeof order !== "string") return order;
+    const [written, month, day] = partsOf(date, order);
+    const year =
+      date.hasCentury || firstYear == null
+        ? written
+        : firstYear + ((written - (firstYear % 100) + 100) % 100);
     const exists = month >= 1 && month <= 12 && day >= 1 && day <= daysInMonth(year, month);
     return exists ? epochDayOf(year, month, day) * DAY : impossible(cell);
   }
 
   private orderFor(date: DateText, cell: Cell): DateOrder | Held {
-    const only = onlyOrderOf(date);
-    if (Math.min(date.month, date.day) > 12 || date.month * date.day === 0) return impossible(cell);
+    const fitting = ordersOf(date);
+    if (fitting.length === 0) return impossible(cell);
     this.settleOrder(cell.text, cell.line);
-    const settledBy = this.options.dateOrder ? null : this.settled.get(separatorOf(cell.text));
-    const order = this.options.dateOrder ?? settledBy?.order;
-    if (!order) {
-      const mayStartWithYear = MAY_START_WITH_YEAR.test(cell.text);
-      if (date.month === date.day && !mayStartWithYear) return "MDY";
-      const doubt = mayStartWithYear
-        ? "could start with the day, the month or the year. Write the year in full if it comes first; otherwise give"
-        : `could have the day or the month first, and no other row ${this.settled.size > 0 ? "with that separator " : ""}settles it. Give`;
-      return ambiguous("options.dateOrder", `${at(cell)} ${doubt} options.dateOrder.`, DATE_ORDERS);
+    const given = this.options.dateOrder;
+    const known = given ? null : this.possible.get(separatorOf(cell.text));
+    const allowed = given ? [given] : (known?.orders ?? DATE_ORDERS);
+    const orders = fitting.filter((order) => allowed.includes(order));
+    const [first, ...others] = orders;
+    if (!first) {
+      const other = known
+        ? `${quote(known.text)} on line ${known.line} has ${inWords(allowed)}. Write all the dates in one order`
+        : `options.dateOrder says ${inWords(allowed)}. Correct the date or the option`;
+      return invalid("options.dateOrder", `${at(cell)} has ${inWords(fitting)}, but ${other}.`);
     }
-    if (only === null || only === order) return order;
-    const other = settledBy
-      ? `${quote(settledBy.text)} on line ${settledBy.line} has ${ORDER_WORDS[order]}. Write all the dates in one order`
-      : `options.dateOrder says ${ORDER_WORDS[order]}. Correct the date or the option`;
-    return invalid("options.dateOrder", `${at(cell)} has ${ORDER_WORDS[only]}, but ${other}.`);
+    // 04/04/2026 is the same day in either order.
+    if (others.every((order) => partsOf(date, order).join() === partsOf(date, first).join()))
+      return first;
+    return ambiguous(
+      "options.dateOrder",
+      `${at(cell)} could have ${inWords(orders)}, and no other row ${this.possible.size > 1 ? "with that separator " : ""}settles it. Give options.dateOrder.`,
+      orders,
+    );
   }
 
   private readWallTime(wall: number, cell: Cell): RecordTime | Held {
@@ -267,9 +275,24 @@ function unitOfEpoch(text: string): "SECONDS" | "MILLISECONDS" {
   return /^\d{13}/.test(text) ? "MILLISECONDS" : "SECONDS";
 }
 
-function onlyOrderOf({ month: first, day: second }: DateText): DateOrder | null {
-  if (first > 12 === second > 12 || Math.max(first, second) > 31) return null;
-  return first > 12 ? "DMY" : "MDY";
+/** What the three numbers of a date mean in that order. The year is as it was written. */
+function partsOf(date: DateText, order: DateOrder): [year: number, month: number, day: number] {
+  const { month: first, day: second, year: third } = date;
+  if (order === "YMD") return [first, second, third];
+  return order === "DMY" ? [third, second, first] : [third, first, second];
+}
+
+/** The orders that give it a month up to 12 and a day up to 31. */
+function ordersOf(date: DateText): DateOrder[] {
+  return DATE_ORDERS.filter((order) => {
+    const [, month, day] = partsOf(date, order);
+    const fits = month >= 1 && month <= 12 && day >= 1 && day <= 31;
+    return fits && (order !== "YMD" || date.mayStartWithYear);
+  });
+}
+
+function inWords(orders: readonly DateOrder[]): string {
+  return `${orders.map((order) => ORDER_WORDS[order]).join(" or ")} first`;
 }
 
 function at({ text, line }: Cell): string {

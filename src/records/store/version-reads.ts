@@ -119,7 +119,7 @@ export async function findVersions(
   });
 }
 
-type KeyedVersion = Pick<VersionRow, "key" | "born" | "died" | "serial"> & { bytes: number };
+type KeyedVersion = Omit<VersionRow, "collection_id" | "data"> & { bytes: number };
 
 /** The next versions of any revision, in the order of their keys. */
 export async function versionsByKey(
@@ -133,7 +133,8 @@ export async function versionsByKey(
     session,
     { collectionId: "bigint", key: "text", born: "bigint" },
     [after],
-    (cells) => sql`select v.key, v.born, v.died, v.serial, octet_length(v.data) as bytes
+    (cells) => sql`select v.key, v.born, v.died, v.serial, v.time, v.date_only,
+        octet_length(v.data) as bytes
       from ${session.table("record_versions")} as v
       where v.collection_id = ${cells.collectionId} and (v.key, v.born) > (${cells.key}, ${cells.born})
       order by v.key, v.born limit ${limit}`,

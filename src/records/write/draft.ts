@@ -1,14 +1,14 @@
 // Compares a write with what is stored, and works out the versions to end and to add.
 
-import type { Held } from "../../base/held.js";
+import { type Held, isHeld } from "../../base/held.js";
 import type { Session } from "../../db/session.js";
 import { FieldCounts } from "../fields.js";
-import { type IncomingRecord, type RecordChanges, sameContent } from "../record.js";
+import { type IncomingRecord, type RecordChanges, type Replaces, sameContent } from "../record.js";
 import { SLICE_BYTES, SLICE_ROWS, rowWeight, slicesOf, yieldEventLoop } from "../slices.js";
 import { type FoundVersion, findVersions, versionsByKey } from "../store/version-reads.js";
 import type { Ending, NewVersion } from "../store/version-writes.js";
 import type { CollectionRow } from "../tables.js";
-import { type Batch, repeatedKey } from "./batches.js";
+import { type Batch, type Batches, repeatedKey } from "./batches.js";
 import { KeySieve } from "./key-sieve.js";
 
 /** How much stored data one batch may read. Short keys can name very large records. */
@@ -56,15 +56,19 @@ export class Draft {
     return "save" in batch ? this.save(batch.save, stored) : this.delete(stored);
   }
 
-  /** Batches that delete every record whose key this write has not named. */
-  async *deletionsOfTheRest(session: Session): AsyncGenerator<Batch, void> {
+  /** Batches that delete the records that this write has not named, and that `replaces` chooses. */
+  async *deletionsOfTheRest(session: Session, replaces: Replaces): Batches {
     if (this.base.count === 0) return;
     for (let after = { key: "", born: 0 }; ;) {
       const versions = await versionsByKey(session, this.base.id, after, SLICE_ROWS);
-      const rest = versions.filter(
-        ({ born, died, serial }) =>
-          died === null && born < this.revision && !this.named.has(serial),
-      );
+      const rest: typeof versions = [];
+      for (const version of versions) {
+        const { key, time, date_only, born, died, serial } = version;
+        if (died !== null || born === this.revision || this.named.has(serial)) continue;
+        const isReplaced = replaces({ key, time, dateOnly: date_only === 1 });
+        if (isHeld(isReplaced)) return yield isReplaced;
+        if (isReplaced) rest.push(version);
+      }
       for (const slice of slicesOf(rest, SLICE_BYTES, ({ bytes }) => rowWeight(bytes)))
         yield { delete: slice.map(({ key }) => key) };
       const last = versions[SLICE_ROWS - 1];

@@ -9,7 +9,7 @@ import { type Held, isHeld } from "../../base/held.js";
 import { messageOf } from "../../base/errors.js";
 import type { Environment } from "../environment.js";
 import { noteRevision } from "../history.js";
-import type { RecordChanges } from "../record.js";
+import type { RecordChanges, Replaces } from "../record.js";
 import { Pace, yieldEventLoop, yieldWriteLock } from "../slices.js";
 import { updateCollection } from "../store/collections.js";
 import { addVersions, setEndings } from "../store/version-writes.js";
@@ -36,26 +36,26 @@ export class Writer {
     private readonly locks: WriteLocks,
   ) {}
 
-  /** With `replace`, the records that the batches do not name are deleted. */
+  /** Of the records that the batches do not name, those that `replaces` chooses are deleted. */
   async write(
     author: Author,
     target: Target,
     batches: Batches,
-    replace: boolean,
+    replaces: Replaces | null,
   ): Promise<RecordChanges | Held> {
     try {
       const { value: first } = await batches.next();
       if (isHeld(first)) return first;
       const { value: second } = await batches.next();
       if (isHeld(second)) return second;
-      const isShort = !second && !replace;
+      const isShort = !second && !replaces;
       const done = isShort ? await this.writeAtOnce(author, target, first ?? { save: [] }) : null;
       if (done) return done;
       const lease = await this.locks.withLock(target, (tx, row) =>
         Lease.take(this.environment, tx, row),
       );
       if (isHeld(lease)) return lease;
-      const write = this.prepare(lease, [first, second], batches, replace);
+      const write = this.prepare(lease, [first, second], batches, replaces);
       return await lease.keptDuring(() => this.writeOrUndo(author, write));
     } finally {
       await batches.return();
@@ -66,7 +66,7 @@ export class Writer {
     lease: Lease,
     taken: (Batch | void)[],
     rest: Batches,
-    replace: boolean,
+    replaces: Replaces | null,
   ): LongWrite {
     const { read, dialect } = this.environment.db;
     const draft = new Draft(lease.collection);
@@ -74,7 +74,7 @@ export class Writer {
     const all = async function* (): Batches {
       yield* taken.filter((batch) => batch !== undefined);
       yield* ahead;
-      if (replace) yield* draft.deletionsOfTheRest(read);
+      if (replaces) yield* draft.deletionsOfTheRest(read, replaces);
     };
     const workMeanwhile = async (): Promise<void> => {
       // SQLite works on this thread, so nothing would be gained.

@@ -153,7 +153,9 @@ test("an import that replaces deletes the records that it lacks", async () => {
     }));
   }
   const { records } = await openStore(duly.db);
-  const changes = await records.importRecords(TRUSTED, "orders", slices(), { replace: true });
+  const changes = await records.importRecords(TRUSTED, "orders", slices(), {
+    replaces: () => true,
+  });
   expect(changes).toEqual({ added: 1, changed: 1, unchanged: 1, deleted: 4098 });
   expect(await stored(duly)).toEqual(kept);
 });

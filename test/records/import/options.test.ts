@@ -109,13 +109,13 @@ describe("columns", () => {
   });
 });
 
-it("reads dates that end in a dot, but takes other dates beside them as before", async () => {
+it("reads dates that end in a dot, and asks which is meant where there are others", async () => {
   const dates = ["2026.03.19.", "2026. 3. 19.", "19.03.2026.", "2026. 03. 19. 14:30Z"];
   expect(await timesOf(`id,nap\n${lines(4, (id) => `${id},${dates[id]}`)}`)).toEqual([
     ...Array(3).fill("2026-03-19"),
     "2026-03-19T14:30:00.000Z",
   ]);
-  expect(await timesOf("id,a,b\n1,2026.03.19.,2026-03-02")).toEqual(["2026-03-02"]);
+  expect(await read("id,a,b\n1,2026.03.19.,2026-03-02")).toMatchObject({ choices: ["a", "b"] });
 });
 
 it("warns of an encoding that it assumed, and of none that it was given", async () => {

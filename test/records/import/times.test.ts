@@ -65,6 +65,11 @@ describe("one value", () => {
     ["14-Mar-50", { firstYear: 1950 }, "1950-03-14"],
     ["04/03/2026", { dateOrder: "DMY" }, "2026-03-04"],
     ["04/04/2026", {}, "2026-04-04"],
+    ["26/05/03", { dateOrder: "YMD", firstYear: 1950 }, "2026-05-03"],
+    ["26.05.03", { dateOrder: "DMY", firstYear: 1950 }, "2003-05-26"],
+    ["99-05-03", { firstYear: 1950 }, "1999-05-03"],
+    ["14/03/99", { firstYear: 1950 }, "1999-03-14"],
+    ["2569-03-14", { firstYear: 2500 }, "2569-03-14"],
     ["2026-03-14 12:05 AM UTC", {}, "2026-03-14T00:05:00.000Z"],
     ["2026-03-14T24:00Z", {}, "2026-03-15T00:00:00.000Z"],
     ["2026-11-01 01:30 EDT", NEW_YORK, "2026-11-01T05:30:00.000Z"],
@@ -76,6 +81,12 @@ describe("one value", () => {
   it.each([
     ["03/04/2026", {}, "AMBIGUOUS", "options.dateOrder"],
     ["26-03-14", { firstYear: 2000 }, "AMBIGUOUS", "options.dateOrder"],
+    ["26/05/03", { firstYear: 1950 }, "AMBIGUOUS", "options.dateOrder"],
+    ["26.05.03", { firstYear: 1950 }, "AMBIGUOUS", "options.dateOrder"],
+    ["03/04/2026", { dateOrder: "YMD" }, "INVALID", "options.dateOrder"],
+    ["14/03/2569", {}, "AMBIGUOUS", "text"],
+    ["2569-03-14T10:00:00Z", { firstYear: 1950 }, "AMBIGUOUS", "text"],
+    ["1404/12/23", {}, "AMBIGUOUS", "text"],
     ["14/03/2026", { dateOrder: "MDY" }, "INVALID", "options.dateOrder"],
     ["3/14/26", {}, "AMBIGUOUS", "options.firstYear"],
     ["2026-03-14 00:00:00", {}, "AMBIGUOUS", "options.timeZone"],
@@ -117,6 +128,11 @@ describe("a column", () => {
     expect(message).toMatch(/Line 30003: "04\/13\/2026".*"13\/04\/2026" on line 2/);
   });
 
+  it("is settled by two rows that each rule out one order", async () => {
+    const times = await timesOf(column("14/03/26", "5/03/26"), { firstYear: 2000 });
+    expect(times).toEqual(["2026-03-14", "2026-03-05"]);
+  });
+
   it("is not settled by ISO dates among the others", async () => {
     expect(await read(column("2026-04-13", "03/04/2026"))).toMatchObject({
       choices: ["DMY", "MDY"],
@@ -150,7 +166,7 @@ describe("on any text", () => {
   const options = fc.record(
     {
       timeZone: fc.constantFrom("UTC", "America/New_York", "Pacific/Apia"),
-      dateOrder: fc.constantFrom("DMY", "MDY"),
+      dateOrder: fc.constantFrom("DMY", "MDY", "YMD"),
       firstYear: fc.integer({ min: 100, max: 9900 }),
       timeUnit: fc.constantFrom("SECONDS", "MILLISECONDS", "EXCEL_DAYS"),
     },
