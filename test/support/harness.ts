@@ -8,6 +8,11 @@ import { silentLogger } from "../../src/base/logger.js";
 import { createDuly, type DulyOptions } from "../../src/index.js";
 
 export const START = "2026-01-01T00:00:00.000Z";
+/** For `describe.each`: a name, and the `clock` option. */
+export const CLOCKS: [string, string | undefined][] = [
+  ["manual", START],
+  ["real", undefined],
+];
 export const postgresUrl = process.env.DULY_TEST_POSTGRES_URL;
 
 /** The instant this many minutes after START. */

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { minute, startDuly } from "../../support/harness.js";
 import { LedgerModel } from "../../support/ledger-model.js";
+import { startOnSteppedRealClock } from "../../support/real-clock.js";
 import { events, job, ledger, minutesOf, status } from "../../support/schedules.js";
 
 const mode = fc.constantFrom("REPLAY", "FUTURE_ONLY", "LATEST", "ASK");
@@ -64,11 +65,16 @@ const KINDS = [
   },
 ];
 
-test.each(KINDS)(
-  "under $kind the ledger follows an independent model through any history, and always adds up",
-  async ({ cadenceOf, unit = 1, limits, numRuns = 4 }) => {
+const CASES = [
+  ...KINDS.map((kind) => ({ ...kind, clock: "manual" })),
+  ...KINDS.slice(0, 2).map((kind) => ({ ...kind, numRuns: 5, clock: "real" })),
+];
+
+test.each(CASES)(
+  "under $kind on the $clock clock the ledger follows an independent model, and always adds up",
+  async ({ cadenceOf, unit = 1, limits, numRuns = 4, clock }: any) => {
     const at = (time: number) => minute(time * unit);
-    const duly = await startDuly();
+    const duly = await (clock === "real" ? startOnSteppedRealClock() : startDuly());
     let base = 0;
     const property = fc.asyncProperty(
       definition,
@@ -78,7 +84,7 @@ test.each(KINDS)(
         await duly.client.deleteSchedule({ name: "job", withHistory: true });
         // One server serves every run; each begins where all the cadences and the week meet.
         base = 420 * Math.ceil(minutesOf((await duly.client.clock()).now) / unit / 420);
-        await duly.advance(at(base));
+        await duly.advance(at(base), true);
         const save = ({ every, catchUp, window, limit, grace }) => {
           return duly.client.saveSchedule({
             input: job({
