@@ -1,6 +1,6 @@
 // Raises one alert when a schedule's list of closed dates nears its end, whichever server sees it.
 // A save notes when to look, and the schedule's row remembers which knownThrough was announced.
-import { setImmediate as yieldToOthers } from "node:timers/promises";
+import { yieldEventLoop } from "../base/slices.js";
 import { datesEndWarningAt } from "../time/cadences/cadence.js";
 import { datesEndWarning } from "../time/cadences/closed.js";
 import { type Change, SCHEDULES_PER_SLICE, transact } from "./change/change.js";
@@ -17,7 +17,7 @@ export async function announceDatesEnd(environment: Environment): Promise<number
   while (due.length > 0) {
     const ids = due.splice(0, SCHEDULES_PER_SLICE);
     await transact(environment, (change) => announce(change, ids));
-    await yieldToOthers();
+    await yieldEventLoop();
   }
   return CHECK_MS;
 }

@@ -1,7 +1,7 @@
 // Says how each schedule is doing, and raises one alert for each change, whichever server sees it.
 // store/health.ts has the rule. Alerts follow a change by a few seconds, and miss one that is shorter.
-import { setImmediate as yieldToOthers } from "node:timers/promises";
 import { quote } from "../base/held.js";
+import { yieldEventLoop } from "../base/slices.js";
 import type { Session } from "../db/session.js";
 import { formatInstant } from "../time/instant.js";
 import { type Change, SCHEDULES_PER_SLICE, transact } from "./change/change.js";
@@ -117,7 +117,7 @@ export async function announceHealth(environment: Environment): Promise<number> 
     do {
       const ids = changed.splice(0, SCHEDULES_PER_SLICE);
       if (ids.length > 0) await transact(environment, (change) => announce(change, ids));
-      await yieldToOthers();
+      await yieldEventLoop();
     } while (changed.length > 0);
   }
   return CHECK_MS;

@@ -1,6 +1,6 @@
 // Lists the ledger one trigger at a time. A trigger that ran is its event; skipped ones come from
 // spans; those past the cursor come from the cadence.
-import { setImmediate as yieldToOthers } from "node:timers/promises";
+import { yieldEventLoop } from "../base/slices.js";
 import type { Session } from "../db/session.js";
 import { LIMITS } from "../base/limits.js";
 import type { Order, PageRequest } from "../base/page.js";
@@ -79,7 +79,7 @@ export async function listTriggersOfEach(
   for (const [index, { schedule, now, ...range }] of bounds.entries()) {
     // Stepping through a page of a rule's triggers can take longer than any query here.
     if (stopwatch() - yieldedAt > LONGEST_STEPPING_MS) {
-      await yieldToOthers();
+      await yieldEventLoop();
       yieldedAt = stopwatch();
     }
     const cadence = triggersOf(schedule);
@@ -150,7 +150,7 @@ export async function listAllTriggers(
     });
     triggers.push(...lists.flat().slice(0, limit - triggers.length));
     lastName = [last.name];
-    await yieldToOthers();
+    await yieldEventLoop();
   }
   return triggers;
 }

@@ -1,6 +1,6 @@
 // Gives events to past triggers that have none. It walks its range in slices, each a transaction of
 // its own, so one that is cut short is finished by asking again.
-import { setImmediate as yieldToOthers } from "node:timers/promises";
+import { yieldEventLoop, yieldWriteLock } from "../../base/slices.js";
 import type { Caller } from "../../access/caller.js";
 import { conflict, type Held, invalid, isHeld, outOfRange } from "../../base/held.js";
 import { grouped, LIMITS } from "../../base/limits.js";
@@ -15,7 +15,7 @@ import { findSchedules } from "../store/schedules.js";
 import { refuseRun } from "./allowed.js";
 import { EVENTS_PER_SLICE } from "./change.js";
 import { about } from "./edits.js";
-import { changeSchedule, noSuchSchedule, takeBreak } from "./settle.js";
+import { changeSchedule, noSuchSchedule } from "./settle.js";
 
 /** Fewer than events, since a rule can take a fifth of a millisecond for each. */
 const TRIGGERS_PER_SLICE = 250;
@@ -43,7 +43,7 @@ export function backfillSchedule(
   name: string,
   range: Range,
 ): Promise<Backfill | Held> {
-  return walk(range, takeBreak, (rest) =>
+  return walk(range, yieldWriteLock, (rest) =>
     changeSchedule(environment, name, async (change, schedule, now) => {
       const slice =
         (await refuseRun(change.tx, environment, schedule)) ??
@@ -68,7 +68,7 @@ export async function previewBackfill(
   const now = Math.max(clock.now(), schedule.decidedUntil);
   return (
     reader.refusal(schedule) ??
-    walk(range, yieldToOthers, (rest) =>
+    walk(range, yieldEventLoop, (rest) =>
       readSlice(db.read, schedule, rest, now, rest.from === range.from),
     )
   );

@@ -1,11 +1,12 @@
 // Changes many schedules a few at a time, so that no transaction is long. Each schedule's change
 // is its own: what was changed stays changed if a later slice fails.
+import { yieldWriteLock } from "../../base/slices.js";
 import type { Asked } from "../environment.js";
 import type { Schedule } from "../model.js";
 import { listSchedules, lockSchedules, type ScheduleWhere } from "../store/schedules.js";
 import { type Change, SCHEDULES_PER_SLICE, transact } from "./change.js";
 import { watch } from "./edits.js";
-import { settleSlice, takeBreak } from "./settle.js";
+import { settleSlice } from "./settle.js";
 
 export interface BulkChanges {
   changed: number;
@@ -56,7 +57,7 @@ async function changePage(
   work: Work,
 ): Promise<Map<number, Outcome>> {
   const outcomes = new Map<number, Outcome>();
-  for (let ids = page.map(({ id }) => id); ids.length > 0; await takeBreak()) {
+  for (let ids = page.map(({ id }) => id); ids.length > 0; await yieldWriteLock()) {
     const slice = await transact(environment, async (change) => {
       const schedules = await lockSchedules(change.tx, { ids });
       const { now, behind } = await settleSlice(change, schedules);

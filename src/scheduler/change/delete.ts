@@ -1,4 +1,4 @@
-import { setImmediate as yieldToOthers } from "node:timers/promises";
+import { yieldWriteLock } from "../../base/slices.js";
 import type { Database } from "../../db/database.js";
 import { conflict, type Held, isHeld, quote } from "../../base/held.js";
 import type { Asked } from "../environment.js";
@@ -39,5 +39,5 @@ export async function deleteSchedule(
 }
 
 async function removeHistory(db: Database, id: number): Promise<void> {
-  while (await db.write((tx) => sweepDeleted(tx, id), { byIndex: true })) await yieldToOthers();
+  while (await db.write((tx) => sweepDeleted(tx, id), { byIndex: true })) await yieldWriteLock();
 }

@@ -1,5 +1,6 @@
 // Pausing and resuming, of one schedule or of all under a prefix.
 import { setTimeout as sleep } from "node:timers/promises";
+import { yieldWriteLock } from "../../base/slices.js";
 import type { Caller } from "../../access/caller.js";
 import { conflict, type Held, isHeld, missing, outOfRange, quote } from "../../base/held.js";
 import { checkText, LIMITS } from "../../base/limits.js";
@@ -17,7 +18,7 @@ import { countPending } from "../store/events.js";
 import { findSchedules } from "../store/schedules.js";
 import { type BulkChanges, changeEach } from "./bulk.js";
 import { type Change, EVENTS_PER_SLICE } from "./change.js";
-import { changeSchedule, noSuchSchedule, takeBreak } from "./settle.js";
+import { changeSchedule, noSuchSchedule } from "./settle.js";
 
 export interface Resumption {
   schedule: Schedule;
@@ -128,7 +129,7 @@ export async function resumeSchedule(
   });
   while (!isHeld(step) && !step.isDone) {
     const { resumption } = step;
-    await takeBreak();
+    await yieldWriteLock();
     step = await changeSchedule(environment, name, (change, schedule) => {
       // Another request may have resumed or ended it between two slices.
       const rest = scheduleCan("resume", schedule)

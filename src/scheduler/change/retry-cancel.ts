@@ -1,5 +1,6 @@
 // Retrying, cancelling and dismissing events. Many are moved in slices, each a transaction of its
 // own, so an event may start before its turn to be cancelled comes.
+import { yieldWriteLock } from "../../base/slices.js";
 import { narrow } from "../../access/caller.js";
 import { conflict, type Held, isHeld, missing, notFound, quote } from "../../base/held.js";
 import type { Asked, Environment } from "../environment.js";
@@ -13,7 +14,7 @@ import type { EventKey, EventSummary } from "../tables.js";
 import { refuseRetry, refuseRun, retryableBy } from "./allowed.js";
 import { type Change, EVENTS_PER_SLICE, transact } from "./change.js";
 import { about } from "./edits.js";
-import { noSuchSchedule, takeBreak } from "./settle.js";
+import { noSuchSchedule } from "./settle.js";
 
 export type Move = "retry" | "cancel" | "dismiss";
 
@@ -118,7 +119,7 @@ export async function moveMatchingEvents(
     });
     if (isHeld(moved)) return moved;
     changed += moved;
-    await takeBreak();
+    await yieldWriteLock();
   }
   return { changed };
 }

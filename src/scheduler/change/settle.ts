@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import { yieldWriteLock } from "../../base/slices.js";
 import { messageOf } from "../../base/errors.js";
 import { type Held, invalid, isHeld, notFound, quote } from "../../base/held.js";
 import {
@@ -15,8 +15,6 @@ import { findUnfinished } from "../store/queue.js";
 import { lockSchedules } from "../store/schedules.js";
 import { type Change, EVENTS_PER_SLICE, transact } from "./change.js";
 import { watch } from "./edits.js";
-
-export const BREAK_MS = 5;
 
 /** What work returns to have its slice committed, and to be called again. */
 export const UNFINISHED = Symbol("unfinished");
@@ -90,11 +88,6 @@ export async function settleSlice(
   return { now, behind };
 }
 
-/** Between two slices, so that the loops, and other processes on a SQLite file, get their turn. */
-export function takeBreak(): Promise<void> {
-  return sleep(BREAK_MS);
-}
-
 /** A cadence that fails here, as with a zone that this server lacks, must not stop its batch. */
 function orHold(decide: () => Settlement | Held): Settlement | Held {
   try {
@@ -120,7 +113,7 @@ export async function changeSchedule<Result>(
   name: string,
   work: (change: Change, schedule: Schedule, now: number) => Step<Result> | Promise<Step<Result>>,
 ): Promise<Result | Held> {
-  for (; ; await takeBreak()) {
+  for (; ; await yieldWriteLock()) {
     const result = await transact(environment, async (change): Promise<Step<Result>> => {
       const [schedule] = await lockSchedules(change.tx, {
         names: [name],

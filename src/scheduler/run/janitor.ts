@@ -1,8 +1,8 @@
 // Removes the history of deleted schedules, and what is older than `--keep`, a slice at a time.
 // Tallies, unfinished events and snapshots stay.
+import { WRITE_PAUSE_MS } from "../../base/slices.js";
 import { HOUR } from "../../time/calendar.js";
 import { type Change, transact } from "../change/change.js";
-import { BREAK_MS } from "../change/settle.js";
 import type { Environment } from "../environment.js";
 import { isSteady, JUMP_MS, readClockMark, writeClockMark } from "../store/clock-marks.js";
 import type { EventCursor } from "../store/events.js";
@@ -43,7 +43,7 @@ export class Janitor {
     if ((await pass.next()).done)
       return Math.min(REST_MS, Math.max(this.keeping?.keepMs ?? REST_MS, 1000));
     this.pass = pass;
-    return BREAK_MS;
+    return WRITE_PAUSE_MS;
   }
 
   /** A whole pass, for the manual clock. */

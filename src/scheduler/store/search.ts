@@ -1,6 +1,6 @@
 // Finds schedules by any part of a name or description. Neither database knows the case of letters
 // outside ASCII here, so this reads the schedules a slice at a time and compares them itself.
-import { setImmediate as yieldToOthers } from "node:timers/promises";
+import { yieldEventLoop } from "../../base/slices.js";
 import type { PageRequest } from "../../base/page.js";
 import type { Session } from "../../db/session.js";
 import type { Definition } from "../model.js";
@@ -21,7 +21,7 @@ export async function searchNames(
     .orderBy("name")
     .limit(ROWS_PER_SLICE);
   const names: string[] = [];
-  for (let last = after?.[0]; names.length < limit; await yieldToOthers()) {
+  for (let last = after?.[0]; names.length < limit; await yieldEventLoop()) {
     const rows = await (last === undefined ? query : query.where("name", ">", last)).execute();
     for (const { name, definition } of rows) {
       const { description } = JSON.parse(definition) as Definition;
