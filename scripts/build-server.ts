@@ -1,6 +1,7 @@
 // Builds the library, the command, the entry scripts and the playground into `dist/`.
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
-import { build, type BuildOptions } from "esbuild";
+import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { renderGraphiQL } from "@graphql-yoga/render-graphiql";
+import { build, type BuildOptions, type Plugin } from "esbuild";
 import { buildSchema } from "graphql";
 import { packageFile } from "../src/base/package-files.js";
 import { jsonSchemaOf } from "./json-schema.js";
@@ -9,11 +10,17 @@ import { licencesOf } from "./licences.js";
 const { dependencies } = JSON.parse(readFileSync(packageFile("package.json"), "utf8")) as {
   dependencies: Record<string, string>;
 };
+const keepLibrariesApart: Plugin = {
+  name: "libraries",
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /\/libraries\.cjs$/ }, () => ({ path: "#libraries", external: true })),
+};
 const shared = {
   absWorkingDir: packageFile(""),
   bundle: true,
   // The rest is inlined: every start needs it, and finding its thousand files would take most of that time.
   external: Object.keys(dependencies),
+  plugins: [keepLibrariesApart],
   mainFields: ["module", "main"],
   metafile: true,
   splitting: true,
@@ -55,15 +62,22 @@ const server = await build({
   minifySyntax: true,
   lineLimit: 120,
   // Inlined CommonJS still calls `require` for Node's own modules.
-  banner: {
-    js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
-  },
+  banner: { js: "const require = process.getBuiltinModule;" },
   // With one copy of graphql, its slow check for a second one can find nothing.
   define: { "process.env.NODE_ENV": '"production"' },
 });
+copyFileSync(packageFile("src/base/libraries.cjs"), packageFile("dist/libraries.cjs"));
+// A file and not a module, which would add nine megabytes to every application's bundle.
+writeFileSync(
+  packageFile("dist/playground/graphiql.html"),
+  renderGraphiQL({ title: "Duly playground" }),
+);
 writeFileSync(
   packageFile("dist/THIRD-PARTY-LICENSES.txt"),
-  licencesOf([client, entries, playground, server].map(({ metafile }) => metafile)),
+  licencesOf(
+    [client, entries, playground, server].map(({ metafile }) => metafile),
+    ["@graphql-yoga/render-graphiql"],
+  ),
 );
 
 const api = buildSchema(readFileSync(packageFile("schema/schema.graphql"), "utf8"));

@@ -11,11 +11,12 @@ interface Manifest {
   repository?: string | { url: string };
 }
 
-/** The notice of every package that these builds inlined. */
-export function licencesOf(builds: Metafile[]): string {
+/** The notice of every package that these builds inlined, and of the packages named in `others`. */
+export function licencesOf(builds: Metafile[], others: string[] = []): string {
   const folders = new Set(
     builds
       .flatMap(({ inputs }) => Object.keys(inputs))
+      .concat(others.map((name) => `node_modules/${name}`))
       .flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []),
   );
   const notices = [...folders].map(packageFile).map((folder) => {

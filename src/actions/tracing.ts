@@ -1,20 +1,16 @@
 // One OpenTelemetry span for each attempt of an action. Duly brings no SDK: the host sets one up.
-import { createRequire } from "node:module";
 import type * as OpenTelemetry from "@opentelemetry/api";
+import { loadOpenTelemetry } from "../base/libraries.cjs";
 import { messageOf } from "../base/errors.js";
 import type { Actions } from "./kind.js";
 
 /** Every copy of the API keeps the SDK under this key, so without one nothing need be loaded. */
 const REGISTERED_SDK = Symbol.for("opentelemetry.js.api.1");
 
-let loaded: typeof OpenTelemetry | undefined;
-
 export function withTracing(actions: Actions): Actions {
   const run: Actions["run"] = (action, event, context) => {
     if (!(REGISTERED_SDK in globalThis)) return actions.run(action, event, context);
-    const api = (loaded ??= createRequire(import.meta.url)(
-      "@opentelemetry/api",
-    ) as typeof OpenTelemetry);
+    const api = loadOpenTelemetry();
     const options = {
       // Not a child of whichever request happened to wake the scheduler.
       root: true,

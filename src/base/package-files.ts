@@ -1,18 +1,32 @@
-import { existsSync } from "node:fs";
+// Finds the files of Duly's own package. An application that has bundled Duly may have none of them.
+import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { SetupError } from "./errors.js";
 
-/** This module runs from `src/` in development and from a chunk under `dist/` once built. */
-function findPackageRoot(): string {
-  let folder = dirname(fileURLToPath(import.meta.url));
-  while (!existsSync(join(folder, "package.json")) && dirname(folder) !== folder) {
-    folder = dirname(folder);
-  }
-  return folder;
+/** This module runs from `src/base/` in development and from `dist/` or `dist/chunks/` once built. */
+function findPackageRoot(): string | null {
+  // A bundle in CommonJS has no `import.meta`.
+  if (!import.meta.url?.startsWith("file:")) return null;
+  const folder = dirname(fileURLToPath(import.meta.url));
+  return [dirname(folder), dirname(dirname(folder))].find(isDulyPackage) ?? null;
+}
+
+function isDulyPackage(folder: string): boolean {
+  const manifest = join(folder, "package.json");
+  return existsSync(manifest) && readFileSync(manifest, "utf8").includes('"#libraries"');
+}
+
+export function isBundled(): boolean {
+  return findPackageRoot() === null;
 }
 
 export function packageFile(path: string): string {
-  return join(findPackageRoot(), path);
+  const root = findPackageRoot();
+  if (root !== null) return join(root, path);
+  throw new SetupError(
+    'SQLite, task files, workbooks and retention checks need the files of the installed package. Mark "duly" as external in your bundler.',
+  );
 }
 
 /** The script built from `src/<name>.entry.ts`, for a child process or a worker thread. */

@@ -1,6 +1,5 @@
-import { readFile } from "node:fs/promises";
 import { extname } from "node:path";
-import { packageFile } from "../base/package-files.js";
+import { loadConsoleFiles } from "../base/libraries.cjs";
 import { type Reply, textReply } from "./reply.js";
 
 const POLICY = [
@@ -21,18 +20,20 @@ const CONTENT_TYPES = new Map([
   [".svg", "image/svg+xml"],
 ]);
 
-/** The console's file for a path under any prefix. The pattern lets no name leave the folder. */
+/** The console's file for a path under any prefix. */
 export function consoleFileFor(path: string): string | null {
   if (path.endsWith("/")) return "index.html";
   return /\/(assets\/\w[\w.-]*)$/.exec(path)?.[1] ?? null;
 }
 
-export async function consoleReply(file: string): Promise<Reply> {
-  const body = await readFile(packageFile(`dist/console/${file}`)).catch(() => null);
-  if (body === null) {
-    const isPage = file === "index.html";
-    return textReply(404, isPage ? "The console is not built. Run npm run build." : "Not found.");
+export function consoleReply(file: string): Reply {
+  let body: string | undefined;
+  try {
+    body = loadConsoleFiles()[file];
+  } catch {
+    return textReply(404, "The console is not built. Run npm run build.");
   }
+  if (body === undefined) return textReply(404, "Not found.");
   return {
     status: 200,
     headers: {

@@ -1,5 +1,5 @@
-import { createRequire } from "node:module";
 import type * as PromClient from "prom-client";
+import { loadPromClient } from "../base/libraries.cjs";
 import type { Services } from "../graphql/context.js";
 import { type Readiness, unlessSlower } from "./health.js";
 import type { Reply } from "./reply.js";
@@ -9,9 +9,6 @@ const OUTCOMES = ["ON_TIME", "REPLAYED", "SKIPPED"];
 const STATUSES = ["SUCCEEDED", "FAILED", "CANCELLED"];
 const DELAY_BUCKETS = [0.005, 0.025, 0.1, 0.25, 1, 5, 15, 60, 300, 1800, 7200];
 const STATS_TIMEOUT_MS = 5000;
-
-const loadPromClient = (): typeof PromClient =>
-  createRequire(import.meta.url)("prom-client") as typeof PromClient;
 
 /** What this process has done since it started. */
 class Counters {

@@ -1,9 +1,9 @@
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { packageFile } from "../base/package-files.js";
+import { isBundled, packageFile } from "../base/package-files.js";
 import type { PlaygroundSettings } from "../playground/main.js";
 import type { Example } from "../playground/tabs.js";
-import type { Reply } from "./reply.js";
+import { type Reply, textReply } from "./reply.js";
 
 /** The page carries its own scripts, styles and fonts, and may talk to this server only. */
 const POLICY = [
@@ -41,6 +41,7 @@ export async function readExamples(): Promise<Example[]> {
 }
 
 export async function playgroundReply(hasToken: boolean): Promise<Reply> {
+  if (isBundled()) return textReply(404, "The playground is not part of a bundle.");
   return {
     status: 200,
     headers: {
@@ -56,10 +57,9 @@ export async function playgroundReply(hasToken: boolean): Promise<Reply> {
 
 /** Yoga's page takes only JSON options, so its last statement gives way to src/playground. */
 async function renderPage(settings: PlaygroundSettings): Promise<string> {
-  const { renderGraphiQL } = await import("@graphql-yoga/render-graphiql");
   const built = (file: string): Promise<string> =>
     readFile(packageFile(`dist/playground/${file}`), "utf8");
-  const page = renderGraphiQL({ title: "Duly playground" });
+  const page = await built("graphiql.html");
   const json = JSON.stringify(settings).replace(/<(?=\/script|!--)/gi, "\\u003c");
   return [
     page

@@ -1,7 +1,6 @@
 // A wall time is what a zone's clocks show, written as the instant at which UTC's show the same.
 
-import { createRequire } from "node:module";
-import type * as WindowsIana from "windows-iana";
+import { loadWindowsIana } from "../base/libraries.cjs";
 import { type Held, ambiguous, invalid, missing, quote } from "../base/held.js";
 import { DAY, WEEKDAY_NAMES } from "./calendar.js";
 import { type OffsetSpan, isKnownZone, offsetSpanAt } from "./zone-offsets.js";
@@ -36,9 +35,7 @@ export function checkTimeZone(field: string, name: string | null | undefined): s
 }
 
 function ianaNameOf(windowsName: string): string | undefined {
-  const { WINDOWS_TO_IANA_MAP } = createRequire(import.meta.url)(
-    "windows-iana",
-  ) as typeof WindowsIana;
+  const { WINDOWS_TO_IANA_MAP } = loadWindowsIana();
   const name = windowsName.toLowerCase();
   // The territory 001 stands for the world, and has each name's main zone.
   return WINDOWS_TO_IANA_MAP.find(

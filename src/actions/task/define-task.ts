@@ -14,7 +14,7 @@ import {
 import type { Task, TaskContext, TaskEvent } from "../kind.js";
 import { PermanentError } from "../verdicts.js";
 import { describeError } from "./outcome.js";
-import type { Issue, StandardSchema } from "./standard-schema.js";
+import type { Issue, StandardSchema, Validation } from "./standard-schema.js";
 
 export interface TaskDefinition<Input, Output> {
   /** Any Standard Schema, such as Zod's or Valibot's. `run` gets what it gives out. */
@@ -42,7 +42,7 @@ export function defineTask<Output = Json, Input = Output>({
   }
   const task = async (event: TaskEvent<unknown>, context: TaskContext): Promise<unknown> => {
     if (!schema) return run(event as TaskEvent<Output>, context);
-    const result = await schema["~standard"].validate(event.payload);
+    const result = await validate(schema, event.payload);
     if (result.issues) throw new PermanentError(refuseIssues(result.issues).message);
     return run({ ...event, payload: result.value }, context);
   };
@@ -61,7 +61,7 @@ export async function checkAgainst(
   if (!schema) return checkUnchanged(payload);
   const { json, changed } = payload;
   try {
-    const result = await schema["~standard"].validate(json);
+    const result = await validate(schema, json);
     if (result.issues) {
       const misfit = refuseIssues(result.issues);
       // "Expected a date, received a string" would puzzle a caller who did pass a Date.
@@ -75,6 +75,15 @@ export async function checkAgainst(
   } catch (error) {
     return invalid("payload", `The task's payload schema threw: ${describeError(error)}`);
   }
+}
+
+/** A payload that was left out is stored as null, where an optional schema expects undefined. */
+async function validate<Output>(
+  { "~standard": standard }: StandardSchema<unknown, Output>,
+  payload: unknown,
+): Promise<Validation<Output>> {
+  const result = await standard.validate(payload);
+  return result.issues && payload === null ? standard.validate(undefined) : result;
 }
 
 function refuseIssues([first]: readonly Issue[]): Held {

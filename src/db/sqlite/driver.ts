@@ -1,8 +1,11 @@
-import Sqlite from "better-sqlite3";
+import type Sqlite from "better-sqlite3";
+import { loadSqlite } from "../../base/libraries.cjs";
 import { codeOf, SetupError } from "../../base/errors.js";
 
+const Database: typeof Sqlite = loadSqlite();
+
 /** better-sqlite3, which loads its native part when it first opens a database. */
-export class Driver extends Sqlite {
+export class Driver extends Database {
   constructor(file: string, options: Sqlite.Options) {
     try {
       super(file, options);

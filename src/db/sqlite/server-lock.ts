@@ -1,9 +1,10 @@
 import { realpathSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import Sqlite from "better-sqlite3";
+import type Sqlite from "better-sqlite3";
 import { codeOf } from "../../base/errors.js";
 import { systemClock } from "../../time/clock.js";
 import type { ServerLock } from "../engine.js";
+import { Driver } from "./driver.js";
 
 /**
  * Servers hold a lock on an empty side file: shared on the real clock, exclusive on a manual one.
@@ -13,7 +14,7 @@ export async function takeServerLock(
   file: string,
   exclusive: boolean,
 ): Promise<(ServerLock & { lock: Sqlite.Database }) | null> {
-  const lock = new Sqlite(`${realpathSync(file)}-servers`, { timeout: 0 });
+  const lock = new Driver(`${realpathSync(file)}-servers`, { timeout: 0 });
   const attempt = (statements: string): boolean => {
     try {
       lock.exec(statements);

@@ -1,12 +1,9 @@
 // Phrases that the words of several kinds share.
 
-import { createRequire } from "node:module";
-import type Cronstrue from "cronstrue";
+import { loadCronstrue } from "../../base/libraries.cjs";
 import { DAY, HOUR, MONTH_NAMES, WEEKDAY_NAMES, modulo } from "../calendar.js";
 import { formatInstant } from "../instant.js";
 import type { ClockFields } from "./day-times.js";
-
-const require = createRequire(import.meta.url);
 
 /** Such as `a and b`, or `a, b, and c`. */
 export function listInWords(items: readonly (string | number)[], joiner = "and"): string {
@@ -51,7 +48,7 @@ export function timeOfDayInWords(wall: number): string {
 
 /** Such as `At 09:00` or `Every 15 minutes, between 09:00 and 17:59`. */
 export function clockInWords({ hours, minutes, seconds }: ClockFields): string {
-  const cronstrue = require("cronstrue") as typeof Cronstrue;
+  const cronstrue = loadCronstrue();
   const describe = (...fields: string[]): string =>
     cronstrue.toString(`${fields.join(" ")} * * *`, { use24HourTimeFormat: true });
   const [second, minute, hour] = [fieldOf(seconds, 60), fieldOf(minutes, 60), fieldOf(hours, 24)];

@@ -54,6 +54,11 @@ test("an absent field and an instance's own fields are plain data", async () => 
   expect(toPayload({ user: new User() })).toEqual({ json: { user: { id: 1 } }, changed: [] });
 });
 
+test("a payload that is left out fits an optional schema", async () => {
+  expect(await check(z.object({}).optional(), undefined)).toBeNull();
+  expect(await check(z.object({}), undefined)).toMatchObject({ field: "payload" });
+});
+
 test("a circular value is over the limit on depth", () => {
   const circle = {};
   Object.assign(circle, { left: circle, right: circle });

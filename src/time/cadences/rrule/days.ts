@@ -1,8 +1,7 @@
 // Which days of a year a rule's BY parts name, from rrule-temporal. The library is too slow to ask
 // for each trigger, so it is asked once for each shape of year, and every start shares the answer.
 
-import { createRequire } from "node:module";
-import type * as Library from "rrule-temporal";
+import { loadRruleTemporal } from "../../../base/libraries.cjs";
 import {
   DAY,
   MODEL_YEARS,
@@ -14,8 +13,6 @@ import {
 } from "../../calendar.js";
 import { remembered } from "../kind.js";
 import { DAY_CODES, type Rule } from "./parts.js";
-
-const require = createRequire(import.meta.url);
 
 /** For any year, the matching epoch days in ascending order. */
 export function daysOfYears(rule: Rule): (year: number) => number[] {
@@ -47,7 +44,7 @@ export function daysOfYears(rule: Rule): (year: number) => number[] {
 
 /** Counted from 0 for 1 January. */
 const expand = remembered((text: string, shape: number): readonly number[] => {
-  const { RRuleTemporal } = require("rrule-temporal") as typeof Library;
+  const { RRuleTemporal } = loadRruleTemporal();
   const year = MODEL_YEARS.get(shape) ?? NaN;
   const [first, end] = [epochDayOf(year, 1, 1), epochDayOf(year + 1, 1, 1)];
   return new RRuleTemporal({ rruleString: `DTSTART:${year}0101T000000Z\nRRULE:${text}` })
