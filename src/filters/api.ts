@@ -20,11 +20,11 @@ import type { Warning } from "../base/warning.js";
 import type { Database } from "../db/database.js";
 import type { Session } from "../db/session.js";
 import { type Records, noSuchCollection } from "../records/api.js";
-import { marksToText } from "../records/fields.js";
 import { VersionsRemoved } from "../records/read/version-loader.js";
 import type { View } from "../records/read/view.js";
 import { type DataRecord, toDataRecord } from "../records/record.js";
 import { yieldEventLoop } from "../records/slices.js";
+import { spellingToText } from "../records/spelling.js";
 import type { Clock } from "../time/clock.js";
 import { readAnchor } from "../time/windows/window.js";
 import { type FilterInput, defineFilter, definitionToText, seesResults } from "./definition.js";
@@ -176,7 +176,11 @@ export class Filters {
     const collection = await this.records.collection(caller, definition.collection);
     if (!collection) return noSuchCollection("collection", definition.collection);
     const { collectionId } = collection;
-    return liveResult(this.records, { definition, collectionId, anchor, dataAt: null });
+    return liveResult(
+      this.records,
+      { definition, collectionId, anchor, dataAt: null },
+      this.clock.now(),
+    );
   }
 
   /** Takes `of`, or else the filter's own summary. */
@@ -308,7 +312,7 @@ export class Filters {
     if (!filter) return noSuchFilter(field, name);
     const { definition } = filter;
     if (!seesResults(caller, filter)) return noSuchCollection(field, definition.collection);
-    const result = await liveResult(this.records, { ...filter, anchor, dataAt });
+    const result = await liveResult(this.records, { ...filter, anchor, dataAt }, this.clock.now());
     return isHeld(result) ? result : { ...result, filter };
   }
 
@@ -316,8 +320,9 @@ export class Filters {
   private async addSnapshot(
     tx: Session,
     run: LiveRun,
-    { count, warnings, takenAt, dataAt, eventId }: SnapshotRequest & Tally & { takenAt: number },
+    request: SnapshotRequest & Tally & { takenAt: number },
   ): Promise<Snapshot | null> {
+    const { count, warnings, dataEndsAt, takenAt, dataAt, eventId } = request;
     if (!(await this.records.lockRevision(tx, run))) return null;
     const filter = await filters.lockFilter(tx, run.filter.name);
     if (filter?.id !== run.filter.id) return null;
@@ -339,8 +344,9 @@ export class Filters {
       taken_at: takenAt,
       data_changed_at: run.writtenAt,
       data_at: dataAt,
-      marks: marksToText(run.reading.marks),
+      marks: spellingToText(run.reading),
       warnings: JSON.stringify(warnings),
+      data_ends_at: dataEndsAt,
     });
   }
 }

@@ -1,9 +1,28 @@
 // What a condition is: its operators, its checks, its words, and its test of one record.
 
+import { foldCase, foldText } from "../base/fold-text.js";
 import { type Held, invalid, isHeld, missing } from "../base/held.js";
 import { type Json, checkCount, checkText, jsonText } from "../base/limits.js";
-import type { NumberReader } from "./reading.js";
-import { type Scalar, compare, contains, isOneOf, valueAt } from "./values.js";
+import type { DoubtListener } from "./doubts.js";
+import { type Order, numberOrder, orderOfText, textOrder } from "./order.js";
+import {
+  type Fold,
+  type NumberReader,
+  type Reading,
+  asWritten,
+  numberReader,
+  readPlainNumber,
+} from "./reading.js";
+import { type Scalar, contains, isOneOf, valueAt } from "./values.js";
+
+/** How one condition reads and compares the values of its field. */
+interface Comparer {
+  read: NumberReader;
+  /** For names and whole values, and for the part of a value that CONTAINS looks for. */
+  fold: Fold;
+  foldPart: Fold;
+  orderOfText(value: string): Order;
+}
 
 interface OperatorRule<Value> {
   /** What `value` must be, as a Held says it. */
@@ -13,7 +32,7 @@ interface OperatorRule<Value> {
   isOrdering?: true;
   inWords(value: Value): string;
   /** The test of a field that a record has. */
-  test(value: Value, read: NumberReader): (found: Json) => boolean;
+  test(value: Value, comparer: Comparer): (found: Json) => boolean;
   /** Whether a record without the field passes. By default it fails. */
   allowsAbsence?(value: Value): boolean;
 }
@@ -30,8 +49,8 @@ function equality(words: string, wanted: boolean): OperatorRule<Scalar> {
     needs: "text, a number, true, false or null",
     suits: isScalar,
     inWords: verb(words),
-    test(value, read) {
-      const isEqual = isOneOf([value], read);
+    test(value, { read, fold }) {
+      const isEqual = isOneOf([value], read, fold);
       return (found) => isEqual(found) === wanted;
     },
   };
@@ -46,7 +65,11 @@ function ordering(
     suits: (value) => typeof value === "number" || typeof value === "string",
     inWords: verb(words),
     isOrdering: true,
-    test: (value, read) => (found) => passes(compare(found, value, read)),
+    test(value, comparer) {
+      const order =
+        typeof value === "number" ? numberOrder(value, comparer.read) : comparer.orderOfText(value);
+      return (found) => passes(order(found));
+    },
   };
 }
 
@@ -62,13 +85,13 @@ const RULES = {
     needs: 'a list of plain values, such as ["paid", "shipped"]',
     suits: (value) => Array.isArray(value) && value.every(isScalar),
     inWords: verb("is one of"),
-    test: isOneOf,
+    test: (values, { read, fold }) => isOneOf(values, read, fold),
   }),
   CONTAINS: rule<string>({
     needs: "text",
     suits: (value) => typeof value === "string",
     inWords: verb("contains"),
-    test: contains,
+    test: (text, { foldPart }) => contains(text, foldPart),
   }),
   EXISTS: rule<boolean>({
     needs: "true or false",
@@ -87,6 +110,7 @@ export interface Condition {
   field: string;
   op: Operator;
   value: Scalar | Scalar[];
+  caseSensitive: boolean | null;
 }
 
 /** A record must meet all of `where`, and one of `whereAny` if that has any. */
@@ -104,6 +128,7 @@ export interface ConditionInput {
   field: string;
   op: Operator;
   value?: unknown;
+  caseSensitive?: boolean | null;
 }
 
 const CONDITIONS_PER_FILTER = 100;
@@ -131,13 +156,14 @@ export function checkField(path: string, field: string): Held | null {
   return checkText(path, field, FIELD_CHARACTERS);
 }
 
-function defineCondition(path: string, { field, op, value }: ConditionInput): Condition | Held {
+function defineCondition(path: string, input: ConditionInput): Condition | Held {
+  const { field, op, value, caseSensitive = null } = input;
   const badField = checkField(`${path}.field`, field);
   if (badField) return badField;
 
   const { needs, suits, defaultValue } = ruleOf(op);
   const given = value ?? defaultValue ?? value;
-  if (suits(given)) return { field, op, value: given };
+  if (suits(given)) return { field, op, value: given, caseSensitive };
   return value == null
     ? missing(`${path}.value`, `${path}.value is missing. For ${op}, give ${needs}.`)
     : invalid(`${path}.value`, `${path}.value does not suit ${op}. Give ${needs}.`);
@@ -147,8 +173,8 @@ function isScalar(value: unknown): value is Scalar {
   return value === null || ["boolean", "number", "string"].includes(typeof value);
 }
 
-export function conditionInWords({ field, op, value }: Condition): string {
-  return `${field} ${ruleOf(op).inWords(value)}`;
+export function conditionInWords({ field, op, value, caseSensitive }: Condition): string {
+  return `${field} ${ruleOf(op).inWords(value)}${caseSensitive ? " (case-sensitive)" : ""}`;
 }
 
 /** Each condition with the input that holds it, such as `whereAny.2`. Those of `where` go first. */
@@ -166,14 +192,35 @@ export function isNumeric({ value }: Condition): boolean {
   return [value].flat().some((each) => typeof each === "number");
 }
 
+/** `reading` is null for a snapshot of release 0.1.0, which reads only plain numbers. */
 export function testFor(
-  { field, op, value }: Condition,
-  read: NumberReader,
+  condition: Condition,
+  reading: Reading | null,
+  onDoubt: DoubtListener,
 ): (data: Json) => boolean {
-  const accepts = ruleOf(op).test(value, read);
+  const { field, op, value } = condition;
+  const comparer = comparerFor(condition, reading, onDoubt);
+  const accepts = ruleOf(op).test(value, comparer);
   const allowsAbsence = ruleOf(op).allowsAbsence?.(value) ?? false;
   return (data) => {
-    const found = valueAt(data, field);
+    const found = valueAt(data, field, comparer.fold);
     return found === undefined ? allowsAbsence : accepts(found);
+  };
+}
+
+function comparerFor(
+  { field, caseSensitive }: Condition,
+  reading: Reading | null,
+  onDoubt: DoubtListener,
+): Comparer {
+  const read = reading ? numberReader(field, reading, onDoubt) : readPlainNumber;
+  if (!reading || reading.isLegacy)
+    return { read, fold: asWritten, foldPart: foldCase, orderOfText: textOrder };
+  const fold = caseSensitive ? asWritten : foldText;
+  return {
+    read,
+    fold,
+    foldPart: fold,
+    orderOfText: (value) => orderOfText(value, field, reading, onDoubt),
   };
 }

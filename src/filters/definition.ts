@@ -1,10 +1,12 @@
 import { type Caller, sees } from "../access/caller.js";
 import { type Held, conflict, isHeld, quote, within } from "../base/held.js";
 import { checkName } from "../base/limits.js";
+import type { DateOrder } from "../records/import/options.js";
 import type { DecimalMark } from "../records/numbers.js";
 import { windowInWords } from "../time/windows/words.js";
 import { type WindowDefinition, type WindowInput, defineWindow } from "../time/windows/window.js";
 import {
+  type Condition,
   type ConditionInput,
   type Conditions,
   conditionInWords,
@@ -19,6 +21,7 @@ export interface FilterInput {
   where?: readonly ConditionInput[] | null;
   whereAny?: readonly ConditionInput[] | null;
   decimalMark?: DecimalMark | null;
+  dateOrder?: DateOrder | null;
   summary?: SummaryInput | null;
 }
 
@@ -27,11 +30,12 @@ export interface FilterDefinition extends Conditions {
   collection: string;
   window: WindowDefinition;
   decimalMark: DecimalMark | null;
+  dateOrder: DateOrder | null;
   summary: SummaryDefinition | null;
 }
 
 export function defineFilter(input: FilterInput): FilterDefinition | Held {
-  const { name, collection, decimalMark = null } = input;
+  const { name, collection, decimalMark = null, dateOrder = null } = input;
   const badName = checkName("name", name) ?? checkName("collection", collection);
   if (badName) return badName;
   const window = defineWindow(input.window);
@@ -42,7 +46,7 @@ export function defineFilter(input: FilterInput): FilterDefinition | Held {
   if (isHeld(whereAny)) return whereAny;
   const summary = input.summary ? defineSummary("summary", input.summary) : null;
   if (isHeld(summary)) return summary;
-  return { name, collection, window, where, whereAny, decimalMark, summary };
+  return { name, collection, window, where, whereAny, decimalMark, dateOrder, summary };
 }
 
 /** Records belong to their collection, so a filter of one's own is not enough to see them. */
@@ -61,26 +65,31 @@ export function noHistoryToAnchor({ collection }: FilterDefinition): Held {
   );
 }
 
-/** False for a filter that release 0.1.0 would run with a part left out. */
-function suitsFirstRelease({ whereAny, decimalMark, summary }: FilterDefinition): boolean {
-  return whereAny.length === 0 && decimalMark === null && summary === null;
-}
-
-/**
- * A server of release 0.1.0 may share the database during an upgrade. It finds no `where` in a
- * filter that it would misread, and so gives an error in place of a wrong result.
- */
 export function definitionToText(definition: FilterDefinition): string {
-  const { name, collection, window, where, ...rest } = definition;
-  const own = suitsFirstRelease(definition) ? { where } : { whereAll: where, ...rest };
-  return JSON.stringify({ name, collection, window, ...own });
+  return JSON.stringify(definition);
 }
 
+/** Fills in what earlier releases did not store. Release 0.2.0 called some filters' `where` `whereAll`. */
 export function definitionFromText(text: string): FilterDefinition {
-  type Stored = Pick<FilterDefinition, "name" | "collection" | "window"> &
-    Partial<FilterDefinition> & { whereAll?: Conditions["where"] };
-  const { whereAll = [], ...stored } = JSON.parse(text) as Stored;
-  return { where: whereAll, whereAny: [], decimalMark: null, summary: null, ...stored };
+  const stored = JSON.parse(text) as Pick<FilterDefinition, "name" | "collection" | "window"> &
+    Partial<FilterDefinition> & { whereAll?: Condition[] };
+  const { name, collection, window, decimalMark = null, dateOrder = null, summary } = stored;
+  const filled = (conditions: Condition[] = []): Condition[] =>
+    conditions.map((each) => ({ ...each, caseSensitive: each.caseSensitive ?? null }));
+  const measures = summary?.measures.map((each) => ({
+    ...each,
+    currencyField: each.currencyField ?? null,
+  }));
+  return {
+    name,
+    collection,
+    window,
+    where: filled(stored.where ?? stored.whereAll),
+    whereAny: filled(stored.whereAny),
+    decimalMark,
+    dateOrder,
+    summary: summary && measures ? { ...summary, measures } : null,
+  };
 }
 
 export function filterInWords({ collection, window, where, whereAny }: FilterDefinition): string {

@@ -2,14 +2,8 @@
 
 import type { Json } from "../base/limits.js";
 import { type Conditions, namedConditions, testFor } from "./condition.js";
-import {
-  type Doubt,
-  type Doubts,
-  type Reading,
-  numberReader,
-  readPlainNumber,
-  twoReadings,
-} from "./reading.js";
+import { type Doubt, type Doubts, heldFor } from "./doubts.js";
+import type { Reading } from "./reading.js";
 
 /** Whether a record's data meets the conditions. With no `reading`, only plain numbers are read. */
 export function matcherFor(
@@ -19,13 +13,11 @@ export function matcherFor(
 ): (data: Json) => boolean {
   /** Of the record at hand. They count only if no certain condition rules it out. */
   const doubts: Doubt[] = [];
-  const tests = namedConditions({ where, whereAny }).map(({ condition, path }) => {
-    const input = { field: condition.field, path: `${path}.field` };
-    const read = reading
-      ? numberReader(input, reading, (each) => doubts.push(each))
-      : readPlainNumber;
-    return testFor(condition, read);
-  });
+  const tests = namedConditions({ where, whereAny }).map(({ condition, path }) =>
+    testFor(condition, reading, (doubt) =>
+      doubts.push({ ...doubt, field: condition.field, path: `${path}.field` }),
+    ),
+  );
   const [all, any] = [tests.slice(0, where.length), tests.slice(where.length)];
 
   return (data) => {
@@ -48,8 +40,10 @@ export function matcherFor(
       break;
     }
     if (!hasOne && doubts.length === beforeAny) return false;
-    for (const doubt of doubts)
-      if (doubts.find(({ field }) => field === doubt.field) === doubt) onDoubt(doubt);
+    for (const doubt of doubts) {
+      const first = doubts.find(({ field, kind }) => field === doubt.field && kind === doubt.kind);
+      if (first === doubt) onDoubt(doubt);
+    }
     return matches && hasOne;
   };
 }
@@ -67,5 +61,6 @@ export function textMatcherFor(
 
 /** A run is held before it gets here, but a cursor can carry it into another window. */
 function refuseToGuess(doubt: Doubt): void {
-  if (doubt.kind === "AMBIGUOUS") throw new Error(twoReadings(doubt).message);
+  const held = heldFor(doubt);
+  if (held) throw new Error(held.message);
 }

@@ -1,5 +1,6 @@
 // A filter's live result, and the passes over it that give more than records: its count, and its summary.
 
+import { foldText } from "../base/fold-text.js";
 import { type Held, isHeld } from "../base/held.js";
 import type { Json } from "../base/limits.js";
 import type { Warning } from "../base/warning.js";
@@ -7,10 +8,13 @@ import type { Records } from "../records/api.js";
 import { FieldCounts, entryFor } from "../records/fields.js";
 import type { View } from "../records/read/view.js";
 import { type Window, resolveWindow } from "../time/windows/window.js";
-import { isNumeric } from "./condition.js";
+import { type Condition, isNumeric, isOrdering } from "./condition.js";
+import { dataEndsEarly, endOfData } from "./data-end.js";
 import type { FilterDefinition } from "./definition.js";
+import { Doubts } from "./doubts.js";
 import { matcherFor, textMatcherFor } from "./matcher.js";
-import { Doubts, type Reading } from "./reading.js";
+import { kindOfText } from "./order.js";
+import { type Reading, asWritten, readingOf } from "./reading.js";
 import type { Summary, SummaryDefinition } from "./summary/definition.js";
 import { conditionWarnings, unknownFields } from "./warnings.js";
 
@@ -27,6 +31,8 @@ export interface FilterResult extends View {
 export interface Tally {
   count: number;
   warnings: Warning[];
+  /** The time of the collection's newest record, where the data ends early. */
+  dataEndsAt: number | null;
 }
 
 export interface LiveResult extends FilterResult {
@@ -45,46 +51,61 @@ interface LiveRequest {
 export async function liveResult(
   records: Records,
   { definition, collectionId, anchor, dataAt }: LiveRequest,
+  now: number,
 ): Promise<LiveResult | Held> {
   const window = resolveWindow(definition.window, anchor);
   if (isHeld(window)) return { ...window, field: "at" };
   const state = await records.stateOf(collectionId, dataAt);
   if (isHeld(state)) return state;
-  const { marks, fields, ...revision } = state;
-  const reading = { decimalMark: definition.decimalMark, marks };
+  const { spelling, fields, ...revision } = state;
+  const reading = readingOf(definition, spelling);
   const matches = textMatcherFor(definition, reading);
   const run = { ...revision, definition, window, reading, matches };
 
   let pass: Promise<Tally | Held> | undefined;
-  const tallyOnce = (): Promise<Tally | Held> => (pass ??= tally(records, run, fields));
-  const checked = mayBeAmbiguous(definition, reading, fields) ? await tallyOnce() : null;
+  const tallyOnce = (): Promise<Tally | Held> =>
+    (pass ??= tally(records, run, fields, dataAt ?? now));
+  const conditions = [...definition.where, ...definition.whereAny];
+  const checked = conditions.some((each) => mayBeHeld(each, reading, fields))
+    ? await tallyOnce()
+    : null;
   // From here on, the pass is known not to be held.
   return isHeld(checked) ? checked : { ...run, tally: tallyOnce as LiveResult["tally"] };
 }
 
-/** Held if a number with two readings decides whether a record is in the result. */
+/** Held if a value with two readings decides whether a record is in the result. */
 async function tally(
-  { reader }: Records,
+  records: Records,
   result: Omit<FilterResult, "tally">,
   fields: FieldCounts,
+  now: number,
 ): Promise<Tally | Held> {
   const doubts = new Doubts();
   const matches = textMatcherFor(result.definition, result.reading, doubts.add);
-  const count = await reader.count({ ...result, matches });
-  const warnings = [...conditionWarnings(result.definition, fields), ...doubts.warnings];
-  return doubts.held ?? { count, warnings };
+  const count = await records.reader.count({ ...result, matches });
+  if (doubts.held) return doubts.held;
+  const end = await endOfData(records, result, now);
+  const warnings = [
+    ...(end ? [dataEndsEarly(end, result.window)] : []),
+    ...conditionWarnings(result.definition, fields),
+    ...doubts.warnings,
+  ];
+  return { count, warnings, dataEndsAt: end?.at ?? null };
 }
 
-/** Whether `tally` could be held, which is rare, and known without reading a record. */
-function mayBeAmbiguous(
-  { where, whereAny }: FilterDefinition,
-  { decimalMark, marks }: Reading,
-  fields: FieldCounts,
-): boolean {
-  const isUnsettled = (field: string): boolean =>
-    entryFor(marks, field) === null || !fields.covers(field);
-  const numeric = [...where, ...whereAny].filter(isNumeric);
-  return decimalMark === null && numeric.some(({ field }) => isUnsettled(field));
+/** Whether the condition could hold `tally`, which is rare, and known without reading a record. */
+function mayBeHeld(condition: Condition, reading: Reading, fields: FieldCounts): boolean {
+  const { field, op, value } = condition;
+  const isUncounted = !fields.covers(field);
+  if (isNumeric(condition)) {
+    const isUnsettled = isUncounted || entryFor(reading.marks, field, foldText) === null;
+    return reading.decimalMark === null && isUnsettled;
+  }
+  if (!isOrdering(op) || typeof value !== "string") return false;
+  const kind = kindOfText(value);
+  if (kind !== "date") return kind === "amount" && reading.decimalMark === null;
+  const hasOpenDates = isUncounted || entryFor(reading.dateOrders, field, foldText) !== undefined;
+  return hasOpenDates || !/^\d{4}-/.test(value);
 }
 
 /** `path` is the input that held the definition. */
@@ -102,16 +123,17 @@ export async function summarize(
     window: result.window,
     calendar: result.definition.window,
   });
-  const matches = matcherFor(result.definition, result.reading);
+  const doubts = new Doubts();
+  const matches = matcherFor(result.definition, result.reading, doubts.add);
   await records.reader.forEachInWindow(
     result,
     (record) => {
       const data: Json = JSON.parse(record.data);
       if (matches(data)) summarizer.add(record.at, data);
     },
-    () => summarizer.held !== null,
+    () => (doubts.held ?? summarizer.held) !== null,
   );
-  const summary = summarizer.result();
+  const summary = doubts.held ?? summarizer.result();
   const { unseenFields } = summarizer;
   if (isHeld(summary) || unseenFields.length === 0) return summary;
   const [fields] = await records.fieldsOf([result.collectionId]);
@@ -120,8 +142,8 @@ export async function summarize(
 }
 
 /** A snapshot that was stored with no reading gets one from its own window, which never changes. */
-async function readingFromWindow({ reader }: Records, snapshot: View): Promise<Reading> {
+async function readingFromWindow({ reader }: Records, snapshot: FilterResult): Promise<Reading> {
   const fields = new FieldCounts();
   await reader.forEachInWindow(snapshot, ({ data }) => fields.add(data));
-  return { decimalMark: null, marks: fields.marks };
+  return readingOf(snapshot.definition, { marks: fields.spelling(asWritten).marks });
 }

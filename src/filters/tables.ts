@@ -26,9 +26,11 @@ export interface SnapshotRow {
   data_changed_at: number;
   /** Null where the records are those of `taken_at`. */
   data_at: number | null;
-  /** The `Marks` that it reads numbers by. Null in one from release 0.1.0. */
+  /** The `Spelling` that it reads values by. Null in one from release 0.1.0. */
   marks: string | null;
   warnings: string | null;
+  /** The time of the newest record, where the data ends early. */
+  data_ends_at: number | null;
 }
 
 export interface Tables extends RecordTables {
@@ -130,6 +132,11 @@ export const filterTables: TableSet = {
       // The sweeper goes back over the versions that were kept outside of any snapshot's window.
       `update collections set sweep_died = 0, sweep_key = '', sweep_at = coalesce(sweep_at, 0)
         where name is not null and id in (select collection_id from snapshots)`,
+    ],
+    ({ integer }) => [
+      `alter table snapshots add column data_ends_at ${integer}`,
+      // The counts now also tell dates and currencies, so each collection is counted again.
+      "update collections set fields = null, fields_revision = null",
     ],
   ],
 };

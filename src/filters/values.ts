@@ -2,43 +2,46 @@
 
 import type { Json } from "../base/limits.js";
 import { compareText } from "../records/record.js";
-import type { NumberReader } from "./reading.js";
+import type { Fold, NumberReader } from "./reading.js";
 
 export type Scalar = null | boolean | number | string;
 
-export function isOneOf(values: readonly Scalar[], read: NumberReader): (found: Json) => boolean {
-  const wanted = new Set<Scalar | undefined>(values);
+export function isOneOf(
+  values: readonly Scalar[],
+  read: NumberReader,
+  fold: Fold,
+): (found: Json) => boolean {
+  const wanted = new Set<Scalar | undefined>(
+    values.map((value) => (typeof value === "string" ? fold(value) : value)),
+  );
   const hasNumbers = values.some((value) => typeof value === "number");
   const isWantedNumber = (found: Json): boolean => {
     const decimal = hasNumbers ? read(found)?.decimal : undefined;
     if (decimal === undefined) return false;
     return wanted.has(Number(decimal)) && roundedOff(decimal, Number(decimal)) === 0;
   };
-  return (found) =>
-    found === null
-      ? wanted.has(null)
-      : wanted.has(asText(found)) || wanted.has(asBoolean(found)) || isWantedNumber(found);
+  return (found) => {
+    if (found === null) return wanted.has(null);
+    const text = asText(found);
+    return wanted.has(text && fold(text)) || wanted.has(asBoolean(found)) || isWantedNumber(found);
+  };
 }
 
-/** In any case. In a list, any item may have it. */
-export function contains(text: string): (found: Json) => boolean {
-  const part = foldCase(text);
+/** In a list, any item may have the text. */
+export function contains(text: string, fold: Fold): (found: Json) => boolean {
+  const part = fold(text);
   const hasPart = (found: Json): boolean => {
     const whole = asText(found);
-    return whole !== undefined && foldCase(whole).includes(part);
+    return whole !== undefined && fold(whole).includes(part);
   };
   return (found) => (Array.isArray(found) ? found.some(hasPart) : hasPart(found));
 }
 
-/** NaN where the two have no order, which fails every comparison. */
-export function compare(found: Json, value: number | string, read: NumberReader): number {
-  if (typeof value === "number") {
-    const decimal = read(found)?.decimal ?? "NaN";
-    const number = Number(decimal);
-    return number === value ? roundedOff(decimal, value) : number - value;
-  }
-  const text = asText(found);
-  return text === undefined ? NaN : compareText(text, value);
+/** Negative where the decimal is less than the value, and NaN where there is none. */
+export function compareNumbers(decimal: string | undefined, value: number): number {
+  if (decimal === undefined) return NaN;
+  const number = Number(decimal);
+  return number === value ? roundedOff(decimal, value) : number - value;
 }
 
 /** The sign of what long digits lost in becoming that whole number, which keeps only about sixteen. */
@@ -59,7 +62,7 @@ function digitsOf(decimal: string): { digits: string; places: number } {
   return { digits: digits.slice(0, digits.search(/[1-9]0*$/) + 1), places };
 }
 
-function asText(found: Json): string | undefined {
+export function asText(found: Json): string | undefined {
   return typeof found === "object" ? undefined : String(found);
 }
 
@@ -70,18 +73,27 @@ function asBoolean(found: Json): boolean | undefined {
   return found.toLowerCase() === "true";
 }
 
-/** Ends in upper case, where ß meets SS and the two sigmas meet each other. */
-function foldCase(text: string): string {
-  return text.toLowerCase().toUpperCase();
+/**
+ * The value of a field. Its exact name goes first, and then any name that `fold` makes equal to it.
+ * A key that has dots in it goes before the path that it looks like.
+ */
+export function valueAt(data: Json, path: string, fold: Fold): Json | undefined {
+  const exact = follow(data, path, childOf);
+  if (exact !== undefined) return exact;
+  return follow(data, path, (parent, key) => {
+    if (typeof parent !== "object" || parent === null || Array.isArray(parent))
+      return childOf(parent, key);
+    const folded = fold(key);
+    return childOf(parent, Object.keys(parent).find((name) => fold(name) === folded) ?? key);
+  });
 }
 
-/** A key that has dots in it goes before the path that it looks like. */
-export function valueAt(data: Json, path: string): Json | undefined {
-  const whole = childOf(data, path);
+function follow(data: Json, path: string, step: typeof childOf): Json | undefined {
+  const whole = step(data, path);
   if (whole !== undefined) return whole;
   for (let dot = path.indexOf("."); dot !== -1; dot = path.indexOf(".", dot + 1)) {
-    const child = childOf(data, path.slice(0, dot));
-    const found = child === undefined ? undefined : valueAt(child, path.slice(dot + 1));
+    const child = step(data, path.slice(0, dot));
+    const found = child === undefined ? undefined : follow(child, path.slice(dot + 1), step);
     if (found !== undefined) return found;
   }
   return undefined;

@@ -7,6 +7,8 @@ import type { FieldCounts } from "../records/fields.js";
 import { parseNumber } from "../records/numbers.js";
 import { isOrdering, namedConditions } from "./condition.js";
 import type { FilterDefinition } from "./definition.js";
+import { kindOfText } from "./order.js";
+import { asWritten } from "./reading.js";
 import { namedFields } from "./summary/definition.js";
 
 const MOST_CHOICES = 5;
@@ -24,9 +26,11 @@ export function conditionWarnings(definition: FilterDefinition, fields: FieldCou
   const named = conditions.map(({ condition, path }) => ({
     field: condition.field,
     path: `${path}.field`,
+    isExact: condition.caseSensitive === true,
   }));
   const asText = conditions.flatMap(({ condition: { op, value }, path }) => {
-    const number = isOrdering(op) && typeof value === "string" ? parseNumber(value) : null;
+    const isText = isOrdering(op) && typeof value === "string" && kindOfText(value) === "text";
+    const number = isText ? parseNumber(value) : null;
     if (!number) return [];
     return warning(
       "COMPARED_AS_TEXT",
@@ -39,11 +43,11 @@ export function conditionWarnings(definition: FilterDefinition, fields: FieldCou
 }
 
 export function unknownFields(
-  named: readonly { field: string; path: string }[],
+  named: readonly { field: string; path: string; isExact?: boolean }[],
   fields: FieldCounts,
 ): Warning[] {
   return named
-    .filter(({ field }) => fields.lacks(field))
+    .filter(({ field, isExact }) => fields.lacks(field, isExact ? asWritten : undefined))
     .map(({ field, path }, index) => {
       const isSearched = index < MOST_SEARCHES && field.length <= LONGEST_SEARCHED;
       const choices = isSearched ? nearestNames(field, fields.names) : [];

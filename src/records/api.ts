@@ -16,12 +16,14 @@ import { checkName } from "../base/limits.js";
 import type { PageRequest } from "../base/page.js";
 import type { Session } from "../db/session.js";
 import { type Environment, TIMING } from "./environment.js";
-import { FieldCounts, type Marks, marksFromText } from "./fields.js";
+import { FieldCounts } from "./fields.js";
 import { checkKeepHistory, noteRevision, revisionAt } from "./history.js";
 import { Reader } from "./read/reader.js";
+import { type RecordSpan, newestTimes } from "./read/times.js";
 import { VersionsRemoved } from "./read/version-loader.js";
 import type { View } from "./read/view.js";
 import type { IncomingRecord, RecordChanges, RecordInput, Replaces } from "./record.js";
+import { type Spelling, spellingFromText } from "./spelling.js";
 import {
   collectionsById,
   findCollection,
@@ -52,7 +54,7 @@ export interface Collection extends View {
 /** A collection as it is, or as it was at an earlier moment. */
 export interface CollectionState extends Revision {
   writtenAt: number;
-  marks: Marks;
+  spelling: Spelling;
   /** Always those of now. */
   fields: FieldCounts;
 }
@@ -208,8 +210,13 @@ export class Records {
     if (isHeld(then)) return then;
     const fields = await this.fieldsIn(row);
     const { revision, written_at: writtenAt } = then ?? row;
-    const marks = then ? marksFromText(then.marks) : fields.marks;
-    return { collectionId, revision, writtenAt, marks, fields };
+    const spelling = { ...fields.spelling(), ...(then && spellingFromText(then.marks)) };
+    return { collectionId, revision, writtenAt, spelling, fields };
+  }
+
+  /** The times of a revision's records, newest first, with plain dates as days of that zone. */
+  timesOf(revision: Revision, timeZone: string): AsyncGenerator<RecordSpan[]> {
+    return newestTimes(this.environment.db.read, revision, timeZone);
   }
 
   async keepsHistory(session: Session, collectionId: number): Promise<boolean> {
@@ -291,7 +298,7 @@ export class Records {
     return this.writer.write(author, { name, field, create }, batches, replaces);
   }
 
-  /** A collection that release 0.1.0 wrote last is read whole, once. */
+  /** A collection that an earlier release wrote last is read whole, once. */
   private async fieldsIn(row: CollectionRow): Promise<FieldCounts> {
     const counts = FieldCounts.of(row) ?? this.recounts.get(row.id);
     if (counts) return counts;

@@ -1,20 +1,28 @@
-// What fields a collection's records have, and how each writes its numbers. The counts follow
-// every write, so that a run need not look beyond its window to tell what 1.200 means.
+// What fields a collection's records have, and how each spells its values. The counts follow
+// every write, so that a run need not look beyond its window to tell what 1.200 or 03/04/2026 means.
 
+import { foldText, usualWidth } from "../base/fold-text.js";
 import type { Json } from "../base/limits.js";
-import { type DecimalMark, isAmbiguous, parseNumber } from "./numbers.js";
+import { parseDateText, separatorOf } from "./import/date-text.js";
+import { currencyCode, isAmbiguous, parseQuantity } from "./numbers.js";
+import type { OrdersBySeparator, Spelling } from "./spelling.js";
 import type { CollectionRow } from "./tables.js";
 
 const MOST_FIELDS = 1000;
 const LONGEST_PATH = 200;
 /** No other text can show a decimal mark, or leave it in doubt. */
 const MARK_BY_DIGIT = /[\d０-９][.,．，]|[.,．，][\d０-９]/;
+/** No other text can be a date that starts with its day or its month. */
+const MAY_BE_OPEN_DATE = /^\D{0,12}[\d０-９]{1,2}[-/.／．－] ?[\d０-９]{1,2}[-/.／．－]/;
+const DATE_SEPARATORS = ["/", ".", "-"];
 
-/** How many values a field has, and how many of them show each mark or could have either. */
-type Counts = Record<DecimalMark | "values" | "ambiguous", number>;
-
-/** The fields that have ambiguous values, with the mark that all their other values agree on. */
-export type Marks = ReadonlyMap<string, DecimalMark | null>;
+/**
+ * How many of a field's values there are of each kind:
+ * - `values`, `empty` and `codes`: all of them, the empty ones, and the currency codes;
+ * - `POINT`, `COMMA` and `ambiguous`: numbers that show that decimal mark, or could have either;
+ * - `DMY/`, `MDY/` and `open/`: dates with that separator that show that order, or show none.
+ */
+type Counts = Partial<Record<string, number>>;
 
 export class FieldCounts {
   constructor(
@@ -24,7 +32,7 @@ export class FieldCounts {
     private isFull = false,
   ) {}
 
-  /** Null if a release that kept no counts has written to the collection since. */
+  /** Null for a collection of an earlier release, until its records have been counted. */
   static of(row: CollectionRow): FieldCounts | null {
     if (row.count === 0) return new FieldCounts();
     if (row.fields === null || row.fields_revision !== row.revision) return null;
@@ -44,14 +52,25 @@ export class FieldCounts {
     return this.present().map(([name]) => name);
   }
 
-  get marks(): Marks {
-    const ambiguous = this.present().filter(([, counts]) => counts.ambiguous > 0);
-    return new Map(
-      ambiguous.map(([name, { POINT, COMMA }]) => {
-        if (POINT > 0 === COMMA > 0) return [name, null];
-        return [name, POINT > 0 ? "POINT" : "COMMA"];
-      }),
-    );
+  /** Fields whose names `fold` makes equal count as one, under the name that was seen first. */
+  spelling(fold = foldText): Spelling {
+    const merged = new Map<string, [name: string, counts: Counts]>();
+    for (const [name, counts] of this.present()) {
+      const [firstName, sum] = merged.get(fold(name)) ?? [name, {}];
+      for (const kind in counts) sum[kind] = (sum[kind] ?? 0) + counts[kind]!;
+      merged.set(fold(name), [firstName, sum]);
+    }
+    const fields = [...merged.values()];
+    const marks = fields
+      .filter(([, counts]) => counts.ambiguous)
+      .map(([name, counts]) => [name, onlyOneOf(["POINT", "COMMA"], counts)] as const);
+    const dateOrders = fields
+      .map(([name, counts]) => [name, ordersOf(counts)] as const)
+      .filter(([, orders]) => Object.keys(orders).length > 0);
+    const currencyFields = fields
+      .filter(([, { values, empty = 0, codes }]) => codes && codes + empty === values)
+      .map(([name]) => name);
+    return { marks: new Map(marks), dateOrders: new Map(dateOrders), currencyFields };
   }
 
   /** Whether the field's values are counted, if it has any. */
@@ -61,9 +80,10 @@ export class FieldCounts {
     );
   }
 
-  /** True only if it is certain that no record has the field. */
-  lacks(path: string): boolean {
-    return this.covers(path) && !entryFor(this.fields, path)?.values;
+  /** True only if it is certain that no record has the field, under any name that `fold` equates. */
+  lacks(path: string, fold = foldText): boolean {
+    if (!this.covers(path) || entryFor(this.fields, path)?.values) return false;
+    return entryFor(new Map(this.present()), path, fold) === undefined;
   }
 
   /** `data` is a record's, as JSON text. */
@@ -76,7 +96,7 @@ export class FieldCounts {
   }
 
   private present(): [string, Counts][] {
-    return [...this.fields].filter(([, { values }]) => values > 0);
+    return [...this.fields].filter(([, { values }]) => values);
   }
 
   private countChildren(parent: string | null, value: Json, change: 1 | -1): void {
@@ -92,28 +112,61 @@ export class FieldCounts {
       if (path.length > LONGEST_PATH) return;
       this.isFull ||= this.fields.size >= MOST_FIELDS;
       if (this.isFull) return;
-      this.fields.set(path, (counts = { values: 0, ambiguous: 0, POINT: 0, COMMA: 0 }));
+      this.fields.set(path, (counts = {}));
     }
-    counts.values += change;
-    if (typeof value !== "string") return this.countChildren(path, value, change);
-    const number = MARK_BY_DIGIT.test(value) ? parseNumber(value) : null;
-    if (number?.shows) counts[number.shows] += change;
-    else if (number && isAmbiguous(number)) counts.ambiguous += change;
+    counts.values = (counts.values ?? 0) + change;
+    const kind = value === null ? "empty" : typeof value === "string" ? kindOf(value) : null;
+    if (kind) counts[kind] = (counts[kind] ?? 0) + change;
+    this.countChildren(path, value, change);
   }
 }
 
-/** The entry for a path such as `items.3.price`, which is counted as `items.0.price`. */
+/** The key of `Counts` under which the text counts, if any. */
+function kindOf(written: string): string | null {
+  const text = written.trim();
+  if (text === "") return "empty";
+  if (currencyCode(text)) return "codes";
+  const date = MAY_BE_OPEN_DATE.test(text) ? parseDateText(usualWidth(text)) : null;
+  if (date?.isOrderOpen) {
+    const { month: first, day: second, hasCentury } = date;
+    // With a two-digit year, a first number above 12 could be that year.
+    const isDayFirst = first > 12 && second <= 12 && hasCentury;
+    const order = isDayFirst ? "DMY" : second > 12 && first <= 12 ? "MDY" : "open";
+    return order + separatorOf(usualWidth(text));
+  }
+  const number = MARK_BY_DIGIT.test(text) ? parseQuantity(text) : null;
+  return number && (isAmbiguous(number) ? "ambiguous" : number.shows);
+}
+
+/** The one of the kinds that has values. Null if both have, or neither. */
+function onlyOneOf<Kind extends string>(kinds: Kind[], counts: Counts, suffix = ""): Kind | null {
+  const seen = kinds.filter((kind) => counts[kind + suffix]);
+  return seen.length === 1 ? seen[0]! : null;
+}
+
+/** Each separator has its own custom: 3/14/2026, but 14.3.2026. */
+function ordersOf(counts: Counts): OrdersBySeparator {
+  const used = DATE_SEPARATORS.filter((separator) =>
+    ["DMY", "MDY", "open"].some((order) => counts[order + separator]),
+  );
+  return Object.fromEntries(
+    used.map((separator) => [separator, onlyOneOf(["DMY", "MDY"], counts, separator)]),
+  );
+}
+
+/**
+ * The entry for a path such as `items.3.price`, which is counted as `items.0.price`. With `fold`,
+ * that of any name which it makes equal to the path will do.
+ */
 export function entryFor<Entry>(
   entries: ReadonlyMap<string, Entry>,
   path: string,
+  fold?: (name: string) => string,
 ): Entry | undefined {
-  return entries.get(entries.has(path) ? path : path.replace(/(?<=^|\.)\d+(?=\.|$)/g, "0"));
-}
-
-export function marksToText(marks: Marks): string {
-  return JSON.stringify([...marks]);
-}
-
-export function marksFromText(text: string): Marks {
-  return new Map(JSON.parse(text) as [string, DecimalMark | null][]);
+  const paths = [path, path.replace(/(?<=^|\.)\d+(?=\.|$)/g, "0")];
+  const exact = paths.find((each) => entries.has(each));
+  if (exact !== undefined) return entries.get(exact);
+  if (!fold) return undefined;
+  const folded = paths.map((each) => fold(each));
+  return [...entries].find(([name]) => folded.includes(fold(name)))?.[1];
 }

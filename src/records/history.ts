@@ -5,7 +5,8 @@ import { type Held, isHeld, outOfRange, quote } from "../base/held.js";
 import type { Session } from "../db/session.js";
 import { parseDuration } from "../time/duration.js";
 import { formatInstant } from "../time/instant.js";
-import { FieldCounts, marksToText } from "./fields.js";
+import { FieldCounts } from "./fields.js";
+import { NO_SPELLING, spellingToText } from "./spelling.js";
 import type { CollectionRow, HistoryRow, Tables } from "./tables.js";
 
 const historyOf = (session: Session, id: number) =>
@@ -35,7 +36,7 @@ export async function noteRevision(tx: Session, row: CollectionRow, now: number)
       revision: row.revision,
       since: now,
       written_at: row.written_at,
-      marks: marksToText(FieldCounts.of(row)?.marks ?? new Map()),
+      marks: spellingToText(FieldCounts.of(row)?.spelling() ?? NO_SPELLING),
     })
     .onConflict((conflict) => conflict.doNothing())
     .execute();

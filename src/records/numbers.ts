@@ -1,6 +1,8 @@
 // Numbers as people write them: 1,120.00, 1.120,00, - $220.00, (45.00). All of it is pure.
 // Only text such as 1.200 or 1,200 has two readings, and settling that is left to the caller.
 
+import { foldText, usualWidth } from "../base/fold-text.js";
+
 export const DECIMAL_MARKS = ["POINT", "COMMA"] as const;
 export type DecimalMark = (typeof DECIMAL_MARKS)[number];
 
@@ -9,6 +11,7 @@ export interface WrittenNumber {
   readings: Record<DecimalMark, string>;
   /** The decimal mark that its writer must have had in mind, if it shows. */
   shows: DecimalMark | null;
+  /** As it is written. From `parseQuantity`, it may be any unit. */
   currency: string | null;
 }
 
@@ -28,6 +31,30 @@ const SIGNS = /[-+−–()]/g;
 /** The signs before the digits, `#` for the digits, and the signs after them. */
 const NEGATIVE = /^(?:[-−–]#|#[-−–]|\(#\))$/;
 const CURRENCY_SIGN = /^(?:[A-Z]{0,3}\p{Sc}|zł|Kč|kr\.?|Ft|lei|Fr\.|лв\.?|руб\.?|円|元)$/u;
+
+/** The signs that only one currency has. `$`, `¥` and `kr` each stand for several. */
+const CODE_OF_SIGN = new Map(
+  Object.entries({
+    "€": "EUR",
+    "£": "GBP",
+    US$: "USD",
+    R$: "BRL",
+    "₹": "INR",
+    "₩": "KRW",
+    "₽": "RUB",
+    "₺": "TRY",
+    "₴": "UAH",
+    "₪": "ILS",
+    "₫": "VND",
+    "฿": "THB",
+    円: "JPY",
+    zł: "PLN",
+    Kč: "CZK",
+    Ft: "HUF",
+  }),
+);
+/** Digits, and then a unit such as `%`, `kg`, `°C` or `km/h`. */
+const WITH_UNIT = /^(.*\d)\s*([%‰]|[°\p{L}][\p{L}²³/]{0,11})$/u;
 
 let currencyCodes: Set<string> | undefined;
 
@@ -63,6 +90,15 @@ export function parseNumber(written: string): WrittenNumber | null {
   const isNegative = NEGATIVE.test(signs);
   if (!isNegative && !/^(?:\+?#|#\+)$/.test(signs)) return null;
   return readDigits(digits, isNegative ? "-" : "", currencies.at(-1) ?? null);
+}
+
+/** Like `parseNumber`, but also reads a number with a unit, such as `20%` or `1,5 kg`. */
+export function parseQuantity(written: string): WrittenNumber | null {
+  const number = parseNumber(written);
+  if (number || written.length > LONGEST_AMOUNT) return number;
+  const [, digits, unit = null] = WITH_UNIT.exec(usualWidth(written).trim()) ?? [];
+  const bare = digits === undefined ? null : parseNumber(digits);
+  return bare?.currency === null ? { ...bare, currency: unit } : null;
 }
 
 function readDigits(digits: string, sign: string, currency: string | null): WrittenNumber | null {
@@ -107,9 +143,17 @@ function markOf(character: string | undefined): DecimalMark | null {
 }
 
 function isCurrency(text: string): boolean {
-  if (CURRENCY_SIGN.test(text)) return true;
-  return (
-    /^[A-Z]{3}$/.test(text) &&
-    (currencyCodes ??= new Set(Intl.supportedValuesOf("currency"))).has(text)
-  );
+  return CURRENCY_SIGN.test(text) || currencyCode(text) === text;
+}
+
+/** The ISO 4217 code that the text is, in any case and width. */
+export function currencyCode(text: string): string | null {
+  if (text.length !== 3) return null;
+  const code = foldText(text);
+  return (currencyCodes ??= new Set(Intl.supportedValuesOf("currency"))).has(code) ? code : null;
+}
+
+/** The code of the currency that a code or a sign stands for, if that is certain. */
+export function currencyOf(text: string): string | null {
+  return currencyCode(text) ?? CODE_OF_SIGN.get(text) ?? null;
 }

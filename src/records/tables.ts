@@ -34,7 +34,7 @@ export interface HistoryRow {
   revision: number;
   since: number;
   written_at: number;
-  /** Its `Marks`, so that its numbers are read as they were then. */
+  /** Its `Spelling`, so that its values are read as they were then. */
   marks: string;
 }
 

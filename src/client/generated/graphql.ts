@@ -108,10 +108,12 @@ export type CommandInput = {
 };
 
 export type ConditionInput = {
+  /** If true, the field's name and its text must match in letter case and character width too. */
+  caseSensitive?: boolean | null | undefined;
   /** A key of `data`, or a dotted path into it. */
   field: string;
   op: Operator;
-  /** A number compares numerically, and text as text. A list for IN. For EXISTS, default true. */
+  /** A number compares numerically. LT to GTE also compare dates, and amounts such as 20%. A list for IN. For EXISTS, default true. */
   value?: unknown;
 };
 
@@ -184,6 +186,8 @@ export type EventWhere = {
 
 export type FilterInput = {
   collection: string;
+  /** Settles dates such as 03/04/2026 in LT, LTE, GT and GTE. Without it, the field's other values do. */
+  dateOrder?: DateOrder | null | undefined;
   /** Settles text with two readings, such as 1.200. Without it, the field's other values do. */
   decimalMark?: DecimalMark | null | undefined;
   name: string;
@@ -287,6 +291,8 @@ export type ImportOptions = {
 
 /** One figure of a summary. */
 export type MeasureInput = {
+  /** The field that names each amount's currency. Left out, any field that holds only ISO 4217 codes. "" says that the measure is no money. */
+  currencyField?: string | null | undefined;
   /** A key of `data`, or a dotted path. Without it, COUNT counts the records. */
   field?: string | null | undefined;
   /** What to work out. */
@@ -788,7 +794,7 @@ export type FilterQueryVariables = Exact<{
 }>;
 
 
-export type FilterQuery = { filter: { __typename: 'Filter', id: string, name: string, inWords: string, savedAt: string, definition: { name: string, collection: string, decimalMark: DecimalMark | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }>, whereAny: Array<{ field: string, op: Operator, value: unknown }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> } | null }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> } | null };
+export type FilterQuery = { filter: { __typename: 'Filter', id: string, name: string, inWords: string, savedAt: string, definition: { name: string, collection: string, decimalMark: DecimalMark | null, dateOrder: DateOrder | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown, caseSensitive: boolean | null }>, whereAny: Array<{ field: string, op: Operator, value: unknown, caseSensitive: boolean | null }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null, currencyField: string | null }> } | null }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> } | null };
 
 export type FiltersQueryVariables = Exact<{
   first?: number | null | undefined;
@@ -796,7 +802,7 @@ export type FiltersQueryVariables = Exact<{
 }>;
 
 
-export type FiltersQuery = { filters: { nodes: Array<{ __typename: 'Filter', id: string, name: string, inWords: string, savedAt: string, definition: { name: string, collection: string, decimalMark: DecimalMark | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }>, whereAny: Array<{ field: string, op: Operator, value: unknown }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> } | null }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }>, pageInfo: { hasNextPage: boolean, hasPreviousPage: boolean, startCursor: string | null, endCursor: string | null } } };
+export type FiltersQuery = { filters: { nodes: Array<{ __typename: 'Filter', id: string, name: string, inWords: string, savedAt: string, definition: { name: string, collection: string, decimalMark: DecimalMark | null, dateOrder: DateOrder | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown, caseSensitive: boolean | null }>, whereAny: Array<{ field: string, op: Operator, value: unknown, caseSensitive: boolean | null }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null, currencyField: string | null }> } | null }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }>, pageInfo: { hasNextPage: boolean, hasPreviousPage: boolean, startCursor: string | null, endCursor: string | null } } };
 
 export type SnapshotQueryVariables = Exact<{
   id: string;
@@ -805,10 +811,10 @@ export type SnapshotQueryVariables = Exact<{
 }>;
 
 
-export type SnapshotQuery = { snapshot: { __typename: 'Snapshot', id: string, takenAt: string, dataAt: string, dataChangedAt: string, count: number, summary?:
+export type SnapshotQuery = { snapshot: { __typename: 'Snapshot', id: string, takenAt: string, dataAt: string, dataChangedAt: string, dataEndsAt: string | null, count: number, summary?:
       | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
-      | { __typename: 'Summary', totals: Array<string | null>, definition: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> }, rows: Array<{ from: string | null, group: Array<unknown>, values: Array<string | null> }>, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }
-    , records: { totalCount: number, nodes: Array<{ key: string, time: string, data: unknown }>, pageInfo: { hasNextPage: boolean, hasPreviousPage: boolean, startCursor: string | null, endCursor: string | null } }, filter: { id: string, name: string }, definition: { name: string, collection: string, decimalMark: DecimalMark | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }>, whereAny: Array<{ field: string, op: Operator, value: unknown }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> } | null }, window: { anchor: string, from: string, to: string, timeZone: string }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }>, previous: { id: string } | null } | null };
+      | { __typename: 'Summary', totals: Array<string | null>, definition: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null, currencyField: string | null }> }, rows: Array<{ from: string | null, group: Array<unknown>, values: Array<string | null> }>, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }
+    , records: { totalCount: number, nodes: Array<{ key: string, time: string, data: unknown }>, pageInfo: { hasNextPage: boolean, hasPreviousPage: boolean, startCursor: string | null, endCursor: string | null } }, filter: { id: string, name: string }, definition: { name: string, collection: string, decimalMark: DecimalMark | null, dateOrder: DateOrder | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown, caseSensitive: boolean | null }>, whereAny: Array<{ field: string, op: Operator, value: unknown, caseSensitive: boolean | null }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null, currencyField: string | null }> } | null }, window: { anchor: string, from: string, to: string, timeZone: string }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }>, previous: { id: string } | null } | null };
 
 export type PreviewWindowQueryVariables = Exact<{
   window: WindowInput;
@@ -832,9 +838,9 @@ export type RunFilterQueryVariables = Exact<{
 
 export type RunFilterQuery = { runFilter:
     | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
-    | { __typename: 'LiveRun', count: number, filter: { __typename: 'Filter', id: string, name: string, inWords: string, savedAt: string, definition: { name: string, collection: string, decimalMark: DecimalMark | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }>, whereAny: Array<{ field: string, op: Operator, value: unknown }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> } | null }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }, window: { anchor: string, from: string, to: string, timeZone: string }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }>, summary?:
+    | { __typename: 'LiveRun', count: number, dataEndsAt: string | null, filter: { __typename: 'Filter', id: string, name: string, inWords: string, savedAt: string, definition: { name: string, collection: string, decimalMark: DecimalMark | null, dateOrder: DateOrder | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown, caseSensitive: boolean | null }>, whereAny: Array<{ field: string, op: Operator, value: unknown, caseSensitive: boolean | null }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null, currencyField: string | null }> } | null }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }, window: { anchor: string, from: string, to: string, timeZone: string }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }>, summary?:
         | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
-        | { __typename: 'Summary', totals: Array<string | null>, definition: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> }, rows: Array<{ from: string | null, group: Array<unknown>, values: Array<string | null> }>, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }
+        | { __typename: 'Summary', totals: Array<string | null>, definition: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null, currencyField: string | null }> }, rows: Array<{ from: string | null, group: Array<unknown>, values: Array<string | null> }>, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }
       , records: { totalCount: number, nodes: Array<{ key: string, time: string, data: unknown }>, pageInfo: { hasNextPage: boolean, hasPreviousPage: boolean, startCursor: string | null, endCursor: string | null } } }
    };
 
@@ -847,9 +853,9 @@ export type PreviewFilterQueryVariables = Exact<{
 
 
 export type PreviewFilterQuery = { previewFilter:
-    | { __typename: 'FilterPreview', count: number, window: { anchor: string, from: string, to: string, timeZone: string }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }>, summary?:
+    | { __typename: 'FilterPreview', count: number, dataEndsAt: string | null, window: { anchor: string, from: string, to: string, timeZone: string }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }>, summary?:
         | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
-        | { __typename: 'Summary', totals: Array<string | null>, definition: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> }, rows: Array<{ from: string | null, group: Array<unknown>, values: Array<string | null> }>, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }
+        | { __typename: 'Summary', totals: Array<string | null>, definition: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null, currencyField: string | null }> }, rows: Array<{ from: string | null, group: Array<unknown>, values: Array<string | null> }>, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }
       , records: { totalCount: number, nodes: Array<{ key: string, time: string, data: unknown }>, pageInfo: { hasNextPage: boolean, hasPreviousPage: boolean, startCursor: string | null, endCursor: string | null } } }
     | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
    };
@@ -860,7 +866,7 @@ export type SaveFilterMutationVariables = Exact<{
 
 
 export type SaveFilterMutation = { saveFilter:
-    | { __typename: 'Filter', id: string, name: string, inWords: string, savedAt: string, definition: { name: string, collection: string, decimalMark: DecimalMark | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }>, whereAny: Array<{ field: string, op: Operator, value: unknown }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> } | null }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }
+    | { __typename: 'Filter', id: string, name: string, inWords: string, savedAt: string, definition: { name: string, collection: string, decimalMark: DecimalMark | null, dateOrder: DateOrder | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown, caseSensitive: boolean | null }>, whereAny: Array<{ field: string, op: Operator, value: unknown, caseSensitive: boolean | null }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null, currencyField: string | null }> } | null }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }
     | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
    };
 
@@ -883,7 +889,7 @@ export type TakeSnapshotMutationVariables = Exact<{
 
 export type TakeSnapshotMutation = { takeSnapshot:
     | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
-    | { __typename: 'Snapshot', id: string, takenAt: string, dataAt: string, dataChangedAt: string, count: number, filter: { id: string, name: string }, definition: { name: string, collection: string, decimalMark: DecimalMark | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }>, whereAny: Array<{ field: string, op: Operator, value: unknown }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> } | null }, window: { anchor: string, from: string, to: string, timeZone: string }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }>, previous: { id: string } | null }
+    | { __typename: 'Snapshot', id: string, takenAt: string, dataAt: string, dataChangedAt: string, dataEndsAt: string | null, count: number, filter: { id: string, name: string }, definition: { name: string, collection: string, decimalMark: DecimalMark | null, dateOrder: DateOrder | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown, caseSensitive: boolean | null }>, whereAny: Array<{ field: string, op: Operator, value: unknown, caseSensitive: boolean | null }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null, currencyField: string | null }> } | null }, window: { anchor: string, from: string, to: string, timeZone: string }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }>, previous: { id: string } | null }
    };
 
 export type DeleteSnapshotMutationVariables = Exact<{
@@ -910,11 +916,11 @@ export type WindowFragment = { anchor: string, from: string, to: string, timeZon
 
 export type WindowDefinitionFragment = { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number };
 
-export type SummaryDefinitionFragment = { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> };
+export type SummaryDefinitionFragment = { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null, currencyField: string | null }> };
 
-export type SummaryFragment = { __typename: 'Summary', totals: Array<string | null>, definition: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> }, rows: Array<{ from: string | null, group: Array<unknown>, values: Array<string | null> }>, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> };
+export type SummaryFragment = { __typename: 'Summary', totals: Array<string | null>, definition: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null, currencyField: string | null }> }, rows: Array<{ from: string | null, group: Array<unknown>, values: Array<string | null> }>, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> };
 
-export type FilterDefinitionFragment = { name: string, collection: string, decimalMark: DecimalMark | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }>, whereAny: Array<{ field: string, op: Operator, value: unknown }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> } | null };
+export type FilterDefinitionFragment = { name: string, collection: string, decimalMark: DecimalMark | null, dateOrder: DateOrder | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown, caseSensitive: boolean | null }>, whereAny: Array<{ field: string, op: Operator, value: unknown, caseSensitive: boolean | null }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null, currencyField: string | null }> } | null };
 
 export type ScheduleDefinitionFragment = { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, succeedWithin: string | null, since: string | null, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, dataAnchor: Anchor | null, keepSnapshots: number | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, onDemand: boolean | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, env: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, allowedHandles: number | null, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null };
 
@@ -942,9 +948,9 @@ export type RecordChangesFragment = { __typename: 'RecordChanges', added: number
 
 export type CollectionFragment = { __typename: 'Collection', id: string, name: string, count: number, changedAt: string, fields: Array<string>, keepHistory: string | null };
 
-export type FilterFragment = { __typename: 'Filter', id: string, name: string, inWords: string, savedAt: string, definition: { name: string, collection: string, decimalMark: DecimalMark | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }>, whereAny: Array<{ field: string, op: Operator, value: unknown }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> } | null }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> };
+export type FilterFragment = { __typename: 'Filter', id: string, name: string, inWords: string, savedAt: string, definition: { name: string, collection: string, decimalMark: DecimalMark | null, dateOrder: DateOrder | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown, caseSensitive: boolean | null }>, whereAny: Array<{ field: string, op: Operator, value: unknown, caseSensitive: boolean | null }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null, currencyField: string | null }> } | null }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> };
 
-export type SnapshotFragment = { __typename: 'Snapshot', id: string, takenAt: string, dataAt: string, dataChangedAt: string, count: number, filter: { id: string, name: string }, definition: { name: string, collection: string, decimalMark: DecimalMark | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }>, whereAny: Array<{ field: string, op: Operator, value: unknown }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> } | null }, window: { anchor: string, from: string, to: string, timeZone: string }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }>, previous: { id: string } | null };
+export type SnapshotFragment = { __typename: 'Snapshot', id: string, takenAt: string, dataAt: string, dataChangedAt: string, dataEndsAt: string | null, count: number, filter: { id: string, name: string }, definition: { name: string, collection: string, decimalMark: DecimalMark | null, dateOrder: DateOrder | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown, caseSensitive: boolean | null }>, whereAny: Array<{ field: string, op: Operator, value: unknown, caseSensitive: boolean | null }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null, currencyField: string | null }> } | null }, window: { anchor: string, from: string, to: string, timeZone: string }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }>, previous: { id: string } | null };
 
 export type RetentionReportFragment = { __typename: 'RetentionReport', id: string | null, cycles: number, retainedBytes: number, allowedBytes: number, withinAllowance: boolean, measure: RetentionMeasure, inWords: string, task: string | null, totalRuns: number | null, checkedAt: string | null, nodeVersion: string | null, bufferBytes: number | null, heapBytes: number | null, settlingBytes: number | null, allowedHandles: number | null, retainers: Array<{ path: Array<string>, objects: number, bytes: number }>, handles: Array<{ kind: HandleKind, count: number, openedAt: string | null }>, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> };
 
@@ -1016,7 +1022,7 @@ export type FilterSnapshotsQueryVariables = Exact<{
 }>;
 
 
-export type FilterSnapshotsQuery = { filter: { snapshots: { nodes: Array<{ __typename: 'Snapshot', id: string, takenAt: string, dataAt: string, dataChangedAt: string, count: number, filter: { id: string, name: string }, definition: { name: string, collection: string, decimalMark: DecimalMark | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }>, whereAny: Array<{ field: string, op: Operator, value: unknown }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> } | null }, window: { anchor: string, from: string, to: string, timeZone: string }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }>, previous: { id: string } | null }>, pageInfo: { hasNextPage: boolean, hasPreviousPage: boolean, startCursor: string | null, endCursor: string | null } } } | null };
+export type FilterSnapshotsQuery = { filter: { snapshots: { nodes: Array<{ __typename: 'Snapshot', id: string, takenAt: string, dataAt: string, dataChangedAt: string, dataEndsAt: string | null, count: number, filter: { id: string, name: string }, definition: { name: string, collection: string, decimalMark: DecimalMark | null, dateOrder: DateOrder | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown, caseSensitive: boolean | null }>, whereAny: Array<{ field: string, op: Operator, value: unknown, caseSensitive: boolean | null }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null, currencyField: string | null }> } | null }, window: { anchor: string, from: string, to: string, timeZone: string }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }>, previous: { id: string } | null }>, pageInfo: { hasNextPage: boolean, hasPreviousPage: boolean, startCursor: string | null, endCursor: string | null } } } | null };
 
 export type SnapshotRecordsQueryVariables = Exact<{
   id: string;
@@ -1489,6 +1495,7 @@ export const SummaryDefinitionFragmentDoc = new TypedDocumentString(`
   measures {
     op
     field
+    currencyField
   }
   groupBy
   every
@@ -1530,6 +1537,7 @@ fragment SummaryDefinition on SummaryDefinition {
   measures {
     op
     field
+    currencyField
   }
   groupBy
   every
@@ -2185,13 +2193,16 @@ export const FilterDefinitionFragmentDoc = new TypedDocumentString(`
     field
     op
     value
+    caseSensitive
   }
   whereAny {
     field
     op
     value
+    caseSensitive
   }
   decimalMark
+  dateOrder
   summary {
     ...SummaryDefinition
   }
@@ -2210,6 +2221,7 @@ fragment SummaryDefinition on SummaryDefinition {
   measures {
     op
     field
+    currencyField
   }
   groupBy
   every
@@ -2249,6 +2261,7 @@ fragment SummaryDefinition on SummaryDefinition {
   measures {
     op
     field
+    currencyField
   }
   groupBy
   every
@@ -2263,13 +2276,16 @@ fragment FilterDefinition on FilterDefinition {
     field
     op
     value
+    caseSensitive
   }
   whereAny {
     field
     op
     value
+    caseSensitive
   }
   decimalMark
+  dateOrder
   summary {
     ...SummaryDefinition
   }
@@ -2291,6 +2307,7 @@ export const SnapshotFragmentDoc = new TypedDocumentString(`
   takenAt
   dataAt
   dataChangedAt
+  dataEndsAt
   count
   warnings {
     ...Warning
@@ -2326,6 +2343,7 @@ fragment SummaryDefinition on SummaryDefinition {
   measures {
     op
     field
+    currencyField
   }
   groupBy
   every
@@ -2340,13 +2358,16 @@ fragment FilterDefinition on FilterDefinition {
     field
     op
     value
+    caseSensitive
   }
   whereAny {
     field
     op
     value
+    caseSensitive
   }
   decimalMark
+  dateOrder
   summary {
     ...SummaryDefinition
   }
@@ -3153,6 +3174,7 @@ fragment SummaryDefinition on SummaryDefinition {
   measures {
     op
     field
+    currencyField
   }
   groupBy
   every
@@ -3167,13 +3189,16 @@ fragment FilterDefinition on FilterDefinition {
     field
     op
     value
+    caseSensitive
   }
   whereAny {
     field
     op
     value
+    caseSensitive
   }
   decimalMark
+  dateOrder
   summary {
     ...SummaryDefinition
   }
@@ -3229,6 +3254,7 @@ fragment SummaryDefinition on SummaryDefinition {
   measures {
     op
     field
+    currencyField
   }
   groupBy
   every
@@ -3243,13 +3269,16 @@ fragment FilterDefinition on FilterDefinition {
     field
     op
     value
+    caseSensitive
   }
   whereAny {
     field
     op
     value
+    caseSensitive
   }
   decimalMark
+  dateOrder
   summary {
     ...SummaryDefinition
   }
@@ -3322,6 +3351,7 @@ fragment SummaryDefinition on SummaryDefinition {
   measures {
     op
     field
+    currencyField
   }
   groupBy
   every
@@ -3351,13 +3381,16 @@ fragment FilterDefinition on FilterDefinition {
     field
     op
     value
+    caseSensitive
   }
   whereAny {
     field
     op
     value
+    caseSensitive
   }
   decimalMark
+  dateOrder
   summary {
     ...SummaryDefinition
   }
@@ -3392,6 +3425,7 @@ fragment Snapshot on Snapshot {
   takenAt
   dataAt
   dataChangedAt
+  dataEndsAt
   count
   warnings {
     ...Warning
@@ -3434,6 +3468,7 @@ export const RunFilterDocument = new TypedDocumentString(`
         ...Window
       }
       count
+      dataEndsAt
       warnings {
         ...Warning
       }
@@ -3490,6 +3525,7 @@ fragment SummaryDefinition on SummaryDefinition {
   measures {
     op
     field
+    currencyField
   }
   groupBy
   every
@@ -3519,13 +3555,16 @@ fragment FilterDefinition on FilterDefinition {
     field
     op
     value
+    caseSensitive
   }
   whereAny {
     field
     op
     value
+    caseSensitive
   }
   decimalMark
+  dateOrder
   summary {
     ...SummaryDefinition
   }
@@ -3566,6 +3605,7 @@ export const PreviewFilterDocument = new TypedDocumentString(`
         ...Window
       }
       count
+      dataEndsAt
       warnings {
         ...Warning
       }
@@ -3612,6 +3652,7 @@ fragment SummaryDefinition on SummaryDefinition {
   measures {
     op
     field
+    currencyField
   }
   groupBy
   every
@@ -3682,6 +3723,7 @@ fragment SummaryDefinition on SummaryDefinition {
   measures {
     op
     field
+    currencyField
   }
   groupBy
   every
@@ -3696,13 +3738,16 @@ fragment FilterDefinition on FilterDefinition {
     field
     op
     value
+    caseSensitive
   }
   whereAny {
     field
     op
     value
+    caseSensitive
   }
   decimalMark
+  dateOrder
   summary {
     ...SummaryDefinition
   }
@@ -3783,6 +3828,7 @@ fragment SummaryDefinition on SummaryDefinition {
   measures {
     op
     field
+    currencyField
   }
   groupBy
   every
@@ -3797,13 +3843,16 @@ fragment FilterDefinition on FilterDefinition {
     field
     op
     value
+    caseSensitive
   }
   whereAny {
     field
     op
     value
+    caseSensitive
   }
   decimalMark
+  dateOrder
   summary {
     ...SummaryDefinition
   }
@@ -3824,6 +3873,7 @@ fragment Snapshot on Snapshot {
   takenAt
   dataAt
   dataChangedAt
+  dataEndsAt
   count
   warnings {
     ...Warning
@@ -4062,6 +4112,7 @@ fragment SummaryDefinition on SummaryDefinition {
   measures {
     op
     field
+    currencyField
   }
   groupBy
   every
@@ -4076,13 +4127,16 @@ fragment FilterDefinition on FilterDefinition {
     field
     op
     value
+    caseSensitive
   }
   whereAny {
     field
     op
     value
+    caseSensitive
   }
   decimalMark
+  dateOrder
   summary {
     ...SummaryDefinition
   }
@@ -4103,6 +4157,7 @@ fragment Snapshot on Snapshot {
   takenAt
   dataAt
   dataChangedAt
+  dataEndsAt
   count
   warnings {
     ...Warning

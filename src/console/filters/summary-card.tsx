@@ -21,7 +21,7 @@ import { decimalText, measureText, type SummaryDefinition } from "./words.js";
 type Unit = NonNullable<SummaryDefinition["every"]>;
 
 const ONLY_A_COUNT: SummaryDefinition = {
-  measures: [{ op: "COUNT", field: null }],
+  measures: [{ op: "COUNT", field: null, currencyField: null }],
   groupBy: [],
   every: null,
 };

@@ -34,10 +34,12 @@ export type ClosedDayMove =
   | 'SKIP';
 
 export type ConditionInput = {
+  /** If true, the field's name and its text must match in letter case and character width too. */
+  caseSensitive?: boolean | null | undefined;
   /** A key of `data`, or a dotted path into it. */
   field: string;
   op: Operator;
-  /** A number compares numerically, and text as text. A list for IN. For EXISTS, default true. */
+  /** A number compares numerically. LT to GTE also compare dates, and amounts such as 20%. A list for IN. For EXISTS, default true. */
   value?: unknown;
 };
 
@@ -48,6 +50,12 @@ export type CronDialect =
   | 'QUARTZ'
   | 'TEMPORAL'
   | 'UNIX';
+
+/** Whether a date such as 03/04/26 begins with the day, the month or the year. */
+export type DateOrder =
+  | 'DMY'
+  | 'MDY'
+  | 'YMD';
 
 /** POINT reads 1,200 as twelve hundred, and COMMA reads 1.200 so. */
 export type DecimalMark =
@@ -80,6 +88,8 @@ export type EventStatus =
 
 export type FilterInput = {
   collection: string;
+  /** Settles dates such as 03/04/2026 in LT, LTE, GT and GTE. Without it, the field's other values do. */
+  dateOrder?: DateOrder | null | undefined;
   /** Settles text with two readings, such as 1.200. Without it, the field's other values do. */
   decimalMark?: DecimalMark | null | undefined;
   name: string;
@@ -127,6 +137,8 @@ export type HeldReason =
 
 /** One figure of a summary. */
 export type MeasureInput = {
+  /** The field that names each amount's currency. Left out, any field that holds only ISO 4217 codes. "" says that the measure is no money. */
+  currencyField?: string | null | undefined;
   /** A key of `data`, or a dotted path. Without it, COUNT counts the records. */
   field?: string | null | undefined;
   /** What to work out. */
@@ -284,11 +296,11 @@ export type WindowFragment = { anchor: string, from: string, to: string, timeZon
 
 export type WindowDefinitionFragment = { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number };
 
-export type SummaryDefinitionFragment = { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> };
+export type SummaryDefinitionFragment = { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null, currencyField: string | null }> };
 
-export type SummaryFragment = { __typename: 'Summary', totals: Array<string | null>, definition: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> }, rows: Array<{ from: string | null, group: Array<unknown>, values: Array<string | null> }>, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> };
+export type SummaryFragment = { __typename: 'Summary', totals: Array<string | null>, definition: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null, currencyField: string | null }> }, rows: Array<{ from: string | null, group: Array<unknown>, values: Array<string | null> }>, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> };
 
-export type FilterDefinitionFragment = { name: string, collection: string, decimalMark: DecimalMark | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }>, whereAny: Array<{ field: string, op: Operator, value: unknown }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> } | null };
+export type FilterDefinitionFragment = { name: string, collection: string, decimalMark: DecimalMark | null, dateOrder: DateOrder | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown, caseSensitive: boolean | null }>, whereAny: Array<{ field: string, op: Operator, value: unknown, caseSensitive: boolean | null }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null, currencyField: string | null }> } | null };
 
 export type ScheduleDefinitionFragment = { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, succeedWithin: string | null, since: string | null, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, dataAnchor: Anchor | null, keepSnapshots: number | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, onDemand: boolean | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, env: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, allowedHandles: number | null, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null };
 
@@ -316,9 +328,9 @@ export type RecordChangesFragment = { __typename: 'RecordChanges', added: number
 
 export type CollectionFragment = { __typename: 'Collection', id: string, name: string, count: number, changedAt: string, fields: Array<string>, keepHistory: string | null };
 
-export type FilterFragment = { __typename: 'Filter', id: string, name: string, inWords: string, savedAt: string, definition: { name: string, collection: string, decimalMark: DecimalMark | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }>, whereAny: Array<{ field: string, op: Operator, value: unknown }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> } | null }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> };
+export type FilterFragment = { __typename: 'Filter', id: string, name: string, inWords: string, savedAt: string, definition: { name: string, collection: string, decimalMark: DecimalMark | null, dateOrder: DateOrder | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown, caseSensitive: boolean | null }>, whereAny: Array<{ field: string, op: Operator, value: unknown, caseSensitive: boolean | null }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null, currencyField: string | null }> } | null }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> };
 
-export type SnapshotFragment = { __typename: 'Snapshot', id: string, takenAt: string, dataAt: string, dataChangedAt: string, count: number, filter: { id: string, name: string }, definition: { name: string, collection: string, decimalMark: DecimalMark | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }>, whereAny: Array<{ field: string, op: Operator, value: unknown }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> } | null }, window: { anchor: string, from: string, to: string, timeZone: string }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }>, previous: { id: string } | null };
+export type SnapshotFragment = { __typename: 'Snapshot', id: string, takenAt: string, dataAt: string, dataChangedAt: string, dataEndsAt: string | null, count: number, filter: { id: string, name: string }, definition: { name: string, collection: string, decimalMark: DecimalMark | null, dateOrder: DateOrder | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown, caseSensitive: boolean | null }>, whereAny: Array<{ field: string, op: Operator, value: unknown, caseSensitive: boolean | null }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null, currencyField: string | null }> } | null }, window: { anchor: string, from: string, to: string, timeZone: string }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }>, previous: { id: string } | null };
 
 export type RetentionReportFragment = { __typename: 'RetentionReport', id: string | null, cycles: number, retainedBytes: number, allowedBytes: number, withinAllowance: boolean, measure: RetentionMeasure, inWords: string, task: string | null, totalRuns: number | null, checkedAt: string | null, nodeVersion: string | null, bufferBytes: number | null, heapBytes: number | null, settlingBytes: number | null, allowedHandles: number | null, retainers: Array<{ path: Array<string>, objects: number, bytes: number }>, handles: Array<{ kind: HandleKind, count: number, openedAt: string | null }>, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> };
 
@@ -404,14 +416,14 @@ export type FilterPageQueryVariables = Exact<{
 }>;
 
 
-export type FilterPageQuery = { filter: { __typename: 'Filter', id: string, name: string, inWords: string, savedAt: string, snapshots: { nodes: Array<{ id: string }> }, definition: { name: string, collection: string, decimalMark: DecimalMark | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }>, whereAny: Array<{ field: string, op: Operator, value: unknown }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> } | null }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> } | null };
+export type FilterPageQuery = { filter: { __typename: 'Filter', id: string, name: string, inWords: string, savedAt: string, snapshots: { nodes: Array<{ id: string }> }, definition: { name: string, collection: string, decimalMark: DecimalMark | null, dateOrder: DateOrder | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown, caseSensitive: boolean | null }>, whereAny: Array<{ field: string, op: Operator, value: unknown, caseSensitive: boolean | null }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null, currencyField: string | null }> } | null }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> } | null };
 
 export type SnapshotSummaryQueryVariables = Exact<{
   id: string;
 }>;
 
 
-export type SnapshotSummaryQuery = { snapshot: { __typename: 'Snapshot', id: string, takenAt: string, dataAt: string, dataChangedAt: string, count: number, filter: { id: string, name: string }, definition: { name: string, collection: string, decimalMark: DecimalMark | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }>, whereAny: Array<{ field: string, op: Operator, value: unknown }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> } | null }, window: { anchor: string, from: string, to: string, timeZone: string }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }>, previous: { id: string } | null } | null };
+export type SnapshotSummaryQuery = { snapshot: { __typename: 'Snapshot', id: string, takenAt: string, dataAt: string, dataChangedAt: string, dataEndsAt: string | null, count: number, filter: { id: string, name: string }, definition: { name: string, collection: string, decimalMark: DecimalMark | null, dateOrder: DateOrder | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown, caseSensitive: boolean | null }>, whereAny: Array<{ field: string, op: Operator, value: unknown, caseSensitive: boolean | null }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null, currencyField: string | null }> } | null }, window: { anchor: string, from: string, to: string, timeZone: string }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }>, previous: { id: string } | null } | null };
 
 export type SnapshotListQueryVariables = Exact<{
   name: string;
@@ -420,7 +432,7 @@ export type SnapshotListQueryVariables = Exact<{
 }>;
 
 
-export type SnapshotListQuery = { filter: { snapshots: { nodes: Array<{ __typename: 'Snapshot', id: string, takenAt: string, dataAt: string, dataChangedAt: string, count: number, filter: { id: string, name: string }, definition: { name: string, collection: string, decimalMark: DecimalMark | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown }>, whereAny: Array<{ field: string, op: Operator, value: unknown }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> } | null }, window: { anchor: string, from: string, to: string, timeZone: string }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }>, previous: { id: string } | null }>, pageInfo: { hasNextPage: boolean, hasPreviousPage: boolean, startCursor: string | null, endCursor: string | null } } } | null };
+export type SnapshotListQuery = { filter: { snapshots: { nodes: Array<{ __typename: 'Snapshot', id: string, takenAt: string, dataAt: string, dataChangedAt: string, dataEndsAt: string | null, count: number, filter: { id: string, name: string }, definition: { name: string, collection: string, decimalMark: DecimalMark | null, dateOrder: DateOrder | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number }, where: Array<{ field: string, op: Operator, value: unknown, caseSensitive: boolean | null }>, whereAny: Array<{ field: string, op: Operator, value: unknown, caseSensitive: boolean | null }>, summary: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null, currencyField: string | null }> } | null }, window: { anchor: string, from: string, to: string, timeZone: string }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }>, previous: { id: string } | null }>, pageInfo: { hasNextPage: boolean, hasPreviousPage: boolean, startCursor: string | null, endCursor: string | null } } } | null };
 
 export type LivePageQueryVariables = Exact<{
   name: string;
@@ -448,7 +460,7 @@ export type LiveTotalsQuery = { runFilter:
     | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
     | { __typename: 'LiveRun', summary:
         | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
-        | { __typename: 'Summary', totals: Array<string | null>, definition: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> }, rows: Array<{ from: string | null, group: Array<unknown>, values: Array<string | null> }>, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }
+        | { __typename: 'Summary', totals: Array<string | null>, definition: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null, currencyField: string | null }> }, rows: Array<{ from: string | null, group: Array<unknown>, values: Array<string | null> }>, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }
        }
    };
 
@@ -460,7 +472,7 @@ export type SnapshotTotalsQueryVariables = Exact<{
 
 export type SnapshotTotalsQuery = { snapshot: { summary:
       | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
-      | { __typename: 'Summary', totals: Array<string | null>, definition: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> }, rows: Array<{ from: string | null, group: Array<unknown>, values: Array<string | null> }>, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }
+      | { __typename: 'Summary', totals: Array<string | null>, definition: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null, currencyField: string | null }> }, rows: Array<{ from: string | null, group: Array<unknown>, values: Array<string | null> }>, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }
      } | null };
 
 export type FilterMatchesQueryVariables = Exact<{
@@ -472,7 +484,7 @@ export type FilterMatchesQueryVariables = Exact<{
 export type FilterMatchesQuery = { previewFilter:
     | { __typename: 'FilterPreview', count: number, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }>, summary?:
         | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
-        | { __typename: 'Summary', totals: Array<string | null>, definition: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null }> }, rows: Array<{ from: string | null, group: Array<unknown>, values: Array<string | null> }>, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }
+        | { __typename: 'Summary', totals: Array<string | null>, definition: { groupBy: Array<string>, every: WindowUnit | null, measures: Array<{ op: MeasureOp, field: string | null, currencyField: string | null }> }, rows: Array<{ from: string | null, group: Array<unknown>, values: Array<string | null> }>, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }
       , records: { nodes: Array<{ key: string, time: string, data: unknown }> } }
     | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
    };
@@ -573,6 +585,7 @@ export const SummaryDefinitionFragmentDoc = new TypedDocumentString(`
   measures {
     op
     field
+    currencyField
   }
   groupBy
   every
@@ -614,6 +627,7 @@ fragment SummaryDefinition on SummaryDefinition {
   measures {
     op
     field
+    currencyField
   }
   groupBy
   every
@@ -1241,13 +1255,16 @@ export const FilterDefinitionFragmentDoc = new TypedDocumentString(`
     field
     op
     value
+    caseSensitive
   }
   whereAny {
     field
     op
     value
+    caseSensitive
   }
   decimalMark
+  dateOrder
   summary {
     ...SummaryDefinition
   }
@@ -1266,6 +1283,7 @@ fragment SummaryDefinition on SummaryDefinition {
   measures {
     op
     field
+    currencyField
   }
   groupBy
   every
@@ -1305,6 +1323,7 @@ fragment SummaryDefinition on SummaryDefinition {
   measures {
     op
     field
+    currencyField
   }
   groupBy
   every
@@ -1319,13 +1338,16 @@ fragment FilterDefinition on FilterDefinition {
     field
     op
     value
+    caseSensitive
   }
   whereAny {
     field
     op
     value
+    caseSensitive
   }
   decimalMark
+  dateOrder
   summary {
     ...SummaryDefinition
   }
@@ -1347,6 +1369,7 @@ export const SnapshotFragmentDoc = new TypedDocumentString(`
   takenAt
   dataAt
   dataChangedAt
+  dataEndsAt
   count
   warnings {
     ...Warning
@@ -1382,6 +1405,7 @@ fragment SummaryDefinition on SummaryDefinition {
   measures {
     op
     field
+    currencyField
   }
   groupBy
   every
@@ -1396,13 +1420,16 @@ fragment FilterDefinition on FilterDefinition {
     field
     op
     value
+    caseSensitive
   }
   whereAny {
     field
     op
     value
+    caseSensitive
   }
   decimalMark
+  dateOrder
   summary {
     ...SummaryDefinition
   }
@@ -2114,6 +2141,7 @@ fragment SummaryDefinition on SummaryDefinition {
   measures {
     op
     field
+    currencyField
   }
   groupBy
   every
@@ -2128,13 +2156,16 @@ fragment FilterDefinition on FilterDefinition {
     field
     op
     value
+    caseSensitive
   }
   whereAny {
     field
     op
     value
+    caseSensitive
   }
   decimalMark
+  dateOrder
   summary {
     ...SummaryDefinition
   }
@@ -2185,6 +2216,7 @@ fragment SummaryDefinition on SummaryDefinition {
   measures {
     op
     field
+    currencyField
   }
   groupBy
   every
@@ -2199,13 +2231,16 @@ fragment FilterDefinition on FilterDefinition {
     field
     op
     value
+    caseSensitive
   }
   whereAny {
     field
     op
     value
+    caseSensitive
   }
   decimalMark
+  dateOrder
   summary {
     ...SummaryDefinition
   }
@@ -2226,6 +2261,7 @@ fragment Snapshot on Snapshot {
   takenAt
   dataAt
   dataChangedAt
+  dataEndsAt
   count
   warnings {
     ...Warning
@@ -2280,6 +2316,7 @@ fragment SummaryDefinition on SummaryDefinition {
   measures {
     op
     field
+    currencyField
   }
   groupBy
   every
@@ -2294,13 +2331,16 @@ fragment FilterDefinition on FilterDefinition {
     field
     op
     value
+    caseSensitive
   }
   whereAny {
     field
     op
     value
+    caseSensitive
   }
   decimalMark
+  dateOrder
   summary {
     ...SummaryDefinition
   }
@@ -2321,6 +2361,7 @@ fragment Snapshot on Snapshot {
   takenAt
   dataAt
   dataChangedAt
+  dataEndsAt
   count
   warnings {
     ...Warning
@@ -2422,6 +2463,7 @@ fragment SummaryDefinition on SummaryDefinition {
   measures {
     op
     field
+    currencyField
   }
   groupBy
   every
@@ -2470,6 +2512,7 @@ fragment SummaryDefinition on SummaryDefinition {
   measures {
     op
     field
+    currencyField
   }
   groupBy
   every
@@ -2531,6 +2574,7 @@ fragment SummaryDefinition on SummaryDefinition {
   measures {
     op
     field
+    currencyField
   }
   groupBy
   every

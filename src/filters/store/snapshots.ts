@@ -4,9 +4,10 @@ import type { Session } from "../../db/session.js";
 import { isStorable } from "../../base/limits.js";
 import type { Warning } from "../../base/warning.js";
 import type { Region } from "../../records/environment.js";
-import { marksFromText } from "../../records/fields.js";
+import { spellingFromText } from "../../records/spelling.js";
 import { definitionFromText } from "../definition.js";
 import { textMatcherFor } from "../matcher.js";
+import { readingOf } from "../reading.js";
 import type { FilterResult } from "../result.js";
 import type { SnapshotRow, Tables } from "../tables.js";
 
@@ -24,8 +25,7 @@ const rows = (session: Session) => session.on<Tables>().selectFrom("snapshots").
 
 function toSnapshot(row: SnapshotRow): Snapshot {
   const definition = definitionFromText(row.definition);
-  const { decimalMark } = definition;
-  const reading = row.marks === null ? null : { decimalMark, marks: marksFromText(row.marks) };
+  const reading = row.marks === null ? null : readingOf(definition, spellingFromText(row.marks));
   const { timeZone } = definition.window;
   return {
     id: row.id,
@@ -45,6 +45,7 @@ function toSnapshot(row: SnapshotRow): Snapshot {
     tally: async () => ({
       count: row.count,
       warnings: JSON.parse(row.warnings ?? "[]") as Warning[],
+      dataEndsAt: row.data_ends_at,
     }),
   };
 }

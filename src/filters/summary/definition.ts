@@ -16,10 +16,12 @@ export interface Measure {
   op: MeasureOp;
   /** Null only for a count of the records themselves. */
   field: string | null;
+  /** Null to find the field that names the amounts' currency, and empty if they are no money. */
+  currencyField: string | null;
 }
 
 export interface SummaryInput {
-  measures: readonly { op: MeasureOp; field?: string | null }[];
+  measures: readonly { op: MeasureOp; field?: string | null; currencyField?: string | null }[];
   groupBy?: readonly string[] | null;
   every?: WindowUnit | null;
 }
@@ -55,7 +57,11 @@ export function defineSummary(path: string, input: SummaryInput): SummaryDefinit
     const field = `${path}.measures`;
     return missing(field, `${field} is empty. Give at least one, such as { op: COUNT }.`);
   }
-  const measures = input.measures.map(({ op, field }) => ({ op, field: field ?? null }));
+  const measures = input.measures.map(({ op, field = null, currencyField = null }) => ({
+    op,
+    field,
+    currencyField,
+  }));
   const definition = { measures, groupBy, every: input.every ?? null };
   for (const named of namedFields(path, definition)) {
     const badField = checkField(named.path, named.field);
@@ -74,6 +80,9 @@ export function namedFields(
       op === "COUNT" && field === null
         ? []
         : { field: field ?? "", path: `${path}.measures.${index}.field` },
+    ),
+    ...measures.flatMap(({ currencyField: field }, index) =>
+      field ? { field, path: `${path}.measures.${index}.currencyField` } : [],
     ),
     ...groupBy.map((field, index) => ({ field, path: `${path}.groupBy.${index}` })),
   ];

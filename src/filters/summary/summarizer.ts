@@ -2,15 +2,17 @@
 // memory goes by their number and not by the records'. All of it is pure.
 
 import type Big from "big.js";
-import { type Held, outOfRange, quote } from "../../base/held.js";
+import { type Held, outOfRange } from "../../base/held.js";
 import { type Json, grouped } from "../../base/limits.js";
-import { type Warning, warning } from "../../base/warning.js";
+import type { Warning } from "../../base/warning.js";
 import { compareText } from "../../records/record.js";
 import { UNIT_OF, type WindowDefinition, calendarOf } from "../../time/windows/definition.js";
 import { numberUnits, positionAt } from "../../time/windows/units.js";
 import type { Window } from "../../time/windows/window.js";
-import { Doubts, type Reading, isEmpty, numberReader } from "../reading.js";
+import { type DoubtListener, Doubts } from "../doubts.js";
+import { type Fold, type Reading, foldOf, isEmpty, numberReader } from "../reading.js";
 import { valueAt } from "../values.js";
+import { CurrencyWatch, currenciesOf, mixedCurrencies } from "./currencies.js";
 import {
   type Summary,
   type SummaryDefinition,
@@ -37,6 +39,8 @@ interface Row {
   from: number | null;
   group: Json[];
   accumulators: Accumulator<Json | Big>[];
+  /** One for each input. */
+  currencies: CurrencyWatch[];
 }
 
 /** Finds a row by its period and then by each value of its group, with no text built for it. */
@@ -51,7 +55,14 @@ interface RowTree {
 interface Input {
   field: string | null;
   takes: "values" | "numbers";
-  read(data: Json): Json | Big | undefined;
+  currencyField: string | null;
+  /** The input that first named the field, such as `summary.measures.0.field`. */
+  path: string;
+  /** Undefined for a value that its measures pass over. */
+  read(data: Json, row: CurrencyWatch): Json | Big | undefined;
+  /** The fields that may name its currency, and the currencies of its total. */
+  currencyFields: readonly string[];
+  currencies: CurrencyWatch;
   /** The measures that take it, by their index. */
   measures: number[];
 }
@@ -72,7 +83,7 @@ export class Summarizer {
   private readonly totals: Total[];
   private readonly rows: Row[] = [];
   private readonly tree: RowTree = {};
-  private readonly currencies = new Map<string, Set<string>>();
+  private readonly fold: Fold;
   private readonly seenFields = new Set<string>();
   private groupCharacters = 0;
   private period = { from: Infinity, to: -Infinity };
@@ -80,6 +91,7 @@ export class Summarizer {
 
   constructor(private readonly request: SummaryRequest) {
     const { measures, groupBy, every } = request.definition;
+    this.fold = foldOf(request.reading);
     for (const index of measures.keys()) this.inputFor(index).measures.push(index);
     this.totals = measures.map(({ op }) => MEASURES[op].start(this.memory));
     if (groupBy.length > 0) return;
@@ -107,8 +119,8 @@ export class Summarizer {
     const group = groupBy.map((field) => this.valueOf(data, field) ?? null);
     const row = this.rowFor(every === null ? null : this.periodStart(at), group);
     if (!row) return;
-    for (const input of this.inputs) {
-      const value = input.read(data);
+    for (const [place, input] of this.inputs.entries()) {
+      const value = input.read(data, row.currencies[place]!);
       if (value === undefined) continue;
       for (const index of input.measures) row.accumulators[index]!.add(value);
     }
@@ -123,56 +135,102 @@ export class Summarizer {
 
   result(): Summary | Held {
     if (this.held) return this.held;
-    const resultsOf = (accumulators: Pick<Total, "result">[]): (string | null)[] =>
-      accumulators.map((each) => each.result());
-    const rows = this.rows.map(({ from, group, accumulators }) => ({
+    const rows = this.rows.map(({ from, group, accumulators, currencies }) => ({
       from,
       group,
-      values: resultsOf(accumulators),
+      values: this.figuresOf(accumulators, currencies),
     }));
     return {
       definition: this.request.definition,
-      totals: resultsOf(this.totals),
+      totals: this.figuresOf(
+        this.totals,
+        this.inputs.map(({ currencies }) => currencies),
+      ),
       rows: rows.sort(compareRows),
-      warnings: [...this.doubts.warnings, ...this.mixedCurrencies()],
+      warnings: [...this.doubts.warnings, ...this.currencyWarnings()],
     };
   }
 
+  /** A figure that would add two currencies is null. */
+  private figuresOf(
+    accumulators: Pick<Total, "result">[],
+    currencies: CurrencyWatch[],
+  ): (string | null)[] {
+    const mixed = this.inputs.flatMap((input, place) =>
+      currencies[place]!.mix && !this.addsAnyCurrency(input) ? input.measures : [],
+    );
+    return accumulators.map((each, index) => (mixed.includes(index) ? null : each.result()));
+  }
+
+  private addsAnyCurrency({ currencyField }: Input): boolean {
+    return this.request.reading.isLegacy && currencyField === null;
+  }
+
   private valueOf(data: Json, field: string): Json | undefined {
-    const found = valueAt(data, field);
+    const found = valueAt(data, field, this.fold);
     if (found !== undefined) this.seenFields.add(field);
     return found;
   }
 
+  /** Equal for the values that are one group: `Paid` and `paid`, or a workbook's 41 and a CSV's "41". */
+  private comparable(value: Json): Json {
+    return this.request.reading.isLegacy || typeof value === "object"
+      ? value
+      : this.fold(String(value));
+  }
+
   private inputFor(index: number): Input {
-    const { op, field } = this.request.definition.measures[index]!;
+    const { definition, reading } = this.request;
+    const { op, field, currencyField } = definition.measures[index]!;
     const { takes } = MEASURES[op];
-    const shared = this.inputs.find((input) => input.field === field && input.takes === takes);
+    const shared = this.inputs.find(
+      (input) =>
+        input.field === field && input.takes === takes && input.currencyField === currencyField,
+    );
     if (shared) return shared;
-    const readNumber = field !== null && takes === "numbers" && this.decimalReader(field, index);
-    const read = (data: Json): Json | Big | undefined => {
+    const path = `${this.request.path}.measures.${index}.field`;
+    const currencyFields = currencyField ? [currencyField] : reading.currencyFields;
+    const currencies = new CurrencyWatch();
+    const readAmount = field !== null && takes === "numbers" && this.amountReader(field, path);
+    const read: Input["read"] = (data, row) => {
       if (field === null) return true;
       const found = this.valueOf(data, field);
       if (found === undefined || isEmpty(found)) return undefined;
-      return readNumber ? readNumber(found) : found;
+      if (!readAmount) return this.comparable(found);
+      const amount = readAmount(found);
+      if (amount && currencyField !== "") {
+        const own = currenciesOf(amount.unit, data, currencyFields);
+        row.add(own);
+        currencies.add(own);
+      }
+      return amount?.number;
     };
-    const input = { field, takes, read, measures: [] };
+    const input = {
+      field,
+      takes,
+      currencyField,
+      path,
+      read,
+      currencyFields,
+      currencies,
+      measures: [],
+    };
     this.inputs.push(input);
     return input;
   }
 
-  private decimalReader(field: string, index: number): (found: Json) => Big | undefined {
-    const path = `${this.request.path}.measures.${index}.field`;
-    const read = numberReader({ field, path }, this.request.reading, this.doubts.add);
-    const currencies = new Set<string>();
-    this.currencies.set(field, currencies);
+  private amountReader(
+    field: string,
+    path: string,
+  ): (found: Json) => { number: Big; unit: string | null } | undefined {
+    const onDoubt: DoubtListener = (doubt) => this.doubts.add({ ...doubt, field, path });
+    const read = numberReader(field, this.request.reading, onDoubt);
     return (found) => {
       const amount = read(found);
       if (!amount) return undefined;
-      if (amount.currency !== null && currencies.size < 2) currencies.add(amount.currency);
       const number = amount.decimal.length <= MOST_DIGITS && new Decimal(amount.decimal);
-      if (number && Math.abs(number.e) <= MOST_DIGITS) return number;
-      this.doubts.add({ kind: "NOT_A_NUMBER", field, path, found });
+      if (number && Math.abs(number.e) <= MOST_DIGITS) return { number, unit: amount.unit };
+      onDoubt({ kind: "NOT_A_NUMBER", found });
       return undefined;
     };
   }
@@ -180,7 +238,7 @@ export class Summarizer {
   /** Null past a limit. */
   private rowFor(from: number | null, group: Json[]): Row | null {
     let tree = branchOf(this.tree, from);
-    for (const value of group) tree = branchOf(tree, value);
+    for (const value of group) tree = branchOf(tree, this.comparable(value));
     if (tree.row) return tree.row;
     this.groupCharacters += JSON.stringify(group).length;
     if (this.rows.length === MOST_ROWS || this.groupCharacters > MOST_GROUP_CHARACTERS) {
@@ -191,7 +249,13 @@ export class Summarizer {
       );
       return null;
     }
-    tree.row = { from, group, accumulators: this.totals.map((total) => total.newRow()) };
+    const accumulators = this.totals.map((total) => total.newRow());
+    tree.row = {
+      from,
+      group,
+      accumulators,
+      currencies: this.inputs.map(() => new CurrencyWatch()),
+    };
     this.rows.push(tree.row);
     return tree.row;
   }
@@ -208,18 +272,21 @@ export class Summarizer {
     return Math.max(this.period.from, window.from);
   }
 
-  private mixedCurrencies(): Warning[] {
-    const { path, definition } = this.request;
-    return [...this.currencies].flatMap(([field, currencies]) => {
-      if (currencies.size < 2) return [];
-      const index = definition.measures.findIndex(
-        (each) => each.field === field && MEASURES[each.op].takes === "numbers",
-      );
-      return warning(
-        "MIXED_CURRENCIES",
-        `${path}.measures.${index}.field`,
-        `${quote(field)} has amounts in ${[...currencies].join(" and in ")}, which were taken as one currency. Add a condition that keeps one of them.`,
-      );
+  private currencyWarnings(): Warning[] {
+    return this.inputs.flatMap((input, place) => {
+      const { field, path, currencies, currencyFields } = input;
+      const { mix } = currencies;
+      if (field === null || !mix) return [];
+      const isAnyRowMixed = this.rows.some((row) => row.currencies[place]!.mix);
+      const withoutTotal = isAnyRowMixed ? "no total" : "no total, but rows";
+      const outcome = this.addsAnyCurrency(input) ? "added" : withoutTotal;
+      return mixedCurrencies({
+        field,
+        path,
+        mix,
+        currencyField: currencyFields[mix.source],
+        outcome,
+      });
     });
   }
 }

@@ -21,20 +21,23 @@ export function reportText(
   summary: Summary,
   previousTotals: readonly Figure[] | null,
 ): string {
-  const { definition, totals, warnings } = summary;
+  const { definition, totals } = summary;
   const names = definition.measures.map((each) => chatText(measureInWords(each), NAME_CHARACTERS));
   const rows = definition.groupBy.length > 0 || definition.every ? summary.rows : [];
+  const endsEarly = summary.warnings.find(({ code }) => code === "DATA_ENDS_EARLY");
+  const warnings = summary.warnings.filter((each) => each !== endsEarly);
+  // Part of a period, compared with a whole one, would read as a fall.
+  const compared = endsEarly ? null : previousTotals;
   const unlisted = warnings.length - MOST_WARNINGS;
   // Warnings go before the figures, so that they are never what is left out.
   const lines = [
+    ...(endsEarly ? [endsEarly.message] : []),
     `${chatText(title)}: ${windowInWords(window)}`,
     ...warnings.slice(0, MOST_WARNINGS).map(({ message }) => `Warning: ${chatText(message, 300)}`),
     ...(unlisted > 0 ? [`And ${unlisted} more ${unlisted === 1 ? "warning" : "warnings"}.`] : []),
     ...names.map((name, index) => {
       const total = totals[index] ?? null;
-      const change = previousTotals
-        ? ` (${changeInWords(previousTotals[index] ?? null, total)})`
-        : "";
+      const change = compared ? ` (${changeInWords(compared[index] ?? null, total)})` : "";
       return `${name[0]?.toUpperCase()}${name.slice(1)}: ${shown(total)}${change}`;
     }),
     ...rows

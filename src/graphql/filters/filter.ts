@@ -8,12 +8,17 @@ import { DeletionResult, orHeld } from "../held.js";
 import { defineNode } from "../node.js";
 import { WindowDefinitionType, WindowInputType } from "../time/window.js";
 import { WarningType } from "../warning.js";
+import { DateOrderType } from "./record-changes.js";
 import { SummaryDefinitionType, SummaryInputType } from "./summary.js";
 
 const MEANING = {
   whereAny: "If there are any, a record must also meet one of them.",
   decimalMark:
     "Settles text with two readings, such as 1.200. Without it, the field's other values do.",
+  dateOrder:
+    "Settles dates such as 03/04/2026 in LT, LTE, GT and GTE. Without it, the field's other values do.",
+  caseSensitive:
+    "If true, the field's name and its text must match in letter case and character width too.",
   summary: "What its runs and snapshots add up, and what a scheduled report is handed.",
 };
 
@@ -34,8 +39,9 @@ const ConditionInputType = builder.inputType("ConditionInput", {
     value: t.field({
       type: "JSON",
       description:
-        "A number compares numerically, and text as text. A list for IN. For EXISTS, default true.",
+        "A number compares numerically. LT to GTE also compare dates, and amounts such as 20%. A list for IN. For EXISTS, default true.",
     }),
+    caseSensitive: t.boolean({ description: MEANING.caseSensitive }),
   }),
 });
 
@@ -47,6 +53,7 @@ export const FilterInputType = builder.inputType("FilterInput", {
     where: t.field({ type: [ConditionInputType], description: "A record must meet all of them." }),
     whereAny: t.field({ type: [ConditionInputType], description: MEANING.whereAny }),
     decimalMark: t.field({ type: DecimalMarkType, description: MEANING.decimalMark }),
+    dateOrder: t.field({ type: DateOrderType, description: MEANING.dateOrder }),
     summary: t.field({ type: SummaryInputType, description: MEANING.summary }),
   }),
 });
@@ -57,6 +64,10 @@ const ConditionType = builder.objectRef<Condition>("Condition").implement({
     field: t.exposeString("field"),
     op: t.expose("op", { type: OperatorType }),
     value: t.field({ type: "JSON", nullable: true, resolve: ({ value }) => value }),
+    caseSensitive: t.exposeBoolean("caseSensitive", {
+      nullable: true,
+      description: MEANING.caseSensitive,
+    }),
   }),
 });
 
@@ -74,6 +85,11 @@ export const FilterDefinitionType = builder
         type: DecimalMarkType,
         nullable: true,
         description: MEANING.decimalMark,
+      }),
+      dateOrder: t.expose("dateOrder", {
+        type: DateOrderType,
+        nullable: true,
+        description: MEANING.dateOrder,
       }),
       summary: t.expose("summary", {
         type: SummaryDefinitionType,

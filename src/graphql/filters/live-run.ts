@@ -7,7 +7,7 @@ import { WarningType } from "../warning.js";
 import { DiffResult, diffOf } from "./diff.js";
 import { FilterInputType, FilterType } from "./filter.js";
 import { DataRecordConnection, type Source, connectView } from "./record.js";
-import { loadSnapshot } from "./snapshot.js";
+import { DATA_ENDS_MEANING, loadSnapshot } from "./snapshot.js";
 import { SUMMARY_MEANING, SummaryInputType, SummaryResult } from "./summary.js";
 
 async function countOf(run: LiveResult): Promise<number> {
@@ -46,6 +46,12 @@ function addResultFields<Result extends LiveResult>(
   builder.objectFields(type, (t) => ({
     window: t.field({ type: WindowType, resolve: ({ window }) => window }),
     count: t.field({ type: "SafeInt", resolve: countOf }),
+    dataEndsAt: t.field({
+      type: "DateTime",
+      nullable: true,
+      description: DATA_ENDS_MEANING,
+      resolve: async (run) => (await run.tally()).dataEndsAt,
+    }),
     summary: t.field({
       type: SummaryResult,
       description: SUMMARY_MEANING,
@@ -55,7 +61,7 @@ function addResultFields<Result extends LiveResult>(
     }),
     warnings: t.field({
       type: [WarningType],
-      description: "About its conditions, and the values that they met in the window.",
+      description: "About data that ends early, its conditions, and the values that they met.",
       resolve: async (run) => (await run.tally()).warnings,
     }),
     records: t.field({

@@ -12,6 +12,9 @@ import { FilterDefinitionType, FilterType } from "./filter.js";
 import { DataRecordConnection, type Source, connectView } from "./record.js";
 import { SUMMARY_MEANING, SummaryInputType, SummaryResult } from "./summary.js";
 
+export const DATA_ENDS_MEANING =
+  "The time of the collection's newest record, where the data stops before the window does. Otherwise null.";
+
 export function loadSnapshot(context: Context, id: string): Promise<Snapshot | null> {
   return context.load("snapshot", id, (ids) =>
     context.services.filters.snapshotsById(context.caller, ids),
@@ -66,6 +69,12 @@ SnapshotType.implement({
       type: "DateTime",
       description:
         "The collection's last write before it was taken: tells a quiet week from a feed that stopped.",
+    }),
+    dataEndsAt: t.field({
+      type: "DateTime",
+      nullable: true,
+      description: DATA_ENDS_MEANING,
+      resolve: async (snapshot) => (await snapshot.tally()).dataEndsAt,
     }),
     count: t.expose("count", { type: "SafeInt" }),
     summary: t.field({

@@ -13,6 +13,8 @@ import { WarningType } from "../warning.js";
 const MEANING = {
   op: "What to work out.",
   field: "A key of `data`, or a dotted path. Without it, COUNT counts the records.",
+  currencyField:
+    'The field that names each amount\'s currency. Left out, any field that holds only ISO 4217 codes. "" says that the measure is no money.',
   measures: "From 1 to 20. Each passes over values that are absent, null or empty.",
   groupBy: "Up to 5 fields. Each combination of their values gets a row.",
   every: "Cuts the window into periods, on its own calendar and in its zone.",
@@ -28,6 +30,7 @@ const MeasureInputType = builder.inputType("MeasureInput", {
   fields: (t) => ({
     op: t.field({ type: MeasureOpType, required: true, description: MEANING.op }),
     field: t.string({ description: MEANING.field }),
+    currencyField: t.string({ description: MEANING.currencyField }),
   }),
 });
 
@@ -45,6 +48,10 @@ const MeasureType = builder.objectRef<Measure>("Measure").implement({
   fields: (t) => ({
     op: t.expose("op", { type: MeasureOpType, description: MEANING.op }),
     field: t.exposeString("field", { nullable: true, description: MEANING.field }),
+    currencyField: t.exposeString("currencyField", {
+      nullable: true,
+      description: MEANING.currencyField,
+    }),
   }),
 });
 
@@ -76,7 +83,8 @@ const SummaryRowType = builder.objectRef<SummaryRow>("SummaryRow").implement({
     group: t.field({
       type: ["JSON"],
       nullable: NULLABLE_ITEMS,
-      description: "One value for each field of `groupBy`, as stored. Null where it is absent.",
+      description:
+        "One value for each field of `groupBy`, as its first record spells it. Null where it is absent.",
       resolve: ({ group }) => group,
     }),
     values: t.field({
@@ -99,7 +107,7 @@ const SummaryType = builder.objectRef<Summary>("Summary").implement({
       type: ["String"],
       nullable: NULLABLE_ITEMS,
       description:
-        "One exact decimal, as text, for each measure. Null for an average, minimum or maximum of no values.",
+        "One exact decimal, as text, for each measure. Null for an average, minimum or maximum of no values, and for amounts in two currencies.",
       resolve: ({ totals }) => totals,
     }),
     rows: t.field({

@@ -231,7 +231,7 @@ function nextLimit(limit: number, fullness: number): number {
 }
 
 /** Merges two sorted streams of slices into one, and reads no further ahead than it must. */
-async function* mergeSlices<Item>(
+export async function* mergeSlices<Item>(
   streams: [AsyncIterator<Item[]>, AsyncIterator<Item[]>],
   compare: (a: Item, b: Item) => number,
 ): AsyncGenerator<Item[]> {

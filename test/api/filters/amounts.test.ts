@@ -31,8 +31,6 @@ test("text with two readings is settled by decimalMark, or by the field's other 
     [["1,120.00", "120,50", "$220.00", "(145.00)"], null, "1460.5", []],
     [["1.200", "12,50"], null, "1200", ["DECIMAL_MARK_ASSUMED"]],
     [["1,200", "12.50", "1.200"], null, "1200", []],
-    [["1.200", "950"], null, "950", ["DECIMAL_MARK_ASSUMED"]],
-    [["1.200", "1,5", "1.5"], null, "0", ["DECIMAL_MARK_ASSUMED"]],
     [["1.200", "12.50"], "COMMA", "1200", []],
     [["1,200", "950"], "POINT", "2150", []],
   ] as const;
@@ -55,8 +53,10 @@ test("what nothing settles holds the run, the snapshot and the sum, where it mat
   expect(await run(duly)).toMatchObject({ count: 1 });
   await saveFilter(duly);
   expect(await summaryOf(duly, SUM)).toMatchObject(held);
-  await save(duly, amounts("1.200 €"));
-  expect(await summaryOf(duly, SUM)).toMatchObject(held);
+  for (const values of [["1.200 €"], ["1.200"], ["1.200", "1,5", "1.5"]]) {
+    await save(duly, amounts(...values));
+    expect(await summaryOf(duly, SUM), values.join(" ")).toMatchObject(held);
+  }
 });
 
 test("values outside the window settle a field, until they are replaced or deleted", async () => {
@@ -110,8 +110,12 @@ test("an unknown field, and an amount given as text, warn on the filter and its 
   const data = { "Amount (total)": "5", Amount: "5", items: [{ sku: "a" }, { sku: "b" }] };
   const duly = await start([{ key: "1", time: march(9), data }]);
   const where = [over(1, "items.1.sku"), over("100,00", "Amount"), over("2026-03-01", "Amount")];
-  const filter = await saveFilter(duly, { where, whereAny: [over(1)], summary: SUM });
-  const choices = ["Amount", "Amount (total)"];
+  const filter = await saveFilter(duly, {
+    where,
+    whereAny: [over(1, "amont")],
+    summary: { measures: [{ op: "SUM", field: "amont" }] },
+  });
+  const choices = ["Amount"];
   const unknown = { code: "UNKNOWN_FIELD", field: "whereAny.0.field", choices };
   const asText = { code: "COMPARED_AS_TEXT", field: "where.1.value", choices: ["100"] };
   const measured = { ...unknown, field: "summary.measures.0.field" };

@@ -48,14 +48,14 @@ test("arithmetic is exact, and an average rounds half to even", async () => {
 test("a sum warns of what it left out, and of two currencies", async () => {
   const duly = await start(amounts("$5", "7 €", "n/a", "1e999999999", "3"));
   expect(await summaryOf(duly, SUM)).toMatchObject({
-    totals: ["15"],
+    totals: [null],
     warnings: [
       {
         code: "NOT_A_NUMBER",
         field: "of.measures.0.field",
         message: expect.stringContaining("2 values"),
       },
-      { code: "MIXED_CURRENCIES", message: expect.stringContaining("$ and in €") },
+      { code: "MIXED_CURRENCIES", message: expect.stringContaining("$ and in EUR") },
     ],
   });
 });
@@ -81,10 +81,10 @@ test("periods follow the window's zone and calendar, and empty ones are listed",
   expect(await counts("HOUR")).toHaveLength(71);
 });
 
-test("groups keep their stored values, in order", async () => {
+test("groups keep the spelling of their first record, in order", async () => {
   const duly = await start(amounts("b", 10, undefined, "B", 9, true, null, "b", [1]));
   const { rows } = await summaryOf(duly, { measures: [{ op: "COUNT" }], groupBy: ["amount"] });
-  expect(rows.map(({ group }) => group[0])).toEqual([null, true, 9, 10, "B", "b", [1]]);
+  expect(rows.map(({ group }) => group[0])).toEqual([null, true, 9, 10, "b", [1]]);
   expect(rows[0]).toEqual({ from: null, group: [null], values: ["2"] });
 });
 
@@ -95,7 +95,7 @@ test("an unclear or oversized summary is held", async () => {
   );
   await save(
     duly,
-    numbered(5000, (n) => ({ n: `${n}` })).map((each) => ({ ...each, key: `${each.key}+` })),
+    numbered(5000, (n) => ({ n: `x${n}` })).map((each) => ({ ...each, key: `${each.key}+` })),
   );
   for (const [of, reason, field] of [
     [null, "MISSING", "of"],
