@@ -1,69 +1,59 @@
+// Opens every kind of action on a server, and puts them behind the one interface that the scheduler uses.
 import { invalid, isHeld, missing, within } from "../base/held.js";
 import { checkUnchanged } from "../base/payload.js";
 import { usesOnly } from "../base/stored.js";
-import type { Action, ActionKind, Actions } from "./kind.js";
+import type { Action, ActionRunner, Actions } from "./kind.js";
+import { ACTION_KINDS, KIND_NAMES, type KindName, kindsOf, type ServerParts } from "./kinds.js";
 
-type Name = keyof Action;
+type Runner = ActionRunner<unknown, unknown>;
 
-export type ActionKinds = { [Kind in Name]: ActionKind<never, NonNullable<Action[Kind]>> };
+export function openActions(parts: ServerParts): Actions {
+  const runners = Object.fromEntries(
+    KIND_NAMES.map((name) => [name, ACTION_KINDS[name].open(parts)]),
+  ) as Record<KindName, Runner>;
 
-/** Hands each action to the kind that its one field names. */
-export function combineKinds(kinds: ActionKinds): Actions {
-  const names = Object.keys(kinds) as Name[];
-  const kindOf = (name: Name): ActionKind<unknown, unknown> => kinds[name];
-  const nameOf = (action: Action): Name | undefined => names.find((name) => action[name] != null);
-
-  function open(action: Action): { kind: ActionKind<unknown, unknown>; definition: unknown } {
-    const name = nameOf(action);
-    if (!name) throw new Error(`This server has no action of kind ${Object.keys(action).join()}.`);
-    return { kind: kindOf(name), definition: action[name] };
+  /** Calls `use` with the runner that the action's one field names. */
+  function withRunner<Result>(
+    action: Action,
+    use: (runner: Runner, definition: unknown) => Result,
+  ): Result {
+    const [found] = kindsOf(action);
+    if (!found) throw new Error(`This server has no action of kind ${Object.keys(action).join()}.`);
+    return use(runners[found.name], found.definition);
   }
 
   return {
-    provides: names.flatMap((name) => kinds[name].provides),
+    provides: KIND_NAMES.flatMap((name) => runners[name].provides),
     knows(action) {
-      const name = nameOf(action);
-      return name !== undefined && usesOnly([name], action) && kindOf(name).knows(action[name]);
+      const [found] = kindsOf(action);
+      return !!found && usesOnly([found.name], action) && runners[found.name].knows(found.definition);
     },
     define(input, previous) {
-      const [name, another] = names.filter((one) => input[one] != null);
-      if (another) return invalid(null, "An action does one thing. Keep one of its fields.", names);
-      if (!name) {
-        return missing(
-          null,
-          "The action is empty. Give one of its fields, or leave it out.",
-          names,
-        );
+      const [found, another] = kindsOf(input);
+      if (another)
+        return invalid(null, "An action does one thing. Keep one of its fields.", KIND_NAMES);
+      if (!found) {
+        const message = "The action is empty. Give one of its fields, or leave it out.";
+        return missing(null, message, KIND_NAMES);
       }
-      const defined = kindOf(name).define(input[name], previous?.[name] ?? null);
+      const { name } = found;
+      const defined = runners[name].define(input[name], previous?.[name] ?? null);
       if (isHeld(defined)) return within(name, defined);
       return {
         definition: { [name]: defined.definition },
         warnings: defined.warnings?.map((warning) => within(name, warning)) ?? [],
       };
     },
-    requirementOf(action) {
-      const { kind, definition } = open(action);
-      return kind.requirementOf(definition);
-    },
-    dependencyOf(action) {
-      const { kind, definition } = open(action);
-      return kind.dependencyOf(definition);
-    },
-    canBeStopped(action) {
-      const { kind, definition } = open(action);
-      return kind.canBeStopped(definition);
-    },
-    checkPayload(action, payload) {
-      const { kind, definition } = open(action);
-      return kind.checkPayload?.(definition, payload) ?? Promise.resolve(checkUnchanged(payload));
-    },
-    run(action, event, context) {
-      const { kind, definition } = open(action);
-      return kind.run(definition, event, context);
-    },
+    requirementOf: (action) => withRunner(action, (runner, own) => runner.requirementOf(own)),
+    dependencyOf: (action) => withRunner(action, (runner, own) => runner.dependencyOf(own)),
+    canBeStopped: (action) => withRunner(action, (runner, own) => runner.canBeStopped(own)),
+    checkPayload: async (action, payload) =>
+      withRunner(action, (runner, own) => runner.checkPayload?.(own, payload)) ??
+      checkUnchanged(payload),
+    run: (action, event, context) =>
+      withRunner(action, (runner, own) => runner.run(own, event, context)),
     async stop() {
-      await Promise.all(names.map((name) => kinds[name].stop()));
+      await Promise.all(KIND_NAMES.map((name) => runners[name].stop()));
     },
   };
 }

@@ -1,25 +1,39 @@
-// What an event does. Each kind of action has a folder here and implements `ActionKind`. The
-// scheduler imports only this and access.ts: it owns timeouts and retries, and never looks inside an action.
+// The interface between the scheduler and the work that an event does. Each kind of action has a
+// folder here that exports an `ActionKind`, and one line in kinds.ts. The scheduler owns timeouts
+// and retries, and never looks inside an action.
+import type { Caller } from "../access/caller.js";
 import type { Held } from "../base/held.js";
 import type { Json } from "../base/limits.js";
 import type { Payload } from "../base/payload.js";
 import type { ReportSummary } from "../base/report-summary.js";
 import type { Warning } from "../base/warning.js";
-import type { Command } from "./command/define.js";
-import type { WebhookTarget } from "./webhook/target.js";
 
-/** As it is stored. Exactly one field is set, and its name is the kind. */
-export interface Action {
-  task?: string;
-  webhook?: WebhookTarget;
-  retentionCheck?: RetentionCheck;
-  command?: Command;
+/** As it is stored. It has one field, whose name is the kind and whose value is that kind's definition. */
+export type Action = Readonly<Record<string, unknown>>;
+
+/** As the API takes it. The fields of the other kinds may be there as null. */
+export type ActionInput = Action;
+
+/**
+ * Everything about one kind of action. task/kind.ts is a short example. Only `open` needs a server,
+ * so the command line can use the rest.
+ */
+export interface ActionKind<Input, Definition, Parts> {
+  /** Names the action for people, with no secret: "task invoice". */
+  inWords(definition: Definition): string;
+  /** Held unless a token with a prefix may save or run it. It may be given an unchecked input. */
+  refuseTenant(caller: Caller, action: Input | Definition): Held | null;
+  /**
+   * The fields that are secret, each with what is shown in its place, usually null. This applies to
+   * read-only tokens, the record of changes and `duly dump`. A save without a secret must keep it.
+   */
+  secrets?(definition: Definition): { [Field in keyof Definition]?: string | null };
+  /** Called once by each server, with the parts of the server that the kind needs. */
+  open(parts: Parts): ActionRunner<Input, Definition>;
 }
 
-/** As the API takes it. Each kind checks its own field. */
-export type ActionInput = { [Kind in keyof Action]?: unknown };
-
-export interface ActionKind<Input, Definition> {
+/** One kind of action on one server. */
+export interface ActionRunner<Input, Definition> {
   /** Checks an input and fills in its defaults. `previous` is the stored one, if it is of this kind. */
   define(input: Input, previous: Definition | null): Defined<Definition> | Held;
   /** False for what only a later release has. Ask nothing else about such a definition. */
@@ -45,17 +59,17 @@ export interface Defined<Definition> {
   warnings?: readonly Warning[];
 }
 
-/** What an action calls. When that hangs, so does every action that depends on it. */
+/** What an action calls. The scheduler shares out its slots by this, so that one that hangs cannot take them all. */
 export interface Dependency {
   /** A task or command is named by the server's operator, and an origin by whoever saves the action. */
   type: "task" | "origin";
   name: string;
-  /** The part of it that the action calls, which may hang alone. */
+  /** The path of a webhook's URL. One path may hang while the others on its origin answer. */
   endpoint?: string;
 }
 
 /** Every kind behind one interface. */
-export type Actions = Required<ActionKind<ActionInput, Action>>;
+export type Actions = Required<ActionRunner<ActionInput, Action>>;
 
 /** How one attempt went. */
 export interface AttemptOutcome {

@@ -25,11 +25,10 @@ import { openTasks, type TaskRunner } from "../actions/task/task-runner.js";
 import { type Clock, ManualClock } from "../time/clock.js";
 import { createNotifier, type Notifier } from "../alerts/notifier.js";
 import { createSender } from "../actions/webhook/sender.js";
-import { combineKinds } from "../actions/combine.js";
+import { openActions } from "../actions/combine.js";
 import { findCommands } from "../actions/command/find-commands.js";
 import { AttemptLogs } from "../actions/logs/attempt-logs.js";
 import { withTracing } from "../actions/tracing.js";
-import { listActionKinds, type ServerKinds } from "./actions.js";
 import { alertOnGrowth } from "./growth-alerts.js";
 
 /** Every feature of one server, wired together. */
@@ -41,7 +40,8 @@ export interface Services {
   scheduler: Scheduler;
   /** Every operation on schedules and their events. */
   schedules: SchedulerApi;
-  actionKinds: ServerKinds;
+  /** Each command's path, by its name. */
+  commands: ReadonlyMap<string, string>;
   tasks: TaskRunner;
   logs: AttemptLogs;
   alerts: Notifier;
@@ -106,8 +106,7 @@ export async function openServices(settings: Settings): Promise<Services> {
     const records = own(new Records({ db, clock, log, dependents: filterDependents, trustsClock }));
     const filters = new Filters({ db, clock, records, isFilterScheduled });
     const retention = own(new Retention({ db, clock, log, tasks }));
-    const actionKinds = listActionKinds({ tasks, commands, logs, sender, retention });
-    const actions = withTracing(combineKinds(actionKinds));
+    const actions = withTracing(openActions({ tasks, commands, logs, sender, retention }));
     own({ close: () => actions.stop() });
     const aloneAt = await db.servers.join({ exclusive: isManual, provides: actions.provides, log });
     const environment: Environment = {
@@ -138,7 +137,7 @@ export async function openServices(settings: Settings): Promise<Services> {
       log,
       scheduler,
       schedules,
-      actionKinds,
+      commands,
       tasks,
       logs,
       alerts: notifier,

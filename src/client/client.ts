@@ -1,9 +1,5 @@
-import {
-  type RequestMethods,
-  REQUESTS,
-  type SubscriptionMethods,
-  SUBSCRIPTIONS,
-} from "./operations.js";
+import { REQUESTS, SUBSCRIPTIONS } from "./generated/operations.js";
+import type { RequestMethods, SubscriptionMethods } from "./methods.js";
 import { createIterators, type Iterators } from "./pages.js";
 import { subscribe, type SubscribeOptions } from "./subscribe.js";
 import {

@@ -32,8 +32,8 @@ export function usesSomethingNew(definition: Definition): boolean {
     usesOnly(FIELDS, definition) &&
     fitsFirstRelease(cadence) &&
     usesOnly(["task", "webhook", "retentionCheck"], action) &&
-    usesOnly(["url", "headers", "secret"], action?.webhook) &&
-    usesOnly(["task", "cycles", "allowedBytes", "measure", "payload"], action?.retentionCheck) &&
+    usesOnly(["url", "headers", "secret"], action?.webhook as object) &&
+    usesOnly(["task", "cycles", "allowedBytes", "measure", "payload"], action?.retentionCheck as object) &&
     usesOnly(["window", "snapshotFilter", "anchor"], report)
   );
 }

@@ -2,7 +2,7 @@ import { buildSchema, parse } from "graphql";
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { ClientError, createClient, paginate } from "../../src/client/index.js";
-import { REQUESTS, SUBSCRIPTIONS } from "../../src/client/operations.js";
+import { REQUESTS, SUBSCRIPTIONS } from "../../src/client/generated/operations.js";
 import { packageFile } from "../../src/base/package-files.js";
 import { minute, ok, START, startDuly } from "../support/harness.js";
 

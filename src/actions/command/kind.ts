@@ -5,8 +5,9 @@ import { constants } from "node:os";
 import { messageOf } from "../../base/errors.js";
 import { isHeld, notFound, quote } from "../../base/held.js";
 import { usesOnly } from "../../base/stored.js";
-import type { ActionKind, AttemptOutcome, AttemptContext, TaskEvent } from "../kind.js";
+import type { ActionKind, ActionRunner, AttemptContext, AttemptOutcome, TaskEvent } from "../kind.js";
 import type { AttemptLogs } from "../logs/attempt-logs.js";
+import { asChoices, refuseUnlisted } from "../named.js";
 import { type Command, type CommandInput, defineCommand } from "./define.js";
 import { runProgram } from "./run-program.js";
 
@@ -14,14 +15,21 @@ const FIELDS = Object.keys({ name: true, env: true, permanentExitCodes: true } s
   keyof Command,
   true
 >);
-const MOST_CHOICES = 20;
 
-export interface CommandKind extends ActionKind<CommandInput, Command> {
-  names: string[];
+export interface Parts {
+  /** Each command's path, by its name. */
+  commands: ReadonlyMap<string, string>;
+  logs: AttemptLogs;
 }
 
-/** `files` has each command's path by its name. */
-export function commandKind(files: ReadonlyMap<string, string>, logs: AttemptLogs): CommandKind {
+export const commandKind: ActionKind<CommandInput, Command, Parts> = {
+  inWords: ({ name }) => `command ${name}`,
+  refuseTenant: (caller, { name }) => refuseUnlisted(caller, "name", name),
+  secrets: () => ({ env: null }),
+  open,
+};
+
+function open({ commands: files, logs }: Parts): ActionRunner<CommandInput, Command> {
   const names = [...files.keys()];
   const running = new Map<AbortController, Promise<unknown>>();
 
@@ -49,7 +57,6 @@ export function commandKind(files: ReadonlyMap<string, string>, logs: AttemptLog
   }
 
   return {
-    names,
     define(input, previous) {
       // During a rolling deploy, a server that lacks the command can still edit the rest.
       if (!files.has(input.name) && input.name !== previous?.name) {
@@ -58,7 +65,7 @@ export function commandKind(files: ReadonlyMap<string, string>, logs: AttemptLog
             ? "Start it with --commands and a folder of executable files."
             : "Use one of the names in `commands`. A new file needs chmod +x, and a restart.";
         const message = `This server has no command called ${quote(input.name)}. ${advice}`;
-        return notFound("name", message, names.length <= MOST_CHOICES ? names : []);
+        return notFound("name", message, asChoices(names));
       }
       const definition = defineCommand(input, previous);
       return isHeld(definition) ? definition : { definition };

@@ -1,12 +1,12 @@
 // The retention check as an action: the event fails for good when the task is over its allowance.
 // A server runs one check at a time, so an attempt may spend its timeout waiting for another.
 import { messageOf } from "../../base/errors.js";
-import { isHeld } from "../../base/held.js";
+import { invalid, isHeld } from "../../base/held.js";
 import { usesOnly } from "../../base/stored.js";
 import type { Retention } from "../../retention/api.js";
 import type { RetentionCheckInput } from "../../retention/define.js";
 import { handlesInWords, verdictInWords } from "../../retention/report.js";
-import type { ActionKind, RetentionCheck } from "../kind.js";
+import type { ActionKind, ActionRunner, RetentionCheck } from "../kind.js";
 
 const FIELDS = Object.keys({
   task: true,
@@ -17,9 +17,17 @@ const FIELDS = Object.keys({
   payload: true,
 } satisfies Record<keyof RetentionCheck, true>);
 
-export function retentionCheckKind(
-  retention: Retention,
-): ActionKind<RetentionCheckInput, RetentionCheck> {
+export interface Parts {
+  retention: Retention;
+}
+
+export const retentionCheckKind: ActionKind<RetentionCheckInput, RetentionCheck, Parts> = {
+  inWords: ({ task }) => `retention check of ${task}`,
+  refuseTenant: () => invalid(null, "A retention check needs a token with no prefix."),
+  open,
+};
+
+function open({ retention }: Parts): ActionRunner<RetentionCheckInput, RetentionCheck> {
   return {
     define(input) {
       const definition = retention.define(input);

@@ -1,13 +1,23 @@
 // The task action: a function in the server's process, or a file in a pool of child processes.
 // Only a file can be killed, so only a file has a memory limit and a timeout that stops it.
 import { notFound, quote } from "../../base/held.js";
-import type { ActionKind } from "../kind.js";
+import type { ActionKind, ActionRunner } from "../kind.js";
 import type { AttemptLogs, OpenLog, Print } from "../logs/attempt-logs.js";
+import { asChoices, refuseUnlisted } from "../named.js";
 import type { TaskRunner } from "./task-runner.js";
 
-const MOST_CHOICES = 20;
+export interface Parts {
+  tasks: TaskRunner;
+  logs: AttemptLogs;
+}
 
-export function taskKind(tasks: TaskRunner, logs: AttemptLogs): ActionKind<string, string> {
+export const taskKind: ActionKind<string, string, Parts> = {
+  inWords: (name) => `task ${name}`,
+  refuseTenant: (caller, name) => refuseUnlisted(caller, null, name),
+  open,
+};
+
+function open({ tasks, logs }: Parts): ActionRunner<string, string> {
   return {
     define(name, previous) {
       // During a rolling deploy, a server that lacks the task can still edit the rest.
@@ -19,7 +29,7 @@ export function taskKind(tasks: TaskRunner, logs: AttemptLogs): ActionKind<strin
       return notFound(
         null,
         `This server has no task called ${quote(name)}. ${advice}`,
-        tasks.names.length <= MOST_CHOICES ? tasks.names : [],
+        asChoices(tasks.names),
       );
     },
     knows: (name) => typeof name === "string",

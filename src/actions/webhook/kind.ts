@@ -1,9 +1,10 @@
 // The webhook action: one signed POST for each attempt, to an address that is vetted each time.
 // It follows no redirect, and keeps nothing of the reply but its status.
-import { gone, isHeld } from "../../base/held.js";
+import { gone, invalid, isHeld } from "../../base/held.js";
 import { usesOnly } from "../../base/stored.js";
 import { type Warning, warning } from "../../base/warning.js";
-import type { ActionKind } from "../kind.js";
+import type { ActionKind, ActionRunner } from "../kind.js";
+import { asChoices } from "../named.js";
 import type { Sender } from "./sender.js";
 import { defineWebhook, originOf, type WebhookInput, type WebhookTarget } from "./target.js";
 
@@ -20,7 +21,29 @@ const GONE = gone(
   "The receiver answered 410 Gone. Save a working URL, then resume the schedule.",
 );
 
-export function webhookKind(sender: Sender): ActionKind<WebhookInput, WebhookTarget> {
+export interface Parts {
+  sender: Sender;
+}
+
+export const webhookKind: ActionKind<WebhookInput, WebhookTarget, Parts> = {
+  // A URL's path often holds a key, so only its origin is named.
+  inWords: (target) => `webhook to ${originOf(target)}`,
+  refuseTenant({ webhookOrigins: origins }, { url }) {
+    const origin = URL.canParse(url.trim()) ? originOf({ url: url.trim() }) : "";
+    if (origins === null || origins.includes(origin)) return null;
+    const allowed = origins.length === 0 ? "no webhook" : "only its webhookOrigins";
+    return invalid("url", `This token may call ${allowed}.`, asChoices(origins));
+  },
+  secrets: (target) => ({
+    secret: null,
+    headers: null,
+    // Saved again as the URL, the origin alone keeps the stored one.
+    ...(target.secretUrl && { url: originOf(target) }),
+  }),
+  open,
+};
+
+function open({ sender }: Parts): ActionRunner<WebhookInput, WebhookTarget> {
   return {
     define(input, previous) {
       const definition = defineWebhook(input, previous, sender.policy);
@@ -64,7 +87,7 @@ export function webhookKind(sender: Sender): ActionKind<WebhookInput, WebhookTar
   };
 }
 
-/** What a save left out does not follow a webhook to another origin. */
+/** A save that leaves out the secret or headers keeps them only while the origin stays the same. */
 function warnOfMove(input: WebhookInput, previous: WebhookTarget): Warning[] {
   const warnings: Warning[] = [];
   if (input.secret == null) {

@@ -87,11 +87,6 @@ export function defineWebhook(
   };
 }
 
-/** The URL for anyone who may not see secrets. Saved again, it keeps the stored one. */
-export function publicUrlOf(target: WebhookTarget): string {
-  return target.secretUrl ? originOf(target) : target.url;
-}
-
 export function originOf({ url }: Pick<WebhookTarget, "url">): string {
   return new URL(url).origin;
 }

@@ -6,11 +6,9 @@ import {
   type GraphQLNamedInputType,
   isInputObjectType,
 } from "graphql";
+import { ACTION_KINDS, type AnyKind, KIND_NAMES } from "../../actions/kinds.js";
 import { schema } from "../../graphql/schema.js";
 import { INPUT_NAMES, isObject, type Section } from "./format.js";
-
-/** The fields that a dump leaves out and a difference does not show. A save without them keeps them. */
-const SECRETS = new Set(["WebhookInput.secret", "WebhookInput.headers", "CommandInput.env"]);
 
 export function inputTypeOf(section: Section): GraphQLInputObjectType {
   return assertInputObjectType(schema.getType(INPUT_NAMES[section]));
@@ -25,12 +23,12 @@ export function fieldTypeOf(
   return field && getNamedType(field.type);
 }
 
-/** What may be shown of one field: nothing, a secret URL's origin, or all of it. */
+/** What a dump or a difference may show of one field. For an action's secret, that is usually nothing. */
 export function publicPart(type: GraphQLNamedInputType, parent: object, key: string): unknown {
-  const value = (parent as Record<string, unknown>)[key];
-  if (SECRETS.has(`${type.name}.${key}`)) return undefined;
-  const isSecretUrl = key === "url" && "secretUrl" in parent && parent.secretUrl === true;
-  return isSecretUrl ? new URL(value as string).origin : value;
+  const actionInput = assertInputObjectType(schema.getType("ActionInput"));
+  const name = KIND_NAMES.find((each) => fieldTypeOf(actionInput, each) === type);
+  const secrets = name && (ACTION_KINDS[name] as AnyKind).secrets?.(parent);
+  return ({ ...parent, ...secrets } as Record<string, unknown>)[key];
 }
 
 /** A definition that was read, as an input: without nulls, secrets, or what only the output has. */

@@ -1,4 +1,5 @@
 // `duly list`, `show` and `events`.
+import { actionInWords } from "../../actions/kinds.js";
 import { isHeld } from "../../base/held.js";
 import { grouped, LIMITS } from "../../base/limits.js";
 import type { Event, EventStatus, Health, Schedule, ScheduleState } from "../../client/index.js";
@@ -101,15 +102,6 @@ function describe(schedule: Schedule): string {
     ["Triggers", counts],
     ["Revision", `${schedule.revision}, saved ${instant(schedule.updatedAt)}`],
   ]);
-}
-
-/** A webhook's path often holds a key, so only its origin is shown. */
-function actionInWords(action: Schedule["definition"]["action"]): string {
-  if (action?.task) return `task ${action.task}`;
-  if (action?.command) return `command ${action.command.name}`;
-  if (action?.webhook) return `webhook to ${new URL(action.webhook.url).origin}`;
-  if (action?.retentionCheck) return `retention check of ${action.retentionCheck.task}`;
-  return "none";
 }
 
 interface EventsFlags extends PrefixFlags, RangeFlags {

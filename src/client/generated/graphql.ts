@@ -13,9 +13,11 @@ export type Access =
 export type ActionInput = {
   /** Runs an executable file. */
   command?: CommandInput | null | undefined;
+  /** Checks a task for leaks. */
   retentionCheck?: RetentionCheckInput | null | undefined;
-  /** One of the names in `tasks`. */
+  /** Runs one of the names in `tasks`. */
   task?: string | null | undefined;
+  /** Posts the event to a URL. */
   webhook?: WebhookInput | null | undefined;
 };
 

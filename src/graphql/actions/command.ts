@@ -41,11 +41,10 @@ export const CommandType = builder.objectRef<Command>("Command").implement({
   description: "A command, as a schedule's action.",
   fields: (t) => ({
     name: t.exposeString("name", { description: MEANING.name }),
-    env: t.field({
+    env: t.expose("env", {
       type: [VariableType],
       nullable: true,
       description: "Null to a read-only token.",
-      resolve: ({ env }, _, { caller }) => (caller.access === "FULL" ? env : null),
     }),
     permanentExitCodes: t.exposeIntList("permanentExitCodes", {
       description: MEANING.permanentExitCodes,
@@ -57,6 +56,6 @@ builder.queryField("commands", (t) =>
   t.stringList({
     description: "The names of this server's commands that this token may name.",
     resolve: (_, __, { services, caller }) =>
-      allowedTasks(caller, services.actionKinds.command.names),
+      allowedTasks(caller, [...services.commands.keys()]),
   }),
 );

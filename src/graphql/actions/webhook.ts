@@ -1,4 +1,4 @@
-import { type Header, publicUrlOf, type WebhookTarget } from "../../actions/webhook/target.js";
+import type { Header, WebhookTarget } from "../../actions/webhook/target.js";
 import { builder } from "../builder.js";
 
 const MEANING = {
@@ -35,10 +35,7 @@ const HeaderType = builder.objectRef<Header>("Header").implement({
 export const WebhookType = builder.objectRef<WebhookTarget>("Webhook").implement({
   description: "`headers` and `secret` are null to a read-only token.",
   fields: (t) => ({
-    url: t.string({
-      resolve: (target, _, { caller }) =>
-        caller.access === "FULL" ? target.url : publicUrlOf(target),
-    }),
+    url: t.exposeString("url"),
     permanentStatuses: t.intList({
       description: MEANING.permanentStatuses,
       resolve: ({ permanentStatuses = [] }) => permanentStatuses,
@@ -47,14 +44,7 @@ export const WebhookType = builder.objectRef<WebhookTarget>("Webhook").implement
       description: MEANING.secretUrl,
       resolve: ({ secretUrl }) => secretUrl ?? false,
     }),
-    headers: t.field({
-      type: [HeaderType],
-      nullable: true,
-      resolve: ({ headers }, _, { caller }) => (caller.access === "FULL" ? headers : null),
-    }),
-    secret: t.string({
-      nullable: true,
-      resolve: ({ secret }, _, { caller }) => (caller.access === "FULL" ? secret : null),
-    }),
+    headers: t.expose("headers", { type: [HeaderType], nullable: true }),
+    secret: t.exposeString("secret", { nullable: true }),
   }),
 });
