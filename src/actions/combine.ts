@@ -26,7 +26,9 @@ export function openActions(parts: ServerParts): Actions {
     provides: KIND_NAMES.flatMap((name) => runners[name].provides),
     knows(action) {
       const [found] = kindsOf(action);
-      return !!found && usesOnly([found.name], action) && runners[found.name].knows(found.definition);
+      return (
+        !!found && usesOnly([found.name], action) && runners[found.name].knows(found.definition)
+      );
     },
     define(input, previous) {
       const [found, another] = kindsOf(input);

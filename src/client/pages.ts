@@ -2,6 +2,10 @@ import { ClientError } from "./error.js";
 import * as documents from "./generated/graphql.js";
 import type { CallArguments, Operation, Requester, RequestOptions } from "./transport.js";
 
+const DEFAULT_PAGE = 100;
+/** The codes of errors that a smaller page avoids. */
+const TOO_LARGE = ["TOO_MANY_ROWS", "BUSY"];
+
 export interface Page<Node> {
   nodes: Node[];
   pageInfo: { hasNextPage: boolean; endCursor: string | null };
@@ -23,7 +27,7 @@ type Iterate<Variables, Node> = (
   ...call: CallArguments<Omit<Variables, "last" | "before">, RequestOptions>
 ) => AsyncIterableIterator<Node>;
 
-/** Each takes its field's arguments; `first` is the size of a page. */
+/** Each takes its field's arguments; `first` is the size of a page, until the server finds a page too large. */
 export interface Iterators {
   schedules: Iterate<documents.SchedulesQueryVariables, documents.ScheduleFragment>;
   triggers: Iterate<documents.TriggersQueryVariables, documents.TriggerFragment>;
@@ -52,18 +56,30 @@ export function createIterators(request: Requester): Iterators {
     pageOf: (result: Result) => Page<Node>,
   ): Iterate<Variables, Node> {
     const untyped = document as Operation<Result, Record<string, unknown>>;
-    return (...[variables, options]) =>
-      paginate(async (after) => {
+    return (...[variables, options]) => {
+      const given: Record<string, unknown> = { ...variables };
+      let first = given.first as number | null | undefined;
+      return paginate(async (after) => {
         // One page from the end would pass for the whole list.
-        const { last, before } = { ...variables } as Record<string, unknown>;
-        if (last != null || before != null) {
+        if (given.last != null || given.before != null) {
           throw new ClientError(
             "BAD_PAGING",
             "An iterator reads forwards. Leave out `last` and `before`.",
           );
         }
-        return pageOf(await request(untyped, { ...variables, ...(after && { after }) }, options));
+        for (;;) {
+          try {
+            return pageOf(
+              await request(untyped, { ...given, first, ...(after && { after }) }, options),
+            );
+          } catch (error) {
+            const isTooLarge = error instanceof ClientError && TOO_LARGE.includes(error.code);
+            if (!isTooLarge || first === 1) throw error;
+            first = Math.ceil((first ?? DEFAULT_PAGE) / 4);
+          }
+        }
       });
+    };
   }
   return {
     schedules: over(documents.SchedulesDocument, (data) => data.schedules),

@@ -1,9 +1,10 @@
 import type { InputFieldRef, ObjectRef } from "@pothos/core";
-import { GraphQLError } from "graphql";
+import { GraphQLError, type GraphQLResolveInfo, Kind, type SelectionNode } from "graphql";
 import { grouped, isStorable, LIMITS } from "../base/limits.js";
 import type { PageRequest } from "../base/page.js";
 import { builder, type SchemaTypes } from "./builder.js";
 import type { Context } from "./context.js";
+import { paceFields } from "./turns.js";
 
 type KeyKinds = readonly ("number" | "string")[];
 type KeyOf<Kinds extends KeyKinds> = {
@@ -161,6 +162,30 @@ const PageInfoType = builder
     }),
   });
 
+/** Reads a page, and counts it into the reply before its fields are resolved. */
+async function countedNodes<Node>(
+  connection: Connection<Node>,
+  context: Context,
+  info: GraphQLResolveInfo,
+): Promise<Node[]> {
+  context.countRows(0);
+  const { nodes } = await connection.page();
+  const fieldsOfEach = countFields(info.fieldNodes, info);
+  context.countRows(nodes.length, fieldsOfEach);
+  if (!context.isReplySmall()) await paceFields(nodes.length * fieldsOfEach);
+  context.countRows(0);
+  return nodes;
+}
+
+/** With the fields inside them, and with fragments written out. */
+function countFields(selections: readonly SelectionNode[], info: GraphQLResolveInfo): number {
+  return selections.reduce((count, node) => {
+    const inner = node.kind === Kind.FRAGMENT_SPREAD ? info.fragments[node.name.value] : node;
+    const own = node.kind === Kind.FIELD ? 1 : 0;
+    return count + own + countFields(inner?.selectionSet?.selections ?? [], info);
+  }, 0);
+}
+
 /** Defines `<name>Connection` and `<name>Edge`. */
 export function connectionType<Node>(
   name: string,
@@ -174,22 +199,16 @@ export function connectionType<Node>(
       node: t.field({ type: node, resolve: (edge) => edge.node }),
     }),
   });
-  const countedNodes = async (connection: Connection<Node>, context: Context): Promise<Node[]> => {
-    context.countRows(0);
-    const { nodes } = await connection.page();
-    context.countRows(nodes.length);
-    return nodes;
-  };
   return builder.objectRef<Connection<Node>>(`${name}Connection`).implement({
     fields: (t) => ({
       nodes: t.field({
         type: [node],
-        resolve: (connection, _, context) => countedNodes(connection, context),
+        resolve: (connection, _, context, info) => countedNodes(connection, context, info),
       }),
       edges: t.field({
         type: [EdgeType],
-        resolve: async (connection, _, context) =>
-          (await countedNodes(connection, context)).map((each) => ({
+        resolve: async (connection, _, context, info) =>
+          (await countedNodes(connection, context, info)).map((each) => ({
             node: each,
             cursor: connection.cursorOf(each),
           })),

@@ -2,60 +2,51 @@ import DataLoader from "dataloader";
 import { GraphQLError } from "graphql";
 import pLimit, { type LimitFunction } from "p-limit";
 import type { Caller } from "../access/caller.js";
-import { grouped, LIMITS } from "../base/limits.js";
+import { LIMITS } from "../base/limits.js";
 import type { Services } from "../app/services.js";
 import { stopwatch } from "../time/clock.js";
+import { ReplyBudget, type ReplyMemory } from "./reply-budget.js";
+import { StoredJson } from "./stored-json.js";
 import { inTurn } from "./turns.js";
 
 export type { Services };
 
 /** How long the costly steps of one reply may take in all. */
 const WORK_BUDGET_MS = 10_000;
+/** For rows whose selection is not looked at, such as a summary's. */
+const USUAL_FIELDS = 5;
 
 /** What one request's resolvers share. */
 export class Context {
   /** The variables that had a list over the limit, each with the path to that list inside it. */
   readonly longLists = new Map<string, string>();
-  private refusal: GraphQLError | null = null;
-  private rows = 0;
-  private jsonBytes = 0;
   private workMs = 0;
+  private outOfTime: GraphQLError | undefined;
   private steps: LimitFunction | undefined;
-  private parsed: Map<string, unknown> | undefined;
   private loaders: Map<string, DataLoader<unknown, unknown>> | undefined;
+  private budget: ReplyBudget;
 
   constructor(
     readonly services: Services,
     readonly caller: Caller,
-  ) {}
+    private readonly memory: ReplyMemory,
+  ) {
+    this.budget = new ReplyBudget(memory);
+  }
 
-  /** Counts rows into the reply, and throws once there are too many. */
-  countRows = (rows: number): void => {
-    this.rows += rows;
-    if (this.rows <= LIMITS.replyRows) return;
-    throw (this.refusal ??= new GraphQLError(
-      `The reply is over the limit of ${grouped(LIMITS.replyRows)} rows. Ask for smaller pages.`,
-      { extensions: { code: "TOO_MANY_ROWS" } },
-    ));
-  };
+  /** Counts rows into the reply, and throws once it is too large. */
+  countRows = (rows: number, fieldsOfEach = USUAL_FIELDS): void =>
+    this.budget.countRows(rows, fieldsOfEach);
 
   /** Counts stored text into the reply. A few rows of it can be larger than many of anything else. */
-  countBytes = (bytes: number): void => {
-    this.jsonBytes += bytes;
-    if (this.jsonBytes > LIMITS.replyJsonBytes) {
-      throw (this.refusal ??= new GraphQLError(
-        "The reply is over the limit of 256 MiB of payloads and outputs. Ask for smaller pages.",
-        { extensions: { code: "TOO_MANY_ROWS" } },
-      ));
-    }
-  };
+  countBytes = (bytes: number): void => this.budget.countBytes(bytes);
 
-  /** Parses stored JSON for the reply. */
-  readJson = (text: string): unknown => {
-    this.countBytes(text.length);
-    this.parsed ??= new Map();
-    if (!this.parsed.has(text)) this.parsed.set(text, JSON.parse(text));
-    return this.parsed.get(text);
+  isReplySmall = (): boolean => this.budget.isSmall;
+
+  /** Counts stored JSON into the reply, and returns it as a value of the JSON scalar. */
+  readJson = (text: string): StoredJson | null => {
+    this.countBytes(Buffer.byteLength(text));
+    return text === "null" ? null : new StoredJson(text);
   };
 
   /**
@@ -65,7 +56,7 @@ export class Context {
   work = <Result>(step: () => Result | Promise<Result>): Promise<Result> =>
     (this.steps ??= pLimit(1))(async () => {
       if (this.workMs > WORK_BUDGET_MS) {
-        throw (this.refusal ??= new GraphQLError(
+        throw (this.outOfTime ??= new GraphQLError(
           `The request is over its budget of ${WORK_BUDGET_MS / 1000} seconds of work. Ask for fewer counts and previews at a time, or narrow them.`,
           { extensions: { code: "TOO_MUCH_WORK" } },
         ));
@@ -82,12 +73,13 @@ export class Context {
 
   /** Each message of a subscription is a reply of its own. */
   beginReply = (): void => {
-    this.rows = 0;
-    this.jsonBytes = 0;
+    this.endReply();
+    this.budget = new ReplyBudget(this.memory);
     this.workMs = 0;
-    this.parsed = undefined;
-    this.refusal = null;
   };
+
+  /** The server calls this once the reply has been sent, or never will be. */
+  endReply = (): void => this.budget.release();
 
   /**
    * Gathers the calls of one tick that share `name` into one `fetch`, so `name` must cover all
@@ -140,6 +132,10 @@ export class Context {
     });
 }
 
-export function createContext(services: Services, caller: Caller): Context {
-  return new Context(services, caller);
+export function createContext(
+  services: Services,
+  caller: Caller,
+  memory: ReplyMemory = { bytes: 0 },
+): Context {
+  return new Context(services, caller, memory);
 }

@@ -22,3 +22,34 @@ export async function inTurn<Result>(step: () => Result | Promise<Result>): Prom
   lastStepMs = stopwatch() - startedAt;
   return result;
 }
+
+/** About 20 ms of resolving. */
+const FIELDS_BETWEEN_RESTS = 10_000;
+
+let fieldsSinceRest = 0;
+let rest: Promise<void> | undefined;
+
+/** Large replies call this before they resolve more fields, which would otherwise never let go of the thread. */
+export async function paceFields(fields: number): Promise<void> {
+  while (fieldsSinceRest >= FIELDS_BETWEEN_RESTS) {
+    await (rest ??= sleep(LONGEST_REST_MS / 2).then(() => {
+      fieldsSinceRest = 0;
+      rest = undefined;
+    }));
+  }
+  fieldsSinceRest += fields;
+}
+
+const LARGE_READS_AT_ONCE = 3;
+const largeReads = pLimit(LARGE_READS_AT_ONCE);
+
+/**
+ * For a read of values whose size is known only afterwards. `read` must count them into its reply,
+ * so that only a few such reads are ever in memory uncounted.
+ */
+export function readLargeValues<Result>(read: () => Promise<Result>): Promise<Result> {
+  return largeReads(async () => {
+    await yieldToOthers();
+    return read();
+  });
+}

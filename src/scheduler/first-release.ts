@@ -33,7 +33,10 @@ export function usesSomethingNew(definition: Definition): boolean {
     fitsFirstRelease(cadence) &&
     usesOnly(["task", "webhook", "retentionCheck"], action) &&
     usesOnly(["url", "headers", "secret"], action?.webhook as object) &&
-    usesOnly(["task", "cycles", "allowedBytes", "measure", "payload"], action?.retentionCheck as object) &&
+    usesOnly(
+      ["task", "cycles", "allowedBytes", "measure", "payload"],
+      action?.retentionCheck as object,
+    ) &&
     usesOnly(["window", "snapshotFilter", "anchor"], report)
   );
 }

@@ -32,6 +32,7 @@ export function presentErrors(result: ExecutionResult, log: Logger): ExecutionRe
   } of result.errors) {
     if (code === "TOO_MANY_ROWS" || code === "TOO_MUCH_WORK")
       return { errors: [overLimit(code, message)] };
+    if (code === "BUSY") return { errors: [refusal(503, code, message, { "retry-after": "1" })] };
   }
 
   if (result.errors[0]?.extensions.code === "REQUEST_ENTITY_TOO_LARGE") {

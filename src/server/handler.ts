@@ -43,7 +43,7 @@ export function createHandler(options: HandlerOptions): Handler {
   const router = createRouter(services, options, origins, subscriptions);
   const underWay = { requests: 0 };
   const routes = useRoutes(router, origins, underWay, log);
-  const shared = { services, log, subscriptions, routes };
+  const shared = { services, log, subscriptions, routes, replyMemory: { bytes: 0 } };
 
   // Yoga's own Response is faster on a socket, but another server may insist on the real one.
   const forNode = onFirstUse(() => shared, underWay);

@@ -1,9 +1,11 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { type ExecutionResult, locatedError } from "graphql";
 import type { Caller } from "../access/caller.js";
 import type { Tokens } from "../access/tokens.js";
 import { detached } from "../base/detached.js";
 import type { Logger } from "../base/logger.js";
 import { Loop } from "../base/loop.js";
+import { jsonPieces, LONGEST_STALL_MS } from "./reply-body.js";
 
 /** A comment this often keeps proxies and clients from taking the stream for dead. */
 const PING_MS = 12_000;
@@ -15,6 +17,14 @@ export const STREAM_HEADERS = {
   "cache-control": "no-cache, no-transform",
   "x-accel-buffering": "no",
 };
+
+export interface Subscriber {
+  request: Request;
+  caller: Caller;
+  present: (result: ExecutionResult) => ExecutionResult;
+  /** Called when a message has been sent, and when the stream ends. */
+  endReply: () => void;
+}
 
 /**
  * The open subscriptions, as server-sent events. Nothing is buffered here: a result is asked for
@@ -42,21 +52,36 @@ export class Subscriptions {
 
   stream(
     results: AsyncIterable<ExecutionResult>,
-    request: Request,
-    caller: Caller,
-    present: (result: ExecutionResult) => ExecutionResult,
+    { request, caller, present, endReply }: Subscriber,
   ): ReadableStream<Uint8Array> {
     const source = results[Symbol.asyncIterator]();
     let stream: ReadableStreamDefaultController<Uint8Array>;
     const send = (text: string): void => {
       if (this.open.has(end)) stream.enqueue(Buffer.from(text));
     };
+    /** The rest of a message that is too large to send at once. */
+    let pieces: Generator<string, string> | null = null;
+    let stall: NodeJS.Timeout | undefined;
+    const sendPiece = (from: Generator<string, string>, start = ""): void => {
+      const { value, done } = from.next();
+      // Stored JSON may have line breaks between its tokens, and one would end the message.
+      send(start + value.replaceAll(/[\r\n]/g, "") + (done ? "\n\n" : ""));
+      pieces = done ? null : from;
+      clearTimeout(stall);
+      if (done) endReply();
+      else stall = setTimeout(end, LONGEST_STALL_MS).unref();
+    };
     const sendResult = (result: ExecutionResult): void =>
-      send(`event: next\ndata: ${toJson(present(result))}\n\n`);
-    const ping = setInterval(() => (stream.desiredSize ?? 0) > 0 && send(":\n\n"), PING_MS);
+      sendPiece(jsonPieces(present(result)), "event: next\ndata: ");
+    const ping = setInterval(() => {
+      if (!pieces && (stream.desiredSize ?? 0) > 0) send(":\n\n");
+    }, PING_MS);
     const forget = (): boolean => {
       if (!this.open.delete(end)) return false;
       clearInterval(ping);
+      clearTimeout(stall);
+      pieces = null;
+      endReply();
       request.signal.removeEventListener("abort", end);
       source.return?.().catch(() => {});
       return true;
@@ -66,7 +91,9 @@ export class Subscriptions {
     };
     const sendNext = async (): Promise<void> => {
       try {
+        if (pieces) return sendPiece(await nextTurn(pieces));
         const step = await source.next();
+        if (!this.open.has(end)) return endReply();
         if (!step.done) return sendResult(step.value);
         send("event: complete\ndata:\n\n");
       } catch (error) {
@@ -102,13 +129,4 @@ export class Subscriptions {
     for (const [end, caller] of this.open) if (lapsed.has(caller)) end();
     return this.open.size > 0 ? TOKEN_CHECK_MS : Infinity;
   }
-}
-
-/** An error's `http` extension is an instruction to Yoga, and no part of the reply. */
-function toJson({ errors, ...result }: ExecutionResult): string {
-  const shown = errors?.map((error) => ({
-    ...error.toJSON(),
-    extensions: { ...error.extensions, http: undefined },
-  }));
-  return JSON.stringify({ ...result, errors: shown });
 }

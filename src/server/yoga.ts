@@ -1,13 +1,21 @@
 import { type ExecutionResult, getOperationAST } from "graphql";
-import { createYoga, isAsyncIterable, type Plugin, type YogaServerOptions } from "graphql-yoga";
+import {
+  createYoga,
+  isAsyncIterable,
+  type Plugin,
+  processRegularResult,
+  type YogaServerOptions,
+} from "graphql-yoga";
 import type { Caller } from "../access/caller.js";
 import { type Context, createContext, type Services } from "../graphql/context.js";
+import type { ReplyMemory } from "../graphql/reply-budget.js";
 import { schema } from "../graphql/schema.js";
 import { LIMITS } from "../base/limits.js";
 import type { Logger } from "../base/logger.js";
 import { presentErrors, refusal } from "./errors.js";
 import { readParams } from "./params.js";
 import { createDocumentCache, parseQuery } from "./query-limits.js";
+import { replyBody } from "./reply-body.js";
 import { STREAM_HEADERS, type Subscriptions } from "./subscriptions.js";
 import { checkVariables } from "./variables.js";
 
@@ -20,6 +28,8 @@ export interface YogaOptions {
   services: Services;
   log: Logger;
   subscriptions: Subscriptions;
+  /** Shared by all of one server's requests. */
+  replyMemory: ReplyMemory;
   /** Answers every request, with Yoga's help where it is GraphQL. */
   routes: Plugin<object, Admission>;
   fetchAPI?: YogaServerOptions<Admission, object>["fetchAPI"];
@@ -28,12 +38,17 @@ export interface YogaOptions {
 export type Yoga = ReturnType<typeof createYoga<Admission>>;
 
 export function createGraphQLServer(options: YogaOptions): Yoga {
-  const { services, routes, fetchAPI } = options;
+  const { services, routes, fetchAPI, replyMemory } = options;
+  const contexts = new WeakMap<Request, Context>();
   return createYoga<Admission>({
     schema,
     fetchAPI,
-    context: (admission) => createContext(services, callerOf(admission)),
-    plugins: [routes, useLimits(), useOperationChecks(), useResults(options)],
+    context(admission) {
+      const context = createContext(services, callerOf(admission), replyMemory);
+      contexts.set(admission.request, context);
+      return context;
+    },
+    plugins: [routes, useLimits(), useOperationChecks(), useResults(options, contexts)],
     parserAndValidationCache: {
       documentCache: createDocumentCache(),
       errorCache: { get: () => undefined, set: () => {} },
@@ -86,20 +101,39 @@ function useOperationChecks(): Plugin<Admission & Context> {
   };
 }
 
-function useResults({ log, subscriptions }: YogaOptions): Plugin<object, Admission> {
+/** Sends each result in pieces, and afterwards frees its share of the memory for replies. */
+function useResults(
+  { log, subscriptions }: YogaOptions,
+  contexts: WeakMap<Request, Context>,
+): Plugin<object, Admission> {
   const present = (result: ExecutionResult): ExecutionResult => presentErrors(result, log);
   return {
     onResultProcess(event) {
       const { request, result, serverContext } = event;
-      if (isAsyncIterable(result)) {
-        event.setResultProcessor(
-          (_, { Response }) =>
-            new Response(subscriptions.stream(result, request, callerOf(serverContext), present), {
-              headers: STREAM_HEADERS,
-            }),
-          "text/event-stream",
-        );
-      } else if (!Array.isArray(result)) event.setResult(present(result));
+      const endReply = (): void => contexts.get(request)?.endReply();
+      const sendAsEvents = (results: AsyncIterable<ExecutionResult>): void =>
+        event.setResultProcessor((_, { Response }) => {
+          const subscriber = { request, caller: callerOf(serverContext), present, endReply };
+          return new Response(subscriptions.stream(results, subscriber), {
+            headers: STREAM_HEADERS,
+          });
+        }, "text/event-stream");
+
+      if (isAsyncIterable(result)) return sendAsEvents(result);
+      if (Array.isArray(result)) return;
+      if (!result.data) {
+        endReply();
+        event.setResult(present(result));
+      } else if (event.resultProcessor === processRegularResult) {
+        // Yoga passes what `stringify` returns to a Response, which takes a stream as well as text.
+        const stringify = (shown: ExecutionResult): string =>
+          replyBody(shown, request.signal, endReply) as string;
+        event.setResult({ ...present(result), stringify });
+      } else sendAsEvents(only(result));
     },
   };
+}
+
+async function* only<Item>(item: Item): AsyncIterable<Item> {
+  yield item;
 }

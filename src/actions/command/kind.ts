@@ -5,7 +5,13 @@ import { constants } from "node:os";
 import { messageOf } from "../../base/errors.js";
 import { isHeld, notFound, quote } from "../../base/held.js";
 import { usesOnly } from "../../base/stored.js";
-import type { ActionKind, ActionRunner, AttemptContext, AttemptOutcome, TaskEvent } from "../kind.js";
+import type {
+  ActionKind,
+  ActionRunner,
+  AttemptContext,
+  AttemptOutcome,
+  TaskEvent,
+} from "../kind.js";
 import type { AttemptLogs } from "../logs/attempt-logs.js";
 import { asChoices, refuseUnlisted } from "../named.js";
 import { type Command, type CommandInput, defineCommand } from "./define.js";

@@ -1,6 +1,14 @@
+import type { ChangeQuery } from "../../access/changes.js";
 import { type ChangeRow, SUBJECT_KINDS } from "../../access/tables.js";
+import type { PageRequest } from "../../base/page.js";
 import { builder } from "../builder.js";
 import { connect, connectionType, pageArgs } from "../connection.js";
+import type { Context } from "../context.js";
+import { StoredJson } from "../stored-json.js";
+import { readLargeValues } from "../turns.js";
+
+/** A change may hold two payloads, so a page is read and counted in parts. */
+const CHANGES_PER_QUERY = 50;
 
 const SubjectKindType = builder.enumType("SubjectKind", {
   description: "What a change was made to.",
@@ -20,13 +28,13 @@ const ChangeType = builder.objectRef<ChangeRow>("Change").implement({
       type: "JSON",
       nullable: true,
       description: "The fields that changed, as they were. Null where it was created.",
-      resolve: ({ before }, _, { readJson }) => readJson(before ?? "null"),
+      resolve: ({ before }) => before && new StoredJson(before),
     }),
     after: t.field({
       type: "JSON",
       nullable: true,
       description: "The same fields afterwards. Null where it was deleted.",
-      resolve: ({ after }, _, { readJson }) => readJson(after ?? "null"),
+      resolve: ({ after }) => after && new StoredJson(after),
     }),
   }),
 });
@@ -42,12 +50,32 @@ builder.queryField("changes", (t) =>
       kind: t.arg({ type: SubjectKindType, description: "Two kinds may share a name." }),
       ...pageArgs(t),
     },
-    resolve: (_, args, { services, caller, work }) =>
+    resolve: (_, args, context) =>
       connect(args, {
         name: "changes",
         key: ["number", "string"],
         keyOf: ({ at, id }: ChangeRow): [number, string] => [at, id],
-        fetch: (page) => work(() => services.changes.list(caller, args, page)),
+        fetch: (page) => context.work(() => readChanges(context, args, page)),
       }),
   }),
 );
+
+async function readChanges(
+  { services, caller, countBytes }: Context,
+  query: ChangeQuery,
+  page: PageRequest<[number, string]>,
+): Promise<ChangeRow[]> {
+  const changes: ChangeRow[] = [];
+  for (let hasMore = true; hasMore && changes.length < page.limit;) {
+    const last = changes.at(-1);
+    const after: typeof page.after = last ? [last.at, last.id] : page.after;
+    const limit = Math.min(CHANGES_PER_QUERY, page.limit - changes.length);
+    hasMore = await readLargeValues(async () => {
+      const part = await services.changes.list(caller, query, { after, limit });
+      for (const change of part) countBytes(Buffer.byteLength(`${change.before}${change.after}`));
+      changes.push(...part);
+      return part.length === limit;
+    });
+  }
+  return changes;
+}

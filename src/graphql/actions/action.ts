@@ -46,7 +46,6 @@ export const ActionType = builder.objectRef<Action>("Action").implement({
 builder.queryField("tasks", (t) =>
   t.stringList({
     description: "The names of this server's tasks that this token may name.",
-    resolve: (_, __, { services, caller }) =>
-      allowedTasks(caller, services.tasks.names),
+    resolve: (_, __, { services, caller }) => allowedTasks(caller, services.tasks.names),
   }),
 );

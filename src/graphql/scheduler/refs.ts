@@ -7,6 +7,7 @@ import { builder } from "../builder.js";
 import { connectionType } from "../connection.js";
 import type { Context } from "../context.js";
 import { orHeld } from "../held.js";
+import { readLargeValues } from "../turns.js";
 
 export const ScheduleType = builder.objectRef<Schedule>("Schedule");
 export const TriggerType = builder.objectRef<Trigger>("Trigger");
@@ -33,11 +34,11 @@ export function loadSchedule(
   return load("schedule", name, (names) => services.schedules.schedulesByName(caller, names));
 }
 
-const JSON_PER_QUERY = 200;
+const JSON_PER_QUERY = 50;
 
 /** Reads a few at a time and counts them into the reply, so that one which is too large stops early. */
 export function loadJson<Key>(
-  { load, readJson }: Context,
+  { countBytes, load, readJson }: Context,
   name: string,
   key: Key,
   fetch: (keys: Key[]) => Promise<(string | null)[]>,
@@ -46,8 +47,12 @@ export function loadJson<Key>(
   return load(name, { key }, async (boxes) => {
     const values: unknown[] = [];
     for (let start = 0; start < boxes.length; start += JSON_PER_QUERY) {
-      const texts = await fetch(boxes.slice(start, start + JSON_PER_QUERY).map((box) => box.key));
-      values.push(...texts.map((text) => readJson(text ?? "null")));
+      const keys = boxes.slice(start, start + JSON_PER_QUERY).map((box) => box.key);
+      await readLargeValues(async () => {
+        // This throws if the reply was refused while it waited.
+        countBytes(0);
+        values.push(...(await fetch(keys)).map((text) => readJson(text ?? "null")));
+      });
     }
     return values;
   });

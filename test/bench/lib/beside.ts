@@ -21,6 +21,8 @@ export interface Load {
   args?: string[];
   /** The target for the one-second schedule. Default 250. */
   lateMs?: number;
+  /** The target for peak memory. Default 400. */
+  megabytes?: number;
   /** Fills the database before the server that is measured starts. */
   prepare?(db: string, size: number, store: Store): Promise<unknown>;
   /** Throws unless the work was done, or refused as it should be. */
@@ -44,7 +46,13 @@ export async function besideLoad({ postgresUrl, quick }: Context, load: Load): P
           samples: [lateMs],
           target: `≤ ${load.lateMs ?? 250} ms`,
         },
-        { ...row, measure: "Peak memory", unit: "MB", samples: [megabytes], target: "< 400 MB" },
+        {
+          ...row,
+          measure: "Peak memory",
+          unit: "MB",
+          samples: [megabytes],
+          target: `< ${load.megabytes ?? 400} MB`,
+        },
       );
     }
   }
