@@ -83,6 +83,8 @@ export interface AttemptOutcome {
   retryAfterMs?: number;
   /** No later event could succeed either, so the schedule is held for this reason. */
   hold?: Held;
+  /** If the attempt succeeded, its log is sent as an alert. */
+  alertWithLog?: boolean;
   details?: AttemptDetails;
 }
 

@@ -15,12 +15,15 @@ export interface Command {
   name: string;
   env: Variable[];
   permanentExitCodes: number[];
+  /** Stored only where it is set. */
+  alertOnOutput?: true;
 }
 
 export interface CommandInput {
   name: string;
   env?: readonly Variable[] | null;
   permanentExitCodes?: readonly number[] | null;
+  alertOnOutput?: boolean | null;
 }
 
 /** All but whether the command exists. No message repeats a value, which may be a secret. */
@@ -34,6 +37,7 @@ export function defineCommand(input: CommandInput, previous: Command | null): Co
     name: input.name,
     env: env.map(({ name, value }) => ({ name, value })),
     permanentExitCodes,
+    ...(input.alertOnOutput && { alertOnOutput: true }),
   };
 }
 

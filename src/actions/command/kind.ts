@@ -17,10 +17,12 @@ import { asChoices, refuseUnlisted } from "../named.js";
 import { type Command, type CommandInput, defineCommand } from "./define.js";
 import { runProgram } from "./run-program.js";
 
-const FIELDS = Object.keys({ name: true, env: true, permanentExitCodes: true } satisfies Record<
-  keyof Command,
-  true
->);
+const FIELDS = Object.keys({
+  name: true,
+  env: true,
+  permanentExitCodes: true,
+  alertOnOutput: true,
+} satisfies Record<keyof Command, true>);
 
 export interface Parts {
   /** Each command's path, by its name. */
@@ -51,12 +53,17 @@ function open({ commands: files, logs }: Parts): ActionRunner<CommandInput, Comm
       const log = logs.open(event);
       const env = environmentOf(command, event, traceparent);
       const input = `${JSON.stringify(event)}\n`;
-      const exitCode = await runProgram({ file, env, input, onOutput: log.print, signal });
+      let hasPrinted = false;
+      const onOutput = (chunk: Buffer): void => {
+        hasPrinted ||= /\S/.test(chunk.toString());
+        log.print(chunk);
+      };
+      const exitCode = await runProgram({ file, env, input, onOutput, signal });
       const outcome = signal.aborted
         ? { error: messageOf(signal.reason) }
         : outcomeOfExit(exitCode, command);
       await log.end(exitCode);
-      return outcome;
+      return command.alertOnOutput && hasPrinted ? { ...outcome, alertWithLog: true } : outcome;
     } catch (error) {
       return { error: `The command could not start: ${messageOf(error)}` };
     }

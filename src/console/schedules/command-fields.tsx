@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import type { ActionInput, Schedule } from "../../client/index.js";
 import { useQuery } from "../lib/use-query.js";
-import { FieldError, isJson, lines, type Values, wholes } from "../lib/values.js";
-import { SelectField, TextField } from "../ui/fields.js";
+import { FieldError, flag, isJson, lines, type Values, wholes } from "../lib/values.js";
+import { CheckField, SelectField, TextField } from "../ui/fields.js";
 
 type Command = NonNullable<NonNullable<Schedule["definition"]["action"]>["command"]>;
 type Variable = NonNullable<Command["env"]>[number];
@@ -10,6 +10,7 @@ type Variable = NonNullable<Command["env"]>[number];
 const NAME = "action.command.name";
 const VARIABLES = "action.command.env";
 const EXIT_CODES = "action.command.permanentExitCodes";
+const ALERT_ON_OUTPUT = "action.command.alertOnOutput";
 
 export function CommandFields(): VNode {
   const commands = useQuery((client) => client.commands(), null, "slow").data;
@@ -38,6 +39,7 @@ export function CommandFields(): VNode {
         label="Exit codes that end the retries"
         hint="Optional. Such as 2, 64."
       />
+      <CheckField name={ALERT_ON_OUTPUT} label="Send what it prints as an alert" />
     </div>
   );
 }
@@ -47,6 +49,7 @@ export function commandValues(command: Command | null | undefined): Values {
     [NAME]: command?.name ?? "",
     [VARIABLES]: command?.env?.map(writeVariable).join("\n") ?? "",
     [EXIT_CODES]: command?.permanentExitCodes.join(", ") ?? "",
+    [ALERT_ON_OUTPUT]: String(command?.alertOnOutput ?? false),
   };
 }
 
@@ -56,6 +59,7 @@ export function commandInput(values: Values): ActionInput["command"] {
     name: values[NAME],
     env: lines(values, VARIABLES).map(readVariable),
     permanentExitCodes: wholes(values, EXIT_CODES),
+    alertOnOutput: flag(values, ALERT_ON_OUTPUT) || undefined,
   };
 }
 

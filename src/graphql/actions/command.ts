@@ -5,6 +5,7 @@ import { builder } from "../builder.js";
 const MEANING = {
   name: "One of the names in `commands`.",
   permanentExitCodes: "Exit codes from 1 to 255 that fail the event with no retry.",
+  alertOnOutput: "If true, a run that succeeds and prints something sends that as an alert.",
   variableName: "`JOB_`, then letters, digits and underscores.",
   variableValue: "Passed on as it is, never through a shell.",
 };
@@ -26,6 +27,7 @@ export const CommandInputType = builder.inputType("CommandInput", {
       description: "Left out of a later save, the variables stay as they were.",
     }),
     permanentExitCodes: t.intList({ description: MEANING.permanentExitCodes }),
+    alertOnOutput: t.boolean({ description: MEANING.alertOnOutput }),
   }),
 });
 
@@ -48,6 +50,10 @@ export const CommandType = builder.objectRef<Command>("Command").implement({
     }),
     permanentExitCodes: t.exposeIntList("permanentExitCodes", {
       description: MEANING.permanentExitCodes,
+    }),
+    alertOnOutput: t.exposeBoolean("alertOnOutput", {
+      nullable: true,
+      description: MEANING.alertOnOutput,
     }),
   }),
 });
