@@ -4,9 +4,10 @@
 import { render } from "preact";
 import { followHistory } from "./lib/route.js";
 import { App } from "./shell/app.js";
-import { ignoreDoubleClicks, keepFocus } from "./ui/input-guards.js";
+import { ignoreDoubleClicks, keepFocus, keepPointedRow } from "./ui/input-guards.js";
 
 followHistory();
 ignoreDoubleClicks();
 keepFocus();
+keepPointedRow();
 render(<App />, document.getElementById("app") ?? document.body);

@@ -131,7 +131,7 @@ test("names are trimmed, numbers are exact, and messages use the form's labels",
   for (const [label, text] of Object.entries({ ...typed, Field: "status " }))
     await fill(label, text);
   await press("Save filter");
-  expect(await messageAt("where.0.value")).toMatch(/^“Value” is missing\. For “is”,/);
+  expect(await messageAt("where.0.value")).toMatch(/^“Value” is missing\./);
   await fill("Value", "paid ");
   await press("Save filter");
   await sees("Live records");
@@ -141,19 +141,19 @@ test("names are trimmed, numbers are exact, and messages use the form's labels",
   });
 });
 
-test("times in messages follow the chosen zone, which goes by its current name", async () => {
+test("times follow the chosen zone, which goes by its current name", async () => {
   const { page, client, visit, press, fill, sees, messageAt } = await openConsole();
   const cadence = { every: "10m", start: minute(-60) };
   ok(await client.saveSchedule({ input: { ...every10m, name: "job", cadence } }));
   await visit("schedules/job");
   await page.getByLabel("Show times in").selectOption("Europe/Kyiv");
-  await sees("from 1 Jan 2026, 01:00");
+  await sees("1 Jan, 01:00 (Europe/Kyiv)");
   await page.getByLabel("Show times in").selectOption("Asia/Kolkata");
   await sees("next 1 Jan, 05:40 (Thursday, in 10m)");
   await press("Backfill…");
   await fill("Until (Asia/Kolkata)", "2026-01-02T00:00");
   await press("Backfill");
-  expect(await messageAt("to")).toContain("End it at 1 Jan 2026, 05:30 or before.");
+  expect(await messageAt("to")).toContain("A backfill covers only the past.");
 });
 
 test("a preview's warning stands at its field, with its choices", async () => {

@@ -140,7 +140,7 @@ test("a schedule that a wrong clock has stalled is rewound from the overview", a
   await sees("1 schedule stalled");
   await press("Rewind…");
   await press("Rewind");
-  await sees(/^3 future triggers.* With “Keep them” they stay/);
+  await sees(/^3 future triggers have events already/);
   await expectSound(page, "rewind");
   await choose("Remove them");
   await press("Rewind");

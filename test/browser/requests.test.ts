@@ -105,7 +105,7 @@ test("a dialog that is closed while it works ends in a notice, and the page stay
 
   await expect.poll(() => waiting.length, { timeout: 30_000 }).toBe(2);
   for (const release of waiting) await release();
-  await sees(/^Upload records: .*“Key column”/);
+  await sees(/^Upload records, Key column: /);
   await page.getByText("The check is done.").waitFor({ timeout: 120_000 });
   expect(await page.locator(".toast").count()).toBe(2);
   expect(await page.getByLabel("Name", { exact: true }).inputValue()).toBe("half-typed");

@@ -1,11 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { spanText } from "../../src/base/words.js";
 import { readValue, spellValue } from "../../src/console/filters/condition-value.js";
 import { toCsv } from "../../src/console/filters/files.js";
 import { filterInput, filterValues } from "../../src/console/filters/filter-values.js";
-import { reword } from "../../src/console/lib/messages.js";
+import { withLabel } from "../../src/console/lib/messages.js";
 import { byteCount, json } from "../../src/console/lib/values.js";
-import { fromWallTime, spanText, toWallTime } from "../../src/console/lib/time.js";
+import { fromWallTime, toWallTime } from "../../src/console/lib/time.js";
 import {
   droppedCadenceFields,
   scheduleInput,
@@ -187,14 +188,13 @@ test("typed numbers are kept exactly, or refused", () => {
 });
 
 test.each([
-  ["name is empty. Give it a name.", "“Name” is empty. Give it a name."],
-  ['No "options.keyField". Give options.keyField.', 'No "options.keyField". Give “Key column”.'],
-  ["Once, at 2026-03-10T09:00:00Z", "Once, at 10 Mar 2026, 18:00"],
-  ["Write it like 2026-03-10T09:00:00Z.", "Write it like 2026-03-10T09:00:00Z."],
-  ["It is PAUSED. Set catchUpLimit.", "It is “Paused”. Set “Catch-up limit”."],
-])("the message %s is put in the page's words", (message, expected) => {
-  const labels = new Map(Object.entries({ name: "Name", "options.keyField": "Key column" }));
-  expect(reword({ message }, "Asia/Tokyo", labels)).toBe(expected);
+  ["cadence.timeZone", "timeZone is missing.", "“Label” is missing."],
+  ["cadence.timeZone", "cadence.timeZone is missing.", "“Label” is missing."],
+  ["to", "`to` is too late.", "“Label” is too late."],
+  ["name", 'There is no name "name".', 'There is no name "name".'],
+  ["timeZone", "Zone names have a slash.", "Zone names have a slash."],
+])("a message about %s that opens with that field gets its label: %s", (field, message, shown) => {
+  expect(withLabel({ field, message, choices: [] }, "Label")).toBe(shown);
 });
 
 test("wall times follow the chosen zone across a clock change", () => {

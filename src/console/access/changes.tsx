@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { changeInLines } from "../../base/change-words.js";
 import type { Change } from "../../client/index.js";
+import { ChangeListDocument } from "../generated/graphql.js";
 import { useQuery } from "../lib/use-query.js";
 import { enumText } from "../lib/words.js";
 import { Await, Card, Empty, Page } from "../ui/page.js";
@@ -21,29 +22,30 @@ export function ChangeList({ schedule }: { schedule?: string }): VNode {
   const which = schedule ? ({ subject: schedule, kind: "SCHEDULE", first: 10 } as const) : {};
   const variables = { first: 30, ...which, after: cursor.after };
   const query = useQuery(
-    (client) => client.changes(variables),
+    (client) => client.request(ChangeListDocument, variables),
     variables,
     schedule ? "live" : "slow",
   );
   return (
     <Card title={schedule && "Changes"}>
       <Await query={query}>
-        {(page) => (
+        {({ changes: page }) => (
           <>
-            {page.nodes.length > 0 ? (
+            {page.edges.length > 0 ? (
               <Table
                 label="Changes"
-                rows={page.nodes}
-                rowKey={(change) => String(page.nodes.indexOf(change))}
+                rows={page.edges.map((edge) => ({ ...edge.node, key: edge.cursor }))}
+                rowKey={({ key }) => key}
                 columns={[
                   { title: "When", kind: "lead", cell: ({ at }) => <Time at={at} /> },
-                  { title: "By", cell: ({ actor }) => actor },
+                  { title: "By", kind: "name", cell: ({ actor }) => actor },
                   !schedule && {
                     title: "To",
+ kind: "name",
                     cell: ({ kind, subject }) => `${enumText(kind)} ${subject}`,
                   },
                   { title: "Operation", cell: ({ operation }) => <code>{operation}</code> },
-                  { title: "What", cell: (change) => <WhatChanged change={change} /> },
+                  { title: "What", kind: "name", cell: (change) => <WhatChanged change={change} /> },
                 ]}
               />
             ) : (

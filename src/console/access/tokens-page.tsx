@@ -4,7 +4,7 @@ import { limitsInWords } from "../../base/token-words.js";
 import type { Access, Token } from "../../client/index.js";
 import { useSession } from "../lib/session.js";
 import { useQuery } from "../lib/use-query.js";
-import { FieldError, lines, text, type Values, whole } from "../lib/values.js";
+import { FieldError, text, type Values, whole } from "../lib/values.js";
 import { DialogButton } from "../ui/dialog.js";
 import { InstantField, RadioField, TextField } from "../ui/fields.js";
 import { Form } from "../ui/form.js";
@@ -24,11 +24,20 @@ export function TokensPage(): VNode {
   const variables = { first: 30, after: cursor.after };
   const query = useQuery((client) => client.tokens(variables), variables, "slow");
   const [created, setCreated] = useState<NewToken[]>([]);
+  const { announce } = useSession();
+  const isLeft = useRef(false);
+  useLayoutEffect(() => () => void (isLeft.current = true), []);
+  // A slow reply may come after the user has left this page, and no later reply has the secret.
+  function showSecret(token: NewToken): void {
+    const text = `Copy the secret of ${token.name} now. It cannot be shown again: ${token.secret}`;
+    if (isLeft.current) announce({ text, tone: "warn" });
+    else setCreated((old) => [token, ...old]);
+  }
   return (
     <Page
       title="Tokens"
       lead="One for each program, person or tenant, so that the record of changes can name it."
-      actions={<CreateToken onCreate={(token) => setCreated((old) => [token, ...old])} />}
+      actions={<CreateToken onCreate={showSecret} />}
     >
       {created.map((token) => (
         <Secret
@@ -94,15 +103,16 @@ function TokenTable({ tokens }: { tokens: Token[] }): VNode {
   };
   return (
     <Table
+      labelled
       label="Tokens"
       rows={tokens}
       rowKey={({ name }) => name}
       columns={[
         { title: "Name", kind: "lead", cell: ({ name }) => name },
         { title: "Access", cell: ({ access }) => ACCESS[access] },
-        { title: "Prefix", cell: ({ prefix }) => (prefix ? <code>{prefix}</code> : "None") },
-        { title: "Tasks", cell: ({ tasks }) => allowed(tasks) },
-        { title: "Webhooks", cell: ({ webhookOrigins }) => allowed(webhookOrigins) },
+        { title: "Prefix", kind: "name", cell: ({ prefix }) => (prefix ? <code>{prefix}</code> : "None") },
+        { title: "Tasks", kind: "name", cell: ({ tasks }) => allowed(tasks) },
+        { title: "Webhooks", kind: "name", cell: ({ webhookOrigins }) => allowed(webhookOrigins) },
         { title: "Limits", cell: (token) => limitsInWords(token) ?? "None" },
         { title: "Expires", cell: expiry },
         { title: "Created by", cell: ({ createdBy }) => createdBy },
@@ -112,8 +122,9 @@ function TokenTable({ tokens }: { tokens: Token[] }): VNode {
   );
 }
 
+/** Names with commas or line ends between them. A name may have a space in it. */
 function listIn(values: Values, name: string): string[] | undefined {
-  return text(values, name) === undefined ? undefined : lines(values, name);
+  return text(values, name)?.split(/[,\n]/).flatMap((item) => item.trim() || []);
 }
 
 function CreateToken({ onCreate }: { onCreate: (token: NewToken) => void }): VNode {
@@ -154,7 +165,7 @@ function CreateToken({ onCreate }: { onCreate: (token: NewToken) => void }): VNo
           name="tasks"
           label="Tasks and commands"
           lines={2}
-          hint="With a prefix, those that it may name, one on each line."
+          hint="With a prefix, those that it may name, with commas between them or one to a line."
         />
         <TextField
           name="webhookOrigins"

@@ -5,13 +5,21 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 const ESCAPES = new RegExp(`${String.fromCodePoint(0x1b)}\\[[\\d;?]*[A-Za-z]`, "g");
 const NEAR_END_PX = 24;
 
-/** It keeps to its last line as it grows, unless the reader has scrolled up. */
+/** It keeps to its last line as it grows, unless the reader has scrolled up or selected text. */
 export function AttemptLog({ number, log }: { number: number; log: string }): VNode {
   const box = useRef<HTMLPreElement>(null);
   const follows = useRef(true);
+  // Replacing the text would drop a selection in it, so new text is appended by hand.
   useLayoutEffect(() => {
-    if (follows.current) box.current?.scrollTo(0, box.current.scrollHeight);
-  }, [log]);
+    const pre = box.current;
+    const [shown, text] = [pre?.textContent ?? "", log.replace(ESCAPES, "")];
+    if (!pre || shown === text) return;
+    const selection = getSelection();
+    const isSelected = selection?.isCollapsed === false && selection.containsNode(pre, true);
+    if (text.startsWith(shown)) pre.append(text.slice(shown.length));
+    else if (!isSelected) pre.textContent = text;
+    if (follows.current && !isSelected) pre.scrollTo(0, pre.scrollHeight);
+  });
   return (
     <>
       <p class="hint">Log</p>
@@ -23,9 +31,7 @@ export function AttemptLog({ number, log }: { number: number; log: string }): VN
         onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
           follows.current = scrollHeight - scrollTop - clientHeight < NEAR_END_PX;
         }}
-      >
-        {log.replace(ESCAPES, "")}
-      </pre>
+      />
     </>
   );
 }

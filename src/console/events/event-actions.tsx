@@ -1,21 +1,28 @@
 import type { VNode } from "preact";
 import type { Client, Event, EventWhere } from "../../client/index.js";
+import { useSession } from "../lib/session.js";
+import { timeText } from "../lib/time.js";
+import { useQuery } from "../lib/use-query.js";
 import { plural } from "../lib/words.js";
+import { stoppedNotice, withStopped } from "../schedules/stopped-notice.js";
 import { ActionButton } from "../ui/controls.js";
 import { DialogButton } from "../ui/dialog.js";
 import { Form } from "../ui/form.js";
+import { Await } from "../ui/page.js";
 
 export function EventActions({ event }: { event: Event }): VNode {
-  const { id, status, attempts, dismissedAt } = event;
+  const { zone, now } = useSession();
+  const { id, status, attempts, dismissedAt, schedule } = event;
+  const named = `The event of ${schedule.name} that was due ${timeText(event.scheduled, zone, now)}`;
   const isPending = status === "PENDING";
-  // One button serves both, so that it keeps the focus when it turns from Cancel to Retry.
-  const isReversible = isPending || status === "FAILED" || status === "CANCELLED";
+  const retry = async (client: Client, atOnce?: boolean) =>
+    withStopped(client, schedule.name, await client.retryEvent({ id, now: atOnce }));
   return (
     <>
       {isPending && attempts.length > 0 && (
         <ActionButton
-          run={(client) => client.retryEvent({ id, now: true })}
-          done={() => "The event no longer waits for its retry."}
+          run={(client) => retry(client, true)}
+          done={(result) => stoppedNotice(`${named} no longer waits for its retry.`, result)}
         >
           Retry now
         </ActionButton>
@@ -23,25 +30,32 @@ export function EventActions({ event }: { event: Event }): VNode {
       {status === "FAILED" && !dismissedAt && (
         <ActionButton
           run={(client) => client.dismissEvent({ id })}
-          done={() => "The failure is dismissed."}
+          done={() => `${named} is dismissed.`}
         >
           Dismiss
         </ActionButton>
       )}{" "}
-      {isReversible && (
-        <ActionButton
-          run={(client) => (isPending ? client.cancelEvent({ id }) : client.retryEvent({ id }))}
-          done={() => (isPending ? "The event is cancelled." : "The event will be tried again.")}
-        >
-          {isPending ? "Cancel" : "Retry"}
+      {/* Both are an ActionButton in one place, which keeps the focus as Cancel turns into Retry. */}
+      {isPending ? (
+        <ActionButton run={(client) => client.cancelEvent({ id })} done={() => `${named} is cancelled.`}>
+          Cancel
         </ActionButton>
+      ) : (
+        (status === "FAILED" || status === "CANCELLED") && (
+          <ActionButton
+            run={(client) => retry(client)}
+            done={(result) => stoppedNotice(`${named} is queued again.`, result)}
+          >
+            Retry
+          </ActionButton>
+        )
       )}
-      {status === "RUNNING" && <Abort id={id} />}
+      {status === "RUNNING" && <Abort id={id} named={named} />}
     </>
   );
 }
 
-function Abort({ id }: { id: string }): VNode {
+function Abort({ id, named }: { id: string; named: string }): VNode {
   return (
     <DialogButton label="Abort…" title="Abort this attempt?">
       <Form
@@ -50,8 +64,8 @@ function Abort({ id }: { id: string }): VNode {
         submit={(_, client) => client.abortEvent({ id })}
         done={({ status }) =>
           status === "CANCELLED"
-            ? "The attempt is stopped."
-            : `The event is ${status.toLowerCase()}.`
+            ? `The attempt is stopped. ${named} is cancelled.`
+            : { text: `The attempt was not stopped. ${named} is ${status.toLowerCase()}.`, tone: "warn" }
         }
       >
         <p>The attempt is stopped where it is, and the event is cancelled. It can be retried.</p>
@@ -70,7 +84,7 @@ const BULK_MOVES = {
   Retry: {
     send: (client) => client.retryEvents,
     done: "Retrying",
-    effect: "Each gets a fresh set of attempts.",
+    effect: "Each gets a fresh set of attempts. Those of a paused or held schedule wait until it is resumed.",
   },
   Cancel: {
     send: (client) => client.cancelEvents,
@@ -87,21 +101,34 @@ const BULK_MOVES = {
 interface BulkProps {
   verb: keyof typeof BULK_MOVES;
   where: EventWhere;
-  total: number;
 }
 
-export function BulkAction({ verb, where, total }: BulkProps): VNode {
+export function BulkAction({ verb, where }: BulkProps): VNode {
   const { send, done, effect } = BULK_MOVES[verb];
   return (
-    <DialogButton label={`${verb} all…`} title={`${verb} ${plural(total, "event")}?`}>
+    <DialogButton label={`${verb} all…`} title={`${verb} all that match?`}>
       <Form
         label={`${verb} all`}
         danger={verb === "Cancel"}
         submit={(_, client) => send(client)({ where })}
         done={({ changed }) => `${done} ${plural(changed, "event")}.`}
       >
-        <p>This covers every event that matches, on all pages. {effect}</p>
+        <Matches where={where} />
+        <p>{effect}</p>
       </Form>
     </DialogButton>
+  );
+}
+
+function Matches({ where }: { where: EventWhere }): VNode {
+  const query = useQuery((client) => client.events({ where, first: 1 }), where);
+  return (
+    <Await query={query}>
+      {({ totalCount }) => (
+        <p>
+          This covers <strong>{plural(totalCount, "event")}</strong>, on all pages.
+        </p>
+      )}
+    </Await>
   );
 }

@@ -5,7 +5,7 @@ import { href } from "../lib/route.js";
 import { useSession } from "../lib/session.js";
 import { timeText } from "../lib/time.js";
 import { useLoad } from "../lib/use-query.js";
-import { bytes, ORIGINS, plural } from "../lib/words.js";
+import { comparedBytes, ORIGINS, plural } from "../lib/words.js";
 import { Await, Card, Facts, NotFound, Page } from "../ui/page.js";
 import { Json, Time, WindowText } from "../ui/values.js";
 import { EventActions } from "./event-actions.js";
@@ -32,7 +32,7 @@ export function EventPage({ id }: { id: string }): VNode {
 }
 
 function EventView({ event }: { event: Event }): VNode {
-  const { zone } = useSession();
+  const { zone, canWrite } = useSession();
   const { schedule, snapshot, retentionReport: report } = event;
   return (
     <Page
@@ -55,7 +55,7 @@ function EventView({ event }: { event: Event }): VNode {
               <a href={href(["snapshots", snapshot.id])}>{plural(snapshot.count, "record")}</a>
             ),
             "Retention report": report?.id && (
-              <a href={href(["retention", report.id])}>{bytes(report.retainedBytes)} retained</a>
+              <a href={href(["retention", report.id])}>{comparedBytes(report.retainedBytes, report.allowedBytes).join(" retained, ")} allowed</a>
             ),
             Id: <code>{event.id}</code>,
           }}
@@ -66,6 +66,9 @@ function EventView({ event }: { event: Event }): VNode {
           <Attempts attempts={event.attempts} />
         ) : (
           <p class="muted">No attempt has begun.</p>
+        )}
+        {!canWrite && event.attempts.length > 0 && (
+          <p class="hint">Logs are withheld from a read-only token, since they may hold secrets.</p>
         )}
       </Card>
       {event.payload != null && (

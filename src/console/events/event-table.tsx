@@ -1,7 +1,8 @@
 import type { VNode } from "preact";
+import { outcomeOf, spanText } from "../../base/words.js";
 import type { Event } from "../../client/index.js";
 import { href } from "../lib/route.js";
-import { milliseconds, spanText } from "../lib/time.js";
+import { milliseconds } from "../lib/time.js";
 import { enumText, ORIGINS, plural } from "../lib/words.js";
 
 import { Table } from "../ui/table.js";
@@ -64,10 +65,11 @@ function Origin({ event: { origin, scheduled, actual } }: { event: Event }): VNo
   );
 }
 
-function AttemptSummary({ event: { attempts } }: { event: Event }): VNode {
+function AttemptSummary({ event: { id, attempts } }: { event: Event }): VNode {
   const last = attempts.at(-1);
   if (!last) return <span class="muted">None</span>;
   return (
+    <>
     <details class="attempts">
       <summary>
         {plural(attempts.length, "attempt")}
@@ -75,6 +77,8 @@ function AttemptSummary({ event: { attempts } }: { event: Event }): VNode {
       </summary>
       <Attempts attempts={attempts} />
     </details>
+    {last.error && <a href={href(["events", id])}>See the log</a>}
+    </>
   );
 }
 
@@ -83,14 +87,14 @@ type Attempt = Event["attempts"][number] & { exitCode?: number | null; log?: str
 
 export function Attempts({ attempts }: { attempts: Attempt[] }): VNode {
   return (
-    <ol class="attempt-list">
-      {attempts.map(({ number, startedAt, finishedAt, error, httpStatus, exitCode, log }) => (
+    <ol class="attempt-list" reversed>
+      {attempts.toReversed().map(({ number, startedAt, finishedAt, error, httpStatus, exitCode, log }) => (
         <li key={number} value={number}>
           <Time at={startedAt} />
           <span class="muted">
             {finishedAt === null
               ? " · running"
-              : ` · ${error === null ? "succeeded" : "failed"} after ${spanText(milliseconds(finishedAt) - milliseconds(startedAt))}`}
+              : ` · ${outcomeOf({ error })} after ${spanText(milliseconds(finishedAt) - milliseconds(startedAt))}`}
             {httpStatus !== null && ` · HTTP ${httpStatus}`}
             {exitCode != null && ` · exit code ${exitCode}`}
           </span>

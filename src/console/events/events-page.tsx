@@ -29,7 +29,7 @@ export function EventList({
 }): VNode {
   const status = oneOf(STATUSES, params.get("status"));
   const origin = oneOf(ORIGINS, params.get("origin"));
-  const prefix = params.get("prefix") || undefined;
+  const prefix = params.get("prefix")?.trim() || undefined;
   const lateBy = params.get("lateBy") || undefined;
   const [dismissed, attempted] = ["dismissed", "attempted"].map((name) =>
     flag(Object.fromEntries(params), name),
@@ -87,13 +87,13 @@ export function EventList({
           ),
       )}
       {total > 0 && (status === "FAILED" || status === "CANCELLED") && (
-        <BulkAction verb="Retry" where={where} total={total} />
+        <BulkAction verb="Retry" where={where} />
       )}
       {total > 0 && status === "FAILED" && !dismissed && (
-        <BulkAction verb="Dismiss" where={where} total={total} />
+        <BulkAction verb="Dismiss" where={{ ...where, dismissed: false }} />
       )}
       {total > 0 && status === "PENDING" && (
-        <BulkAction verb="Cancel" where={where} total={total} />
+        <BulkAction verb="Cancel" where={where} />
       )}
     </>
   );

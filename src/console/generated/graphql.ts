@@ -220,6 +220,14 @@ export type SkipReason =
   /** A newer one was missed too, under LATEST. */
   | 'SUPERSEDED';
 
+/** What a change was made to. */
+export type SubjectKind =
+  | 'COLLECTION'
+  | 'FILTER'
+  | 'GROUP'
+  | 'SCHEDULE'
+  | 'TOKEN';
+
 /** What to add up, and by what. It may come to 10,000 rows. */
 export type SummaryInput = {
   /** Cuts the window into periods, on its own calendar and in its zone. */
@@ -367,13 +375,23 @@ export type ScheduleListQueryVariables = Exact<{
 
 export type ScheduleListQuery = { schedules: { totalCount: number, nodes: Array<{ __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, revision: number, updatedAt: string, pausedAt: string | null, resumesAt: string | null, endedAt: string | null, health: Health, healthInWords: string | null, lastSuccessAt: string | null, note: string | null, next: string | null, events: { nodes: Array<{ id: string, status: EventStatus }> }, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, retryDelay: string, timeout: string, succeedWithin: string | null, since: string | null, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, dataAnchor: Anchor | null, keepSnapshots: number | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, onDemand: boolean | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, alertOnOutput: boolean | null, env: Array<{ name: string, value: string }> | null } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, allowedHandles: number | null, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, lastEvent: { id: string, status: EventStatus, scheduled: string, finishedAt: string | null } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }>, pageInfo: { hasNextPage: boolean, hasPreviousPage: boolean, startCursor: string | null, endCursor: string | null } } };
 
-export type UnderPrefixQueryVariables = Exact<{
+export type PauseNotesQueryVariables = Exact<{
   prefix?: string | null | undefined;
-  state: ScheduleState;
+  after?: string | null | undefined;
 }>;
 
 
-export type UnderPrefixQuery = { schedules: { totalCount: number, nodes: Array<{ note: string | null }> } };
+export type PauseNotesQuery = { schedules: { nodes: Array<{ note: string | null }>, pageInfo: { hasNextPage: boolean, hasPreviousPage: boolean, startCursor: string | null, endCursor: string | null } } };
+
+export type ChangeListQueryVariables = Exact<{
+  subject?: string | null | undefined;
+  kind?: SubjectKind | null | undefined;
+  first: number;
+  after?: string | null | undefined;
+}>;
+
+
+export type ChangeListQuery = { changes: { edges: Array<{ cursor: string, node: { __typename: 'Change', at: string, actor: string, operation: string, kind: SubjectKind, subject: string, before: unknown, after: unknown } }>, pageInfo: { hasNextPage: boolean, hasPreviousPage: boolean, startCursor: string | null, endCursor: string | null } } };
 
 export type RunTimesQueryVariables = Exact<{
   name: string;
@@ -2008,16 +2026,50 @@ fragment Schedule on Schedule {
     ...Warning
   }
 }`) as unknown as TypedDocumentString<ScheduleListQuery, ScheduleListQueryVariables>;
-export const UnderPrefixDocument = new TypedDocumentString(`
-    query UnderPrefix($prefix: String, $state: ScheduleState!) {
-  schedules(prefix: $prefix, state: $state) {
-    totalCount
+export const PauseNotesDocument = new TypedDocumentString(`
+    query PauseNotes($prefix: String, $after: String) {
+  schedules(prefix: $prefix, state: PAUSED, first: 1000, after: $after) {
     nodes {
       note
     }
+    pageInfo {
+      ...PageInfo
+    }
   }
 }
-    `) as unknown as TypedDocumentString<UnderPrefixQuery, UnderPrefixQueryVariables>;
+    fragment PageInfo on PageInfo {
+  hasNextPage
+  hasPreviousPage
+  startCursor
+  endCursor
+}`) as unknown as TypedDocumentString<PauseNotesQuery, PauseNotesQueryVariables>;
+export const ChangeListDocument = new TypedDocumentString(`
+    query ChangeList($subject: String, $kind: SubjectKind, $first: Int!, $after: String) {
+  changes(subject: $subject, kind: $kind, first: $first, after: $after) {
+    edges {
+      cursor
+      node {
+        __typename
+        at
+        actor
+        operation
+        kind
+        subject
+        before
+        after
+      }
+    }
+    pageInfo {
+      ...PageInfo
+    }
+  }
+}
+    fragment PageInfo on PageInfo {
+  hasNextPage
+  hasPreviousPage
+  startCursor
+  endCursor
+}`) as unknown as TypedDocumentString<ChangeListQuery, ChangeListQueryVariables>;
 export const RunTimesDocument = new TypedDocumentString(`
     query RunTimes($name: String!) {
   events(

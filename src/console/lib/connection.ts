@@ -16,6 +16,7 @@ const LONGEST_REQUEST_MS = 300_000;
 const THROTTLE_MS = 700;
 // Subscriptions are best effort, so the page also asks by itself.
 const POLL_MS = 15_000;
+const POLL_UNSUBSCRIBED_MS = 2000;
 const FLOOD_MESSAGES = 100;
 const FLOOD_REST_MS = 2000;
 
@@ -56,20 +57,35 @@ interface Updates {
   refresh: () => void;
 }
 
-/** Tells the page when to query again. A hidden tab holds no connection: a browser allows six. */
+/** Tells the page when to query again. */
 export function useUpdates(client: Client): Updates {
   const [counts, setCounts] = useState({ refreshes: 0, slowRefreshes: 0 });
   const [connected, setConnected] = useState(false);
   const [heartbeats, setHeartbeats] = useState(0);
   const visible = useVisible();
+  const subscribes = useTurnToSubscribe(visible);
   const refresh = useCallback(
     () =>
       setCounts((old) => ({ refreshes: old.refreshes + 1, slowRefreshes: old.slowRefreshes + 1 })),
     [],
   );
+  const refreshLive = useCallback(() => setCounts((old) => ({ ...old, refreshes: old.refreshes + 1 })), []);
 
   useEffect(() => {
     if (!visible) return undefined;
+    const heartbeat = setInterval(() => setHeartbeats((old) => old + 1), HEARTBEAT_MS);
+    const poll = subscribes ? undefined : setInterval(refreshLive, POLL_UNSUBSCRIBED_MS);
+    return () => [heartbeat, poll].forEach(clearInterval);
+  }, [visible, subscribes, refreshLive]);
+
+  // A hidden tab goes on with this one, so that its title stays true.
+  useEffect(() => {
+    const poll = setInterval(refresh, POLL_MS);
+    return () => clearInterval(poll);
+  }, [refresh]);
+
+  useEffect(() => {
+    if (!subscribes) return undefined;
     const ended = new AbortController();
     let throttle: number | undefined;
     let messages = 0;
@@ -78,7 +94,7 @@ export function useUpdates(client: Client): Updates {
       throttle ??= window.setTimeout(() => {
         throttle = undefined;
         messages = 0;
-        setCounts((old) => ({ ...old, refreshes: old.refreshes + 1 }));
+        refreshLive();
       }, THROTTLE_MS);
     }
     function report(isConnected: boolean): void {
@@ -108,17 +124,38 @@ export function useUpdates(client: Client): Updates {
 
     void follow(EventSignalDocument);
     void follow(ScheduleSignalDocument);
-    const poll = setInterval(refresh, POLL_MS);
-    const heartbeat = setInterval(() => setHeartbeats((old) => old + 1), HEARTBEAT_MS);
     return () => {
-      clearInterval(heartbeat);
       ended.abort();
-      clearInterval(poll);
       clearTimeout(throttle);
     };
-  }, [client, visible, refresh]);
+  }, [client, subscribes, refreshLive]);
 
-  return { ...counts, heartbeats, connected, refresh };
+  return { ...counts, heartbeats, connected: connected || !subscribes, refresh };
+}
+
+/**
+ * Over HTTP/1.1 a browser opens six connections to a server, for all its windows together, and a
+ * subscription keeps one. So only the window that was last shown or focused subscribes, and it
+ * tells the others to stop. They ask every few seconds instead.
+ */
+function useTurnToSubscribe(visible: boolean): boolean {
+  const [hasTurn, setHasTurn] = useState(true);
+  useEffect(() => {
+    if (!visible) return undefined;
+    const windows = new BroadcastChannel("duly.subscriber");
+    function takeTurn(): void {
+      windows.postMessage(null);
+      setHasTurn(true);
+    }
+    windows.addEventListener("message", () => setHasTurn(false));
+    addEventListener("focus", takeTurn);
+    takeTurn();
+    return () => {
+      removeEventListener("focus", takeTurn);
+      windows.close();
+    };
+  }, [visible]);
+  return visible && hasTurn;
 }
 
 function rest(milliseconds: number): Promise<void> {

@@ -43,6 +43,8 @@ interface Entry {
 let entry: Entry;
 const listeners = new Set<() => void>();
 const editedForms = new Set<object>();
+/** How far each entry was scrolled when the user left it, by its index. */
+const scrolled = new Map<number, number>();
 
 function show(index: number, kept: Entry["kept"], address?: string): void {
   history.replaceState({ index, kept }, "", address);
@@ -51,11 +53,15 @@ function show(index: number, kept: Entry["kept"], address?: string): void {
 }
 
 export function followHistory(): void {
+  // The browser would restore the position at once, before the page has loaded its content.
+  history.scrollRestoration = "manual";
   const stored = (): Partial<Entry> => history.state ?? {};
   show(stored().index ?? 0, stored().kept ?? {});
   // A link to a hash fires this too. Its entry has no state yet, and is new unless the hash is the same.
   addEventListener("popstate", () => {
     const { index = entry.index + Number(location.hash !== entry.hash), kept = {} } = stored();
+    scrolled.set(entry.index, scrollY);
+    if (history.state === null) scrolled.delete(index);
     if (href(readRoute().path) === currentPage() || mayLeave()) return show(index, kept);
     history.replaceState({ index, kept }, "");
     history.go(entry.index - index);
@@ -63,6 +69,25 @@ export function followHistory(): void {
   addEventListener("beforeunload", (event) => {
     if (editedForms.size > 0) event.preventDefault();
   });
+}
+
+/**
+ * Scrolls a new page to its top, and one that Back returned to where it was, as soon as it has
+ * grown that long. It gives up once the user acts, or when the function that it returns is called.
+ */
+export function restoreScroll(): () => void {
+  const top = scrolled.get(entry.index) ?? 0;
+  const ended = new AbortController();
+  const growth = new ResizeObserver(() => {
+    scrollTo(0, top);
+    if (Math.abs(scrollY - top) < 1) ended.abort();
+  });
+  ended.signal.addEventListener("abort", () => growth.disconnect());
+  for (const type of ["wheel", "pointerdown", "keydown"])
+    addEventListener(type, () => ended.abort(), { signal: ended.signal });
+  scrollTo(0, 0);
+  if (top > 0) growth.observe(document.body);
+  return () => ended.abort();
 }
 
 export function currentPage(): string {

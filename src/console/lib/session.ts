@@ -1,4 +1,4 @@
-import { createContext } from "preact";
+import { createContext, type VNode } from "preact";
 import { useContext, useState } from "preact/hooks";
 import type { Client } from "../../client/index.js";
 
@@ -26,6 +26,15 @@ export interface Notice {
   /** Good news that the user may not be looking for stays too. */
   stays?: boolean;
   href?: string | undefined;
+  /** A control for what the user may want to do next. */
+  offer?: VNode;
+}
+
+/** What to say once a request is done, with the request's warnings. Plain text is good news. */
+export function noticeOf(outcome: string | Notice, warnings: string[] = []): Notice {
+  const notice = typeof outcome === "string" ? { text: outcome } : outcome;
+  if (warnings.length === 0) return notice;
+  return { ...notice, text: [notice.text, ...warnings].join(" "), tone: "warn" };
 }
 
 export const SessionContext = createContext<Session | null>(null);

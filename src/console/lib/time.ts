@@ -1,4 +1,5 @@
 import { Temporal } from "temporal-polyfill";
+import { spanText } from "../../base/words.js";
 
 export const MINUTE = 60_000;
 export const HOUR = 60 * MINUTE;
@@ -104,25 +105,15 @@ export function fromWallTime(text: string, zone: string): string | null {
   }
 }
 
+/** Whether the zone's clocks jump over this wall time, as they do when summer time begins. */
+export function isSkipped(wall: string, zone: string): boolean {
+  const instant = fromWallTime(wall, zone);
+  return instant !== null && !zoned(instant, zone).toPlainDateTime().equals(wall);
+}
+
 /** An instant from an address, if it is one. */
 export function readInstant(text: string | null): string | undefined {
   return text && /^\d{4}-/.test(text) && !Number.isNaN(Date.parse(text)) ? iso(text) : undefined;
-}
-
-const UNITS = [
-  [DAY, "d"],
-  [HOUR, "h"],
-  [MINUTE, "m"],
-  [1000, "s"],
-] as const;
-
-/** The two largest units: "1h 30m". */
-export function spanText(span: number): string {
-  const index = UNITS.findIndex(([size]) => span >= size);
-  const [large, small] = [UNITS[index], UNITS[index + 1]];
-  if (!large) return `${Math.round(span)}ms`;
-  const rest = small ? Math.floor((span % large[0]) / small[0]) : 0;
-  return `${Math.floor(span / large[0])}${large[1]}${small && rest ? ` ${rest}${small[1]}` : ""}`;
 }
 
 export function relativeText(instant: Instant, now: number): string {

@@ -1,3 +1,4 @@
+import { grouped, plural } from "../../base/words.js";
 import type {
   CatchUpMode,
   ClosedDayMove,
@@ -10,6 +11,8 @@ import type {
   SkipReason,
   TriggerOutcome,
 } from "../../client/index.js";
+
+export { grouped as count, plural };
 
 export const STATES: Record<ScheduleState, string> = {
   ACTIVE: "Active",
@@ -95,24 +98,20 @@ export const CLOSED_MOVES: Record<ClosedDayMove, string> = {
   SKIP: "Does not fire",
 };
 
-export function count(value: number): string {
-  return value.toLocaleString("en-US");
-}
-
-export function plural(value: number, noun: string): string {
-  return `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
-}
-
 export function bytes(value: number): string {
   if (Math.abs(value) < 10_240) return plural(value, "byte");
   const [size, unit] = Math.abs(value) < 1024 ** 2 ? [1024, "KiB"] : [1024 ** 2, "MiB"];
   return `${(value / size).toFixed(1)} ${unit}`;
 }
 
+/** Whether two sizes differ, but are rounded to the same figure. */
+export function looksEqual(first: number, second: number): boolean {
+  return first !== second && parseFloat(bytes(first)) === parseFloat(bytes(second));
+}
+
 /** Two sizes, to the byte where rounding would make them look equal. */
 export function comparedBytes(first: number, second: number): [string, string] {
-  const looksEqual = first !== second && parseFloat(bytes(first)) === parseFloat(bytes(second));
-  const write = looksEqual ? (value: number): string => plural(value, "byte") : bytes;
+  const write = looksEqual(first, second) ? (size: number): string => plural(size, "byte") : bytes;
   return [write(first), write(second)];
 }
 

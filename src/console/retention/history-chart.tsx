@@ -4,7 +4,7 @@ import { href } from "../lib/route.js";
 import { useSession } from "../lib/session.js";
 import { timeText } from "../lib/time.js";
 import { useQuery } from "../lib/use-query.js";
-import { bytes } from "../lib/words.js";
+import { bytes, looksEqual, plural } from "../lib/words.js";
 import { Chart, type Step } from "../ui/chart.js";
 import { Await, Card } from "../ui/page.js";
 import { handleCount } from "./handles.js";
@@ -30,13 +30,14 @@ export function HistoryChart({ task }: { task: string }): VNode {
         {({ nodes, pageInfo }) => {
           const reports = [...nodes].reverse();
           const settings = new Set(reports.map(({ cycles, measure }) => `${cycles} ${measure}`));
+          const needsExact = reports.some((each) => looksEqual(each.retainedBytes, each.allowedBytes));
           return (
             <>
               <Chart
                 {...shared}
                 label="Retained bytes in each report"
                 series={["Retained"]}
-                format={bytes}
+                format={needsExact ? (value) => plural(value, "byte") : bytes}
                 steps={reports.map((each) => step(each, each.retainedBytes, each.allowedBytes))}
               />
               {reports.some((each) => each.handles.length > 0) && (

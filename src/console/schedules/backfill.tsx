@@ -10,22 +10,29 @@ import { DialogButton } from "../ui/dialog.js";
 import { CheckField, InstantField } from "../ui/fields.js";
 import { Form, FormContext, WithPreview } from "../ui/form.js";
 import { Await } from "../ui/page.js";
+import { stoppedNotice, withStopped } from "./stopped-notice.js";
 
 type Result = Awaited<ReturnType<Client["previewBackfill"]>>;
 
-export function BackfillButton({ name }: { name: string }): VNode {
+export function BackfillButton({ name, stopped }: { name: string; stopped: boolean }): VNode {
   const { now } = useSession();
   return (
     <DialogButton label="Backfill…" title={`Backfill ${name}`}>
       <Form
         label="Backfill"
         initial={{ from: iso(now - DAY), to: iso(now) }}
-        submit={(values, client) => backfill(name, values, client)}
-        done={({ created, existing }) =>
-          `Made ${plural(created, "event")}; ${count(existing)} existed already.`
+        submit={async (values, client) =>
+          withStopped(client, name, await backfill(name, values, client))
         }
+        done={(result) => {
+          const text = `Made ${plural(result.created, "event")}; ${count(result.existing)} existed already.`;
+          return result.created > 0 ? stoppedNotice(text, result) : text;
+        }}
       >
-        <p>Each past trigger in the range that has no event gets one, and runs.</p>
+        <p>
+          Each past trigger in the range that has no event gets one
+          {stopped ? ". They wait until the schedule is resumed." : ", and runs."}
+        </p>
         <Range name={name} />
       </Form>
     </DialogButton>

@@ -1,16 +1,16 @@
 // Pausing, resuming and rewinding every schedule whose name starts with a prefix.
 import type { VNode } from "preact";
 import { useContext } from "preact/hooks";
+import { AFTER_PAUSE_OF_MANY } from "../../base/words.js";
 import type { CatchUpMode, Client, Held } from "../../client/index.js";
-import { UnderPrefixDocument } from "../generated/graphql.js";
-import { type Loaded, useQuery } from "../lib/use-query.js";
+import { PauseNotesDocument, type PauseNotesQuery } from "../generated/graphql.js";
+import { useQuery } from "../lib/use-query.js";
 import { FieldError, flag, text, type Values } from "../lib/values.js";
 import { count, plural, RESUME_MODES } from "../lib/words.js";
 import { DialogButton } from "../ui/dialog.js";
-import { RadioField, SelectField, TextField } from "../ui/fields.js";
+import { InstantField, RadioField, SelectField, TextField } from "../ui/fields.js";
 import { Form, FormContext } from "../ui/form.js";
 import { Await } from "../ui/page.js";
-import { PauseUntilField } from "./schedule-actions.js";
 
 const NAMES_SHOWN = 10;
 
@@ -40,17 +40,20 @@ function PrefixField(): VNode {
   return <TextField name="prefix" label="Name starts with" hint="Leave it empty for all." />;
 }
 
-function useUnderPrefix(state: "ACTIVE" | "PAUSED"): Loaded<{ total: number; notes: string[] }> {
-  const variables = { state, prefix: text(useContext(FormContext).values, "prefix") };
-  return useQuery(
-    async (client) => {
-      const { totalCount, nodes } = (await client.request(UnderPrefixDocument, variables))
-        .schedules;
-      return { total: totalCount, notes: [...new Set(nodes.flatMap(({ note }) => note ?? []))] };
-    },
-    variables,
-    "typed",
-  );
+function usePrefix(): string | undefined {
+  return text(useContext(FormContext).values, "prefix");
+}
+
+/** The note of every paused schedule under the prefix, from all pages. */
+async function pauseNotes(client: Client, prefix: string | undefined): Promise<(string | null)[]> {
+  const notes = [];
+  let after: string | null = null;
+  do {
+    const { schedules }: PauseNotesQuery = await client.request(PauseNotesDocument, { prefix, after });
+    notes.push(...schedules.nodes.map(({ note }) => note));
+    after = schedules.pageInfo.hasNextPage ? schedules.pageInfo.endCursor : null;
+  } while (after !== null);
+  return notes;
 }
 
 export function PauseAll({ prefix }: { prefix: string }): VNode {
@@ -69,18 +72,20 @@ export function PauseAll({ prefix }: { prefix: string }): VNode {
         <PrefixField />
         <ActiveCount />
         <TextField name="note" label="Note" hint="Why. “Resume all” finds them by it." />
-        <PauseUntilField />
+        <InstantField name="until" label="Until" hint={`Optional. ${AFTER_PAUSE_OF_MANY}`} />
       </Form>
     </DialogButton>
   );
 }
 
 function ActiveCount(): VNode {
+  const variables = { state: "ACTIVE", prefix: usePrefix(), first: 1 } as const;
+  const query = useQuery((client) => client.schedules(variables), variables, "typed");
   return (
-    <Await query={useUnderPrefix("ACTIVE")}>
-      {({ total }) => (
+    <Await query={query}>
+      {({ totalCount }) => (
         <p aria-live="polite">
-          This pauses <strong>{plural(total, "active schedule")}</strong>, whatever else the list is
+          This pauses <strong>{plural(totalCount, "active schedule")}</strong>, whatever else the list is
           narrowed by.
         </p>
       )}
@@ -117,13 +122,14 @@ export function ResumeAll({ prefix }: { prefix: string }): VNode {
 }
 
 function PauseNoteField(): VNode {
-  const paused = useUnderPrefix("PAUSED").data;
+  const prefix = usePrefix();
+  const notes = useQuery((client) => pauseNotes(client, prefix), [prefix], "typed").data;
   return (
     <TextField
       name="note"
       label="Note"
-      suggestions={paused?.notes}
-      hint={`${paused ? `${count(paused.total)} paused. ` : ""}Only those that were paused with this same note resume.`}
+      suggestions={[...new Set(notes)].filter((note) => note !== null)}
+      hint={`${notes ? `${count(notes.length)} paused. ` : ""}Only those that were paused with this same note resume.`}
     />
   );
 }

@@ -16,9 +16,10 @@ import {
   ZoneField,
 } from "../ui/fields.js";
 import { FormContext, WithPreview } from "../ui/form.js";
-import { Sentence, Time } from "../ui/values.js";
+import { Time } from "../ui/values.js";
 import { closedInput, fieldsOf } from "./cadence-values.js";
 import { cadenceInput, droppedCadenceFields, kindOptions, OTHER_KIND } from "./schedule-values.js";
+import { skippedStart } from "./skipped-start.js";
 
 const UNITS = { DAY: "Days", WEEK: "Weeks", MONTH: "Months", QUARTER: "Quarters", YEAR: "Years" };
 const DAYS = Object.fromEntries(WEEKDAYS.map((day) => [day.toUpperCase(), day.slice(0, 3)]));
@@ -66,7 +67,7 @@ export function CadenceFields(): VNode {
         {data?.__typename === "CadencePreview" ? (
           <>
             <strong>
-              <Sentence text={data.inWords} />
+              {data.inWords}
             </strong>
             <p class="hint">
               {data.times.length > 0 ? `Next triggers, in ${zone}` : "No trigger lies ahead."}
@@ -157,12 +158,15 @@ function KindFields({ kind }: { kind: string | undefined }): VNode | null {
 }
 
 function BoundFields(): VNode {
-  const { zone } = useSession();
   const { values } = useContext(FormContext);
   const typedZone = text(values, "cadence.timeZone") ?? "";
   // These kinds take their day and time from the start, as their own zone reads it.
   const setsTime = values.cadence === "repeat" || values.cadence === "rrule";
-  const ownZone = setsTime ? (isZone(typedZone) ? typedZone : zone) : undefined;
+  const hasZone = fieldsOf(values).includes("timeZone");
+  const ownZone = hasZone && isZone(typedZone) ? typedZone : undefined;
+  const timeHint = skippedStart(values)
+    ? "The clocks skip this time on that day, so that one trigger moves. To keep the time on other days, the cadence is saved as an RRULE."
+    : "The first day, and the time of day.";
   const optional =
     values.cadence === "every" ? "Optional. The interval counts from here." : "Optional.";
   return (
@@ -171,7 +175,7 @@ function BoundFields(): VNode {
         name="cadence.start"
         label="Start"
         ownZone={ownZone}
-        hint={setsTime ? "The first day, and the time of day." : optional}
+        hint={setsTime ? timeHint : optional}
       />
       <InstantField name="cadence.end" label="End" ownZone={ownZone} hint="Optional." />
       <TextField name="cadence.count" label="Number of times" hint="Optional. From the start." />

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import type { Schedule } from "../../client/index.js";
 import { href } from "../lib/route.js";
+import { useSession } from "../lib/session.js";
 import {
   bytes,
   CLOSED_MOVES,
@@ -8,12 +9,12 @@ import {
   DIALECTS,
   enumText,
   MODES,
-  OVERLAPS,
   plural,
 } from "../lib/words.js";
 import { Facts } from "../ui/page.js";
 import { Json, Time } from "../ui/values.js";
 import { writeVariable } from "./command-fields.js";
+import { settingFacts } from "./settings.js";
 
 function Folded({ summary = "Show", text }: { summary?: string; text: string }): VNode {
   return (
@@ -27,6 +28,8 @@ function Folded({ summary = "Show", text }: { summary?: string; text: string }):
 export function Definition({ of }: { of: Schedule["definition"] }): VNode {
   const { cadence, action, window, snapshotFilter: filter } = of;
   const { repeat, closed } = cadence;
+  const session = useSession();
+  const zone = cadence.timeZone ?? session.zone;
   const { command, webhook, retentionCheck: check } = action ?? {};
   const cron = cadence.cron ?? cadence.cronLines?.join("\n");
   return (
@@ -37,9 +40,9 @@ export function Definition({ of }: { of: Schedule["definition"] }): VNode {
         Rule: cadence.rrule && <code>{cadence.rrule}</code>,
         Every: repeat ? plural(repeat.every, repeat.unit.toLowerCase()) : cadence.every,
         "Time zone": cadence.timeZone,
-        Once: cadence.once && <Time at={cadence.once} />,
-        Start: cadence.start && <Time at={cadence.start} />,
-        End: cadence.end && <Time at={cadence.end} />,
+        Once: cadence.once && <Time at={cadence.once} zone={zone} />,
+        Start: cadence.start && <Time at={cadence.start} zone={zone} />,
+        End: cadence.end && <Time at={cadence.end} zone={zone} />,
         "Number of times": cadence.count,
         "Closed weekdays": closed?.weekdays.map(enumText).join(", ") || null,
         "Closed dates": closed?.knownThrough && (
@@ -49,7 +52,6 @@ export function Definition({ of }: { of: Schedule["definition"] }): VNode {
           />
         ),
         "On a closed day": closed && CLOSED_MOVES[closed.move],
-        Since: of.since && <Time at={of.since} />,
         Action: !action && "None: events are only recorded",
         Task: action?.task,
         Command: command?.name,
@@ -69,17 +71,8 @@ export function Definition({ of }: { of: Schedule["definition"] }): VNode {
           `${check.task}, ${count(check.cycles)} cycles, ${bytes(check.allowedBytes)} allowed`,
         "Allowed handles": check?.allowedHandles?.toLocaleString("en-US"),
         "Catch-up": MODES[of.catchUp],
-        "Catch-up window": of.catchUpWindow,
-        "Catch-up limit": of.catchUpLimit,
-        Grace: of.grace,
-        Overlap: OVERLAPS[of.overlap],
-        Jitter: of.jitter,
-        Attempts: `Up to ${of.maxAttempts}, first retry after ${of.retryDelay}`,
-        Timeout: of.timeout,
+        ...settingFacts(of, zone),
         Group: of.group && <a href={href(["groups"])}>{of.group}</a>,
-        "Succeed within": of.succeedWithin,
-        "Expire after": of.expireAfter,
-        "Hold after failures": of.holdAfterFailures,
         Window:
           window &&
           `${window.unit ? `Last ${window.last} × ${window.unit.toLowerCase()}, ${window.includeCurrent ? "with" : "without"} the current one` : `${window.from} to ${window.to}`}, ${window.timeZone}`,

@@ -1,10 +1,14 @@
 // The end of a schedule's life: ending it keeps its history, and deleting it does not.
 import type { VNode } from "preact";
+import type { Resumption } from "../../client/index.js";
 import { EventCountsDocument } from "../generated/graphql.js";
 import { href } from "../lib/route.js";
+import { type Notice, useSession } from "../lib/session.js";
+import { timeText } from "../lib/time.js";
 import { useQuery } from "../lib/use-query.js";
 import { FieldError, flag, isHeld, text } from "../lib/values.js";
 import { count, plural } from "../lib/words.js";
+import { WriteLink } from "../ui/controls.js";
 import { DialogButton } from "../ui/dialog.js";
 import { CheckField, RadioField, TextField } from "../ui/fields.js";
 import { Form } from "../ui/form.js";
@@ -23,7 +27,7 @@ export function EndSchedule({ name }: { name: string }): VNode {
             cancelPending: flag(values, "cancelPending"),
           })
         }
-        done={() => "Ended."}
+        done={() => `Ended ${name}.`}
       >
         <p>
           It fires no more, and undecided triggers are skipped. Its history stays, and it can be
@@ -54,14 +58,23 @@ function PendingChoice({ name }: { name: string }): VNode {
 }
 
 export function ReopenSchedule({ name }: { name: string }): VNode {
+  const { zone } = useSession();
+  function outcome({ next }: Resumption): Notice {
+    if (next) return { text: `Reopened ${name}. Its next trigger is on ${timeText(next, zone)}.` };
+    return {
+      text: `No trigger is left, so ${name} stays ended.`,
+      tone: "warn",
+      offer: <WriteLink href={href(["schedules", name, "edit"])}>Edit its end</WriteLink>,
+    };
+  }
   return (
     <DialogButton label="Reopen…" title={`Reopen ${name}?`}>
       <Form
         label="Reopen"
         submit={(_, client) => client.resumeSchedule({ name, mode: "FUTURE_ONLY" })}
-        done={() => "Reopened."}
+        done={outcome}
       >
-        <p>It fires again from now on, with no trigger for the time since it ended.</p>
+        <p>Its cadence applies again from now on, with no trigger for the time since it ended.</p>
       </Form>
     </DialogButton>
   );

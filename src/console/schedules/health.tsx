@@ -1,15 +1,16 @@
 // Whether a schedule's work gets done: the reason if not, and its recent runs.
 import type { VNode } from "preact";
+import { spanText } from "../../base/words.js";
 import type { Event, Schedule } from "../../client/index.js";
 import { RunTimesDocument } from "../generated/graphql.js";
 import { href } from "../lib/route.js";
 import { useSession } from "../lib/session.js";
-import { milliseconds, spanText, timeText } from "../lib/time.js";
+import { milliseconds, timeText } from "../lib/time.js";
 import { useQuery } from "../lib/use-query.js";
 import { plural, STATUSES } from "../lib/words.js";
 import { Chart } from "../ui/chart.js";
 import { Await, Card } from "../ui/page.js";
-import { Badge, Sentence, Time } from "../ui/values.js";
+import { Badge, Time } from "../ui/values.js";
 import { Rewind } from "./bulk-actions.js";
 
 /** An active schedule that is in trouble is not shown as a green "Active". */
@@ -34,7 +35,7 @@ export function Trouble({ schedule, named }: { schedule: Schedule; named?: boole
             <a href={href(["schedules", name])}>{name}</a> <StateBadges schedule={schedule} />
           </>
         )}
-        <p>{health === "FAILING" ? healthInWords : <Sentence text={healthInWords ?? ""} />}</p>
+        <p>{healthInWords}</p>
         <p class="muted">
           {lastSuccessAt ? (
             <>

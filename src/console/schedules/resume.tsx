@@ -17,7 +17,7 @@ import { DialogButton } from "../ui/dialog.js";
 import { RadioField } from "../ui/fields.js";
 import { Form } from "../ui/form.js";
 import { Await } from "../ui/page.js";
-import { HeldNotice, Sentence, Time } from "../ui/values.js";
+import { HeldNotice, Time } from "../ui/values.js";
 import { MarkIcon } from "./timeline-mark.js";
 
 export function StoppedSchedule({ schedule }: { schedule: Schedule }): VNode {
@@ -41,7 +41,7 @@ export function WhyStopped({
     <>
       {hold && (
         <p>
-          <Sentence text={hold.message} />
+          {hold.message}
         </p>
       )}
       {note && <p class="note">{note}</p>}

@@ -1,9 +1,10 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { afterPauseInWords } from "../../base/words.js";
 import type { Schedule } from "../../client/index.js";
 import { href } from "../lib/route.js";
 import { useSession } from "../lib/session.js";
-import { timeText } from "../lib/time.js";
+import { MINUTE, timeText } from "../lib/time.js";
 import { json, text } from "../lib/values.js";
 import { WriteLink } from "../ui/controls.js";
 import { DialogButton } from "../ui/dialog.js";
@@ -12,10 +13,15 @@ import { Form } from "../ui/form.js";
 import { BackfillButton } from "./backfill.js";
 import { ReopenSchedule } from "./end.js";
 import { ResumeButton } from "./resume.js";
+import { isStopped, stoppedNotice, withStopped } from "./stopped-notice.js";
+
+/** After this long, pressing Run is a new wish and no longer a repeat of one that got no reply. */
+const REPEAT_WITHIN_MS = 5 * MINUTE;
 
 export function ScheduleActions({ schedule }: { schedule: Schedule }): VNode {
   const { name, state } = schedule;
-  const stopped = state === "PAUSED" || state === "HELD";
+  const { zone } = useSession();
+  const stopped = isStopped(schedule);
   return (
     <>
       {stopped && <ResumeButton schedule={schedule} primary />}
@@ -31,42 +37,39 @@ export function ScheduleActions({ schedule }: { schedule: Schedule }): VNode {
                 until: text(values, "until"),
               })
             }
-            done={() => "Paused."}
+            done={({ resumesAt, definition }) =>
+              resumesAt
+                ? `Paused until ${timeText(resumesAt, zone)}. ${afterPauseInWords(definition)}`
+                : "Paused."
+            }
           >
             <p>
-              Running attempts finish, and nothing new starts. You decide about the missed triggers
-              when you resume.
+              Running attempts finish, and nothing new starts. If you resume it yourself, you decide about the missed triggers then.
             </p>
             <TextField
               name="note"
               label="Note"
               hint="Optional: why, for whoever finds it paused."
             />
-            <PauseUntilField />
+            <InstantField
+ name="until"
+ label="Until"
+ hint={`Optional. ${afterPauseInWords(schedule.definition)}`} />
           </Form>
         </DialogButton>
       )}
       <RunNow name={name} stopped={stopped} />
-      <BackfillButton name={name} />
+      <BackfillButton name={name} stopped={stopped} />
       <WriteLink href={href(["schedules", name, "edit"])}>Edit</WriteLink>
     </>
   );
 }
 
-export function PauseUntilField(): VNode {
-  return (
-    <InstantField
-      name="until"
-      label="Until"
-      hint="Optional. It then resumes by its own mode, or under “Ask” is held."
-    />
-  );
-}
-
 function RunNow({ name, stopped }: { name: string; stopped: boolean }): VNode {
-  const { zone } = useSession();
-  // The key of a run that got no reply. Sent again, it returns that run's event if there is one.
-  const [unanswered, setUnanswered] = useState<string | null>(null);
+  const { zone, now } = useSession();
+  // A run that got no reply. Sent again, its key returns that run's event if there is one.
+  const [lost, setLost] = useState<{ key: string; sentAt: number } | null>(null);
+  const unanswered = lost && now - lost.sentAt < REPEAT_WITHIN_MS ? lost : null;
   return (
     <DialogButton label="Run now…" title={`Run ${name} now`}>
       <Form
@@ -74,13 +77,14 @@ function RunNow({ name, stopped }: { name: string; stopped: boolean }): VNode {
         submit={async (values, client) => {
           const payload = json(values, "payload");
           // `randomUUID` is missing from a page that is served over plain HTTP.
-          const key = unanswered ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
-          setUnanswered(key);
+          const key = unanswered?.key ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+          setLost({ key, sentAt: now });
           const event = await client.runSchedule({ name, key, payload });
-          setUnanswered(null);
-          return event;
+          const result = await withStopped(client, name, event);
+          setLost(null);
+          return result;
         }}
-        done={({ scheduled }) => `One extra event is recorded, due ${timeText(scheduled, zone)}.`}
+        done={(event) => stoppedNotice(`One extra event is recorded, due ${timeText(event.scheduled, zone)}.`, event)}
       >
         <p>
           This makes one extra event and leaves the cadence alone.{" "}
@@ -94,7 +98,7 @@ function RunNow({ name, stopped }: { name: string; stopped: boolean }): VNode {
           hint="Optional JSON, in place of the schedule’s own."
         />
         {unanswered && (
-          <p class="hint">Until Duly has answered, pressing Run again makes no second event.</p>
+          <p class="hint">Duly has not answered. Pressing Run again now makes no second event.</p>
         )}
       </Form>
     </DialogButton>

@@ -7,14 +7,15 @@ import { href } from "../lib/route.js";
 import { useSession } from "../lib/session.js";
 import { useQuery } from "../lib/use-query.js";
 import { isHeld, type Values } from "../lib/values.js";
-import { MODE_EXPLANATIONS, MODES, OVERLAPS, plural } from "../lib/words.js";
+import { MODE_EXPLANATIONS, MODES, plural } from "../lib/words.js";
 import { CheckFields, TaskField } from "../retention/check-fields.js";
-import { InstantField, NameField, RadioField, SelectField, TextField } from "../ui/fields.js";
+import { NameField, RadioField, TextField } from "../ui/fields.js";
 import { Form, FormContext } from "../ui/form.js";
 import { Await, Card, NotFound, Page } from "../ui/page.js";
 import { CadenceFields } from "./cadence-fields.js";
 import { CommandFields } from "./command-fields.js";
 import { kindOptions, NEW_SCHEDULE, scheduleInput, scheduleValues } from "./schedule-values.js";
+import { SettingFields } from "./settings.js";
 import { WebhookFields } from "./webhook-fields.js";
 
 export function NewSchedule({ snapshotFilter }: { snapshotFilter: string | null }): VNode {
@@ -83,23 +84,7 @@ function ScheduleForm({ schedule, initial }: { schedule?: Schedule; initial: Val
             detail={(mode) => <p class="hint">{MODE_EXPLANATIONS[mode as CatchUpMode]}</p>}
           />
           <div class="fields">
-            <TextField
-              name="catchUpWindow"
-              label="Catch-up window"
-              hint="Optional. Skip those older than this, such as 6h."
-            />
-            <TextField
-              name="catchUpLimit"
-              label="Catch-up limit"
-              hint="Optional. Replay only this many of the newest."
-            />
-            {!schedule && (
-              <InstantField
-                name="since"
-                label="Since"
-                hint="Optional. The triggers after this past time count as missed."
-              />
-            )}
+            <SettingFields section="missed" />
           </div>
         </Card>
         <Card title="What to run">
@@ -120,43 +105,14 @@ function ScheduleForm({ schedule, initial }: { schedule?: Schedule; initial: Val
         <details class="card">
           <summary>Overlap, group, retries and timing</summary>
           <div class="fields">
-            <SelectField name="overlap" label="Overlap" options={OVERLAPS} />
             <GroupField />
-            <TextField name="maxAttempts" label="Attempts" placeholder="5" />
-            <TextField
-              name="retryDelay"
-              label="Retry delay"
-              placeholder="10s"
-              hint="Doubles each time, up to an hour."
-            />
-            <TextField name="timeout" label="Timeout" placeholder="5m" hint="For one attempt." />
-            <TextField
-              name="grace"
-              label="Grace"
-              placeholder="1m"
-              hint="How late still counts as on time."
-            />
-            <TextField name="jitter" label="Jitter" hint="Delays each start by up to this." />
+            <SettingFields section="running" />
           </div>
         </details>
         <details class="card">
           <summary>When it goes wrong</summary>
           <div class="fields">
-            <TextField
-              name="succeedWithin"
-              label="Succeed within"
-              hint="It is overdue if nothing succeeds this long after a trigger."
-            />
-            <TextField
-              name="expireAfter"
-              label="Expire after"
-              hint="Cancels an event that still waits this long after it was due."
-            />
-            <TextField
-              name="holdAfterFailures"
-              label="Hold after failures"
-              hint="Holds it when this many events in a row fail for good."
-            />
+            <SettingFields section="trouble" />
           </div>
         </details>
       </Form>
@@ -215,11 +171,14 @@ function DataFields(): VNode {
       />
       {data === "window" && <WindowFields />}
       {data === "snapshot" && (
-        <TextField
-          name="snapshotFilter"
-          label="Filter"
-          suggestions={filters?.map((filter) => filter.name)}
-        />
+        <div class="fields">
+          <TextField
+            name="snapshotFilter"
+            label="Filter"
+            suggestions={filters?.map((filter) => filter.name)}
+          />
+          <SettingFields section="snapshot" />
+        </div>
       )}
       {data !== "none" && (
         <RadioField

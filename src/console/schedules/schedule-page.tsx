@@ -6,7 +6,7 @@ import { href } from "../lib/route.js";
 import { useQuery } from "../lib/use-query.js";
 import { count } from "../lib/words.js";
 import { Await, Card, NotFound, Page } from "../ui/page.js";
-import { Sentence, Time, Warnings } from "../ui/values.js";
+import { Time, Warnings } from "../ui/values.js";
 import { Definition } from "./definition.js";
 import { DeleteSchedule, EndSchedule } from "./end.js";
 import { RunTimes, StateBadges, Trouble } from "./health.js";
@@ -44,7 +44,7 @@ function ScheduleView({
       badge={<StateBadges schedule={schedule} />}
       lead={
         <>
-          <Sentence text={schedule.inWords} />
+          {schedule.inWords}
           {next && (
             <>
               {" "}

@@ -3,13 +3,12 @@ import type {
   Anchor,
   CadenceInput,
   CatchUpMode,
-  Overlap,
   Schedule,
   ScheduleInput,
 } from "../../client/index.js";
 import { windowInput, windowValues } from "../filters/window-fields.js";
 import { otherFields, SAVED, savedIn, withEdits } from "../lib/definitions.js";
-import { flatten, json, jsonText, text, type Values, whole } from "../lib/values.js";
+import { flatten, json, jsonText, text, type Values } from "../lib/values.js";
 import { checkInput } from "../retention/check-fields.js";
 import {
   CADENCE_KINDS,
@@ -19,6 +18,8 @@ import {
   shownCadence,
 } from "./cadence-values.js";
 import { commandInput, commandValues } from "./command-fields.js";
+import { settingsInput, settingValues } from "./settings.js";
+import { keepingSkippedTime } from "./skipped-start.js";
 import { webhookInput, webhookValues } from "./webhook-fields.js";
 
 // `cadence`, `action` and `data` hold which kind is chosen; only that kind's fields are sent.
@@ -55,13 +56,13 @@ export const NEW_SCHEDULE: Values = {
   action: "none",
   data: "none",
   window: "last",
-  overlap: "QUEUE",
 };
 
 export function scheduleValues(definition: Definition): Values {
   const { cadence, action, window, payload } = definition;
   return {
     ...flatten(definition),
+    ...settingValues(definition),
     ...cadenceValues(cadence),
     ...flatten(action, "action."),
     ...flatten(action?.retentionCheck, "action.retentionCheck."),
@@ -86,7 +87,8 @@ export function scheduleInput(values: Values): ScheduleInput {
 }
 
 export function cadenceInput(values: Values): CadenceInput {
-  return edited(values, (saved) => saved.cadence, shownCadence, "cadence");
+  const cadence = edited(values, (saved) => saved.cadence, shownCadence, "cadence");
+  return keepingSkippedTime(cadence, values);
 }
 
 /** The saved cadence's fields that the form does not show, if the chosen kind would drop them. */
@@ -118,23 +120,12 @@ function edited<Input>(
 
 function plainInput(values: Values): Omit<ScheduleInput, "cadence" | "action"> {
   return {
+    ...settingsInput(values),
     name: text(values, "name") ?? "",
     description: text(values, "description"),
     catchUp: text<CatchUpMode>(values, "catchUp"),
-    catchUpWindow: text(values, "catchUpWindow"),
-    catchUpLimit: whole(values, "catchUpLimit"),
-    grace: text(values, "grace"),
-    overlap: text<Overlap>(values, "overlap"),
-    jitter: text(values, "jitter"),
     payload: json(values, "payload"),
-    maxAttempts: whole(values, "maxAttempts"),
-    retryDelay: text(values, "retryDelay"),
-    timeout: text(values, "timeout"),
-    since: text(values, "since"),
     group: text(values, "group"),
-    expireAfter: text(values, "expireAfter"),
-    holdAfterFailures: whole(values, "holdAfterFailures"),
-    succeedWithin: text(values, "succeedWithin"),
     window: values.data === "window" ? windowInput(values) : undefined,
     snapshotFilter: values.data === "snapshot" ? (text(values, "snapshotFilter") ?? "") : undefined,
     anchor: values.data === "none" ? undefined : text<Anchor>(values, "anchor"),

@@ -7,7 +7,7 @@ import { count, HEALTHS, STATES } from "../lib/words.js";
 import { Picker, Search, WriteLink } from "../ui/controls.js";
 import { Await, Card, Empty, Page } from "../ui/page.js";
 import { type Column, Pager, Table, useCursor } from "../ui/table.js";
-import { Badge, Sentence, Time } from "../ui/values.js";
+import { Badge, Time } from "../ui/values.js";
 import { PauseAll, ResumeAll } from "./bulk-actions.js";
 import { RunStrip, StateBadges } from "./health.js";
 
@@ -24,7 +24,7 @@ const COLUMNS: Column<Row>[] = [
       <>
         <a href={href(["schedules", name])}>{name}</a>
         <p class="hint">
-          <Sentence text={inWords} />
+          {inWords}
         </p>
       </>
     ),
@@ -66,7 +66,7 @@ export function SchedulesPage({ params }: { params: URLSearchParams }): VNode {
   const health = oneOf(HEALTH_CHOICES, params.get("health"));
   const where = {
     state: oneOf(STATES, params.get("state")),
-    prefix: params.get("prefix") || undefined,
+    prefix: params.get("prefix")?.trim() || undefined,
     search: params.get("search")?.trim() || undefined,
     health: health === "UNHEALTHY" ? UNHEALTHY : health,
   };

@@ -91,12 +91,19 @@ export function webhookInput(values: Values): WebhookInput {
   if (move?.savedLines.length && !keeps(values, move.headersField, "the saved headers"))
     headers = headers.filter((line) => !move.savedLines.includes(line));
   return {
-    url: text(values, URL_FIELD) ?? "",
+    url: urlInput(values),
     headers: headers.map(readHeader),
     secret,
     permanentStatuses: wholes(values, STATUSES),
     secretUrl: values[SECRET_URL] === "true",
   };
+}
+
+/** To the API, the origin alone stands for a stored secret URL. Here it means what was typed. */
+function urlInput(values: Values): string {
+  const url = text(values, URL_FIELD) ?? "";
+  const isSecret = values[SECRET_URL] === "true" || savedWebhook(values)?.secretUrl;
+  return isSecret && URL.canParse(url) && new URL(url).origin === url ? `${url}/` : url;
 }
 
 interface Move {

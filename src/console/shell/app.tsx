@@ -86,16 +86,7 @@ function Connected({
       <Picker label="Show times in" value={session.zone} options={ZONE_OPTIONS} onPick={setZone} />
     </>
   );
-  const banners = (
-    <>
-      {error && (
-        <p class="banner bad" role="alert">
-          What you see may be out of date. {errorText(error)}
-        </p>
-      )}
-      {session.manualClock && <ClockBar />}
-    </>
-  );
+  const alert = error && `What you see may be out of date. ${errorText(error)}`;
   const footer = (
     <>
       <a href="graphql">GraphQL playground</a>
@@ -109,7 +100,7 @@ function Connected({
   );
   return (
     <SessionContext.Provider value={session}>
-      <Frame status={status} banners={banners} footer={footer} />
+      <Frame status={status} alert={alert} banners={session.manualClock && <ClockBar />} footer={footer} />
       <Notices
         notices={notices}
         onDismiss={(notice) => setNotices((old) => old.filter((each) => each !== notice))}

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import { href, useRoute } from "../lib/route.js";
+import { href, restoreScroll, useRoute } from "../lib/route.js";
 import { useSession } from "../lib/session.js";
 import { Routes } from "./routes.js";
 
@@ -19,9 +19,9 @@ const SECTIONS = [
   { label: "Tokens", path: ["tokens"], covers: ["tokens"], forOperator: true },
 ];
 
-type FrameProps = Record<"status" | "banners" | "footer", ComponentChildren>;
+type FrameProps = Record<"status" | "alert" | "banners" | "footer", ComponentChildren>;
 
-export function Frame({ status, banners, footer }: FrameProps): VNode {
+export function Frame({ status, alert, banners, footer }: FrameProps): VNode {
   const route = useRoute();
   const { prefix } = useSession();
   const sections = SECTIONS.filter(({ forOperator }) => !forOperator || prefix === null);
@@ -31,10 +31,10 @@ export function Frame({ status, banners, footer }: FrameProps): VNode {
 
   // What a page load would do for someone on a keyboard or a screen reader.
   useLayoutEffect(() => {
-    if (firstPage.current === page) return;
+    if (firstPage.current === page) return undefined;
     firstPage.current = null;
     main.current?.focus({ preventScroll: true });
-    scrollTo(0, 0);
+    return restoreScroll();
   }, [page]);
   useEffect(() => {
     addEventListener("keydown", focusSearch);
@@ -66,6 +66,8 @@ export function Frame({ status, banners, footer }: FrameProps): VNode {
         </div>
         {banners}
       </header>
+      {alert && (
+<p class="banner bad pinned" role="alert">{alert}</p>)}
       <main ref={main} tabIndex={-1}>
         <Routes key={page} {...route} />
       </main>

@@ -31,6 +31,7 @@ export function Notices({ notices, onDismiss }: NoticesProps): VNode {
           <span>
             {notice.text} {notice.href && <a href={notice.href}>Open</a>}
           </span>
+          {notice.offer}
           <button type="button" onClick={() => onDismiss(notice)}>
             Hide
           </button>

@@ -1,16 +1,16 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Client, Held } from "../../client/index.js";
-import { errorText, reword, warningsOf } from "../lib/messages.js";
+import { errorText, warningsOf } from "../lib/messages.js";
 import { setParams } from "../lib/route.js";
-import { useSession } from "../lib/session.js";
+import { type Notice, noticeOf, useSession } from "../lib/session.js";
 import { isHeld } from "../lib/values.js";
 import { guardAgainstRepeat } from "./input-guards.js";
 
 interface ActionProps<Result> {
   run: (client: Client) => Promise<Result>;
-  /** What to say once it is done. */
-  done: (result: Exclude<Result, Held>) => string;
+  /** What to say once it is done, worked out from the reply. */
+  done: (result: Exclude<Result, Held>) => string | Notice;
   primary?: boolean;
   /** It only reads, so a read-only token may use it. */
   reads?: boolean;
@@ -28,7 +28,7 @@ export function ActionButton<Result>({
   repeatable,
   children,
 }: ActionProps<Result>): VNode | null {
-  const { client, canWrite, announce, refresh, zone } = useSession();
+  const { client, canWrite, announce, refresh } = useSession();
   const [busy, setBusy] = useState(false);
   if (!canWrite && !reads) return null;
 
@@ -38,11 +38,10 @@ export function ActionButton<Result>({
     setBusy(true);
     try {
       const result = await run(client);
-      if (isHeld(result)) announce({ text: reword(result, zone), tone: "bad" });
+      if (isHeld(result)) announce({ text: result.message, tone: "bad" });
       else {
-        const warnings = warningsOf(result).map((warning) => reword(warning, zone));
-        const text = [done(result as Exclude<Result, Held>), ...warnings].join(" ");
-        announce({ text, tone: warnings.length > 0 ? "warn" : "good" });
+        const warnings = warningsOf(result).map(({ message }) => message);
+        announce(noticeOf(done(result as Exclude<Result, Held>), warnings));
       }
     } catch (error) {
       announce({ text: errorText(error, reads ? "read" : "change"), tone: "bad" });

@@ -1,9 +1,9 @@
 import type { ComponentChildren, VNode } from "preact";
-import { useContext, useId, useLayoutEffect, useState } from "preact/hooks";
+import { useContext, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { SAVED } from "../lib/definitions.js";
 import type { Message } from "../lib/messages.js";
 import { useSession } from "../lib/session.js";
-import { fromWallTime, toWallTime, ZONES } from "../lib/time.js";
+import { fromWallTime, isSkipped, toWallTime, ZONES } from "../lib/time.js";
 import { FormContext } from "./form.js";
 
 interface FieldProps {
@@ -39,8 +39,7 @@ interface FieldState {
 function useField(name: string, label: string, options: Record<string, string> = {}): FieldState {
   const { values, set, problem, warnings, fields } = useContext(FormContext);
   useLayoutEffect(() => {
-    const enumValues = Object.entries(options).filter(([value]) => /^[A-Z_]+$/.test(value));
-    fields.set(name, new Map([[name, label], ...enumValues]));
+    fields.set(name, { label, options });
     return () => void fields.delete(name);
   }, [name, label]);
   return {
@@ -103,10 +102,6 @@ function About({
   choose,
 }: AboutProps): VNode {
   const messages = problem ? [problem] : warnings;
-  const withLabels = (message: string): string =>
-    message.replace(/(?<=\bWith )(true|false)\b/g, (word) =>
-      options?.[word] ? `“${options[word]}”` : word,
-    );
   const button = (choice: string): VNode =>
     choose && (!options || Object.hasOwn(options, choice)) ? (
       <button key={choice} type="button" onClick={() => choose(choice)}>
@@ -122,7 +117,7 @@ function About({
         <div key={message} class={problem ? "held" : "warning"} role={problem ? "alert" : "status"}>
           <p>
             {!problem && <strong>Warning: </strong>}
-            {withLabels(message)}
+            {message}
           </p>
           {choices.length > 0 && <div class="row">{choices.map(button)}</div>}
         </div>
@@ -227,8 +222,13 @@ export function SelectField({ blank, ...field }: SelectProps): VNode {
 
 interface InstantProps extends FieldProps {
   required?: boolean;
-  /** In place of the console's. When it changes, a time that was typed stays as it was typed. */
+  /** In place of the console's. When it changes, the wall time stays and the instant moves. */
   ownZone?: string | undefined;
+}
+
+/** The form value that holds an InstantField's wall time, if its zone's clocks skip that time. */
+export function skippedTimeOf(name: string): string {
+  return `${name} skipped`;
 }
 
 /** Typed as wall time in the console's zone. Its value is an instant, exact until it is edited. */
@@ -237,28 +237,33 @@ export function InstantField({ required, ownZone, ...field }: InstantProps): VNo
   const form = useContext(FormContext);
   const zone = ownZone ?? session.zone;
   const [typed, setTyped] = useState({ wall: "", instant: "", zone });
+  const value = form.values[field.name] ?? "";
+  const wallIn = (shownZone: string): string =>
+    value === typed.instant && shownZone === typed.zone
+      ? typed.wall
+      : value && toWallTime(value, shownZone);
   function type(wall: string): void {
     const instant = fromWallTime(wall, zone) ?? "";
     setTyped({ wall, instant, zone });
-    form.set({ [field.name]: instant });
+    const skipped = isSkipped(wall, zone) ? wall : "";
+    form.set({ [field.name]: instant, [skippedTimeOf(field.name)]: skipped });
   }
+  const lastOwnZone = useRef(ownZone);
   useLayoutEffect(() => {
-    if (typed.instant && typed.instant === form.values[field.name]) type(typed.wall);
+    const before = lastOwnZone.current ?? session.zone;
+    lastOwnZone.current = ownZone;
+    if (value && before !== zone) type(wallIn(before));
   }, [ownZone]);
   return (
     <Field {...field} label={`${field.label} (${zone})`}>
-      {(control, value) => (
+      {(control) => (
         <input
           {...control}
           type="datetime-local"
           step={1}
           max="9999-12-31T00:00"
           required={required}
-          value={
-            value === typed.instant && zone === typed.zone
-              ? typed.wall
-              : value && toWallTime(value, zone)
-          }
+          value={wallIn(zone)}
           onInput={(event) => type(event.currentTarget.value)}
         />
       )}

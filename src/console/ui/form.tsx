@@ -2,20 +2,25 @@
 import { type ComponentChildren, createContext, type VNode } from "preact";
 import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Client, Held } from "../../client/index.js";
-import { errorText, type Labels, type Message, reword, warningsOf } from "../lib/messages.js";
+import { errorText, type Message, warningsOf, withLabel } from "../lib/messages.js";
 import { currentPage, useLeaveGuard } from "../lib/route.js";
-import { useSession } from "../lib/session.js";
+import { type Notice, noticeOf, useSession } from "../lib/session.js";
 import { FieldError, isHeld, type Values } from "../lib/values.js";
 import { DialogContext } from "./dialog.js";
 import { guardAgainstRepeat } from "./input-guards.js";
+
+interface FieldOnScreen {
+  label: string;
+  options: Record<string, string>;
+}
 
 export interface FormState {
   values: Values;
   set: (changes: Values) => void;
   problem: Message | null;
   warnings: Message[];
-  /** Each field on screen enters its label here, and those of its options. */
-  fields: Map<string, Labels>;
+  /** Each field on screen enters itself here, so that a message can find it. */
+  fields: Map<string, FieldOnScreen>;
 }
 
 export const FormContext = createContext<FormState>({
@@ -29,8 +34,8 @@ export const FormContext = createContext<FormState>({
 interface FormProps<Result, Done = Exclude<Result, Held>> {
   initial?: Values;
   submit: (values: Values, client: Client) => Promise<Result>;
-  /** What to say once it is done. */
-  done: (result: Done) => string;
+  /** What to say once it is done, worked out from the reply. */
+  done: (result: Done) => string | Notice;
   /** The address to go to then. */
   next?: (result: Done) => string;
   /** The values to show when warnings keep the form open. By default, those that were sent. */
@@ -48,10 +53,10 @@ interface FormProps<Result, Done = Exclude<Result, Held>> {
  */
 export function Form<Result>(props: FormProps<Result>): VNode {
   const { initial = {}, submit, done, next, valuesOf, label, danger, cancelHref } = props;
-  const { client, announce, refresh, zone } = useSession();
+  const { client, announce, refresh } = useSession();
   const dialog = useContext(DialogContext);
   const form = useRef<HTMLFormElement>(null);
-  const fields = useRef(new Map<string, Labels>()).current;
+  const fields = useRef(new Map<string, FieldOnScreen>()).current;
   const [values, setValues] = useState(initial);
   const [unedited, setUnedited] = useState(initial);
   const [problem, setProblem] = useState<Message | null>(null);
@@ -59,7 +64,7 @@ export function Form<Result>(props: FormProps<Result>): VNode {
   const [busy, setBusy] = useState(false);
   const isEdited = Object.keys(values).some((name) => values[name] !== (unedited[name] ?? ""));
   const allowLeaving = useLeaveGuard(isEdited);
-  const warnings = warningsOf(warned).map((warning) => locate(warning, fields, zone));
+  const warnings = warningsOf(warned).map((warning) => locate(warning, fields));
 
   function set(changes: Values): void {
     setValues((old) => ({ ...old, ...changes }));
@@ -83,17 +88,20 @@ export function Form<Result>(props: FormProps<Result>): VNode {
 
     function fail(cause: Message): void {
       allowRepeat();
-      const located = locate(cause, sentFields, zone);
+      const located = locate(cause, sentFields);
       if (form.current && !isAbandoned()) setProblem(located);
-      else announce({ text: `${subject}: ${located.message}`, tone: "bad" });
+      else {
+        const at = [subject, sentFields.get(located.field ?? "")?.label ?? []].flat().join(", ");
+        announce({ text: `${at}: ${located.message}`, tone: "bad" });
+      }
     }
 
     function succeed(result: Exclude<Result, Held>): void {
-      const texts = warningsOf(result).map((each) => locate(each, sentFields, zone).message);
+      const texts = warningsOf(result).map((each) => locate(each, sentFields).message);
       if (isAbandoned()) {
-        const text = [`${subject}:`, done(result), ...texts].join(" ");
-        const tone = texts.length > 0 ? "warn" : "good";
-        announce({ text, tone, stays: true, href: next?.(result) });
+        const notice = noticeOf(done(result), texts);
+        const text = `${subject}: ${notice.text}`;
+        announce({ ...notice, text, stays: true, href: next?.(result) ?? notice.href });
       } else if (texts.length > 0) {
         const shown = valuesOf?.(result) ?? values;
         setValues(shown);
@@ -101,7 +109,7 @@ export function Form<Result>(props: FormProps<Result>): VNode {
         setWarned(result);
       } else {
         finish(result);
-        announce({ text: done(result) });
+        announce(noticeOf(done(result)));
       }
     }
 
@@ -145,7 +153,7 @@ export function Form<Result>(props: FormProps<Result>): VNode {
         ))}
       {warned && !isEdited && (
         <p class="notice good row outcome" role="status">
-          {done(warned)} Read the {warnings.length > 1 ? "warnings" : "warning"} before you go on.
+          {noticeOf(done(warned)).text} Read the {warnings.length > 1 ? "warnings" : "warning"} before you go on.
           <button type="button" class="primary" onClick={() => finish(warned)}>
             Continue
           </button>
@@ -170,20 +178,18 @@ export function Form<Result>(props: FormProps<Result>): VNode {
   );
 }
 
-/** Moves a message up its path to the nearest field on screen, and puts it in the form's words. */
-function locate(message: Message, fields: FormState["fields"], zone: string): Message {
+/** Moves a message up its path to the nearest field on screen, and gives it that field's label. */
+function locate(message: Message, fields: FormState["fields"]): Message {
   const path = message.field?.split(".") ?? [];
   while (path.length > 0 && !fields.has(path.join("."))) path.pop();
-  const field = path.join(".") || null;
-  const labels = new Map([...fields.values()].flatMap((each) => [...each]));
-  const isOwn = field === message.field;
-  // A part of a field, such as one header of several, goes by that field's label.
-  if (message.field && field && !isOwn) labels.set(message.field, labels.get(field) ?? field);
-  // A value for one part would replace the whole field, so only its options stay as choices.
+  const field = path.join(".");
+  const shown = fields.get(field);
+  if (!shown) return { ...message, field: null };
+  // A value for one part of a field, such as one header, would replace the whole field.
   const choices = message.choices.filter(
-    (choice) => isOwn || !field || fields.get(field)?.has(choice),
+    (choice) => field === message.field || Object.hasOwn(shown.options, choice),
   );
-  return { field, message: reword(message, zone, labels), choices };
+  return { field, message: withLabel(message, shown.label), choices };
 }
 
 /** Unfolds each message's field, and goes to the first. */
@@ -205,8 +211,7 @@ interface PreviewProps {
 /** Shows what a preview says at its field while the user types. What saving said goes first. */
 export function WithPreview({ result, children }: PreviewProps): VNode {
   const form = useContext(FormContext);
-  const { zone } = useSession();
-  const located = (message: Message): Message => locate(message, form.fields, zone);
+  const located = (message: Message): Message => locate(message, form.fields);
   const isNew = ({ field }: Message): boolean => form.warnings.every((old) => old.field !== field);
   const value = {
     ...form,

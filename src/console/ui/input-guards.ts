@@ -62,3 +62,37 @@ export function keepFocus(): void {
       document.querySelector("main")?.focus({ preventScroll: true });
   }).observe(document.body, { childList: true, subtree: true });
 }
+
+/**
+ * A table holds its own rows still, but what is above it may grow or go. The page then scrolls to
+ * keep the row under the mouse. Where it cannot, a click on the row that took its place is ignored.
+ */
+export function keepPointedRow(): void {
+  let pointed: { row: Element; top: number } | null = null;
+  const rowOf = ({ target }: Event): Element | null =>
+    target instanceof Element ? target.closest("tbody tr") : null;
+  const point = (row: Element | null): void => {
+    pointed = row && { row, top: row.getBoundingClientRect().top };
+  };
+  addEventListener("pointermove", (move) => point(move.pointerType === "mouse" ? rowOf(move) : null));
+  addEventListener("scroll", () => point(pointed?.row ?? null));
+  for (const type of ["wheel", "keydown", "touchstart", "popstate"])
+    addEventListener(type, () => point(null));
+  addEventListener(
+    "click",
+    (click) => {
+      const row = rowOf(click);
+      if (pointed && row && row !== pointed.row) {
+        click.preventDefault();
+        click.stopPropagation();
+      }
+      point(null);
+    },
+    { capture: true },
+  );
+  new MutationObserver(() => {
+    if (!pointed?.row.isConnected) return;
+    const moved = pointed.row.getBoundingClientRect().top - pointed.top;
+    if (moved !== 0) scrollBy(0, moved);
+  }).observe(document.body, { childList: true, characterData: true, subtree: true });
+}

@@ -1,12 +1,13 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useHistoryState } from "../lib/route.js";
 import { count } from "../lib/words.js";
+import { useStillRows } from "./still-rows.js";
 
 export interface Column<Row> {
   title: string;
   cell: (row: Row) => ComponentChildren;
-  /** `lead` heads the row on a phone. */
-  kind?: "lead" | "number" | "actions";
+  /** `lead` heads the row on a phone. A `name` may be long, and breaks anywhere. */
+  kind?: "lead" | "name" | "number" | "actions";
 }
 
 interface TableProps<Row> {
@@ -16,13 +17,17 @@ interface TableProps<Row> {
   columns: (Column<Row> | false)[];
   /** Has any number of columns. On a phone, each cell is a line with its column's title. */
   wide?: boolean;
+  /** Its cells do not explain themselves, so on a phone each has its column's title. */
+  labelled?: boolean;
 }
 
-export function Table<Row>({ label, rows, rowKey, columns, wide }: TableProps<Row>): VNode {
+export function Table<Row>(props: TableProps<Row>): VNode {
+  const { label, rowKey, columns, wide, labelled } = props;
+  const { rows, isGone, handlers } = useStillRows(props.rows, rowKey);
   const shown = columns.filter((column) => column !== false);
   return (
     <div class="table" role="group" aria-label={label} tabIndex={wide ? 0 : undefined}>
-      <table class={wide ? "stacks wide" : "stacks"}>
+      <table class={`stacks${wide ? " wide" : ""}${labelled ? " labelled" : ""}`}>
         <thead>
           <tr>
             {shown.map(({ title, kind }, index) => (
@@ -32,9 +37,9 @@ export function Table<Row>({ label, rows, rowKey, columns, wide }: TableProps<Ro
             ))}
           </tr>
         </thead>
-        <tbody>
+        <tbody {...handlers}>
           {rows.map((row) => (
-            <tr key={rowKey(row)}>
+            <tr key={rowKey(row)} class={isGone(row) ? "gone" : undefined}>
               {shown.map(({ title, kind, cell }, index) => (
                 <td key={index} class={kind} data-title={title}>
                   {cell(row)}
@@ -84,7 +89,7 @@ export function Pager({ cursor, of: { pageInfo, totalCount } }: PagerProps): VNo
   const next = pageInfo.hasNextPage ? pageInfo.endCursor : null;
   if (cursor.page === 1 && next === null) return null;
   return (
-    <div class="pager">
+    <div class="pager" onClick={showTopOfList}>
       <span class="muted">
         Page {cursor.page}
         {totalCount !== undefined && ` · ${count(totalCount)} in all`}
@@ -97,4 +102,12 @@ export function Pager({ cursor, of: { pageInfo, totalCount } }: PagerProps): VNo
       </button>
     </div>
   );
+}
+
+/** Another page of a list is read from its top, while its buttons are at the bottom. */
+function showTopOfList({ target, currentTarget }: MouseEvent): void {
+  if (!(target instanceof HTMLButtonElement)) return;
+  const list = (currentTarget as Element).parentElement;
+  const top = scrollY + (list?.getBoundingClientRect().top ?? 0);
+  if (top < scrollY) scrollTo(0, top < innerHeight / 2 ? 0 : top);
 }

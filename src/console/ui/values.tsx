@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { EventStatus, Health, Held, ScheduleState, Window } from "../../client/index.js";
-import { reword, warningsOf } from "../lib/messages.js";
+import { warningsOf } from "../lib/messages.js";
 import { useSession } from "../lib/session.js";
 import { type Instant, iso, relativeText, timeText, WEEKDAYS, zoned } from "../lib/time.js";
 import { jsonText } from "../lib/values.js";
@@ -36,14 +36,18 @@ interface TimeProps {
   at: Instant | null;
   relative?: boolean;
   weekday?: boolean;
+  /** In place of the console's zone. It is then named. */
+  zone?: string;
 }
 
-export function Time({ at, relative, weekday }: TimeProps): VNode {
-  const { zone, now } = useSession();
+export function Time({ at, relative, weekday, zone: ownZone }: TimeProps): VNode {
+  const { now, ...session } = useSession();
+  const zone = ownZone ?? session.zone;
   if (at === null) return <span class="muted">–</span>;
   const aside = [
     weekday && WEEKDAYS[zoned(at, zone).dayOfWeek - 1],
     relative && relativeText(at, now),
+    ownZone,
   ]
     .filter(Boolean)
     .join(", ");
@@ -76,15 +80,10 @@ export function Json({ value }: { value: unknown }): VNode {
   return <pre tabIndex={0}>{jsonText(value)}</pre>;
 }
 
-/** A sentence of the server's, in the page's words and zone. */
-export function Sentence({ text }: { text: string }): VNode {
-  return <>{reword({ message: text }, useSession().zone)}</>;
-}
-
 export function HeldNotice({ held }: { held: Held }): VNode {
   return (
     <p class="notice warn">
-      <Sentence text={held.message} />
+      {held.message}
     </p>
   );
 }
@@ -96,7 +95,7 @@ export function Warnings({ of }: { of: unknown }): VNode {
       {warningsOf(of).map(({ message }) => (
         <p key={message} class="warning">
           <span>
-            <strong>Warning:</strong> <Sentence text={message} />
+            <strong>Warning:</strong> {message}
           </span>
         </p>
       ))}
