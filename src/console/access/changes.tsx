@@ -41,11 +41,15 @@ export function ChangeList({ schedule }: { schedule?: string }): VNode {
                   { title: "By", kind: "name", cell: ({ actor }) => actor },
                   !schedule && {
                     title: "To",
- kind: "name",
+                    kind: "name",
                     cell: ({ kind, subject }) => `${enumText(kind)} ${subject}`,
                   },
                   { title: "Operation", cell: ({ operation }) => <code>{operation}</code> },
-                  { title: "What", kind: "name", cell: (change) => <WhatChanged change={change} /> },
+                  {
+                    title: "What",
+                    kind: "name",
+                    cell: (change) => <WhatChanged change={change} />,
+                  },
                 ]}
               />
             ) : (

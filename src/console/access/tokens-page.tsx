@@ -110,7 +110,11 @@ function TokenTable({ tokens }: { tokens: Token[] }): VNode {
       columns={[
         { title: "Name", kind: "lead", cell: ({ name }) => name },
         { title: "Access", cell: ({ access }) => ACCESS[access] },
-        { title: "Prefix", kind: "name", cell: ({ prefix }) => (prefix ? <code>{prefix}</code> : "None") },
+        {
+          title: "Prefix",
+          kind: "name",
+          cell: ({ prefix }) => (prefix ? <code>{prefix}</code> : "None"),
+        },
         { title: "Tasks", kind: "name", cell: ({ tasks }) => allowed(tasks) },
         { title: "Webhooks", kind: "name", cell: ({ webhookOrigins }) => allowed(webhookOrigins) },
         { title: "Limits", cell: (token) => limitsInWords(token) ?? "None" },
@@ -124,7 +128,9 @@ function TokenTable({ tokens }: { tokens: Token[] }): VNode {
 
 /** Names with commas or line ends between them. A name may have a space in it. */
 function listIn(values: Values, name: string): string[] | undefined {
-  return text(values, name)?.split(/[,\n]/).flatMap((item) => item.trim() || []);
+  return text(values, name)
+    ?.split(/[,\n]/)
+    .flatMap((item) => item.trim() || []);
 }
 
 function CreateToken({ onCreate }: { onCreate: (token: NewToken) => void }): VNode {

@@ -37,7 +37,10 @@ export function EventActions({ event }: { event: Event }): VNode {
       )}{" "}
       {/* Both are an ActionButton in one place, which keeps the focus as Cancel turns into Retry. */}
       {isPending ? (
-        <ActionButton run={(client) => client.cancelEvent({ id })} done={() => `${named} is cancelled.`}>
+        <ActionButton
+          run={(client) => client.cancelEvent({ id })}
+          done={() => `${named} is cancelled.`}
+        >
           Cancel
         </ActionButton>
       ) : (
@@ -65,7 +68,10 @@ function Abort({ id, named }: { id: string; named: string }): VNode {
         done={({ status }) =>
           status === "CANCELLED"
             ? `The attempt is stopped. ${named} is cancelled.`
-            : { text: `The attempt was not stopped. ${named} is ${status.toLowerCase()}.`, tone: "warn" }
+            : {
+                text: `The attempt was not stopped. ${named} is ${status.toLowerCase()}.`,
+                tone: "warn",
+              }
         }
       >
         <p>The attempt is stopped where it is, and the event is cancelled. It can be retried.</p>
@@ -84,7 +90,8 @@ const BULK_MOVES = {
   Retry: {
     send: (client) => client.retryEvents,
     done: "Retrying",
-    effect: "Each gets a fresh set of attempts. Those of a paused or held schedule wait until it is resumed.",
+    effect:
+      "Each gets a fresh set of attempts. Those of a paused or held schedule wait until it is resumed.",
   },
   Cancel: {
     send: (client) => client.cancelEvents,

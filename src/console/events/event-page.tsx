@@ -55,7 +55,10 @@ function EventView({ event }: { event: Event }): VNode {
               <a href={href(["snapshots", snapshot.id])}>{plural(snapshot.count, "record")}</a>
             ),
             "Retention report": report?.id && (
-              <a href={href(["retention", report.id])}>{comparedBytes(report.retainedBytes, report.allowedBytes).join(" retained, ")} allowed</a>
+              <a href={href(["retention", report.id])}>
+                {comparedBytes(report.retainedBytes, report.allowedBytes).join(" retained, ")}{" "}
+                allowed
+              </a>
             ),
             Id: <code>{event.id}</code>,
           }}

@@ -70,14 +70,14 @@ function AttemptSummary({ event: { id, attempts } }: { event: Event }): VNode {
   if (!last) return <span class="muted">None</span>;
   return (
     <>
-    <details class="attempts">
-      <summary>
-        {plural(attempts.length, "attempt")}
-        {last.error && <span class="error"> {last.error.split("\n", 1)[0]?.slice(0, 120)}</span>}
-      </summary>
-      <Attempts attempts={attempts} />
-    </details>
-    {last.error && <a href={href(["events", id])}>See the log</a>}
+      <details class="attempts">
+        <summary>
+          {plural(attempts.length, "attempt")}
+          {last.error && <span class="error"> {last.error.split("\n", 1)[0]?.slice(0, 120)}</span>}
+        </summary>
+        <Attempts attempts={attempts} />
+      </details>
+      {last.error && <a href={href(["events", id])}>See the log</a>}
     </>
   );
 }
@@ -88,20 +88,22 @@ type Attempt = Event["attempts"][number] & { exitCode?: number | null; log?: str
 export function Attempts({ attempts }: { attempts: Attempt[] }): VNode {
   return (
     <ol class="attempt-list" reversed>
-      {attempts.toReversed().map(({ number, startedAt, finishedAt, error, httpStatus, exitCode, log }) => (
-        <li key={number} value={number}>
-          <Time at={startedAt} />
-          <span class="muted">
-            {finishedAt === null
-              ? " · running"
-              : ` · ${outcomeOf({ error })} after ${spanText(milliseconds(finishedAt) - milliseconds(startedAt))}`}
-            {httpStatus !== null && ` · HTTP ${httpStatus}`}
-            {exitCode != null && ` · exit code ${exitCode}`}
-          </span>
-          {error && <pre tabIndex={0}>{error}</pre>}
-          {log && <AttemptLog number={number} log={log} />}
-        </li>
-      ))}
+      {attempts
+        .toReversed()
+        .map(({ number, startedAt, finishedAt, error, httpStatus, exitCode, log }) => (
+          <li key={number} value={number}>
+            <Time at={startedAt} />
+            <span class="muted">
+              {finishedAt === null
+                ? " · running"
+                : ` · ${outcomeOf({ error })} after ${spanText(milliseconds(finishedAt) - milliseconds(startedAt))}`}
+              {httpStatus !== null && ` · HTTP ${httpStatus}`}
+              {exitCode != null && ` · exit code ${exitCode}`}
+            </span>
+            {error && <pre tabIndex={0}>{error}</pre>}
+            {log && <AttemptLog number={number} log={log} />}
+          </li>
+        ))}
     </ol>
   );
 }

@@ -92,9 +92,7 @@ export function EventList({
       {total > 0 && status === "FAILED" && !dismissed && (
         <BulkAction verb="Dismiss" where={{ ...where, dismissed: false }} />
       )}
-      {total > 0 && status === "PENDING" && (
-        <BulkAction verb="Cancel" where={where} />
-      )}
+      {total > 0 && status === "PENDING" && <BulkAction verb="Cancel" where={where} />}
     </>
   );
   return (

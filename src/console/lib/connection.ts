@@ -69,7 +69,10 @@ export function useUpdates(client: Client): Updates {
       setCounts((old) => ({ refreshes: old.refreshes + 1, slowRefreshes: old.slowRefreshes + 1 })),
     [],
   );
-  const refreshLive = useCallback(() => setCounts((old) => ({ ...old, refreshes: old.refreshes + 1 })), []);
+  const refreshLive = useCallback(
+    () => setCounts((old) => ({ ...old, refreshes: old.refreshes + 1 })),
+    [],
+  );
 
   useEffect(() => {
     if (!visible) return undefined;

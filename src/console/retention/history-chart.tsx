@@ -30,7 +30,9 @@ export function HistoryChart({ task }: { task: string }): VNode {
         {({ nodes, pageInfo }) => {
           const reports = [...nodes].reverse();
           const settings = new Set(reports.map(({ cycles, measure }) => `${cycles} ${measure}`));
-          const needsExact = reports.some((each) => looksEqual(each.retainedBytes, each.allowedBytes));
+          const needsExact = reports.some((each) =>
+            looksEqual(each.retainedBytes, each.allowedBytes),
+          );
           return (
             <>
               <Chart

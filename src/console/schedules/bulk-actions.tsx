@@ -49,7 +49,10 @@ async function pauseNotes(client: Client, prefix: string | undefined): Promise<(
   const notes = [];
   let after: string | null = null;
   do {
-    const { schedules }: PauseNotesQuery = await client.request(PauseNotesDocument, { prefix, after });
+    const { schedules }: PauseNotesQuery = await client.request(PauseNotesDocument, {
+      prefix,
+      after,
+    });
     notes.push(...schedules.nodes.map(({ note }) => note));
     after = schedules.pageInfo.hasNextPage ? schedules.pageInfo.endCursor : null;
   } while (after !== null);
@@ -85,8 +88,8 @@ function ActiveCount(): VNode {
     <Await query={query}>
       {({ totalCount }) => (
         <p aria-live="polite">
-          This pauses <strong>{plural(totalCount, "active schedule")}</strong>, whatever else the list is
-          narrowed by.
+          This pauses <strong>{plural(totalCount, "active schedule")}</strong>, whatever else the
+          list is narrowed by.
         </p>
       )}
     </Await>

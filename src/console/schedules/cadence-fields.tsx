@@ -66,9 +66,7 @@ export function CadenceFields(): VNode {
       <div class="preview" aria-live="polite">
         {data?.__typename === "CadencePreview" ? (
           <>
-            <strong>
-              {data.inWords}
-            </strong>
+            <strong>{data.inWords}</strong>
             <p class="hint">
               {data.times.length > 0 ? `Next triggers, in ${zone}` : "No trigger lies ahead."}
             </p>

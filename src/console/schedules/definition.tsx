@@ -2,15 +2,7 @@ import type { VNode } from "preact";
 import type { Schedule } from "../../client/index.js";
 import { href } from "../lib/route.js";
 import { useSession } from "../lib/session.js";
-import {
-  bytes,
-  CLOSED_MOVES,
-  count,
-  DIALECTS,
-  enumText,
-  MODES,
-  plural,
-} from "../lib/words.js";
+import { bytes, CLOSED_MOVES, count, DIALECTS, enumText, MODES, plural } from "../lib/words.js";
 import { Facts } from "../ui/page.js";
 import { Json, Time } from "../ui/values.js";
 import { writeVariable } from "./command-fields.js";

@@ -39,11 +39,7 @@ export function WhyStopped({
 }): VNode {
   return (
     <>
-      {hold && (
-        <p>
-          {hold.message}
-        </p>
-      )}
+      {hold && <p>{hold.message}</p>}
       {note && <p class="note">{note}</p>}
       <p class="muted">
         {pausedAt && (

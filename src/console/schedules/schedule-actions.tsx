@@ -44,7 +44,8 @@ export function ScheduleActions({ schedule }: { schedule: Schedule }): VNode {
             }
           >
             <p>
-              Running attempts finish, and nothing new starts. If you resume it yourself, you decide about the missed triggers then.
+              Running attempts finish, and nothing new starts. If you resume it yourself, you decide
+              about the missed triggers then.
             </p>
             <TextField
               name="note"
@@ -52,9 +53,10 @@ export function ScheduleActions({ schedule }: { schedule: Schedule }): VNode {
               hint="Optional: why, for whoever finds it paused."
             />
             <InstantField
- name="until"
- label="Until"
- hint={`Optional. ${afterPauseInWords(schedule.definition)}`} />
+              name="until"
+              label="Until"
+              hint={`Optional. ${afterPauseInWords(schedule.definition)}`}
+            />
           </Form>
         </DialogButton>
       )}
@@ -84,7 +86,12 @@ function RunNow({ name, stopped }: { name: string; stopped: boolean }): VNode {
           setLost(null);
           return result;
         }}
-        done={(event) => stoppedNotice(`One extra event is recorded, due ${timeText(event.scheduled, zone)}.`, event)}
+        done={(event) =>
+          stoppedNotice(
+            `One extra event is recorded, due ${timeText(event.scheduled, zone)}.`,
+            event,
+          )
+        }
       >
         <p>
           This makes one extra event and leaves the cadence alone.{" "}

@@ -23,9 +23,7 @@ const COLUMNS: Column<Row>[] = [
     cell: ({ name, inWords }) => (
       <>
         <a href={href(["schedules", name])}>{name}</a>
-        <p class="hint">
-          {inWords}
-        </p>
+        <p class="hint">{inWords}</p>
       </>
     ),
   },

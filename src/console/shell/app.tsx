@@ -100,7 +100,12 @@ function Connected({
   );
   return (
     <SessionContext.Provider value={session}>
-      <Frame status={status} alert={alert} banners={session.manualClock && <ClockBar />} footer={footer} />
+      <Frame
+        status={status}
+        alert={alert}
+        banners={session.manualClock && <ClockBar />}
+        footer={footer}
+      />
       <Notices
         notices={notices}
         onDismiss={(notice) => setNotices((old) => old.filter((each) => each !== notice))}

@@ -67,7 +67,10 @@ export function Frame({ status, alert, banners, footer }: FrameProps): VNode {
         {banners}
       </header>
       {alert && (
-<p class="banner bad pinned" role="alert">{alert}</p>)}
+        <p class="banner bad pinned" role="alert">
+          {alert}
+        </p>
+      )}
       <main ref={main} tabIndex={-1}>
         <Routes key={page} {...route} />
       </main>

@@ -153,7 +153,8 @@ export function Form<Result>(props: FormProps<Result>): VNode {
         ))}
       {warned && !isEdited && (
         <p class="notice good row outcome" role="status">
-          {noticeOf(done(warned)).text} Read the {warnings.length > 1 ? "warnings" : "warning"} before you go on.
+          {noticeOf(done(warned)).text} Read the {warnings.length > 1 ? "warnings" : "warning"}{" "}
+          before you go on.
           <button type="button" class="primary" onClick={() => finish(warned)}>
             Continue
           </button>

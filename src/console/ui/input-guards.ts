@@ -74,7 +74,9 @@ export function keepPointedRow(): void {
   const point = (row: Element | null): void => {
     pointed = row && { row, top: row.getBoundingClientRect().top };
   };
-  addEventListener("pointermove", (move) => point(move.pointerType === "mouse" ? rowOf(move) : null));
+  addEventListener("pointermove", (move) =>
+    point(move.pointerType === "mouse" ? rowOf(move) : null),
+  );
   addEventListener("scroll", () => point(pointed?.row ?? null));
   for (const type of ["wheel", "keydown", "touchstart", "popstate"])
     addEventListener(type, () => point(null));

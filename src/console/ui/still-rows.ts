@@ -19,7 +19,6 @@ export function useStillRows<Row>(latest: Row[], keyOf: (row: Row) => string): S
 
   // A user who searches, presses a button or goes back expects the list to change.
   useEffect(() => {
-    if (!isHeld) return undefined;
     const ended = new AbortController();
     const release = ({ type, target }: Event): void => {
       if (type !== "click" || target instanceof HTMLButtonElement) setHeld(false);
@@ -27,7 +26,7 @@ export function useStillRows<Row>(latest: Row[], keyOf: (row: Row) => string): S
     for (const type of ["input", "click", "popstate"])
       addEventListener(type, release, { signal: ended.signal });
     return () => ended.abort();
-  }, [isHeld]);
+  }, []);
 
   return {
     rows: shown.current,

@@ -81,11 +81,7 @@ export function Json({ value }: { value: unknown }): VNode {
 }
 
 export function HeldNotice({ held }: { held: Held }): VNode {
-  return (
-    <p class="notice warn">
-      {held.message}
-    </p>
-  );
+  return <p class="notice warn">{held.message}</p>;
 }
 
 /** The `warnings` of a result that is shown outside a form. */
