@@ -25,7 +25,7 @@ export class RetryAfterError extends Error {
   }
 }
 
-/** Goes by name, since a task file need not import Duly, or may import another copy of it. */
+/** Recognises the two errors by name, since a task file need not import Duly, or may import another copy of it. */
 export function verdictOf(thrown: unknown, error: string): AttemptOutcome {
   const { name, retryAfter } = Object(thrown) as Record<string, unknown>;
   if (name === "PermanentError") return { error, final: true };

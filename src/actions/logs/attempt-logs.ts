@@ -1,4 +1,4 @@
-// What each attempt of a command or task file printed, and a command's exit code. A log is saved
+// What each attempt of a command or task printed, and a command's exit code. A log is saved
 // twice a second while it grows, so any server can show it, and once more before the attempt ends.
 // A server that is killed loses what was printed since the last save.
 import pLimit from "p-limit";

@@ -1,3 +1,4 @@
+// Shortens an attempt's output to what its log keeps: the first 8 KiB and the last 56 KiB.
 import { grouped } from "../../base/limits.js";
 
 const HEAD_BYTES = 8 * 1024;

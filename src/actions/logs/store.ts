@@ -1,3 +1,4 @@
+// The table of attempts' logs and exit codes, and its SQL.
 import { sql } from "kysely";
 import { selectEach } from "../../db/batch.js";
 import type { TableSet } from "../../db/migrate.js";
@@ -19,7 +20,7 @@ export const logTables: TableSet = {
   tables: { attempt_logs: ["scheduled", "schedule_id", "serial", "attempt"] },
   migrations: [
     ({ integer, text }) => [
-      // Whatever removes an event removes its logs, even a server of an earlier release.
+      // The foreign key removes an event's logs along with the event.
       `create table attempt_logs (
         scheduled ${integer} not null, schedule_id ${integer} not null, serial ${integer} not null,
         attempt ${integer} not null, exit_code ${integer}, log ${text} not null,

@@ -1,5 +1,5 @@
-// Notices a task whose process fills up run by run, which replacing the process would otherwise hide.
-// It goes by resident size, so garbage that V8 has not collected counts too: a check has the last word.
+// Notices a task whose process grows with every run. The pool replaces a full process, which would
+// otherwise hide the leak. Resident size includes uncollected garbage, so only `duly check` can be sure.
 import { relative } from "node:path";
 import { grouped } from "../../base/limits.js";
 import { shellQuoted } from "../../base/shell.js";
@@ -35,7 +35,7 @@ export class ResidentSizes {
     [this.previous, this.last] = [this.last, bytes];
   }
 
-  /** For a process that is full. Null where the last run alone filled it, as a large input would. */
+  /** Describes the growth of a full process. Null if its last run alone filled it, as a large input would. */
   growth(task: string, file: string): Growth | null {
     const { runs, loaded, first, previous, last } = this;
     if (runs < 2 || last <= first || previous - loaded < (last - loaded) / 3) return null;

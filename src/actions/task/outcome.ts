@@ -1,3 +1,4 @@
+// Turns what a task returned or threw into the outcome of its attempt.
 import { inspect } from "node:util";
 import type { AttemptOutcome } from "../kind.js";
 import { messageOf } from "../../base/errors.js";

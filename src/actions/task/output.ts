@@ -55,14 +55,14 @@ function send(pipe: Stream, output: Output): boolean {
       rest = rest.subarray(writeSync(DESCRIPTORS[pipe], rest));
     } catch (error) {
       if (codeOf(error) !== "EAGAIN") return false;
-      // The pipe is full. This sleeps for a millisecond.
+      // The pipe is full, so sleep for a millisecond and try again.
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
     }
   }
   return true;
 }
 
-/** In the server. It reads a little at a time, so a task that floods its pipe waits, and nothing else. */
+/** In the server. It yields every few milliseconds, so a task that floods its pipe slows only itself. */
 export async function readOutput(
   pipe: Readable,
   listener: (output: Output) => void,
@@ -101,7 +101,7 @@ function parseLine(line: string): Output[] {
   }
 }
 
-/** Joins pieces of output into lines. One with no line break cannot fill the server's memory. */
+/** Joins pieces of output into lines. A very long line is split, so that it cannot fill the server's memory. */
 export class Lines {
   private unfinished = "";
   private eventId: string | undefined;

@@ -10,7 +10,7 @@ import type { Growth } from "./growth.js";
 import { abortedOutcome } from "./outcome.js";
 import { type Job, TaskProcess } from "./task-process.js";
 
-/** Roughly what it costs to start a process. A shorter wait is not worth one. */
+/** Roughly how long a process takes to start. Attempts that expect a shorter wait get no new process. */
 const START_COST_MS = 100;
 const MOST_STARTED_AT_ONCE = 8;
 const REVIEW_EVERY_MS = 25;
@@ -48,7 +48,7 @@ export class TaskPool {
   readonly activity: PoolActivity = new EventEmitter();
   private readonly queues = new Map<string, TaskQueue>();
   private readonly processes = new Set<TaskProcess>();
-  /** More at once would only take the processor from the server and from running tasks. */
+  /** Starts one process for each core at a time. More would only slow the server and the running tasks. */
   private readonly booting = pLimit(availableParallelism());
   private waitingToBoot = 0;
   private review: NodeJS.Timeout | null = null;
@@ -149,7 +149,8 @@ export class TaskPool {
     const needy = (): TaskQueue[] =>
       [...this.queues.values()].filter((queue) => queue.waiters.length > 0);
     if (needy().length === 0) return;
-    // Replies are read before an immediate runs, so a busy server is not taken for slow tasks.
+    // The immediate lets replies that have already arrived be read first. Otherwise a busy server
+    // would think that its tasks are slow, and start processes that it does not need.
     this.review = setTimeout(setImmediate, REVIEW_EVERY_MS, () => {
       this.review = null;
       for (const queue of needy().sort((a, b) => a.busy - b.busy)) this.grow(queue);
@@ -164,8 +165,8 @@ export class TaskPool {
   }
 
   /**
-   * Ending a task's last process means starting it again for its next event, so with many tasks
-   * every event would start one. Spare processes go first, then the one unused for longest.
+   * Whether another process may start, if need be after ending an idle one. A task's spare process
+   * is ended before any task's last one, because that task would need a new one for its next event.
    */
   private makeRoom(): boolean {
     const { maxProcesses, maxKept } = this.options;
@@ -241,7 +242,7 @@ export interface Demand {
   stalledMs: number;
 }
 
-/** How many more processes a task should get now. Its share at most doubles at each step. */
+/** How many more processes a task should get now. Their number at most doubles at each step. */
 export function processesToAdd({ waiting, starting, busy, typicalMs, stalledMs }: Demand): number {
   if (waiting === 0 || starting > 0) return 0;
   if (busy === 0) return 1;

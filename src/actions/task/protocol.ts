@@ -1,3 +1,4 @@
+// The messages between the server and a task's child process.
 import type { Held } from "../../base/held.js";
 import type { Json } from "../../base/limits.js";
 import type { AttemptOutcome, TaskEvent } from "../kind.js";

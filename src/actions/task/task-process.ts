@@ -1,3 +1,5 @@
+// The server's side of one task process: it starts the child, sends it one request at a time, and
+// collects what it prints. child.entry.ts is the other side.
 import { type ChildProcess, fork } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { AttemptOutcome, AttemptContext, TaskEvent } from "../kind.js";
@@ -43,17 +45,16 @@ type Reply =
   | Extract<FromChild, { type: "loaded" | "checked" | "finished" }>
   | { type: "died"; how: string };
 
-/** The server's handle on one child process, which does one thing at a time. */
 export class TaskProcess {
   /** Resolves once the process is dead and its last message has been read. */
   readonly ended: Promise<void>;
-  /** Resolves once Node has started in it or it is dead, and after a second at the latest. */
+  /** Resolves once the child has started or died, and after a second at the latest. */
   readonly ready: Promise<unknown>;
   /** False once it is dying, or not fit for another attempt. */
   usable = true;
   /** How long the last attempt took, by the child's own measure. */
   lastTookMs = 0;
-  /** Whether it is unusable because too much stayed resident after an attempt. */
+  /** Whether the process is unusable because it still held half its memory limit after an attempt. */
   isFull = false;
   residentSizes = new ResidentSizes(0);
   /** Whether the file that it loaded last has a schema for its payload. */
@@ -179,7 +180,7 @@ export class TaskProcess {
       if (!this.onReply) void this.kill();
     } else if (message.type === "finished") {
       this.residentSizes.add(message.residentBytes);
-      // What earlier attempts kept must not use up the memory of a later one.
+      // A process that is half full is replaced, so that a later attempt does not die of earlier leaks.
       this.isFull = message.residentBytes >= this.options.maxMemoryBytes / 2;
       this.usable &&= message.reusable && !this.isFull;
       this.onReply?.(message);
@@ -211,14 +212,15 @@ export class TaskProcess {
       if (attempt === this.attempts) this.job?.print(output.text);
       this.lines[output.stream].add(output.text, eventId);
     } else if (pipe === "stdout" || !this.isDying(output.text)) {
-      // Raw output has no author, so it is this attempt's only if it can be no other's.
+      // Raw output does not say which attempt printed it. It goes into this attempt's log only if
+      // no program from an earlier attempt is still running.
       const job = this.openPipes.has(pipe) && !this.hasLeftovers ? this.job : null;
       job?.print(output.text);
       this.lines[pipe].add(output.text, job?.event.id);
     }
   }
 
-  /** Watches standard error for running out of memory. V8's dump, which follows, is left out. */
+  /** Kills the process if this line says that it ran out of memory. True from then on, so that V8's dump stays out of the log. */
   private isDying(line: string): boolean {
     if (line.includes(OVER_MEMORY_MARK) || /^FATAL ERROR: .* out of memory$/m.test(line)) {
       const limit = Math.round(this.options.maxMemoryBytes / MIB);
@@ -230,7 +232,7 @@ export class TaskProcess {
   private logLine(stream: Stream, line: string, event: string | undefined): void {
     const { task, log } = this.options;
     if (task === null) return;
-    // With no log to put it in, a task file prints where a function would.
+    // If the server's log drops such lines, they go to the server's own output, as a function's would.
     if (keepsInfo(log)) log.info({ task, event, stream }, line);
     else if (!isBackedUp(process[stream])) process[stream].write(`${line}\n`);
   }

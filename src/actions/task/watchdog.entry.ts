@@ -1,4 +1,5 @@
-// A thread of each task process. It keeps watch even while the task spins on the main thread.
+// Kills a task process that passes its memory limit or outlives the server. It runs in a thread of
+// that process, so it works even while the task blocks the main thread.
 import { writeSync } from "node:fs";
 import { workerData } from "node:worker_threads";
 import { killGroup } from "../processes.js";
@@ -19,7 +20,7 @@ setInterval(() => {
   }
 }, WATCH_EVERY_MS);
 
-/** An orphan gets a new parent, but on Windows, where the old one has to be asked for. */
+/** On Unix an orphan gets a new parent. Windows keeps the old id, so there the server is probed. */
 function isOrphan(): boolean {
   if (process.platform !== "win32") return process.ppid !== serverPid;
   try {

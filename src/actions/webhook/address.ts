@@ -1,3 +1,5 @@
+// Decides which network addresses a webhook may call, so that saving a URL gives nobody a way into
+// the server's private network. It looks nothing up and connects to nothing.
 import { isIP } from "node:net";
 import ipaddr from "ipaddr.js";
 

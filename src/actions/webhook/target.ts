@@ -39,7 +39,7 @@ export interface WebhookTarget {
   url: string;
   headers: Header[];
   secret: string;
-  /** These two are stored only where they are used. */
+  /** The optional fields are stored only where they are used. */
   permanentStatuses?: number[];
   secretUrl?: true;
 }
@@ -69,7 +69,7 @@ export function defineWebhook(
   if (isHeld(permanentStatuses)) return permanentStatuses;
   // Credentials must not follow a schedule to another party's server.
   const kept = previous && originOf(previous) === url.origin ? previous : null;
-  // A program that does not know the field must not lay a URL open by leaving it out.
+  // A save that leaves out `secretUrl` keeps it, so that a secret URL is never exposed by accident.
   const secretUrl = input.secretUrl ?? previous?.secretUrl ?? false;
   const standsForStored = input.url.trim() === url.origin && (secretUrl || kept?.secretUrl);
   if (standsForStored && !kept) {
