@@ -56,6 +56,8 @@ const dates = field(1, 31, (date) => date.getUTCDate(), lastDay);
 const months = field(1, 12, (date) => date.getUTCMonth() + 1);
 const weekdays = field(0, 6, (date) => date.getUTCDay(), nthWeekday);
 const isStar = ({ text }: Field) => text.startsWith("*");
+const coversEveryHour = ({ matches }: Field) =>
+  [...Array(24).keys()].every((hour) => matches(new Date(Date.UTC(2000, 0, 1, hour))));
 
 function dayMatches(date: Date, byDate: Field, byWeekday: Field) {
   const both = [byDate.matches(date), byWeekday.matches(date)];
@@ -124,7 +126,7 @@ test.each(CLOCK_CHANGES)(
             [minute, hour, weekday].every((each) => each.matches(new Date(wall)));
           let latest = wallTimeFromIntl(zone, from);
           const fired = readings.filter(({ wall }) => {
-            if (isStar(minute) || isStar(hour)) return matches(wall);
+            if (isStar(minute) || isStar(hour) || coversEveryHour(hour)) return matches(wall);
             let fires = false;
             while (latest < wall) fires = matches((latest += MINUTE)) || fires;
             return fires;

@@ -77,7 +77,8 @@ describe("defining", () => {
     [utc("0 0 * * 6-0"), utc("0 0 * * 6,7"), true],
     [utc("0 0 * * 7-2"), utc("0 0 * * SUN-TUE"), true],
     [utc("0 0 * * 7/2"), utc("0 0 * * */2"), true],
-    [utc("30 * * * *"), utc("30 0-23 * * *"), false],
+    [utc("30 * * * *"), utc("30 0-23 * * *"), true],
+    [utc("30 */2 * * *"), utc("30 0-23/2 * * *"), false],
     [utc("@daily"), { cron: "@daily", timeZone: "Asia/Tokyo" }, false],
   ])("%j and %j are the same: %s", (a, b, same) => {
     expect(sameCadence(defined(a), defined(b))).toBe(same);

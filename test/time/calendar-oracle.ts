@@ -68,6 +68,8 @@ export const rules = fc
   })
   .map((parts): Pattern => {
     const { FREQ, INTERVAL, WKST, BYMONTH, BYMONTHDAY, BYDAY, BYHOUR, BYSETPOS } = parts;
+    // An hourly rule that leaves out hours follows both rules for clock changes.
+    const pacings = FREQ !== "HOURLY" ? [false] : INTERVAL > 1 || BYHOUR ? [false, true] : [true];
     const periodOf = (date: Date) => {
       if (FREQ === "YEARLY") return date.getUTCFullYear();
       if (FREQ === "MONTHLY") return monthOf(date);
@@ -136,7 +138,7 @@ export const rules = fc
               BYSETPOS?.some((at) => wholePeriod(date, start).at(at > 0 ? at - 1 : at) === wall) ??
               true,
           )
-          .map((wall) => ({ time: wall - +date })),
+          .flatMap((wall) => pacings.map((isPaced) => ({ time: wall - +date, isPaced }))),
     };
   });
 

@@ -29,12 +29,25 @@ test.each([
   ["EVENTBRIDGE", "cron(0/15 9 ? * 1 *)", "0,15,30,45 9 * * 0"],
   ["EVENTBRIDGE", "@daily", "0 0 * * *"],
   ["NODE_CRON", "30 0 10 1-7 * Monday", "30 0 10 * * 1#1"],
+  ["NODE_CRON", "0 22-2 * * *", "0 0,1,2,22,23 * * *"],
+  ["NODE_CRON", "0 9 * * 6-2/2", "0 9 * * SAT,MON"],
+  ["QUARTZ", "0 0 0/1 * * ?", "0 * * * *"],
   ["TEMPORAL", "0 9 * * 1/2 # a comment", "0 9 * * 1,3,5,0"],
   ["TEMPORAL", "30 0 9 8-14 * 7 *", "30 0 9 * * 0#2"],
   ["UNIX", "0 22-2/2 * November-february *", "0 0,2,22 * 1,2,11,12 *"],
   ["UNIX", "TZ=utc 0 9 */100,1-7 * MON", "0 9 * * 1#1"],
 ])("%s reads %j as %j", (dialect, cron, plain) => {
   expect(sameCadence(defined(line(cron, dialect)), defined(line(plain)))).toBe(true);
+});
+
+test("a stored Quartz line with a step after a name goes on firing as it did", () => {
+  const numbered = defined(line("0 0 9 1 1/3 ?", "QUARTZ"));
+  expect(sameCadence({ ...numbered, cron: "0 0 9 1 JAN/3 ?" }, numbered)).toBe(true);
+});
+
+test("the manual's spelling of pg-boss's 0 0 */2 * 1 fires on odd days and on Mondays", () => {
+  const { times } = preview(line("0 0 1-31/2 * 1", "UNIX"));
+  expect(times.map((time) => new Date(time).getUTCDate())).toEqual([3, 4, 5, 7, 9]);
 });
 
 test("a year field bounds the line", () => {
@@ -59,6 +72,12 @@ test.each([
   [line("0 0 29 2 ? 2027", "EVENTBRIDGE"), "cron", "never fire", []],
   [line("0 0 1 1 ? 2030-2028", "EVENTBRIDGE"), "cron", "as its year", []],
   [line("CRON_TZ=Asia/Tokyo @daily"), "timeZone", "Keep only one", ["Asia/Tokyo"]],
+  [line("45 6 * * 1-5 Europe/Lisbon"), "cron", 'zone "Europe/Lisbon". Take it off', []],
+  [line("0 45 6 * * ? UTC", "QUARTZ"), "cron", "give the zone in timeZone", []],
+  [line("@daily EST"), "cron", "give the zone in timeZone", []],
+  [line("0 45 6 * * MOM"), "cron", "as its day of the week", []],
+  [line("0 0 9 1 JAN/3 ?", "QUARTZ"), "cron", "reads JAN/3 as JAN.", []],
+  [line("0 0 9 ? * SUN,MON-FRI/2", "QUARTZ"), "cron", "reads MON-FRI/2 as MON-FRI.", []],
   [line("@every 5m"), "cron", 'every: "5m"', []],
   [line("rate(2 hours)", "EVENTBRIDGE"), "cron", 'every: "2 hours"', []],
   [{ every: "1 month" }, "every", "Use repeat", []],
@@ -91,7 +110,6 @@ describe("warnings", () => {
     [line("0 10 1-7 * 1"), "CRON_DIALECT", ["UNIX", "NODE_CRON", "TEMPORAL"]],
     [line("0 0 9 ? * 6#3"), "CRON_DIALECT", ["UNIX", "QUARTZ"]],
     [line("0 9 * * 1-5 *"), "CRON_DIALECT", ["UNIX", "TEMPORAL"]],
-    [line("0 22-2 * * *", "NODE_CRON"), "CRON_DIALECT", []],
     [line("0 9 15,30 * *"), "SHORT_MONTHS", []],
     [line("0 0 9 31W * ?", "QUARTZ"), "SHORT_MONTHS", []],
   ])("%j warns %s", (input, code, choices) => {
@@ -100,6 +118,7 @@ describe("warnings", () => {
 
   test.each([
     line("0 10 1-7 * 1", "UNIX"),
+    line("0 22-2 * * *", "NODE_CRON"),
     line("0 0 9 ? * FRI#3"),
     line("0 0 9 * * 1-5"),
     line("0 */5 * * * *"),

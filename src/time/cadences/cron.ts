@@ -2,7 +2,7 @@ import { type Held, invalid, isHeld, quote } from "../../base/held.js";
 import { checkText } from "../../base/limits.js";
 import { FIRST_INSTANT } from "../instant.js";
 import { ONLY_YEARLY_RULES } from "../zone-offsets.js";
-import { refusalOf, warningsOf } from "./cron/advice.js";
+import { checkQuartzSteps, refusalOf, warningsOf } from "./cron/advice.js";
 import { type CronLine, type CronMatches, hasAnyDay, readLine } from "./cron/line.js";
 import { wallTimesOf } from "./cron/plan.js";
 import { lineInWords } from "./cron/words.js";
@@ -89,7 +89,10 @@ export function checkLine(
       [zone],
     );
   }
-  const { matches } = checkedLine(field, text, dialect);
+  const line = checkedLine(field, text, dialect);
+  const ignoredStep = dialect === "QUARTZ" ? checkQuartzSteps(field, line) : null;
+  if (ignoredStep) return ignoredStep;
+  const { matches } = line;
   const triggers = inZone(wallTimesOf([matches]), timeZone ?? "UTC");
   const never = (reason: string): Held =>
     invalid(field, `${field} ${quote(text)} can never fire: ${reason}`);

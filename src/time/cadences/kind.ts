@@ -61,6 +61,8 @@ export interface WallTimes {
   readonly all: DayPlan;
   readonly fixed?: DayPlan;
   readonly paced?: DayPlan;
+  /** The first and last instants that may fire. Wall times cannot say that in a repeated hour. */
+  readonly bounds?: readonly [first: number, last: number];
 }
 
 /** `Rule` is the kind's field, parsed. Two spellings of one cadence give deeply equal rules. */

@@ -1,11 +1,12 @@
 import { invalid, outOfRange, quote } from "../../base/held.js";
 import { checkText } from "../../base/limits.js";
-import { DAY, DAYS_IN_400_YEARS, daysInMonth, range } from "../calendar.js";
-import { latestWallTime } from "../zone.js";
+import { DAY, DAYS_IN_400_YEARS, HOUR, daysInMonth, range } from "../calendar.js";
+import { LAST_INSTANT } from "../instant.js";
+import { firstInstantAt, latestWallTime, offsetAt } from "../zone.js";
 import { nthTrigger } from "./bounds.js";
 import { shortMonthsWarning } from "./cron/advice.js";
 import { type DayPlan, clipped } from "./day-plan.js";
-import { type CadenceDefinition, type CadenceKind, remembered } from "./kind.js";
+import { type CadenceDefinition, type CadenceKind, type WallTimes, remembered } from "./kind.js";
 import { wallStartOf } from "./repeat.js";
 import { type Rule, readRule } from "./rrule/parts.js";
 import { PERIOD_LENGTHS, RulePlan, withDefaults } from "./rrule/plan.js";
@@ -28,6 +29,7 @@ export const rruleKind: CadenceKind<Rule> = {
 
   wallTimes(rule, definition) {
     const wallStart = wallStartOf(definition);
+    if (isHourlyOrFiner(rule) || coversEveryHour(rule)) return timesOnBothPasses(rule, definition);
     const last = rule.COUNT ? lastCounted(rule, wallStart) : untilOf(rule, definition);
     return { all: planOf(rule, wallStart, last) };
   },
@@ -81,6 +83,52 @@ export const rruleKind: CadenceKind<Rule> = {
 function planOf(rule: Rule, wallStart: number, last: number): DayPlan {
   return clipped(new RulePlan(withDefaults(rule, wallStart), wallStart), wallStart, last);
 }
+
+function isHourlyOrFiner({ FREQ }: Rule): boolean {
+  return (PERIOD_LENGTHS[FREQ] ?? DAY) <= HOUR;
+}
+
+function coversEveryHour(rule: Rule): boolean {
+  const { FREQ, INTERVAL, BYHOUR, BYSETPOS } = rule;
+  if (!isHourlyOrFiner(rule)) return BYHOUR?.length === 24 && !BYSETPOS;
+  return (BYHOUR?.length ?? 24) === 24 && INTERVAL * (PERIOD_LENGTHS[FREQ] ?? DAY) <= HOUR;
+}
+
+/**
+ * The times of a rule that fires on both passes of a repeated hour. One wall time then stands for
+ * two instants, so the rule's start, COUNT and UNTIL are kept as instants.
+ */
+function timesOnBothPasses(rule: Rule, definition: CadenceDefinition): WallTimes {
+  const [zone, start] = [definition.timeZone ?? "UTC", definition.start ?? 0];
+  const wallStart = wallStartOf(definition);
+  const last = lastInstantOf(rule, definition);
+  const lastWall = last === LAST_INSTANT ? Infinity : latestWallTime(zone, last);
+  // Closed days move triggers past any instant, so there the bounds are local times.
+  if (definition.closed) return pacedTimes(rule, planOf(rule, wallStart, lastWall));
+  // When the clocks go back just after the start, they show times from before it again.
+  const firstWall = Math.min(wallStart, start + offsetAt(zone, start + DAY));
+  const plan = clipped(new RulePlan(withDefaults(rule, wallStart), wallStart), firstWall, lastWall);
+  return { ...pacedTimes(rule, plan), bounds: [start, last] };
+}
+
+/** A rule that leaves out some hours is fixed as well, so that a skipped hour costs it no trigger. */
+function pacedTimes(rule: Rule, plan: DayPlan): WallTimes {
+  return { all: plan, paced: plan, fixed: coversEveryHour(rule) ? undefined : plan };
+}
+
+const lastInstantOf = remembered((rule: Rule, definition: CadenceDefinition): number => {
+  const { COUNT, UNTIL } = rule;
+  const zone = definition.timeZone ?? "UTC";
+  if (COUNT) {
+    const endless = timesOnBothPasses(
+      { ...rule, COUNT: undefined },
+      { ...definition, closed: undefined },
+    );
+    return nthTrigger(inZone(endless, zone), definition.start ?? 0, COUNT) ?? LAST_INSTANT;
+  }
+  if (UNTIL === undefined) return LAST_INSTANT;
+  return Math.min(UNTIL.isLocal ? firstInstantAt(zone, UNTIL.time) : UNTIL.time, LAST_INSTANT);
+});
 
 function untilOf({ UNTIL }: Rule, { timeZone }: CadenceDefinition): number {
   if (UNTIL === undefined) return Infinity;

@@ -4,10 +4,12 @@ import { DAY } from "../calendar.js";
 import { FIRST_INSTANT, LAST_INSTANT } from "../instant.js";
 import { offsetSpanAt } from "../zone-offsets.js";
 import { firstInstantAt, latestWallTime, offsetAt } from "../zone.js";
+import { Bounded } from "./bounds.js";
 import { type DayPlan, countMatches, firstMatch, lastMatch } from "./day-plan.js";
 import type { Cadence, WallTimes } from "./kind.js";
 
-export function inZone({ all, fixed, paced }: WallTimes, zone: string): Cadence {
+export function inZone({ all, fixed, paced, bounds }: WallTimes, zone: string): Cadence {
+  if (bounds) return new Bounded(inZone({ all, fixed, paced }, zone), ...bounds);
   if (paced === undefined) return new FixedTimes(all, zone);
   if (fixed === undefined) return new PacedTimes(all, zone);
   return new MixedTimes(

@@ -1,9 +1,10 @@
 // Lines as people bring them: what to say when one is for another tool, or is often a mistake.
 
 import { isDeepStrictEqual } from "node:util";
-import { type Held, invalid, quote } from "../../../base/held.js";
+import { type Held, ambiguous, invalid, isHeld, quote } from "../../../base/held.js";
 import { type Warning, warning } from "../../../base/warning.js";
 import { daysInMonth } from "../../calendar.js";
+import { checkTimeZone } from "../../zone.js";
 import { CRON_DIALECTS, type CronDialect } from "../kind.js";
 import { listInWords } from "../words.js";
 import { type CronLine, NICKNAMES, readLine } from "./line.js";
@@ -24,6 +25,13 @@ export function refusalOf(
       `${subject} is an interval, not a cron line. Use every instead, as in every: ${every}.`,
     );
   }
+  const lastWord = line.split(/\s+/).at(-1) ?? "";
+  if (isTimeZone(lastWord)) {
+    return invalid(
+      field,
+      `${subject} ends with the time zone ${quote(lastWord)}. Take it off the line, and give the zone in timeZone.`,
+    );
+  }
   if (line.startsWith("@")) {
     return invalid(
       field,
@@ -40,6 +48,22 @@ export function refusalOf(
   );
 }
 
+/** An abbreviation such as EST counts too, although timeZone would not take it. */
+function isTimeZone(word: string): boolean {
+  const zone = checkTimeZone("timeZone", word);
+  return !isHeld(zone) || zone.reason === "AMBIGUOUS";
+}
+
+/** Quartz accepts `JAN/3` and `MON-FRI/2` but ignores the step, which their author may not know. */
+export function checkQuartzSteps(field: string, { written }: CronLine): Held | null {
+  const item = written.flatMap((text) => text.split(",")).find((each) => /^[A-Z].*\//.test(each));
+  if (item === undefined) return null;
+  return ambiguous(
+    field,
+    `${field} ${quote(written.join(" "))} has a step after a name, which Quartz ignores: it reads ${item} as ${item.replace(/\/.*/, "")}. Leave the step out to fire as Quartz does, or write the name as a number to keep the step.`,
+  );
+}
+
 export function warningsOf(
   field: string,
   line: CronLine,
@@ -51,10 +75,6 @@ export function warningsOf(
   if (doubt) {
     const message = `${subject} ${doubt.message} Set dialect to the tool that it was written for, or to UNIX to keep it so.`;
     warnings.push(warning("CRON_DIALECT", field, message, ["UNIX", ...doubt.dialects]));
-  }
-  if (dialect === "NODE_CRON" && line.wraps) {
-    const message = `${subject} has a range from high to low. Here it wraps round, while node-cron 4 reads 22-2 as 2-22. Write it from low to high, or as a list.`;
-    warnings.push(warning("CRON_DIALECT", field, message));
   }
   const day = dayThatMonthsLack(line);
   if (day !== undefined)

@@ -28,7 +28,10 @@ export interface CronMatches extends ClockFields {
   readonly years: readonly number[] | null;
   /** The matching days in each of the 28 shapes of month. Read it with `daysInMonthLike`. */
   readonly dayMasks: readonly number[];
-  /** Neither minute nor hour starts with `*`, so a clock change neither drops nor repeats it. */
+  /**
+   * It names certain times of day, which a clock change neither drops nor repeats: it leaves out
+   * some hour, and neither its minute nor its hour starts with `*`.
+   */
   readonly isFixed: boolean;
 }
 
@@ -147,7 +150,7 @@ export function readLine(text: string, name: CronDialect): CronLine | string {
     ];
     return isEitherDay ? byDate | byWeekday : byDate & byWeekday;
   });
-  const isFixed = !isStar(minute) && !isStar(hour);
+  const isFixed = hours.length < 24 && !isStar(minute) && !isStar(hour);
   const matches = {
     seconds,
     minutes,
