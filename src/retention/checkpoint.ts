@@ -104,17 +104,20 @@ async function moveBuffersOutOfHeap(): Promise<void> {
   await session.post("Runtime.releaseObjectGroup", { objectGroup });
 }
 
+/** A longer timeout outlasts many runs of a frequent schedule, so what it holds really piles up. */
+const LONGEST_FIRED_TIMEOUT_MS = 3_600_000;
+
 /**
  * Node 24 holds an `AbortSignal.timeout` that went into `AbortSignal.any` until it fires. Between a
  * schedule's runs it would; between a check's, which follow at once, it would read as a leak.
- * Returns the function that fires those made from now on, and says whether there were any.
+ * Returns the function that fires the short ones made from now on, and says whether there were any.
  */
 export function watchSignalTimeouts(): () => boolean {
   const timers: Timer[] = [];
   const original = AbortSignal.timeout.bind(AbortSignal);
   AbortSignal.timeout = function timeout(milliseconds) {
     const signal = original(milliseconds);
-    timers.push(lastTimer()!);
+    if (milliseconds <= LONGEST_FIRED_TIMEOUT_MS) timers.push(lastTimer()!);
     return signal;
   };
   return () => {

@@ -76,6 +76,25 @@ test("a signal's timeout is no leak, and has fired by the next round", async () 
   expect(await measure(file)).toMatchObject({ retainedBytes: 0 });
 });
 
+test("what waits for a week-long timeout is a leak, unless its listener is removed", async () => {
+  const task = (lastLine: string) =>
+    writeTask({
+      "task.mjs": `export default function resize() {
+        const pixels = Buffer.alloc(200_000);
+        const deadline = AbortSignal.timeout(7 * 86_400_000);
+        const wipe = () => pixels.fill(0);
+        deadline.addEventListener("abort", wipe);
+        ${lastLine}
+      }`,
+    });
+  const allowance = { allowedBytes: 4096, allowedHandles: 0 };
+  const leak = await measure(task(""), allowance);
+  expect(leak.withinAllowance).toBe(false);
+  expect(leak.retainedBytes).toBeGreaterThanOrEqual(50 * 200_000);
+  const twin = await measure(task('deadline.removeEventListener("abort", wipe);'), allowance);
+  expect(twin.withinAllowance).toBe(true);
+});
+
 test("a leak of timers has one holder", async () => {
   const file = writeTask({ "task.mjs": "export default () => void setInterval(() => {}, 1e6);" });
   const { retainers, retainedBytes } = await measure(file);
