@@ -1,6 +1,7 @@
 import type { Command } from "commander";
+import { CRONS } from "./crontab/parse.js";
 import type { CrontabFlags } from "./crontab/write.js";
-import { catchUpMode } from "./flags.js";
+import { catchUpMode, oneOf } from "./flags.js";
 import { jsonOption } from "./output.js";
 
 export function defineCrontab(program: Command): void {
@@ -14,6 +15,16 @@ export function defineCrontab(program: Command): void {
       "--catch-up <mode>",
       "for missed runs: future-only as cron does, latest, replay or ask (no default)",
       catchUpMode,
+    )
+    .option(
+      "--overlap <mode>",
+      "while a job's last run goes on: allow as cron does (the default), skip or queue",
+      oneOf(["ALLOW", "SKIP", "QUEUE"] as const),
+    )
+    .option(
+      "--cron <name>",
+      "the cron that ran it: debian (the default), cronie or bsd",
+      oneOf(CRONS),
     )
     .option("--system", "its lines name a user, as in /etc/crontab and /etc/cron.d")
     .option("--user <name>", "with --system, the user of the server; by default, you")

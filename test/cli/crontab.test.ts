@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { userInfo } from "node:os";
 import { join } from "node:path";
@@ -25,8 +26,8 @@ test("a crontab as people write it converts, applies, and runs as under cron", a
   const lines: [string, string?][] = [
     ["\uFEFF# Costs ${SECRET}, it's said"],
     [
-      "0 1 * * * env | grep -vE '^(PWD|SHLVL|_|LANG)=' | sort",
-      `HOME=${homedir}\nLOGNAME=${username}\nPATH=/usr/bin:/bin\nSHELL=/bin/sh\n`,
+      "0 1 * * * env | grep -vE '^(PWD|SHLVL|_|LANG|DULY_\\w+)=' | sort",
+      `HOME=${homedir}\nLOGNAME=${username}\nPATH=/usr/bin:/bin\nSHELL=/bin/sh\nUSER=${username}\n`,
     ],
     ["MAILTO=ops@example.com"],
     [`HOME=${home}`],
@@ -49,6 +50,9 @@ test("a crontab as people write it converts, applies, and runs as under cron", a
     ["@daily cat%no line end", "no line end\n"],
     ["@hourly cat; echo nothing came; echo A=b >&2", "nothing came\nA=b\n"],
     ["@reboot echo started"],
+    ['@daily echo "$DULY_SCHEDULE $DULY_SCHEDULED $DULY_ATTEMPT"', `echo-2 ${START} 1\n`],
+    ["10 3 * * * -n /bin/echo nightly", "nightly\n"],
+    ["-10 3 13 * fri\t-q  -ns echo -n both days", "both days"],
     ["SPACED=later"],
     ["SHELL=/bin/bash"],
     ['*/15 * * * * [[ -n $BASH_VERSION ]] && echo "$SHELL $SPACED"', "/bin/bash later\n"],
@@ -97,6 +101,11 @@ test.each([
   ["0 9 L * * job", /does not read "L"/],
   ["0 9 * * 1#2 job", /does not read "1#2"/],
   ["0 0 9 * * * job", /more than five/],
+  ["0 15 4 * * 1-5 /bin/echo weekdays", /more than five/],
+  ["0 15 4 * * MON-FRI job", /more than five/],
+  ["0 15 4 1 * ? job", /more than five/],
+  ["~ 4 * * * job", /random time.*jitter/],
+  ["0 4 * * * -x job", /option that no cron has/],
   ["61 * * * * job", /minute/],
   ["0 0 30 2 * job", /never fire/],
   ["0 9 * * job --all", /day of the week/],
@@ -168,6 +177,38 @@ test("takes one user's lines from a system crontab, and lists the others'", asyn
     schedules: [{ name: "run-parts" }],
     leftOut: [{ line: 2, reason: expect.stringContaining('"www-data"') }],
   });
+});
+
+test.each([
+  ["www-data /bin/echo queue", { status: 2, message: expect.stringContaining("add --system") }],
+  ["daemon cd /srv && ./job", { status: 2, field: "system" }],
+  ["deploy-bot /srv/job", { status: 0, stderr: expect.stringMatching(/USER_COLUMN.*--system/) }],
+  ...["sync /srv", "cd /srv && job", "mail -s report ops", "7z a /srv", "monitor --all"].map(
+    (command) => [command, { status: 0, stderr: expect.not.stringContaining("--system") }],
+  ),
+])("without --system, looks for a user at the start of %j", async (command, result) => {
+  expect(await convert(`*/15 * * * * ${command}\n`)).toMatchObject(result);
+});
+
+test.each([
+  [[], "a\\b me", true],
+  [["--cron", "debian"], "a\\b me", false],
+  [["--cron", "cronie"], `a\\\\b ${userInfo().username}`, false],
+])("with %j, a double backslash and USER give %j", async (flags, printed, warns) => {
+  const line = String.raw`@daily printf '\%s \%s' 'a\\b' "$USER"`;
+  const { out, stderr } = await convert(`USER=me\n${line}\n`, ...flags);
+  expect(execFileSync(join(out, "commands/printf"), { encoding: "utf8" })).toBe(printed);
+  expect(stderr.includes("BACKSLASH")).toBe(warns);
+});
+
+test("only cronie takes a range of days that ends on Sunday", async () => {
+  const { schedules } = await convert("0 9 * * sat-sun job\n", "--cron", "cronie");
+  expect(schedules).toMatchObject([{ cadence: { cron: "0 9 * * sat-sun" } }]);
+});
+
+test("--overlap sets each job's overlap, unless its line has -s", async () => {
+  const { schedules } = await convert("@daily one\n@daily -s two\n", "--overlap", "queue");
+  expect(schedules.map(({ overlap }) => overlap)).toEqual(["QUEUE", "SKIP"]);
 });
 
 test("is held, and writes nothing, rather than guess or overwrite", async () => {

@@ -1,16 +1,20 @@
 // Turns a crontab into schedules and scripts. Every job either becomes one of each, or is named in
-// a warning. Nothing here touches a file or a server.
+// a warning. Nothing here writes a file or needs a server.
 import { ambiguous, type Held, quote } from "../../base/held.js";
 import { LIMITS } from "../../base/limits.js";
 import { type Warning, warning } from "../../base/warning.js";
-import type { CatchUpMode, ScheduleInput } from "../../client/index.js";
-import { type Job, type Line, parseCrontab, parseLine } from "./parse.js";
+import type { CatchUpMode, Overlap, ScheduleInput } from "../../client/index.js";
+import { type Cron, type Job, type Line, parseCrontab, parseLine } from "./parse.js";
 import { nameOf, scriptOf } from "./script.js";
-import { readTimes } from "./times.js";
+import { isTimeField, readTimes } from "./times.js";
+import { findUserColumn } from "./user-column.js";
 
 export interface Settings {
   timeZone: string;
   catchUp: CatchUpMode;
+  overlap: Overlap;
+  /** The cron that ran it. Where nobody said, it is read as Debian's. */
+  cron: Cron | undefined;
   /** Goes before each schedule's name. */
   prefix: string;
   /** For a system crontab, the user whose lines to convert. */
@@ -30,8 +34,8 @@ export interface Conversion {
   warnings: Warning[];
 }
 
-/** Cron has no time limit, tries once, and does not wait for the run before. */
-const AS_CRON = { overlap: "ALLOW", maxAttempts: 1, timeout: "24d" } as const;
+/** Cron has no time limit, and tries once. */
+const AS_CRON = { maxAttempts: 1, timeout: "24d" } as const;
 
 /** What a variable did in some cron, or seems to do, and does not do here. */
 const VARIABLE_NOTES = new Map([
@@ -47,14 +51,23 @@ const VARIABLE_NOTES = new Map([
 
 export function convertCrontab(text: string, settings: Settings): Conversion | Held {
   const lines = parseCrontab(text, settings.user !== null);
-  const forRoot = lines.find((line) => line.kind === "job" && /^root\s/.test(line.command));
-  if (forRoot && settings.user === null) {
-    const message = `Line ${forRoot.number} names the user root, as the lines of /etc/crontab and /etc/cron.d do. Add --system.`;
-    return ambiguous("system", message);
-  }
   const converter = new Converter(settings);
-  for (const line of lines) converter.read(line);
+  for (const line of lines) {
+    const held = converter.checkUserColumn(line);
+    if (held) return held;
+    converter.read(line);
+  }
   return converter.finish();
+}
+
+/** What is wrong with the word after the time fields, which is the user or begins the command. */
+function problemOf({ times, user, command }: Job, wantedUser: string | null): string | null {
+  const [sixthWord = ""] = (user ?? command).split(/[ \t]/);
+  if (times.length === 5 && isTimeField(sixthWord)) return "It has more than five time fields.";
+  if (user !== wantedUser) {
+    return `It runs as ${quote(user ?? "")}, and a server runs every command as its own user. Convert it with --user, for a server of that user.`;
+  }
+  return null;
 }
 
 class Converter {
@@ -78,6 +91,21 @@ class Converter {
     this.description = [];
   }
 
+  /** Held where a line names a user although --system is not given. Warns where it only seems to. */
+  checkUserColumn(line: Line): Held | null {
+    if (line.kind !== "job" || line.user !== null) return null;
+    const column = findUserColumn(line.command, this.variables.get("PATH"));
+    if (column === null) return null;
+    const name = quote(column.name);
+    if (column.isAccount) {
+      const message = `Line ${line.number} names the user ${name}, as the lines of /etc/crontab and /etc/cron.d do. For such a file, add --system. If it is a program, write its full path.`;
+      return ambiguous("system", message);
+    }
+    const note = `${name} is no program on this machine. If it is the line's user, add --system.`;
+    this.warn("USER_COLUMN", line.number, note);
+    return null;
+  }
+
   finish(): Conversion {
     const last = this.result.jobs.at(-1);
     if (last && this.comments.length > 0) last.script += `\n${this.comments.join("\n")}\n`;
@@ -98,42 +126,52 @@ class Converter {
   }
 
   private readJob(job: Line & Job): void {
-    const { user, prefix, catchUp } = this.settings;
-    if (job.user !== user) {
-      const reason = `It runs as ${quote(job.user ?? "")}, and a server runs every command as its own user. Convert it with --user, for a server of that user.`;
-      return this.leaveOut(job, reason);
-    }
-    if (job.command.startsWith("*"))
-      return this.leaveOut(job, "It has more than five time fields.");
+    const { prefix, catchUp, overlap, cron = "debian" } = this.settings;
+    const problem = problemOf(job, this.settings.user);
+    if (problem) return this.leaveOut(job, problem);
     const timeZone = this.variables.get("CRON_TZ") || this.settings.timeZone;
-    const times = readTimes(job.times, timeZone);
+    const times = readTimes(job.times, timeZone, cron);
     if ("problem" in times) return this.leaveOut(job, times.problem);
+    if (/[^nqs]/.test(job.flags) || job.command.startsWith("-")) {
+      return this.leaveOut(job, "It has an option that no cron has. They know -n, -q and -s.");
+    }
 
     for (const note of times.notes) this.warn("LONG_STEP", job.number, note);
-    if (/(?<![&>|<\\])&(?![&>])(\s|\)|$)/.test(job.command)) {
-      const note = "What a command leaves running with & is stopped when the command ends.";
-      this.warn("BACKGROUND", job.number, note);
-    }
-    if (job.input !== "" && /\+["']?$/.test(job.command)) {
-      const note =
-        "As under cron, the command ends at its first %, and the rest is its input. For a date's format, write \\%.";
-      this.warn("PERCENT", job.number, note);
-    }
+    this.warnOfCommand(job);
     const command = this.freeName(nameOf(job.command));
     const description = this.description.join(" ").slice(0, LIMITS.noteCharacters).toWellFormed();
     this.result.jobs.push({
       line: job.number,
       command,
-      script: scriptOf(job, this.variables, this.comments.splice(0)),
+      script: scriptOf(job, this.variables, this.comments.splice(0), cron),
       schedule: {
         name: prefix + command,
         ...(description && { description }),
-        cadence: { cron: times.cron, timeZone },
+        cadence: times.cadence,
         catchUp,
         action: { command: { name: command } },
+        // OpenBSD's -s runs a single instance of the job at a time.
+        overlap: job.flags.includes("s") ? "SKIP" : overlap,
         ...AS_CRON,
       },
     });
+  }
+
+  private warnOfCommand({ number, command, input }: Line & Job): void {
+    if (/(?<![&>|<\\])&(?![&>])(\s|\)|$)/.test(command)) {
+      const note = "What a command leaves running with & is stopped when the command ends.";
+      this.warn("BACKGROUND", number, note);
+    }
+    if (input !== "" && /\+["']?$/.test(command)) {
+      const note =
+        "As under cron, the command ends at its first %, and the rest is its input. For a date's format, write \\%.";
+      this.warn("PERCENT", number, note);
+    }
+    if (this.settings.cron === undefined && command.includes("\\\\")) {
+      const note =
+        "Its \\\\ is read as one backslash, as Debian's cron does. Other crons keep both: say which ran it, with --cron.";
+      this.warn("BACKSLASH", number, note);
+    }
   }
 
   private freeName(wanted: string): string {

@@ -1,5 +1,9 @@
-// Reads a crontab's lines as Debian's cron does. It is more lenient only where one meaning is
-// plain: CRLF, a last line with no line end, `NAME=` for an empty value, and whole names of days.
+// Reads a crontab's lines as Debian's cron, cronie and the crons of the BSDs do. It is more lenient
+// only where one meaning is plain: CRLF, a last line with no line end, `NAME=` for an empty value,
+// and whole names of days.
+
+export const CRONS = ["debian", "cronie", "bsd"] as const;
+export type Cron = (typeof CRONS)[number];
 
 export type Line = { number: number; text: string } & (
   | { kind: "blank" }
@@ -14,6 +18,9 @@ export interface Job {
   times: string[];
   /** Only in a system crontab. */
   user: string | null;
+  /** The letters of the options before the command, which cronie and the BSDs have. */
+  flags: string;
+  /** With `\%` read as a percent sign. The crons differ on a double backslash, so it stays. */
   command: string;
   /** What the command reads on standard input. */
   input: string;
@@ -21,8 +28,10 @@ export interface Job {
 
 const VARIABLE = /^(?:"([^"=]+)"|'([^'=]+)'|([^\s="']+))[ \t]*=[ \t]*(.*)$/s;
 const VALUE = /^(?:"([^"]*)"|'([^']*)'|(?!["'])(.*))$/s;
-const TIMES = /^(@\w+|[\d*][^ \t]*(?:[ \t]+[^ \t]+){4})[ \t]+([^ \t].*)$/s;
+/** A leading `-` tells cronie not to log the job. */
+const TIMES = /^-?(@\w+|[\d*~][^ \t]*(?:[ \t]+[^ \t]+){4})[ \t]+([^ \t].*)$/s;
 const USER = /^([^ \t]+)[ \t]+([^ \t].*)$/s;
+const FLAGS = /^((?:-[a-z]+[ \t]+)*)([^ \t].*)$/s;
 /** Up to the first percent sign that is not escaped. */
 const COMMAND = /^((?:\\.?|[^\\%])*)(?:%(.*))?$/s;
 
@@ -51,12 +60,13 @@ function readJob(text: string, hasUsers: boolean): Job | null {
   const [, times, afterTimes = ""] = TIMES.exec(text) ?? [];
   const [, user = null, rest] = hasUsers ? (USER.exec(afterTimes) ?? []) : ["", null, afterTimes];
   if (times === undefined || rest === undefined) return null;
-  const [, command = "", input = ""] = COMMAND.exec(rest) ?? [];
+  const [, flags = "", afterFlags = ""] = FLAGS.exec(rest) ?? [];
+  const [, command = "", input = ""] = COMMAND.exec(afterFlags) ?? [];
   return {
     times: times.split(/[ \t]+/),
     user,
-    // Debian's cron also halves a double backslash, which its manual does not say.
-    command: command.replace(/\\([%\\])/g, "$1"),
+    flags: flags.replace(/[^a-z]/g, ""),
+    command: command.replace(/\\./gs, (pair) => (pair === "\\%" ? "%" : pair)),
     input: withLineEnd(input.replace(/\\?%/g, (sign) => (sign === "%" ? "\n" : "%"))),
   };
 }

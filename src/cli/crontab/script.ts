@@ -1,9 +1,21 @@
 // One job as a script that starts it as cron would, and a name for it.
 import { basename } from "node:path/posix";
 import { shellQuoted } from "../../base/shell.js";
-import type { Job } from "./parse.js";
+import type { Cron, Job } from "./parse.js";
 
 const DEFAULTS = { SHELL: "/bin/sh", PATH: "/usr/bin:/bin" };
+/** What the script passes on from its own environment, where it is set. */
+const PASSED_ON = [
+  "LANG",
+  "DULY_EVENT_ID",
+  "DULY_SCHEDULE",
+  "DULY_SCHEDULED",
+  "DULY_NOMINAL",
+  "DULY_ATTEMPT",
+  "DULY_WINDOW_FROM",
+  "DULY_WINDOW_TO",
+  "TRACEPARENT",
+];
 const LONGEST_NAME = 40;
 /** Words that come before the program that a job is about. */
 const WRAPPERS =
@@ -15,14 +27,19 @@ export function scriptOf(
   { command, input }: Job,
   variables: ReadonlyMap<string, string>,
   comments: readonly string[],
+  cron: Cron,
 ): string {
-  // Cron lets a crontab set every variable but LOGNAME.
+  // No cron lets a crontab set LOGNAME, and only Debian's lets it set USER.
   const { HOME, LOGNAME: _, ...given } = Object.fromEntries(variables);
+  if (cron !== "debian") delete given.USER;
+  // Debian's cron halves a double backslash, which its manual does not say.
+  const shellText = cron === "debian" ? command.replaceAll("\\\\", "\\") : command;
   const environment = { ...DEFAULTS, ...given };
   const words = [
-    'exec /usr/bin/env -i LOGNAME="$user" HOME="$home" ${LANG+"LANG=$LANG"}',
+    'exec /usr/bin/env -i LOGNAME="$user" USER="$user" HOME="$home"',
+    ...PASSED_ON.map((name) => `\${${name}+"${name}=$${name}"}`),
     ...Object.entries(environment).map(([name, value]) => shellQuoted(`${name}=${value}`)),
-    `${shellQuoted(environment.SHELL)} -c ${shellQuoted(command)}`,
+    `${shellQuoted(environment.SHELL)} -c ${shellQuoted(shellText)}`,
   ].join(" \\\n  ");
   return [
     "#!/bin/sh",

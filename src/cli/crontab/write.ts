@@ -5,7 +5,7 @@ import { userInfo } from "node:os";
 import { dirname, join } from "node:path";
 import { conflict, type Held, invalid, isHeld, missing } from "../../base/held.js";
 import { warning } from "../../base/warning.js";
-import type { CatchUpMode } from "../../client/index.js";
+import type { CatchUpMode, Overlap } from "../../client/index.js";
 import { checkTimeZone } from "../../time/zone.js";
 import { escapeVariables, toYaml } from "../definitions/format.js";
 import { count } from "../operator/words.js";
@@ -14,11 +14,14 @@ import { printable } from "../printable.js";
 import { readText } from "../read-text.js";
 import { table } from "../table.js";
 import { type Conversion, type ConvertedJob, convertCrontab, type Settings } from "./convert.js";
+import type { Cron } from "./parse.js";
 
 export interface CrontabFlags extends OutputOptions {
   out: string;
   timeZone?: string;
   catchUp?: CatchUpMode;
+  overlap?: Overlap;
+  cron?: Cron;
   system?: true;
   user?: string;
   prefix: string;
@@ -83,7 +86,8 @@ async function convert(file: string, flags: CrontabFlags): Promise<Conversion | 
   return isHeld(text) ? text : convertCrontab(text, settings);
 }
 
-function settingsOf({ timeZone, catchUp, system, user, prefix }: CrontabFlags): Settings | Held {
+function settingsOf(flags: CrontabFlags): Settings | Held {
+  const { timeZone, catchUp, overlap = "ALLOW", cron, system, user, prefix } = flags;
   const zone = checkTimeZone("--time-zone", timeZone);
   if (isHeld(zone)) return { ...zone, field: "timeZone" };
   if (catchUp === undefined) {
@@ -94,7 +98,14 @@ function settingsOf({ timeZone, catchUp, system, user, prefix }: CrontabFlags): 
     );
   }
   if (user !== undefined && !system) return invalid("user", "--user goes with --system. Add it.");
-  return { timeZone: zone, catchUp, prefix, user: system ? (user ?? userInfo().username) : null };
+  return {
+    timeZone: zone,
+    catchUp,
+    overlap,
+    cron,
+    prefix,
+    user: system ? (user ?? userInfo().username) : null,
+  };
 }
 
 function checkFree(definitions: string, commands: string): Held | null {
