@@ -81,7 +81,8 @@ function readReceiver(
     const culprit = target.field === "url" ? setting : "DULY_NOTIFY_AUTHORIZATION";
     throw new SetupError(`Cannot use ${culprit}. ${target.message}`);
   }
-  return { format, receiver: { ...target, secret: isSigned ? target.secret : null } };
+  const secret = isSigned ? target.secret : null;
+  return { format, receiver: { ...target, secret, isDiscord: format === "discord" } };
 }
 
 function readFormat(name: string): AlertFormat {

@@ -198,10 +198,7 @@ export class Outbox {
       return { error: outcome.error, final: outcome.final && !outcome.refusedSignIn };
     }
     const { format, receiver } = destination;
-    const delivery = await this.options.sender.send(receiver, bodyFor(format, digest), signal);
-    // Discord restricts a caller that keeps using a deleted webhook.
-    const isDeleted = format === "discord" && delivery.httpStatus === 404;
-    return isDeleted ? { ...delivery, final: true } : delivery;
+    return this.options.sender.send(receiver, bodyFor(format, digest), signal);
   }
 
   /** Logs are read only now, so that no secret in them is stored twice or logged with an alert. */

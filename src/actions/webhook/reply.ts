@@ -6,7 +6,7 @@ const LONGEST_RETRY_AFTER_MS = 3_600_000;
 /** How one call to a receiver went. */
 export interface Delivery extends Pick<AttemptOutcome, "error" | "final" | "retryAfterMs"> {
   httpStatus?: number;
-  /** The receiver answered 410. */
+  /** The receiver says that the URL will never work again: 410, or Discord's 404. */
   gone?: boolean;
 }
 

@@ -1,22 +1,31 @@
+// Sends one signed message to a receiver, for a schedule's webhook or for an alert.
 import { lookup } from "node:dns/promises";
 import type { Readable } from "node:stream";
 import { codeOf, messageOf } from "../../base/errors.js";
 import { systemClock } from "../../time/clock.js";
 import { type AddressPolicy, fixedAddresses, hostOf, vetAddress } from "./address.js";
+import { encodeBody, currentDiscordPath, DISCORD_USER_AGENT, isDiscordUrl } from "./chats.js";
 import type { Connections } from "./connections.js";
 import { type Delivery, outcomeOfReply } from "./reply.js";
 import type { WebhookTarget } from "./target.js";
 
 const REPLY_BYTES_READ = 64 * 1024;
 
+const UNKNOWN_AUTHORITY =
+  "its certificate is not from a known authority. For a private one, set NODE_EXTRA_CA_CERTS";
 const NETWORK_FAULTS: Record<string, string> = {
   EAI_AGAIN: "its name could not be looked up",
   ECONNREFUSED: "it refused the connection",
   ECONNRESET: "it dropped the connection",
   ENOTFOUND: "its name was not found",
   EPIPE: "it dropped the connection",
-  UND_ERR_CONNECT_TIMEOUT: "connecting timed out",
-  UND_ERR_SOCKET: "it dropped the connection",
+  EPROTO: "TLS could not be agreed",
+  ERR_TLS_CERT_ALTNAME_INVALID: "its certificate is for another name",
+  ETIMEDOUT: "connecting timed out",
+  DEPTH_ZERO_SELF_SIGNED_CERT: UNKNOWN_AUTHORITY,
+  SELF_SIGNED_CERT_IN_CHAIN: UNKNOWN_AUTHORITY,
+  UNABLE_TO_GET_ISSUER_CERT_LOCALLY: UNKNOWN_AUTHORITY,
+  UNABLE_TO_VERIFY_LEAF_SIGNATURE: UNKNOWN_AUTHORITY,
 };
 
 /** All but `id` is the body, as JSON. */
@@ -26,7 +35,11 @@ export interface WebhookMessage {
 }
 
 /** Without a secret, the message is not signed. */
-export type Destination = Pick<WebhookTarget, "url" | "headers"> & { secret: string | null };
+export type Destination = Pick<WebhookTarget, "url" | "headers"> & {
+  secret: string | null;
+  /** It is Discord, whatever its URL looks like. */
+  isDiscord?: boolean;
+};
 
 export interface Sender {
   readonly policy: AddressPolicy;
@@ -44,7 +57,7 @@ export function createSender(policy: AddressPolicy, resolve: Resolve = sharedLoo
     target: Destination,
     { id, ...content }: WebhookMessage,
     signal: AbortSignal,
-    progress: { httpStatus?: number },
+    progress: { answered?: Delivery },
   ): Promise<Delivery> {
     connections ??= import("./connections.js").then((loaded) => new loaded.Connections());
     const url = new URL(target.url);
@@ -54,28 +67,25 @@ export function createSender(policy: AddressPolicy, resolve: Resolve = sharedLoo
     const vetted = addresses.filter((_, index) => refusals[index] === null);
     if (vetted.length === 0) return { error: refusals[0] ?? `${host} has no address.` };
 
-    const agent = (await connections).to(vetted);
+    const isDiscord = target.isDiscord || isDiscordUrl(url);
+    if (isDiscord) url.pathname = currentDiscordPath(url.pathname);
+    const body = encodeBody(url, content);
+    const headers = {
+      "user-agent": isDiscord ? DISCORD_USER_AGENT : "Duly",
+      ...Object.fromEntries(target.headers.map(({ name, value }) => [name.toLowerCase(), value])),
+      "content-type": "application/json",
+      ...(await signatureHeaders(target.secret, id, body)),
+    };
+    const pool = await connections;
     signal.throwIfAborted();
-    const body = JSON.stringify(content);
-    const headers = new Map([
-      ["user-agent", "Duly"],
-      ...target.headers.map(({ name, value }) => [name.toLowerCase(), value] as const),
-      ["content-type", "application/json"],
-      ...Object.entries(await signatureHeaders(target.secret, id, body)),
-    ]);
-    const reply = await agent.request({
-      method: "POST",
-      origin: url.origin,
-      path: url.pathname + url.search,
-      headers: [...headers].flat(),
-      body,
-      signal,
-    });
-    progress.httpStatus = reply.statusCode;
-    const retryAfter = [reply.headers["retry-after"]].flat()[0];
-    const outcome = outcomeOfReply(reply.statusCode, retryAfter, systemClock.now());
-    if (outcome.error === null) await drain(reply.body);
-    else reply.body.on("error", () => {}).destroy();
+    const reply = await pool.post({ url, addresses: vetted, headers, body, signal });
+    const { statusCode = 0, headers: replyHeaders } = reply;
+    const outcome = outcomeOfReply(statusCode, replyHeaders["retry-after"], systemClock.now());
+    // Discord's 404 means that the webhook was deleted, and it bans an address that keeps calling.
+    if (isDiscord && statusCode === 404) Object.assign(outcome, { final: true, gone: true });
+    progress.answered = outcome;
+    if (outcome.error === null) await drain(reply);
+    else reply.destroy();
     return outcome;
   }
 
@@ -83,13 +93,14 @@ export function createSender(policy: AddressPolicy, resolve: Resolve = sharedLoo
     policy,
     send: (target, message, signal) =>
       new Promise((settle) => {
-        const progress = {};
-        // Neither a look-up nor a connection that is being made can be interrupted.
-        const abort = (): void => settle({ error: messageOf(signal.reason), ...progress });
+        // The status is the receiver's answer. It stands even if the body then stalls or breaks.
+        const progress: { answered?: Delivery } = {};
+        // A look-up cannot be interrupted, so an abort does not wait for `post` to end.
+        const abort = (): void => settle(progress.answered ?? { error: messageOf(signal.reason) });
         if (signal.aborted) return abort();
         signal.addEventListener("abort", abort);
         void post(target, message, signal, progress)
-          .catch((error: unknown) => ({ error: describeFault(target, error), ...progress }))
+          .catch((error: unknown) => progress.answered ?? { error: describeFault(target, error) })
           .then(settle)
           .finally(() => signal.removeEventListener("abort", abort));
       }),

@@ -62,9 +62,37 @@ describe("sending a webhook", () => {
   });
 
   test.each([
-    ["no answer", () => {}],
-    ["a slow body", (response) => response.writeHead(200).write("…")],
-  ])("an abort ends %s and closes the connection", async (_, answer) => {
+    ["100 Continue before it", "100 Continue\r\n\r\nHTTP/1.1 200 OK\r\ncontent-length: 0\r\n\r\n"],
+    ["103 before it", "103 Early Hints\r\n\r\nHTTP/1.1 200 OK\r\ncontent-length: 0\r\n\r\n"],
+    ["a 204 with a length", "204 No Content\r\ncontent-length: 2\r\n\r\n"],
+    ["a 204 with a body", "204 No Content\r\ncontent-length: 2\r\n\r\nok"],
+    ["a body that is cut short", "200 OK\r\ncontent-length: 10\r\n\r\nok"],
+    ["a body that is malformed", "200 OK\r\ntransfer-encoding: chunked\r\n\r\nnot a chunk"],
+  ])("a 2xx is a success, even with %s", async (_, reply) => {
+    const { send } = await setUp([({ socket }) => socket.end(`HTTP/1.1 ${reply}`)]);
+    expect((await send()).error).toBeNull();
+  });
+
+  test.each([
+    "100 Continue\r\n\r\n",
+    "101 Switching Protocols\r\nconnection: upgrade\r\nupgrade: websocket\r\n\r\n",
+  ])("an interim reply alone is no answer: %j", async (reply) => {
+    const { send } = await setUp([({ socket }) => socket.end(`HTTP/1.1 ${reply}`)]);
+    expect((await send()).error).toContain("dropped the connection");
+  });
+
+  test("keeps its connection for the next message", async () => {
+    const ports = [];
+    const { receiver, send } = await setUp();
+    receiver.otherwise = (response) => ports.push(response.socket.remotePort) && response.end("ok");
+    for (let sent = 0; sent < 3; sent++) await send();
+    expect(new Set(ports).size).toBe(1);
+  });
+
+  test.each([
+    ["no answer", () => {}, "Timed out"],
+    ["the slow body of a success", (response) => response.writeHead(200).write("…"), null],
+  ])("an abort ends %s and closes the connection", async (_, answer, error) => {
     const controller = new AbortController();
     let closed = false;
     const { send } = await setUp([
@@ -74,7 +102,7 @@ describe("sending a webhook", () => {
         setTimeout(() => controller.abort(new Error("Timed out")), 100);
       },
     ]);
-    expect((await send({ signal: controller.signal })).error).toBe("Timed out");
+    expect((await send({ signal: controller.signal })).error).toBe(error);
     await expect.poll(() => closed, { timeout: 10_000 }).toBe(true);
   });
 

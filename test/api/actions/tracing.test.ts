@@ -1,3 +1,4 @@
+import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { context, propagation, SpanStatusCode, trace } from "@opentelemetry/api";
 import {
   InMemorySpanExporter,
@@ -53,6 +54,22 @@ test("each attempt is a span, and the action is told of it", async () => {
   );
   expect((await duly.attemptsOf("command")).map(([{ log }]) => log)).toEqual(told("command", null));
   expect((await duly.eventsOf("file")).map(({ output }) => output)).toEqual(told("file", null));
+});
+
+test("a webhook has one traceparent beside OpenTelemetry's instrumentation of undici", async () => {
+  const spansOf = setUpSdk();
+  // That instrumentation appends its headers to every request, whatever it has already.
+  const instrument = ({ request }) =>
+    propagation.inject(context.active(), request, {
+      set: (to, ...header) => to.addHeader(...header),
+    });
+  subscribe("undici:request:create", instrument);
+  onTestFinished(() => void unsubscribe("undici:request:create", instrument));
+  const receiver = await receiverAnswering();
+  const duly = await startWithLog();
+  await duly.save("hook", { webhook: { url: receiver.url } });
+  await duly.advance(minute(10));
+  expect(receiver.deliveries[0].headers.traceparent).toBe(traceparentOf(spansOf("hook")[0]));
 });
 
 test("a function's own spans are children, and its span ends at the timeout", async () => {
