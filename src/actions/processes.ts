@@ -2,17 +2,26 @@
 import { readdirSync } from "node:fs";
 import { codeOf, messageOf, SetupError } from "../base/errors.js";
 
-const SERVER_SECRETS = [
+/** The variables that no task or command inherits, since they hold the server's own secrets. */
+const serverSecrets = new Set([
+  "DULY_DB",
+  "DULY_SMTP",
+  "DULY_NOTIFY",
   "DULY_TOKEN",
   "DULY_READ_TOKEN",
   "DULY_NOTIFY_SECRET",
   "DULY_NOTIFY_AUTHORIZATION",
-];
+]);
 
-/** For a process that runs a task file. */
+/** For a variable that is the server's secret only in some setups, and otherwise its jobs' own. */
+export function withholdFromChildren(name: string): void {
+  serverSecrets.add(name);
+}
+
+/** The server's environment without its secrets. */
 export function taskEnvironment(): NodeJS.ProcessEnv {
   const env = { ...process.env };
-  for (const name of SERVER_SECRETS) delete env[name];
+  for (const name of serverSecrets) delete env[name];
   return env;
 }
 

@@ -47,6 +47,9 @@ for (const [name, value] of Object.entries(process.env)) {
   if (name.startsWith("DULY_") && value === "") delete process.env[name];
 }
 
+// Beside a Service named duly, Kubernetes sets this to the Service's address, such as tcp://10.0.0.7:80.
+if (/^(tcp|udp|sctp):\/\//.test(process.env.DULY_PORT ?? "")) delete process.env.DULY_PORT;
+
 // A reader such as `head` may leave early, which is no fault.
 process.stdout.on("error", (error) => {
   if (codeOf(error) !== "EPIPE") printFailure(`Cannot write the output: ${messageOf(error)}`);

@@ -49,6 +49,8 @@ export function defineServe(program: Command): void {
 
   command.action(async (flags: ServeOptions) => {
     const { runServer } = await import("./run-server.js");
+    const { withholdFromChildren } = await import("../actions/processes.js");
+    if (signsInWithVariable(flags.db)) withholdFromChildren("PGPASSWORD");
     await runServer({
       ...flags,
       token: process.env.DULY_TOKEN,
@@ -57,6 +59,11 @@ export function defineServe(program: Command): void {
       notifyAuthorization: process.env.DULY_NOTIFY_AUTHORIZATION,
     });
   });
+}
+
+/** A PostgreSQL URL with no password of its own takes the one in PGPASSWORD. */
+function signsInWithVariable(db: string): boolean {
+  return /^postgres(ql)?:\/\//i.test(db) && !/\/\/[^/?]*:[^/?]+@|[?&]password=/.test(db);
 }
 
 /** `--allow-host` can also be given as `DULY_ALLOW_HOST`. */
