@@ -62,7 +62,7 @@ test("a crontab as people write it converts, applies, and runs as under cron", a
   );
   expect(status).toBe(0);
   expect(leftOut).toMatchObject([{ line: 17, text: "@reboot echo started" }]);
-  expect(stderr).toMatch(/MAILTO.*no mail[^]*@reboot echo started[^]*restart/);
+  expect(stderr).toMatch(/MAILTO.*--notify[^]*@reboot echo started[^]*restart/);
   expect(schedules.map(({ line }) => line)).toEqual(
     lines.flatMap(([, printed], at) => (printed ? at + 1 : [])),
   );
@@ -183,11 +183,28 @@ test.each([
   ["www-data /bin/echo queue", { status: 2, message: expect.stringContaining("add --system") }],
   ["daemon cd /srv && ./job", { status: 2, field: "system" }],
   ["deploy-bot /srv/job", { status: 0, stderr: expect.stringMatching(/USER_COLUMN.*--system/) }],
-  ...["sync /srv", "cd /srv && job", "mail -s report ops", "7z a /srv", "monitor --all"].map(
-    (command) => [command, { status: 0, stderr: expect.not.stringContaining("--system") }],
-  ),
 ])("without --system, looks for a user at the start of %j", async (command, result) => {
   expect(await convert(`*/15 * * * * ${command}\n`)).toMatchObject(result);
+});
+
+test.each(["sync /srv", "cd /srv && job", "mail -s report ops", "7z a /srv", "monitor --all"])(
+  "%j is a command, with no user or time before it",
+  async (command) => {
+    const { status, stderr } = await convert(`*/15 * * * * ${command}\n`);
+    expect(status).toBe(0);
+    expect(stderr).not.toContain("--system");
+  },
+);
+
+test("a job alerts with its output where cron would have mailed it to a MAILTO", async () => {
+  const lines = ["@daily a", "MAILTO=ops", "@daily b", "@daily -n c", 'MAILTO=""', "@daily d"];
+  const { schedules } = await convert(lines.join("\n"));
+  expect(schedules.map(({ action }) => action.command)).toEqual([
+    { name: "a" },
+    { name: "b", alertOnOutput: true },
+    { name: "c" },
+    { name: "d" },
+  ]);
 });
 
 test.each([

@@ -39,7 +39,10 @@ const AS_CRON = { maxAttempts: 1, timeout: "24d" } as const;
 
 /** What a variable did in some cron, or seems to do, and does not do here. */
 const VARIABLE_NOTES = new Map([
-  ["MAILTO", "Duly sends no mail. Output goes to `duly logs`, and failures to --notify."],
+  [
+    "MAILTO",
+    "What the jobs below print, and their failures, go to the server's --notify. For mail, give that an smtp:// URL with this address.",
+  ],
   [
     "CRON_TZ",
     "The lines below fire in this zone, as under cronie. Debian's cron ignores CRON_TZ: if they come from there, remove it.",
@@ -138,6 +141,8 @@ class Converter {
 
     for (const note of times.notes) this.warn("LONG_STEP", job.number, note);
     this.warnOfCommand(job);
+    // With -n, cron mails only a failure's output.
+    const isMailed = Boolean(this.variables.get("MAILTO")) && !job.flags.includes("n");
     const command = this.freeName(nameOf(job.command));
     const description = this.description.join(" ").slice(0, LIMITS.noteCharacters).toWellFormed();
     this.result.jobs.push({
@@ -149,7 +154,7 @@ class Converter {
         ...(description && { description }),
         cadence: times.cadence,
         catchUp,
-        action: { command: { name: command } },
+        action: { command: { name: command, ...(isMailed && { alertOnOutput: true }) } },
         // OpenBSD's -s runs a single instance of the job at a time.
         overlap: job.flags.includes("s") ? "SKIP" : overlap,
         ...AS_CRON,
