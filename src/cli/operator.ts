@@ -18,8 +18,13 @@ const HEALTHS = ["OK", "FAILING", "OVERDUE", "STALLED"] as const;
 const STATUSES = ["PENDING", "RUNNING", "SUCCEEDED", "FAILED", "CANCELLED"] as const;
 const KINDS = ["SCHEDULE", "GROUP", "FILTER", "COLLECTION", "TOKEN"] as const;
 const PREFIX = ["--prefix <text>", 'the schedules whose names start so; "" is all'] as const;
-const FROM = ["--from <instant>", "due at or after this, such as 2026-03-10T00:00:00Z"] as const;
-const TO = ["--to <instant>", "due before this, or now"] as const;
+const FROM = [
+  "--from <time>",
+  "due at or after this: 1h (ago), 2026-03-10T09:00:00Z, or a date or time with --time-zone",
+] as const;
+const TO = ["--to <time>", "due before this, written as for --from, or now"] as const;
+const TIME_ZONE = ["--time-zone <zone>", "the zone of a date or a time with no offset"] as const;
+const DRY_RUN = ["--dry-run", "only list them"] as const;
 
 const views = () => import("./operator/views.js");
 const schedules = () => import("./operator/change-schedules.js");
@@ -69,6 +74,7 @@ function defineViews(program: Command): void {
     .option(...PREFIX)
     .option(...FROM)
     .option(...TO)
+    .option(...TIME_ZONE)
     .option("--status <statuses>", "such as failed or pending,running", someOf(STATUSES))
     .option("--limit <n>", "how many to show", wholeNumber(1, 100_000), 20);
   serverCommand(program, "changes [name]", "list who changed what, newest first", () =>
@@ -89,7 +95,8 @@ function defineScheduleChanges(program: Command): void {
   )
     .option(...PREFIX)
     .option("--note <text>", "why; with --prefix, a resume needs the same note")
-    .option("--until <instant>", "resume by itself at this time");
+    .option("--until <time>", "resume by itself: after 1h, or at 2026-03-10T09:00:00Z")
+    .option(...TIME_ZONE);
   serverCommand(program, "resume [name]", "go on after a pause, a hold or an end", () =>
     schedules().then((module) => module.resume),
   )
@@ -108,6 +115,7 @@ function defineScheduleChanges(program: Command): void {
   )
     .option(...FROM)
     .option(...TO)
+    .option(...TIME_ZONE)
     .option("--dry-run", "only count them")
     .option("--yes", "go on, even where an earlier cadence has events in the range");
   const [cancelPending, keepPending] = pendingOptions();
@@ -138,9 +146,12 @@ function defineEventChanges(program: Command): void {
     )
       .option(...PREFIX)
       .option(...FROM)
-      .option(...TO);
-  define("retry", "try failed events again").option("--now", "also start waiting retries at once");
-  define("cancel", "cancel events that wait");
+      .option(...TO)
+      .option(...TIME_ZONE);
+  define("retry", "try failed events again")
+    .option("--now", "also start waiting retries at once")
+    .option(...DRY_RUN);
+  define("cancel", "cancel events that wait").option(...DRY_RUN);
   define("abort", "stop events that are running");
-  define("dismiss", "mark failed events as seen");
+  define("dismiss", "mark failed events as seen").option(...DRY_RUN);
 }

@@ -15,9 +15,12 @@ export interface Column<Row> {
   leastWidth?: number;
   /** It is left out where cutting is not enough. */
   optional?: true;
+  /** For the last column. Where the table is too wide, its text goes on a line below its row. */
+  wraps?: true;
 }
 
 const GAP = "  ";
+const INDENT = "  ";
 
 /** `hasColors` follows NO_COLOR and TERM. */
 export function paint(cell: Cell, screen: Screen = process.stdout): string {
@@ -45,8 +48,23 @@ export function table<Row>(
 ): string {
   const measured = columns.map((column) => measure(column, rows));
   const room = screen.isTTY && screen.columns > 0 ? screen.columns : Infinity;
-  const shown = fit(measured, room);
-  const lines = Array.from({ length: rows.length + 1 }, (_, line) =>
+  const last = measured.at(-1);
+  if (!last || !columns.at(-1)?.wraps || widthOf(measured, "width") <= room)
+    return linesOf(measured, rows.length, room, screen).join("\n");
+  const lines = linesOf(measured.slice(0, -1), rows.length, room, screen);
+  // The text is whole, and the terminal breaks it where it must.
+  return lines
+    .flatMap((line, index) => {
+      const below = last.cells[index];
+      return index > 0 && below?.text ? [line, INDENT + paint(below, screen)] : line;
+    })
+    .join("\n");
+}
+
+/** The heading, and a line for each row. */
+function linesOf(columns: Measured[], rows: number, room: number, screen: Screen): string[] {
+  const shown = fit(columns, room);
+  const lines = Array.from({ length: rows + 1 }, (_, line) =>
     shown
       .map(({ cells, width }) => {
         const cell = cells[line] as Measured["cells"][number];
@@ -58,7 +76,7 @@ export function table<Row>(
       .trimEnd(),
   );
   const isTooWide = widthOf(shown, "width") > room;
-  return (isTooWide ? lines.map((line) => cutTo(line, room)) : lines).join("\n");
+  return isTooWide ? lines.map((line) => cutTo(line, room)) : lines;
 }
 
 /** `truncate` keeps a wide character that straddles the cut. */

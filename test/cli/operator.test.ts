@@ -180,7 +180,7 @@ test("pauses and resumes by name, by prefix and until a time", async () => {
   for (const name of ["shop/a", "shop/b"]) await save(name, undefined, { cadence });
   await save("shop/ask", undefined, { cadence, catchUp: "ASK" });
   expect(await out("pause", "shop/a", "--until", at(1.5))).toBe(
-    `Paused shop/a until ${at(1.5)}.\n`,
+    `Paused shop/a until ${at(1.5)}. When the pause ends, the triggers that it missed will run, oldest first.\n`,
   );
   expect(await run("pause", "--prefix", "shop/")).toEqual(held("--note"));
   expect(await out("pause", "--prefix", "shop/", "--note", "deploy")).toBe("Paused 2 schedules.\n");

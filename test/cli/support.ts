@@ -36,7 +36,7 @@ export async function duly(args: string[], env = {}, onOutput?: (output: Output)
       return true;
     }),
   );
-  for (const [name, value] of Object.entries<string>({ DULY_TOKEN: undefined, ...env }))
+  for (const [name, value] of Object.entries<string>({ DULY_TOKEN: undefined, TZ: "UTC", ...env }))
     vi.stubEnv(name, value);
   try {
     await program

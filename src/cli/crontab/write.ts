@@ -8,7 +8,7 @@ import { warning } from "../../base/warning.js";
 import type { CatchUpMode, Overlap } from "../../client/index.js";
 import { checkTimeZone } from "../../time/zone.js";
 import { escapeVariables, toYaml } from "../definitions/format.js";
-import { count } from "../operator/words.js";
+import { plural } from "../../base/words.js";
 import { type OutputOptions, printHeld, printResult, printWarnings } from "../output.js";
 import { printable } from "../printable.js";
 import { readText } from "../read-text.js";
@@ -74,7 +74,7 @@ export async function writeCrontab(file: string, flags: CrontabFlags): Promise<v
         leastWidth: 9,
       },
     ];
-    const summary = `Wrote ${count(jobs.length, "schedule")} to ${definitions}, and a script for each to ${commands}. Left out ${count(leftOut.length, "line")}.`;
+    const summary = `Wrote ${plural(jobs.length, "schedule")} to ${definitions}, and a script for each to ${commands}. Left out ${plural(leftOut.length, "line")}.`;
     return `${table(columns, jobs)}\n\n${summary}`;
   });
 }

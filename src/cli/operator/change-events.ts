@@ -1,24 +1,22 @@
 // The commands that change events: retry, cancel, abort and dismiss. Each takes one event's id, a
 // schedule's name, or a prefix.
 import pLimit from "p-limit";
-import { invalid, isHeld } from "../../base/held.js";
+import { conflict, invalid, isHeld } from "../../base/held.js";
 import { LIMITS } from "../../base/limits.js";
-import type { Client, Event, EventWhere } from "../../client/index.js";
+import { plural } from "../../base/words.js";
+import type { Client, Event, EventStatus, EventWhere } from "../../client/index.js";
 import { collect, type RemoteHeld, type ServerCommand } from "../connect.js";
-import { printResult, withProgress } from "../output.js";
-import {
-  eventNamed,
-  eventWhere,
-  nameOrPrefix,
-  type PrefixFlags,
-  type RangeFlags,
-} from "./select.js";
-import { count } from "./words.js";
+import { type OutputOptions, printResult, withProgress } from "../output.js";
+import { eventNamed, eventWhere, nameOrPrefix, type PrefixFlags } from "./select.js";
+import type { TimeFlags } from "./times.js";
+import { eventTable } from "./views.js";
 
 const REQUESTS_AT_ONCE = 8;
+const SHOWN_IN_DRY_RUN = 20;
 
-interface Flags extends PrefixFlags, RangeFlags {
+interface Flags extends PrefixFlags, TimeFlags, OutputOptions {
   now?: true;
+  dryRun?: true;
 }
 
 type Refusal = { __typename: "Held" } & RemoteHeld;
@@ -27,9 +25,23 @@ type Changes = { __typename: "EventChanges"; changed: number };
 interface Operation {
   /** In the past tense. */
   verb: string;
+  dryRun?: Selection;
   one(client: Client, event: Event, flags: Flags): Promise<Event | Refusal>;
   all(client: Client, where: EventWhere, flags: Flags): Promise<Changes | Refusal>;
 }
+
+/** What an operation takes, which `--dry-run` lists. */
+interface Selection {
+  verb: string;
+  /** The statuses that one event may have. */
+  statuses(flags: Flags): EventStatus[];
+  /** Of many events, those that match any of these. */
+  conditions(flags: Flags): EventWhere[];
+}
+
+const UNSEEN_FAILURES = { status: ["FAILED"], dismissed: false } satisfies EventWhere;
+const WAITING_RETRIES = { status: ["PENDING"], attempted: true } satisfies EventWhere;
+const PENDING = { status: ["PENDING"] } satisfies EventWhere;
 
 function commandOf(operation: Operation): ServerCommand<Flags, string | undefined> {
   return async (client, flags, subject) => {
@@ -41,6 +53,11 @@ function commandOf(operation: Operation): ServerCommand<Flags, string | undefine
     }
     const where = event ? {} : await eventWhere(client, subject, flags);
     if (isHeld(where)) return where;
+    if (flags.dryRun && operation.dryRun) {
+      return event
+        ? previewOne(operation.dryRun, event, flags)
+        : previewAll(operation.dryRun, client, where, flags);
+    }
     const result = await withProgress<Event | Changes | Refusal>(
       "Working",
       event ? operation.one(client, event, flags) : operation.all(client, where, flags),
@@ -49,9 +66,36 @@ function commandOf(operation: Operation): ServerCommand<Flags, string | undefine
     printResult(result, flags, () =>
       result.__typename === "Event"
         ? `${result.id} is ${result.status}.`
-        : `${operation.verb} ${count(result.changed, "event")}.`,
+        : `${operation.verb} ${plural(result.changed, "event")}.`,
     );
   };
+}
+
+function previewOne({ verb, statuses }: Selection, event: Event, flags: Flags): RemoteHeld | void {
+  if (!statuses(flags).includes(event.status))
+    return conflict("id", `The event is ${event.status}, so there is nothing to ${verb}.`);
+  printResult(event, flags, ({ id }) => `Would ${verb} ${id}.`);
+}
+
+async function previewAll(
+  { verb, conditions }: Selection,
+  client: Client,
+  where: EventWhere,
+  flags: Flags,
+): Promise<void> {
+  const pages = await Promise.all(
+    conditions(flags).map((each) =>
+      client.events({ where: { ...where, ...each }, first: SHOWN_IN_DRY_RUN }),
+    ),
+  );
+  const shown = pages.flatMap(({ nodes }) => nodes);
+  const changed = pages.reduce((sum, { totalCount }) => sum + totalCount, 0);
+  printResult({ __typename: "EventChanges", changed }, flags, () => {
+    const summary = `Would ${verb} ${plural(changed, "event")}`;
+    if (changed === 0) return `${summary}.`;
+    const which = changed > shown.length ? `, among them these ${shown.length}` : "";
+    return `${summary}${which}:\n${eventTable(shown, where.schedule == null)}`;
+  });
 }
 
 /** For what the API does only one event at a time. One that has moved on meanwhile is not counted. */
@@ -69,14 +113,18 @@ function findEvents(client: Client, where: EventWhere): Promise<Event[]> {
 
 export const retry = commandOf({
   verb: "Retried",
+  dryRun: {
+    verb: "retry",
+    statuses: ({ now }) => (now ? ["FAILED", "CANCELLED", "PENDING"] : ["FAILED", "CANCELLED"]),
+    conditions: ({ now }) => (now ? [UNSEEN_FAILURES, WAITING_RETRIES] : [UNSEEN_FAILURES]),
+  },
   one: (client, { id }, { now }) => client.retryEvent({ id, now }),
   async all(client, where, { now }) {
-    const pending = now ? await findEvents(client, { ...where, status: ["PENDING"] }) : [];
+    const waiting = now ? await findEvents(client, { ...where, ...WAITING_RETRIES }) : [];
     const failed = await client.retryEvents({
-      where: { ...where, status: ["FAILED"], dismissed: false },
+      where: { ...where, ...UNSEEN_FAILURES },
     });
     if (failed.__typename === "Held") return failed;
-    const waiting = pending.filter(({ attempts }) => attempts.length > 0);
     const hurried = await forEach(waiting, (id) => client.retryEvent({ id, now }));
     return { ...failed, changed: failed.changed + hurried.changed };
   },
@@ -84,8 +132,9 @@ export const retry = commandOf({
 
 export const cancel = commandOf({
   verb: "Cancelled",
+  dryRun: { verb: "cancel", statuses: () => ["PENDING"], conditions: () => [PENDING] },
   one: (client, { id }) => client.cancelEvent({ id }),
-  all: (client, where) => client.cancelEvents({ where: { ...where, status: ["PENDING"] } }),
+  all: (client, where) => client.cancelEvents({ where: { ...where, ...PENDING } }),
 });
 
 export const abort = commandOf({
@@ -99,6 +148,7 @@ export const abort = commandOf({
 
 export const dismiss = commandOf({
   verb: "Dismissed",
+  dryRun: { verb: "dismiss", statuses: () => ["FAILED"], conditions: () => [UNSEEN_FAILURES] },
   one: (client, { id }) => client.dismissEvent({ id }),
-  all: (client, where) => client.dismissEvents({ where: { ...where, status: ["FAILED"] } }),
+  all: (client, where) => client.dismissEvents({ where: { ...where, ...UNSEEN_FAILURES } }),
 });

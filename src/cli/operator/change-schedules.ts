@@ -1,7 +1,7 @@
 // The commands that change schedules: pause, resume, run, backfill, end, delete and rewind.
 import { createInterface } from "node:readline/promises";
 import { ambiguous, type Held, invalid, isHeld, missing, quote } from "../../base/held.js";
-import { grouped } from "../../base/limits.js";
+import { AFTER_PAUSE_OF_MANY, afterPauseInWords, grouped, plural } from "../../base/words.js";
 import type { CatchUpMode, Resumption } from "../../client/index.js";
 import type { RemoteHeld, ServerCommand } from "../connect.js";
 import { type PendingFlags, yesOrNo } from "../flags.js";
@@ -16,14 +16,8 @@ import {
 } from "../output.js";
 import { printable } from "../printable.js";
 import { follow } from "./logs.js";
-import {
-  nameOrPrefix,
-  type PrefixFlags,
-  type RangeFlags,
-  readInstant,
-  serverNow,
-} from "./select.js";
-import { count, instant } from "./words.js";
+import { nameOrPrefix, type PrefixFlags, serverNow } from "./select.js";
+import { instant, readTime, type TimeFlags } from "./times.js";
 
 interface NoteFlags extends PrefixFlags {
   note?: string;
@@ -38,15 +32,20 @@ type BulkResult =
   | { __typename: "BulkChanges"; changed: number; held: string[] }
   | ({ __typename: "Held" } & RemoteHeld);
 
-function printBulk(result: BulkResult, flags: OutputOptions, verb: string): RemoteHeld | void {
+function printBulk(
+  result: BulkResult,
+  flags: OutputOptions,
+  verb: string,
+  ending = ".",
+): RemoteHeld | void {
   if (result.__typename === "Held") return result;
-  printResult(result, flags, ({ changed }) => `${verb} ${count(changed, "schedule")}.`);
+  printResult(result, flags, ({ changed }) => `${verb} ${plural(changed, "schedule")}${ending}`);
   if (result.held.length === 0) return;
   process.exitCode = EXIT.held;
   printNote(`These need a decision, and are as they were: ${result.held.map(quote).join(", ")}.`);
 }
 
-export const pause: ServerCommand<NoteFlags & { until?: string }, string | undefined> = async (
+export const pause: ServerCommand<NoteFlags & TimeFlags, string | undefined> = async (
   client,
   flags,
   name,
@@ -55,18 +54,22 @@ export const pause: ServerCommand<NoteFlags & { until?: string }, string | undef
   if (isHeld(which)) return which;
   const { note } = flags;
   const until =
-    flags.until === undefined ? null : readInstant("until", flags.until, await serverNow(client));
+    flags.until === undefined ? null : readTime("until", flags, await serverNow(client));
   if (isHeld(until)) return until;
   if ("prefix" in which) {
     if (note === undefined) return NO_NOTE;
     const paused = client.pauseSchedules({ ...which, note, until });
-    return printBulk(await withProgress("Pausing", paused), flags, "Paused");
+    const ending = until === null ? "." : ` until ${instant(until)}. ${AFTER_PAUSE_OF_MANY}`;
+    return printBulk(await withProgress("Pausing", paused), flags, "Paused", ending);
   }
   const schedule = await client.pauseSchedule({ ...which, note, until });
   if (schedule.__typename === "Held") return schedule;
-  printResult(schedule, flags, ({ resumesAt }) =>
-    printable(`Paused ${schedule.name}${resumesAt ? ` until ${instant(resumesAt)}` : ""}.`),
-  );
+  printResult(schedule, flags, ({ resumesAt, definition }) => {
+    const ending = resumesAt
+      ? ` until ${instant(resumesAt)}. ${afterPauseInWords(definition)}`
+      : ".";
+    return printable(`Paused ${schedule.name}${ending}`);
+  });
 };
 
 interface ResumeFlags extends NoteFlags {
@@ -133,21 +136,21 @@ function readPayload(json: string | undefined): { payload?: unknown } | Held {
   }
 }
 
-interface BackfillFlags extends RangeFlags {
+interface BackfillFlags extends TimeFlags {
   dryRun?: true;
   yes?: true;
 }
 
 export const backfill: ServerCommand<BackfillFlags> = async (client, flags, name) => {
   const now = await serverNow(client);
-  const from = readInstant("from", flags.from, now);
+  const from = readTime("from", flags, now);
   if (isHeld(from)) return from;
-  const to = readInstant("to", flags.to, now);
+  const to = readTime("to", flags, now);
   if (isHeld(to)) return to;
   const preview = await withProgress("Counting", client.previewBackfill({ name, from, to }));
   if (preview.__typename === "Held") return preview;
   printWarnings(preview.warnings);
-  const events = count(preview.created, "event");
+  const events = plural(preview.created, "event");
   const mayRepeatWork = preview.underOtherCadence > 0 && preview.created > 0;
   if (mayRepeatWork && !flags.dryRun && !flags.yes && !(await confirm(`Create ${events}?`))) {
     return ambiguous("yes", `Nothing was created. To create ${events} all the same, add --yes.`);
@@ -158,7 +161,7 @@ export const backfill: ServerCommand<BackfillFlags> = async (client, flags, name
   if (result.__typename === "Held") return result;
   printResult(result, flags, ({ created, existing }) => {
     const verb = flags.dryRun ? "Would create" : "Created";
-    return `${verb} ${count(created, "event")}. ${count(existing, "trigger")} had one already.`;
+    return `${verb} ${plural(created, "event")}. ${plural(existing, "trigger")} had one already.`;
   });
 };
 

@@ -6,7 +6,7 @@ import { collect, type ServerCommand } from "../connect.js";
 import { asTyped } from "../flags.js";
 import { printNote, printResult } from "../output.js";
 import { type Column, table } from "../table.js";
-import { instant } from "./words.js";
+import { timeColumn } from "./times.js";
 
 export const changes: ServerCommand<
   { kind?: SubjectKind; limit: number },
@@ -27,15 +27,14 @@ export function changeTable(rows: readonly Change[], withSubject: boolean): stri
     { title: "NAME", cell: (change) => change.subject, leastWidth: 12 },
   ];
   const columns: Column<Change>[] = [
-    { title: "CHANGED", cell: ({ at }) => instant(at) },
+    timeColumn("CHANGED", ({ at }: Change) => at),
     { title: "BY", cell: ({ actor }) => actor, leastWidth: 10 },
     { title: "OPERATION", cell: ({ operation }) => operation },
     ...(withSubject ? subject : []),
     {
       title: "WHAT",
       cell: (change) => changeInLines(change).join("; "),
-      leastWidth: 16,
-      optional: true,
+      wraps: true,
     },
   ];
   return table(columns, rows);

@@ -3,7 +3,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { SetupError } from "../../base/errors.js";
 import { type Held, isHeld, notFound, quote } from "../../base/held.js";
-import { grouped } from "../../base/limits.js";
+import { grouped, outcomeOf, plural } from "../../base/words.js";
 import {
   AttemptLogsDocument,
   type AttemptLogsQuery,
@@ -14,7 +14,7 @@ import { inCommands, type ServerCommand } from "../connect.js";
 import { type OutputOptions, printNote, printResult } from "../output.js";
 import { printableLines } from "../printable.js";
 import { eventNamed, eventWhere } from "./select.js";
-import { count, instant } from "./words.js";
+import { instant } from "./times.js";
 
 type LoggedEvent = NonNullable<AttemptLogsQuery["event"]>;
 
@@ -37,13 +37,19 @@ export const logs: ServerCommand<LogsFlags> = async (client, flags, subject) => 
   if (isHeld(id)) return id;
   const { attempts } = flags.follow ? await follow(client, id, flags) : await read(client, id);
   const attempt = attempts.at(flags.attempt === undefined ? -1 : flags.attempt - 1);
-  if (!attempt) return notFound("attempt", `${id} has had ${count(attempts.length, "attempt")}.`);
+  if (!attempt) return notFound("attempt", `${id} has had ${plural(attempts.length, "attempt")}.`);
   if (flags.json) return printResult({ event: id, ...attempt }, flags, String);
   if (flags.follow) return;
   if (attempt.log === null) printNote(`Attempt ${attempt.number} of ${id} has printed nothing.`);
   else process.stdout.write(printableLines(attempt.log).replace(/(?<!\n)$/, "\n"));
-  if (attempt.error !== null) printNote(`Attempt ${attempt.number} failed: ${attempt.error}`);
+  printError(attempt);
 };
+
+function printError({ number, error }: LoggedEvent["attempts"][number]): void {
+  const outcome = outcomeOf({ error });
+  if (outcome === "aborted") printNote(`Attempt ${number} was aborted.`);
+  if (outcome === "failed") printNote(`Attempt ${number} failed: ${error}`);
+}
 
 async function latestEvent(client: Client, name: string, flags: LogsFlags): Promise<string | Held> {
   const where = await eventWhere(client, name, {});
@@ -94,7 +100,7 @@ export async function follow(
       if (news.text !== "") isMidLine = !/[\r\n]$/.test(news.text);
       if (!hasEnded) break;
       if (isMidLine) process.stdout.write("\n");
-      if (attempt.error !== null) printNote(`Attempt ${attempt.number} failed: ${attempt.error}`);
+      printError(attempt);
       [number, seen, isMidLine] = [attempt.number + 1, 0, false];
     }
     if (event.status !== "PENDING" && event.status !== "RUNNING") return event;

@@ -1,14 +1,8 @@
 // Turns a command's argument and flags into what the API selects by.
 import { ambiguous, type Held, isHeld, missing, notFound, quote } from "../../base/held.js";
 import type { Client, Event, EventWhere } from "../../client/index.js";
-import { formatInstant } from "../../time/instant.js";
-import { readAnchor } from "../../time/windows/window.js";
 import { noSuchSchedule } from "../connect.js";
-
-export interface RangeFlags {
-  from?: string;
-  to?: string;
-}
+import { readTime, type TimeFlags } from "./times.js";
 
 export interface PrefixFlags {
   prefix?: string;
@@ -17,12 +11,6 @@ export interface PrefixFlags {
 /** A manual clock, or the database's, is not this machine's. */
 export async function serverNow(client: Client): Promise<number> {
   return Date.parse((await client.clock()).now);
-}
-
-/** Held where it is left out. */
-export function readInstant(name: string, text: string | undefined, now: number): string | Held {
-  const instant = readAnchor(`--${name}`, text, now);
-  return isHeld(instant) ? { ...instant, field: name } : formatInstant(instant);
 }
 
 export function nameOrPrefix(
@@ -41,16 +29,16 @@ export function nameOrPrefix(
 export async function eventWhere(
   client: Client,
   name: string | undefined,
-  flags: PrefixFlags & RangeFlags,
+  flags: PrefixFlags & TimeFlags,
 ): Promise<EventWhere | Held> {
   if (name !== undefined && !(await client.schedule({ name }))) {
     if (!isEventId(name)) return noSuchSchedule(name);
     return notFound("id", `There is no event ${quote(name)}. See duly events.`);
   }
   const now = await serverNow(client);
-  const from = flags.from === undefined ? undefined : readInstant("from", flags.from, now);
+  const from = flags.from === undefined ? undefined : readTime("from", flags, now);
   if (isHeld(from)) return from;
-  const to = flags.to === undefined ? undefined : readInstant("to", flags.to, now);
+  const to = flags.to === undefined ? undefined : readTime("to", flags, now);
   return isHeld(to) ? to : { schedule: name, prefix: flags.prefix, from, to };
 }
 

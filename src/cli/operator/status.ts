@@ -7,7 +7,7 @@ import { EXIT, printResult } from "../output.js";
 import { type Column, table } from "../table.js";
 import type { PrefixFlags } from "./select.js";
 import { eventTable, stateCell } from "./views.js";
-import { count } from "./words.js";
+import { plural } from "../../base/words.js";
 
 const FAILURES_SHOWN = 10;
 
@@ -17,8 +17,7 @@ const COLUMNS: Column<Schedule>[] = [
   {
     title: "WHY",
     cell: ({ hold, healthInWords }) => inCommands(hold?.message ?? healthInWords ?? ""),
-    leastWidth: 20,
-    optional: true,
+    wraps: true,
   },
 ];
 
@@ -45,9 +44,9 @@ export const status: ServerCommand<PrefixFlags> = async (client, flags) => {
   if (!ok) process.exitCode = EXIT.failed;
 
   printResult({ ok, schedules, failedEvents }, flags, () => {
-    const total = `${count(all.totalCount, "schedule")}, ${grouped(paused.totalCount)} paused`;
+    const total = `${plural(all.totalCount, "schedule")}, ${grouped(paused.totalCount)} paused`;
     if (ok) return `All is well: ${total}.`;
-    const failures = `${count(failed.totalCount, "event")} failed. See duly logs, then duly retry or duly dismiss.`;
+    const failures = `${plural(failed.totalCount, "event")} failed. See duly logs, then duly retry or duly dismiss.`;
     return [
       `Of ${total}, these need a person:`,
       ...(schedules.length > 0 ? [table(COLUMNS, schedules)] : []),

@@ -11,7 +11,7 @@ import { printNote, printResult } from "../output.js";
 import { printable } from "../printable.js";
 import { type Cell, type Column, table } from "../table.js";
 import { serverNow } from "./select.js";
-import { instant } from "./words.js";
+import { timeColumn } from "./times.js";
 
 interface CreateFlags {
   access?: Access;
@@ -76,15 +76,18 @@ export const list: ServerCommand<object> = async (client, flags) => {
   const tokens = await collect(client.iterate.tokens({ first: LIMITS.page }));
   const now = await serverNow(client);
   const allowed = (names: string[] | null): string => (names ? names.join(",") || "none" : "all");
-  const expiry = ({ expiresAt }: Token): Cell => {
-    if (expiresAt === null) return "never";
-    return Date.parse(expiresAt) > now ? instant(expiresAt) : { text: "expired", colour: "red" };
+  const expires = timeColumn("EXPIRES", ({ expiresAt }: Token) => expiresAt);
+  const expiry = (token: Token): Cell => {
+    if (token.expiresAt === null) return "never";
+    return Date.parse(token.expiresAt) > now
+      ? expires.cell(token)
+      : { text: "expired", colour: "red" };
   };
   const columns: Column<Token>[] = [
     { title: "NAME", cell: ({ name }) => name, leastWidth: 16 },
     { title: "ACCESS", cell: ({ access }) => asTyped(access) },
     { title: "PREFIX", cell: (token) => token.prefix ?? "-", leastWidth: 12 },
-    { title: "EXPIRES", cell: expiry },
+    { title: expires.title, cell: expiry },
     { title: "TASKS", cell: ({ tasks }) => allowed(tasks), leastWidth: 12, optional: true },
     {
       title: "WEBHOOKS",

@@ -1,15 +1,16 @@
 // `duly list`, `show` and `events`.
 import { actionInWords } from "../../actions/kinds.js";
 import { isHeld } from "../../base/held.js";
-import { grouped, LIMITS } from "../../base/limits.js";
+import { LIMITS } from "../../base/limits.js";
+import { grouped, spanText } from "../../base/words.js";
 import type { Event, EventStatus, Health, Schedule, ScheduleState } from "../../client/index.js";
 import { collect, inCommands, noSuchSchedule, type ServerCommand } from "../connect.js";
 import { asTyped } from "../flags.js";
 import { printNote, printResult, printWarnings } from "../output.js";
 import { type Cell, type Colour, type Column, labelled, table } from "../table.js";
 import { changeTable } from "./changes.js";
-import { eventWhere, type PrefixFlags, type RangeFlags, serverNow } from "./select.js";
-import { instant, roughly } from "./words.js";
+import { eventWhere, type PrefixFlags, serverNow } from "./select.js";
+import { instant, timeColumn, type TimeFlags } from "./times.js";
 
 const NONE = "-";
 const LATEST_EVENTS = 5;
@@ -35,7 +36,7 @@ export function stateCell(value: ScheduleState | Health | EventStatus, more = ""
 function lastResult({ lastEvent }: Schedule, now: number): Cell {
   if (!lastEvent) return NONE;
   const at = Date.parse(lastEvent.finishedAt ?? lastEvent.scheduled);
-  return stateCell(lastEvent.status, ` ${roughly(now - at - ((now - at) % 1000))} ago`);
+  return stateCell(lastEvent.status, ` ${spanText(Math.max(0, now - at))} ago`);
 }
 
 interface ListFlags extends PrefixFlags {
@@ -55,7 +56,7 @@ export const list: ServerCommand<ListFlags> = async (client, flags) => {
     { title: "STATE", cell: (each) => stateCell(each.state) },
     { title: "HEALTH", cell: (each) => stateCell(each.health) },
     { title: "LAST", cell: (each) => lastResult(each, now), optional: true },
-    { title: "NEXT", cell: ({ next }) => (next ? instant(next) : NONE), optional: true },
+    { ...timeColumn("NEXT", ({ next }: Schedule) => next), optional: true },
     { title: "CADENCE", cell: ({ inWords }) => inWords, leastWidth: 16, optional: true },
   ];
   printResult(schedules, flags, () =>
@@ -104,7 +105,7 @@ function describe(schedule: Schedule): string {
   ]);
 }
 
-interface EventsFlags extends PrefixFlags, RangeFlags {
+interface EventsFlags extends PrefixFlags, TimeFlags {
   status?: EventStatus[];
   limit: number;
 }
@@ -138,14 +139,13 @@ export function eventTable(rows: readonly Event[], withSchedule: boolean): strin
     ...(withSchedule ? [schedule] : []),
     { title: "ID", cell: ({ id }) => id },
     { title: "STATUS", cell: ({ status }) => stateCell(status) },
-    { title: "SCHEDULED", cell: ({ scheduled }) => instant(scheduled), optional: true },
+    { ...timeColumn("SCHEDULED", ({ scheduled }: Event) => scheduled), optional: true },
     { title: "ATTEMPTS", cell: ({ attempts }) => String(attempts.length), optional: true },
     { title: "TOOK", cell: took, optional: true },
     {
       title: "ERROR",
-      cell: ({ attempts }) => attempts.at(-1)?.error?.split("\n")[0] ?? NONE,
-      leastWidth: 12,
-      optional: true,
+      cell: ({ attempts }) => attempts.at(-1)?.error?.split("\n")[0] ?? "",
+      wraps: true,
     },
   ];
   return table(columns, rows);
@@ -154,6 +154,6 @@ export function eventTable(rows: readonly Event[], withSchedule: boolean): strin
 function took({ attempts }: Event): string {
   const last = attempts.at(-1);
   return last?.finishedAt
-    ? roughly(Date.parse(last.finishedAt) - Date.parse(last.startedAt))
+    ? spanText(Date.parse(last.finishedAt) - Date.parse(last.startedAt))
     : NONE;
 }
