@@ -1,6 +1,5 @@
 // The JSON Schema of the file that `duly apply` reads, made from the API's input types.
 import {
-  assertInputType,
   type GraphQLInputType,
   type GraphQLNamedInputType,
   type GraphQLSchema,
@@ -10,7 +9,7 @@ import {
   isNonNullType,
   isRequiredInputField,
 } from "graphql";
-import { IGNORED_KEY, INPUT_NAMES } from "../src/cli/definitions/format.js";
+import { entryTypeOf, IGNORED_KEY, SECTIONS } from "../src/cli/definitions/format.js";
 
 /** Any field may be filled from a variable. */
 const VARIABLE = { type: "string", pattern: String.raw`\$\{\w+\}` };
@@ -65,13 +64,13 @@ export function jsonSchemaOf(schema: GraphQLSchema): object {
     };
   }
 
-  const lists = Object.entries(INPUT_NAMES).map(([section, name]) => [
+  const lists = SECTIONS.map((section) => [
     section,
-    { type: "array", items: present(assertInputType(schema.getType(name))) },
+    { type: "array", items: present(entryTypeOf(schema, section)) },
   ]);
   return {
     $schema: "http://json-schema.org/draft-07/schema#",
-    title: "Groups, filters and schedules for duly apply",
+    title: "Collections, groups, filters and schedules for duly apply",
     type: "object",
     properties: Object.fromEntries(lists),
     patternProperties: { [IGNORED_KEY.source]: {} },

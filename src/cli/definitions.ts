@@ -7,7 +7,7 @@ export function defineApply(program: Command): void {
   serverCommand(
     program,
     "apply <file>",
-    "save the groups, filters and schedules of a YAML or JSON file; - is standard input",
+    "save the collections, groups, filters and schedules of a YAML or JSON file; - is standard input",
     () => import("./definitions/apply.js").then((module) => module.apply),
   )
     .option("--dry-run", "only check the file, and print what differs")

@@ -58,10 +58,19 @@ export function seesResults(
 }
 
 /** For a schedule with `dataAnchor: SCHEDULED` on a filter whose collection keeps no history. */
-export function noHistoryToAnchor({ collection }: FilterDefinition): Held {
+export function noHistoryToAnchor({ collection }: Pick<FilterDefinition, "collection">): Held {
   return conflict(
     "dataAnchor",
     `${quote(collection)} keeps no history, so a late report cannot have the data of its time. Set keepHistory with saveCollection first.`,
+  );
+}
+
+/** For a change that would take history from such a schedule. It is null if the caller cannot see it. */
+export function historyIsNeeded(field: string, collection: string, schedule: string | null): Held {
+  const which = schedule === null ? "A schedule" : `The schedule ${quote(schedule)}`;
+  return conflict(
+    field,
+    `${which} has dataAnchor SCHEDULED, so its late reports need the history of ${quote(collection)}. Change its dataAnchor first.`,
   );
 }
 

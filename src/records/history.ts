@@ -19,10 +19,20 @@ export function checkKeepHistory(text: string): Held | null {
   return outOfRange("keepHistory", "keepHistory is zero. Give null to keep no history.");
 }
 
+/** Whether one setting of `keepHistory` keeps less than another. */
+export function isShorter(keepHistory: string | null, than: string | null): boolean {
+  return (lengthOf(keepHistory) ?? 0) < (lengthOf(than) ?? 0);
+}
+
+function lengthOf(keepHistory: string | null): number | null {
+  const length = keepHistory === null ? null : parseDuration("keepHistory", keepHistory);
+  return typeof length === "number" ? length : null;
+}
+
 /** The earliest moment that the collection's history must reach. Null if it keeps none. */
 function keptFrom({ keep_history }: CollectionRow, now: number): number | null {
-  const length = keep_history === null ? null : parseDuration("keepHistory", keep_history);
-  return typeof length === "number" ? now - length : null;
+  const length = lengthOf(keep_history);
+  return length === null ? null : now - length;
 }
 
 /** Notes that the collection is at its revision from `now` on, if it keeps history. */
@@ -66,7 +76,7 @@ export async function revisionAt(
       `The history of ${name} reaches back to ${formatInstant(start)}, and not to ${formatInstant(dataAt)}. Give a later dataAt.`,
     );
   }
-  // A server of release 0.1.0 notes no revision, and sweeps with no regard for history.
+  // A server of release 0.1.0 noted no revision, and swept with no regard for history.
   const next = historyOf(session, row.id).where("revision", "=", found.revision + 1);
   const isEndKnown = found.revision >= row.revision || (await next.executeTakeFirst());
   if (isEndKnown && found.revision >= row.whole_from) return found;

@@ -140,6 +140,37 @@ Applied: 4 changed, 0 unchanged.
 `);
 });
 
+test("one file has a whole report, and takes no history from a schedule that needs it", async () => {
+  const collections = (keepHistory?: string) => [{ name: "whole/sales", keepHistory }];
+  const window = { last: 1, unit: "WEEK", includeCurrent: false, timeZone: "UTC" };
+  const filters = [{ name: "whole/week", collection: "whole/sales", window }];
+  const report = hourly("whole/report", { snapshotFilter: "whole/week", anchor: "SCHEDULED" });
+  const anchored = [{ ...report, dataAnchor: "SCHEDULED" }];
+  await apply({ collections: collections(), filters });
+  expect((await apply({ collections: collections("35d"), schedules: anchored })).stdout).toBe(
+    '~ collection whole/sales\n    keepHistory: none -> "35d"\n+ schedule whole/report\nApplied: 1 added, 1 changed, 0 unchanged.\n',
+  );
+  const { stdout } = await duly(["dump", "--prefix", "whole/"], { DULY_URL: url });
+  expect(load(stdout)).toMatchObject({ collections: collections("35d") });
+  expect(validate(load(stdout))).toBe(true);
+  expect((await apply(stdout)).stdout).toBe("Applied: 3 unchanged.\n");
+  expect((await apply(stdout.replaceAll("whole/", "copy/"))).stdout).toContain("3 added");
+
+  for (const file of [
+    { collections: collections("7d") },
+    { collections: collections(), schedules: anchored },
+  ]) {
+    expect(await apply(file, ["--dry-run"])).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(/CONFLICT.*"whole\/report" has dataAnchor SCHEDULED/),
+    });
+  }
+  expect(await apply({ collections: collections(), schedules: [report] })).toMatchObject({
+    status: 0,
+  });
+  expect(await client.collection({ name: "whole/sales" })).toMatchObject({ keepHistory: null });
+});
+
 test("whatever a dump writes is read back as the same value", async () => {
   const pieces = [
     ...Array.from("01.e-+_:#$'\"{}<~ \n\r\t\0\x85\u2028\uFEFF🙂"),
@@ -198,6 +229,18 @@ test.each([
   [second(...SOUND, "action: { command: { name: gone } }"), /NOT_FOUND.*:8: .*"gone"/],
   [second(...SOUND, "group: unknown"), /NOT_FOUND.*:8: /],
   [second(...SOUND, "payload: [1, '${NOT_SET}']"), /MISSING.*:8: The variable NOT_SET/],
+  [
+    second(
+      ...SOUND,
+      "action:",
+      "  webhook:",
+      "    url: http://127.0.0.1:9/",
+      "    headers:",
+      "      - { name: authorization, value: 'Bearer ${EMPTY}' }",
+    ),
+    /MISSING.*:12: The variable EMPTY is empty/,
+  ],
+  [`${GOOD}collections:\n  - name: c\n    keepHistory: soon\n`, /INVALID.*:7: /],
   [second(...SOUND, "payload: ${WORD:-x}"), /:8: A variable is written/],
   [second(...SOUND, "maxAttempts: ${WORD}"), /:8: maxAttempts: The variable's value does not suit/],
   [second(...SOUND, "payload: &loop [*loop]"), /OUT_OF_RANGE.*:8: /],
@@ -212,9 +255,9 @@ test.each([
     `${GOOD}filters:\n  - name: f\n    window: { from: now-1d, to: now, timeZone: UTC }\n    collection: none\n`,
     /NOT_FOUND.*:8: /,
   ],
-  ["", /three lists/],
+  ["", /four lists/],
 ])("file %# is held at its line, and nothing of it is stored", async (text, message) => {
-  expect(await apply(text, [], { WORD: "hunter2" })).toEqual({
+  expect(await apply(text, [], { WORD: "hunter2", EMPTY: "" })).toEqual({
     status: 2,
     stdout: "",
     stderr: expect.stringMatching(message),

@@ -17,6 +17,7 @@ import { paint } from "../table.js";
 import type { Difference } from "./differences.js";
 import { type Section, SECTIONS } from "./format.js";
 import { batches, inFile, type Plan, planApply, PRUNED } from "./plan.js";
+import { collectionsOf } from "./plan-collections.js";
 import { type DefinitionsFile, readDefinitions } from "./read.js";
 
 interface ApplyFlags extends PendingFlags {
@@ -24,7 +25,12 @@ interface ApplyFlags extends PendingFlags {
   prune?: string;
 }
 
-const NOUNS = { groups: "group", filters: "filter", schedules: "schedule" } as const;
+const NOUNS = {
+  collections: "collection",
+  groups: "group",
+  filters: "filter",
+  schedules: "schedule",
+} as const;
 const OUTCOMES = {
   added: { sign: "+", colour: "green" },
   changed: { sign: "~", colour: "yellow" },
@@ -110,6 +116,19 @@ async function carryOut(
   const advance = (steps: number): void =>
     progress.update(`Saving: ${grouped((done += steps))} of ${grouped(total)}`);
 
+  async function saveCollections(shortened: boolean): Promise<RemoteHeld | null> {
+    for (const [index, collection] of collectionsOf(file.definitions).entries()) {
+      if (!edited("collections").has(index)) continue;
+      if (plan.shortened.includes(collection.name) !== shortened) continue;
+      const saved = await client.saveCollection(collection);
+      if (isHeld(saved)) return file.locate(within(`collections.${index}`, saved));
+      advance(1);
+    }
+    return null;
+  }
+
+  const refusal = await saveCollections(false);
+  if (refusal) return refusal;
   for (const index of edited("groups")) {
     const saved = await client.saveGroup({ input: groups[index] as (typeof groups)[number] });
     if (isHeld(saved)) return file.locate(within(`groups.${index}`, saved));
@@ -134,7 +153,8 @@ async function carryOut(
   const results = await pLimit(REQUESTS_AT_ONCE).map(steps, (step) =>
     step().finally(() => advance(1)),
   );
-  return results.find(isHeld) ?? null;
+  // History is shortened last, when the schedules that needed it have been changed or ended.
+  return results.find(isHeld) ?? saveCollections(true);
 }
 
 function changesOf({ edits, reopen, end }: Plan): Change[] {

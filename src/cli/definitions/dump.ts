@@ -1,5 +1,5 @@
 // `duly dump`: the server's definitions as a file that `duly apply` finds unchanged. It is no
-// backup, since it has no secret, state or history.
+// backup, since it has no secret, record, state or history.
 import { LIMITS } from "../../base/limits.js";
 import { warning } from "../../base/warning.js";
 import { collect, type ServerCommand } from "../connect.js";
@@ -7,6 +7,7 @@ import { count } from "../operator/words.js";
 import { printResult, printWarnings, withProgress } from "../output.js";
 import { escapeVariables, type Section, SECTIONS, toYaml } from "./format.js";
 import { asInput, inputTypeOf } from "./inputs.js";
+import { storedCollections, storedFilters } from "./plan-collections.js";
 import { storedGroups } from "./plan.js";
 
 const HEADING =
@@ -14,19 +15,21 @@ const HEADING =
 
 export const dump: ServerCommand<{ prefix?: string }> = async (client, flags) => {
   const { prefix = "" } = flags;
-  const [groups, filters, schedules] = await withProgress(
+  const [collections, groups, filters, schedules] = await withProgress(
     "Reading",
     Promise.all([
+      storedCollections(client),
       storedGroups(client),
-      collect(client.iterate.filters({ first: LIMITS.page })),
+      storedFilters(client),
       collect(client.iterate.schedules({ prefix, first: LIMITS.page })),
     ]),
   );
   // Applied to another server, a schedule that was ended would start again.
   const open = schedules.filter(({ state }) => state !== "ENDED");
   const stored: Record<Section, { name: string }[]> = {
+    collections,
     groups,
-    filters: filters.map(({ definition }) => definition),
+    filters,
     schedules: open.map(({ definition }) => definition),
   };
   const lists = SECTIONS.map((section) => {
@@ -34,13 +37,6 @@ export const dump: ServerCommand<{ prefix?: string }> = async (client, flags) =>
     return [section, asInput(chosen, inputTypeOf(section))];
   });
 
-  printWarnings(
-    open.flatMap(({ name, warnings }) =>
-      warnings
-        .filter(({ code }) => code === "NOT_UNDERSTOOD")
-        .map((each) => ({ ...each, message: `${name}: ${each.message}` })),
-    ),
-  );
   if (open.length < schedules.length) {
     const ended = count(schedules.length - open.length, "ended schedule");
     printWarnings([warning("LEFT_OUT", null, `The dump leaves out ${ended}.`)]);

@@ -1,9 +1,17 @@
 // The file that `duly apply` reads and `duly dump` writes: lists of the API's inputs, in which
 // `${NAME}` is a variable. Which fields they have is the schema's business alone.
+import {
+  assertInputObjectType,
+  GraphQLInputObjectType,
+  GraphQLNonNull,
+  type GraphQLSchema,
+  GraphQLString,
+} from "graphql";
 import { DEFAULT_SCHEMA, dump, Type } from "js-yaml";
 import type { FilterInput, GroupInput, ScheduleInput } from "../../client/index.js";
 
 export interface Definitions {
+  collections: { name: string; keepHistory?: string | null }[];
   groups: GroupInput[];
   filters: FilterInput[];
   schedules: ScheduleInput[];
@@ -11,14 +19,29 @@ export interface Definitions {
 
 export type Section = keyof Definitions;
 
-/** Each list's GraphQL input, in the order of saving: a schedule may name a group and a filter. */
-export const INPUT_NAMES = {
-  groups: "GroupInput",
-  filters: "FilterInput",
-  schedules: "ScheduleInput",
-} as const satisfies Record<Section, string>;
+/** The API takes these as the arguments of `saveCollection`, so it has no input type for them. */
+const COLLECTION_INPUT = new GraphQLInputObjectType({
+  name: "CollectionInput",
+  description: "A collection's settings. Its records come from an import.",
+  fields: {
+    name: { type: new GraphQLNonNull(GraphQLString) },
+    keepHistory: {
+      type: GraphQLString,
+      description: "How long it keeps its history, such as 35d. Left out, it keeps none.",
+    },
+  },
+});
 
-export const SECTIONS = Object.keys(INPUT_NAMES) as Section[];
+const INPUT_NAMES = { groups: "GroupInput", filters: "FilterInput", schedules: "ScheduleInput" };
+
+/** In the order of saving: a filter names a collection, and a schedule a group and a filter. */
+export const SECTIONS: readonly Section[] = ["collections", "groups", "filters", "schedules"];
+
+/** The type of a list's entries. */
+export function entryTypeOf(schema: GraphQLSchema, section: Section): GraphQLInputObjectType {
+  if (section === "collections") return COLLECTION_INPUT;
+  return assertInputObjectType(schema.getType(INPUT_NAMES[section]));
+}
 
 /** At the top of the file, these hold an editor's schema and YAML anchors, and are passed over. */
 export const IGNORED_KEY = /^(\$schema$|x-)/;

@@ -8,10 +8,10 @@ import {
 } from "graphql";
 import { ACTION_KINDS, type AnyKind, KIND_NAMES } from "../../actions/kinds.js";
 import { schema } from "../../graphql/schema.js";
-import { INPUT_NAMES, isObject, type Section } from "./format.js";
+import { entryTypeOf, isObject, type Section } from "./format.js";
 
 export function inputTypeOf(section: Section): GraphQLInputObjectType {
-  return assertInputObjectType(schema.getType(INPUT_NAMES[section]));
+  return entryTypeOf(schema, section);
 }
 
 /** Undefined inside a JSON value, and for a field that the type lacks. */

@@ -1,18 +1,25 @@
 // Finds what applying a file would change, and whatever would hold it, without changing anything.
-// The server judges the schedules. Groups and filters are checked here, by the server's own rules.
+// The server judges the schedules. The other lists are checked here, by the server's own rules.
 import { coerceInputValue } from "graphql";
-import { type Held, isHeld, missing, notFound, quote, within } from "../../base/held.js";
+import { type Held, isHeld, missing, quote, within } from "../../base/held.js";
 import { grouped, LIMITS } from "../../base/limits.js";
 import type { Warning } from "../../base/warning.js";
 import { ScheduleNamesDocument } from "../../client/generated/graphql.js";
 import { type Client, paginate, type ScheduleInput } from "../../client/index.js";
-import { defineFilter, type FilterInput, noHistoryToAnchor } from "../../filters/definition.js";
+import { defineFilter, type FilterInput } from "../../filters/definition.js";
 import { defineGroup } from "../../scheduler/decide/group.js";
 import { collect, type RemoteHeld } from "../connect.js";
 import type { ProgressLine } from "../output.js";
 import { type Difference, differences } from "./differences.js";
 import type { Section } from "./format.js";
 import { inputTypeOf } from "./inputs.js";
+import {
+  checkCollections,
+  collectionsOf,
+  losesHistory,
+  storedCollections,
+  storedFilters,
+} from "./plan-collections.js";
 import type { DefinitionsFile } from "./read.js";
 
 /** The note by which a later apply knows a schedule that it may reopen. */
@@ -31,6 +38,8 @@ export interface Edit {
 
 export interface Plan {
   edits: Edit[];
+  /** The collections that will keep less history than now. */
+  shortened: string[];
   reopen: string[];
   end: string[];
   warnings: Warning[];
@@ -47,15 +56,35 @@ export async function planApply(
   pruning: Pruning,
   progress: ProgressLine,
 ): Promise<Plan | RemoteHeld> {
+  const { definitions } = file;
   const groups = await planGroups(client, file);
   if (isHeld(groups)) return file.locate(groups);
   const filters = await planFilters(client, file);
   if (isHeld(filters)) return file.locate(filters);
-  const schedules = await planSchedules(client, file, progress);
-  if ("reason" in schedules) return file.locate(schedules);
   const end = await planPruning(client, file, pruning);
   if (isHeld(end)) return end;
-  return { ...schedules, edits: [...groups, ...filters, ...schedules.edits], end };
+  const namesCollections = definitions.collections.length + definitions.filters.length > 0;
+  const stored = namesCollections ? await storedCollections(client) : [];
+  const unfit = await checkCollections(client, definitions, stored, end);
+  if (unfit) return file.locate(unfit);
+  const schedules = await planSchedules(client, file, progress);
+  if ("reason" in schedules) return file.locate(schedules);
+  const wanted = collectionsOf(definitions);
+  const collections = wanted.map((each, index) =>
+    editOf(
+      file,
+      "collections",
+      index,
+      stored.find(({ name }) => name === each.name),
+      each,
+    ),
+  );
+  return {
+    ...schedules,
+    edits: [...collections.filter(differs), ...groups, ...filters, ...schedules.edits],
+    shortened: wanted.filter((each) => losesHistory(each, stored)).map(({ name }) => name),
+    end,
+  };
 }
 
 function editOf(
@@ -92,26 +121,13 @@ export function storedGroups(client: Client): Promise<{ name: string }[]> {
 }
 
 async function planFilters(client: Client, file: DefinitionsFile): Promise<Edit[] | Held> {
-  const { filters, schedules } = file.definitions;
+  const { filters } = file.definitions;
   if (filters.length === 0) return [];
-  const stored = await collect(client.iterate.filters({ first: LIMITS.page }));
-  const byName = new Map(stored.map(({ name, definition }) => [name, definition]));
-  const collections = await collect(client.iterate.collections({ first: LIMITS.page }));
+  const byName = new Map((await storedFilters(client)).map((filter) => [filter.name, filter]));
   const edits: Edit[] = [];
   for (const [index, input] of filters.entries()) {
     const filter = defineFilter(coerceInputValue(input, inputTypeOf("filters")) as FilterInput);
     if (isHeld(filter)) return within(`filters.${index}`, filter);
-    const collection = collections.find(({ name }) => name === filter.collection);
-    if (!collection) {
-      const message = `There is no collection called ${quote(filter.collection)}. Import its records first.`;
-      return notFound(`filters.${index}.collection`, message);
-    }
-    const anchored = schedules.findIndex(
-      ({ snapshotFilter, dataAnchor }) =>
-        snapshotFilter === filter.name && dataAnchor === "SCHEDULED",
-    );
-    if (anchored >= 0 && collection.keepHistory === null)
-      return within(`schedules.${anchored}`, noHistoryToAnchor(filter));
     // GraphQL's inputs have no prototype, which the comparison would notice.
     const sent = JSON.parse(JSON.stringify(filter)) as typeof filter;
     edits.push(editOf(file, "filters", index, byName.get(filter.name), sent));
@@ -123,13 +139,18 @@ async function planSchedules(
   client: Client,
   file: DefinitionsFile,
   progress: ProgressLine,
-): Promise<Omit<Plan, "end"> | RemoteHeld> {
-  const { groups, filters, schedules } = file.definitions;
+): Promise<Omit<Plan, "end" | "shortened"> | RemoteHeld> {
+  const { collections, groups, filters, schedules } = file.definitions;
+  // A stored filter counts as saved by the file if the file gives its collection a history.
+  const stored = collections.length === 0 ? [] : await storedFilters(client);
+  const gainingHistory = stored.filter(({ collection }) =>
+    collections.some(({ name, keepHistory }) => name === collection && keepHistory),
+  );
   const assuming = {
     groups: groups.map(({ name }) => name),
-    filters: filters.map(({ name }) => name),
+    filters: [...filters, ...gainingHistory].map(({ name }) => name),
   };
-  const plan: Omit<Plan, "end"> = { edits: [], reopen: [], warnings: [] };
+  const plan: Omit<Plan, "end" | "shortened"> = { edits: [], reopen: [], warnings: [] };
   const indexOf = new Map(schedules.map(({ name }, index) => [name, index]));
   for (const batch of batches(schedules, [...schedules.keys()])) {
     progress.update(`Checking: ${grouped(batch.indexes[0] ?? 0)} of ${grouped(schedules.length)}`);

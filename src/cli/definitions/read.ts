@@ -15,12 +15,15 @@ import {
   SECTIONS,
 } from "./format.js";
 import { fieldTypeOf, inputTypeOf } from "./inputs.js";
+import { lineOf } from "./lines.js";
 
 const MOST_MEBIBYTES = 64;
 /** YAML's aliases can make a short file huge, or endless. */
 const MOST_VALUES = 5_000_000;
 const MOST_LEVELS = 2 * LIMITS.jsonDepth;
 const VARIABLE = /\$\$\{|\$\{(?:([A-Za-z_]\w*)\})?/g;
+/** An action has the secrets, and an empty one would replace the one that is stored. */
+const IN_ACTION = /^schedules\.\d+\.action\./;
 const TYPED_TEXT = /^(-?\d+(\.\d+)?|true|false)$/;
 const TYPED_SCALARS = new Set(["Int", "SafeInt", "Float", "Boolean"]);
 const QUOTES_HINT = "A value that starts with * or @, as a cron line may, needs quotes.";
@@ -47,15 +50,15 @@ export interface DefinitionsFile {
   /** Whether a variable went into the value at this path, or below it. */
   usesVariable(path: string): boolean;
   /** Puts the file and line of the Held's field before its message. */
-  locate(held: RemoteHeld): Promise<Held>;
+  locate(held: RemoteHeld): Held;
 }
 
 export async function readDefinitions(file: string): Promise<DefinitionsFile | Held> {
   const text = await readText(file, MOST_MEBIBYTES);
   if (isHeld(text)) return text;
   const name = file === "-" ? "standard input" : file;
-  const locate = async (held: RemoteHeld): Promise<Held> => {
-    const line = await lineOf(text, held.field);
+  const locate = (held: RemoteHeld): Held => {
+    const line = lineOf(text, YAML_SCHEMA, held.field);
     return { ...held, held: true, message: `${name}:${line}: ${held.message}` };
   };
   const parsed = parse(text, name);
@@ -64,7 +67,12 @@ export async function readDefinitions(file: string): Promise<DefinitionsFile | H
   if (isHeld(lists)) return locate(lists);
 
   const variables = new Variables();
-  const definitions: Record<Section, unknown[]> = { groups: [], filters: [], schedules: [] };
+  const definitions: Record<Section, unknown[]> = {
+    collections: [],
+    groups: [],
+    filters: [],
+    schedules: [],
+  };
   for (const [section, items] of lists) {
     const names = new Set<unknown>();
     for (const [index, item] of items.entries()) {
@@ -104,7 +112,7 @@ function parse(text: string, name: string): { value: unknown } | { refusal: Held
 }
 
 function listsOf(value: unknown): Map<Section, unknown[]> | Held {
-  const advice = "The file has up to three lists: groups, filters and schedules.";
+  const advice = "The file has up to four lists: collections, groups, filters and schedules.";
   if (!isObject(value)) return invalid(null, advice, SECTIONS);
   const unknown = Object.keys(value).find(
     (key) => !SECTIONS.includes(key as Section) && !IGNORED_KEY.test(key),
@@ -168,6 +176,11 @@ class Variables {
           path,
           `The variable ${name} is not set. For the text \${, write $\${.`,
         );
+      } else if (value.trim() === "" && IN_ACTION.test(path)) {
+        this.refusal ??= missing(
+          path,
+          `The variable ${name} is empty, as CI leaves a secret that is missing. Give it a value, or take it out of the action.`,
+        );
       }
       this.uses++;
       return value ?? "";
@@ -204,23 +217,4 @@ function checkTypes(
     if (refusal === null || (refusal.reason === "MISSING" && !isMissing)) refusal = held;
   });
   return refusal;
-}
-
-/**
- * The line of a field, or of the nearest that holds it. `yaml` keeps every position, but takes
- * several times as long over a large file, so it runs only for a refusal.
- */
-async function lineOf(text: string, field: string | null): Promise<number> {
-  const { isMap, isNode, isSeq, LineCounter, parseDocument } = await import("yaml");
-  const lineCounter = new LineCounter();
-  let node: unknown = parseDocument(text, { lineCounter, schema: "failsafe" }).contents;
-  let offset = 0;
-  for (const key of field?.split(".") ?? []) {
-    const pair = isMap(node) ? node.items.find((each) => String(each.key) === key) : undefined;
-    const start = isSeq(node) ? node.items[Number(key)] : pair?.key;
-    if (!isNode(start)) break;
-    offset = start.range?.[0] ?? offset;
-    node = pair ? pair.value : start;
-  }
-  return lineCounter.linePos(offset).line;
 }
