@@ -1,9 +1,16 @@
 import { openLibrary } from "./app/library.js";
+import type { AnyTaskNames, AnyTasks } from "./app/declared/types.js";
 import type { DulyOptions } from "./app/options.js";
 import type { Client } from "./client/index.js";
 
 export type { Task, TaskContext, TaskEvent } from "./actions/kind.js";
 export { type DefinedTask, defineTask, type TaskDefinition } from "./actions/task/define-task.js";
+export {
+  type AppDefinition,
+  type DeclaredGroup,
+  type DeclaredSchedule,
+  defineApp,
+} from "./app/declared/types.js";
 export type { ReportSummary } from "./base/report-summary.js";
 export { PermanentError, RetryAfterError } from "./actions/verdicts.js";
 export type { Client, DulyOptions };
@@ -20,6 +27,9 @@ export interface Duly {
 }
 
 /** Opens the database and starts running its schedules. */
-export async function createDuly(options: DulyOptions = {}): Promise<Duly> {
-  return (await openLibrary(options)).duly;
+export async function createDuly<
+  Tasks extends AnyTasks = AnyTasks,
+  const TaskNames extends AnyTaskNames = AnyTaskNames,
+>(options: DulyOptions<Tasks, TaskNames> = {}): Promise<Duly> {
+  return (await openLibrary(options as DulyOptions)).duly;
 }

@@ -1,3 +1,5 @@
+import { createClient } from "../client/index.js";
+import { DeclarationKeeper } from "./declared/keeper.js";
 import { type DulyOptions, readOptions } from "./options.js";
 import { createHandler, type Handler } from "../server/handler.js";
 import { openServices, type Services } from "./services.js";
@@ -17,15 +19,21 @@ export async function openApp(options: DulyOptions): Promise<App> {
   const settings = readOptions(options);
   const services = await openServices(settings);
   let handler: Handler;
+  let keeper: DeclarationKeeper | null = null;
   try {
     handler = createHandler({ ...settings, services });
+    const client = createClient({ url: "http://localhost/graphql", fetch: handler.trustedFetch });
+    keeper = settings.declaration && new DeclarationKeeper(services, client, settings.declaration);
+    await keeper?.start();
     await services.start();
   } catch (error) {
+    await keeper?.close();
     await services.close();
     throw error;
   }
   // The API outlasts the attempts, since a running task may still call it.
   const close = async (graceMs: number): Promise<void> => {
+    await keeper?.close();
     await services.scheduler.close(graceMs);
     handler.close();
     await handler.settled(LAST_REQUESTS_MS);

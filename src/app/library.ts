@@ -1,3 +1,4 @@
+import type { RequestListener } from "node:http";
 import { Readable } from "node:stream";
 import { detached } from "../base/detached.js";
 import { SetupError } from "../base/errors.js";
@@ -5,6 +6,7 @@ import { createClient } from "../client/index.js";
 import type { Duly } from "../index.js";
 import { mount } from "../server/mount.js";
 import { openApp } from "./app.js";
+import { openReplacing } from "./hot-reload.js";
 import { checkOptionNames, type DulyOptions } from "./options.js";
 import type { Services } from "./services.js";
 
@@ -20,9 +22,14 @@ export async function openLibrary(
   { graceMs, aroundClient = (fetch) => fetch }: Variant = {},
 ): Promise<{ duly: Duly; services: Services }> {
   checkOptionNames(options);
-  const app = await detached(() => openApp(options));
+  const current = await openReplacing(options, () => detached(() => openApp(options)));
   const closing = new AbortController();
-  const fetch = aroundClient((request) => app.handler.trustedFetch(request));
+  const fetch = aroundClient(async (request) => (await current()).handler.trustedFetch(request));
+  const listener: RequestListener = (request, response) =>
+    void current().then(
+      (app) => app.handler.listener(request, response),
+      () => response.writeHead(503).end(),
+    );
   const duly: Duly = {
     client: createClient({
       url: "http://localhost/graphql",
@@ -36,13 +43,13 @@ export async function openLibrary(
           "duly.fetch takes a web Request. In node:http, Express and Fastify, use duly.handler.",
         );
       }
-      return app.handler.fetch(request);
+      return current().then((app) => app.handler.fetch(request));
     },
-    handler: (request, response) => mount(app.handler.listener, request, response),
+    handler: (request, response) => mount(listener, request, response),
     close: () => {
       closing.abort();
-      return detached(() => app.close(graceMs));
+      return detached(async () => (await current()).close(graceMs));
     },
   };
-  return { duly, services: app.services };
+  return { duly, services: (await current()).services };
 }

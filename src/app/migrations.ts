@@ -6,6 +6,7 @@ import { retentionTables } from "../retention/tables.js";
 import { firstReleaseGuards } from "../scheduler/first-release.js";
 import { schedulerTables } from "../scheduler/tables.js";
 import { webhookTables } from "../alerts/tables.js";
+import { declarationTables } from "./declared/store.js";
 
 /** Every feature's tables. Together they are the stored format. */
 export const TABLE_SETS: readonly TableSet[] = [
@@ -15,5 +16,6 @@ export const TABLE_SETS: readonly TableSet[] = [
   filterTables,
   retentionTables,
   accessTables,
+  declarationTables,
   firstReleaseGuards,
 ];

@@ -1,6 +1,5 @@
 import { isIP } from "node:net";
 import type { Authorize } from "../access/scope.js";
-import type { Task } from "../actions/kind.js";
 import type { AlertFormat } from "../alerts/format-names.js";
 import { SetupError } from "../base/errors.js";
 import { isHeld, quote } from "../base/held.js";
@@ -8,12 +7,15 @@ import { type Logger, standardErrorLogger } from "../base/logger.js";
 import { hasToken } from "../server/tokens.js";
 import { parseDuration } from "../time/duration.js";
 import { parseInstant } from "../time/instant.js";
+import { type Declaration, readDeclaration } from "./declared/declaration.js";
+import type { AnyTaskNames, AnyTasks, AppDefinition } from "./declared/types.js";
 
-export interface DulyOptions {
+export interface DulyOptions<
+  Tasks extends AnyTasks = AnyTasks,
+  TaskNames extends AnyTaskNames = AnyTaskNames,
+> extends AppDefinition<Tasks, TaskNames> {
   /** A SQLite file, `:memory:` or a `postgres://` URL. Default `duly.db`. */
   db?: string;
-  /** Functions by name, or a folder of task files. */
-  tasks?: string | Record<string, Task>;
   /** A folder whose executable files are commands. */
   commands?: string;
   /** Starts a manual clock at this instant, for tests. */
@@ -54,6 +56,7 @@ export interface Settings extends Omit<DulyOptions, "clock" | "keep"> {
   db: string;
   clock: number | null;
   concurrency: number;
+  declaration: Declaration | null;
   keepMs: number | null;
   loopbackOnly: boolean;
   log: Logger;
@@ -65,6 +68,9 @@ const LEAST_TASK_MEMORY = 128 * 1024 * 1024;
 const OPTION_NAMES = Object.keys({
   db: true,
   tasks: true,
+  schedules: true,
+  groups: true,
+  app: true,
   commands: true,
   clock: true,
   concurrency: true,
@@ -124,6 +130,7 @@ export function readOptions({ clock, keep, ...options }: DulyOptions): Settings 
     db: options.db ?? "duly.db",
     clock: start,
     concurrency,
+    declaration: readDeclaration(options),
     keepMs,
     loopbackOnly: options.loopbackOnly ?? !hasToken(options),
     log: options.log ?? standardErrorLogger,

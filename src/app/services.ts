@@ -108,7 +108,12 @@ export async function openServices(settings: Settings): Promise<Services> {
     const retention = own(new Retention({ db, clock, log, tasks }));
     const actions = withTracing(openActions({ tasks, commands, logs, sender, retention }));
     own({ close: () => actions.stop() });
-    const aloneAt = await db.servers.join({ exclusive: isManual, provides: actions.provides, log });
+    const aloneAt = await db.servers.join({
+      exclusive: isManual,
+      provides: actions.provides,
+      declares: settings.declaration?.digest,
+      log,
+    });
     const environment: Environment = {
       db,
       clock,

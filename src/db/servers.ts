@@ -26,6 +26,8 @@ export interface LiveServer {
   isExclusive: boolean;
   /** The tasks, commands and kinds that it can run. */
   provides: readonly string[];
+  /** The digest of the schedules that its code declares. */
+  declares?: string;
   zoneRules: string;
   seenAt: number;
 }
@@ -36,6 +38,7 @@ export interface Joining {
   /** It must be the only server: a manual clock, or a copy. */
   exclusive: boolean;
   provides?: readonly string[];
+  declares?: string;
   log?: Logger;
 }
 
@@ -52,11 +55,21 @@ export class Servers {
     private readonly db: Pick<Database, "write">,
   ) {}
 
+  /** Null unless this process has joined. */
+  get id(): string | null {
+    return this.self?.id ?? null;
+  }
+
   /**
    * Counts this process as a server until the database closes. Returns a real time at which no
    * other server ran, if one is known: every lease from before it is dead.
    */
-  async join({ exclusive, provides = [], log = silentLogger }: Joining): Promise<number | null> {
+  async join({
+    exclusive,
+    provides = [],
+    declares,
+    log = silentLogger,
+  }: Joining): Promise<number | null> {
     const lock = await this.engine.takeServerLock(exclusive);
     if (!lock) throw this.refusal(exclusive);
     const name = `${hostname()}, process ${process.pid}`;
@@ -65,6 +78,7 @@ export class Servers {
       name,
       isExclusive: exclusive,
       provides,
+      declares,
       zoneRules: ZONE_RULES,
     };
     const isPostgres = this.engine.dialect === "postgres";

@@ -1,0 +1,123 @@
+// Makes the stored schedules and groups match a declaration. It goes through the typed client, so a
+// declaration is checked exactly as a request is. Every step can be repeated after a crash.
+import { TRUSTED } from "../../access/caller.js";
+import { SetupError } from "../../base/errors.js";
+import { isHeld, quote } from "../../base/held.js";
+import { type Client, ClientError, type ScheduleInput } from "../../client/index.js";
+import { defineGroup } from "../../scheduler/decide/group.js";
+import { NO_LONGER_DECLARED } from "../../scheduler/decide/jobs.js";
+import type { Services } from "../services.js";
+import type { Declaration } from "./declaration.js";
+import { disown, findDeclarations, findOwners } from "./store.js";
+
+export interface Plan {
+  save: ScheduleInput[];
+  reopen: string[];
+  end: string[];
+  /** The schedules whose state, such as a pause, allows no such edit now. */
+  waiting: string[];
+}
+
+/** Changes nothing. Throws a SetupError for a declaration that cannot be saved. */
+export async function planDeclaration(
+  services: Services,
+  client: Client,
+  declaration: Declaration,
+): Promise<Plan> {
+  const { app, groups, schedules, payloads } = declaration;
+  for (const group of groups) stopIfHeld(defineGroup(group), group.name);
+  if (schedules === null) return { save: [], reopen: [], end: [], waiting: [] };
+
+  // The API gets JSON, in which it cannot see that a Date or a BigInt has become text.
+  for (const { name, action } of schedules) {
+    const payload = payloads.get(name);
+    if (payload?.changed.length)
+      stopIfHeld(await services.tasks.checkPayload(action?.task ?? "", payload), name);
+  }
+  const owners = await findOwners(services.db.read);
+  await refuseOthers(services, declaration, owners);
+  const declared = new Set(schedules.map(({ name }) => name));
+  const end = [...owners.keys()].filter((name) => owners.get(name) === app && !declared.has(name));
+
+  const save = [...schedules];
+  const waiting: string[] = [];
+  for (;;) {
+    const checked = await client
+      .checkSchedules({ inputs: save, groups: groups.map(({ name }) => name) })
+      .catch((error: unknown) => explain(error, save));
+    if (checked.__typename === "SchedulesCheck") {
+      for (const { code, message } of checked.warnings) services.log.warn({ app, code }, message);
+      const reopen = checked.ended.filter(({ note }) => note === NO_LONGER_DECLARED);
+      return { save, reopen: reopen.map(({ name }) => name), end, waiting };
+    }
+    const index = /^inputs\.(\d+)/.exec(checked.field ?? "")?.[1];
+    if (checked.reason !== "CONFLICT" || index === undefined) throw refusal(checked);
+    waiting.push(...save.splice(Number(index), 1).map(({ name }) => name));
+    services.log.error(
+      { app, reason: checked.message },
+      "A declared edit waits until the schedule's state allows it",
+    );
+  }
+}
+
+export async function carryOut(
+  { db, schedules }: Services,
+  client: Client,
+  { groups }: Declaration,
+  plan: Plan,
+): Promise<void> {
+  for (const input of groups) {
+    const saved = await client
+      .saveGroup({ input })
+      .catch((error: unknown) => explain(error, [input]));
+    stopIfHeld(saved, input.name);
+  }
+  stopIfHeld(await client.saveSchedules({ inputs: plan.save }));
+  for (const name of plan.reopen)
+    stopIfHeld(await client.resumeSchedule({ name, mode: "FUTURE_ONLY" }), name);
+  for (const name of plan.end) {
+    const [stored] = await schedules.schedulesByName(TRUSTED, [name]);
+    // What a person has ended keeps their note, so that no declaration reopens it.
+    if (stored?.endedAt === null)
+      stopIfHeld(
+        await client.endSchedule({ name, cancelPending: false, note: NO_LONGER_DECLARED }),
+        name,
+      );
+    await db.write((tx) => disown(tx, name));
+  }
+}
+
+/** Two running applications would each undo the other's saves. One that is gone gives its schedules up. */
+async function refuseOthers(
+  { db }: Services,
+  { app, digest, schedules }: Declaration,
+  owners: ReadonlyMap<string, string>,
+): Promise<void> {
+  const held = (await db.servers.live(db.read)).flatMap(({ declares }) => declares ?? []);
+  const running = await findDeclarations(db.read, [digest, ...held]);
+  for (const { name } of schedules ?? []) {
+    const owner = owners.get(name) ?? app;
+    if (owner === app || !running.some((other) => other.app === owner)) continue;
+    throw new SetupError(
+      `The running app ${quote(owner)} declares the schedule ${quote(name)} too. Rename it, or take it out of that app first.`,
+    );
+  }
+}
+
+function stopIfHeld(result: unknown, name?: string): void {
+  if (isHeld(result)) throw refusal(result, name);
+}
+
+function refusal(held: { message: string; choices: readonly string[] }, name?: string): SetupError {
+  const place = name === undefined ? "" : `In ${quote(name)}: `;
+  const choices = held.choices.length > 0 ? ` Choices: ${held.choices.join(", ")}.` : "";
+  return new SetupError(place + held.message + choices, { cause: held });
+}
+
+/** GraphQL names a misspelt field by its place in the list, and quotes the input, secrets included. */
+function explain(error: unknown, inputs: readonly { name: string }[]): never {
+  if (!(error instanceof ClientError) || error.code !== "BAD_USER_INPUT") throw error;
+  const [, index = "0", path = "", reason = error.message] =
+    /(?: at "inputs?(?:\[(\d+)\])?([^"]*)")?; ([^;]*)$/.exec(error.message) ?? [];
+  throw new SetupError(`In ${quote(inputs[Number(index)]?.name ?? "")}${path}: ${reason}`);
+}
