@@ -38,13 +38,21 @@ export async function runOnServer<Flags, Subject>(
   flags: Flags & ServerFlags,
   subject: Subject,
 ): Promise<void> {
+  const refusal = await withClient(flags.url, (client) => command(client, flags, subject));
+  if (!refusal) return;
+  const held: Held = { ...refusal, held: true };
+  printHeld(flags.json ? held : inFlags(held), flags);
+}
+
+/** Lends a client that has the token in DULY_TOKEN, and says so when the server wants another. */
+export async function withClient<Result>(
+  url: string,
+  use: (client: Client) => Promise<Result>,
+): Promise<Result> {
   const token = process.env.DULY_TOKEN?.trim();
-  const client = createClient({ url: checkUrl(flags.url), token });
+  const client = createClient({ url: checkUrl(url), token });
   try {
-    const refusal = await command(client, flags, subject);
-    if (!refusal) return;
-    const held: Held = { ...refusal, held: true };
-    printHeld(flags.json ? held : inFlags(held), flags);
+    return await use(client);
   } catch (error) {
     if (!(error instanceof ClientError) || error.code !== "UNAUTHENTICATED") throw error;
     throw new SetupError(

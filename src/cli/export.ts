@@ -1,16 +1,16 @@
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { type Command, Option } from "commander";
-import { TRUSTED } from "../access/caller.js";
 import { SetupError } from "../base/errors.js";
-import type { Filters, RecordSelection, ResultSelection } from "../filters/api.js";
+import type { RecordSelection, ResultSelection } from "../filters/api.js";
 import type { ExportFormat } from "../records/export/write-records.js";
 import { type Held, invalid, isHeld, missing, quote } from "../base/held.js";
 import { parseInstant } from "../time/instant.js";
+import type { ExportSource } from "./export-sources.js";
 import { dbOption, jsonOption, printHeld, printWarnings } from "./output.js";
+import { type LocationFlags, serverOf, serverOption } from "./records-location.js";
 
-interface ExportFlags {
-  db: string;
+interface ExportFlags extends LocationFlags {
   snapshot?: string;
   filter?: string;
   at?: string;
@@ -29,6 +29,7 @@ export function defineExport(program: Command): void {
     .command("export")
     .description("write the records of a snapshot, a filter or a collection to standard output")
     .addOption(dbOption())
+    .addOption(serverOption())
     .option("--snapshot <id>", "the records that a snapshot froze")
     .option("--filter <name>", "the records that a saved filter selects; needs --at")
     .option("--at <time>", "the filter's anchor: an instant with an offset, or now")
@@ -37,65 +38,80 @@ export function defineExport(program: Command): void {
     .option("--summary", "the summary of the snapshot or filter, in place of its records")
     .addOption(formats.choices(["csv", "json", "jsonl"]))
     .addOption(jsonOption())
-    .action(async (flags: ExportFlags) => {
-      const held = await runExport(flags);
+    .action(async (flags: ExportFlags, command: Command) => {
+      const held = await runExport(flags, serverOf(command));
       if (held) printHeld(held, flags);
     });
 }
 
-async function runExport(flags: ExportFlags): Promise<Held | null> {
+async function runExport(flags: ExportFlags, url: string | null): Promise<Held | null> {
   const selection = selectionOf(flags);
   if (isHeld(selection)) return selection;
+  const { fromDatabase, fromServer } = await import("./export-sources.js");
+  if (url) {
+    const { withClient } = await import("./connect.js");
+    return withClient(url, (client) => write(fromServer(client), selection, flags));
+  }
   const { openRecords } = await import("../app/open-records.js");
   const { isPostgresUrl } = await import("../db/database.js");
   if (!isPostgresUrl(flags.db) && !existsSync(flags.db)) {
-    throw new SetupError(`There is no database at ${flags.db}. Check --db.`);
+    throw new SetupError(
+      `There is no database at ${flags.db}. Check --db, or give a server's --url.`,
+    );
   }
   const opened = await openRecords(flags.db);
   try {
-    const format = flags.format ?? (flags.json ? "json" : "csv");
-    const pieces =
-      flags.summary && !("collection" in selection)
-        ? await summaryText(opened.filters, selection, format)
-        : await recordsText(opened.filters, selection, format);
-    if (isHeld(pieces)) return pieces;
-    for await (const piece of pieces) {
-      if (!process.stdout.write(piece)) await once(process.stdout, "drain");
-    }
-    return null;
+    return await write(fromDatabase(opened.filters), selection, flags);
   } finally {
     await opened.close();
   }
 }
 
+async function write(
+  source: ExportSource,
+  selection: RecordSelection,
+  flags: ExportFlags,
+): Promise<Held | null> {
+  const format = flags.format ?? (flags.json ? "json" : "csv");
+  const pieces =
+    flags.summary && !("collection" in selection)
+      ? await summaryText(source, selection, format)
+      : await recordsText(source, selection, format);
+  if (isHeld(pieces)) return pieces;
+  for await (const piece of pieces) {
+    if (!process.stdout.write(piece)) await once(process.stdout, "drain");
+  }
+  return null;
+}
+
 async function recordsText(
-  filters: Filters,
+  source: ExportSource,
   selection: RecordSelection,
   format: ExportFormat,
 ): Promise<AsyncIterable<string> | Held> {
   const { writeRecords } = await import("../records/export/write-records.js");
-  const records = await filters.streamRecords(TRUSTED, selection);
+  const records = await source.records(selection);
   if (isHeld(records)) return records;
   printWarnings(await records.warnings());
   return writeRecords(records, format);
 }
 
 async function summaryText(
-  filters: Filters,
+  source: ExportSource,
   selection: ResultSelection,
   format: ExportFormat,
 ): Promise<string[] | Held> {
   const { writeSummary } = await import("../filters/summary/export.js");
-  const result = await filters.resultOf(TRUSTED, selection);
-  if (isHeld(result)) return result;
-  if (!result.definition.summary) {
-    const name = quote(result.definition.name);
+  const totals = await source.totals(selection);
+  if (isHeld(totals)) return totals;
+  const { definition, timeZone, summary, warnings } = totals;
+  if (summary === null) {
+    const name = quote(definition.name);
     return missing("summary", `${name} has no summary here. Save the filter with a \`summary\`.`);
   }
-  const summary = await filters.summary(result);
   if (isHeld(summary)) return summary;
-  printWarnings([...(await result.tally()).warnings, ...summary.warnings]);
-  return [writeSummary(summary, result.window.timeZone, format)];
+  printWarnings([...warnings, ...summary.warnings]);
+  return [writeSummary(summary, timeZone, format)];
 }
 
 function selectionOf(flags: ExportFlags): RecordSelection | Held {

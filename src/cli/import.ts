@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { TRUSTED } from "../access/caller.js";
 import type { FileSource } from "../records/import/file-source.js";
@@ -12,14 +14,15 @@ import {
   type ProgressLine,
   dbOption,
   jsonOption,
+  printNote,
   printResult,
   printWarnings,
   progressLine,
 } from "./output.js";
+import { type LocationFlags, serverOf, serverOption } from "./records-location.js";
 
-interface ImportFlags extends ImportOptions {
+interface ImportFlags extends ImportOptions, LocationFlags {
   collection: string;
-  db: string;
   json?: boolean;
 }
 
@@ -35,6 +38,7 @@ export function defineImport(program: Command): void {
     .argument("<file>", "CSV, TSV, JSON, JSON Lines or .xlsx, also gzipped; - for standard input")
     .requiredOption("--collection <name>", "the collection, which is created if it is new")
     .addOption(dbOption())
+    .addOption(serverOption())
     .option("--key-field <name>", "the column that identifies a record")
     .option("--key-fields <names>", "several columns that do so together, as a,b", names)
     .option("--content-keys", "know each row by its cells, for a file with no key column")
@@ -61,13 +65,15 @@ export function defineImport(program: Command): void {
     .action(runImport);
 }
 
-async function runImport(file: string, flags: ImportFlags): Promise<void> {
+async function runImport(file: string, flags: ImportFlags, command: Command): Promise<void> {
+  const url = serverOf(command);
   const { openFileSource } = await import("../records/import/file-source.js");
   const progress = progressLine();
   const source = await openFileSource(file, (bytes) =>
     progress.update(`Receiving: ${grouped(bytes)} bytes`),
   );
-  const result = await importFrom(source, flags, progress).finally(() => {
+  const importing = url ? importThrough(url, source, flags) : importFrom(source, flags, progress);
+  const result = await importing.finally(() => {
     progress.clear();
     return source.close();
   });
@@ -85,6 +91,16 @@ async function runImport(file: string, flags: ImportFlags): Promise<void> {
   });
 }
 
+async function importThrough(
+  url: string,
+  source: FileSource,
+  { collection, db: _db, url: _url, json: _json, ...options }: ImportFlags,
+): Promise<ImportResult | Held> {
+  const { withClient } = await import("./connect.js");
+  const { importOnServer } = await import("./import-remote.js");
+  return withClient(url, (client) => importOnServer(client, collection, source, options));
+}
+
 async function importFrom(
   source: FileSource,
   flags: ImportFlags,
@@ -95,7 +111,14 @@ async function importFrom(
   const { setFlagsFromString } = await import("node:v8");
   // On a large machine V8 would grow its young generation by 130 MB, for rows that are soon gone.
   setFlagsFromString("--semi-space-growth-factor=1");
+  const isNew = !flags.db.includes("://") && !existsSync(flags.db);
   const opened = await openRecords(flags.db);
+  if (isNew) {
+    progress.clear();
+    printNote(
+      `Note: Created a new database at ${resolve(flags.db)}. For a server's, give its --db, or its --url.`,
+    );
+  }
   try {
     return await importFile(opened.records, TRUSTED, {
       collection: flags.collection,

@@ -2,7 +2,7 @@ import { type Held, invalid, outOfRange } from "../../base/held.js";
 import type { ImportSource } from "./source.js";
 
 /** In base64, this still fits in a request of 16 MiB. */
-const UPLOAD_BYTES = 12_000_000;
+export const UPLOAD_BYTES = 12_000_000;
 const UNPACKED_BYTES = 100_000_000;
 
 /** A file that was sent through the API. Line ends in the base64 are passed over. */
