@@ -25,7 +25,7 @@ export function packageFile(path: string): string {
   const root = findPackageRoot();
   if (root !== null) return join(root, path);
   throw new SetupError(
-    'SQLite, task files, workbooks and retention checks need the files of the installed package. Mark "duly" as external in your bundler.',
+    'SQLite, task files and retention checks need the files of the installed package. Mark "duly" as external in your bundler.',
   );
 }
 

@@ -1,7 +1,7 @@
 // Finds the columns that hold each record's key and time, where the options do not name them.
 
 import { type Held, ambiguous, isHeld, missing, notFound, quote } from "../../base/held.js";
-import { isDateText, isEpoch, isTimeOfDay } from "./date-text.js";
+import { DIGITS_DATE, isDateText, isEpoch, isTimeNumber, isTimeOfDay } from "./date-text.js";
 import { KEY_NAMES, isDateName, isNumberName, isTimeName } from "./field-names.js";
 import { joinedField } from "./keys.js";
 import type { ImportOptions } from "./options.js";
@@ -15,7 +15,6 @@ export interface ChosenFields<Row> {
 }
 
 const NUMBER = /^-?\d+(?:[.,]\d+)?$/;
-const DIGITS_DATE = /^(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])/;
 const DIGITS_DATE_AND_HOUR = new RegExp(`${DIGITS_DATE.source}(?:[01]\\d|2[0-3])$`);
 
 export function chooseFields<Row extends { line: number }>(
@@ -148,10 +147,6 @@ function findTime<Row extends { line: number }>(
 /** Not 1.2.10 or 12-34-56, which among other values are a version and a code. */
 function isPlainlyDate(value: string): boolean {
   return isDateText(value) && !/^\d\d?([-.])\d\d?\1\d\d$/.test(value);
-}
-
-function isTimeNumber(value: string): boolean {
-  return isEpoch(value) || (/^\d{8}(\d{6})?$/.test(value) && DIGITS_DATE.test(value));
 }
 
 /** 2026031009 is an epoch in 2034. When every value also spells a date and hour, that is no chance. */

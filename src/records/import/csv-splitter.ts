@@ -1,5 +1,5 @@
-// Written here, not taken from a parser library, for two things that an import needs: the line on
-// which each row starts, and much less time per row. The tests compare it with csv-parse.
+// Splits CSV text into rows. It is written here because csv-parse, asked for the line of each row,
+// takes ten times as long. The tests compare the two.
 
 import { type Held, invalid, outOfRange, quote } from "../../base/held.js";
 import { FILE_FIELD } from "./options.js";
@@ -12,6 +12,12 @@ export interface CsvRow {
   line: number;
   /** How many line breaks its quoted cells hold. */
   breaks: number;
+  /** The file ends in a digit of this row, with no line break after it. */
+  endsInDigit?: boolean;
+  /** In a sheet, by column: what a number cell is stored as, in place of its text. */
+  amounts?: (number | string | undefined)[];
+  /** In a sheet, why one of its cells cannot be read. */
+  fault?: Held | null;
 }
 
 const [TAB, LF, CR, SPACE, QUOTE] = [9, 10, 13, 32, 34];
@@ -25,11 +31,7 @@ export class CsvSplitter implements Splitter<CsvRow> {
   private line = 1;
   private breaks = 0;
 
-  /** In a sheet, a line is a row, whatever line breaks its cells hold. */
-  constructor(
-    private readonly separator: string,
-    private readonly isSheet = false,
-  ) {
+  constructor(private readonly separator: string) {
     this.separatorCode = separator.charCodeAt(0);
   }
 
@@ -47,6 +49,8 @@ export class CsvSplitter implements Splitter<CsvRow> {
       if (!Array.isArray(cells)) return cells;
       rows.push({ cells, line: this.line, breaks: this.breaks });
       this.line += this.breaks + 1;
+      if (isLast && this.at >= this.text.length)
+        rows.at(-1)!.endsInDigit = /\d/.test(this.text.at(-1)!);
     }
     return null;
   }
@@ -92,7 +96,7 @@ export class CsvSplitter implements Splitter<CsvRow> {
     const end = this.skipSpaces(closing + 1);
     if (this.endsCell(end)) {
       this.at = end;
-      if (!this.isSheet) this.breaks += breaks;
+      this.breaks += breaks;
       return hasDoubled ? inner.replaceAll('""', '"') : inner;
     }
     // In `"Big" Joe` the quotes are part of the text, and the cell ends in the same place either way.

@@ -1,19 +1,21 @@
+// The rows of a CSV file or a sheet as a table: named columns, and rows that are checked to fit them.
+
 import { type Held, ambiguous, invalid, isHeld, quote } from "../../base/held.js";
 import { unguard } from "../export/csv-cells.js";
-import { type CsvLayout, isBlank } from "./csv-layout.js";
-import { type CsvRow, CsvSplitter } from "./csv-splitter.js";
+import { type CsvLayout, isBlank, twoTables } from "./csv-layout.js";
+import type { CsvRow } from "./csv-splitter.js";
 import { isDateText, isEpoch, stopsInsideNumber } from "./date-text.js";
+import { TOTAL } from "./dated-totals.js";
+import { isDateName } from "./field-names.js";
 import { FILE_FIELD, type ImportOptions, OR_SKIP } from "./options.js";
-import { type ImportSource, type Splitter, isSheet, split } from "./source.js";
 import { type Field, type Table, hasSeparateAccents } from "./table.js";
 
-const TOTAL =
-  /^(grand |sub-?)?(totals?|sum|summe|gesamt|gesamtsumme|totaal|totale|итого|合計|合计):?$/i;
 /** Most cells are plain ASCII, which needs neither escapes nor its accents joined. */
 const PLAIN = /^[ !#-[\]-~]*$/;
 
+/** `allRows` gives every row of the file, with those above the table. */
 export function csvTable(
-  source: ImportSource,
+  allRows: Table<CsvRow>["rows"],
   found: CsvLayout,
   { skipIncomplete }: ImportOptions,
 ): Table<CsvRow> {
@@ -29,33 +31,38 @@ export function csvTable(
     repeats: name === given[index] ? undefined : given[index],
     read: (row) => clean(row.cells[index] ?? ""),
   }));
-  const reading = { width: names.length, keepsShort: !!skipIncomplete, isSheet: isSheet(source) };
-  // All that stands between two cells is one piece, since each piece of a string costs time.
-  const labels = names.map((name) => `${JSON.stringify(name)}:"`);
+  // All that stands between two values is one piece, since each piece of a string costs time.
+  const labels = names.map((name) => `${JSON.stringify(name)}:`);
   const openings = labels.map((label) => ["{", label].join(""));
-  const joints = labels.map((label) => ['",', label].join(""));
+  const joints = labels.map((label) => [",", label].join(""));
+  const toJson = (cells: string[], amounts?: CsvRow["amounts"]): string => {
+    let members = "";
+    for (let index = firstData; index < labels.length; index++) {
+      const cell = cells[index] ?? "";
+      const amount = amounts?.[index];
+      const isPlain = amount === undefined && !isExport && PLAIN.test(cell);
+      const value = isPlain ? `"${cell.trim()}"` : JSON.stringify(amount ?? clean(cell));
+      if (written[index] === "" && value === '""') continue;
+      members += (members === "" ? openings : joints)[index]! + value;
+    }
+    return members === "" ? "{}" : `${members}}`;
+  };
 
   return {
     fields,
     sample: layout.sample.filter(({ cells }) => !repeatsHeader(cells, header)),
     exported: isExport ? { key: fields[0]!, time: fields[1]! } : null,
-    rows: (onProgress) => split(source, new DataRows(layout, reading), onProgress),
+    rows: (onProgress) =>
+      new DataRows(layout, names.length, !!skipIncomplete).of(allRows(onProgress)),
     checkCells: (row) =>
       skipIncomplete && row.cells.length < names.length
         ? wrongWidth(layout, names.length, row)
         : null,
     isTotal: ({ cells }, key) => isTotal(cells) && (key === "" || TOTAL.test(key)),
-    dataOf({ cells }) {
-      let members = "";
-      for (let index = firstData; index < labels.length; index++) {
-        const cell = cells[index] ?? "";
-        const isPlain = !isExport && PLAIN.test(cell);
-        const inner = isPlain ? cell.trim() : JSON.stringify(clean(cell)).slice(1, -1);
-        if (inner === "" && written[index] === "") continue;
-        members += (members === "" ? openings : joints)[index]! + inner;
-      }
-      return members === "" ? "{}" : `${members}"}`;
-    },
+    cellsOf: ({ cells }) => cells,
+    dataOf: ({ cells, amounts }) => toJson(cells, amounts),
+    // A row has the same key in a sheet as in the CSV of it.
+    contentOf: ({ cells }) => toJson(cells),
   };
 }
 
@@ -115,7 +122,7 @@ function widthOf({ header, sample }: CsvLayout): number {
 function repeatsHeader(cells: string[], header: CsvRow): boolean {
   const isSame = (name: string, index: number): boolean =>
     name.trim() === (cells[index] ?? "").trim();
-  return header.cells.every(isSame);
+  return header.cells.every(isSame) && isBlank(cells.slice(header.cells.length));
 }
 
 function isTotal(cells: string[]): boolean {
@@ -127,54 +134,64 @@ function looksLikeTime(cell: string): boolean {
 }
 
 /** The rows under the header, each checked to have a cell for every column. */
-class DataRows implements Splitter<CsvRow> {
-  private readonly splitter: CsvSplitter;
+class DataRows {
   /** Empty cells past the last column are harmless if the header or every row has them. */
   private readonly widest: number;
   private previous: CsvRow | null = null;
-  private endsInDigit = false;
 
   constructor(
     private readonly layout: CsvLayout,
-    private readonly reading: { width: number; keepsShort: boolean; isSheet: boolean },
+    private readonly width: number,
+    private readonly keepsShort: boolean,
   ) {
     const lengths = layout.sample.map(({ cells }) => cells.length);
-    this.splitter = new CsvSplitter(layout.separator, reading.isSheet);
     this.widest = Math.max(layout.header.cells.length, lengths.length ? Math.min(...lengths) : 0);
   }
 
-  push(text: string, isLast: boolean, rows: CsvRow[]): Held | null {
+  /** A Held comes after the rows before it, so that the first fault of a file is the one reported. */
+  async *of(slices: AsyncIterable<CsvRow[] | Held>): AsyncGenerator<CsvRow[] | Held> {
+    for await (const slice of slices) {
+      if (isHeld(slice)) return yield slice;
+      const rows: CsvRow[] = [];
+      const flaw = this.select(slice, rows);
+      if (rows.length > 0) yield rows;
+      if (flaw) return yield flaw;
+    }
+  }
+
+  private select(slice: CsvRow[], rows: CsvRow[]): Held | null {
     const { header, above } = this.layout;
     const lastAbove = Math.max(header.line, above.at(-1)?.line ?? 0);
-    const found: CsvRow[] = [];
-    const fault = this.splitter.push(text, isLast, found);
-    if (text !== "") this.endsInDigit = /\d/.test(text.at(-1)!);
-    for (const row of found) {
-      if (row.line <= lastAbove || isBlank(row.cells)) continue;
-      if (repeatsHeader(row.cells, header)) continue;
-      const flaw =
-        this.checkWidth(row) ?? this.checkSwallowed(row) ?? (isLast ? this.checkEnd(row) : null);
-      if (isHeld(flaw)) return flaw;
+    for (const row of slice) {
+      if (row.line <= lastAbove) continue;
+      // A total is left out, so what its formulas would give does not matter.
+      if (row.fault && !isTotal(row.cells)) return row.fault;
+      if (isBlank(row.cells) || repeatsHeader(row.cells, header)) continue;
+      const flaw = this.checkWidth(row) ?? this.checkSwallowed(row) ?? this.checkEnd(row);
+      if (flaw) return flaw;
       rows.push((this.previous = row));
     }
-    return fault;
+    return null;
   }
 
   private checkWidth(row: CsvRow): Held | null {
     const { cells } = row;
-    const { width, keepsShort } = this.reading;
+    const { width, keepsShort } = this;
     if (cells.length === width) return null;
     const fits =
       cells.length < width
         ? keepsShort || isTotal(cells)
-        : cells.length <= this.widest && isBlank(cells.slice(width));
-    return fits ? null : wrongWidth(this.layout, width, row);
+        : (cells.length <= this.widest || isTotal(cells)) && isBlank(cells.slice(width));
+    if (fits) return null;
+    const isHeader = cells.length > 1 && cells.some(isDateName) && !/\d/.test(cells.join());
+    return isHeader ? twoTables(row.line) : wrongWidth(this.layout, width, row);
   }
 
   /** What is left of a date that a broken download cut off can be another valid date. */
-  private checkEnd({ cells, line }: CsvRow): Held | null {
+  private checkEnd({ cells, line, endsInDigit }: CsvRow): Held | null {
+    if (!endsInDigit) return null;
     const [last, above] = [cells.at(-1)!.trim(), this.previous?.cells.at(-1)!.trim() ?? ""];
-    if (!this.endsInDigit || !stopsInsideNumber(last, above)) return null;
+    if (!stopsInsideNumber(last, above)) return null;
     return ambiguous(
       FILE_FIELD,
       `Line ${line}: the file ends in ${quote(last)}, which looks cut short beside ${quote(above)}. Export it again or, if it is whole, end it with a line break.`,

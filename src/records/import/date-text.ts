@@ -53,6 +53,7 @@ const RANGE =
 const WESTMOST_OFFSET = -12 * HOUR;
 const UNIVERSAL = /^(?:Z|UTC?|GMT|Z\[UTC\])$/i;
 const ABBREVIATION = /^[A-Z]{2,5}$/;
+export const DIGITS_DATE = /^(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])/;
 const EPOCH = /^(?:\d{10}|\d{13})(?:\.\d+)?$/;
 
 export function parseDateText(written: string): DateText | null {
@@ -133,6 +134,11 @@ export function isTimeOfDay(text: string): boolean {
 /** Ten digits of seconds or thirteen of milliseconds: the years 2001 to 2286. */
 export function isEpoch(text: string): boolean {
   return EPOCH.test(text) && !text.startsWith("0");
+}
+
+/** An epoch, or a date in digits such as 20260314, with or without six digits of time. */
+export function isTimeNumber(text: string): boolean {
+  return isEpoch(text) || (/^\d{8}(\d{6})?$/.test(text) && DIGITS_DATE.test(text));
 }
 
 /** Written like the ISO date or time `whole`, but only up to the middle of one of its numbers. */

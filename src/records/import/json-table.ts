@@ -40,6 +40,7 @@ export async function jsonTable(
     rows: (onProgress) => split(source, jsonRows(recordsPath, isExport), onProgress),
     checkCells: () => null,
     isTotal: () => false,
+    cellsOf: ({ value }) => Object.values(value),
     dataOf({ value, text, line }) {
       if (!isExport) return JSON.stringify(value);
       if (isExported(value)) return JSON.stringify(value.data);

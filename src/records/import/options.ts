@@ -34,6 +34,8 @@ export interface ImportOptions {
 /** The field of a Held that no option settles: the file itself has to change. */
 export const FILE_FIELD = "text";
 
+export const EMPTY_FILE = missing(FILE_FIELD, "The file is empty. Export it again.");
+
 export const OR_SKIP = "To leave out such rows, give options.skipIncomplete.";
 
 const MAX_NAMES = 2000;

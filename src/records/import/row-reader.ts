@@ -12,9 +12,13 @@ import { type Warning, warning } from "../../base/warning.js";
 import { DAY, epochDayOf } from "../../time/calendar.js";
 import type { IncomingRecord } from "../record.js";
 import { type ChosenFields, timesOfDayIn } from "./choose-fields.js";
+import { twoTables } from "./csv-layout.js";
+import { isDateText } from "./date-text.js";
+import { findTotalLabels, totalLabelIn } from "./dated-totals.js";
+import { isDateName } from "./field-names.js";
 import { ContentKeys } from "./keys.js";
 import { FILE_FIELD, type ImportOptions, OR_SKIP, replaceOption } from "./options.js";
-import type { Table } from "./table.js";
+import { type Table, foldName } from "./table.js";
 import { type RecordTime, TimeReader } from "./time-reader.js";
 
 const LISTED_LINES = 10;
@@ -58,10 +62,14 @@ class Lines {
 
 /** Turns a table's rows into records, in order, and remembers what to warn of. */
 export class RowReader<Row extends { line: number }> {
-  readonly times: TimeReader;
+  private readonly times: TimeReader;
   private readonly contentKeys: ContentKeys | null;
   private readonly totals = new Lines();
   private readonly incomplete = new Lines();
+  /** Null until a row has a label that may mark it as a total. */
+  private totalLabels: Set<string> | null = null;
+  /** The line of a row that was left out, and looked like the header of another table. */
+  private secondHeader: number | null = null;
   private records = 0;
   private hasPlainDates = false;
 
@@ -74,14 +82,52 @@ export class RowReader<Row extends { line: number }> {
     this.contentKeys = options.contentKeys ? new ContentKeys() : null;
   }
 
+  /** The records of the next rows. Where one cannot be judged alone, the table is read ahead. */
+  async read(rows: Row[]): Promise<IncomingRecord[] | Held> {
+    const records: IncomingRecord[] = [];
+    for (const row of rows) {
+      const label = this.table.exported ? null : totalLabelIn(this.table.cellsOf(row));
+      if (label !== null && !this.totalLabels) {
+        const { key, time } = this.fields;
+        const others = this.table.fields.filter((field) => field !== key && field !== time);
+        this.totalLabels = await findTotalLabels(this.table, others);
+      }
+      const isTotal = label !== null && this.totalLabels!.has(label);
+      let record = this.readRow(row, isTotal);
+      if (isHeld(record) && record.field === "options.dateOrder")
+        record = (await this.settleOrder(this.fields.time.read(row))) ?? this.readRow(row, isTotal);
+      if (isHeld(record)) return record;
+      if (record) records.push(record);
+    }
+    return records;
+  }
+
+  /** Reads ahead only as far as it takes to settle the order of dates that are written like `open`. */
+  private async settleOrder(open: string): Promise<Held | null> {
+    for await (const rows of this.table.rows()) {
+      if (this.times.isOrderSettled(open)) break;
+      if (isHeld(rows)) return rows;
+      for (const row of rows) this.times.settleOrder(this.fields.time.read(row), row.line);
+    }
+    return null;
+  }
+
   /** Null for a row that is left out. After a Held, the same row may be read again. */
-  read(row: Row): IncomingRecord | Held | null {
+  private readRow(row: Row, isTotal: boolean): IncomingRecord | Held | null {
     const { line } = row;
+    if (
+      this.secondHeader !== null &&
+      this.table.fields.some((field) => isDateText(field.read(row)))
+    )
+      return twoTables(this.secondHeader);
     const written = this.fields.key?.read(row) ?? "";
+    if (isTotal && this.fields.time.read(row) !== "" && !this.table.isTotal(row, written))
+      return this.leaveOutTotal(row);
     const time = this.checkFilled(row, written) ?? this.timeOf(row);
     if ("held" in time) return this.leaveOut(row, written, time);
     const unlikely = this.checkYear(row, time);
     if (unlikely) return unlikely;
+    if (this.secondHeader !== null) return twoTables(this.secondHeader);
     if (this.totals.count > 0 && !this.options.skipIncomplete) {
       return invalid(
         FILE_FIELD,
@@ -98,15 +144,13 @@ export class RowReader<Row extends { line: number }> {
     }
     this.records++;
     this.hasPlainDates ||= time.dateOnly;
-    // An export keeps the time outside the data.
-    const content = this.table.exported ? `[${time.time},${data}]` : data;
-    const key = written || (this.contentKeys?.next(content, line) ?? String(this.records));
+    const key = written || this.makeKey(row, time, data);
     return isHeld(key) ? key : { key, time: time.time, dateOnly: time.dateOnly, data, line };
   }
 
   warnings(): Warning[] {
     const { totals, incomplete } = this;
-    const warnings: Warning[] = [];
+    const warnings = this.table.warnings?.() ?? [];
     if (incomplete.count > 0) {
       const message = `Rows left out for having no key, no readable time or too few cells: ${grouped(incomplete.count)}, on ${incomplete.list}.`;
       warnings.push(warning("ROWS_LEFT_OUT", "options.skipIncomplete", message));
@@ -130,6 +174,13 @@ export class RowReader<Row extends { line: number }> {
       warnings.push(warning("TIME_OF_DAY_IGNORED", "options.timeOfDayField", message, ignored));
     }
     return warnings;
+  }
+
+  private makeKey(row: Row, { time }: RecordTime, data: string): string | Held {
+    if (!this.contentKeys) return String(this.records);
+    const content = this.table.contentOf?.(row) ?? data;
+    // An export keeps the time outside the data.
+    return this.contentKeys.next(this.table.exported ? `[${time},${content}]` : content, row.line);
   }
 
   private checkFilled(row: Row, key: string): Held | null {
@@ -161,6 +212,25 @@ export class RowReader<Row extends { line: number }> {
     return this.times.readApart(date, clock, row.line);
   }
 
+  private leaveOutTotal(row: Row): Held | null {
+    if (!this.options.skipIncomplete) {
+      return ambiguous(
+        FILE_FIELD,
+        `Line ${row.line} is labelled as a total and adds up other rows, so a sum would count them twice. Remove the totals. ${OR_SKIP}`,
+      );
+    }
+    this.totals.add(row.line);
+    return null;
+  }
+
+  /** Several names and no digit, with one of them the name of a time column. */
+  private isHeader(row: Row): boolean {
+    const cells = this.table.fields.map((field) => field.read(row)).filter((cell) => cell !== "");
+    const namesTime = (cell: string): boolean =>
+      isDateName(cell) || foldName(cell) === foldName(this.fields.time.name);
+    return cells.length > 1 && cells.some(namesTime) && !cells.some((cell) => /\d/.test(cell));
+  }
+
   private leaveOut(row: Row, key: string, flaw: Held): Held | null {
     // Of a key from several columns, a total fills only the one with its label.
     const label = this.options.keyFields ? key.replace(/^\/+|\/+$/g, "") : key;
@@ -170,6 +240,10 @@ export class RowReader<Row extends { line: number }> {
     }
     const isIncomplete = INCOMPLETE.has(flaw.field) && flaw.reason !== "AMBIGUOUS";
     if (!isIncomplete) return flaw;
+    if (this.isHeader(row)) {
+      if (!this.options.skipIncomplete) return twoTables(row.line);
+      this.secondHeader ??= row.line;
+    }
     if (!this.options.skipIncomplete) return { ...flaw, message: `${flaw.message} ${OR_SKIP}` };
     const deletes = replaceOption(this.options);
     if (deletes && key !== "") {

@@ -1,8 +1,15 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
-import type { Encoding } from "iconv-lite";
-import { type Held, invalid, isHeld, quote } from "../../base/held.js";
-import { type Decoder, SIGNATURE_BYTES, decoderFor } from "./encoding.js";
-import { iconv } from "./iconv.js";
+// A file as something that can be read more than once, and its text in pieces.
+
+import { yieldEventLoop } from "../../base/slices.js";
+import { type Held, isHeld, outOfRange } from "../../base/held.js";
+import {
+  checkUnmarkedUtf16,
+  decoderFor,
+  markedEncoding,
+  notInEncoding,
+  notUtf8,
+} from "./decode.js";
+import { FILE_FIELD } from "./options.js";
 
 export interface ByteSource {
   name?: string;
@@ -10,28 +17,24 @@ export interface ByteSource {
   /** The most bytes that it may unpack to, if it is gzip or a workbook. */
   unpackedLimit?: number;
   encoding?: string | null;
-  /** The CSV of a workbook's sheet. */
-  isSheet?: boolean;
-  /** Its workbook has cells such as #N/A, which come as empty ones. */
-  hasErrorCells?: boolean;
   /** Starts from the first byte each time that it is called. */
   open(): AsyncIterable<Uint8Array>;
 }
 
 export type ImportSource = ByteSource | { text: string };
 
-export interface SourceProgress {
-  share: number;
-  isEncodingAssumed: boolean;
-}
-export type OnRead = (progress: SourceProgress) => void;
+/** Told how much of the file has been read, from 0 to 1. */
+export type OnRead = (share: number) => void;
 
-export function isSheet(source: ImportSource): boolean {
-  return "isSheet" in source && source.isSheet === true;
+export function tooLarge(limit: number): Held {
+  return outOfRange(
+    FILE_FIELD,
+    `The file unpacks to over the limit of ${limit / 1e6} MB. Split it, or import it as CSV with duly import, which takes any size.`,
+  );
 }
 
 /** A piece takes a millisecond or two to turn into records. Other work runs between pieces. */
-const PIECE_SIZE = 32 * 1024;
+export const PIECE_SIZE = 32 * 1024;
 
 /** Turns text, fed in pieces that may end anywhere, into items. */
 export interface Splitter<Item> {
@@ -74,7 +77,7 @@ async function* textOf(source: ImportSource, onProgress?: OnRead): AsyncGenerato
     if (piece === "") continue;
     yield isStart && !isHeld(piece) ? piece.replace(/^\uFEFF+/, "") : piece;
     isStart = false;
-    await nextTurn();
+    await yieldEventLoop();
   }
 }
 
@@ -83,41 +86,31 @@ async function* cut(text: string): AsyncGenerator<string> {
 }
 
 async function* decode(source: ByteSource, onProgress?: OnRead): AsyncGenerator<string | Held> {
-  let decoder: Decoder | Held | null = source.encoding ? decoderOf(source.encoding) : null;
+  const start = await firstBytes(source);
+  const encoding = markedEncoding(start) ?? source.encoding;
+  const unmarked = encoding ? null : checkUnmarkedUtf16(start);
+  if (unmarked) return yield unmarked;
+  const decoder = decoderFor(encoding ?? "utf-8");
   let line = 1;
   let bytesRead = 0;
   for await (const { bytes, isLast } of evenPieces(source.open())) {
-    decoder ??= decoderFor(bytes.subarray(0, SIGNATURE_BYTES));
-    if (isHeld(decoder)) return yield decoder;
-    const text = decoder.decode(bytes, line, isLast);
-    if (isHeld(text)) return yield text;
+    const text = decoder(bytes, isLast);
+    if (text === null)
+      return yield encoding ? notInEncoding(encoding, bytes, line) : notUtf8(bytes, line);
     line += count(text, "\n") || count(text, "\r");
     bytesRead += bytes.length;
-    onProgress?.({
-      share: source.size ? bytesRead / source.size : 0,
-      isEncodingAssumed: decoder.encoding === "Windows-1252",
-    });
+    onProgress?.(source.size ? bytesRead / source.size : 0);
     yield text;
   }
 }
 
-function decoderOf(encoding: string): Decoder {
-  const decoder = iconv().getDecoder(encoding as Encoding);
-  return {
-    decode(bytes, line, isLast) {
-      const text = decoder.write(bytes) + ((isLast && decoder.end()) || "");
-      const unknownAt = text.indexOf("\uFFFD");
-      if (unknownAt < 0) return text;
-      return invalid(
-        "options.encoding",
-        `Line ${line + count(text.slice(0, unknownAt), "\n")} has bytes that are no text in ${quote(encoding)}. Correct options.encoding.`,
-      );
-    },
-  };
+export async function firstBytes(source: ByteSource): Promise<Buffer> {
+  for await (const { bytes } of evenPieces(source.open())) return bytes;
+  return Buffer.alloc(0);
 }
 
 /** So that what is worked out about a file does not depend on how its bytes arrive. */
-export async function* evenPieces(
+async function* evenPieces(
   chunks: AsyncIterable<Uint8Array>,
 ): AsyncGenerator<{ bytes: Buffer; isLast: boolean }> {
   let rest: Buffer = Buffer.alloc(0);

@@ -1,4 +1,5 @@
 import type { Held } from "../../base/held.js";
+import type { Warning } from "../../base/warning.js";
 import type { OnRead } from "./source.js";
 
 /** How many rows are looked at to find the header, the key and the time. */
@@ -30,8 +31,14 @@ export interface Table<Row extends { line: number }> {
   checkCells(row: Row): Held | null;
   /** True for a row that may be a spreadsheet's sum of the others. `key` is "" if it has none. */
   isTotal(row: Row, key: string): boolean;
+  /** Its values as they are written, without those that are nested. */
+  cellsOf(row: Row): readonly unknown[];
   /** The record's data as JSON text. */
   dataOf(row: Row): string | Held;
+  /** What a content key is made from, where that is not the data. */
+  contentOf?(row: Row): string;
+  /** About the file as a whole, once its rows have been read. */
+  warnings?(): Warning[];
 }
 
 /** Names match in any case, and however their accents and spaces were typed. */

@@ -7,11 +7,11 @@ const TEXT = "id;date;name\r\n1;2026-03-05;Café\r\n";
 test.each([
   ["UTF-8", Buffer.from(`\uFEFF${TEXT}`)],
   ["UTF-16", Buffer.from(`\uFEFF${TEXT}`, "utf16le")],
-  ["Windows-1252", Buffer.from(TEXT, "latin1")],
-])("importFile reads a file saved as %s", async (_, bytes) => {
+  ["Windows-1252", Buffer.from(TEXT, "latin1"), { encoding: "windows-1252" }],
+])("importFile reads a file saved as %s", async (_, bytes, options = {}) => {
   const duly = await startDuly();
   const base64 = bytes.toString("base64").replace(/.{20}/g, "$&\n");
-  expect(await duly.client.importFile({ collection: "orders", base64 })).toMatchObject({
+  expect(await duly.client.importFile({ collection: "orders", base64, options })).toMatchObject({
     added: 1,
   });
   expect(await stored(duly)).toMatchObject([{ key: "1", data: { name: "Café" } }]);

@@ -31,8 +31,7 @@ describe("a file gives the same records when it is saved", () => {
         "utf16le",
       ),
       "as big-endian UTF-16": Buffer.from(`\uFEFF${CLEAN}`, "utf16le").swap16(),
-      "as UTF-16 with no mark": Buffer.from(CLEAN, "utf16le"),
-      "as Windows-1252": iconv.encode(CLEAN, "windows-1252"),
+      "as UTF-32": iconv.encode(CLEAN, "utf-32"),
       "with separate accents": CLEAN.normalize("NFD"),
       "with CRLF": CLEAN.replaceAll("\n", "\r\n"),
       "with CR": CLEAN.replaceAll("\n", "\r"),
@@ -183,14 +182,14 @@ describe("is held", () => {
       "another script",
       iconv.encode(`${TOP}2,2026-03-05,Привет,x`, "cp1251"),
       "AMBIGUOUS",
-      "text",
+      "options.encoding",
       "Line 3",
     ],
     [
       "Mac Roman",
       iconv.encode(`${TOP}2,2026-03-05,Müller,x`, "macroman"),
       "AMBIGUOUS",
-      "text",
+      "options.encoding",
       "Line 3",
     ],
   ])("for %s", async (_, file, reason, field, words) => {
@@ -215,23 +214,12 @@ describe("is held", () => {
 describe("a long file", () => {
   const PLAIN = `id,date,name\n${lines(30_000, (id) => `${id},2026-03-04,Al`)}`;
 
-  it.each(["utf8", "windows-1252"])(
-    "may show that it is %s only in its last row",
-    async (encoding) => {
-      const records = await read(iconv.encode(`${PLAIN}x,2026-03-04,€ Zoë`, encoding));
-      expect(records.at(-1).data.name).toBe("€ Zoë");
-    },
-  );
-
-  it.each([
-    ["utf8", "latin1"],
-    ["latin1", "utf8"],
-  ])("is held when it starts as %s and ends as %s", async (first, last) => {
+  it("is held when only its last row is not UTF-8", async () => {
     const file = Buffer.concat([
-      Buffer.from(PLAIN.replace("Al", "Zoë"), first),
-      Buffer.from("x,2026-03-04,Zoë\n", last),
+      Buffer.from(PLAIN.replaceAll("Al", "語語")),
+      Buffer.from("x,2026-03-04,Zoë\n", "latin1"),
     ]);
-    expect((await read(file)).message).toMatch(/^Line 30002: .*UTF-8/);
+    expect((await read(file)).message).toMatch(/^Line 30002 is not UTF-8.*Zoë/);
   });
 
   it("keeps characters whole across pieces", async () => {

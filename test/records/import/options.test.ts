@@ -118,13 +118,37 @@ it("reads dates that end in a dot, and asks which is meant where there are other
   expect(await read("id,a,b\n1,2026.03.19.,2026-03-02")).toMatchObject({ choices: ["a", "b"] });
 });
 
-it("warns of an encoding that it assumed, and of none that it was given", async () => {
+describe("bytes that are not UTF-8", () => {
   const file = Buffer.from("id,date,name\n1,2026-03-02,Dvo\xF8\xE1k", "latin1");
-  expect(await warningsOf(file)).toMatchObject([{ code: "ENCODING_ASSUMED" }]);
-  expect(await warningsOf(file, { encoding: "windows-1252" })).toEqual([]);
-  expect(await read(file, { encoding: "utf-8" })).toMatchObject({
-    field: "options.encoding",
-    message: expect.stringContaining("Line 2"),
+  const nameIn = async (bytes, encoding?) => (await read(bytes, { encoding }))[0].data.name;
+
+  it("are held with the line in each likely encoding, and any choice then reads", async () => {
+    const { field, message, choices } = await read(file);
+    expect(field).toBe("options.encoding");
+    expect(message).toMatch(
+      /^Line 2 is not UTF-8.*Dvoøák" in windows-1252.*Dvořák" in windows-1250/,
+    );
+    for (const encoding of choices)
+      expect(message).toContain(`${await nameIn(file, encoding)}" in`);
+  });
+
+  it("are held where they do not fit the encoding that was given", async () => {
+    expect(await read(file, { encoding: "utf-8" })).toMatchObject({
+      field: "options.encoding",
+      message: expect.stringContaining("Line 2"),
+    });
+  });
+
+  it("follow a byte-order mark before the option", async () => {
+    const text = "\uFEFFid,date,name\n1,2026-03-02,Dvořák\uFFFD";
+    for (const bytes of [Buffer.from(text), Buffer.from(text, "utf16le")])
+      expect(await nameIn(bytes, "windows-1252")).toBe("Dvořák\uFFFD");
+  });
+
+  it("may be UTF-16 with no mark", async () => {
+    const bytes = Buffer.from(file.toString("latin1"), "utf16le");
+    expect(await read(bytes)).toMatchObject({ choices: ["utf-16le", "utf-16be"] });
+    expect(await nameIn(bytes, "utf-16le")).toBe("Dvoøák");
   });
 });
 

@@ -10,7 +10,8 @@ const ONE_ROW = [
 ];
 
 async function firstWithin(unpackedLimit, bytes) {
-  return (await readRecords({ ...sourceOf(bytes), unpackedLimit }, {}).next()).value;
+  for await (const slice of readRecords({ ...sourceOf(bytes), unpackedLimit }, {})) return slice;
+  return null;
 }
 
 describe("gzip", () => {
@@ -57,17 +58,17 @@ describe("a workbook", () => {
         "2026-03-02 16:48:00",
         "2026-03-09",
         "08:24:00",
-        "19.99",
+        19.99,
         'a, "b"\nc',
         "TRUE",
       ],
       [
         "2026-03-02T23:00:00.000Z",
-        "123456789012340000",
+        123456789012340000,
         "2026-03-03 00:00:00",
         "",
         "36:00:00",
-        "0.0000001",
+        1e-7,
         "0041",
         "FALSE",
       ],

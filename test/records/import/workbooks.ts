@@ -34,10 +34,20 @@ export const stored = (digits: string) => ({ xml: `><v>${digits}</v>` });
 /** A number of days, formatted as a date. */
 export const days = (serial: number) => ({ xml: ` s="1"><v>${serial}</v>` });
 
+/** A number under a format such as `0.00`. */
+export const formatted = (value: number, code: string) => ({ value, code });
+
 /** An .xlsx file. Text is shared between cells, as Excel saves it. A sheet may be given as XML. */
-export function workbook(sheets: Record<string, any[][] | string>, settings = "") {
+export function workbook(
+  sheets: Record<string, any[][] | string>,
+  settings = "",
+  { afterSheets = "", merges = [] as string[] } = {},
+) {
+  const codes: string[] = [];
   const texts = new Map<string, number>();
   const cellXml = (cell) => {
+    if (cell.code)
+      return ` s="${1 + codes.push(cell.code.replace(/["<]/g, (mark) => `&#${mark.charCodeAt(0)};`))}"><v>${cell.value}</v>`;
     if (typeof cell === "boolean") return ` t="b"><v>${Number(cell)}</v>`;
     if (typeof cell !== "string") return cell.xml ?? stored(cell).xml;
     if (!texts.has(cell)) texts.set(cell, texts.size);
@@ -55,12 +65,12 @@ export function workbook(sheets: Record<string, any[][] | string>, settings = ""
   const each = (xmlOf) => Object.keys(sheets).map(xmlOf).join("");
   const parts = Object.values(sheets).map((rows, index) => [
     `xl/worksheets/sheet${index}.xml`,
-    `<worksheet><sheetData>${typeof rows === "string" ? rows : rows.map(rowXml).join("")}</sheetData></worksheet>`,
+    `<worksheet><sheetData>${typeof rows === "string" ? rows : rows.map(rowXml).join("")}</sheetData><mergeCells>${merges.map((range) => `<mergeCell ref="${range}"/>`).join("")}</mergeCells></worksheet>`,
   ]);
   return zip({
-    "xl/workbook.xml": `<workbook xmlns:r="${relation}"><workbookPr ${settings}/><sheets>${each((name, index) => `<sheet name="${name}" sheetId="${index + 1}" r:id="s${index}"/>`)}</sheets></workbook>`,
+    "xl/workbook.xml": `<workbook xmlns:r="${relation}"><workbookPr ${settings}/><sheets>${each((name, index) => `<sheet name="${name}" sheetId="${index + 1}" r:id="s${index}"/>`)}</sheets>${afterSheets}</workbook>`,
     "xl/_rels/workbook.xml.rels": `<Relationships>${each((_, index) => `<Relationship Id="s${index}" Type="${relation}/worksheet" Target="worksheets/sheet${index}.xml"/>`)}</Relationships>`,
-    "xl/styles.xml": `<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="22"/></cellXfs></styleSheet>`,
+    "xl/styles.xml": `<styleSheet><numFmts>${codes.map((code, index) => `<numFmt numFmtId="${164 + index}" formatCode="${code}"/>`).join("")}</numFmts><cellXfs><xf numFmtId="0"/><xf numFmtId="22"/>${codes.map((_, index) => `<xf numFmtId="${164 + index}"/>`).join("")}</cellXfs></styleSheet>`,
     "xl/sharedStrings.xml": `<sst>${[...texts.keys()].map((text) => `<si><t>${text}</t></si>`).join("")}</sst>`,
     ...Object.fromEntries(parts),
   });
