@@ -33,7 +33,7 @@ export interface Edit {
   after: object | null;
   /** They join `after`, added up over the mutation's transactions. */
   counts?: Record<string, number>;
-  /** Values that have become secret, to take out of all of the subject's entries. */
+  /** URLs that have become secret. They and the subject's earlier ones leave all of its entries. */
   erase?: readonly string[];
 }
 
@@ -104,8 +104,11 @@ export async function recordChanges(
     });
   }
   await insertRows(tx, "changes", COLUMNS, rows);
-  for (const { subject, erase = [] } of edits)
-    for (const secret of erase) await eraseValue(tx, subject, secret);
+  for (const { subject, erase = [] } of edits) {
+    if (erase.length === 0) continue;
+    for (const url of new Set([...erase, ...(await recordedUrls(tx, subject))]))
+      await eraseValue(tx, subject, url);
+  }
 }
 
 /** False if there is no such entry, as when its transaction was rolled back and is now tried again. */
@@ -128,6 +131,21 @@ async function extend(
   };
   await tx.on<AccessTables>().updateTable("changes").set(sides).where(isEntry).execute();
   return true;
+}
+
+/** The webhook URLs in a schedule's entries that say more than their origin. They may still work. */
+async function recordedUrls(tx: Session, subject: string): Promise<string[]> {
+  const entries = await tx
+    .on<AccessTables>()
+    .selectFrom("changes")
+    .select(["before", "after"])
+    .where("subject", "=", subject)
+    .execute();
+  return entries
+    .flatMap(({ before, after }) => [before, after])
+    .map((side) => JSON.parse(side ?? "{}") as { action?: { webhook?: { url: string } } | null })
+    .flatMap(({ action }) => action?.webhook?.url ?? [])
+    .filter((url) => URL.canParse(url) && new URL(url).origin !== url);
 }
 
 async function eraseValue(tx: Session, subject: string, secret: string): Promise<void> {

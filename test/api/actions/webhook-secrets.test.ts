@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { minute } from "../../support/harness.js";
+import { minute, ok, startDuly } from "../../support/harness.js";
 import { SECRET } from "../../support/receiver.js";
 import { receiverAnswering, startWithLog, TOKENS } from "./support.js";
 
@@ -42,4 +42,17 @@ test("a secret URL shows only its origin, and saving that keeps it", async () =>
 
   await duly.save("job", { webhook: { url, secretUrl: false } });
   expect(await seenWith(TOKENS.readToken)).toEqual({ url, secretUrl: false });
+});
+
+test("marking a URL as secret takes the earlier URLs out of the record of changes", async () => {
+  const { client } = await startDuly();
+  for (const [path, secretUrl] of [["first-key", false], ["second-key", false], ["third-key", true]] as const) {
+    const action = { webhook: { url: `https://chat.example/${path}`, secretUrl } };
+    const input = { name: "job", cadence: { every: "1d" }, catchUp: "REPLAY", action } as const;
+    ok(await client.saveSchedule({ input }));
+  }
+  const { nodes } = await client.changes();
+  expect(nodes).toHaveLength(3);
+  expect(JSON.stringify(nodes)).not.toContain("-key");
+  expect(nodes[0].after).toMatchObject({ action: { webhook: { url: "https://chat.example" } } });
 });
