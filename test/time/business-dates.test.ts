@@ -142,7 +142,7 @@ test.each([
   ],
   [
     { ...monthly, repeat: { every: 2, unit: "WEEK" }, timeZone: "Asia/Tokyo" },
-    "Every 2 weeks on Sunday at 18:00 (Asia/Tokyo), from 2027-01-31T09:00:00Z",
+    "Every 2 weeks on Sunday at 18:00 (Asia/Tokyo), from 2027-01-31 18:00 (Asia/Tokyo)",
   ],
   [
     rule("FREQ=MONTHLY;BYDAY=MO,TU,WE,TH,FR;BYSETPOS=-1"),

@@ -9,13 +9,7 @@ import { usesOnly } from "../../base/stored.js";
 import type { Warning } from "../../base/warning.js";
 import { DAY, DAYS_IN_400_YEARS } from "../calendar.js";
 import { counted } from "../duration.js";
-import {
-  FIRST_INSTANT,
-  LAST_INSTANT,
-  formatInstant,
-  instantInWords,
-  isInstant,
-} from "../instant.js";
+import { FIRST_INSTANT, LAST_INSTANT, formatInstant, isInstant } from "../instant.js";
 import {
   type TriggerTime,
   checkTimeZone,
@@ -53,6 +47,7 @@ import { onceKind } from "./once.js";
 import { repeatKind } from "./repeat.js";
 import { rruleKind } from "./rrule.js";
 import { inZone, keepingStart } from "./wall-clock.js";
+import { momentInWords } from "./words.js";
 
 export type { Cadence, CadenceDefinition };
 export type CadenceInput = {
@@ -341,8 +336,8 @@ export function cadenceInWords(definition: CadenceDefinition): string {
   const { once, timeZone, start, end, count, closed } = definition;
   const clauses = [kind.inWords(rule, definition) + (kind.needsTimeZone ? ` (${timeZone})` : "")];
   if (closed !== undefined) clauses.push(closedInWords(closed));
-  if (once === null && start !== null) clauses.push(`from ${instantInWords(start)}`);
-  if (once === null && end !== null) clauses.push(`until ${instantInWords(end)}`);
+  if (once === null && start !== null) clauses.push(`from ${momentInWords(start, timeZone)}`);
+  if (once === null && end !== null) clauses.push(`until ${momentInWords(end, timeZone)}`);
   if (once === null && count !== undefined) {
     const mayEndSooner = lastCounted(definition) === LAST_INSTANT;
     clauses.push(`${mayEndSooner ? "at most " : ""}${counted(count, "time")}`);

@@ -1,5 +1,5 @@
-import { instantInWords } from "../instant.js";
 import type { CadenceKind } from "./kind.js";
+import { momentInWords } from "./words.js";
 
 /** One instant. */
 export const onceKind: CadenceKind<number> = {
@@ -11,5 +11,5 @@ export const onceKind: CadenceKind<number> = {
     previous: (before) => (time < before ? time : null),
     count: (after, upTo) => (time > after && time <= upTo ? 1 : 0),
   }),
-  inWords: (time) => `Once, at ${instantInWords(time)}`,
+  inWords: (time, { timeZone }) => `Once, at ${momentInWords(time, timeZone)}`,
 };

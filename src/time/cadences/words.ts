@@ -2,7 +2,8 @@
 
 import { loadCronstrue } from "../../base/libraries.cjs";
 import { DAY, HOUR, MONTH_NAMES, WEEKDAY_NAMES, modulo } from "../calendar.js";
-import { formatInstant } from "../instant.js";
+import { formatInstant, instantInWords } from "../instant.js";
+import { toWallTime } from "../zone.js";
 import type { ClockFields } from "./day-times.js";
 
 /** Such as `a and b`, or `a, b, and c`. */
@@ -78,4 +79,11 @@ function fieldOf(values: readonly number[], size: number): string {
     return values.join();
   if (first === 0 && values.length * step === size) return `*/${step}`;
   return step === 1 && values.length > 2 ? `${first}-${values.at(-1)}` : values.join();
+}
+
+/** As the cadence's own clocks show it, such as `2027-01-31 18:00 (Asia/Tokyo)`, or else in UTC. */
+export function momentInWords(instant: number, timeZone: string | null): string {
+  if (timeZone === null || timeZone === "UTC") return instantInWords(instant);
+  const wall = toWallTime(timeZone, instant);
+  return `${formatInstant(wall).slice(0, 10)} ${timeOfDayInWords(wall)} (${timeZone})`;
 }

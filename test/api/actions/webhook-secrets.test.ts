@@ -46,7 +46,11 @@ test("a secret URL shows only its origin, and saving that keeps it", async () =>
 
 test("marking a URL as secret takes the earlier URLs out of the record of changes", async () => {
   const { client } = await startDuly();
-  for (const [path, secretUrl] of [["first-key", false], ["second-key", false], ["third-key", true]] as const) {
+  for (const [path, secretUrl] of [
+    ["first-key", false],
+    ["second-key", false],
+    ["third-key", true],
+  ] as const) {
     const action = { webhook: { url: `https://chat.example/${path}`, secretUrl } };
     const input = { name: "job", cadence: { every: "1d" }, catchUp: "REPLAY", action } as const;
     ok(await client.saveSchedule({ input }));

@@ -73,7 +73,7 @@ export function warningsOf(
   const warnings: Warning[] = [];
   const doubt = dialect === undefined ? otherReading(line) : null;
   if (doubt) {
-    const message = `${subject} ${doubt.message} Set dialect to the tool that it was written for, or to UNIX to keep it so.`;
+    const message = `${subject} ${doubt.message} Say which tool it was written for. Unix keeps it so.`;
     warnings.push(warning("CRON_DIALECT", field, message, ["UNIX", ...doubt.dialects]));
   }
   const day = dayThatMonthsLack(line);
