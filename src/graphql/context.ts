@@ -55,6 +55,8 @@ export class Context {
    */
   work = <Result>(step: () => Result | Promise<Result>): Promise<Result> =>
     (this.steps ??= pLimit(1))(async () => {
+      // This throws if the reply was refused while the step waited.
+      this.countBytes(0);
       if (this.workMs > WORK_BUDGET_MS) {
         throw (this.outOfTime ??= new GraphQLError(
           `The request is over its budget of ${WORK_BUDGET_MS / 1000} seconds of work. Ask for fewer counts and previews at a time, or narrow them.`,

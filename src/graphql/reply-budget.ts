@@ -4,7 +4,7 @@ import { GraphQLError } from "graphql";
 import { grouped, LIMITS } from "../base/limits.js";
 
 /** Roughly what one field of a row takes while its reply is in memory. */
-const BYTES_PER_FIELD = 40;
+const BYTES_PER_FIELD = 100;
 /** Up to this size a reply is never refused or slowed for the sake of others. */
 const SMALL_REPLY_BYTES = 512 * 1024;
 

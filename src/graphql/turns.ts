@@ -40,16 +40,21 @@ export async function paceFields(fields: number): Promise<void> {
   fieldsSinceRest += fields;
 }
 
-const LARGE_READS_AT_ONCE = 3;
-const largeReads = pLimit(LARGE_READS_AT_ONCE);
+/** At most 8 MiB, where each value is as large as a payload may be. */
+export const LARGE_VALUES_PER_READ = 32;
+const QUICK_READ_MS = 5;
+const largeReads = pLimit(2);
 
 /**
  * For a read of values whose size is known only afterwards. `read` must count them into its reply,
- * so that only a few such reads are ever in memory uncounted.
+ * so that only two such reads are ever in memory uncounted. A slow one is followed by a rest.
  */
 export function readLargeValues<Result>(read: () => Promise<Result>): Promise<Result> {
   return largeReads(async () => {
-    await yieldToOthers();
-    return read();
+    const startedAt = stopwatch();
+    const result = await read();
+    const tookMs = stopwatch() - startedAt;
+    await (tookMs > QUICK_READ_MS ? sleep(Math.min(tookMs, LONGEST_REST_MS)) : yieldToOthers());
+    return result;
   });
 }

@@ -5,10 +5,7 @@ import { builder } from "../builder.js";
 import { connect, connectionType, pageArgs } from "../connection.js";
 import type { Context } from "../context.js";
 import { StoredJson } from "../stored-json.js";
-import { readLargeValues } from "../turns.js";
-
-/** A change may hold two payloads, so a page is read and counted in parts. */
-const CHANGES_PER_QUERY = 50;
+import { LARGE_VALUES_PER_READ, readLargeValues } from "../turns.js";
 
 const SubjectKindType = builder.enumType("SubjectKind", {
   description: "What a change was made to.",
@@ -60,6 +57,7 @@ builder.queryField("changes", (t) =>
   }),
 );
 
+/** A change may hold two payloads, so a page is read and counted in parts. */
 async function readChanges(
   { services, caller, countBytes }: Context,
   query: ChangeQuery,
@@ -69,7 +67,7 @@ async function readChanges(
   for (let hasMore = true; hasMore && changes.length < page.limit;) {
     const last = changes.at(-1);
     const after: typeof page.after = last ? [last.at, last.id] : page.after;
-    const limit = Math.min(CHANGES_PER_QUERY, page.limit - changes.length);
+    const limit = Math.min(LARGE_VALUES_PER_READ, page.limit - changes.length);
     hasMore = await readLargeValues(async () => {
       const part = await services.changes.list(caller, query, { after, limit });
       for (const change of part) countBytes(Buffer.byteLength(`${change.before}${change.after}`));

@@ -7,7 +7,7 @@ import { builder } from "../builder.js";
 import { connectionType } from "../connection.js";
 import type { Context } from "../context.js";
 import { orHeld } from "../held.js";
-import { readLargeValues } from "../turns.js";
+import { LARGE_VALUES_PER_READ, readLargeValues } from "../turns.js";
 
 export const ScheduleType = builder.objectRef<Schedule>("Schedule");
 export const TriggerType = builder.objectRef<Trigger>("Trigger");
@@ -34,8 +34,6 @@ export function loadSchedule(
   return load("schedule", name, (names) => services.schedules.schedulesByName(caller, names));
 }
 
-const JSON_PER_QUERY = 50;
-
 /** Reads a few at a time and counts them into the reply, so that one which is too large stops early. */
 export function loadJson<Key>(
   { countBytes, load, readJson }: Context,
@@ -45,14 +43,17 @@ export function loadJson<Key>(
 ): Promise<unknown> {
   // In a box of its own, a key that two fields ask for is counted twice.
   return load(name, { key }, async (boxes) => {
+    const read = async (some: typeof boxes): Promise<unknown[]> => {
+      // This throws if the reply was refused while it waited.
+      countBytes(0);
+      return (await fetch(some.map((box) => box.key))).map((text) => readJson(text ?? "null"));
+    };
+    // One event's payload, as in a subscription, never waits behind the reads of large replies.
+    if (boxes.length === 1) return read(boxes);
     const values: unknown[] = [];
-    for (let start = 0; start < boxes.length; start += JSON_PER_QUERY) {
-      const keys = boxes.slice(start, start + JSON_PER_QUERY).map((box) => box.key);
-      await readLargeValues(async () => {
-        // This throws if the reply was refused while it waited.
-        countBytes(0);
-        values.push(...(await fetch(keys)).map((text) => readJson(text ?? "null")));
-      });
+    for (let start = 0; start < boxes.length; start += LARGE_VALUES_PER_READ) {
+      const some = boxes.slice(start, start + LARGE_VALUES_PER_READ);
+      values.push(...(await readLargeValues(() => read(some))));
     }
     return values;
   });

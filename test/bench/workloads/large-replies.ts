@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import type { Server } from "../../support/process.js";
+import { stored } from "../../support/stored.js";
 import { besideLoad, type Load } from "../lib/beside.js";
 import { createSchedules, insertEvents, quiet } from "../lib/history.js";
 import { range } from "../lib/timing.js";
@@ -35,7 +36,12 @@ const outputsOf = (kind: string, output: string): Load => ({
   megabytes: 600,
   async prepare(db, size) {
     await createSchedules(db, [quiet("history")]);
-    await insertEvents(db, size, 1000, { output: `'${output}'` });
+    await insertEvents(db, size, 1000);
+    await stored(
+      db,
+      `insert into {event_outputs} (scheduled, schedule_id, serial, output)
+      select scheduled, schedule_id, serial, '${output}' from {events}`,
+    );
   },
   load: (server) =>
     readAtOnce(
