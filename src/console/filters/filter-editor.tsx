@@ -1,13 +1,16 @@
 import type { VNode } from "preact";
 import { useContext } from "preact/hooks";
+import { isDateText } from "../../records/import/date-text.js";
+import { parseQuantity } from "../../records/numbers.js";
 import { checkUnchanged } from "../lib/definitions.js";
 import { href } from "../lib/route.js";
 import { useQuery } from "../lib/use-query.js";
 import { text, type Values } from "../lib/values.js";
 import { enumLabels } from "../lib/words.js";
-import { NameField, SelectField, TextField } from "../ui/fields.js";
+import { CheckField, NameField, SelectField, TextField } from "../ui/fields.js";
 import { Form, FormContext } from "../ui/form.js";
 import { Await, Card, NotFound, Page } from "../ui/page.js";
+import { ORDERINGS } from "./condition-value.js";
 import { WithMatches } from "./filter-preview.js";
 import { conditionInput, filterInput, filterValues } from "./filter-values.js";
 import { Rows } from "./rows.js";
@@ -88,7 +91,10 @@ function RecordFields(): VNode {
   const condition = (row: string): VNode => (
     <>
       <TextField name={`${row}.field`} label="Field" suggestions={fields} />
-      <SelectField name={`${row}.op`} label="Test" options={OPERATORS} />
+      <div class="form">
+        <SelectField name={`${row}.op`} label="Test" options={OPERATORS} />
+        <CheckField name={`${row}.caseSensitive`} label="Match case" />
+      </div>
       <TextField code name={`${row}.value`} label="Value" hint={readingOf(values, row)} />
     </>
   );
@@ -97,7 +103,7 @@ function RecordFields(): VNode {
       <Card title="Conditions">
         <p class="hint">
           Optional. A record must meet every condition, and one of the alternatives if there are
-          any. Write an amount as you would anywhere, a list as ["a", "b"], and "100" in quotes to
+          any. Write an amount as you would anywhere, a list with commas, and "100" in quotes to
           mean text.
         </p>
         <Rows list="where" noun="Condition" addLabel="Add a condition" op="EQ">
@@ -115,6 +121,13 @@ function RecordFields(): VNode {
             options={{ POINT: "Point: 1,200.50", COMMA: "Comma: 1.200,50" }}
             hint="For amounts in the records that have two readings, such as 1.200."
           />
+          <SelectField
+            name="dateOrder"
+            label="Date order"
+            blank="From the field’s other values"
+            options={{ DMY: "Day first", MDY: "Month first", YMD: "Year first" }}
+            hint="For dates in the records that have two readings, such as 03/04/2026."
+          />
         </div>
       </Card>
       <Card title="Totals">
@@ -131,6 +144,17 @@ function RecordFields(): VNode {
                 suggestions={fields}
                 placeholder={values[`${row}.op`] === "COUNT" ? "The records" : undefined}
               />
+              <div class="form">
+                {values[`${row}.isNoMoney`] !== "true" && (
+                  <TextField
+                    name={`${row}.currencyField`}
+                    label="Currency field"
+                    suggestions={fields}
+                    placeholder="Any that has only currency codes"
+                  />
+                )}
+                <CheckField name={`${row}.isNoMoney`} label="Not money" />
+              </div>
             </>
           )}
         </Rows>
@@ -152,9 +176,13 @@ function RecordFields(): VNode {
 
 function readingOf(values: Values, row: string): string | undefined {
   try {
-    const { value } = conditionInput(values, row);
+    const { op, value } = conditionInput(values, row);
     if (typeof value === "number") return `Read as the number ${value}.`;
-    return typeof value === "string" ? "Read as text." : undefined;
+    if (Array.isArray(value)) return `Read as the list ${JSON.stringify(value)}.`;
+    if (typeof value !== "string") return undefined;
+    if (ORDERINGS.includes(op) && isDateText(value)) return "Read as a date.";
+    const unit = ORDERINGS.includes(op) && parseQuantity(value)?.currency;
+    return unit ? `Read as an amount in ${unit}.` : "Read as text.";
   } catch {
     // The preview puts the question at the field.
     return undefined;

@@ -1,5 +1,5 @@
-import { Fragment, type VNode } from "preact";
-import { useLayoutEffect } from "preact/hooks";
+import { Fragment, type Ref, type VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Filter, Snapshot } from "../../client/index.js";
 import {
   FilterPageDocument,
@@ -12,9 +12,10 @@ import {
 } from "../generated/graphql.js";
 import { href, setParams, useHistoryState } from "../lib/route.js";
 import { useSession } from "../lib/session.js";
-import { fromWallTime, readInstant, toWallTime } from "../lib/time.js";
+import { fromWallTime, readInstant, timeText, toWallTime } from "../lib/time.js";
 import { type Loaded, useQuery } from "../lib/use-query.js";
 import { count, plural } from "../lib/words.js";
+import { FieldError } from "../lib/values.js";
 import { ActionButton, WriteLink } from "../ui/controls.js";
 import { DialogButton } from "../ui/dialog.js";
 import { Form } from "../ui/form.js";
@@ -27,6 +28,11 @@ import { Snapshots } from "./snapshot-list.js";
 import { DownloadSnapshot, SnapshotFacts, SnapshotTotals } from "./snapshot-page.js";
 import { SummaryCard } from "./summary-card.js";
 import { UploadButton } from "./upload-dialog.js";
+
+const AS_OF_UNFINISHED = new FieldError(
+  "at",
+  "“As of” is only partly filled in. Give it a date and a time, or clear it to take now.",
+).asHeld();
 
 export function FilterPage({ name, params }: { name: string; params: URLSearchParams }): VNode {
   const query = useQuery((client) => client.request(FilterPageDocument, { name }), name);
@@ -58,6 +64,7 @@ interface FilterViewProps {
 
 function FilterView({ filter, at, dataAt, since }: FilterViewProps): VNode {
   const { name, savedAt } = filter;
+  const { zone } = useSession();
   const recordCursor = useCursor("records", [at, dataAt, savedAt]);
   const diffCursors = useDiffCursors([at, dataAt, savedAt, since]);
   const cursors = [recordCursor, ...Object.values(diffCursors)];
@@ -89,14 +96,21 @@ function FilterView({ filter, at, dataAt, since }: FilterViewProps): VNode {
     if (run && !isPaging) setFirstPageAt(run.window.anchor);
   }, [run?.window.anchor, isPaging]);
 
+  // A browser gives a partly typed time the same empty value as no time, which means now.
+  const asOf = useRef<HTMLInputElement>(null);
   const actions = (
     <>
       <ActionButton
         primary
-        run={(client) => client.takeSnapshot({ filter: name, at: shownAt, dataAt })}
+        run={async (client) =>
+          asOf.current?.validity.badInput
+            ? AS_OF_UNFINISHED
+            : client.takeSnapshot({ filter: name, at: shownAt, dataAt })
+        }
         done={(snapshot) => {
           setParams({ since: null });
-          return `Froze ${plural(snapshot.count, "record")}.`;
+          const when = at === "now" ? "" : `, as of ${timeText(snapshot.window.anchor, zone)}`;
+          return `Froze ${plural(snapshot.count, "record")}${when}.`;
         }}
       >
         Take a snapshot
@@ -138,7 +152,7 @@ function FilterView({ filter, at, dataAt, since }: FilterViewProps): VNode {
         </p>
       )}
       <div class="pair">
-        <Live name={name} at={at} dataAt={dataAt} query={live} />
+        <Live name={name} at={at} dataAt={dataAt} query={live} asOf={asOf} />
         {since ? (
           <Frozen query={frozen} />
         ) : (
@@ -198,9 +212,10 @@ interface LiveProps {
   at: string;
   dataAt: string | null;
   query: Loaded<LivePageQuery["runFilter"]>;
+  asOf: Ref<HTMLInputElement>;
 }
 
-function Live({ name, at, dataAt, query }: LiveProps): VNode {
+function Live({ name, at, dataAt, query, asOf }: LiveProps): VNode {
   const { zone } = useSession();
   const anchor = query.data?.__typename === "LiveRun" ? query.data.window.anchor : at;
   return (
@@ -232,6 +247,7 @@ function Live({ name, at, dataAt, query }: LiveProps): VNode {
         <span class="hint">As of ({zone}; empty is now)</span>
         <input
           key={zone}
+          ref={asOf}
           type="datetime-local"
           max="9999-01-01T00:00"
           defaultValue={at === "now" ? "" : toWallTime(at, zone).slice(0, 16)}

@@ -1,7 +1,7 @@
 // A filter's definition as a form's text, and back.
 import type { ConditionInput, Filter, FilterInput, Operator } from "../../client/index.js";
 import { SAVED, savedIn, withEdits } from "../lib/definitions.js";
-import { flatten, text, type Values } from "../lib/values.js";
+import { flag, flatten, text, type Values } from "../lib/values.js";
 import { readValue, spellValue } from "./condition-value.js";
 import { rowsOf } from "./rows.js";
 import { windowInput, windowValues } from "./window-fields.js";
@@ -18,7 +18,7 @@ export function filterValues(definition: Definition): Values {
     ...flatten(summary, "summary."),
     ...listValues("where", where, conditionValues),
     ...listValues("whereAny", whereAny, conditionValues),
-    ...listValues("summary.measures", summary?.measures, (each, row) => flatten(each, `${row}.`)),
+    ...listValues("summary.measures", summary?.measures, measureValues),
     ...listValues("summary.groupBy", summary?.groupBy, (field, row) => ({ [row]: field })),
     [SAVED]: JSON.stringify(definition),
   };
@@ -39,6 +39,7 @@ export function filterInput(values: Values): FilterInput {
     collection: text(from, "collection") ?? "",
     window: windowInput(from),
     decimalMark: text<"POINT" | "COMMA">(from, "decimalMark"),
+    dateOrder: text<NonNullable<Definition["dateOrder"]>>(from, "dateOrder"),
     summary: summaryInput(from),
   });
   const saved = savedIn<Definition>(values);
@@ -49,10 +50,19 @@ export function filterInput(values: Values): FilterInput {
   };
 }
 
+/** An empty `currencyField` differs from none, which a text box cannot show. */
+function measureValues(measure: Summary["measures"][number], row: string): Values {
+  return {
+    ...flatten(measure, `${row}.`),
+    [`${row}.isNoMoney`]: String(measure.currencyField === ""),
+  };
+}
+
 function summaryInput(values: Values): FilterInput["summary"] {
   const measures = rowsOf(values, "summary.measures").map((row) => ({
     op: values[`${row}.op`] as Summary["measures"][number]["op"],
     field: text(values, `${row}.field`),
+    currencyField: flag(values, `${row}.isNoMoney`) ? "" : text(values, `${row}.currencyField`),
   }));
   const groupBy = rowsOf(values, "summary.groupBy").map((row) => text(values, row) ?? "");
   const every = text<NonNullable<Summary["every"]>>(values, "summary.every");
@@ -62,11 +72,12 @@ function summaryInput(values: Values): FilterInput["summary"] {
 
 /** Each row carries its own saved condition, since removing a row renumbers the rest. */
 function conditionValues(condition: Condition, row: string): Values {
-  const { field, op, value } = condition;
+  const { field, op, value, caseSensitive } = condition;
   return {
     [`${row}.field`]: field,
     [`${row}.op`]: op,
     [`${row}.value`]: spellValue(op, value),
+    [`${row}.caseSensitive`]: String(caseSensitive === true),
     [`${row}.${SAVED}`]: JSON.stringify(condition),
   };
 }
@@ -79,6 +90,7 @@ export function conditionInput(values: Values, row: string): ConditionInput {
       field: text(from, `${row}.field`) ?? "",
       op,
       value: typed && readValue(`${row}.value`, op, typed),
+      caseSensitive: flag(from, `${row}.caseSensitive`) || undefined,
     };
   };
   const saved = savedIn<Condition>(values, `${row}.${SAVED}`);

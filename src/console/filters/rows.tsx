@@ -5,7 +5,16 @@ import { SAVED } from "../lib/definitions.js";
 import type { Values } from "../lib/values.js";
 import { FormContext } from "../ui/form.js";
 
-const PARTS = ["", ".field", ".op", ".value", `.${SAVED}`];
+const PARTS = [
+  "",
+  ".field",
+  ".op",
+  ".value",
+  ".caseSensitive",
+  ".currencyField",
+  ".isNoMoney",
+  `.${SAVED}`,
+];
 
 export function rowsOf(values: Values, list: string): string[] {
   return Array.from({ length: Number(values[list] ?? 0) }, (_, index) => `${list}.${index}`);

@@ -30,7 +30,10 @@ export function measureText({ op, field }: Measure): string {
 
 export function conditionsText({ where, whereAny }: Filter["definition"]): string {
   const [all = [], any = []] = [where, whereAny].map((list) =>
-    list.map(({ field, op, value }) => `${field} ${OPERATORS[op]} ${JSON.stringify(value)}`),
+    list.map(
+      ({ field, op, value, caseSensitive }) =>
+        `${field} ${OPERATORS[op]} ${JSON.stringify(value)}${caseSensitive ? " (matching case)" : ""}`,
+    ),
   );
   const either = any.length > 1 ? `either ${any.join(" or ")}` : any;
   return all.concat(either).join(", and ");
