@@ -19,7 +19,7 @@ export function withholdFromChildren(name: string): void {
 }
 
 /** The server's environment without its secrets. */
-export function taskEnvironment(): NodeJS.ProcessEnv {
+export function childEnvironment(): NodeJS.ProcessEnv {
   const env = { ...process.env };
   for (const name of serverSecrets) delete env[name];
   return env;

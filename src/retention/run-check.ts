@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import type { RetentionCheck, TaskEvent } from "../actions/kind.js";
-import { taskEnvironment } from "../actions/processes.js";
+import { childEnvironment } from "../actions/processes.js";
 import { type Held, quote, taskFailed } from "../base/held.js";
 import { LIMITS } from "../base/limits.js";
 import { entryScript } from "../base/package-files.js";
@@ -96,7 +96,7 @@ function runSupervisor(
   signal?.throwIfAborted();
   const output = showOutput ? 2 : "ignore";
   const supervisor = spawn(process.execPath, [entryScript("retention/supervisor")], {
-    env: taskEnvironment(),
+    env: childEnvironment(),
     detached: true,
     stdio: ["ignore", output, output, "ipc"],
   });

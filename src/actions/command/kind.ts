@@ -14,6 +14,7 @@ import type {
 } from "../kind.js";
 import type { AttemptLogs } from "../logs/attempt-logs.js";
 import { asChoices, refuseUnlisted } from "../named.js";
+import { childEnvironment } from "../processes.js";
 import { type Command, type CommandInput, defineCommand } from "./define.js";
 import { runProgram } from "./run-program.js";
 
@@ -112,7 +113,7 @@ function environmentOf(
   event: TaskEvent,
   traceparent: string | undefined,
 ): NodeJS.ProcessEnv {
-  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("DULY_"));
+  const inherited = Object.entries(childEnvironment()).filter(([name]) => !name.startsWith("DULY_"));
   return {
     ...Object.fromEntries([...inherited, ...env.map(({ name, value }) => [name, value] as const)]),
     DULY_EVENT_ID: event.id,

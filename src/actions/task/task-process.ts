@@ -9,7 +9,7 @@ import type { Json } from "../../base/limits.js";
 import { isBackedUp, keepsInfo, type Logger } from "../../base/logger.js";
 import { entryScript } from "../../base/package-files.js";
 import type { Print } from "../logs/attempt-logs.js";
-import { killGroup, taskEnvironment } from "../processes.js";
+import { killGroup, childEnvironment } from "../processes.js";
 import { ResidentSizes } from "./growth.js";
 import { abortedOutcome, describeError } from "./outcome.js";
 import { Lines, type Output, readOutput, type Stream } from "./output.js";
@@ -269,7 +269,7 @@ export class TaskProcess {
 function startChild(maxMemoryBytes: number): ChildProcess {
   const settings: WatchdogSettings = { serverPid: process.pid, maxMemoryBytes };
   return fork(entryScript("actions/task/child"), [JSON.stringify(settings)], {
-    env: taskEnvironment(),
+    env: childEnvironment(),
     execArgv: [
       // Below the resident limit, so that V8 collects garbage before the watchdog counts it.
       `--max-old-space-size=${Math.ceil((maxMemoryBytes / MIB) * 0.75)}`,

@@ -18,7 +18,7 @@ const FIELDS = Object.keys({
 
 const GONE = gone(
   "action.webhook.url",
-  "The receiver answered 410 Gone. Save a working URL, then resume the schedule.",
+  "The receiver says that this URL is gone for good. Save a working URL, then resume the schedule.",
 );
 
 export interface Parts {
