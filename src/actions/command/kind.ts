@@ -113,7 +113,9 @@ function environmentOf(
   event: TaskEvent,
   traceparent: string | undefined,
 ): NodeJS.ProcessEnv {
-  const inherited = Object.entries(childEnvironment()).filter(([name]) => !name.startsWith("DULY_"));
+  const inherited = Object.entries(childEnvironment()).filter(
+    ([name]) => !name.startsWith("DULY_"),
+  );
   return {
     ...Object.fromEntries([...inherited, ...env.map(({ name, value }) => [name, value] as const)]),
     DULY_EVENT_ID: event.id,
