@@ -1,6 +1,6 @@
 // What `duly export` reads from: a database that it opens itself, or a server's API.
 import { TRUSTED } from "../access/caller.js";
-import { conflict, type Held, isHeld, notFound, quote } from "../base/held.js";
+import { type Held, isHeld, notFound, quote } from "../base/held.js";
 import type { Warning } from "../base/warning.js";
 import type { Client } from "../client/index.js";
 import type { Filters, RecordSelection, RecordStream, ResultSelection } from "../filters/api.js";
@@ -11,6 +11,7 @@ import { formatInstant } from "../time/instant.js";
 import { collect } from "./connect.js";
 
 const PAGE = 1000;
+const ONE_VERSION = { first: PAGE, sameVersion: true };
 
 export interface ExportSource {
   records(selection: RecordSelection): Promise<RecordStream | Held>;
@@ -51,34 +52,22 @@ export function fromServer(client: Client): ExportSource {
     return { ...run, definition: run.filter.definition };
   }
 
-  /** Each page shows the records as they are then, so a write between two could hide or repeat one. */
-  async function readUnchanged<Item>(name: string, pages: AsyncIterable<Item>) {
-    const before = await client.collection({ name });
-    if (!before) return notFound("collection", `The server has no collection ${quote(name)}.`);
-    const records = await collect(pages);
-    if ((await client.collection({ name }))?.changedAt === before.changedAt) return records;
-    return conflict(
-      "collection",
-      `${quote(name)} changed while it was being read. Export it again, or export a snapshot, or name the server's database with --db.`,
-    );
-  }
-
   return {
     async records(selection) {
       if ("collection" in selection) {
         const name = selection.collection;
-        const pages = client.iterate.collectionRecords({ name, first: PAGE });
-        return streamOf(await readUnchanged(name, pages), []);
+        if (!(await client.collection({ name })))
+          return notFound("collection", `The server has no collection ${quote(name)}.`);
+        const pages = client.iterate.collectionRecords({ name, ...ONE_VERSION });
+        return streamOf(await collect(pages), [], null);
       }
       const result = await resultOf(selection, false);
       if (isHeld(result)) return result;
-      const records = await ("snapshot" in selection
-        ? collect(client.iterate.snapshotRecords({ id: selection.snapshot, first: PAGE }))
-        : readUnchanged(
-            result.definition.collection,
-            client.iterate.liveRecords({ ...runOf(selection), first: PAGE }),
-          ));
-      return streamOf(records, result.warnings);
+      const pages =
+        "snapshot" in selection
+          ? client.iterate.snapshotRecords({ id: selection.snapshot, first: PAGE })
+          : client.iterate.liveRecords({ ...runOf(selection), ...ONE_VERSION });
+      return streamOf(await collect(pages), result.warnings, result.definition.decimalMark);
     },
 
     async totals(selection) {
@@ -102,13 +91,17 @@ function runOf({ filter, at, dataAt }: Extract<ResultSelection, { filter: string
   return { name: filter, at, dataAt: dataAt == null ? null : formatInstant(dataAt) };
 }
 
-function streamOf(records: unknown[] | Held, warnings: Warning[]): RecordStream | Held {
-  if (isHeld(records)) return records;
+function streamOf(
+  records: unknown[],
+  warnings: Warning[],
+  decimalMark: RecordStream["decimalMark"],
+): RecordStream {
   return {
     async *slices() {
       for (let start = 0; start < records.length; start += PAGE)
         yield records.slice(start, start + PAGE) as DataRecord[];
     },
     warnings: async () => warnings,
+    decimalMark,
   };
 }

@@ -111,7 +111,7 @@ async function summaryText(
   }
   if (isHeld(summary)) return summary;
   printWarnings([...warnings, ...summary.warnings]);
-  return [writeSummary(summary, timeZone, format)];
+  return [writeSummary(summary, timeZone, format, definition.decimalMark)];
 }
 
 function selectionOf(flags: ExportFlags): RecordSelection | Held {

@@ -20,6 +20,7 @@ import type { Warning } from "../base/warning.js";
 import type { Database } from "../db/database.js";
 import type { Session } from "../db/session.js";
 import { type Records, noSuchCollection } from "../records/api.js";
+import type { DecimalMark } from "../records/numbers.js";
 import { VersionsRemoved } from "../records/read/version-loader.js";
 import type { View } from "../records/read/view.js";
 import { type DataRecord, toDataRecord } from "../records/record.js";
@@ -71,6 +72,7 @@ export interface RecordStream {
   /** May be called again straight away, and gives the same records. */
   slices(): AsyncIterable<DataRecord[]>;
   warnings(): Promise<Warning[]>;
+  decimalMark: DecimalMark | null;
 }
 
 export class Filters {
@@ -260,6 +262,7 @@ export class Filters {
         for await (const records of reader.scan(view)) yield records.map(toDataRecord);
       },
       warnings: async () => ("tally" in view ? (await view.tally()).warnings : []),
+      decimalMark: "tally" in view ? view.definition.decimalMark : null,
     };
   }
 

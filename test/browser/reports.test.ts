@@ -112,9 +112,7 @@ test("an upload remembers its options but never replace; a record is deleted, an
 
   await choose("b;02.01.2026;6", "c;03.01.2026;8");
   await fill("Collection", "bank");
-  await expect.poll(() => input("Key column").inputValue(), SOON).toBe("ref");
-  await fill("Collection", "bank-2");
-  await expect.poll(() => input("Key column").inputValue(), SOON).toBe("");
+  await sees("options are used: key field ref, date order DMY.");
   await fill("Collection", "bank");
   expect(await input("Replace the whole collection").isChecked()).toBe(false);
   await input("Replace the whole collection").check();
@@ -140,6 +138,33 @@ test("an upload remembers its options but never replace; a record is deleted, an
   await expect.poll(live, SOON).toContain("1 record");
   await input("With the records as they were then").check();
   await expect.poll(live, SOON).toContain("2 records");
+});
+
+test("one click answers the encoding, which does not garble the next file; a span is replaced", async () => {
+  const { page, client, visit, press, fill, sees, messageAt } = await openConsole();
+  const upload = async (buffer: Buffer) => {
+    await press("Upload a file…");
+    const file = { name: "a.csv", mimeType: "text/csv", buffer };
+    await page.getByLabel("File", { exact: true }).setInputFiles(file);
+    await fill("Collection", "people");
+  };
+  await visit("filters");
+  await upload(Buffer.from("id,date,name\n1,2026-01-01,Dvo\xF8\xE1k\n2,2026-01-02,x", "latin1"));
+  await press("Import");
+  expect(await messageAt("options.encoding")).toContain('Dvořák" in windows-1250');
+  await expectSound(page, "upload-encoding");
+  await press("windows-1250");
+  await sees("Imported: 2 added");
+
+  await upload(Buffer.from("id,date,name\n3,2026-01-02,Žižka"));
+  await fill("Or replace from", "2026-01-02");
+  await fill("Through", "2026-01-02");
+  await press("Import");
+  await sees("1 added, 0 changed, 0 unchanged, 1 deleted.");
+  const names = [];
+  for await (const { data } of client.iterate.collectionRecords({ name: "people" }))
+    names.push(data.name);
+  expect(names).toEqual(["Dvořák", "Žižka"]);
 });
 
 test("a snapshot's totals come back by themselves after a failed load", async () => {

@@ -1014,6 +1014,7 @@ export type CollectionRecordsQueryVariables = Exact<{
   name: string;
   first?: number | null | undefined;
   after?: string | null | undefined;
+  sameVersion?: boolean | null | undefined;
 }>;
 
 
@@ -1043,6 +1044,7 @@ export type LiveRecordsQueryVariables = Exact<{
   dataAt?: string | Date | null | undefined;
   first?: number | null | undefined;
   after?: string | null | undefined;
+  sameVersion?: boolean | null | undefined;
 }>;
 
 
@@ -4046,9 +4048,9 @@ fragment TriggerPage on TriggerConnection {
   }
 }`) as unknown as TypedDocumentString<ScheduleTriggersQuery, ScheduleTriggersQueryVariables>;
 export const CollectionRecordsDocument = new TypedDocumentString(`
-    query CollectionRecords($name: String!, $first: Int, $after: String) {
+    query CollectionRecords($name: String!, $first: Int, $after: String, $sameVersion: Boolean) {
   collection(name: $name) {
-    records(first: $first, after: $after) {
+    records(first: $first, after: $after, sameVersion: $sameVersion) {
       ...RecordPage
     }
   }
@@ -4202,11 +4204,11 @@ fragment RecordPage on DataRecordConnection {
   totalCount
 }`) as unknown as TypedDocumentString<SnapshotRecordsQuery, SnapshotRecordsQueryVariables>;
 export const LiveRecordsDocument = new TypedDocumentString(`
-    query LiveRecords($name: String!, $at: String, $dataAt: DateTime, $first: Int, $after: String) {
+    query LiveRecords($name: String!, $at: String, $dataAt: DateTime, $first: Int, $after: String, $sameVersion: Boolean) {
   runFilter(name: $name, at: $at, dataAt: $dataAt) {
     __typename
     ... on LiveRun {
-      records(first: $first, after: $after) {
+      records(first: $first, after: $after, sameVersion: $sameVersion) {
         ...RecordPage
       }
     }

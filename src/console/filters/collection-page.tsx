@@ -26,7 +26,9 @@ export function CollectionPage({ name }: { name: string }): VNode {
       <UploadButton collection={name} />
       <DownloadButton
         name={name}
-        records={(client, page) => client.iterate.collectionRecords({ name, ...page })}
+        records={(client, page) =>
+          client.iterate.collectionRecords({ name, sameVersion: true, ...page })
+        }
       />
       {query.data && <HistoryButton collection={query.data} />}
       <DialogButton label="Delete…" title={`Delete ${name}?`}>

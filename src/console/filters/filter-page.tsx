@@ -1,6 +1,7 @@
 import { Fragment, type Ref, type VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Filter, Snapshot } from "../../client/index.js";
+import type { DecimalMark } from "../../records/numbers.js";
 import {
   FilterPageDocument,
   FilterSchedulesDocument,
@@ -152,7 +153,14 @@ function FilterView({ filter, at, dataAt, since }: FilterViewProps): VNode {
         </p>
       )}
       <div class="pair">
-        <Live name={name} at={at} dataAt={dataAt} query={live} asOf={asOf} />
+        <Live
+          name={name}
+          decimalMark={filter.definition.decimalMark}
+          at={at}
+          dataAt={dataAt}
+          query={live}
+          asOf={asOf}
+        />
         {since ? (
           <Frozen query={frozen} />
         ) : (
@@ -173,6 +181,7 @@ function FilterView({ filter, at, dataAt, since }: FilterViewProps): VNode {
             fileName={name}
             definition={filter.definition.summary}
             window={run.window}
+            decimalMark={filter.definition.decimalMark}
             inputs={[savedAt, dataAt]}
             load={async (client, of) => {
               const asked = { name, at: run.window.anchor, dataAt, of };
@@ -208,6 +217,7 @@ function FilterView({ filter, at, dataAt, since }: FilterViewProps): VNode {
 }
 
 interface LiveProps {
+  decimalMark: DecimalMark | null;
   name: string;
   at: string;
   dataAt: string | null;
@@ -215,7 +225,7 @@ interface LiveProps {
   asOf: Ref<HTMLInputElement>;
 }
 
-function Live({ name, at, dataAt, query, asOf }: LiveProps): VNode {
+function Live({ name, decimalMark, at, dataAt, query, asOf }: LiveProps): VNode {
   const { zone } = useSession();
   const anchor = query.data?.__typename === "LiveRun" ? query.data.window.anchor : at;
   return (
@@ -224,8 +234,9 @@ function Live({ name, at, dataAt, query, asOf }: LiveProps): VNode {
       actions={
         <DownloadButton
           name={name}
+          decimalMark={decimalMark}
           records={(client, page) =>
-            client.iterate.liveRecords({ name, at: anchor, dataAt, ...page })
+            client.iterate.liveRecords({ name, at: anchor, dataAt, sameVersion: true, ...page })
           }
         />
       }

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import type { Client, DataRecord } from "../../client/index.js";
+import type { DecimalMark } from "../../records/numbers.js";
 import type { RecordPageFragment } from "../generated/graphql.js";
 import { timeText } from "../lib/time.js";
 import { useQuery } from "../lib/use-query.js";
@@ -119,14 +120,15 @@ export function RecordList({ label, page, cursor, actions }: RecordListProps): V
 
 interface DownloadProps {
   name: string;
+  decimalMark?: DecimalMark | null;
   records: (client: Client, page: { first: number }) => AsyncIterable<DataRecord>;
 }
 
-export function DownloadButton({ name, records }: DownloadProps): VNode {
+export function DownloadButton({ name, decimalMark, records }: DownloadProps): VNode {
   async function download(client: Client): Promise<number> {
     const all: DataRecord[] = [];
     for await (const record of records(client, { first: 1000 })) all.push(record);
-    saveFile(name, toCsv(all));
+    saveFile(name, toCsv(all, decimalMark));
     return all.length;
   }
   return (

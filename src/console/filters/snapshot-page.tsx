@@ -121,6 +121,7 @@ export function SnapshotTotals({ snapshot, definition }: TotalsProps): VNode {
       fileName={fileNameOf(snapshot)}
       definition={definition}
       window={snapshot.window}
+      decimalMark={snapshot.definition.decimalMark}
       inputs={id}
       load={async (client, of) => {
         const found = (await client.request(SnapshotTotalsDocument, { id, of })).snapshot;
@@ -135,6 +136,7 @@ export function DownloadSnapshot({ snapshot }: { snapshot: Snapshot }): VNode {
   return (
     <DownloadButton
       name={fileNameOf(snapshot)}
+      decimalMark={snapshot.definition.decimalMark}
       records={(client, page) => client.iterate.snapshotRecords({ id: snapshot.id, ...page })}
     />
   );

@@ -2,6 +2,7 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import type { Client, Held, Window } from "../../client/index.js";
+import type { DecimalMark } from "../../records/numbers.js";
 import type { SummaryFragment } from "../generated/graphql.js";
 import { setParams, useRoute } from "../lib/route.js";
 import { useSession } from "../lib/session.js";
@@ -32,6 +33,7 @@ interface SummaryCardProps {
   fileName: string;
   definition: SummaryDefinition | null;
   window: Window;
+  decimalMark: DecimalMark | null;
   /** What else the figures depend on. */
   inputs: unknown;
   /** Its figures never change, so they are asked for again only after a failure. */
@@ -63,7 +65,7 @@ export function SummaryCard(props: SummaryCardProps): VNode {
   async function download(): Promise<number | Held> {
     const summary = await load(client, definition);
     if (isHeld(summary)) return summary;
-    saveFile(`${fileName}-totals`, summaryToCsv(summary, window.timeZone));
+    saveFile(`${fileName}-totals`, summaryToCsv(summary, window.timeZone, props.decimalMark));
     return summary.rows.length;
   }
   const actions = (

@@ -5,7 +5,8 @@ import { count } from "../lib/words.js";
 import { DialogButton } from "../ui/dialog.js";
 import { CheckField, Field, TextField } from "../ui/fields.js";
 import { Form, FormContext } from "../ui/form.js";
-import { importOptions, OptionFields, useLastOptions } from "./upload-options.js";
+import { uploadWith, useUploadMemory } from "./upload-memory.js";
+import { importOptions, OptionFields, optionsText } from "./upload-options.js";
 
 const FILE = "text";
 // As base64, this fits in a request of 16 MiB with room for the rest.
@@ -21,22 +22,29 @@ export function UploadButton({ collection = "" }: { collection?: string }): VNod
 
 function UploadForm({ collection }: { collection: string }): VNode {
   const picker = useRef<HTMLInputElement>(null);
-  const lastOptions = useLastOptions();
+  const memory = useUploadMemory();
+  const reusedText = useRef("");
   const nameIn = (values: Values): string =>
     values.collection === collection ? collection : (text(values, "collection") ?? "");
   return (
     <Form
       label="Import"
-      initial={{ collection, ...lastOptions.of(collection) }}
+      initial={{ collection }}
       submit={async (values, client) => {
-        const options = importOptions(values);
+        const name = nameIn(values);
         const base64 = await readChosenFile(picker.current);
-        const result = await client.importFile({ collection: nameIn(values), base64, options });
-        if (!isHeld(result)) lastOptions.keep(nameIn(values), values);
+        const { result, reused, remembered } = await uploadWith(
+          values,
+          memory.of(name),
+          (options) =>
+            client.importFile({ collection: name, base64, options: importOptions(options) }),
+        );
+        if (!isHeld(result)) memory.keep(name, remembered);
+        reusedText.current = optionsText(reused) && ` As last time: ${optionsText(reused)}.`;
         return result;
       }}
       done={({ added, changed, unchanged, deleted }) =>
-        `Imported: ${count(added)} added, ${count(changed)} changed, ${count(unchanged)} unchanged${deleted > 0 ? `, ${count(deleted)} deleted` : ""}.`
+        `Imported: ${count(added)} added, ${count(changed)} changed, ${count(unchanged)} unchanged${deleted > 0 ? `, ${count(deleted)} deleted` : ""}.${reusedText.current}`
       }
     >
       <Field
@@ -64,9 +72,34 @@ function UploadForm({ collection }: { collection: string }): VNode {
         label="Replace the whole collection"
         hint="Deletes the records that this file lacks. Snapshots keep theirs."
       />
+      <div class="fields">
+        <TextField
+          name="options.replaceFrom"
+          label="Or replace from"
+          hint="A date such as 2026-03-09."
+        />
+        <TextField
+          name="options.replaceTo"
+          label="Through"
+          hint="Deletes the records of those days that this file lacks."
+        />
+      </div>
       <FormContext.Consumer>
-        {({ values }) => <OptionFields last={lastOptions.of(nameIn(values))} />}
+        {({ values }) => {
+          const last = optionsText(memory.of(nameIn(values)));
+          return (
+            last && (
+              <p class="hint row">
+                Where this file needs them, the last upload's options are used: {last}.
+                <button type="button" onClick={() => memory.keep(nameIn(values), {})}>
+                  Forget them
+                </button>
+              </p>
+            )
+          );
+        }}
       </FormContext.Consumer>
+      <OptionFields />
     </Form>
   );
 }

@@ -1,54 +1,47 @@
-// What a file cannot say about itself: the upload form's options, and the memory of the last ones.
+// The upload form's options, for what a file cannot say about itself.
 import type { VNode } from "preact";
 import { useContext, useLayoutEffect, useRef } from "preact/hooks";
 import type { ImportOptions } from "../../client/index.js";
-import { useStored } from "../lib/session.js";
 import { lines, text, type Values, whole } from "../lib/values.js";
 import { enumLabels } from "../lib/words.js";
 import { CheckField, SelectField, TextField, ZoneField } from "../ui/fields.js";
 import { FormContext } from "../ui/form.js";
 
-const ENCODINGS = ["windows-1250", "windows-1251", "windows-1252", "shift_jis", "gb18030"];
+const ENCODING = "options.encoding";
+const ENCODINGS = ["windows-1250", "windows-1251", "windows-1252", "shift_jis", "gbk"];
 
-interface LastOptions {
-  of: (collection: string) => Values;
-  keep: (collection: string, values: Values) => void;
+/** Such as `key field ref, date order DMY`. */
+export function optionsText(options: Values): string {
+  const texts = Object.entries(options).map(([name, value = ""]) => {
+    const words = name
+      .slice("options.".length)
+      .replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+    return value === "true" ? words : `${words} ${value}`;
+  });
+  return texts.join(", ");
 }
 
-/** Kept in this browser. `replace` never is, since it deletes. */
-export function useLastOptions(): LastOptions {
-  const [stored, store] = useStored("localStorage", "upload-options");
-  const all = new Map<string, Values>(JSON.parse(stored || "[]"));
-  return {
-    of: (collection) => all.get(collection) ?? {},
-    keep(collection, values) {
-      const kept = Object.entries(values).filter(
-        ([name, value]) => value && name.startsWith("options.") && name !== "options.replace",
-      );
-      store(JSON.stringify([...all.set(collection, Object.fromEntries(kept))]));
-    },
-  };
-}
-
-/** `last` is what the collection in the form was last uploaded with. */
-export function OptionFields({ last }: { last: Values }): VNode {
-  const { values, set } = useContext(FormContext);
-  const filledIn = useRef(last);
-  // Another collection brings its own options, except where the user has chosen one.
+/** It has the whole width, for a line in each likely encoding. Choosing one of them sends the file again. */
+function EncodingField(): VNode {
+  const { values, problem } = useContext(FormContext);
+  const frame = useRef<HTMLDivElement>(null);
+  const offered = useRef<readonly string[]>([]);
   useLayoutEffect(() => {
-    const before = filledIn.current;
-    filledIn.current = last;
-    const untouched = Object.keys({ ...before, ...last }).filter(
-      (name) => (values[name] ?? "") === (before[name] ?? ""),
-    );
-    set(Object.fromEntries(untouched.map((name) => [name, last[name] ?? ""])));
-  }, [values.collection]);
-  const isRemembered = Object.keys(last).length > 0;
+    const isChosen = !problem && offered.current.includes(values[ENCODING] ?? "");
+    offered.current = problem?.field === ENCODING ? problem.choices : [];
+    if (isChosen) frame.current?.closest("form")?.requestSubmit();
+  }, [problem]);
   return (
-    <details open={isRemembered || undefined}>
-      <summary>
-        {isRemembered ? "Options, from the last upload" : "Options, for what the file leaves open"}
-      </summary>
+    <div ref={frame}>
+      <TextField name={ENCODING} label="Encoding" suggestions={ENCODINGS} />
+    </div>
+  );
+}
+
+export function OptionFields(): VNode {
+  return (
+    <details>
+      <summary>Options, for what the file leaves open</summary>
       <div class="fields">
         <TextField name="options.keyField" label="Key column" />
         <TextField name="options.timeField" label="Time column" />
@@ -58,7 +51,7 @@ export function OptionFields({ last }: { last: Values }): VNode {
           name="options.dateOrder"
           label="Date order"
           blank="From the file"
-          options={{ DMY: "Day first", MDY: "Month first" }}
+          options={{ DMY: "Day first", MDY: "Month first", YMD: "Year first" }}
         />
         <TextField
           name="options.firstYear"
@@ -71,7 +64,6 @@ export function OptionFields({ last }: { last: Values }): VNode {
           blank="From the file"
           options={enumLabels("SECONDS", "MILLISECONDS", "EXCEL_DAYS")}
         />
-        <TextField name="options.encoding" label="Encoding" suggestions={ENCODINGS} />
         <TextField name="options.sheet" label="Sheet" hint="Of a workbook." />
         <TextField name="options.recordsPath" label="Path to the records" hint="In JSON." />
         <TextField
@@ -98,6 +90,7 @@ export function OptionFields({ last }: { last: Values }): VNode {
         />
         <CheckField name="options.skipIncomplete" label="Leave out incomplete rows" />
       </div>
+      <EncodingField />
     </details>
   );
 }
@@ -113,7 +106,7 @@ export function importOptions(values: Values): ImportOptions {
     rowKeys: isTicked("options.rowKeys"),
     timeField: text(values, "options.timeField"),
     timeOfDayField: text(values, "options.timeOfDayField"),
-    dateOrder: text<"DMY" | "MDY">(values, "options.dateOrder"),
+    dateOrder: text<NonNullable<ImportOptions["dateOrder"]>>(values, "options.dateOrder"),
     timeZone: text(values, "options.timeZone"),
     firstYear: whole(values, "options.firstYear"),
     timeUnit: text<NonNullable<ImportOptions["timeUnit"]>>(values, "options.timeUnit"),
@@ -123,5 +116,7 @@ export function importOptions(values: Values): ImportOptions {
     sheet: text(values, "options.sheet"),
     skipIncomplete: isTicked("options.skipIncomplete"),
     replace: isTicked("options.replace"),
+    replaceFrom: text(values, "options.replaceFrom"),
+    replaceTo: text(values, "options.replaceTo"),
   };
 }

@@ -1,9 +1,16 @@
-import { BYTE_ORDER_MARK, cellOf, csvLines } from "../../records/export/csv-lines.js";
+import { stringify } from "csv-stringify/sync";
+import { BYTE_ORDER_MARK, CSV_OPTIONS, cellOf, totalCell } from "../../records/export/csv-cells.js";
 import type { ExportFormat } from "../../records/export/write-records.js";
+import type { DecimalMark } from "../../records/numbers.js";
 import { type Summary, measureInWords, periodInWords, showSummary } from "./definition.js";
 
 /** CSV and JSON Lines have the rows alone, so that a column of them adds up. */
-export function writeSummary(summary: Summary, timeZone: string, format: ExportFormat): string {
+export function writeSummary(
+  summary: Summary,
+  timeZone: string,
+  format: ExportFormat,
+  decimalMark: DecimalMark | null,
+): string {
   const shown = showSummary(summary);
   if (format === "json") return `${JSON.stringify(shown)}\n`;
   if (format === "jsonl") return shown.rows.map((row) => `${JSON.stringify(row)}\n`).join("");
@@ -16,7 +23,8 @@ export function writeSummary(summary: Summary, timeZone: string, format: ExportF
   const rows = summary.rows.map(({ from, group, values }, index) => {
     const period =
       every && from !== null ? [periodInWords(from, every, timeZone), shown.rows[index]?.from] : [];
-    return [...period, ...group, ...values];
+    const labels = [...period, ...group].map((label) => cellOf(label));
+    return [...labels, ...values.map((value) => totalCell(value, decimalMark))];
   });
-  return BYTE_ORDER_MARK + csvLines([header, ...rows].map((row) => row.map(cellOf)));
+  return BYTE_ORDER_MARK + stringify([header.map((name) => cellOf(name)), ...rows], CSV_OPTIONS);
 }

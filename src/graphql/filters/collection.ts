@@ -3,7 +3,7 @@ import { builder } from "../builder.js";
 import { connect, connectionType, pageArgs } from "../connection.js";
 import { DeletionResult, orHeld } from "../held.js";
 import { defineNode } from "../node.js";
-import { DataRecordConnection, connectView } from "./record.js";
+import { DataRecordConnection, SAME_VERSION, connectView } from "./record.js";
 
 const CollectionType = builder.objectRef<Collection>("Collection").implement({
   description: "Dated records, one for each key.",
@@ -34,7 +34,7 @@ const CollectionType = builder.objectRef<Collection>("Collection").implement({
     records: t.field({
       type: DataRecordConnection,
       description: "By time, then key. A plain date sorts as its start in UTC.",
-      args: pageArgs(t),
+      args: { ...pageArgs(t), sameVersion: t.arg.boolean({ description: SAME_VERSION }) },
       resolve: (view, args, context, info) =>
         connectView(context, args, info, { name: view.id, view, isLive: false }, () => view.count),
     }),

@@ -6,7 +6,7 @@ import { WindowType } from "../time/window.js";
 import { WarningType } from "../warning.js";
 import { DiffResult, diffOf } from "./diff.js";
 import { FilterInputType, FilterType } from "./filter.js";
-import { DataRecordConnection, type Source, connectView } from "./record.js";
+import { DataRecordConnection, SAME_VERSION, type Source, connectView } from "./record.js";
 import { DATA_ENDS_MEANING, loadSnapshot } from "./snapshot.js";
 import { SUMMARY_MEANING, SummaryInputType, SummaryResult } from "./summary.js";
 
@@ -68,7 +68,7 @@ function addResultFields<Result extends LiveResult>(
       type: DataRecordConnection,
       description:
         'By time, then key. A cursor carries the window, so later pages of `at: "now"` stay in it.',
-      args: pageArgs(t),
+      args: { ...pageArgs(t), sameVersion: t.arg.boolean({ description: SAME_VERSION }) },
       resolve: (run, args, context, info) =>
         connectView(context, args, info, sourceFor(run), () => countOf(run)),
     }),

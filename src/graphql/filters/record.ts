@@ -2,6 +2,7 @@ import { type GraphQLResolveInfo, Kind, type SelectionNode } from "graphql";
 import { firstItems } from "../../records/read/reader.js";
 import { type StoredRecord, formatRecordTime } from "../../records/record.js";
 import type { Position, SortedRecord, View } from "../../records/read/view.js";
+import { VersionsRemoved } from "../../records/read/version-loader.js";
 import { FIRST_INSTANT, LAST_INSTANT, isInstant } from "../../time/instant.js";
 import type { Window } from "../../time/windows/window.js";
 import { checkTimeZone } from "../../time/zone.js";
@@ -71,23 +72,43 @@ export interface Listing<Item, Node> {
   count(view: View): Promise<number> | number;
 }
 
+export const SAME_VERSION =
+  "Give it with every page, and they all show the records as the first did, whatever is written meanwhile. Those stay readable for at least a minute after a write.";
+
+type RecordPageArgs = PageArgs & { sameVersion?: boolean | null };
+
 const POSITION = ["number", "string"] as const;
-const POSITION_AND_WINDOW = [...POSITION, "number", "number", "number", "string"] as const;
+const WINDOW = ["number", "number", "number", "string"] as const;
 
 export function connectRecords<Item, Node extends Position>(
   context: Context,
-  args: PageArgs,
+  args: RecordPageArgs,
   { name, view: given, isLive }: Source,
   listing: Listing<Item, Node>,
 ): Connection<Node> {
-  const view =
-    isLive && args.after != null ? { ...given, window: windowIn(args.after, name) } : given;
-  const { window } = view;
-  const carried = isLive && window ? [window.anchor, window.from, window.to, window.timeZone] : [];
+  // A cursor has the position, then any window and revision that later pages must keep to.
+  const kinds = [
+    ...POSITION,
+    ...(isLive ? WINDOW : []),
+    ...(args.sameVersion ? (["number"] as const) : []),
+  ] as const;
+  let view = given;
+  if (args.after != null) {
+    const [, , ...kept] = readCursor(args.after, name, kinds);
+    if (isLive) view = { ...view, window: windowIn(kept) };
+    // A later revision would show an import that has not finished.
+    if (args.sameVersion)
+      view = { ...view, revision: Math.min(Number(kept.at(-1)), given.revision) };
+  }
+  const { window, revision } = view;
+  const carried = [
+    ...(isLive && window ? [window.anchor, window.from, window.to, window.timeZone] : []),
+    ...(args.sameVersion ? [revision] : []),
+  ];
   let count: Promise<number> | number | undefined;
   return connect(args, {
     name,
-    key: isLive ? POSITION_AND_WINDOW : POSITION,
+    key: kinds,
     keyOf: ({ at, key }: Node) => [at, key, ...carried] as [number, string],
     count: () => (count ??= listing.count(view)),
     fetch: ({ after, limit }) => {
@@ -96,7 +117,7 @@ export function connectRecords<Item, Node extends Position>(
         key: after[1],
       };
       const read = (): Promise<Node[]> =>
-        firstItems(listing.scan(view, position, limit), limit, listing.show);
+        firstItems(listing.scan(view, position, limit), limit, listing.show).catch(explainRemoved);
       // The reader joins these into one query. Here they only count towards the reply's limit.
       return context.loadLists(`records:${limit}`, read, limit, (reads) =>
         Promise.all(reads.map((each) => each())),
@@ -105,10 +126,10 @@ export function connectRecords<Item, Node extends Position>(
   });
 }
 
-/** `count` is that of the source, which a cursor with another window does not use. */
+/** `count` is that of the source, which a cursor with another window or revision does not use. */
 export function connectView(
   context: Context,
-  args: PageArgs,
+  args: RecordPageArgs,
   info: GraphQLResolveInfo,
   source: Source,
   count: () => Promise<number> | number,
@@ -121,8 +142,12 @@ export function connectView(
   });
 }
 
-function windowIn(cursor: string, list: string): Window {
-  const [, , anchor, from, to, timeZone] = readCursor(cursor, list, POSITION_AND_WINDOW);
+function explainRemoved(error: unknown): never {
+  throw error instanceof VersionsRemoved ? badPaging(error.message) : error;
+}
+
+function windowIn(carried: (string | number)[]): Window {
+  const [anchor, from, to, timeZone] = carried as [number, number, number, string];
   if ([anchor, from, to].every(isInstant) && checkTimeZone("after", timeZone) === timeZone) {
     return { anchor, from, to, timeZone };
   }

@@ -1,14 +1,19 @@
+// Writes records as CSV, JSON or JSON Lines, a slice at a time.
+
+import { stringify } from "csv-stringify/sync";
 import { type Held, outOfRange } from "../../base/held.js";
 import { type Json, grouped } from "../../base/limits.js";
+import type { DecimalMark } from "../numbers.js";
 import type { DataRecord } from "../record.js";
-import { KEY_COLUMN, TIME_COLUMN } from "./csv-cells.js";
-import { BYTE_ORDER_MARK, cellOf, csvLines } from "./csv-lines.js";
+import { BYTE_ORDER_MARK, CSV_OPTIONS, KEY_COLUMN, TIME_COLUMN, cellOf } from "./csv-cells.js";
 
 export type ExportFormat = "csv" | "json" | "jsonl";
 
 export interface RecordSlices {
   /** Gives the same records each time that it is called. */
   slices(): AsyncIterable<DataRecord[]>;
+  /** That of their filter. A CSV has its numbers with that mark. */
+  decimalMark?: DecimalMark | null;
 }
 
 const SPREADSHEET_COLUMNS = 16_384;
@@ -63,16 +68,23 @@ async function columnsOf(records: RecordSlices): Promise<string[] | Held> {
 }
 
 async function* asCsv(records: RecordSlices, columns: string[]): AsyncGenerator<string> {
-  yield BYTE_ORDER_MARK + csvLines([[KEY_COLUMN, TIME_COLUMN, ...columns.map(cellOf)]]);
+  const header = [KEY_COLUMN, TIME_COLUMN, ...columns.map((name) => cellOf(name))];
+  yield BYTE_ORDER_MARK + stringify([header], CSV_OPTIONS);
   for await (const slice of records.slices()) {
-    yield csvLines(slice.map((record) => cellsOf(record, columns)));
+    const rows = slice.map((record) => cellsOf(record, columns, records.decimalMark ?? null));
+    yield stringify(rows, CSV_OPTIONS);
   }
 }
 
-function cellsOf({ key, time, data }: DataRecord, columns: string[]): string[] {
+function cellsOf(
+  { key, time, data }: DataRecord,
+  columns: string[],
+  mark: DecimalMark | null,
+): string[] {
   const fields = fieldsOf(data);
   const cells = [cellOf(key), time];
-  for (const name of columns) cells.push(cellOf(Object.hasOwn(fields, name) ? fields[name] : null));
+  for (const name of columns)
+    cells.push(cellOf(Object.hasOwn(fields, name) ? fields[name] : null, mark));
   return cells;
 }
 

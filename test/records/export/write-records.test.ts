@@ -27,22 +27,40 @@ it("writes a CSV with a mark, CRLF, and a column for every field", async () => {
   );
 });
 
-it.each(["=1+1", "+1", "-1+1", "@SUM(A1)", "\t=1", "\r=1", " =1", "＝1"])(
-  "keeps %j as text in a key, a header and a cell",
-  async (text) => {
-    const rows = parse(await exported([record(text, { [text]: text })], "csv"), { bom: true });
-    expect(rows).toEqual([
-      ["_key", "_time", `'${text}`],
-      [`'${text}`, "2026-03-04", `'${text}`],
-    ]);
-  },
-);
+it.each([
+  "=1+1",
+  "+A1",
+  "-1+1",
+  "-USD100",
+  "-R$45",
+  "-1|2",
+  "@SUM(A1)",
+  "\t=1",
+  "\r=1",
+  " =1",
+  "＝1",
+])("keeps %j as text in a key, a header and a cell", async (text) => {
+  const rows = parse(await exported([record(text, { [text]: text })], "csv"), { bom: true });
+  expect(rows).toEqual([
+    ["_key", "_time", `'${text}`],
+    [`'${text}`, "2026-03-04", `'${text}`],
+  ]);
+});
 
 it("leaves negative numbers and ordinary apostrophes alone", async () => {
   expect(await exported([record("-7", { a: "-20.00", b: "'tis" })], "csv")).toContain(
     "\n-7,2026-03-04,-20.00,'tis\r",
   );
 });
+
+it.each(["-45,00", "+45.00", "-1.234,50 €", "-$1,310.00", "-12%", "-1e3", "-40 EUR"])(
+  "leaves the amount %s for a spreadsheet to add",
+  async (amount) => {
+    expect(parse(await exported([record("a", { amount })], "csv"), { bom: true })[1][2]).toBe(
+      amount,
+    );
+  },
+);
 
 it("holds more fields than a spreadsheet has columns", async () => {
   async function* slices() {
