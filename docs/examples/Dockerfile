@@ -14,6 +14,8 @@ FROM node:22-bookworm-slim
 COPY --from=build /app/package.json /app/package.json
 COPY --from=build /app/node_modules /app/node_modules
 COPY --from=build /app/dist /app/dist
+# The playground reads its tabs from here.
+COPY docs/examples /app/docs/examples
 RUN ln -s /app/dist/cli/main.js /usr/local/bin/duly && mkdir /data /commands && chown node:node /data
 
 USER node
