@@ -26,5 +26,5 @@ ENV DULY_HOST=0.0.0.0 DULY_PORT=4000 DULY_DB=/data/duly.db DULY_COMMANDS=/comman
 EXPOSE 4000
 HEALTHCHECK --interval=30s --timeout=5s --start-period=10s \
   CMD ["node", "-e", "fetch(`http://127.0.0.1:${process.env.DULY_PORT}/readyz`).then((reply) => process.exit(reply.ok ? 0 : 1))"]
-# Docker kills after ten seconds, so running attempts must be handed back before then.
-CMD ["duly", "serve", "--shutdown-timeout", "3s"]
+# Docker kills ten seconds after a stop. To let running jobs finish, give `docker run` --stop-timeout -1.
+CMD ["duly", "serve"]

@@ -1,10 +1,37 @@
-import { readFileSync } from "node:fs";
-import { expect, test } from "vitest";
+// The systemd unit in docs/operations.md.
+import { spawnSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, expect, test } from "vitest";
 import { packageFile } from "../../src/base/package-files.js";
+import { cleanUp, temporaryFolder } from "../support/process.js";
+
+afterAll(cleanUp);
+
+const page = readFileSync(packageFile("docs/operations.md"), "utf8");
+const [text, unit, service] = /\[Unit\](.*)\[Service\](.*)\[Install\][^`]*/s.exec(page)!;
+const hasSystemd = spawnSync("systemd-analyze", ["--version"]).status === 0;
 
 test("the systemd unit never gives up, and pauses between starts", () => {
-  const page = readFileSync(packageFile("docs/operations.md"), "utf8");
-  const [, unit, service] = /\[Unit\](.*)\[Service\](.*)\[Install\]/s.exec(page)!;
   expect(unit).toMatch(/^StartLimitIntervalSec=0$/m);
   expect(service).toMatch(/^Restart=always\nRestartSec=[1-9]/m);
+});
+
+test("it outlives a task that is killed for memory", () => {
+  expect(service).toMatch(/^OOMPolicy=continue$/m);
+});
+
+test("nothing in it cuts short an attempt that the shutdown waits for", () => {
+  expect(service).toMatch(/^KillMode=mixed$/m);
+  expect(service).toMatch(/^TimeoutStopSec=infinity$/m);
+  expect(service).not.toContain("--shutdown-timeout");
+});
+
+test.skipIf(!hasSystemd)("systemd finds no fault in it", () => {
+  const file = join(temporaryFolder(), "duly.service");
+  writeFileSync(file, text.replace("/usr/bin/node", process.execPath));
+  const { status, stderr } = spawnSync("systemd-analyze", ["verify", file], { encoding: "utf8" });
+  // A misspelt setting is only printed, among what systemd has to say of this machine's own units.
+  expect(stderr).not.toContain("duly.service");
+  expect(status).toBe(0);
 });

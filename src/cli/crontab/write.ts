@@ -34,7 +34,7 @@ const SCRIPT_MODE = 0o700;
 const RESTART = warning(
   "RESTART",
   null,
-  "Unlike cron, a restart of Duly stops a running job, and runs it again.",
+  "Unlike cron, a restart of Duly waits for the running jobs, and starts no other meanwhile.",
 );
 
 export async function writeCrontab(file: string, flags: CrontabFlags): Promise<void> {
