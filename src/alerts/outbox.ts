@@ -2,13 +2,14 @@
 // or out of order. A receiver of Duly's own format gets each alert by itself. A chat or a mailbox
 // gets one message at a time from all servers together, and at most one a minute for each type.
 import type { EventEmitter } from "node:events";
-import { setImmediate as yieldToOthers, setTimeout as sleep } from "node:timers/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
 import type { AttemptKey } from "../actions/logs/store.js";
 import type { Delivery } from "../actions/webhook/reply.js";
 import type { Sender } from "../actions/webhook/sender.js";
 import type { Logger } from "../base/logger.js";
 import { Loop } from "../base/loop.js";
+import { yieldEventLoop } from "../base/slices.js";
 import type { Database } from "../db/database.js";
 import type { Session } from "../db/session.js";
 import { sendMail } from "../mail/send.js";
@@ -44,7 +45,7 @@ export interface OutboxOptions {
   clock: Clock;
   /** How many of its log's last lines an alert about an attempt quotes. */
   logLines?: number;
-  readLogs?(attempts: readonly AttemptKey[]): Promise<(string | null)[]>;
+  readLogs?(this: void, attempts: readonly AttemptKey[]): Promise<(string | null)[]>;
 }
 
 /** The alerts that one message tells of. */
@@ -91,7 +92,7 @@ export class Outbox {
     return this.ticks(async () => {
       while (!this.isClosed && (await store.firstDueType(db.read, this.position, clock.now()))) {
         if (!(await (this.readers === "programs" ? this.sendEach() : this.sendGathered()))) return;
-        await yieldToOthers();
+        await yieldEventLoop();
       }
     });
   }
@@ -170,7 +171,7 @@ export class Outbox {
       const slice = await db.write((tx) => this.claim(tx, limit, type));
       alerts.push(...slice);
       if (slice.length < limit) break;
-      await yieldToOthers();
+      await yieldEventLoop();
     }
     const [first, ...rest] = alerts.sort((left, right) => left.created_at - right.created_at);
     return first ? [first, ...rest] : null;
@@ -253,7 +254,7 @@ export class Outbox {
           ids.flatMap((id) => kept.get(id) ?? []),
         );
       });
-      await yieldToOthers();
+      await yieldEventLoop();
     }
   }
 }

@@ -1,4 +1,5 @@
 // A tenant's limits in words, for the command line and the console.
+import { plural } from "./words.js";
 
 interface Limits {
   group: string | null;
@@ -10,7 +11,7 @@ interface Limits {
 export function limitsInWords({ group, maxSchedules, minInterval }: Limits): string | null {
   const parts = [
     group !== null && `group ${group}`,
-    maxSchedules !== null && `at most ${maxSchedules} schedule${maxSchedules === 1 ? "" : "s"}`,
+    maxSchedules !== null && `at most ${plural(maxSchedules, "schedule")}`,
     minInterval !== null && `triggers ${minInterval} apart`,
   ];
   return parts.filter(Boolean).join(", ") || null;

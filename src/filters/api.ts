@@ -24,7 +24,7 @@ import type { DecimalMark } from "../records/numbers.js";
 import { VersionsRemoved } from "../records/read/version-loader.js";
 import type { View } from "../records/read/view.js";
 import { type DataRecord, toDataRecord } from "../records/record.js";
-import { yieldEventLoop } from "../records/slices.js";
+import { yieldEventLoop } from "../base/slices.js";
 import { spellingToText } from "../records/spelling.js";
 import type { Clock } from "../time/clock.js";
 import { readAnchor } from "../time/windows/window.js";

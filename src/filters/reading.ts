@@ -7,7 +7,6 @@ import { entryFor } from "../records/fields.js";
 import type { DateOrder } from "../records/import/options.js";
 import { type DecimalMark, isAmbiguous, isPlainNumber, parseNumber } from "../records/numbers.js";
 import { NO_SPELLING, type Spelling, type StoredSpelling } from "../records/spelling.js";
-import type { FilterDefinition } from "./definition.js";
 import type { DoubtListener } from "./doubts.js";
 
 export interface Reading extends Spelling {
@@ -23,7 +22,10 @@ export interface Reading extends Spelling {
   isLegacy: boolean;
 }
 
-export function readingOf(definition: FilterDefinition, spelling: StoredSpelling): Reading {
+/** The part of a filter's definition that says how to read values. */
+type Settings = Pick<Reading, "decimalMark" | "dateOrder"> & { window: { timeZone: string } };
+
+export function readingOf(definition: Settings, spelling: StoredSpelling): Reading {
   const { decimalMark, dateOrder, window } = definition;
   const isLegacy = !("dateOrders" in spelling);
   return {

@@ -6,7 +6,7 @@ import { type Held, isHeld, notFound, quote } from "../base/held.js";
 import type { Database } from "../db/database.js";
 import type { Session } from "../db/session.js";
 import type { Records } from "../records/api.js";
-import { yieldWriteLock } from "../records/slices.js";
+import { yieldWriteLock } from "../base/slices.js";
 import type { Window } from "../time/windows/window.js";
 import type { Filters, Snapshot, SnapshotRequest } from "./api.js";
 import { definitionToText, noHistoryToAnchor, seesResults } from "./definition.js";

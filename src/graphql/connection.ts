@@ -4,7 +4,7 @@ import { grouped, isStorable, LIMITS } from "../base/limits.js";
 import type { PageRequest } from "../base/page.js";
 import { builder, type SchemaTypes } from "./builder.js";
 import type { Context } from "./context.js";
-import { paceFields } from "./turns.js";
+import { restBetweenFields } from "./turns.js";
 
 type KeyKinds = readonly ("number" | "string")[];
 type KeyOf<Kinds extends KeyKinds> = {
@@ -172,7 +172,7 @@ async function countedNodes<Node>(
   const { nodes } = await connection.page();
   const fieldsOfEach = countFields(info.fieldNodes, info);
   context.countRows(nodes.length, fieldsOfEach);
-  if (!context.isReplySmall()) await paceFields(nodes.length * fieldsOfEach);
+  if (!context.isReplySmall()) await restBetweenFields(nodes.length * fieldsOfEach);
   context.countRows(0);
   return nodes;
 }

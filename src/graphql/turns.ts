@@ -1,6 +1,7 @@
 // Spaces out the costly steps of all requests, so that the scheduler's loops get the thread too.
-import { setImmediate as yieldToOthers, setTimeout as sleep } from "node:timers/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
+import { yieldEventLoop } from "../base/slices.js";
 import { stopwatch } from "../time/clock.js";
 
 /** Time for all of a trigger's round trips to PostgreSQL, which would each wait for a step. */
@@ -12,7 +13,7 @@ let lastStepMs = 0;
 /** One step begins for each pass of the event loop, and after a rest as long as the last took. */
 export async function inTurn<Result>(step: () => Result | Promise<Result>): Promise<Result> {
   await oneAtATime(async () => {
-    await yieldToOthers();
+    await yieldEventLoop();
     const restMs = Math.min(lastStepMs, LONGEST_REST_MS);
     lastStepMs = 0;
     if (restMs >= 1) await sleep(restMs);
@@ -30,7 +31,7 @@ let fieldsSinceRest = 0;
 let rest: Promise<void> | undefined;
 
 /** Large replies call this before they resolve more fields, which would otherwise never let go of the thread. */
-export async function paceFields(fields: number): Promise<void> {
+export async function restBetweenFields(fields: number): Promise<void> {
   while (fieldsSinceRest >= FIELDS_BETWEEN_RESTS) {
     await (rest ??= sleep(LONGEST_REST_MS / 2).then(() => {
       fieldsSinceRest = 0;
@@ -54,7 +55,7 @@ export function readLargeValues<Result>(read: () => Promise<Result>): Promise<Re
     const startedAt = stopwatch();
     const result = await read();
     const tookMs = stopwatch() - startedAt;
-    await (tookMs > QUICK_READ_MS ? sleep(Math.min(tookMs, LONGEST_REST_MS)) : yieldToOthers());
+    await (tookMs > QUICK_READ_MS ? sleep(Math.min(tookMs, LONGEST_REST_MS)) : yieldEventLoop());
     return result;
   });
 }

@@ -8,7 +8,8 @@ import { DAY } from "../time/calendar.js";
 import type { Environment } from "./environment.js";
 import { expireRevisions, oldestRevision } from "./history.js";
 import { isWithin } from "./read/view.js";
-import { Pace, yieldWriteLock } from "./slices.js";
+import { yieldWriteLock } from "../base/slices.js";
+import { SliceSizer } from "./slice-sizes.js";
 import {
   collectionsAbandonedBy,
   collectionsToSweep,
@@ -85,10 +86,10 @@ export class Sweeper {
 
   private async sweep(id: number): Promise<void> {
     const { db } = this.environment;
-    const pace = new Pace(db.dialect);
+    const sizer = new SliceSizer(db.dialect);
     const sweepSlice = (): Promise<boolean> =>
-      db.write((tx) => this.sweepSlice(tx, id, pace.rows), { byIndex: true });
-    while (!this.closed && (await pace.time(sweepSlice))) await yieldWriteLock();
+      db.write((tx) => this.sweepSlice(tx, id, sizer.rows), { byIndex: true });
+    while (!this.closed && (await sizer.time(sweepSlice))) await yieldWriteLock();
   }
 
   /** True if there is more to do. */

@@ -1,7 +1,7 @@
 import type { RetentionCheck } from "../actions/kind.js";
 import { grouped } from "../base/limits.js";
 import { type Warning, warning } from "../base/warning.js";
-import { counted } from "./sizes.js";
+import { plural } from "../base/words.js";
 
 export const RETENTION_MEASURES = ["LISTED_BUFFERS", "BUFFERS", "HEAP_AND_BUFFERS"] as const;
 export type RetentionMeasure = (typeof RETENTION_MEASURES)[number];
@@ -119,18 +119,18 @@ function warningsAbout({ cycles, handles, allowedHandles }: Figures): Warning[] 
   }
   if (!handles[0] || allowedHandles !== null) return [];
   const which = handles.length === 1 ? ":" : ", among them";
-  const message = `${counted(totalOf(handles), "handle")} stayed open${which} ${handlesInWords(handles[0])}. Set allowedHandles to fail a check for that.`;
+  const message = `${plural(totalOf(handles), "handle")} stayed open${which} ${handlesInWords(handles[0])}. Set allowedHandles to fail a check for that.`;
   return [warning("HANDLES_LEFT_OPEN", "allowedHandles", message)];
 }
 
 export function verdictInWords(figures: Figures): string {
   const { cycles, retainedBytes, allowedBytes, handles, allowedHandles } = figures;
   const against = (amount: number, allowed: number, noun: string): string =>
-    `${amount <= allowed ? "within" : "over"} the allowance of ${counted(allowed, noun)}.`;
-  const bytes = `${counted(cycles, "cycle")} kept ${counted(retainedBytes, "byte")}, ${against(retainedBytes, allowedBytes, "byte")}`;
+    `${amount <= allowed ? "within" : "over"} the allowance of ${plural(allowed, noun)}.`;
+  const bytes = `${plural(cycles, "cycle")} kept ${plural(retainedBytes, "byte")}, ${against(retainedBytes, allowedBytes, "byte")}`;
   if (allowedHandles === null) return bytes;
   const open = totalOf(handles);
-  return `${bytes} ${counted(open, "handle")} stayed open, ${against(open, allowedHandles, "handle")}`;
+  return `${bytes} ${plural(open, "handle")} stayed open, ${against(open, allowedHandles, "handle")}`;
 }
 
 export function handlesInWords({ kind, count, openedAt }: OpenHandles): string {

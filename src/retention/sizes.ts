@@ -1,4 +1,5 @@
 import { grouped } from "../base/limits.js";
+import { plural } from "../base/words.js";
 
 const UNITS: Record<string, number> = {
   "": 1,
@@ -22,9 +23,5 @@ export function parseSize(text: string): number | null {
 export function sizeInWords(bytes: number): string {
   if (bytes > 0 && bytes % 1024 ** 3 === 0) return `${bytes / 1024 ** 3} GiB`;
   if (bytes > 0 && bytes % 1024 ** 2 === 0) return `${grouped(bytes / 1024 ** 2)} MiB`;
-  return counted(bytes, "byte");
-}
-
-export function counted(count: number, noun: string): string {
-  return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
+  return plural(bytes, "byte");
 }

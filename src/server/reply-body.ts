@@ -1,6 +1,6 @@
 // Writes a GraphQL result as JSON, a piece at a time. A large reply is never in memory as one text,
 // and the scheduler gets the thread between its pieces.
-import { setImmediate as nextTurn } from "node:timers/promises";
+import { yieldEventLoop } from "../base/slices.js";
 import type { ExecutionResult } from "graphql";
 import { StoredJson } from "../graphql/stored-json.js";
 
@@ -78,7 +78,7 @@ export function replyBody(
       if (disconnected.aborted) end();
     },
     async pull() {
-      await nextTurn();
+      await yieldEventLoop();
       if (!isOpen) return;
       stall.refresh();
       const { value, done } = pieces.next();

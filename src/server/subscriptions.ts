@@ -1,4 +1,4 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
+import { yieldEventLoop } from "../base/slices.js";
 import { type ExecutionResult, locatedError } from "graphql";
 import type { Caller } from "../access/caller.js";
 import type { Tokens } from "../access/tokens.js";
@@ -91,7 +91,11 @@ export class Subscriptions {
     };
     const sendNext = async (): Promise<void> => {
       try {
-        if (pieces) return sendPiece(await nextTurn(pieces));
+        if (pieces) {
+          const rest = pieces;
+          await yieldEventLoop();
+          return sendPiece(rest);
+        }
         const step = await source.next();
         if (!this.open.has(end)) return endReply();
         if (!step.done) return sendResult(step.value);

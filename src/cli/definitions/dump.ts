@@ -3,7 +3,7 @@
 import { LIMITS } from "../../base/limits.js";
 import { warning } from "../../base/warning.js";
 import { collect, type ServerCommand } from "../connect.js";
-import { count } from "../operator/words.js";
+import { plural } from "../../base/words.js";
 import { printResult, printWarnings, withProgress } from "../output.js";
 import { escapeVariables, type Section, SECTIONS, toYaml } from "./format.js";
 import { asInput, inputTypeOf } from "./inputs.js";
@@ -38,7 +38,7 @@ export const dump: ServerCommand<{ prefix?: string }> = async (client, flags) =>
   });
 
   if (open.length < schedules.length) {
-    const ended = count(schedules.length - open.length, "ended schedule");
+    const ended = plural(schedules.length - open.length, "ended schedule");
     printWarnings([warning("LEFT_OUT", null, `The dump leaves out ${ended}.`)]);
   }
   printResult(

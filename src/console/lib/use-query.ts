@@ -60,11 +60,11 @@ export function useLoad<Data>(
 export function useQuery<Data>(
   load: (client: Client) => Promise<Data>,
   inputs: unknown,
-  pace: "live" | "slow" | "typed" = "live",
+  refresh: "live" | "slow" | "typed" = "live",
 ): Loaded<Data> {
   const { client, refreshes, slowRefreshes } = useSession();
-  const delay = pace === "typed" ? 250 : 0;
-  return useLoad(() => load(client), inputs, pace === "live" ? refreshes : slowRefreshes, delay);
+  const delay = refresh === "typed" ? 250 : 0;
+  return useLoad(() => load(client), inputs, refresh === "live" ? refreshes : slowRefreshes, delay);
 }
 
 function asError(cause: unknown): Error {

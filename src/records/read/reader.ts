@@ -4,7 +4,8 @@ import { messageOf } from "../../base/errors.js";
 import { stopwatch } from "../../time/clock.js";
 import type { Environment } from "../environment.js";
 import type { StoredRecord } from "../record.js";
-import { SLICE_BYTES, SLICE_ROWS, slicesOf, yieldEventLoop } from "../slices.js";
+import { slicesOf, yieldEventLoop } from "../../base/slices.js";
+import { SLICE_BYTES, SLICE_ROWS } from "../slice-sizes.js";
 import { postponeSweep } from "../store/collections.js";
 import {
   type FoundVersion,

@@ -6,7 +6,8 @@ import type { Session } from "../../db/session.js";
 import { DAY } from "../../time/calendar.js";
 import { LAST_INSTANT } from "../../time/instant.js";
 import { startOfDay } from "../../time/zone.js";
-import { SLICE_ROWS, yieldEventLoop } from "../slices.js";
+import { yieldEventLoop } from "../../base/slices.js";
+import { SLICE_ROWS } from "../slice-sizes.js";
 import type { Revision } from "../store/version-reads.js";
 import { mergeSlices } from "./reader.js";
 

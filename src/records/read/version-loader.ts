@@ -2,7 +2,8 @@ import DataLoader from "dataloader";
 import pLimit from "p-limit";
 import type { Dialect } from "../../db/engine.js";
 import type { Environment } from "../environment.js";
-import { SLICE_ROWS, slicesOf, yieldEventLoop } from "../slices.js";
+import { slicesOf, yieldEventLoop } from "../../base/slices.js";
+import { SLICE_ROWS } from "../slice-sizes.js";
 import { type Revision, areWhole } from "../store/version-reads.js";
 import type { View } from "./view.js";
 

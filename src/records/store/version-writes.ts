@@ -1,7 +1,8 @@
 import { sql } from "kysely";
 import { deleteRows, insertRows, isAmong, selectEach, updateRows } from "../../db/batch.js";
 import type { Session } from "../../db/session.js";
-import { SLICE_BYTES, rowWeight, slicesOf } from "../slices.js";
+import { slicesOf } from "../../base/slices.js";
+import { SLICE_BYTES, rowWeight } from "../slice-sizes.js";
 import type { CollectionRow, Tables, VersionRow } from "../tables.js";
 
 export type NewVersion = Omit<VersionRow, "died">;

@@ -4,14 +4,8 @@ import type { Dialect } from "../../db/engine.js";
 import { type Held, ambiguous, isHeld, quote } from "../../base/held.js";
 import { LIMITS, checkCount, isStorable } from "../../base/limits.js";
 import { type IncomingRecord, type RecordInput, checkKey, defineRecord } from "../record.js";
-import {
-  SLICE_BYTES,
-  SLICE_ROWS,
-  SLICES_AT_ONCE,
-  rowWeight,
-  slicesOf,
-  yieldEventLoop,
-} from "../slices.js";
+import { slicesOf, yieldEventLoop } from "../../base/slices.js";
+import { SLICE_BYTES, SLICE_ROWS, SLICES_AT_ONCE, rowWeight } from "../slice-sizes.js";
 import { type Dimension, gathered, scatteredIn } from "./locality.js";
 
 /** A part of a write, with distinct keys. */

@@ -8,7 +8,8 @@ import type { Session } from "../../db/session.js";
 import { type Held, busy, isHeld, notFound, quote } from "../../base/held.js";
 import { stopwatch } from "../../time/clock.js";
 import type { Environment } from "../environment.js";
-import { Pace, yieldEventLoop, yieldWriteLock } from "../slices.js";
+import { yieldEventLoop, yieldWriteLock } from "../../base/slices.js";
+import { SliceSizer } from "../slice-sizes.js";
 import {
   addUnpublishedCollection,
   lockCollectionNamed,
@@ -169,12 +170,12 @@ export class Lease {
    */
   async undo(mustStop = (): boolean => false): Promise<Held | null> {
     if (this.collection.revision === 0) return this.write((tx, { id }) => this.discard(tx, id));
-    const pace = new Pace(this.environment.db.dialect);
+    const sizer = new SliceSizer(this.environment.db.dialect);
     let after: string | null = "";
     while (after !== null) {
       const key: string = after;
-      const next: string | null | Held = await pace.time(() =>
-        this.write((tx, row) => removeLaterVersions(tx, row, key, pace.rows)),
+      const next: string | null | Held = await sizer.time(() =>
+        this.write((tx, row) => removeLaterVersions(tx, row, key, sizer.rows)),
       );
       if (isHeld(next)) return next;
       if (mustStop()) return null;
@@ -182,8 +183,8 @@ export class Lease {
       await yieldWriteLock();
     }
     while (!mustStop()) {
-      const hasMore = await pace.time(() =>
-        this.write((tx, row) => restoreEnded(tx, row, pace.rows)),
+      const hasMore = await sizer.time(() =>
+        this.write((tx, row) => restoreEnded(tx, row, sizer.rows)),
       );
       if (hasMore !== true) return hasMore || null;
       await yieldWriteLock();

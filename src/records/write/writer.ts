@@ -10,7 +10,8 @@ import { messageOf } from "../../base/errors.js";
 import type { Environment } from "../environment.js";
 import { noteRevision } from "../history.js";
 import type { RecordChanges, Replaces } from "../record.js";
-import { Pace, yieldEventLoop, yieldWriteLock } from "../slices.js";
+import { yieldEventLoop, yieldWriteLock } from "../../base/slices.js";
+import { SliceSizer } from "../slice-sizes.js";
 import { updateCollection } from "../store/collections.js";
 import { addVersions, setEndings } from "../store/version-writes.js";
 import { plannedSweep } from "../sweeper.js";
@@ -25,7 +26,7 @@ interface LongWrite {
   lease: Lease;
   draft: Draft;
   batches: Batches;
-  pace: Pace;
+  sizer: SliceSizer;
   /** Does what need not wait for the statement that is under way. */
   workMeanwhile: () => Promise<void>;
 }
@@ -83,7 +84,7 @@ export class Writer {
       draft.countFields();
       ahead.start();
     };
-    return { lease, draft, batches: all(), pace: new Pace(dialect), workMeanwhile };
+    return { lease, draft, batches: all(), sizer: new SliceSizer(dialect), workMeanwhile };
   }
 
   /** Null if the batch is too much for one transaction after all. */
@@ -130,7 +131,7 @@ export class Writer {
   }
 
   private async writeBatch(write: LongWrite, batch: Batch): Promise<Held | null> {
-    const { lease, draft, pace, workMeanwhile } = write;
+    const { lease, draft, sizer, workMeanwhile } = write;
     // Compared outside a transaction, which leaves the write lock free for others meanwhile.
     const edits = await draft.editsFor(this.environment.db.read, batch);
     if (isHeld(edits)) return edits;
@@ -144,11 +145,11 @@ export class Writer {
     }
     while (edits.length > 0) {
       // A small remainder goes along, since a commit costs the same for few rows as for many.
-      const part = edits.splice(0, edits.length < 1.5 * pace.rows ? edits.length : pace.rows);
+      const part = edits.splice(0, edits.length < 1.5 * sizer.rows ? edits.length : sizer.rows);
       const apply = async (tx: Session): Promise<void> => {
         await Promise.all([applyEdits(tx, part), workMeanwhile()]);
       };
-      const lost = await pace.time(() => lease.write(apply), part.length);
+      const lost = await sizer.time(() => lease.write(apply), part.length);
       if (isHeld(lost)) return lost;
       await (edits.length > 0 ? yieldWriteLock() : yieldEventLoop());
     }

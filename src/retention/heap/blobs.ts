@@ -1,13 +1,21 @@
 import { follow, type HeapSnapshot, isWeakMapPair, typeOfEdge, typeOfNode } from "./snapshot.js";
-import type { Walk } from "./walk.js";
 
 export const NATIVE_BLOB = "Node / Blob";
+
+/** What is read and changed of a walk through the heap. */
+interface Counts {
+  heap: HeapSnapshot;
+  parent: Int32Array;
+  parentEdge: Int32Array;
+  heapBytes: Float64Array;
+  bufferBytes: Float64Array;
+}
 
 /**
  * Adds the contents of each Blob to the buffer bytes of its JavaScript handle. Blobs that are made
  * of one another share their nodes, and so count once. Slices do not: see ../blob-slices.ts.
  */
-export function countBlobs(walk: Walk): void {
+export function countBlobs(walk: Counts): void {
   const { heap, parent, parentEdge } = walk;
   const seen = new Set<number>();
   const wholes: { contents: number; handle: number }[] = [];

@@ -4,7 +4,7 @@ import { TRUSTED } from "../../../src/access/caller.js";
 import { Filters } from "../../../src/filters/api.js";
 import { filterDependents } from "../../../src/filters/dependents.js";
 import { Records } from "../../../src/records/api.js";
-import { SLICE_ROWS, SLICES_AT_ONCE } from "../../../src/records/slices.js";
+import { SLICE_ROWS, SLICES_AT_ONCE } from "../../../src/records/slice-sizes.js";
 import type { Tables } from "../../../src/records/tables.js";
 import { TIMING, type Timing } from "../../../src/records/environment.js";
 import { silentLogger } from "../../../src/base/logger.js";

@@ -1,6 +1,5 @@
-// SQLite works on the main thread, and a trigger must not wait for a million rows.
+// How many records go into one slice of long work. `base/slices.ts` cuts the slices and pauses between them.
 
-import { setImmediate, setTimeout } from "node:timers/promises";
 import type { Dialect } from "../db/engine.js";
 import { stopwatch } from "../time/clock.js";
 
@@ -9,34 +8,6 @@ export const SLICE_BYTES = 1_000_000;
 
 /** How many slices a long write takes at a time. On PostgreSQL each costs five round trips. */
 export const SLICES_AT_ONCE: Record<Dialect, number> = { sqlite: 1, postgres: 3 };
-
-/** Lets timers and other requests run. */
-export function yieldEventLoop(): Promise<void> {
-  return setImmediate();
-}
-
-/** Between two transactions in a row, lets another process take SQLite's write lock. */
-export function yieldWriteLock(): Promise<void> {
-  return setTimeout(2);
-}
-
-/** Consecutive groups. Each ends with the item that fills it, so none is empty. */
-export function* slicesOf<Item>(
-  items: Iterable<Item>,
-  limit: number,
-  weightOf: (item: Item) => number = () => 1,
-): Generator<Item[]> {
-  let slice: Item[] = [];
-  let weight = 0;
-  for (const item of items) {
-    slice.push(item);
-    weight += weightOf(item);
-    if (weight < limit) continue;
-    yield slice;
-    [slice, weight] = [[], 0];
-  }
-  if (slice.length > 0) yield slice;
-}
 
 /** A row's share of `SLICE_BYTES`, and never so little that a slice passes `SLICE_ROWS`. */
 export function rowWeight(bytes: number): number {
@@ -50,7 +21,7 @@ const FEWEST_ROWS = 400;
  * Sizes a run of transactions so that each takes about the same short time. A row that lands on a
  * page of its own costs ten times what its neighbour in order does, so no fixed size would suit.
  */
-export class Pace {
+export class SliceSizer {
   /** How many rows the next transaction should take. */
   rows: number;
 

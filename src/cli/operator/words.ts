@@ -1,1 +1,0 @@
-export { plural as count } from "../../base/words.js";
