@@ -15,13 +15,18 @@ interface Observer {
   complete(): void;
 }
 
+export interface Stream {
+  subscribe(observer: Observer): { unsubscribe(): void };
+}
+
 type Fetcher = (
   params: Params,
-  options?: { headers?: Record<string, string> },
-) => Promise<unknown> | { subscribe(observer: Observer): { unsubscribe(): void } };
+  options?: { headers?: Record<string, string>; documentAST?: unknown },
+) => Promise<unknown> | Stream;
 
-export function createFetcher(prompt: TokenPrompt): Fetcher {
-  return (params, { headers = {} } = {}) => {
+export function createFetcher(prompt: TokenPrompt, toOwnTab: (reply: Promise<unknown>) => Stream): Fetcher {
+  return (params, options = {}) => {
+    const { headers = {} } = options;
     const { isSubscription, ...operation } = chosenOperation(params);
     const body = JSON.stringify({ ...operation, variables: params.variables });
 
@@ -39,7 +44,11 @@ export function createFetcher(prompt: TokenPrompt): Fetcher {
       }
     }
 
-    if (!isSubscription) return post(JSON_TYPES).then(resultOf).catch(failureOf);
+    if (!isSubscription) {
+      const reply = post(JSON_TYPES).then(resultOf).catch(failureOf);
+      // GraphiQL's own request for the schema belongs to no tab, and has no parsed document.
+      return "documentAST" in options ? toOwnTab(reply) : reply;
+    }
     return {
       subscribe(observer) {
         const stop = new AbortController();

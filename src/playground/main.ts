@@ -6,6 +6,7 @@
  * its internals. Its version is pinned, and `test/browser/playground.test.ts` checks an update.
  */
 import { createFetcher } from "./fetcher.js";
+import { createReplies } from "./replies.js";
 import { type Example, openTabs } from "./tabs.js";
 import { createTokenPrompt } from "./token.js";
 
@@ -14,12 +15,20 @@ export interface PlaygroundSettings {
   hasToken: boolean;
 }
 
+interface Editor {
+  updateOptions(options: object): void;
+  getContainerDomNode(): Element;
+  setValue(text: string): void;
+}
+
 interface Monaco {
   editor: {
-    onDidCreateEditor(listener: (editor: { updateOptions(options: object): void }) => void): void;
+    onDidCreateEditor(listener: (editor: Editor) => void): void;
+    getEditors(): Editor[];
   };
 }
 
+declare const __MONACO: Monaco;
 declare const YogaGraphiQL: { renderYogaGraphiQL(root: Element, options: object): void };
 declare const settings: PlaygroundSettings;
 
@@ -37,6 +46,13 @@ function configureEditors(options: object): void {
   });
 }
 
+function showResponse(text: string): void {
+  __MONACO.editor
+    .getEditors()
+    .find((editor) => editor.getContainerDomNode().closest(".graphiql-response"))
+    ?.setValue(text);
+}
+
 configureEditors({ fontSize: 13, wordWrap: "on", wrappingIndent: "indent" });
 
 document.querySelector<HTMLAnchorElement>("#console")!.href = location.pathname.replace(
@@ -48,9 +64,10 @@ document.querySelector<HTMLAnchorElement>("#console")!.href = location.pathname.
 const linkedQuery = new URLSearchParams(location.search).get("query");
 history.replaceState(null, "", location.pathname);
 
+const replies = createReplies(showResponse);
 YogaGraphiQL.renderYogaGraphiQL(document.querySelector("#root")!, {
-  ...openTabs(settings.examples, linkedQuery),
-  fetcher: createFetcher(createTokenPrompt(settings.hasToken)),
+  ...openTabs(settings.examples, linkedQuery, replies.onTabChange),
+  fetcher: createFetcher(createTokenPrompt(settings.hasToken), replies.toOwnTab),
   shouldPersistHeaders: false,
   defaultEditorToolsVisibility: false,
   // Yoga's own handler copies the query into the address, secrets and all.

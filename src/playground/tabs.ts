@@ -11,7 +11,12 @@ interface Tab {
   variables: string | null;
   headers: null;
   operationName: string | null;
-  response: null;
+  response: string | null;
+}
+
+export interface TabState {
+  tabs: Tab[];
+  activeTabIndex: number;
 }
 
 const TABS_KEY = "graphiql:tabState";
@@ -21,19 +26,20 @@ const SPLIT_KEY = "graphiql:editorFlex";
  * Stores the user's tabs with every example that is not among them, so that an upgrade's examples
  * appear and a closed one comes back unedited. Returns GraphiQL's options for them.
  */
-export function openTabs(examples: Example[], linkedQuery: string | null): object {
+export function openTabs(examples: Example[], linkedQuery: string | null, onChange: (state: TabState) => void): object {
   const exampleTabs = examples.map(tabOf);
   const stored = storedTabs();
   const missing = exampleTabs.filter(({ id }) => !stored.some((tab) => tab.id === id));
   const tabs = [...stored, ...missing];
 
   // GraphiQL renames a tab for the operation that last ran in it.
-  function onTabChange(state: { tabs: Tab[] }): void {
+  function onTabChange(state: TabState): void {
     for (const tab of state.tabs) {
       tab.title = exampleTabs.find(({ id }) => id === tab.id)?.title ?? tab.title;
     }
+    onChange(state);
   }
-  onTabChange({ tabs });
+  onTabChange({ tabs, activeTabIndex: 0 });
   localStorage.setItem(TABS_KEY, JSON.stringify({ tabs, activeTabIndex: 0 }));
   if (!localStorage.getItem(SPLIT_KEY)) localStorage.setItem(SPLIT_KEY, "1.4");
 

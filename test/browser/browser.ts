@@ -1,11 +1,11 @@
-import { existsSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import axe from "axe-core";
 import { type Browser, chromium, type Page, type Route } from "playwright-core";
 import { afterAll, afterEach, beforeAll, expect, onTestFinished, vi } from "vitest";
 import { createClient } from "../../src/client/index.js";
 import { packageFile } from "../../src/base/package-files.js";
-import { START } from "../support/harness.js";
+import { scratchFolder, START } from "../support/harness.js";
 import { cleanUp, startServer } from "../support/process.js";
 
 export const MARKUP = `<img src=x onerror="window.injected=1"><b>bold</b>`;
@@ -105,6 +105,13 @@ export async function openConsole(
     messageAt: (field: string) =>
       page.locator(`[data-field="${field}"] :is(.held, .warning) p`).textContent(),
   };
+}
+
+/** For DULY_COMMANDS: a folder whose one command, job.sh, runs this script. */
+export function commandFolder(script: string) {
+  const folder = scratchFolder();
+  writeFileSync(join(folder, "job.sh"), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+  return folder;
 }
 
 /** Passes the page's requests for one operation through `handle`. */

@@ -93,4 +93,7 @@ test("a report just over its allowance shows the difference", async () => {
     "51,200 bytes retained, 51,190 bytes allowed",
     "50.0 KiB retained, 0 bytes allowed",
   ]);
+  await page.getByRole("link", { name: "leak" }).first().click();
+  await page.getByText("As a table").click();
+  await page.locator("tr", { hasText: /51,200 bytes.*51,190 bytes/ }).waitFor();
 });

@@ -6,6 +6,7 @@ import { createClient } from "../../src/client/index.js";
 import { minute, ok, scratchFolder, START } from "../support/harness.js";
 import { startServer } from "../support/process.js";
 import {
+  commandFolder,
   every10m,
   expectCount,
   expectNoMarkup,
@@ -16,12 +17,6 @@ import {
 } from "./browser.js";
 
 useBrowser();
-
-function commandFolder(script: string) {
-  const folder = scratchFolder();
-  writeFileSync(join(folder, "job.sh"), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
-  return folder;
-}
 
 test("a failing command shows in the overview, the list and its log, until it is dismissed", async () => {
   const { page, client, visit, press, fill, choose, sees } = await openConsole({

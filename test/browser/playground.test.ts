@@ -6,7 +6,7 @@ import { packageFile } from "../../src/base/package-files.js";
 import { readExamples } from "../../src/server/playground.js";
 import { START } from "../support/harness.js";
 import { startServer } from "../support/process.js";
-import { openPage, useBrowser } from "./browser.js";
+import { intercept, openPage, useBrowser } from "./browser.js";
 
 useBrowser();
 
@@ -272,4 +272,22 @@ test("the examples' lines fit the pane of a laptop", async () => {
   );
   const lines = examples.flatMap(({ query }) => query.split("\n"));
   expect(lines.filter((line) => line.length > Number(columns))).toEqual([]);
+});
+
+test("a slow reply lands in the tab that asked for it", async () => {
+  const { page } = await openPlayground();
+  const slow = new Promise<any>((resolve) => void intercept(page, "Slow", resolve));
+  await writeInNewTab(page, "query Slow { slow: __typename }");
+  await press(page);
+  const route = await slow;
+  await openTab(page, examples[0]);
+  await writeInNewTab(page, "query Quick { quick: __typename }");
+  expect(await run(page)).toEqual({ data: { quick: "Query" } });
+
+  await route.continue();
+  await (await route.request().response()).finished();
+  await tab(page, "Slow").click();
+  await expect.poll(() => responseOf(page), WAIT).toContain('"slow": "Query"');
+  await tab(page, "Quick").click();
+  await expect.poll(() => responseOf(page), WAIT).toContain('"quick": "Query"');
 });
