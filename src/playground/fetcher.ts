@@ -24,7 +24,10 @@ type Fetcher = (
   options?: { headers?: Record<string, string>; documentAST?: unknown },
 ) => Promise<unknown> | Stream;
 
-export function createFetcher(prompt: TokenPrompt, toOwnTab: (reply: Promise<unknown>) => Stream): Fetcher {
+export function createFetcher(
+  prompt: TokenPrompt,
+  toOwnTab: (reply: Promise<unknown>) => Stream,
+): Fetcher {
   return (params, options = {}) => {
     const { headers = {} } = options;
     const { isSubscription, ...operation } = chosenOperation(params);

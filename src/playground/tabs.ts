@@ -26,7 +26,11 @@ const SPLIT_KEY = "graphiql:editorFlex";
  * Stores the user's tabs with every example that is not among them, so that an upgrade's examples
  * appear and a closed one comes back unedited. Returns GraphiQL's options for them.
  */
-export function openTabs(examples: Example[], linkedQuery: string | null, onChange: (state: TabState) => void): object {
+export function openTabs(
+  examples: Example[],
+  linkedQuery: string | null,
+  onChange: (state: TabState) => void,
+): object {
   const exampleTabs = examples.map(tabOf);
   const stored = storedTabs();
   const missing = exampleTabs.filter(({ id }) => !stored.some((tab) => tab.id === id));

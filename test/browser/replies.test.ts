@@ -47,7 +47,7 @@ test("reopening a schedule past its end says that no trigger is left", async () 
   await press("Reopen");
   await sees("No trigger is left, so job stays ended.");
   await page.getByRole("link", { name: "Edit its end" }).click();
-  await page.getByLabel("End (UTC)").waitFor();
+  expect(await page.getByLabel("End (UTC)").inputValue()).toBe("2026-01-01T00:30");
 });
 
 test("Run now makes a new event long after a reply was lost", async () => {
@@ -85,6 +85,7 @@ test("a pause says what becomes of missed triggers, and a backfill waits for it"
   await fill("From (UTC)", "2025-12-31T23:30");
   await press("Backfill");
   await sees(/^Made 3 events.* is paused, so nothing runs until it is resumed/);
+  expect((await client.events({ where: { status: ["PENDING"] } })).totalCount).toBe(3);
 });
 
 test("Dismiss all counts only the failures that are not dismissed yet", async () => {

@@ -1,7 +1,14 @@
 // A form means what was typed into it.
 import { expect, test } from "vitest";
 import { ok } from "../support/harness.js";
-import { every10m, expectCount, expectSound, intercept, openConsole, useBrowser } from "./browser.js";
+import {
+  every10m,
+  expectCount,
+  expectSound,
+  intercept,
+  openConsole,
+  useBrowser,
+} from "./browser.js";
 
 useBrowser();
 
@@ -20,7 +27,9 @@ test("another zone keeps a cadence's day and time, which are shown in that zone"
   await zone.clear();
   await zone.pressSequentially("Europe/Berlin");
   await press("Save schedule");
-  await expect.poll(async () => (await client.schedule({ name: "job" })).next).toBe("2026-01-31T19:00:00.000Z");
+  await expect
+    .poll(async () => (await client.schedule({ name: "job" })).next)
+    .toBe("2026-01-31T19:00:00.000Z");
   await visit("schedules/job");
   await sees(/day 31.* at 20:00 \(Europe\/Berlin\), from 2026-01-31 20:00 \(Europe\/Berlin\)/);
   await sees("31 Jan, 20:00 (Europe/Berlin)");
@@ -111,6 +120,8 @@ test("the list and Pause all read a prefix alike, and Resume all offers every no
   await fill("Schedule name starts with", "");
   await press("Resume all…");
   await sees("150 paused.");
-  const notes = await page.locator("dialog datalist option").evaluateAll((all) => all.map((each) => each["value"]));
+  const notes = await page
+    .locator("dialog datalist option")
+    .evaluateAll((all) => all.map((each) => each["value"]));
   expect(notes).toEqual(["Deploy", "Last"]);
 });

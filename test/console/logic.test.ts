@@ -4,7 +4,7 @@ import { spanText } from "../../src/base/words.js";
 import { readValue, spellValue } from "../../src/console/filters/condition-value.js";
 import { toCsv } from "../../src/console/filters/files.js";
 import { filterInput, filterValues } from "../../src/console/filters/filter-values.js";
-import { withLabel } from "../../src/console/lib/messages.js";
+import { withLabels } from "../../src/console/lib/messages.js";
 import { byteCount, json } from "../../src/console/lib/values.js";
 import { fromWallTime, toWallTime } from "../../src/console/lib/time.js";
 import {
@@ -193,8 +193,13 @@ test.each([
   ["to", "`to` is too late.", "“Label” is too late."],
   ["name", 'There is no name "name".', 'There is no name "name".'],
   ["timeZone", "Zone names have a slash.", "Zone names have a slash."],
-])("a message about %s that opens with that field gets its label: %s", (field, message, shown) => {
-  expect(withLabel({ field, message, choices: [] }, "Label")).toBe(shown);
+  ["to", "`to` is before `from`. Swap them.", "“Label” is before “From”. Swap them."],
+  ["jitter", "Make expireAfter the longer.", "Make “Expire after” the longer."],
+  ["name", 'Rename "expireAfter", from 1.5 on.', 'Rename "expireAfter", from 1.5 on.'],
+  ["since", "Use backfillSchedule.", "Use “Backfill”."],
+])("a message about %s has the form's labels for the API's names: %s", (field, message, shown) => {
+  const labels = { [field]: "Label", from: "From", expireAfter: "Expire after" };
+  expect(withLabels({ field, message }, labels)).toBe(shown);
 });
 
 test("wall times follow the chosen zone across a clock change", () => {

@@ -15,7 +15,7 @@ import { WithMatches } from "./filter-preview.js";
 import { conditionInput, filterInput, filterValues } from "./filter-values.js";
 import { Rows } from "./rows.js";
 import { WindowFields } from "./window-fields.js";
-import { MEASURES, OPERATORS } from "./words.js";
+import { DATE_ORDERS, DECIMAL_MARKS, MEASURES, OPERATORS } from "./words.js";
 
 export function FilterEditor({
   name,
@@ -118,14 +118,14 @@ function RecordFields(): VNode {
             name="decimalMark"
             label="Decimal mark"
             blank="From the field’s other values"
-            options={{ POINT: "Point: 1,200.50", COMMA: "Comma: 1.200,50" }}
+            options={DECIMAL_MARKS}
             hint="For amounts in the records that have two readings, such as 1.200."
           />
           <SelectField
             name="dateOrder"
             label="Date order"
             blank="From the field’s other values"
-            options={{ DMY: "Day first", MDY: "Month first", YMD: "Year first" }}
+            options={DATE_ORDERS}
             hint="For dates in the records that have two readings, such as 03/04/2026."
           />
         </div>

@@ -23,6 +23,7 @@ import { Form } from "../ui/form.js";
 import { Await, Card, Empty, Facts, NotFound, Page } from "../ui/page.js";
 import { useCursor } from "../ui/table.js";
 import { HeldNotice, Warnings, WindowText } from "../ui/values.js";
+import { FilterDefinition } from "./definition.js";
 import { DiffCard, useDiffCursors } from "./diff-card.js";
 import { DownloadButton, RecordCount, RecordList, RECORDS_PER_PAGE } from "./records.js";
 import { Snapshots } from "./snapshot-list.js";
@@ -212,6 +213,9 @@ function FilterView({ filter, at, dataAt, since }: FilterViewProps): VNode {
         </Card>
       )}
       {since && <Snapshots name={name} since={since} />}
+      <Card title="Definition">
+        <FilterDefinition of={filter.definition} />
+      </Card>
     </Page>
   );
 }

@@ -24,6 +24,9 @@ export const MEASURES: Record<Measure["op"], string> = {
   COUNT_DISTINCT: "Distinct values",
 };
 
+export const DECIMAL_MARKS = { POINT: "Point: 1,200.50", COMMA: "Comma: 1.200,50" };
+export const DATE_ORDERS = { DMY: "Day first", MDY: "Month first", YMD: "Year first" };
+
 export function measureText({ op, field }: Measure): string {
   return field === null ? "Count" : `${MEASURES[op]} of ${field}`;
 }

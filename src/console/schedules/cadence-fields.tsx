@@ -91,8 +91,8 @@ export function CadenceFields(): VNode {
 /** Null until there is something to preview, and a Held for text that cannot be sent. */
 function typedCadence(values: Values): CadenceInput | Held | null {
   const { cadence: kind } = values;
-  if (kind !== OTHER_KIND && !text(values, `cadence.${kind === "repeat" ? "start" : kind}`))
-    return null;
+  const needsText = kind !== OTHER_KIND && kind !== "onDemand";
+  if (needsText && !text(values, `cadence.${kind === "repeat" ? "start" : kind}`)) return null;
   try {
     return cadenceInput(values);
   } catch (error) {
@@ -150,6 +150,8 @@ function KindFields({ kind }: { kind: string | undefined }): VNode | null {
       );
     case "once":
       return <InstantField name="cadence.once" label="At" />;
+    case "onDemand":
+      return <p class="hint">It has no triggers. It runs the jobs that are added to it.</p>;
     default:
       return null;
   }

@@ -17,6 +17,7 @@ export const CADENCE_KINDS = {
   cronLines: "Several lines",
   rrule: "RRULE",
   once: "Once",
+  onDemand: "On demand",
 };
 
 /** Beside its own, the fields that each kind takes. */
@@ -29,6 +30,7 @@ const FIELDS: Record<string, string[]> = {
   cronLines: [...CALENDAR, "dialect"],
   rrule: CALENDAR,
   once: [],
+  onDemand: [],
 } satisfies Record<keyof typeof CADENCE_KINDS, string[]>;
 
 export function fieldsOf({ cadence = "" }: Values): string[] {

@@ -1,12 +1,15 @@
 import type { VNode } from "preact";
 import type { Schedule } from "../../client/index.js";
+import { windowFacts } from "../filters/definition.js";
 import { href } from "../lib/route.js";
 import { useSession } from "../lib/session.js";
 import { bytes, CLOSED_MOVES, count, DIALECTS, enumText, MODES, plural } from "../lib/words.js";
+import { MEASURES } from "../retention/check-fields.js";
 import { Facts } from "../ui/page.js";
 import { Json, Time } from "../ui/values.js";
 import { writeVariable } from "./command-fields.js";
 import { settingFacts } from "./settings.js";
+import { linesOf } from "./webhook-fields.js";
 
 function Folded({ summary = "Show", text }: { summary?: string; text: string }): VNode {
   return (
@@ -33,6 +36,7 @@ export function Definition({ of }: { of: Schedule["definition"] }): VNode {
         Every: repeat ? plural(repeat.every, repeat.unit.toLowerCase()) : cadence.every,
         "Time zone": cadence.timeZone,
         Once: cadence.once && <Time at={cadence.once} zone={zone} />,
+        Cadence: cadence.onDemand && "On demand",
         Start: cadence.start && <Time at={cadence.start} zone={zone} />,
         End: cadence.end && <Time at={cadence.end} zone={zone} />,
         "Number of times": cadence.count,
@@ -50,24 +54,26 @@ export function Definition({ of }: { of: Schedule["definition"] }): VNode {
         Variables: command?.env?.length ? (
           <Folded text={command.env.map(writeVariable).join("\n")} />
         ) : null,
+        "What it prints": command?.alertOnOutput && "Is sent as an alert",
         Webhook: webhook?.secretUrl ? (
-          <Folded summary={new URL(webhook.url).origin} text={webhook.url} />
+          <Folded summary={`${new URL(webhook.url).origin} (secret)`} text={webhook.url} />
         ) : (
           webhook?.url
         ),
+        Headers: webhook?.headers?.length ? <Folded text={linesOf(webhook).join("\n")} /> : null,
         "Signing secret": webhook?.secret && <Folded text={webhook.secret} />,
         "No retry after":
           (command?.permanentExitCodes ?? webhook?.permanentStatuses)?.join(", ") || null,
         "Retention check":
           check &&
           `${check.task}, ${count(check.cycles)} cycles, ${bytes(check.allowedBytes)} allowed`,
+        Measure: check && MEASURES[check.measure],
+        "Payload for the check": check?.payload != null && <Json value={check.payload} />,
         "Allowed handles": check?.allowedHandles?.toLocaleString("en-US"),
         "Catch-up": MODES[of.catchUp],
         ...settingFacts(of, zone),
-        Group: of.group && <a href={href(["groups"])}>{of.group}</a>,
-        Window:
-          window &&
-          `${window.unit ? `Last ${window.last} × ${window.unit.toLowerCase()}, ${window.includeCurrent ? "with" : "without"} the current one` : `${window.from} to ${window.to}`}, ${window.timeZone}`,
+        Group: of.group && <a href={href(["groups", of.group])}>{of.group}</a>,
+        ...(window && windowFacts(window)),
         "Snapshot of": filter && <a href={href(["filters", filter])}>{filter}</a>,
         Anchor: of.anchor && `${enumText(of.anchor)} time`,
         Payload: of.payload != null && <Json value={of.payload} />,

@@ -2,6 +2,7 @@
 import type { VNode } from "preact";
 import type { CatchUpMode, Schedule } from "../../client/index.js";
 import { ResumePreviewDocument } from "../generated/graphql.js";
+import { withLabels } from "../lib/messages.js";
 import { href } from "../lib/route.js";
 import { useQuery } from "../lib/use-query.js";
 import { FieldError, text } from "../lib/values.js";
@@ -39,7 +40,7 @@ export function WhyStopped({
 }): VNode {
   return (
     <>
-      {hold && <p>{hold.message}</p>}
+      {hold && <p>{withLabels(hold)}</p>}
       {note && <p class="note">{note}</p>}
       <p class="muted">
         {pausedAt && (

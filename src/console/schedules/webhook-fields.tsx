@@ -142,7 +142,7 @@ function savedWebhook(values: Values): Webhook | null | undefined {
   return savedIn<Schedule["definition"]>(values)?.action?.webhook;
 }
 
-function linesOf(webhook: Webhook | null | undefined): string[] {
+export function linesOf(webhook: Webhook | null | undefined): string[] {
   return (webhook?.headers ?? []).map(({ name, value }) => `${name}: ${value}`.trim());
 }
 

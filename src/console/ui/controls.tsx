@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Client, Held } from "../../client/index.js";
-import { errorText, warningsOf } from "../lib/messages.js";
+import { errorText, warningsOf, withLabels } from "../lib/messages.js";
 import { setParams } from "../lib/route.js";
 import { type Notice, noticeOf, useSession } from "../lib/session.js";
 import { isHeld } from "../lib/values.js";
@@ -38,9 +38,9 @@ export function ActionButton<Result>({
     setBusy(true);
     try {
       const result = await run(client);
-      if (isHeld(result)) announce({ text: result.message, tone: "bad" });
+      if (isHeld(result)) announce({ text: withLabels(result), tone: "bad" });
       else {
-        const warnings = warningsOf(result).map(({ message }) => message);
+        const warnings = warningsOf(result).map((warning) => withLabels(warning));
         announce(noticeOf(done(result as Exclude<Result, Held>), warnings));
       }
     } catch (error) {

@@ -2,7 +2,7 @@
 import { type ComponentChildren, createContext, type VNode } from "preact";
 import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Client, Held } from "../../client/index.js";
-import { errorText, type Message, warningsOf, withLabel } from "../lib/messages.js";
+import { errorText, type Message, warningsOf, withLabels } from "../lib/messages.js";
 import { currentPage, useLeaveGuard } from "../lib/route.js";
 import { type Notice, noticeOf, useSession } from "../lib/session.js";
 import { FieldError, isHeld, type Values } from "../lib/values.js";
@@ -179,18 +179,23 @@ export function Form<Result>(props: FormProps<Result>): VNode {
   );
 }
 
-/** Moves a message up its path to the nearest field on screen, and gives it that field's label. */
+/** Moves a message up its path to the nearest field on screen, and gives it the form's labels. */
 function locate(message: Message, fields: FormState["fields"]): Message {
   const path = message.field?.split(".") ?? [];
   while (path.length > 0 && !fields.has(path.join("."))) path.pop();
   const field = path.join(".");
   const shown = fields.get(field);
-  if (!shown) return { ...message, field: null };
+  const labels = Object.fromEntries([...fields].map(([name, { label }]) => [name, label]));
+  if (!shown) return { ...message, field: null, message: withLabels(message, labels) };
   // A value for one part of a field, such as one header, would replace the whole field.
   const choices = message.choices.filter(
     (choice) => field === message.field || Object.hasOwn(shown.options, choice),
   );
-  return { field, message: withLabel(message, shown.label), choices };
+  return {
+    field,
+    message: withLabels(message, { [message.field ?? ""]: shown.label, ...labels }),
+    choices,
+  };
 }
 
 /** Unfolds each message's field, and goes to the first. */

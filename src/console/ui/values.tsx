@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { EventStatus, Health, Held, ScheduleState, Window } from "../../client/index.js";
-import { warningsOf } from "../lib/messages.js";
+import { warningsOf, withLabels } from "../lib/messages.js";
 import { useSession } from "../lib/session.js";
 import { type Instant, iso, relativeText, timeText, WEEKDAYS, zoned } from "../lib/time.js";
 import { jsonText } from "../lib/values.js";
@@ -81,7 +81,7 @@ export function Json({ value }: { value: unknown }): VNode {
 }
 
 export function HeldNotice({ held }: { held: Held }): VNode {
-  return <p class="notice warn">{held.message}</p>;
+  return <p class="notice warn">{withLabels(held)}</p>;
 }
 
 /** The `warnings` of a result that is shown outside a form. */
@@ -91,7 +91,7 @@ export function Warnings({ of }: { of: unknown }): VNode {
       {warningsOf(of).map(({ message }) => (
         <p key={message} class="warning">
           <span>
-            <strong>Warning:</strong> {message}
+            <strong>Warning:</strong> {withLabels({ message })}
           </span>
         </p>
       ))}
