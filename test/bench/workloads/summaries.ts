@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
-import { type Server, runCommand } from "../../support/process.js";
+import { cleanUp, type Server, runCommand, startServer } from "../../support/process.js";
 import { besideLoad } from "../lib/beside.js";
-import type { Store } from "../lib/store.js";
+import { databases } from "../lib/contenders.js";
+import { commandIn } from "../lib/serve.js";
+import { locationOf, type Store, vacuum, withStore } from "../lib/store.js";
 import { iso, millisecondsOf, range, repeat } from "../lib/timing.js";
 import type { Context, Row, Workload } from "../lib/workload.js";
 
@@ -15,7 +17,12 @@ const SMALL_WINDOW = 5760;
 
 const centsOf = (index: number) => (index * 31) % 50_000;
 
-async function importOrders(db: string, size: number, store: Store, note = "Ring twice") {
+async function importOrders(
+  db: string,
+  size: number,
+  store: Store,
+  { note = "Ring twice", main = commandIn() } = {},
+) {
   const file = join(store.folder, "orders.csv");
   appendFileSync(file, "id,placed,shop,amount,note\n");
   for (let from = 0; from < size; from += 100) {
@@ -25,19 +32,13 @@ async function importOrders(db: string, size: number, store: Store, note = "Ring
     );
     appendFileSync(file, rows.join(""));
   }
-  const { status, stderr } = await runCommand([
-    "import",
-    file,
-    "--collection",
-    "orders",
-    "--db",
-    db,
-  ]);
+  const args = ["import", file, "--collection", "orders", "--db", db];
+  const { status, stderr } = await runCommand(args, { main });
   assert.equal(status, 0, stderr);
 }
 
 /** Saves a filter on the first `size` records, and returns a function that checks its summary. */
-async function summaryOf(server: Server, size: number) {
+async function summaryOf(server: Server, size: number, where: object[] = []) {
   const name = `first-${size}`;
   const window = { from: iso(START), to: iso(START + size * STEP_MS), timeZone: "Europe/Berlin" };
   const measures = [{ op: "COUNT" }, { op: "SUM", field: "amount" }];
@@ -45,7 +46,7 @@ async function summaryOf(server: Server, size: number) {
   await server.query(
     "mutation ($input: FilterInput!) { saveFilter(input: $input) { __typename } }",
     {
-      input: { name, collection: "orders", window, summary },
+      input: { name, collection: "orders", window, where, summary },
     },
   );
   let cents = 0;
@@ -99,6 +100,41 @@ async function summaries(context: Context): Promise<Row[]> {
   return [...rows, ...beside.map(memory)];
 }
 
+/** Each release imports the records itself, and reads them with a text and a numeric condition. */
+async function againstEarlier(context: Context): Promise<Row[]> {
+  const { earlier, quick } = context;
+  if (!earlier) return [];
+  const size = quick ? 20_000 : 300_000;
+  const where = [
+    { field: "note", op: "EQ", value: "Ring twice" },
+    { field: "amount", op: "GTE", value: 0 },
+  ];
+  const ratesOf = (url: string | null, main: string) =>
+    withStore(url, async (store) => {
+      await importOrders(locationOf(store), size, store, { main });
+      await vacuum(store);
+      const server = await startServer(["--db", locationOf(store)], { main });
+      try {
+        const summarize = await summaryOf(server, size, where);
+        await summarize();
+        return await repeat(5, async () => (1000 * size) / (await millisecondsOf(summarize)));
+      } finally {
+        await cleanUp();
+      }
+    });
+  const row = { measure: "Summary with conditions", unit: "records/s", better: "higher" } as const;
+  const rows: Row[] = [];
+  for (const { name, url } of databases(context)) {
+    const baseline = `${name}, ${earlier.label}`;
+    const samples = await ratesOf(url, commandIn());
+    rows.push(
+      { ...row, subject: name, samples, baseline, target: "≥ 0.8×" },
+      { ...row, subject: baseline, samples: await ratesOf(url, commandIn(earlier.root)) },
+    );
+  }
+  return rows;
+}
+
 const aliases = (count: number, field: string) =>
   `{ ${range(count)
     .map((index) => `a${index}: ${field}`)
@@ -126,7 +162,7 @@ function largeRecords(context: Context): Promise<Row[]> {
     subject: "20 pages of the keys of 250 KB records, then deleting them",
     size: 1000,
     tenTimes: false,
-    prepare: (db, size, store) => importOrders(db, size, store, "x".repeat(250_000)),
+    prepare: (db, size, store) => importOrders(db, size, store, { note: "x".repeat(250_000) }),
     async load(server, size) {
       const pages = await server.query(
         aliases(20, 'collection(name: "orders") { records(first: 1000) { nodes { key } } }'),
@@ -147,6 +183,7 @@ export default {
   async run(context) {
     const rows = [
       ...(await summaries(context)),
+      ...(await againstEarlier(context)),
       ...(await manyCounts(context)),
       ...(await largeRecords(context)),
     ];
