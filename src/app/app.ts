@@ -1,17 +1,19 @@
 import { createClient } from "../client/index.js";
 import { DeclarationKeeper } from "./declared/keeper.js";
 import { type DulyOptions, readOptions } from "./options.js";
+import type { Shutdown } from "../scheduler/scheduler.js";
 import { createHandler, type Handler } from "../server/handler.js";
 import { openServices, type Services } from "./services.js";
 
-const DEFAULT_GRACE_MS = 10_000;
 const LAST_REQUESTS_MS = 2000;
 
 export interface App {
   handler: Handler;
   services: Services;
-  /** Stops claiming, gives running attempts `graceMs` to finish, and hands back the rest. */
-  close(graceMs?: number): Promise<void>;
+  /** Stops claiming, gives running attempts time to finish, and stops the rest. */
+  close(shutdown?: Shutdown): Promise<void>;
+  /** Resolves when it has closed by itself, because a newer release upgraded the database. */
+  outdated: Promise<void>;
 }
 
 /** A running Duly without a port. Both `createDuly` and `duly serve` are built on it. */
@@ -32,13 +34,21 @@ export async function openApp(options: DulyOptions): Promise<App> {
     throw error;
   }
   // The API outlasts the attempts, since a running task may still call it.
-  const close = async (graceMs: number): Promise<void> => {
+  const shutDown = async (shutdown: Shutdown): Promise<void> => {
     await keeper?.close();
-    await services.scheduler.close(graceMs);
+    await services.scheduler.close(shutdown);
     handler.close();
     await handler.settled(LAST_REQUESTS_MS);
     await services.close();
   };
   let closing: Promise<void> | undefined;
-  return { handler, services, close: (graceMs = DEFAULT_GRACE_MS) => (closing ??= close(graceMs)) };
+  const close = (shutdown: Shutdown = {}): Promise<void> => (closing ??= shutDown(shutdown));
+  const outdated = new Promise<void>((resolve) => {
+    services.db.servers.onNewerFormat = (format) => {
+      if (closing) return;
+      services.log.error({ format }, "Stopping, because a newer Duly has upgraded the database");
+      void close({ timeoutMs: 0 }).then(resolve, resolve);
+    };
+  });
+  return { handler, services, close, outdated };
 }

@@ -48,7 +48,7 @@ export async function openLibrary(
     handler: (request, response) => mount(listener, request, response),
     close: () => {
       closing.abort();
-      return detached(async () => (await current()).close(graceMs));
+      return detached(async () => (await current()).close({ timeoutMs: graceMs }));
     },
   };
   return { duly, services: (await current()).services };

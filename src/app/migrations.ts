@@ -3,8 +3,7 @@ import { logTables } from "../actions/logs/store.js";
 import type { TableSet } from "../db/migrate.js";
 import { filterTables } from "../filters/tables.js";
 import { retentionTables } from "../retention/tables.js";
-import { firstReleaseGuards } from "../scheduler/first-release.js";
-import { schedulerTables } from "../scheduler/tables.js";
+import { schedulerTables } from "../scheduler/migrations.js";
 import { webhookTables } from "../alerts/tables.js";
 import { declarationTables } from "./declared/store.js";
 
@@ -17,5 +16,4 @@ export const TABLE_SETS: readonly TableSet[] = [
   retentionTables,
   accessTables,
   declarationTables,
-  firstReleaseGuards,
 ];

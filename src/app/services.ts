@@ -15,7 +15,6 @@ import type { Settings } from "./options.js";
 import { Retention } from "../retention/api.js";
 import { SchedulerApi } from "../scheduler/api.js";
 import type { Environment } from "../scheduler/environment.js";
-import { DefinitionReader } from "../scheduler/reader.js";
 import { Scheduler } from "../scheduler/scheduler.js";
 import { isSteady, readClockMark } from "../scheduler/store/clock-marks.js";
 import { isFilterScheduled } from "../scheduler/store/inputs.js";
@@ -120,7 +119,6 @@ export async function openServices(settings: Settings): Promise<Services> {
       isManual,
       log,
       actions,
-      reader: new DefinitionReader(actions),
       snapshots: new Reports(db, records, filters),
       alerts: notifier,
       activity: new EventEmitter(),

@@ -3,7 +3,6 @@ import type { Logger } from "./logger.js";
 
 /** Longer sleeps are cut to this: timers overflow, and clocks jump. */
 const LONGEST_SLEEP_MS = 3_600_000;
-const LONGEST_BACK_OFF_MS = 2000;
 
 /** A thin timer around a `tick`, which returns how long to sleep. Two ticks never overlap. */
 export class Loop {
@@ -17,6 +16,7 @@ export class Loop {
     private readonly name: string,
     private readonly tick: () => Promise<number>,
     private readonly log: Logger,
+    private readonly limits = { longestBackOffMs: 2000 },
   ) {}
 
   get isFailing(): boolean {
@@ -67,7 +67,7 @@ export class Loop {
     } catch (error) {
       if (this.failures % 30 === 0)
         this.log.error({ error: messageOf(error) }, `${this.name} failed and will try again`);
-      delay = Math.min(50 * 2 ** this.failures++, LONGEST_BACK_OFF_MS);
+      delay = Math.min(50 * 2 ** this.failures++, this.limits.longestBackOffMs);
     }
     this.ticking = null;
     if (this.state === "running") this.sleep(delay);

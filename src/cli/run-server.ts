@@ -5,6 +5,7 @@ import { isHeld, quote } from "../base/held.js";
 import type { Logger } from "../base/logger.js";
 import type { DulyOptions } from "../app/options.js";
 import { parseSize } from "../retention/sizes.js";
+import type { Shutdown } from "../scheduler/scheduler.js";
 import { type Port, resolveHost, takePort } from "../server/listen.js";
 import { createLog, type LogLevel } from "../server/log.js";
 import { readOrigins } from "../server/origins.js";
@@ -24,7 +25,7 @@ export interface ServeOptions extends DulyOptions {
   allowOrigin?: string[];
   taskMemory: string;
   logLevel: LogLevel;
-  shutdownTimeout: string;
+  shutdownTimeout?: string;
 }
 
 const LAST_REPLIES_MS = 1000;
@@ -37,7 +38,10 @@ const SAME_SIGNAL_MS = 500;
 /** Serves until SIGTERM or SIGINT, then ends the process. */
 export async function runServer(options: ServeOptions): Promise<never> {
   const { host, port: portNumber, allowHost, allowOrigin = [], logLevel, ...rest } = options;
-  const graceMs = readShutdownTimeout(options.shutdownTimeout);
+  const timeoutMs =
+    options.shutdownTimeout === undefined
+      ? undefined
+      : readShutdownTimeout(options.shutdownTimeout);
   const taskMemoryBytes = readTaskMemory(options.taskMemory);
   checkTokens(options);
   const allowOrigins = readOrigins(allowOrigin, hasToken(options));
@@ -67,7 +71,8 @@ export async function runServer(options: ServeOptions): Promise<never> {
     await port.close(0);
     throw error;
   });
-  const signal = firstSignal(log);
+  const { first, cutShort } = watchSignals(log);
+  void app.outdated.then(() => process.exit(EXIT.failed));
   process.on("uncaughtException", (error) => {
     log.error({ err: error }, "Stopping after an unexpected error");
     process.exit(EXIT.failed);
@@ -75,9 +80,9 @@ export async function runServer(options: ServeOptions): Promise<never> {
   port.serve(app.handler.listener);
   announce(port.url, log, options);
 
-  log.info({ signal: await signal, graceMs }, "Stopping");
-  await shutDown(app, port, graceMs, log);
-  process.exit(EXIT.done);
+  log.info({ signal: await first, timeoutMs }, "Stopping");
+  await shutDown(app, port, { timeoutMs, cutShort }, log);
+  process.exit(cutShort.aborted ? EXIT.failed : EXIT.done);
 }
 
 function announce(url: string, log: Logger, { clock }: ServeOptions): void {
@@ -88,29 +93,35 @@ function announce(url: string, log: Logger, { clock }: ServeOptions): void {
 }
 
 /** The API answers until the attempts have finished, since a running task may need it. */
-async function shutDown(app: App, port: Port, graceMs: number, log: Logger): Promise<void> {
-  setTimeout(() => {
-    log.error({}, "Could not stop in time. Unfinished events will run again");
-    process.exit(EXIT.failed);
-  }, graceMs + HAND_BACK_MS);
-  await app.close(graceMs);
+async function shutDown(app: App, port: Port, shutdown: Shutdown, log: Logger): Promise<void> {
+  const giveUpIn = (milliseconds: number): void =>
+    void setTimeout(() => {
+      log.error({}, "Could not stop in time. Unfinished attempts will end as interrupted");
+      process.exit(EXIT.failed);
+    }, milliseconds);
+  if (shutdown.timeoutMs !== undefined) giveUpIn(shutdown.timeoutMs + HAND_BACK_MS);
+  shutdown.cutShort?.addEventListener("abort", () => giveUpIn(HAND_BACK_MS));
+  await app.close(shutdown);
   await port.close(LAST_REPLIES_MS);
   log.info({}, "Stopped");
 }
 
-/** A later signal ends the process at once. */
-function firstSignal(log: Logger): Promise<NodeJS.Signals> {
-  return new Promise((resolve) => {
-    let firstAt: number | undefined;
+/** The first signal begins the shutdown, the second stops the running attempts, and the third ends the process. */
+function watchSignals(log: Logger): { first: Promise<NodeJS.Signals>; cutShort: AbortSignal } {
+  const cutting = new AbortController();
+  const first = new Promise<NodeJS.Signals>((resolve) => {
+    let [count, lastAt] = [0, -Infinity];
     const onSignal = (signal: NodeJS.Signals): void => {
-      resolve(signal);
-      firstAt ??= stopwatch();
-      if (stopwatch() - firstAt < SAME_SIGNAL_MS) return;
-      log.warn({ signal }, "Stopping at once. Unfinished events will run again");
-      process.exit(EXIT.failed);
+      if (stopwatch() - lastAt < SAME_SIGNAL_MS) return;
+      [count, lastAt] = [count + 1, stopwatch()];
+      if (count === 1) return resolve(signal);
+      if (count > 2) process.exit(EXIT.failed);
+      log.warn({ signal }, "Stopping the running attempts now");
+      cutting.abort();
     };
     process.on("SIGTERM", onSignal).on("SIGINT", onSignal);
   });
+  return { first, cutShort: cutting.signal };
 }
 
 function readShutdownTimeout(text: string): number {

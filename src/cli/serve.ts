@@ -43,7 +43,10 @@ export function defineServe(program: Command): void {
     flag("--allow-host <hosts>", "private hosts that webhooks may reach").argParser(list),
     flag("--allow-origin <origins>", "origins whose pages may call the API").argParser(list),
     flag("--log-level <level>", "the least level to log").choices(LOG_LEVELS).default("info"),
-    flag("--shutdown-timeout <duration>", "how long running attempts get to finish").default("10s"),
+    flag(
+      "--shutdown-timeout <duration>",
+      "how long running attempts get to finish (default: 10s, and no limit under onInterrupt: FAIL)",
+    ),
   ];
   for (const option of options) command.addOption(option);
 

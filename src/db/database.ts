@@ -9,7 +9,14 @@ import { stopwatch } from "../time/clock.js";
 import { SteadyClock } from "../time/steady-clock.js";
 import { Broadcast } from "./broadcast.js";
 import type { Dialect, Engine, Lane, Transaction, WriteOptions } from "./engine.js";
-import { migrate, type OwnTables, readFormats, SERVER_TABLES, type TableSet } from "./migrate.js";
+import {
+  isUpToDate,
+  migrate,
+  type OwnTables,
+  readFormats,
+  SERVER_TABLES,
+  type TableSet,
+} from "./migrate.js";
 import { Servers } from "./servers.js";
 import { Session } from "./session.js";
 
@@ -45,6 +52,7 @@ export class Database {
     readonly broadcast: Broadcast,
     /** On PostgreSQL, the database's. Leases use it even under a manual clock. */
     readonly realClock: SteadyClock,
+    private readonly sets: readonly TableSet[],
     servers?: Servers,
   ) {
     this.dialect = engine.dialect;
@@ -52,9 +60,7 @@ export class Database {
     this.longRead = new Session(engine, (statement) => engine.run(statement, "longReads"));
     this.servers =
       servers ??
-      new Servers(engine, {
-        write: (work, options) => this.writeOn("background", work, options),
-      });
+      new Servers(engine, sets, (work, options) => this.writeOn("background", work, options));
   }
 
   /** Opens a SQLite file, `:memory:` or a PostgreSQL URL, and brings its tables up to date. */
@@ -67,8 +73,15 @@ export class Database {
     try {
       engine = await openEngine(location, log);
       const clock = new SteadyClock(engine.realClock, log);
-      const database = new Database(engine, "requests", new Broadcast(engine.transport), clock);
-      await database.prepare([SERVER_TABLES, ...sets], log);
+      const all = [SERVER_TABLES, ...sets];
+      const database = new Database(
+        engine,
+        "requests",
+        new Broadcast(engine.transport),
+        clock,
+        all,
+      );
+      await database.prepare(log);
       return database;
     } catch (error) {
       await engine?.close();
@@ -84,6 +97,7 @@ export class Database {
       "background",
       this.broadcast,
       this.realClock,
+      this.sets,
       this.servers,
     );
     view.installation = this.installation;
@@ -139,15 +153,20 @@ export class Database {
     await this.engine.close();
   }
 
-  private async prepare(sets: readonly TableSet[], log: Logger): Promise<void> {
+  private async prepare(log: Logger): Promise<void> {
+    const { sets } = this;
     const { schema } = this.engine;
     const formats = await readFormats(this.read, schema, sets);
     if (this.dialect === "sqlite")
       await this.read.run({ sql: "pragma journal_mode = wal", parameters: [] });
     else await this.checkEncoding(formats.size === 0, log);
-    if (sets.some((set) => formats.get(set.name) !== set.migrations.length)) {
-      if (formats.size > 0) log.info({}, "Upgrading the database, which can take a while");
-      await this.write((tx) => migrate(tx, schema, sets), {
+    if (!isUpToDate(formats, sets)) {
+      const upgrade = (tx: Session): Promise<void> =>
+        migrate(tx, schema, sets, async (found) => {
+          await this.servers.requireNone(tx, found.has(SERVER_TABLES.name));
+          log.info({}, "Upgrading the database, which can take a while");
+        });
+      await this.write(upgrade, {
         lockWaitMs: MIGRATION_WAIT_MS,
         untimed: true,
       });

@@ -1,3 +1,4 @@
+// The interface that SQLite and PostgreSQL each implement: statements, transactions and a clock.
 import type { QueryResult } from "kysely";
 import type { Clock } from "../time/clock.js";
 import type { Transport } from "./broadcast.js";
@@ -77,7 +78,9 @@ export interface Engine {
   ): Promise<Result>;
   /** True if the transaction is known to have changed nothing and may well work soon. */
   isTransient(error: unknown): boolean;
-  /** Held until the engine closes. Null if `exclusive`, or its holder, rules that out. */
-  takeServerLock(exclusive: boolean): Promise<ServerLock | null>;
+  /** Makes this process a server until the engine closes. Null if a lock shows that `exclusive` rules that out. */
+  join(exclusive: boolean): Promise<ServerLock | null>;
+  /** Whether a server holds a lock on the database. One that does not shows only by its heartbeat. */
+  hasLockedServer(run: Run): Promise<boolean>;
   close(): Promise<void>;
 }

@@ -1,3 +1,4 @@
+// The stored format: each feature's tables have a version, and migrations bring them up to date.
 import { randomBytes } from "node:crypto";
 import { sql } from "kysely";
 import { SetupError } from "../base/errors.js";
@@ -18,6 +19,8 @@ export interface Ddl {
 /** A feature's tables. Ids are given by the feature, never by a sequence, so rows copy as they are. */
 export interface TableSet {
   name: string;
+  /** The name of a set of an earlier release, which one of the migrations removes. */
+  replaces?: string;
   /** Each table, with the columns of its primary key. */
   tables: Record<string, string[]>;
   /** Only ever appended to once released. Their number is the feature's format version. */
@@ -69,22 +72,46 @@ export async function readFormats(
       "it holds another program's tables. Give Duly a file or schema of its own.",
     );
   }
-  const formats = await session.on<OwnTables>().selectFrom("duly_formats").selectAll().execute();
-  for (const { name, version } of formats) {
-    const known = sets.find((set) => set.name === name)?.migrations.length ?? 0;
-    if (version <= known) continue;
-    throw new SetupError(
-      `a newer Duly wrote it (${name} format ${version}; this one reads up to ${known}). Upgrade Duly.`,
-    );
-  }
-  return new Map(formats.map(({ name, version }) => [name, version]));
+  const formats = await storedFormats(session);
+  const newer = newerFormatIn(formats, sets);
+  if (newer !== null) throw new SetupError(`a newer Duly wrote it (${newer}). Upgrade Duly.`);
+  return formats;
 }
 
-/** Runs in one transaction, under a lock, so that several processes may start at once. */
+export async function storedFormats(session: Session): Promise<Map<string, number>> {
+  const rows = await session.on<OwnTables>().selectFrom("duly_formats").selectAll().execute();
+  return new Map(rows.map(({ name, version }) => [name, version]));
+}
+
+/** In words, or null if this release can read them all. */
+export function newerFormatIn(
+  formats: ReadonlyMap<string, number>,
+  sets: readonly TableSet[],
+): string | null {
+  for (const [name, version] of formats) {
+    const known = sets.find((set) => set.name === name)?.migrations.length ?? 0;
+    if (version > known && !sets.some(({ replaces }) => replaces === name))
+      return `${name} format ${version}; this one reads up to ${known}`;
+  }
+  return null;
+}
+
+export function isUpToDate(
+  formats: ReadonlyMap<string, number>,
+  sets: readonly TableSet[],
+): boolean {
+  return sets.every((set) => formats.get(set.name) === set.migrations.length);
+}
+
+/**
+ * Runs in one transaction, under a lock, so that several processes may start at once.
+ * `beforeUpgrade` is called if there are older tables to change, and may throw to leave them alone.
+ */
 export async function migrate(
   tx: Session,
   schema: string | null,
   sets: readonly TableSet[],
+  beforeUpgrade: (formats: ReadonlyMap<string, number>) => Promise<void>,
 ): Promise<void> {
   const own = tx.on<OwnTables>();
   const ddl = DDL[tx.dialect];
@@ -100,7 +127,9 @@ export async function migrate(
     await execute(`set local search_path = "${schema}"`);
   }
   const formats = await readFormats(tx, schema, sets);
-  if (formats.size === 0) {
+  if (isUpToDate(formats, sets)) return;
+  if (formats.size > 0) await beforeUpgrade(formats);
+  else {
     if (schema !== null) {
       await execute(
         "create unlogged table duly_messages (id text not null, body text not null, sent_at timestamptz not null)",

@@ -8,14 +8,13 @@ import { SetupError } from "../base/errors.js";
 import { type Logger, silentLogger } from "../base/logger.js";
 import { Loop } from "../base/loop.js";
 import { ZONE_RULES } from "../time/zone-rules.js";
-import type { Database } from "./database.js";
-import type { Engine } from "./engine.js";
-import type { OwnTables } from "./migrate.js";
+import type { Engine, WriteOptions } from "./engine.js";
+import { newerFormatIn, type OwnTables, storedFormats, type TableSet } from "./migrate.js";
 import type { Session } from "./session.js";
 
 /** On PostgreSQL each heartbeat also rereads the database's clock, and finds a read-only primary. */
 const HEARTBEAT_MS = { postgres: 2000, sqlite: 5000 };
-/** A server that has been silent for this long counts as stopped. It is also the length of a lease. */
+/** A server that has been silent for this long counts as stopped. */
 export const LIVE_MS = 15_000;
 const RECHECK_MS = 200;
 
@@ -42,7 +41,16 @@ export interface Joining {
   log?: Logger;
 }
 
+type Write = <Result>(
+  work: (tx: Session) => Promise<Result>,
+  options?: WriteOptions,
+) => Promise<Result>;
+
 export class Servers {
+  /** Whether another server was live at this one's last heartbeat. */
+  hadOthers = false;
+  /** Called when a newer release has upgraded the database, which this server must then leave alone. */
+  onNewerFormat: (format: string) => void = () => {};
   private self: Identity | null = null;
   private heartbeat: Loop | null = null;
   private renewedAt = Infinity;
@@ -52,7 +60,8 @@ export class Servers {
 
   constructor(
     private readonly engine: Engine,
-    private readonly db: Pick<Database, "write">,
+    private readonly sets: readonly TableSet[],
+    private readonly write: Write,
   ) {}
 
   /** Null unless this process has joined. */
@@ -70,7 +79,7 @@ export class Servers {
     declares,
     log = silentLogger,
   }: Joining): Promise<number | null> {
-    const lock = await this.engine.takeServerLock(exclusive);
+    const lock = await this.engine.join(exclusive);
     if (!lock) throw this.refusal(exclusive);
     const name = `${hostname()}, process ${process.pid}`;
     const self = {
@@ -98,11 +107,11 @@ export class Servers {
     return exclusive ? this.engine.realClock.now() : lock.aloneAt;
   }
 
-  /** Always includes this server. One of release 0.1.0 has no heartbeat, and is never included. */
+  /** Always includes this server. */
   async live(session: Session): Promise<LiveServer[]> {
     const others = this.self?.isExclusive
       ? []
-      : await this.others(session, this.self?.id, this.excusedMs());
+      : await this.others(session, this.self?.id, this.recentOutageMs());
     return this.self ? [{ ...this.self, seenAt: this.engine.realClock.now() }, ...others] : others;
   }
 
@@ -119,10 +128,22 @@ export class Servers {
     const remove = (tx: Session): Promise<unknown> =>
       tx.on<OwnTables>().deleteFrom("duly_servers").where("id", "=", self.id).execute();
     // A row that cannot be removed expires.
-    await this.db.write(remove, { lockWaitMs: 250 }).catch(() => {});
+    await this.write(remove, { lockWaitMs: 250 }).catch(() => {});
   }
 
-  /** A rival's row may be all that is left of a killed server, so it is watched until it moves or expires. */
+  /** Throws if any server is live. An upgrade calls it, since a server reads only its own format. */
+  async requireNone(tx: Session, hasHeartbeats: boolean): Promise<void> {
+    // On SQLite every server holds a lock, so a row that is left over there means nothing.
+    const goesByRows = hasHeartbeats && this.engine.dialect === "postgres";
+    const isLive =
+      (await this.engine.hasLockedServer(tx.run)) ||
+      (goesByRows && (await anyLive(() => this.others(tx))));
+    if (!isLive) return;
+    throw new SetupError(
+      "a server of an earlier release is running on it. Stop the old servers first, and then start this one. Nothing was changed.",
+    );
+  }
+
   private async waitOutRivals(self: Identity): Promise<void> {
     const findRivalsOrRegister = async (tx: Session): Promise<LiveServer[]> => {
       // Two that start together must not both find the other absent.
@@ -132,14 +153,7 @@ export class Servers {
       if (rivals.length === 0) await this.writeRow(tx, self);
       return rivals;
     };
-    const first = await this.db.write(findRivalsOrRegister);
-    const isUnchanged = (rival: LiveServer): boolean =>
-      first.some(({ id, seenAt }) => id === rival.id && seenAt === rival.seenAt);
-    for (let rivals = first; rivals.length > 0;) {
-      if (!rivals.every(isUnchanged)) throw this.refusal(self.isExclusive);
-      await sleep(RECHECK_MS);
-      rivals = await this.db.write(findRivalsOrRegister);
-    }
+    if (await anyLive(() => this.write(findRivalsOrRegister))) throw this.refusal(self.isExclusive);
   }
 
   private register(self: Identity, isAlone: boolean): Promise<void> {
@@ -147,18 +161,24 @@ export class Servers {
       if (isAlone) await tx.on<OwnTables>().deleteFrom("duly_servers").execute();
       await this.writeRow(tx, self);
     };
-    return this.db.write(write, { lockWaitMs: 1000 });
+    return this.write(write, { lockWaitMs: 1000 });
   }
 
   private async renew(self: Identity, log: Logger): Promise<number> {
-    const others = await this.db.write(
+    const { others, formats } = await this.write(
       async (tx) => {
         await this.writeRow(tx, self);
-        return this.others(tx, self.id);
+        return {
+          others: await this.others(tx, self.id, this.recentOutageMs()),
+          formats: await storedFormats(tx),
+        };
       },
       { lockWaitMs: 1000 },
     );
     this.noteRenewal();
+    this.hadOthers = others.length > 0;
+    const newer = newerFormatIn(formats, this.sets);
+    if (newer !== null) this.onNewerFormat(newer);
     const differing = others.filter(({ zoneRules }) => zoneRules !== self.zoneRules);
     for (const { name, zoneRules } of differing.filter(({ id }) => !this.warnedOf.has(id))) {
       log.warn(
@@ -171,7 +191,7 @@ export class Servers {
   }
 
   private noteRenewal(): void {
-    const [lastedMs, now] = [this.excusedMs(), this.engine.realClock.now()];
+    const [lastedMs, now] = [this.recentOutageMs(), this.engine.realClock.now()];
     if (this.overdueMs() > HEARTBEAT_MS[this.engine.dialect])
       this.outage = { lastedMs, endedAt: now };
     this.renewedAt = now;
@@ -182,8 +202,11 @@ export class Servers {
     return Math.max(0, this.engine.realClock.now() - dueAt);
   }
 
-  /** After an outage every heartbeat is old, and the others get their usual time to renew theirs. */
-  private excusedMs(): number {
+  /**
+   * How long this server has just been without the database, or zero. After an outage every
+   * heartbeat and lease is old, so they are all judged as that much younger for a while.
+   */
+  recentOutageMs(): number {
     const { lastedMs, endedAt } = this.outage;
     const isRecent = Math.abs(this.engine.realClock.now() - endedAt) < LIVE_MS;
     return this.overdueMs() + (isRecent ? lastedMs : 0);
@@ -235,4 +258,16 @@ export class Servers {
         : `A server with a manual clock is running on ${label}. Stop it first, or use another database.`,
     );
   }
+}
+
+/** A row may be all that is left of a killed server, so the rows are watched until one moves or all expire. */
+async function anyLive(find: () => Promise<LiveServer[]>): Promise<boolean> {
+  const first = await find();
+  const isUnchanged = (server: LiveServer): boolean =>
+    first.some(({ id, seenAt }) => id === server.id && seenAt === server.seenAt);
+  for (let servers = first; servers.length > 0; servers = await find()) {
+    if (!servers.every(isUnchanged)) return true;
+    await sleep(RECHECK_MS);
+  }
+  return false;
 }

@@ -1,3 +1,4 @@
+// A way to run queries, with the same query builder on both databases.
 import {
   type CompiledQuery,
   type DatabaseConnection,
@@ -16,7 +17,15 @@ import {
 } from "kysely";
 import type { Dialect, Engine, Run } from "./engine.js";
 
-/** A way to run queries: inside one transaction, or each on its own. */
+/**
+ * - `wait`, `skip`: to change the rows. `skip` passes over those that another transaction has.
+ * - `share`: so that nobody changes them.
+ * - `keep`: so that nobody deletes them. It waits for none of the modes above, and delays none.
+ * - `delete`: to delete them. It waits for every other mode.
+ */
+export type LockMode = "wait" | "skip" | "share" | "keep" | "delete";
+
+/** Its queries run inside one transaction, or each on its own. */
 export class Session {
   readonly dialect: Dialect;
   private readonly schema: string | null;
@@ -51,6 +60,11 @@ export class Session {
     return statement.compile((this.withoutSchema ??= this.kysely.withoutPlugins()));
   }
 
+  /** The rows of a statement in raw SQL. */
+  async all<Row>(statement: RawBuilder<unknown>): Promise<Row[]> {
+    return (await this.run(this.compile(statement))).rows as Row[];
+  }
+
   /** A table's name for raw SQL. The builder adds PostgreSQL's schema by itself. */
   table(name: string): RawBuilder<unknown> {
     return this.schema === null ? sql.id(name) : sql.id(this.schema, name);
@@ -59,11 +73,18 @@ export class Session {
   /** Locks the selected rows until the commit. A SQLite writer already holds the whole file. */
   locking<Tables, From extends keyof Tables, Row>(
     query: SelectQueryBuilder<Tables, From, Row>,
-    mode: "wait" | "skip" | "share" = "wait",
+    mode: LockMode = "wait",
   ): SelectQueryBuilder<Tables, From, Row> {
     if (this.dialect === "sqlite") return query;
     if (mode === "share") return query.forShare();
-    return mode === "skip" ? query.forUpdate().skipLocked() : query.forUpdate();
+    if (mode === "keep") return query.forKeyShare();
+    if (mode === "delete") return query.forUpdate();
+    return mode === "skip" ? query.forNoKeyUpdate().skipLocked() : query.forNoKeyUpdate();
+  }
+
+  /** The lock mode `skip`, to end a select in raw SQL. */
+  get skipLocked(): RawBuilder<unknown> {
+    return sql.raw(this.dialect === "sqlite" ? "" : "for no key update skip locked");
   }
 }
 

@@ -13,7 +13,6 @@ import { warningsOf } from "./decide/warnings.js";
 import type { Group } from "./decide/group.js";
 import type { Environment } from "./environment.js";
 import { type EventWhere, readEventWhere } from "./event-where.js";
-import { parseEventId } from "./event.js";
 import { circumstancesOf, healthOfEach, type HealthReport } from "./health.js";
 import type { Attempt, CatchUpMode, Health, Schedule, ScheduleState, Trigger } from "./model.js";
 import {
@@ -39,6 +38,7 @@ import {
 } from "./store/schedules.js";
 import { searchNames } from "./store/search.js";
 import { findSuspects } from "./store/suspects.js";
+import { findEventKeys } from "./store/tags.js";
 import { type Interest, Subscribers } from "./subscribers.js";
 import type { EventKey, EventSummary } from "./tables.js";
 import {
@@ -174,7 +174,7 @@ export class SchedulerReads {
   // Reading events
 
   async eventsById(caller: Caller, ids: readonly string[]): Promise<EventSummary[]> {
-    const keys = ids.flatMap((id) => parseEventId(this.environment.db.installation, id) ?? []);
+    const keys = await findEventKeys(this.reading(), this.environment.db.installation, ids);
     const events = (await findEvents(this.reading(), keys)).filter((event) => event !== null);
     if (caller.prefix === null) return events;
     const schedules = await this.schedulesById(

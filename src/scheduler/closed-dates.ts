@@ -1,23 +1,22 @@
 // Raises one alert when a schedule's list of closed dates nears its end, whichever server sees it.
 // A save notes when to look, and the schedule's row remembers which knownThrough was announced.
-import { yieldEventLoop } from "../base/slices.js";
 import { datesEndWarningAt } from "../time/cadences/cadence.js";
 import { datesEndWarning } from "../time/cadences/closed.js";
 import { type Change, SCHEDULES_PER_SLICE, transact } from "./change/change.js";
 import type { Environment } from "./environment.js";
+import type { Pass } from "./run/maintenance.js";
 import { findDatesDue, markDatesAnnounced, readDatesAnnounced } from "./store/closed-dates.js";
 import { lockSchedules } from "./store/schedules.js";
 
 const CHECK_MS = 60_000;
 
-/** Returns how long to sleep. */
-export async function announceDatesEnd(environment: Environment): Promise<number> {
+export async function* announceDatesEnd(environment: Environment): Pass {
   const { db, clock } = environment;
   const due = await findDatesDue(db.read, clock.now());
   while (due.length > 0) {
     const ids = due.splice(0, SCHEDULES_PER_SLICE);
     await transact(environment, (change) => announce(change, ids));
-    await yieldEventLoop();
+    yield;
   }
   return CHECK_MS;
 }
@@ -27,23 +26,21 @@ async function announce(change: Change, ids: number[]): Promise<void> {
   const { tx, environment } = change;
   const schedules = await lockSchedules(tx, { ids }, "skip");
   const announced = await readDatesAnnounced(tx, ids);
-  const done = schedules
-    .filter(environment.reader.understands)
-    .flatMap(({ id, name, definition: { cadence } }) => {
-      const warnAt = datesEndWarningAt(cadence);
-      if (warnAt !== null && warnAt > environment.clock.now()) return [];
-      const before = announced.get(id) ?? null;
-      const knownThrough = warnAt === null ? before : (cadence.closed?.knownThrough ?? null);
-      if (knownThrough !== before) {
-        const { code, message } = datesEndWarning(cadence);
-        const data = { schedule: name, code, message };
-        change.alert({ type: "duly.schedule.warning", data });
-        change.announceSchedule(name);
-        change.afterCommit(() =>
-          environment.log.warn(data, "A schedule's closed dates are running out"),
-        );
-      }
-      return [{ id, dates_announced: knownThrough }];
-    });
+  const done = schedules.flatMap(({ id, name, definition: { cadence } }) => {
+    const warnAt = datesEndWarningAt(cadence);
+    if (warnAt !== null && warnAt > environment.clock.now()) return [];
+    const before = announced.get(id) ?? null;
+    const knownThrough = warnAt === null ? before : (cadence.closed?.knownThrough ?? null);
+    if (knownThrough !== before) {
+      const { code, message } = datesEndWarning(cadence);
+      const data = { schedule: name, code, message };
+      change.alert({ type: "duly.schedule.warning", data });
+      change.announceSchedule(name);
+      change.afterCommit(() =>
+        environment.log.warn(data, "A schedule's closed dates are running out"),
+      );
+    }
+    return [{ id, dates_announced: knownThrough }];
+  });
   await markDatesAnnounced(tx, done);
 }

@@ -1,3 +1,4 @@
+// What the scheduler needs from the rest of Duly, as interfaces, so that it imports no other feature.
 import type { EventEmitter } from "node:events";
 import type { Author, Caller } from "../access/caller.js";
 import type { Actions, TaskEvent } from "../actions/kind.js";
@@ -10,7 +11,6 @@ import type { Clock } from "../time/clock.js";
 import type { Window } from "../time/windows/window.js";
 import type { Ending } from "./decide/retry.js";
 import type { FinalStatus } from "./model.js";
-import type { DefinitionReader } from "./reader.js";
 
 export interface Snapshots {
   /** Held unless a schedule can report on the filter, which then cannot be deleted until the commit. */
@@ -79,14 +79,12 @@ export type Activity = EventEmitter<{
   finished: [status: FinalStatus];
 }>;
 
-/** All that the scheduler needs from outside. It imports no other feature. */
 export interface Environment {
   db: Database;
   clock: Clock;
   isManual: boolean;
   log: Logger;
   actions: Actions;
-  reader: DefinitionReader;
   snapshots: Snapshots;
   alerts: Alerts;
   activity: Activity;
@@ -111,5 +109,7 @@ export const TOPIC = {
   schedules: "schedules",
 } as const;
 
-/** Behind every wake-up, so that a lost one only costs time. */
+/** No loop sleeps longer than this, so a broadcast that is lost only costs time. */
 export const POLL_MS = 1000;
+/** How long a loop waits before it asks again for rows that another transaction has locked. */
+export const CONTENDED_MS = 20;

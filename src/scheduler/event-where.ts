@@ -1,3 +1,4 @@
+// Reads the API's `EventWhere` into the filter that the store takes.
 import { type Held, isHeld } from "../base/held.js";
 import { parseDuration } from "../time/duration.js";
 import type { EventOrigin, EventState, EventStatus } from "./model.js";

@@ -1,32 +1,51 @@
+// An event's id, and what can be read from its row.
+import { randomInt } from "node:crypto";
+import { systemClock } from "../time/clock.js";
 import type { Attempt, EventStatus, Frozen } from "./model.js";
 import type { EventKey, EventRow, EventSummary } from "./tables.js";
 
+/** What an id is made of. `tag` is the schedule's. */
+export type EventName = Pick<EventSummary, "tag" | "scheduled" | "serial">;
+
 /**
- * An id is the event's key, so a trigger that is recorded again after a restore from backup has
- * the same id, and a receiver can still deduplicate by it.
+ * An id follows from the schedule's tag and the event's key, so a trigger that is recorded again
+ * after a restore from backup has the same id, and a receiver can still deduplicate by it.
  */
 export function eventId(
   installation: string,
-  { schedule_id, scheduled, serial }: EventKey,
+  { tag }: Pick<EventName, "tag">,
+  { scheduled, serial }: Omit<EventName, "tag">,
 ): string {
-  const id = eventIdPrefix(installation, schedule_id) + scheduled.toString(36);
+  const id = eventIdPrefix(installation, tag) + scheduled.toString(36);
   return serial === 0 ? id : `${id}_${serial.toString(36)}`;
 }
 
 /** What the ids of all of a schedule's events begin with. */
-export function eventIdPrefix(installation: string, scheduleId: number): string {
-  return `evt_${installation}_${scheduleId.toString(36)}_`;
+export function eventIdPrefix(installation: string, tag: string): string {
+  return `evt_${installation}_${tag}_`;
 }
 
-export function parseEventId(installation: string, id: string): EventKey | null {
-  const [schedule_id = NaN, scheduled = NaN, serial = 0] = id
-    .split("_", 5)
-    .slice(2)
-    .map((part) => parseInt(part, 36));
-  const key = { schedule_id, scheduled, serial };
-  return Object.values(key).every(Number.isSafeInteger) && eventId(installation, key) === id
-    ? key
-    : null;
+export function parseEventId(installation: string, id: string): EventName | null {
+  const [, , tag = "", ...numbers] = id.split("_", 5);
+  const [scheduled = NaN, serial = 0] = numbers.map((part) => parseInt(part, 36));
+  const name = { tag, scheduled, serial };
+  const isWellFormed = /^[0-9a-z]+$/.test(tag) && [scheduled, serial].every(Number.isSafeInteger);
+  return isWellFormed && eventId(installation, name, name) === id ? name : null;
+}
+
+/** For a set or a map of events. */
+export function keyText({ scheduled, schedule_id, serial }: EventKey): string {
+  return `${scheduled} ${schedule_id} ${serial}`;
+}
+
+let lastSerial = 0;
+
+/**
+ * A manual event's serial. It follows the machine's clock, so that those of one scheduled time keep
+ * their order, and none repeats an id that a restore from backup has forgotten.
+ */
+export function newSerial(): number {
+  return (lastSerial = Math.max(lastSerial + 1, systemClock.now() * 1000 + randomInt(1000)));
 }
 
 export function statusOf({ state }: Pick<EventRow, "state">): EventStatus {

@@ -1,13 +1,13 @@
 // Says how each schedule is doing, and raises one alert for each change, whichever server sees it.
 // store/health.ts has the rule. Alerts follow a change by a few seconds, and miss one that is shorter.
 import { quote } from "../base/held.js";
-import { yieldEventLoop } from "../base/slices.js";
 import type { Session } from "../db/session.js";
 import { formatInstant } from "../time/instant.js";
 import { type Change, SCHEDULES_PER_SLICE, transact } from "./change/change.js";
 import { milliseconds } from "./decide/durations.js";
 import type { Alert, Environment } from "./environment.js";
 import type { AnnouncedHealth, Health, Schedule } from "./model.js";
+import type { Pass } from "./run/maintenance.js";
 import {
   type Circumstances,
   diagnose,
@@ -37,15 +37,12 @@ export interface HealthReport {
 }
 
 export async function circumstancesOf(
-  { db, clock, reader }: Environment,
+  { db, clock }: Environment,
   session: Session,
 ): Promise<Circumstances> {
-  const servers = await db.servers.live(session);
   return {
     now: clock.now(),
-    provided: [...new Set(servers.flatMap(({ provides }) => provides))],
-    leftAlone: reader.leftAlone,
-    isAlone: servers.length <= 1,
+    provided: [...(await db.servers.provided(session))],
   };
 }
 
@@ -66,7 +63,6 @@ async function diagnoseAll(
   session: Session,
   schedules: readonly Schedule[],
 ): Promise<Map<number, Diagnosis>> {
-  schedules.forEach(environment.reader.understands);
   const ids = schedules.map(({ id }) => id);
   const found = await diagnose(session, await circumstancesOf(environment, session), ids);
   return new Map(found.map((diagnosis) => [diagnosis.id, diagnosis]));
@@ -85,8 +81,6 @@ function inWords(trouble: Trouble, schedule: Schedule): string | null {
       return `Its triggers are decided up to ${formatInstant(decidedUntil)}, which is ahead of the clock, so nothing fires until then. Correct the clock, or rewind it with rewindSchedules.`;
     case "NOT_PROVIDED":
       return `No running server has ${requirementInWords(requirement ?? "")}, so its events wait.`;
-    case "NOT_UNDERSTOOD":
-      return "No running server understands its definition. It needs a later release.";
     case "NO_SUCCESS": {
       const within = definition.succeedWithin;
       const trigger =
@@ -106,8 +100,8 @@ function inWords(trouble: Trouble, schedule: Schedule): string | null {
   }
 }
 
-/** One pass over the suspects or, where they are many, over all schedules. Returns how long to sleep. */
-export async function announceHealth(environment: Environment): Promise<number> {
+/** One pass over the suspects or, where they are many, over all schedules. */
+export async function* announceHealth(environment: Environment): Pass {
   const { read } = environment.db;
   const circumstances = await circumstancesOf(environment, read);
   const suspects = await findSuspects(read, circumstances, "announced");
@@ -117,7 +111,7 @@ export async function announceHealth(environment: Environment): Promise<number> 
     do {
       const ids = changed.splice(0, SCHEDULES_PER_SLICE);
       if (ids.length > 0) await transact(environment, (change) => announce(change, ids));
-      await yieldEventLoop();
+      yield;
     } while (changed.length > 0);
   }
   return CHECK_MS;

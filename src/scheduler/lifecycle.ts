@@ -30,8 +30,6 @@ export const EVENT_TRANSITIONS = {
   /** Where events run side by side, one with a short jitter must not queue behind a long one. */
   delay: { from: [], to: "WAITING" },
   start: { from: ["QUEUED", "WAITING"], to: "RUNNING" },
-  /** It was claimed ahead of a free slot, and did not begin. */
-  handBack: { from: ["RUNNING"], to: "QUEUED" },
   /** It has nothing to run, so it succeeds as it starts. */
   pass: { from: ["QUEUED", "WAITING"], to: "SUCCEEDED" },
   succeed: { from: ["RUNNING"], to: "SUCCEEDED" },
@@ -41,6 +39,10 @@ export const EVENT_TRANSITIONS = {
   cancel: { from: ["QUEUED", "WAITING"], to: "CANCELLED" },
   /** Its schedule's `expireAfter` has passed. */
   expire: { from: ["QUEUED", "WAITING"], to: "CANCELLED" },
+  /** The same, after an attempt that was interrupted, so that its work may be half done. */
+  expireInterrupted: { from: ["QUEUED", "WAITING"], to: "FAILED" },
+  /** The attempt was taken for interrupted, and then its success arrived. */
+  succeedLate: { from: ["QUEUED", "WAITING", "FAILED", "CANCELLED"], to: "SUCCEEDED" },
   /** The attempt has ended, after someone asked to abort it. */
   abort: { from: ["RUNNING"], to: "CANCELLED" },
   /** Someone has seen the failure, so it no longer asks for attention. */

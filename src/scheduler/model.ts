@@ -1,3 +1,4 @@
+// The scheduler's nouns as the code sees them: a schedule, its definition, triggers and attempts.
 import type { Action } from "../actions/kind.js";
 import type { Held } from "../base/held.js";
 import type { Warning } from "../base/warning.js";
@@ -10,6 +11,7 @@ export const CATCH_UP_MODES = ["REPLAY", "FUTURE_ONLY", "LATEST", "ASK"] as cons
 export const TRIGGER_ORIGINS = ["ON_TIME", "REPLAY", "BACKFILL"] as const;
 export const HEALTHS = ["OK", "FAILING", "OVERDUE", "STALLED"] as const;
 export const OVERLAPS = ["QUEUE", "SKIP", "ALLOW"] as const;
+export const ON_INTERRUPTS = ["FAIL", "RETRY"] as const;
 export const ANCHORS = ["SCHEDULED", "ACTUAL"] as const;
 export const SCHEDULE_STATES = ["ACTIVE", "PAUSED", "HELD", "ENDED"] as const;
 
@@ -19,6 +21,7 @@ export type Health = (typeof HEALTHS)[number];
 /** A failure has an alert of its own, so it is not announced as health. */
 export type AnnouncedHealth = Exclude<Health, "FAILING">;
 export type Overlap = (typeof OVERLAPS)[number];
+export type OnInterrupt = (typeof ON_INTERRUPTS)[number];
 export type Anchor = (typeof ANCHORS)[number];
 export type SkipReason = "FUTURE_ONLY" | "SUPERSEDED" | "OUTSIDE_WINDOW" | "OVER_LIMIT" | "OVERLAP";
 export type TriggerOutcome = "UPCOMING" | "ON_TIME" | "REPLAYED" | "SKIPPED" | "UNDECIDED";
@@ -58,20 +61,18 @@ export interface Definition extends Fields {
 export interface Schedule {
   readonly id: number;
   readonly name: string;
+  /** Stands for it in the ids of its events. */
+  readonly tag: string;
   readonly createdAt: number;
   definition: Definition;
   /** What a server must provide to run its action, such as a task. */
   requirement: string | null;
-  /** See `targetOf`. Also null where an older release saved it, until its next claim. */
-  target: string | null;
-  /** The scheduled time of its oldest event that waits only for its group. */
-  groupOrder: number | null;
   /** Of events that failed for good. Counted only under `holdAfterFailures`. */
   failuresInRow: number;
-  /** Of its event inputs. 0 stands for `NO_INPUTS`. */
+  /** Numbers its current `EventInputs`. 0 stands for `NO_INPUTS`. */
+  inputsRevision: number;
+  /** Counts the saves that changed it, from 1. */
   revision: number;
-  /** Counts the saves that changed it, from 1. The API calls this its `revision`. */
-  edition: number;
   /** When the last of those was. */
   updatedAt: number;
   state: ScheduleState;
@@ -82,17 +83,11 @@ export interface Schedule {
   decidedUntil: number;
   /** The first trigger after the cursor. */
   nextAt: number | null;
-  /** No event can start before this. Null when none waits to. */
-  runAt: number | null;
-  /** When the dispatcher last looked at it, in real time. */
-  servedAt: number;
   onTime: number;
   replayed: number;
   skipped: number;
   /** History before this may be gone. */
   prunedBefore: number | null;
-  /** It has used something that release 0.1.0 lacks, and is hidden from such a server for good. */
-  usesNew: boolean;
   /** When a person ended it. It has no triggers until it is reopened. */
   endedAt: number | null;
   /** When its pause is over. */

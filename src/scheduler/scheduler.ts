@@ -1,22 +1,28 @@
+// Starts and stops one server's background loops. Any number of servers run the same ones, with no leader.
 import { conflict, type Held } from "../base/held.js";
 import { Loop } from "../base/loop.js";
 import { ManualClock } from "../time/clock.js";
 import { formatInstant } from "../time/instant.js";
 import { type Activity, type Environment, POLL_MS, TOPIC } from "./environment.js";
+import { holdAfterRestore } from "./change/restored.js";
 import { announceDatesEnd } from "./closed-dates.js";
 import { announceHealth, circumstancesOf } from "./health.js";
 import type { Health, ScheduleState } from "./model.js";
-import { LEASE_MS } from "./run/claim.js";
 import { Dispatcher } from "./run/dispatcher.js";
-import { Expirer } from "./run/expirer.js";
+import { drain, type Shutdown } from "./run/drain.js";
+import { expireAll } from "./run/expire.js";
 import { Janitor, type Keeping } from "./run/janitor.js";
+import { LEASE_MS } from "./run/lease-times.js";
 import { Leases } from "./run/leases.js";
+import { type Chore, Maintenance } from "./run/maintenance.js";
 import { Planner } from "./run/planner.js";
 import { TimeTravel } from "./run/time-travel.js";
 import { countByHealth } from "./store/health.js";
 import { oldestPending } from "./store/queue.js";
 import { countSchedules, furthestCursor } from "./store/schedules.js";
 import { absentTasks, findSuspects } from "./store/suspects.js";
+
+export type { Shutdown };
 
 export interface SchedulerStats {
   schedules: Record<ScheduleState, number>;
@@ -25,7 +31,6 @@ export interface SchedulerStats {
   oldestPendingMs: number;
 }
 
-/** One server's background loops. Any number of servers run the same ones, with no leader. */
 export class Scheduler {
   readonly activity: Activity;
   private readonly planner: Planner;
@@ -33,9 +38,10 @@ export class Scheduler {
   private readonly leases: Leases;
   private readonly timeTravel: TimeTravel | null;
   private readonly loops: Record<
-    "planning" | "dispatching" | "leasing" | "expiring" | "cleaning" | "watching" | "warning",
+    "planning" | "dispatching" | "leasing" | "givingUp" | "maintaining",
     Loop
   >;
+  private readonly expireSoon: () => void;
   private isRunning = false;
 
   constructor(
@@ -47,43 +53,50 @@ export class Scheduler {
     this.activity = environment.activity;
     const background = { ...environment, db: environment.db.forBackground() };
     const dispatcher = (this.dispatcher = new Dispatcher(background, concurrency));
-    const planner = (this.planner = new Planner(background, dispatcher));
+    const planner = (this.planner = new Planner(background));
     const leases = (this.leases = new Leases(background, dispatcher));
-    const expirer = new Expirer(background);
     const janitor = new Janitor(environment, keeping);
+    const expire: Chore = () => expireAll(background);
+    const chores: Chore[] = [
+      expire,
+      () => janitor.cleanUp(),
+      () => announceHealth(environment),
+      () => announceDatesEnd(environment),
+    ];
+    const maintenance = new Maintenance(chores);
     this.timeTravel =
       clock instanceof ManualClock
-        ? new TimeTravel(environment, clock, { planner, dispatcher, expirer, janitor })
+        ? new TimeTravel(environment, clock, { planner, dispatcher, chores })
         : null;
     this.loops = {
       planning: new Loop("Recording triggers", () => planner.tick(), log),
       dispatching: new Loop("Running events", () => dispatcher.tick(), log),
-      leasing: new Loop("Renewing leases", () => leases.tick(), log),
-      expiring: new Loop("Cancelling expired events", () => expirer.tick(), log),
-      cleaning: new Loop("Removing old history", () => janitor.tick(), log),
-      watching: new Loop("Checking health", () => announceHealth(environment), log),
-      warning: new Loop("Checking closed dates", () => announceDatesEnd(environment), log),
+      leasing: new Loop("Renewing leases", () => leases.tick(), log, { longestBackOffMs: 250 }),
+      givingUp: new Loop("Watching leases", () => leases.stopUnrenewed(), log),
+      maintaining: new Loop("Maintenance", () => maintenance.tick(), log),
     };
     dispatcher.wake = () => this.loops.dispatching.wake();
+    this.expireSoon = () => {
+      maintenance.hurry(expire);
+      this.loops.maintaining.wake();
+    };
   }
 
   /** `aloneAt` is a real time at which no other server ran, if one is known. */
   async start(aloneAt: number | null): Promise<void> {
     const { db, isManual } = this.environment;
-    const { planning, dispatching, leasing, expiring, cleaning, watching, warning } = this.loops;
+    const { planning, dispatching, leasing } = this.loops;
     await this.warnOfStalls();
     if (aloneAt !== null) await this.leases.takeOver(aloneAt + LEASE_MS);
+    await holdAfterRestore(this.environment);
     // An outage is settled before any event starts, since it may hold the schedule.
     await (isManual ? this.planner.catchUp() : this.planner.tick().catch(() => {}));
     db.broadcast.subscribe(TOPIC.plan, () => planning.wake());
     db.broadcast.subscribe(TOPIC.dispatch, () => dispatching.wake());
-    db.broadcast.subscribe(TOPIC.expire, () => expiring.wake());
+    db.broadcast.subscribe(TOPIC.expire, this.expireSoon);
     db.broadcast.subscribe(TOPIC.abort, () => leasing.wake());
-    // Under a manual clock nothing comes due, or grows old, except in `advanceClock`.
-    for (const loop of isManual
-      ? [dispatching, leasing, expiring, watching]
-      : [planning, dispatching, leasing, expiring, cleaning, watching, warning])
-      loop.start();
+    // Under a manual clock no trigger comes due except in `advanceClock`, which calls the planner itself.
+    for (const loop of Object.values(this.loops)) if (!isManual || loop !== planning) loop.start();
     this.isRunning = true;
   }
 
@@ -121,20 +134,13 @@ export class Scheduler {
     };
   }
 
-  async close(graceMs: number): Promise<void> {
+  /** Triggers are recorded for as long as attempts are waited for, so that a long wait misses none. */
+  async close(shutdown: Shutdown): Promise<void> {
     const wasRunning = this.isRunning;
     this.isRunning = false;
     this.timeTravel?.stop();
-    const { planning, dispatching, leasing, expiring, cleaning, watching, warning } = this.loops;
-    await Promise.all([
-      planning.stop(),
-      expiring.stop(),
-      cleaning.stop(),
-      watching.stop(),
-      warning.stop(),
-      wasRunning && this.dispatcher.drain(graceMs),
-    ]);
-    await Promise.all([dispatching.stop(), leasing.stop()]);
+    if (wasRunning) await drain(this.dispatcher, shutdown, this.environment.log);
+    await Promise.all(Object.values(this.loops).map((loop) => loop.stop()));
   }
 
   private async warnOfStalls(): Promise<void> {

@@ -5,7 +5,7 @@ import { messageOf } from "../base/errors.js";
 import type { Broadcast } from "../db/broadcast.js";
 import { type Environment, TOPIC } from "./environment.js";
 import { parseEventId } from "./event.js";
-import { findSchedules } from "./store/schedules.js";
+import { findByTags } from "./store/tags.js";
 
 type Listener = (items: string[]) => void;
 type Routed = [scheduleName: string, item: string];
@@ -57,8 +57,8 @@ class Topic {
 export class Subscribers {
   private readonly events: Topic;
   private readonly schedules: Topic;
-  /** A schedule is never renamed and its id is never used again, so these cannot go stale. */
-  private names: LRUCache<number, string> | undefined;
+  /** A schedule is never renamed and its tag never stands for another name, so these cannot go stale. */
+  private names: LRUCache<string, string> | undefined;
 
   constructor(private readonly environment: Environment) {
     const { broadcast } = environment.db;
@@ -86,17 +86,11 @@ export class Subscribers {
   private async withScheduleNames(eventIds: string[]): Promise<Routed[]> {
     const { installation, read } = this.environment.db;
     const names = (this.names ??= new LRUCache({ max: 20_000 }));
-    const events = eventIds.flatMap((id) => {
-      const key = parseEventId(installation, id);
-      return key ? [{ id, scheduleId: key.schedule_id }] : [];
-    });
-    const ids = [...new Set(events.map(({ scheduleId }) => scheduleId))].filter(
-      (id) => names.get(id) === undefined,
-    );
-    if (ids.length > 0)
-      for (const { id, name } of await findSchedules(read, { ids })) names.set(id, name);
-    return events.flatMap(({ id, scheduleId }): Routed[] => {
-      const name = names.get(scheduleId);
+    const events = eventIds.map((id) => ({ id, tag: parseEventId(installation, id)?.tag ?? "" }));
+    const unknown = events.map(({ tag }) => tag).filter((tag) => !names.has(tag));
+    for (const [tag, { name }] of await findByTags(read, unknown)) names.set(tag, name);
+    return events.flatMap(({ id, tag }): Routed[] => {
+      const name = names.get(tag);
       return name === undefined ? [] : [[name, id]];
     });
   }

@@ -1,4 +1,4 @@
-import type { TableSet } from "../db/migrate.js";
+// The scheduler's tables, as the type of each row. `migrations.ts` makes them.
 import type {
   AnnouncedHealth,
   EventOrigin,
@@ -7,15 +7,14 @@ import type {
   SkipReason,
 } from "./model.js";
 
-/** `schedules` is the view that first-release.ts keeps for release 0.1.0. */
-export const SCHEDULES = "all_schedules";
-
 export interface ScheduleRow {
   id: number;
   name: string;
+  /** See `store/tags.ts`. */
+  tag: string;
   definition: string;
+  inputs_revision: number;
   revision: number;
-  edition: number;
   /** Null where release 0.1.0 saved it last. */
   updated_at: number | null;
   task: string | null;
@@ -27,13 +26,10 @@ export interface ScheduleRow {
   created_at: number;
   decided_until: number;
   next_at: number | null;
-  run_at: number | null;
-  served_at: number;
   on_time: number;
   replayed: number;
   skipped: number;
   pruned_before: number | null;
-  uses_new: number;
   ended_at: number | null;
   resumes_at: number | null;
   ran_early: string | null;
@@ -42,19 +38,31 @@ export interface ScheduleRow {
   overdue_at: number | null;
   failure: string | null;
   announced_health: AnnouncedHealth;
-  target: string | null;
   group_name: string | null;
-  group_order: number | null;
   failures_in_row: number;
   /** When its closed dates may be running out, and the `knownThrough` that was last announced. */
   dates_due_at: number | null;
   dates_announced: string | null;
 }
 
+/** See `store/waiting.ts`. */
+export interface WaitingRow {
+  schedule_id: number;
+  /** When to read its events again, whether or not a slot is free. */
+  look_at: number | null;
+  /** Set, with `place`, while one of its events waits only for a slot or its group. */
+  line: string | null;
+  /** In a group's line, that event's scheduled time. In any other, the real time at which it joined. */
+  place: number | null;
+  /** See `targetOf`. Empty where its events have nothing to run. */
+  target: string;
+  requirement: string | null;
+}
+
 export interface EventKey {
   scheduled: number;
   schedule_id: number;
-  /** The schedule's `triggerSerial` for a trigger's event, so the key is also the last guard against a double. Manual events count up from 1. */
+  /** The schedule's `triggerSerial` for a trigger's event, so the key is also the last guard against a double. A manual event's is above 0. */
   serial: number;
 }
 
@@ -65,11 +73,18 @@ export interface EventRow extends EventKey {
   state: EventState;
   /** When it may start. */
   due_at: number;
+  /**
+   * When the dispatcher is to read its schedule's events. This is how an event is announced by a
+   * transaction that does not have the schedule's lock. Null once that was done.
+   */
+  wake_at: number | null;
   /** The number of the latest attempt, which fences its result. */
   attempts: number;
   /** Those that do not count against `maxAttempts`: interrupted, or from before a retry by hand. */
   free_attempts: number;
   lost_leases: number;
+  /** 1 if the latest attempt was cut short, so that its own result may still arrive. */
+  interrupted: number;
   /** In real time, whatever the clock. */
   lease_until: number | null;
   actual: number | null;
@@ -110,7 +125,7 @@ export interface GroupRow {
 }
 
 /** An event without the columns that can be large, which are read only when they are asked for. */
-export type EventSummary = Omit<EventRow, "output" | "earlier_attempts">;
+export type EventSummary = Omit<EventRow, "output" | "earlier_attempts"> & Pick<ScheduleRow, "tag">;
 
 export interface SpanRow {
   schedule_id: number;
@@ -133,161 +148,14 @@ export interface InputsRow {
 
 export interface SchedulerTables {
   schedule_ids: { last_id: number };
-  [SCHEDULES]: ScheduleRow;
+  schedules: ScheduleRow;
   clock_marks: { id: number; seen_at: number; jumped_at: number | null };
   deleted_schedules: { id: number };
+  deleted_names: { first_tag: string; deletions: number };
+  waiting_schedules: WaitingRow;
   event_inputs: InputsRow;
   events: EventRow;
   event_outputs: OutputRow;
   schedule_groups: GroupRow;
   skipped_spans: SpanRow;
 }
-
-export const schedulerTables: TableSet = {
-  name: "scheduler",
-  tables: {
-    schedule_ids: ["last_id"],
-    [SCHEDULES]: ["id"],
-    clock_marks: ["id"],
-    deleted_schedules: ["id"],
-    event_inputs: ["schedule_id", "revision"],
-    events: ["scheduled", "schedule_id", "serial"],
-    event_outputs: ["scheduled", "schedule_id", "serial"],
-    schedule_groups: ["name"],
-    skipped_spans: ["schedule_id", "first_at"],
-  },
-  migrations: [
-    ({ dialect, integer, text, clustered }) => [
-      `create table schedule_ids (last_id ${integer} primary key)`,
-      `insert into schedule_ids values (0)`,
-      `create table schedules (
-        id ${integer} primary key, name ${text} not null unique, definition ${text} not null,
-        revision ${integer} not null, task ${text}, filter_name ${text},
-        state ${text} not null, hold ${text}, paused_at ${integer}, note ${text},
-        created_at ${integer} not null, decided_until ${integer} not null, next_at ${integer},
-        run_at ${integer}, served_at ${integer} not null,
-        on_time ${integer} not null, replayed ${integer} not null, skipped ${integer} not null,
-        pruned_before ${integer}
-      )`,
-      `create index schedules_to_plan on schedules (next_at) where state = 'ACTIVE'`,
-      `create index schedules_to_run on schedules (run_at, served_at)
-        where run_at is not null and state in ('ACTIVE', 'ENDED')`,
-      `create index schedules_not_active on schedules (state, name) where state <> 'ACTIVE'`,
-      `create table deleted_schedules (id ${integer} primary key)`,
-      `create table event_inputs (
-        schedule_id ${integer} not null, revision ${integer} not null,
-        payload ${text} not null, report ${text}, filter_name ${text},
-        primary key (schedule_id, revision)
-      )`,
-      `create table events (
-        scheduled ${integer} not null, schedule_id ${integer} not null, serial ${integer} not null,
-        origin ${text} not null, revision ${integer} not null, state ${text} not null,
-        due_at ${integer} not null, attempts ${integer} not null default 0,
-        free_attempts ${integer} not null default 0, lost_leases ${integer} not null default 0,
-        lease_until ${integer}, actual ${integer}, attempt_started_at ${integer},
-        attempt_finished_at ${integer}, finished_at ${integer}, http_status ${integer},
-        run_key ${text}, retention_report_id ${text}, frozen ${text}, error ${text},
-        earlier_attempts ${text}, output ${text},
-        primary key (scheduled, schedule_id, serial)
-      ) ${clustered}`,
-      `create index events_of_schedule on events (schedule_id, scheduled, serial)`,
-      // An event is in at most one of these four, and a succeeded one in none.
-      // No other index has this order, so no statistics can send a claim through finished events.
-      `create index events_queued on events (schedule_id, (scheduled + 0), serial) where state = 'QUEUED'`,
-      `create index events_waiting on events (schedule_id, due_at) where state = 'WAITING'`,
-      `create index events_running on events (schedule_id) where state = 'RUNNING'`,
-      `create index events_given_up on events (state, scheduled, schedule_id, serial)
-        where state = 'FAILED' or state = 'CANCELLED'`,
-      `create unique index events_run_key on events (schedule_id, run_key) where run_key is not null`,
-      `create table skipped_spans (
-        schedule_id ${integer} not null, first_at ${integer} not null, last_at ${integer} not null,
-        triggers ${integer} not null, reason ${text} not null, cadence ${text} not null,
-        primary key (schedule_id, first_at)
-      ) ${clustered}`,
-      // The default waits for a fifth of the table to be dead, however long the history is.
-      ...(dialect === "postgres"
-        ? [
-            `alter table events set (autovacuum_vacuum_scale_factor = 0.01, autovacuum_vacuum_threshold = 20000)`,
-          ]
-        : []),
-    ],
-    ({ dialect, integer, text }) => {
-      const newest = (columns: string, condition: string): string =>
-        `(select ${columns} from events where schedule_id = all_schedules.id and ${condition}
-          order by schedule_id desc, scheduled desc, serial desc limit 1)`;
-      const object = dialect === "sqlite" ? "json_object" : "json_build_object";
-      const failure = `case when error is not null and state <> 'CANCELLED' then
-        cast(${object}('scheduled', scheduled, 'serial', serial, 'error', error) as text) end`;
-      return [
-        `alter table schedules rename to all_schedules`,
-        ...[
-          `uses_new ${integer} not null default 0`,
-          `ended_at ${integer}`,
-          `resumes_at ${integer}`,
-          `ran_early ${text}`,
-          `trigger_serial ${integer} not null default 0`,
-          `last_success_at ${integer}`,
-          `overdue_at ${integer}`,
-          `failure ${text}`,
-          `announced_health ${text} not null default 'OK'`,
-        ].map((column) => `alter table all_schedules add column ${column}`),
-        `update all_schedules set last_success_at = ${newest("finished_at", "state = 'SUCCEEDED'")},
-          failure = ${newest(failure, "attempt_finished_at is not null")}`,
-        `create index schedules_to_resume on all_schedules (resumes_at) where resumes_at is not null`,
-        `alter table event_inputs add column used_until ${integer}`,
-        // SQLite would read through each payload to reach the column.
-        `create index event_inputs_used_until on event_inputs (schedule_id, revision, used_until)`,
-        `create table clock_marks (id ${integer} primary key, seen_at ${integer} not null, jumped_at ${integer})`,
-        `insert into clock_marks select 0, decided_until, null from all_schedules order by decided_until desc limit 1`,
-      ];
-    },
-    ({ integer, text }) => [
-      ...[
-        `target ${text}`,
-        `group_name ${text}`,
-        `group_order ${integer}`,
-        `failures_in_row ${integer} not null default 0`,
-      ].map((column) => `alter table all_schedules add column ${column}`),
-      `create index schedules_without_slot on all_schedules ((run_at + 0), served_at)
-        where run_at is not null and state in ('ACTIVE', 'ENDED') and (target is null or group_name is not null)`,
-      `create index schedules_of_group on all_schedules (group_name, run_at) where group_name is not null`,
-      `create index schedules_queued on all_schedules (group_name, group_order, id)
-        where group_order is not null and state in ('ACTIVE', 'ENDED')`,
-      `create table schedule_groups (
-        name ${text} primary key, concurrency ${integer}, rate ${integer}, per ${text},
-        paced_from ${integer} not null, paced_starts ${integer} not null, last_start_at ${integer},
-        recent_starts ${text} not null
-      )`,
-      ...[`expires_at ${integer}`, `cancel_reason ${text}`, `dismissed_at ${integer}`].map(
-        (column) => `alter table events add column ${column}`,
-      ),
-      `create index events_expiring on events (expires_at)
-        where expires_at is not null and state in ('QUEUED', 'WAITING')`,
-      // Not clustered: on SQLite such a table has the same small limit on a row as `events`.
-      `create table event_outputs (
-        scheduled ${integer} not null, schedule_id ${integer} not null, serial ${integer} not null,
-        output ${text} not null, primary key (scheduled, schedule_id, serial),
-        foreign key (scheduled, schedule_id, serial) references events on delete cascade
-      )`,
-    ],
-    ({ integer, text }) => [
-      `alter table events add column nominal ${integer}`,
-      `alter table all_schedules add column dates_due_at ${integer}`,
-      `alter table all_schedules add column dates_announced ${text}`,
-      `create index schedules_dates_due on all_schedules (dates_due_at)
-        where dates_due_at is not null and state <> 'ENDED'`,
-    ],
-    ({ integer }) => [
-      `alter table all_schedules add column edition ${integer} not null default 1`,
-      `alter table all_schedules add column updated_at ${integer}`,
-      `create index events_given_up_of_schedule on events (schedule_id, state, scheduled, serial)
-        where state = 'FAILED' or state = 'CANCELLED'`,
-      // One for each sign that `store/suspects.ts` looks for.
-      `create index schedules_by_cursor on all_schedules (decided_until)`,
-      `create index schedules_by_task on all_schedules (task) where task is not null`,
-      `create index schedules_overdue on all_schedules (overdue_at) where overdue_at is not null`,
-      `create index schedules_failing on all_schedules (id) where failure is not null`,
-      `create index schedules_announced on all_schedules (id) where announced_health <> 'OK'`,
-    ],
-  ],
-};

@@ -4,10 +4,10 @@ import { yieldEventLoop } from "../base/slices.js";
 import type { Session } from "../db/session.js";
 import { LIMITS } from "../base/limits.js";
 import type { Order, PageRequest } from "../base/page.js";
-import type { Cadence, CadenceDefinition } from "../time/cadences/cadence.js";
+import { type Cadence, type CadenceDefinition, cadenceOf } from "../time/cadences/cadence.js";
 import { stopwatch } from "../time/clock.js";
 import type { Resumption } from "./change/pause.js";
-import { readCadence, triggersOf } from "./decide/cadence.js";
+import { triggersOf } from "./decide/cadence.js";
 import type { EventOrigin, Schedule, SkipReason, Trigger, TriggerOutcome } from "./model.js";
 import { findTriggerEvents } from "./store/events.js";
 import { findSchedules, listSchedules } from "./store/schedules.js";
@@ -85,7 +85,7 @@ export async function listTriggersOfEach(
     const cadence = triggersOf(schedule);
     const skipped = (spans[index] ?? []).map((span): Run => ({
       cadence: withEnds(
-        readCadence(JSON.parse(span.cadence) as CadenceDefinition, []),
+        cadenceOf(JSON.parse(span.cadence) as CadenceDefinition),
         span.first_at,
         span.last_at,
       ),

@@ -177,7 +177,7 @@ test("graphql-sse goes on with the next server when one stops", async () => {
   let app = await openApp({ db, clock: START });
   const port = await takePort("127.0.0.1", 0);
   port.serve((request, response) => app.handler.listener(request, response));
-  onTestFinished(() => app.close(0).then(() => port.close(0)));
+  onTestFinished(() => app.close({ timeoutMs: 0 }).then(() => port.close(0)));
   const url = `${port.url}/graphql`;
   const reload = vi.fn();
   const sse = await fromRecipe("graphql-sse", "sse", { url, headers: {}, reload });
@@ -185,7 +185,7 @@ test("graphql-sse goes on with the next server when one stops", async () => {
   const next = sse.iterate({ query: CHANGES }).next();
   await eventually(() => expect(reload).toHaveBeenCalled());
 
-  await app.close(0);
+  await app.close({ timeoutMs: 0 });
   app = await openApp({ db, clock: START });
   const connections = reload.mock.calls.length;
   await eventually(() => expect(reload.mock.calls.length).toBeGreaterThan(connections));

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { admit } from "../../src/scheduler/decide/admit.js";
+import { Slots } from "../../src/scheduler/decide/slots.js";
 
 const NOW = 1000;
 
@@ -8,25 +9,36 @@ function event(scheduled: number, changes = {}) {
 }
 
 function candidate(id: number, overlap: string, events, changes: any = {}): any {
-  const { runAt = 0, servedAt = 0, group = null, ...rest } = changes;
+  const { group = null, ...rest } = changes;
   return {
-    schedule: { id, runAt, servedAt, definition: { overlap, group } },
+    schedule: { id, requirement: null, definition: { overlap, group } },
     events: events.map((each) => (typeof each === "number" ? event(each) : each)),
     target: task(`of ${id}`),
     mostStarts: 100,
+    place: 0,
     ...rest,
   };
 }
 
 const task = (name: string) => `task ${name}\n\n`;
 
-/** By schedule id: the scheduled times that start, and when to look again. */
+function run(candidates, { concurrency = 16, attempts = [], groups = {}, lastLine = "" } = {}) {
+  const slots = new Slots({ concurrency, attempts });
+  return admit<any>(candidates, new Map(Object.entries(groups)), { slots, lastLine, now: NOW });
+}
+
+/** By schedule id: the scheduled times that start, and from when another could. */
 function decide(candidates, concurrency = 16, attempts = []) {
   return Object.fromEntries(
-    admit(candidates, [], { concurrency, attempts }, NOW).map(({ candidate, starting, runAt }) => [
-      candidate.schedule.id,
-      [starting.map(({ scheduled }) => scheduled), runAt],
-    ]),
+    run(candidates, { concurrency, attempts }).admissions.map(
+      ({ candidate, ready, starts, laterAt }) => [
+        candidate.schedule.id,
+        [
+          ready.slice(0, starts).map(({ scheduled }) => scheduled),
+          ready.length > starts ? NOW : laterAt,
+        ],
+      ],
+    ),
   );
 }
 
@@ -66,23 +78,25 @@ describe("slots", () => {
     });
   });
 
-  test("go to the longest wait, then to the one served least recently", () => {
-    const candidates = [
-      candidate(1, "QUEUE", [1], { runAt: 20, servedAt: 2 }),
-      candidate(2, "QUEUE", [1], { runAt: 20, servedAt: 1 }),
-      candidate(3, "QUEUE", [1], { runAt: 10, servedAt: 3 }),
-    ];
-    expect(decide(candidates, 2)).toEqual({ 1: [[], 20], 2: [[1], null], 3: [[1], null] });
+  test("go to the first in a line, and last to one that was not waiting", () => {
+    const target = task("shared");
+    const candidates = [Infinity, 20, 10].map((place, id) =>
+      candidate(id, "ALLOW", [1, 2], { place, target }),
+    );
+    expect(decide(candidates, 2)).toEqual({ 0: [[], NOW], 1: [[1], NOW], 2: [[1], NOW] });
   });
 
-  test("go first to a schedule with nothing running", () => {
-    const candidates = [candidate(1, "ALLOW", [1]), candidate(2, "QUEUE", [2], { runAt: 500 })];
-    expect(decide(candidates, 2, [{ scheduleId: 1, target: task("of 1"), isSlow: false }])).toEqual(
-      {
-        1: [[], 0],
-        2: [[2], null],
-      },
-    );
+  test("go to the lines in turn, however long each is", () => {
+    const inLine = (name: string, id: number) =>
+      candidate(id, "QUEUE", [1], { target: task(name) });
+    const candidates = ["a", "a", "a", "b", "c"].map(inLine);
+    let lastLine = "";
+    const served = Array.from({ length: 4 }, () => {
+      const round = run(candidates, { concurrency: 1, lastLine });
+      lastLine = round.lastLine;
+      return round.admissions.find(({ starts }) => starts > 0).candidate.schedule.id;
+    });
+    expect(served).toEqual([0, 3, 4, 0]);
   });
 
   test.each([
@@ -117,42 +131,29 @@ describe("a group", () => {
     candidate(2, "QUEUE", [1, 3], { group: "a" }),
     candidate(3, "QUEUE", [4], { group: "a" }),
   ];
-  const open = { name: "a", mostStarts: 3, latestScheduled: Infinity, lastStartAt: null };
+  const open = { a: { mostStarts: 3, latestScheduled: Infinity } };
 
   test.each([
-    [
-      "starts its oldest, as far as each overlap allows",
-      [open],
-      16,
-      [[2], 5, [1], null, [4], null],
-    ],
-    ["takes no more slots than there are", [open], 1, [[], 2, [1], null, [], 4]],
+    ["starts its oldest, as far as each overlap allows", open, 16, [1, 5, 1, null, 1, null]],
+    ["takes no more slots than there are", open, 1, [0, 2, 1, null, 0, 4]],
     [
       "lets nothing overtake an event it cannot see",
-      [{ ...open, latestScheduled: 3 }],
+      { a: { mostStarts: 3, latestScheduled: 3 } },
       16,
-      [[2], 5, [1], null, [], 4],
+      [1, 5, 1, null, 0, 4],
     ],
-    ["that is not open only queues its schedules", [], 16, [[], 2, [], 1, [], 4]],
+    ["that is not open starts nothing", {}, 16, [0, 2, 0, 1, 0, 4]],
   ])("%s", (_, groups, concurrency, expected) => {
-    const admissions = admit(members(), groups, { concurrency, attempts: [] }, NOW);
+    const { admissions } = run(members(), { groups, concurrency });
     expect(
-      admissions.flatMap(({ starting, groupOrder }) => [
-        starting.map((each) => each.scheduled),
-        groupOrder,
-      ]),
+      admissions.flatMap(({ ready, starts }) => [starts, ready[starts]?.scheduled ?? null]),
     ).toEqual(expected);
-    expect(admissions.map(({ runAt }) => runAt)).toEqual([null, null, null]);
   });
 
   test("that has just started an event does not keep a schedule from the last slot", () => {
-    const candidates = [...members(), candidate(4, "QUEUE", [900], { runAt: 900 })];
-    const admissions = admit(
-      candidates,
-      [{ ...open, lastStartAt: 950 }],
-      { concurrency: 1, attempts: [] },
-      NOW,
-    );
-    expect(admissions.map(({ starting }) => starting.length)).toEqual([0, 0, 0, 1]);
+    const candidates = [...members(), candidate(4, "QUEUE", [900])];
+    const { lastLine } = run(candidates, { groups: open, concurrency: 1 });
+    const { admissions } = run(candidates, { groups: open, concurrency: 1, lastLine });
+    expect(admissions.map(({ starts }) => starts)).toEqual([0, 0, 0, 1]);
   });
 });

@@ -30,7 +30,7 @@ export async function listen(options: DulyOptions = {}) {
   const port = await takePort("127.0.0.1", 0);
   port.serve(app.handler.listener);
   onTestFinished(async () => {
-    await app.close(0);
+    await app.close({ timeoutMs: 0 });
     await port.close(0);
   });
 

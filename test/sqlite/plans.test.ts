@@ -4,7 +4,12 @@ import type { Session } from "../../src/db/session.js";
 import { TABLE_SETS } from "../../src/app/migrations.js";
 import * as events from "../../src/scheduler/store/events.js";
 import { isFilterScheduled } from "../../src/scheduler/store/inputs.js";
-import { findExpired, findUnfinished, oldestPending } from "../../src/scheduler/store/queue.js";
+import {
+  findLapsed,
+  findUnfinishedIds,
+  lockUnfinished,
+  oldestPending,
+} from "../../src/scheduler/store/queue.js";
 import { open } from "../support/notes-database.js";
 
 const states = ["QUEUED", "WAITING", "RUNNING"] as const;
@@ -14,9 +19,18 @@ const findKeys = (read, filter, after) =>
   Promise.all(states.map((state) => events.findKeys(read, filter, state, { after, limit: 10 })));
 
 test.each<[string, (read: Session) => Promise<unknown>, number]>([
-  ["a claim side by side", (read) => findUnfinished(read, [{ id: 1, take: 1 }], true), 2],
-  ["a claim in a queue", (read) => findUnfinished(read, [{ id: 1, take: 1 }], false), 3],
-  ["the search for lost leases", (read) => findExpired(read, 1), 1],
+  [
+    "a claim side by side",
+    (read) => lockUnfinished(read, [{ id: 1, take: 1 }], { sideBySide: true }),
+    2,
+  ],
+  [
+    "a claim in a queue",
+    (read) => lockUnfinished(read, [{ id: 1, take: 1 }], { sideBySide: false }),
+    3,
+  ],
+  ["the test for overlap", (read) => findUnfinishedIds(read, [1]), 3],
+  ["the search for lost leases", (read) => findLapsed(read, 1), 1],
   ["the oldest pending event", (read) => oldestPending(read, 1), 4],
   ["the search for a filter's events", (read) => isFilterScheduled(read, "a"), 3],
   ["a page", (read) => events.listEvents(read, { states }, page), 3],

@@ -4,26 +4,31 @@ import { TABLE_SETS } from "../../src/app/migrations.js";
 import type { Session } from "../../src/db/session.js";
 import { findAborted, findExpiring } from "../../src/scheduler/store/endings.js";
 import * as groups from "../../src/scheduler/store/groups.js";
-import { earliestRun, lockRunnable } from "../../src/scheduler/store/runnable.js";
+import * as waiting from "../../src/scheduler/store/waiting.js";
 import { open } from "../support/notes-database.js";
 
-const runnable = { provides: ["a"], except: [1] };
-const room = { slots: 1, scheduleIds: [1], targetPrefixes: ["a"] };
-const BOTH_LISTS = ["schedules_without_slot", "schedules_to_run"];
+const eligible = { provides: ["a"], scheduleIds: [1], targetPrefixes: ["a"] };
 
 test.each<[string, (read: Session) => Promise<unknown>, string[]]>([
-  ["the next run", (read) => earliestRun(read, runnable, room), BOTH_LISTS],
-  ["a round's schedules", (read) => lockRunnable(read, runnable, room, 1, 1), BOTH_LISTS],
-  ["the groups with a queue", groups.findQueuedGroups, ["schedules_queued", "schedules_queued"]],
   [
-    "a group's queue",
-    (read) => groups.findQueues(read, [{ name: "a", take: 1 }], runnable),
-    ["schedules_queued"],
+    "what is due for a look",
+    (read) => waiting.findDueLooks(read, 1),
+    ["waiting_for_time", "waiting_for_time", "events_waking", "events_waking"],
   ],
   [
-    "what has yet to join it",
-    (read) => groups.findUnqueued(read, ["a"], [], runnable, 1),
-    ["schedules_of_group"],
+    "the next lines",
+    (read) => waiting.findLines(read, "", 1, eligible),
+    Array(7).fill("waiting_in_line"),
+  ],
+  [
+    "the first in a line",
+    (read) => waiting.lockFirstInLine(read, [{ line: "a", take: 1 }], eligible),
+    ["waiting_in_line", "PRIMARY KEY"],
+  ],
+  [
+    "the first of the others",
+    (read) => waiting.findFirstOthers(read, ["a"], [1], eligible),
+    ["waiting_in_line"],
   ],
   ["a group's running events", groups.countRunning, ["events_running", "PRIMARY KEY"]],
   ["the events that expire", (read) => findExpiring(read, 1), ["events_expiring"]],
@@ -38,7 +43,9 @@ test.each<[string, (read: Session) => Promise<unknown>, string[]]>([
     parameters: parameters.map(() => 1),
   });
   const details = rows.map((row) => row["detail"]);
-  const reads = details.filter((detail) => /^(SEARCH|SCAN) (events|all_schedules)\b/.test(detail));
+  const reads = details.filter((detail) =>
+    /^(SEARCH|SCAN) (events|schedules|waiting_schedules)\b/.test(detail),
+  );
   expect(
     reads
       .map((detail) => /INDEX (\w+)|PRIMARY KEY/.exec(detail))

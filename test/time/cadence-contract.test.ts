@@ -9,7 +9,6 @@ import {
   cadenceOf,
   defineCadence,
   sameCadence,
-  understandsCadence,
 } from "../../src/time/cadences/cadence.js";
 import { isInstant } from "../../src/time/instant.js";
 
@@ -124,16 +123,8 @@ describe.each(CADENCE_KINDS.filter(({ field }) => field !== "onDemand"))(
 
     test("what is stored reads back, and saves again, as the same cadence", () => {
       const stored = JSON.parse(JSON.stringify(defined(input)));
-      expect(understandsCadence(stored)).toBe(true);
       expect(defined(stored)).toEqual(stored);
       expect(firstTriggers(stored)).toEqual(firstTriggers(input));
-    });
-
-    test("a field or a value from a later release is not understood", () => {
-      const stored = defined(input);
-      expect(understandsCadence({ ...stored, lunar: true })).toBe(false);
-      expect(understandsCadence({ ...stored, [field]: null, lunar: "full" })).toBe(false);
-      if (field !== "once") expect(understandsCadence({ ...stored, ...wrong })).toBe(false);
     });
 
     test("another spelling is the same cadence, and another cadence has other words", () => {

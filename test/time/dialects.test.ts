@@ -4,7 +4,6 @@ import {
   type CadenceInput,
   cadenceOf,
   defineCadence,
-  fitsFirstRelease,
   sameCadence,
 } from "../../src/time/cadences/cadence.js";
 import { previewCadence } from "../../src/time/cadences/preview.js";
@@ -174,20 +173,4 @@ test("a cadence that uses nothing later is stored as release 0.1.0 stores it", (
   expect(JSON.stringify(stored)).toBe(
     '{"every":null,"cron":"0 9 L,15 jan 5L,FRI-SUN","once":null,"timeZone":"UTC","start":null,"end":null}',
   );
-  expect(fitsFirstRelease(stored)).toBe(true);
-});
-
-test.each([
-  ...[
-    "0 9 LW * *",
-    "0 9 L-1 * *",
-    "0 22-2 * * *",
-    "0 9 * * Monday",
-    "0 9 */40 * *",
-    "TZ=UTC @daily",
-  ].map((cron) => line(cron)),
-  line("0 9 * * *", "UNIX"),
-  { every: "1h", start: NEW_YEAR, count: 2 },
-])("release 0.1.0 cannot read %j", (input) => {
-  expect(fitsFirstRelease(defined(input))).toBe(false);
 });

@@ -60,9 +60,10 @@ function open({ commands: files, logs }: Parts): ActionRunner<CommandInput, Comm
         log.print(chunk);
       };
       const exitCode = await runProgram({ file, env, input, onOutput, signal });
-      const outcome = signal.aborted
-        ? { error: messageOf(signal.reason) }
-        : outcomeOfExit(exitCode, command);
+      const outcome =
+        signal.aborted && exitCode !== 0
+          ? { error: messageOf(signal.reason) }
+          : outcomeOfExit(exitCode, command);
       await log.end(exitCode);
       return command.alertOnOutput && hasPrinted ? { ...outcome, alertWithLog: true } : outcome;
     } catch (error) {

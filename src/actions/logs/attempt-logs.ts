@@ -6,7 +6,7 @@ import type { Caller } from "../../access/caller.js";
 import { messageOf } from "../../base/errors.js";
 import type { Logger } from "../../base/logger.js";
 import type { Database } from "../../db/database.js";
-import { parseEventId } from "../../scheduler/event.js";
+import { type EventName, parseEventId } from "../../scheduler/event.js";
 import type { TaskEvent } from "../kind.js";
 import { Excerpt } from "./excerpt.js";
 import { type AttemptKey, type LogRow, readColumn, saveLog } from "./store.js";
@@ -25,7 +25,7 @@ export interface OpenLog {
 }
 
 interface Entry {
-  key: AttemptKey;
+  key: EventName & { attempt: number };
   excerpt: Excerpt;
   exitCode: number | null;
 }

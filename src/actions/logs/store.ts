@@ -3,13 +3,15 @@ import { sql } from "kysely";
 import { selectEach } from "../../db/batch.js";
 import type { TableSet } from "../../db/migrate.js";
 import type { Session } from "../../db/session.js";
+import type { EventName } from "../../scheduler/event.js";
 import type { EventKey } from "../../scheduler/tables.js";
 
 export interface AttemptKey extends EventKey {
   attempt: number;
 }
 
-export interface LogRow extends AttemptKey {
+export interface LogRow extends EventName {
+  attempt: number;
   exit_code: number | null;
   /** In base64: a program may print any bytes, and a database refuses some as text. */
   log: string;
@@ -34,12 +36,13 @@ export const logTables: TableSet = {
 
 /** Does nothing for an event that has been deleted meanwhile. */
 export async function saveLog(tx: Session, row: LogRow): Promise<void> {
-  const { scheduled, schedule_id, serial, attempt, exit_code, log } = row;
+  const { tag, scheduled, serial, attempt, exit_code, log } = row;
   await sql`insert into ${tx.table("attempt_logs")}
       (scheduled, schedule_id, serial, attempt, exit_code, log)
     select scheduled, schedule_id, serial, cast(${attempt} as bigint), cast(${exit_code} as bigint), ${log}
     from ${tx.table("events")}
-    where scheduled = ${scheduled} and schedule_id = ${schedule_id} and serial = ${serial}
+    where scheduled = ${scheduled} and serial = ${serial}
+      and schedule_id = (select id from ${tx.table("schedules")} where tag = ${tag})
     on conflict (scheduled, schedule_id, serial, attempt)
     do update set exit_code = excluded.exit_code, log = excluded.log`.execute(tx.on());
 }

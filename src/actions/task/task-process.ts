@@ -141,7 +141,8 @@ export class TaskProcess {
     if (reply.type === "finished") this.finish(reply);
     this.job = null;
 
-    if (signal.aborted) return abortedOutcome(signal);
+    const hasSucceeded = reply.type === "finished" && reply.outcome.error === null;
+    if (signal.aborted && !hasSucceeded) return abortedOutcome(signal);
     if (reply.type === "finished") return reply.outcome;
     if (reply.type !== "died" || (isReused && !this.began)) return null;
     return { error: `The task's process ${reply.how}.` };

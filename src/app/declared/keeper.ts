@@ -120,7 +120,7 @@ export class DeclarationKeeper {
     const storedGroups = await Promise.all(groups.map(({ name }) => api.group(TRUSTED, name)));
     return digestOf([
       stored.map(
-        (each) => each && [each.id, each.edition, waiting.includes(each.name) && each.state],
+        (each) => each && [each.id, each.revision, waiting.includes(each.name) && each.state],
       ),
       storedGroups.map((group) => group && [group.concurrency, group.rate, group.per]),
     ]);

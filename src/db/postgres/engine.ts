@@ -1,9 +1,18 @@
+// PostgreSQL as an `Engine`.
 import type { QueryResult } from "kysely";
 import pLimit from "p-limit";
 import pg from "pg";
 import type { Logger } from "../../base/logger.js";
 import { RemoteClock } from "../../time/clock.js";
-import type { Engine, Lane, ServerLock, Statement, Transaction, WriteOptions } from "../engine.js";
+import type {
+  Engine,
+  Lane,
+  Run,
+  ServerLock,
+  Statement,
+  Transaction,
+  WriteOptions,
+} from "../engine.js";
 import { resultOf } from "./connection.js";
 import { isStalePrepared, sqlStateOf, translate } from "./errors.js";
 import { PostgresListener } from "./listener.js";
@@ -70,9 +79,19 @@ export class PostgresEngine implements Engine {
     return TRANSIENT.has(sqlStateOf(error) ?? "") || isStalePrepared(error);
   }
 
-  async takeServerLock(exclusive: boolean): Promise<ServerLock | null> {
-    // A live server may have lost its lock with its connection, so a shared lock proves nothing.
-    return (await this.transport.join(exclusive).catch(translate)) ? { aloneAt: null } : null;
+  /** It takes no lock, since one ends with its connection and cannot pass a pooler. Heartbeats do that job. */
+  async join(): Promise<ServerLock> {
+    await this.transport.start().catch(translate);
+    return { aloneAt: null };
+  }
+
+  /** A server of release 0.1.0 has no heartbeat, but holds this lock. */
+  async hasLockedServer(run: Run): Promise<boolean> {
+    const { rows } = await run({
+      sql: "select 1 where not pg_try_advisory_xact_lock(hashtextextended($1, 0))",
+      parameters: [`duly:${this.schema}`],
+    });
+    return rows.length > 0;
   }
 
   async close(): Promise<void> {

@@ -1,9 +1,10 @@
+// A server's one lasting connection. It carries notifications, and notices a database that has
+// vanished without closing its connections.
 import pLimit from "p-limit";
 import pg from "pg";
 import { messageOf } from "../../base/errors.js";
 import type { Logger } from "../../base/logger.js";
 import type { OutgoingMessage, Transport } from "../broadcast.js";
-import { isPooled } from "./connection.js";
 import { PostgresMailbox } from "./mailbox.js";
 
 const POLL_MS = 2000;
@@ -16,10 +17,6 @@ const END_STUCK_TRANSACTIONS = `select pg_terminate_backend(pid) from pg_stat_ac
     and state = 'active' and wait_event in ('ClientRead', 'ClientWrite')
     and backend_xid is not null and state_change < clock_timestamp() - interval '15 seconds'`;
 
-/**
- * A server's one lasting connection. It holds the server lock, carries notifications, and notices
- * a database that has vanished without closing its connections.
- */
 export class PostgresListener implements Transport {
   onMessage: (text: string) => void = () => {};
   onConnect: () => void = () => {};
@@ -39,11 +36,10 @@ export class PostgresListener implements Transport {
     this.mailbox = new PostgresMailbox(schema, (text) => this.onMessage(text));
   }
 
-  /** False if the lock is refused. Once joined, it rejoins by itself. */
-  async join(exclusive: boolean): Promise<boolean> {
-    if (!(await this.connect(exclusive))) return false;
-    this.scheduleTick(exclusive);
-    return true;
+  /** Once it has connected, it connects again by itself. */
+  async start(): Promise<void> {
+    await this.connect();
+    this.scheduleTick();
   }
 
   async sendsAll(): Promise<boolean> {
@@ -68,20 +64,20 @@ export class PostgresListener implements Transport {
     });
   }
 
-  private scheduleTick(exclusive: boolean): void {
+  private scheduleTick(): void {
     clearTimeout(this.timer);
     if (this.closed) return;
     const delay = this.client ? POLL_MS : Math.min(100 * 2 ** this.failures, POLL_MS);
-    this.timer = setTimeout(() => void this.queue(() => this.tick(exclusive)), delay);
+    this.timer = setTimeout(() => void this.queue(() => this.tick()), delay);
   }
 
-  private async tick(exclusive: boolean): Promise<void> {
+  private async tick(): Promise<void> {
     const { client } = this;
     try {
       if (client) {
         await this.watch(client, client.query(END_STUCK_TRANSACTIONS));
         await this.watch(client, this.mailbox.poll(client));
-      } else if (!(await this.connect(exclusive))) throw new Error("another server holds the lock");
+      } else await this.connect();
       this.failures = 0;
     } catch (error) {
       if (client) this.drop(client);
@@ -92,42 +88,25 @@ export class PostgresListener implements Transport {
         );
       }
     }
-    this.scheduleTick(exclusive);
+    this.scheduleTick();
   }
 
-  private async connect(exclusive: boolean): Promise<boolean> {
+  private async connect(): Promise<void> {
     const client = new pg.Client({ ...this.config, connectionTimeoutMillis: 0 });
     client.on("error", () => {
       if (this.client !== client) return;
       this.drop(client);
-      this.scheduleTick(exclusive);
+      this.scheduleTick();
     });
     client.on("notification", ({ payload }) => this.mailbox.onNotification(payload ?? ""));
     try {
       await this.watch(client, client.connect());
-      if (!(await this.watch(client, this.lock(client, exclusive)))) return false;
       await this.watch(client, client.query(`listen "${this.mailbox.channel}"`));
       this.client = client;
       this.onConnect();
-      return true;
     } finally {
       if (this.client !== client) this.drop(client);
     }
-  }
-
-  /**
-   * Behind a pooler the lock is only tested. Held, it would stay with the pooler's connection after
-   * this server stops.
-   */
-  private async lock(client: pg.Client, exclusive: boolean): Promise<boolean> {
-    const backend = await client.query<{ pid: number }>("select pg_backend_pid() as pid");
-    const scope = isPooled(client, backend.rows[0]?.pid) ? "_xact" : "";
-    const lock = `pg_try_advisory${scope}_lock${exclusive ? "" : "_shared"}`;
-    const { rows } = await client.query<{ taken: boolean }>(
-      `select ${lock}(hashtextextended($1, 0)) as taken`,
-      [this.mailbox.channel],
-    );
-    return rows[0]?.taken ?? false;
   }
 
   /** Counts timer ticks in place of time, so that a frozen or busy server does not blame the database. */

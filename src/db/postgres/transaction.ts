@@ -22,7 +22,6 @@ const SETTINGS = {
     enable_bitmapscan: "off",
     enable_hashjoin: "off",
     enable_mergejoin: "off",
-    enable_sort: "off",
   },
   repeated: { plan_cache_mode: "force_generic_plan" },
   // The role or the database may have a limit of its own.

@@ -1,3 +1,4 @@
+// SQLite as an `Engine`.
 import { closeSync, existsSync, openSync, realpathSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import type Sqlite from "better-sqlite3";
@@ -81,12 +82,18 @@ export class SqliteEngine implements Engine {
     return false;
   }
 
-  async takeServerLock(exclusive: boolean): Promise<ServerLock | null> {
+  async join(exclusive: boolean): Promise<ServerLock | null> {
     if (this.connection.memory) return { aloneAt: systemClock.now() };
     const taken = await takeServerLock(this.label, exclusive);
     this.serverLock = taken?.lock ?? null;
     if (taken && !exclusive) await this.transport?.start();
     return taken;
+  }
+
+  async hasLockedServer(): Promise<boolean> {
+    const taken = await takeServerLock(this.label, true);
+    taken?.lock.close();
+    return taken === null;
   }
 
   async close(): Promise<void> {

@@ -3,7 +3,7 @@ import { ActionInputType, ActionType } from "../actions/action.js";
 import { builder } from "../builder.js";
 import { CadenceInputType, CadenceType } from "../time/cadence.js";
 import { WindowDefinitionType, WindowInputType } from "../time/window.js";
-import { AnchorType, CatchUpModeType, OverlapType } from "./enums.js";
+import { AnchorType, CatchUpModeType, OnInterruptType, OverlapType } from "./enums.js";
 import { loadPayload } from "./refs.js";
 
 const MEANING = {
@@ -14,6 +14,7 @@ const MEANING = {
   action: "Without one, events are only recorded and published.",
   payload: "Handed to the action. An event keeps the payload that it was recorded with.",
   maxAttempts: "Default 5.",
+  onInterrupt: "Left out, it is FAIL where `maxAttempts` is 1, and otherwise RETRY.",
   retryDelay:
     "The wait before the second attempt. It doubles each time, up to an hour. Default 10s.",
   timeout: "The time that one attempt may take. Default 5m.",
@@ -47,6 +48,7 @@ export const ScheduleInputType = builder.inputType("ScheduleInput", {
     action: t.field({ type: ActionInputType, description: MEANING.action }),
     payload: t.field({ type: "JSON", description: MEANING.payload }),
     maxAttempts: t.int({ description: MEANING.maxAttempts }),
+    onInterrupt: t.field({ type: OnInterruptType, description: MEANING.onInterrupt }),
     retryDelay: t.string({ description: MEANING.retryDelay }),
     timeout: t.string({ description: MEANING.timeout }),
     expireAfter: t.string({ description: MEANING.expireAfter }),
@@ -66,13 +68,13 @@ export const ScheduleInputType = builder.inputType("ScheduleInput", {
 });
 
 type Source = Schedule["definition"] &
-  Pick<Schedule, "id" | "name" | "revision"> & {
+  Pick<Schedule, "id" | "name" | "inputsRevision"> & {
     /** As JSON text, in a definition that was only checked. */
     unsavedPayload?: string;
   };
 
-export function definitionOf({ definition, id, name, revision }: Schedule): Source {
-  return { ...definition, id, name, revision };
+export function definitionOf({ definition, id, name, inputsRevision }: Schedule): Source {
+  return { ...definition, id, name, inputsRevision };
 }
 
 export const ScheduleDefinitionType = builder.objectRef<Source>("ScheduleDefinition").implement({
@@ -99,12 +101,17 @@ export const ScheduleDefinitionType = builder.objectRef<Source>("ScheduleDefinit
       type: "JSON",
       nullable: true,
       description: MEANING.payload,
-      resolve: ({ id, revision, unsavedPayload }, _, context) =>
+      resolve: ({ id, inputsRevision: revision, unsavedPayload }, _, context) =>
         unsavedPayload === undefined
           ? loadPayload(context, { schedule_id: id, revision })
           : context.readJson(unsavedPayload),
     }),
     maxAttempts: t.exposeInt("maxAttempts", { description: MEANING.maxAttempts }),
+    onInterrupt: t.expose("onInterrupt", {
+      type: OnInterruptType,
+      nullable: true,
+      description: MEANING.onInterrupt,
+    }),
     retryDelay: t.exposeString("retryDelay", { description: MEANING.retryDelay }),
     timeout: t.exposeString("timeout", { description: MEANING.timeout }),
     expireAfter: t.exposeString("expireAfter", {

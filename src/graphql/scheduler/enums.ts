@@ -34,6 +34,15 @@ export const OverlapType = describedEnum(
   },
 );
 
+export const OnInterruptType = describedEnum(
+  "OnInterrupt",
+  "What becomes of an attempt that a crash, a shutdown or a lost lease cut short.",
+  {
+    FAIL: "The event fails, since its work may be half done. Only a person starts it again.",
+    RETRY: "The event runs again, and that does not count against `maxAttempts`.",
+  },
+);
+
 export const AnchorType = describedEnum(
   "Anchor",
   "Which of an event's times its window counts back from.",

@@ -27,7 +27,7 @@ EventType.implement({
   fields: (t) => ({
     id: t.id({
       description: "The same across attempts, and a webhook's `webhook-id`.",
-      resolve: (event, _, { services }) => eventId(services.db.installation, event),
+      resolve: (event, _, { services }) => eventId(services.db.installation, event, event),
     }),
     schedule: t.field({
       type: ScheduleType,

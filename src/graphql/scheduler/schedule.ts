@@ -2,7 +2,7 @@ import { isHeld } from "../../base/held.js";
 import type { HealthReport, ScheduleChanges } from "../../scheduler/api.js";
 import { undecidedCount } from "../../scheduler/decide/settle.js";
 import type { Schedule } from "../../scheduler/model.js";
-import { cadenceInWords, understandsCadence } from "../../time/cadences/cadence.js";
+import { cadenceInWords } from "../../time/cadences/cadence.js";
 import { builder } from "../builder.js";
 import { connect, twoWayPageArgs } from "../connection.js";
 import type { Context } from "../context.js";
@@ -54,10 +54,7 @@ ScheduleType.implement({
     }),
     inWords: t.string({
       description: "The cadence, in English.",
-      resolve: ({ definition }) =>
-        understandsCadence(definition.cadence)
-          ? cadenceInWords(definition.cadence)
-          : "A cadence that this server does not understand",
+      resolve: ({ definition }) => cadenceInWords(definition.cadence),
     }),
     state: t.expose("state", { type: ScheduleStateType }),
     hold: t.expose("hold", {
@@ -69,7 +66,7 @@ ScheduleType.implement({
       type: "DateTime",
       description: "The ledger begins strictly after this, or after `since`.",
     }),
-    revision: t.exposeInt("edition", {
+    revision: t.exposeInt("revision", {
       description:
         "From 1, and one more with each save that changes its definition. Give it to `saveSchedule` as `ifRevision`.",
     }),

@@ -64,7 +64,7 @@ export async function hasHiddenReport(
 ): Promise<boolean> {
   const filter = inputs.report?.snapshotFilter;
   if (!prefix || !filter) return false;
-  const id = eventId(db.installation, event);
+  const id = eventId(db.installation, schedule, event);
   const hasSnapshot = Boolean(frozenOf(event)?.snapshot);
   const current = schedule.definition.report?.snapshotFilter ?? null;
   return snapshots.reportsOutside(session, prefix, { id, filter, hasSnapshot }, current);

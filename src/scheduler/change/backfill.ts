@@ -58,7 +58,7 @@ export function backfillSchedule(
 }
 
 export async function previewBackfill(
-  { db, clock, reader }: Environment,
+  { db, clock }: Environment,
   seenBy: Caller,
   name: string,
   range: Range,
@@ -66,11 +66,8 @@ export async function previewBackfill(
   const [schedule] = await findSchedules(db.read, { names: [name], seenBy });
   if (!schedule) return noSuchSchedule(name);
   const now = Math.max(clock.now(), schedule.decidedUntil);
-  return (
-    reader.refusal(schedule) ??
-    walk(range, yieldEventLoop, (rest) =>
-      readSlice(db.read, schedule, rest, now, rest.from === range.from),
-    )
+  return walk(range, yieldEventLoop, (rest) =>
+    readSlice(db.read, schedule, rest, now, rest.from === range.from),
   );
 }
 

@@ -63,8 +63,7 @@ async function changePage(
       const { now, behind } = await settleSlice(change, schedules);
       const found = new Map<number, Outcome>();
       for (const schedule of schedules) {
-        if (!environment.reader.understands(schedule)) found.set(schedule.id, "HELD");
-        else if (behind.includes(schedule)) found.set(schedule.id, "UNFINISHED");
+        if (behind.includes(schedule)) found.set(schedule.id, "UNFINISHED");
         else {
           const whatChanged = watch(schedule);
           found.set(schedule.id, await work(change, schedule, now));

@@ -1,3 +1,4 @@
+// The transaction in which every change to schedules and events is made.
 import { type Edit, recordChanges } from "../../access/changes.js";
 import type { WriteOptions } from "../../db/engine.js";
 import type { Session } from "../../db/session.js";
@@ -7,16 +8,19 @@ import { triggersOf } from "../decide/cadence.js";
 import { timesOf } from "../decide/catch-up.js";
 import { milliseconds } from "../decide/durations.js";
 import { jitterDelay } from "../decide/jitter.js";
+import { offerOf } from "../decide/lines.js";
 import { expiresAt } from "../decide/retry.js";
 import { noteSuccess } from "../decide/results.js";
 import { aroundEarlyRuns, firstPart, type Settlement, skippedCount } from "../decide/settle.js";
+import { targetOf } from "../decide/slots.js";
 import { type Alert, type Asked, type Environment, TOPIC } from "../environment.js";
 import { eventId } from "../event.js";
 import { eventStateAfter, transitionSchedule } from "../lifecycle.js";
-import type { EventOrigin, Schedule } from "../model.js";
+import { type EventOrigin, isStopped, type Schedule } from "../model.js";
 import { insertEvents, type NewEvent } from "../store/queue.js";
 import { updateProgress, updateResults } from "../store/schedules.js";
 import { recordSkips, type SkippedBy } from "../store/spans.js";
+import { addWaiting, removeWaiting } from "../store/waiting.js";
 import type { EventKey } from "../tables.js";
 import { about, editOfSave, type Version } from "./edits.js";
 
@@ -48,7 +52,9 @@ export class Change {
   private readonly unwritten = new Set<Schedule>();
   private readonly unwrittenResults = new Set<Schedule>();
   private readonly changedNames = new Set<string>();
-  private readonly changedEvents: EventKey[] = [];
+  private readonly changedEvents: [Schedule, EventKey][] = [];
+  /** From when each of these schedules may have an event to start. */
+  private readonly offers = new Map<Schedule, number>();
   private readonly wakeUps = new Set<string>();
   private readonly effects: (() => void)[] = [];
 
@@ -94,18 +100,17 @@ export class Change {
     origin: Exclude<EventOrigin, "MANUAL">,
     times: Iterable<number>,
   ): void {
-    const { id: schedule_id, revision, name, definition } = schedule;
+    const { id: schedule_id, inputsRevision: revision, name, definition } = schedule;
     const jitterMs = definition.jitter === null ? 0 : milliseconds(definition.jitter);
     const now = this.environment.clock.now();
     const nominalOf = nominalTimes(definition.cadence);
-    let soonest = Infinity;
     for (const scheduled of times) {
       const jittered = scheduled + jitterDelay(name, scheduled, jitterMs);
       const due_at = origin === "ON_TIME" ? jittered : Math.max(now, jittered);
       const state = eventStateAfter(
         due_at > now && definition.overlap === "ALLOW" ? "delay" : "queue",
       );
-      this.addEvent({
+      this.addEvent(schedule, {
         scheduled,
         schedule_id,
         serial: schedule.triggerSerial,
@@ -113,24 +118,26 @@ export class Change {
         revision,
         state,
         due_at,
+        wake_at: null,
         run_key: null,
         nominal: nominalOf(scheduled),
         expires_at: expiresAt(definition, origin === "BACKFILL" ? now : scheduled),
       });
-      soonest = Math.min(soonest, due_at);
     }
-    if (soonest < Infinity) this.offerWork(schedule, soonest);
   }
 
-  addEvent(event: NewEvent): void {
+  addEvent(schedule: Schedule, event: NewEvent): void {
     this.newEvents.push(event);
-    this.announceEvent(event);
+    this.announceEvent(schedule, event);
+    this.offerWork(schedule, event.due_at);
   }
 
-  /** Has the dispatcher look at the schedule by this time. */
-  offerWork(schedule: Schedule, at: number): void {
-    schedule.runAt = Math.min(schedule.runAt ?? Infinity, at);
-    this.unwritten.add(schedule);
+  /**
+   * Has the dispatcher read the schedule's events again by this time. Call it after whatever may let
+   * one start. A schedule that is stopped leaves its line instead.
+   */
+  offerWork(schedule: Schedule, at = this.environment.clock.now()): void {
+    this.offers.set(schedule, Math.min(this.offers.get(schedule) ?? Infinity, at));
     this.wake(TOPIC.dispatch);
   }
 
@@ -144,7 +151,7 @@ export class Change {
       transitionSchedule("resume", schedule);
       Object.assign(schedule, NOT_STOPPED);
       this.wake(TOPIC.plan);
-      this.wake(TOPIC.dispatch);
+      this.offerWork(schedule);
     }
     this.record(schedule, part);
     return part === settlement;
@@ -155,6 +162,7 @@ export class Change {
     schedule.hold = held;
     schedule.resumesAt = null;
     this.touch(schedule);
+    this.offerWork(schedule);
     if (!isNews) return;
     const data = { schedule: schedule.name, reason: held.reason, message: held.message };
     this.alert({ type: "duly.schedule.held", data });
@@ -167,8 +175,11 @@ export class Change {
   }
 
   succeeded(schedule: Schedule, at: number): void {
+    const { lastSuccessAt, failure, overdueAt } = schedule;
     noteSuccess(schedule, at);
-    this.touchResults(schedule);
+    // A busy schedule's row is written for only one success in each second, so that it does not bloat.
+    const isSameSecond = Math.floor((lastSuccessAt ?? NaN) / 1000) === Math.floor(at / 1000);
+    if (!isSameSecond || failure || overdueAt !== schedule.overdueAt) this.touchResults(schedule);
   }
 
   /** Notes the latest attempt's failure or, with null, that it was dismissed. */
@@ -192,8 +203,8 @@ export class Change {
     this.changedNames.add(name);
   }
 
-  announceEvent(key: EventKey): void {
-    if (this.changedEvents.length < MOST_ANNOUNCED_EVENTS) this.changedEvents.push(key);
+  announceEvent(schedule: Schedule, key: EventKey): void {
+    if (this.changedEvents.length < MOST_ANNOUNCED_EVENTS) this.changedEvents.push([schedule, key]);
   }
 
   /** Adds to the record of changes, as the work of whoever asked. */
@@ -206,7 +217,7 @@ export class Change {
   }
 
   noteEvent(schedule: Schedule, key: EventKey): void {
-    const event = eventId(this.environment.db.installation, key);
+    const event = eventId(this.environment.db.installation, schedule, key);
     this.note({ ...about(schedule), after: { event } });
   }
 
@@ -228,6 +239,7 @@ export class Change {
     if (this.skipped.length > 0) await recordSkips(this.tx, this.skipped);
     await updateProgress(this.tx, [...this.unwritten]);
     await updateResults(this.tx, [...this.unwrittenResults]);
+    await this.writeOffers();
     if (this.alerts.length > 0) await this.environment.alerts.record(this.tx, this.alerts);
     if ("caller" in this.environment)
       await recordChanges(this.tx, this.environment, this.environment, this.edits.splice(0));
@@ -236,13 +248,34 @@ export class Change {
     this.unwrittenResults.clear();
   }
 
+  private async writeOffers(): Promise<void> {
+    const { db, clock, actions } = this.environment;
+    const times = { now: clock.now(), realNow: db.realClock.now() };
+    const offers = [...this.offers];
+    this.offers.clear();
+    await removeWaiting(
+      this.tx,
+      offers.flatMap(([schedule]) => (isStopped(schedule) ? schedule.id : [])),
+    );
+    await addWaiting(
+      this.tx,
+      offers.flatMap(([schedule, at]) =>
+        isStopped(schedule)
+          ? []
+          : offerOf(schedule, targetOf(schedule.definition, actions), at, times),
+      ),
+    );
+  }
+
   publish(): void {
     const { broadcast, installation } = this.environment.db;
     const { changedNames, changedEvents } = this;
     for (const topic of this.wakeUps) broadcast.publish(topic, () => []);
     if (changedNames.size > 0) broadcast.publish(TOPIC.schedules, () => [...changedNames]);
     if (changedEvents.length > 0)
-      broadcast.publish(TOPIC.events, () => changedEvents.map((key) => eventId(installation, key)));
+      broadcast.publish(TOPIC.events, () =>
+        changedEvents.map((event) => eventId(installation, ...event)),
+      );
     for (const effect of this.effects) effect();
   }
 }

@@ -1,3 +1,4 @@
+// Deletes a schedule at once, and then its history in slices.
 import { yieldWriteLock } from "../../base/slices.js";
 import type { Database } from "../../db/database.js";
 import { conflict, type Held, isHeld, quote } from "../../base/held.js";
@@ -5,7 +6,7 @@ import type { Asked } from "../environment.js";
 import type { Schedule } from "../model.js";
 import { listEventsOfEach } from "../store/events.js";
 import { deleteScheduleRow, sweepDeleted } from "../store/history.js";
-import { loadInputs } from "../store/inputs.js";
+import { inputsKeyOf, loadInputs } from "../store/inputs.js";
 import { changeSchedule } from "./settle.js";
 
 export async function deleteSchedule(
@@ -26,10 +27,10 @@ export async function deleteSchedule(
         return conflict("withHistory", message, ["true"]);
       }
     }
-    const key = { schedule_id: schedule.id, revision: schedule.revision };
+    const key = inputsKeyOf(schedule);
     const { payload } = (await loadInputs(change.tx, [key]))(key);
     change.noteSave(name, { definition: schedule.definition, payload }, null);
-    await deleteScheduleRow(change.tx, schedule.id);
+    await deleteScheduleRow(change.tx, schedule);
     change.announceSchedule(name);
     return schedule;
   });

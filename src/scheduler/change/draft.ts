@@ -16,8 +16,7 @@ import {
 import type { Asked } from "../environment.js";
 import { NO_INPUTS, type Schedule } from "../model.js";
 import { findGroups } from "../store/groups.js";
-import { type InputsKey, loadInputs } from "../store/inputs.js";
-import { lockSchedules } from "../store/schedules.js";
+import { inputsKeyOf, loadInputs } from "../store/inputs.js";
 import { noteTenant, refuseEdit } from "./allowed.js";
 import { noSuchGroup } from "./groups.js";
 
@@ -28,7 +27,7 @@ export interface Trial {
 }
 
 export interface SaveInput extends ScheduleInput {
-  /** The edition that the stored schedule must have, where 0 stands for none. */
+  /** The revision that the stored schedule must have, where 0 stands for none. */
   ifRevision?: number | null;
 }
 
@@ -46,23 +45,23 @@ export interface Draft extends Defined {
 /** Says which of the inputs a Held or a warning is about. */
 export type Locate = <Note extends Held | Warning>(index: number, note: Note) => Note;
 
-/** Locks the stored schedules, and checks each input against its own. */
+/** Checks each input against its own among the `existing` schedules. */
 export async function draftAll(
   tx: Session,
   environment: Asked,
   inputs: readonly SaveInput[],
+  existing: readonly Schedule[],
   locate: Locate,
   trial: Trial | undefined,
 ): Promise<Draft[] | Held> {
   const { caller } = environment;
-  const existing = await lockSchedules(tx, {
-    names: inputs.map(({ name }) => name),
-    seenBy: caller,
-  });
   const byName = new Map(existing.map((schedule) => [schedule.name, schedule]));
-  const inputsKey = ({ id, revision }: Schedule): InputsKey => ({ schedule_id: id, revision });
-  const storedInputs = await loadInputs(tx, existing.map(inputsKey));
-  const groups = await findGroups(tx, [...new Set(inputs.flatMap((input) => input.group ?? []))]);
+  const storedInputs = await loadInputs(tx, existing.map(inputsKeyOf));
+  const groups = await findGroups(
+    tx,
+    [...new Set(inputs.flatMap((input) => input.group ?? []))],
+    "keep",
+  );
   const groupNames = new Set([...groups.map((group) => group.name), ...(trial?.groups ?? [])]);
   const heldFilters = new Set(trial?.filters);
   const filtersWithHistory = new Set(trial?.filters);
@@ -76,8 +75,7 @@ export async function draftAll(
       checkOwnName(caller, "name", name) ??
       checkRevision(input, stored) ??
       refuseAction(caller, input.action ?? null) ??
-      (stored &&
-        (environment.reader.refusal(stored) ?? (await refuseEdit(tx, environment, stored, input))));
+      (stored && (await refuseEdit(tx, environment, stored, input)));
     if (refusal) return locate(index, refusal);
     const defined = defineSchedule(input, stored?.definition.action ?? null, environment.actions);
     if (isHeld(defined)) {
@@ -100,7 +98,7 @@ export async function draftAll(
       if (unfit) return locate(index, unfit);
       checked.add(filter);
     }
-    const inputsBefore = stored ? storedInputs(inputsKey(stored)) : NO_INPUTS;
+    const inputsBefore = stored ? storedInputs(inputsKeyOf(stored)) : NO_INPUTS;
     const hasNewInputs = !sameInputs(inputsBefore, defined.inputs);
     const isUnchanged =
       stored !== undefined &&
@@ -124,7 +122,7 @@ export async function draftAll(
 }
 
 function checkRevision({ name, ifRevision }: SaveInput, stored?: Schedule): Held | null {
-  if (ifRevision == null || ifRevision === (stored?.edition ?? 0)) return null;
+  if (ifRevision == null || ifRevision === (stored?.revision ?? 0)) return null;
   if (!stored) {
     const message = `There is no schedule called ${quote(name)}, so it may have been deleted since it was read. To create it, give 0.`;
     return conflict("ifRevision", message);
@@ -132,7 +130,7 @@ function checkRevision({ name, ifRevision }: SaveInput, stored?: Schedule): Held
   const found = ifRevision === 0 ? "exists already" : "has changed since it was read";
   return conflict(
     "ifRevision",
-    `${quote(name)} ${found}, and is at revision ${stored.edition}. Read it again, and make the change to that.`,
+    `${quote(name)} ${found}, and is at revision ${stored.revision}. Read it again, and make the change to that.`,
   );
 }
 

@@ -1,8 +1,9 @@
+// Ends a schedule: it gets no more triggers, and keeps its history.
 import { type Held, isHeld, missing, quote } from "../../base/held.js";
 import { checkText, grouped, LIMITS } from "../../base/limits.js";
 import { awaitSuccess } from "../decide/results.js";
 import { settleResume } from "../decide/settle.js";
-import { type Asked, TOPIC } from "../environment.js";
+import type { Asked } from "../environment.js";
 import { transitionSchedule } from "../lifecycle.js";
 import type { Schedule } from "../model.js";
 import { countPending } from "../store/events.js";
@@ -44,10 +45,9 @@ function end(change: Change, schedule: Schedule, note: string | null, now: numbe
   const earlierNote = transitionSchedule("end", schedule) ? null : schedule.note;
   Object.assign(schedule, NOT_STOPPED, { note: note ?? earlierNote });
   schedule.endedAt ??= now;
-  schedule.usesNew = true;
   moveCursor(schedule, now);
   awaitSuccess(schedule, now);
   change.touchResults(schedule);
-  change.wake(TOPIC.dispatch);
+  change.offerWork(schedule);
   return null;
 }

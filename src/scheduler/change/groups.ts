@@ -1,5 +1,4 @@
-// Saving and deleting a group. Both first take the lock that every save of a schedule takes, so no
-// schedule can join a group while it is being deleted.
+// Saves and deletes groups. A save of a schedule keeps its group from being deleted until it commits.
 import { checkOwnName, sees } from "../../access/caller.js";
 import { editsBetween } from "../../access/changes.js";
 import { conflict, type Held, isHeld, notFound, quote } from "../../base/held.js";
@@ -43,8 +42,7 @@ export function deleteGroup(environment: Asked, name: string): Promise<Group | H
     const { tx } = change;
     const { caller } = environment;
     if (!sees(caller, name)) return noSuchGroup("name", name);
-    await lockLastId(tx);
-    const [group] = await findGroups(tx, [name], "wait");
+    const [group] = await findGroups(tx, [name], "delete");
     if (!group) return noSuchGroup("name", name);
     const member = await findMember(tx, name);
     if (member !== undefined) {

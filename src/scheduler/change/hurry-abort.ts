@@ -23,7 +23,7 @@ export async function retryEventNow(environment: Asked, id: string): Promise<Eve
     const due_at = Math.min(event.due_at, environment.clock.now());
     await setDueAt(change.tx, event, due_at);
     if (due_at < event.due_at) change.noteEvent(schedule, event);
-    change.announceEvent(event);
+    change.announceEvent(schedule, event);
     change.offerWork(schedule, due_at);
     return { ...event, due_at };
   });

@@ -1,5 +1,4 @@
 // Pausing and resuming, of one schedule or of all under a prefix.
-import { setTimeout as sleep } from "node:timers/promises";
 import { yieldWriteLock } from "../../base/slices.js";
 import type { Caller } from "../../access/caller.js";
 import { conflict, type Held, isHeld, missing, outOfRange, quote } from "../../base/held.js";
@@ -8,7 +7,6 @@ import type { Session } from "../../db/session.js";
 import { formatInstant } from "../../time/instant.js";
 import { triggersOf } from "../decide/cadence.js";
 import { NEEDS_A_MODE } from "../decide/catch-up.js";
-import { LONGEST_WAIT_MS } from "../decide/pace.js";
 import { awaitSuccess } from "../decide/results.js";
 import { type Settlement, settleResume } from "../decide/settle.js";
 import { type Asked, type Environment, TOPIC } from "../environment.js";
@@ -41,19 +39,16 @@ export async function pauseSchedule(
 ): Promise<Schedule | Held> {
   return (
     checkPause(given, environment.clock.now()) ??
-    outlastClaims(
-      environment,
-      changeSchedule(environment, name, (change, schedule, now) => {
-        if (given.until !== null && schedule.state === "HELD") {
-          return conflict(
-            "until",
-            `${quote(name)} is HELD, so it waits for a person and not for a time. Resume it first.`,
-          );
-        }
-        pause(change, schedule, given, now);
-        return schedule;
-      }),
-    )
+    changeSchedule(environment, name, (change, schedule, now) => {
+      if (given.until !== null && schedule.state === "HELD") {
+        return conflict(
+          "until",
+          `${quote(name)} is HELD, so it waits for a person and not for a time. Resume it first.`,
+        );
+      }
+      pause(change, schedule, given, now);
+      return schedule;
+    })
   );
 }
 
@@ -65,25 +60,12 @@ export async function pauseSchedules(
   return (
     checkSharedNote(given.note) ??
     checkPause(given, environment.clock.now()) ??
-    outlastClaims(
-      environment,
-      changeEach(environment, { prefix, state: "ACTIVE" }, (change, schedule, now) => {
-        if (schedule.state !== "ACTIVE") return schedule.state === "HELD" ? "HELD" : "UNCHANGED";
-        pause(change, schedule, given, now);
-        return "CHANGED";
-      }),
-    )
+    changeEach(environment, { prefix, state: "ACTIVE" }, (change, schedule, now) => {
+      if (schedule.state !== "ACTIVE") return schedule.state === "HELD" ? "HELD" : "UNCHANGED";
+      pause(change, schedule, given, now);
+      return "CHANGED";
+    })
   );
-}
-
-/** A pause returns once whatever any server had claimed ahead has begun or been given up. */
-async function outlastClaims<Result>(
-  { isManual }: Environment,
-  pausing: Promise<Result>,
-): Promise<Result> {
-  const result = await pausing;
-  if (!isManual && !isHeld(result)) await sleep(LONGEST_WAIT_MS);
-  return result;
 }
 
 /** A pause that is under way keeps its start and its note, but can be given another end. */
@@ -97,8 +79,8 @@ export function pause(
     Object.assign(schedule, { pausedAt: now, note } satisfies Partial<Schedule>);
   else if (until === null) return;
   schedule.resumesAt = until;
-  schedule.usesNew ||= until !== null;
   change.touch(schedule);
+  change.offerWork(schedule);
   if (until !== null) change.wake(TOPIC.plan);
 }
 
@@ -165,14 +147,14 @@ export async function resumeSchedules(
 }
 
 export async function previewResume(
-  { db, clock, reader }: Environment,
+  { db, clock }: Environment,
   seenBy: Caller,
   name: string,
   mode: CatchUpMode | null,
 ): Promise<Resumption | Held> {
   const [schedule] = await findSchedules(db.read, { names: [name], seenBy });
   if (!schedule) return noSuchSchedule(name);
-  return reader.refusal(schedule) ?? decideResume(db.read, schedule, mode, clock.now());
+  return decideResume(db.read, schedule, mode, clock.now());
 }
 
 function canReopen(schedule: Schedule): boolean {

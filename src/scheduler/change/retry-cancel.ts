@@ -5,11 +5,12 @@ import { narrow } from "../../access/caller.js";
 import { conflict, type Held, isHeld, missing, notFound, quote } from "../../base/held.js";
 import type { Asked, Environment } from "../environment.js";
 import { type EventWhere, readEventWhere } from "../event-where.js";
-import { parseEventId, statusOf } from "../event.js";
+import { statusOf } from "../event.js";
 import { EVENT_TRANSITIONS } from "../lifecycle.js";
 import type { Schedule } from "../model.js";
 import { type EventFilter, findEvents, findKeys, moveEvents } from "../store/events.js";
 import { findSchedules, lockSchedules } from "../store/schedules.js";
+import { findEventKeys } from "../store/tags.js";
 import type { EventKey, EventSummary } from "../tables.js";
 import { refuseRetry, refuseRun, retryableBy } from "./allowed.js";
 import { type Change, EVENTS_PER_SLICE, transact } from "./change.js";
@@ -39,7 +40,7 @@ export async function changeEvent<Result>(
   id: string,
   work: (change: Change, schedule: Schedule, event: EventSummary) => Promise<Result | Held>,
 ): Promise<Result | Held> {
-  const key = parseEventId(environment.db.installation, id);
+  const [key] = await findEventKeys(environment.db.read, environment.db.installation, [id]);
   const unknown = notFound("id", `There is no event with the id ${quote(id)}. Check the id.`);
   if (!key) return unknown;
   return transact(environment, async (change) => {
@@ -49,7 +50,7 @@ export async function changeEvent<Result>(
     });
     const [event] = await findEvents(change.tx, [key]);
     if (!schedule || !event) return unknown;
-    return environment.reader.refusal(schedule) ?? work(change, schedule, event);
+    return work(change, schedule, event);
   });
 }
 
@@ -74,7 +75,7 @@ export async function moveMatchingEvents(
   move: Move,
   where: EventWhere,
 ): Promise<{ changed: number } | Held> {
-  const { caller, db, reader } = environment;
+  const { caller, db } = environment;
   const isGiven = (value: unknown): boolean =>
     value != null && value !== "" && !(Array.isArray(value) && value.length === 0);
   if (!Object.values(where).some(isGiven)) {
@@ -108,7 +109,7 @@ export async function moveMatchingEvents(
     const moved = await transact(environment, async (change) => {
       const ids = [...new Set(keys.map((key) => key.schedule_id))];
       const schedules: Schedule[] = [];
-      for (const schedule of (await lockSchedules(change.tx, { ids })).filter(reader.understands)) {
+      for (const schedule of await lockSchedules(change.tx, { ids })) {
         const refusal = move === "retry" && (await refuseRun(change.tx, environment, schedule));
         if (refusal && where.schedule != null) return refusal;
         if (!refusal) schedules.push(schedule);
@@ -162,9 +163,9 @@ async function moveLocked(
     const schedule = byId.get(key.schedule_id) as Schedule;
     counts.set(schedule, (counts.get(schedule) ?? 0) + 1);
     const { failure } = schedule;
-    change.announceEvent(key);
+    change.announceEvent(schedule, key);
     // A cancelled event may have been holding up its queue.
-    if (move !== "dismiss") change.offerWork(schedule, now);
+    if (move !== "dismiss") change.offerWork(schedule);
     else if (failure?.scheduled === key.scheduled && failure.serial === key.serial) {
       change.failed(schedule, null);
       change.announceSchedule(schedule.name);

@@ -57,7 +57,6 @@ async function discard(change: Change, schedule: Schedule, now: number): Promise
     if (origin === "ON_TIME") schedule.onTime--;
     if (origin === "REPLAY") schedule.replayed--;
     schedule.triggerSerial = Math.min(schedule.triggerSerial, serial - 1);
-    schedule.usesNew = true;
   }
   if (events.length > 0 && (schedule.failure?.scheduled ?? now) > now)
     change.failed(schedule, null);
@@ -75,10 +74,8 @@ async function rewind(change: Change, schedule: Schedule, now: number): Promise<
   schedule.decidedUntil = now;
   schedule.prunedBefore &&= Math.min(schedule.prunedBefore, now);
   schedule.pausedAt &&= Math.min(schedule.pausedAt, now);
-  schedule.servedAt = 0;
   const [kept = 0] = await countEventsOfEach(tx, [schedule.id], { from: now + 1 });
   schedule.ranEarly = (await findEarlyRuns(tx, [schedule])).get(schedule.id) ?? [];
-  schedule.usesNew ||= kept > 0;
   moveCursor(schedule, now);
   awaitSuccess(schedule, now);
   const pending = await bringForward(tx, schedule.id, now);

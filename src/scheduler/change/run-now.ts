@@ -5,9 +5,10 @@ import type { Session } from "../../db/session.js";
 import { definePayload, sameInputs } from "../decide/definition.js";
 import { expiresAt } from "../decide/retry.js";
 import type { Asked } from "../environment.js";
+import { newSerial } from "../event.js";
 import { eventStateAfter } from "../lifecycle.js";
 import type { Schedule } from "../model.js";
-import { findByRunKey, findEvents, nextSerial } from "../store/events.js";
+import { findByRunKey, findEvents } from "../store/events.js";
 import { insertInputs, loadInputs, nextOneOffRevision } from "../store/inputs.js";
 import type { EventSummary } from "../tables.js";
 import { refuseRun } from "./allowed.js";
@@ -38,22 +39,22 @@ export async function runSchedule(
     const key = {
       scheduled: now,
       schedule_id: schedule.id,
-      serial: await nextSerial(change.tx, schedule.id, now),
+      serial: newSerial(),
     };
-    change.addEvent({
+    change.addEvent(schedule, {
       ...key,
       origin: "MANUAL",
       revision:
         payload === null
-          ? schedule.revision
+          ? schedule.inputsRevision
           : await storePayload(change.tx, schedule, payload, now),
       state: eventStateAfter("queue"),
       due_at: now,
+      wake_at: null,
       run_key: runKey,
       nominal: null,
       expires_at: expiresAt(schedule.definition, now),
     });
-    change.offerWork(schedule, now);
     change.noteEvent(schedule, key);
     await change.flush();
     return (await findEvents(change.tx, [key]))[0] as EventSummary;
@@ -86,6 +87,5 @@ async function storePayload(
   await insertInputs(tx, [
     { schedule_id: schedule.id, revision, payload, report: schedule.definition.report },
   ]);
-  schedule.usesNew = true;
   return revision;
 }

@@ -2,16 +2,15 @@
 import { conflict, type Held, isHeld, outOfRange, quote, within } from "../../base/held.js";
 import { checkCount, grouped, LIMITS } from "../../base/limits.js";
 import type { Warning } from "../../base/warning.js";
+import type { Session } from "../../db/session.js";
 import { formatInstant } from "../../time/instant.js";
 import type { ScheduleInput } from "../decide/definition.js";
 import { checkFirstMove, warnOfMoves } from "../decide/moves.js";
 import { awaitSuccess, unmetTrigger } from "../decide/results.js";
 import { expiryMs } from "../decide/retry.js";
 import { settleResume, undecidedCount } from "../decide/settle.js";
-import { targetOf } from "../decide/slots.js";
 import { warningsOf } from "../decide/warnings.js";
 import { type Asked, TOPIC } from "../environment.js";
-import { usesSomethingNew } from "../first-release.js";
 import { SCHEDULE_TRANSITIONS } from "../lifecycle.js";
 import type { Definition, EventInputs, Schedule } from "../model.js";
 import { watchDates } from "../store/closed-dates.js";
@@ -21,8 +20,10 @@ import {
   findSchedules,
   insertSchedules,
   lockLastId,
+  lockSchedules,
   updateDefinitions,
 } from "../store/schedules.js";
+import { newTags } from "../store/tags.js";
 import { settleAll } from "./bulk.js";
 import { type Change, EVENTS_PER_SLICE, moveCursor, transact } from "./change.js";
 import { type Draft, draftAll, type Locate, type SaveInput, type Trial } from "./draft.js";
@@ -79,6 +80,8 @@ async function saveAll(
   locate: Locate,
   trial?: Trial,
 ): Promise<Saved | Held> {
+  const unchanged = await findUnchanged(environment, inputs, locate, trial);
+  if (unchanged) return unchanged;
   // What comes due meanwhile has no limit, or the save might never catch up with it.
   for (let mostEvents = EVENTS_PER_SLICE; ; mostEvents = Infinity) {
     let saved!: Awaited<ReturnType<typeof save>>;
@@ -90,6 +93,41 @@ async function saveAll(
     if (!("behind" in saved)) return trial ? saved : finishReplays(environment, saved);
     await settleAll(environment, saved.behind);
   }
+}
+
+/** Programs save all their schedules at each start, so a save that changes nothing waits for no lock. */
+async function findUnchanged(
+  environment: Asked,
+  inputs: readonly SaveInput[],
+  locate: Locate,
+  trial: Trial | undefined,
+): Promise<Saved | null> {
+  const { db, caller } = environment;
+  const existing = await findSchedules(db.read, {
+    names: inputs.map(({ name }) => name),
+    seenBy: caller,
+  });
+  if (existing.length < inputs.length) return null;
+  const drafts = await draftAll(db.read, environment, inputs, existing, locate, trial);
+  if (isHeld(drafts) || !drafts.every(({ isUnchanged }) => isUnchanged)) return null;
+  const schedules = drafts.map(({ stored, warnings }) => ({
+    ...(stored as Schedule),
+    saveWarnings: warnings,
+  }));
+  return { added: 0, changed: 0, unchanged: drafts.length, schedules, drafts };
+}
+
+/** Only a save that creates a schedule takes the lock that all such saves share. */
+async function lockForSave(
+  tx: Session,
+  { caller }: Asked,
+  names: readonly string[],
+): Promise<{ existing: Schedule[]; lastId: number }> {
+  const existing = await lockSchedules(tx, { names, seenBy: caller });
+  if (existing.length === names.length) return { existing, lastId: NaN };
+  const lastId = await lockLastId(tx);
+  // Whoever had that lock before may have created some of these.
+  return { existing: await lockSchedules(tx, { names, seenBy: caller }), lastId };
 }
 
 /** Settles the schedules that `settleSince` left paused. If this is cut short, the planner does the rest. */
@@ -116,18 +154,26 @@ async function save(
   trial: Trial | undefined,
 ): Promise<Saved | Held | { behind: Schedule[] }> {
   const { tx } = change;
-  let lastId = await lockLastId(tx);
-  const drafts = await draftAll(tx, environment, inputs, locate, trial);
+  const { existing, lastId } = await lockForSave(
+    tx,
+    environment,
+    inputs.map(({ name }) => name),
+  );
+  const drafts = await draftAll(tx, environment, inputs, existing, locate, trial);
   if (isHeld(drafts)) return drafts;
   const edited = drafts.flatMap((draft) => (draft.isUnchanged ? [] : (draft.stored ?? [])));
   const { now, behind } = await settleSlice(change, edited, mostEvents);
   if (behind.length > 0) return { behind };
 
   // Only a rewind leaves events ahead of a cursor, and a new cadence must not meet one.
-  const recadenced = drafts.filter(({ stored, hasNewCadence }) => stored?.usesNew && hasNewCadence);
+  const recadenced = drafts.filter(({ stored, hasNewCadence }) => stored && hasNewCadence);
   const earlyRuns = await findEarlyRuns(
     tx,
     recadenced.map(({ stored, definition }) => ({ ...(stored as Schedule), definition })),
+  );
+  const tagOf = await newTags(
+    tx,
+    drafts.flatMap(({ stored, name }) => (stored ? [] : name)),
   );
   const added: Schedule[] = [];
   const replays = { count: 0 };
@@ -135,18 +181,24 @@ async function save(
   const schedules: Schedule[] = [];
   for (const [index, draft] of drafts.entries()) {
     const { name, definition, stored } = draft;
-    const schedule = stored ?? newSchedule(++lastId, name, definition, now);
+    const schedule =
+      stored ??
+      newSchedule({ id: lastId + added.length + 1, name, tag: tagOf(name) }, definition, now);
     schedules.push(schedule);
     schedule.saveWarnings = draft.warnings;
     if (draft.isUnchanged) continue;
     if (draft.hasNewInputs)
-      revisions.push({ schedule_id: schedule.id, revision: ++schedule.revision, ...draft.inputs });
+      revisions.push({
+        schedule_id: schedule.id,
+        revision: ++schedule.inputsRevision,
+        ...draft.inputs,
+      });
     const refusal = stored
       ? await edit(change, stored, draft, earlyRuns.get(stored.id) ?? stored.ranEarly, now)
       : create(change, schedule, replays, now);
     if (refusal) return locate(index, refusal);
     if (!stored) added.push(schedule);
-    schedule.edition++;
+    schedule.revision++;
     schedule.updatedAt = now;
     const before = draft.before && {
       definition: draft.before.definition,
@@ -236,9 +288,10 @@ async function edit(
   schedule.ranEarly = ranEarly;
   if (hasNewCadence) moveCursor(schedule, now);
   awaitSuccess(schedule, now, unmet);
+  change.touch(schedule);
   change.touchResults(schedule);
   // Another overlap policy or task may let a pending event start.
-  change.offerWork(schedule, now);
+  change.offerWork(schedule);
   return null;
 }
 
@@ -248,9 +301,7 @@ function setDefinition(
   definition: Definition,
 ): void {
   schedule.definition = definition;
-  schedule.target = targetOf(definition, actions);
   schedule.requirement = definition.action && actions.requirementOf(definition.action);
-  schedule.usesNew ||= usesSomethingNew(definition);
 }
 
 function checkDecided(schedule: Schedule, now: number): Held | null {
@@ -271,18 +322,19 @@ function checkFires({ cadence }: Definition, after: number): Held | null {
   );
 }
 
-function newSchedule(id: number, name: string, definition: Definition, now: number): Schedule {
+function newSchedule(
+  identity: Pick<Schedule, "id" | "name" | "tag">,
+  definition: Definition,
+  now: number,
+): Schedule {
   return {
-    id,
-    name,
+    ...identity,
     definition,
     requirement: null,
-    target: null,
-    groupOrder: null,
     failuresInRow: 0,
     createdAt: now,
+    inputsRevision: 0,
     revision: 0,
-    edition: 0,
     updatedAt: now,
     state: SCHEDULE_TRANSITIONS.create.to,
     hold: null,
@@ -290,13 +342,10 @@ function newSchedule(id: number, name: string, definition: Definition, now: numb
     note: null,
     decidedUntil: definition.since ?? now,
     nextAt: null,
-    runAt: null,
-    servedAt: 0,
     onTime: 0,
     replayed: 0,
     skipped: 0,
     prunedBefore: null,
-    usesNew: false,
     endedAt: null,
     resumesAt: null,
     ranEarly: [],

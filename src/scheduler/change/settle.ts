@@ -1,4 +1,6 @@
-import { yieldWriteLock } from "../../base/slices.js";
+// Stores the outcomes of the triggers that are due. The planner does this in the background, and
+// every change to a schedule does it first, so that the change applies only to later triggers.
+import { yieldEventLoop, yieldWriteLock } from "../../base/slices.js";
 import { messageOf } from "../../base/errors.js";
 import { type Held, invalid, isHeld, notFound, quote } from "../../base/held.js";
 import {
@@ -11,7 +13,7 @@ import {
 } from "../decide/settle.js";
 import type { Asked, Environment } from "../environment.js";
 import type { Schedule } from "../model.js";
-import { findUnfinished } from "../store/queue.js";
+import { findUnfinishedIds } from "../store/queue.js";
 import { lockSchedules } from "../store/schedules.js";
 import { type Change, EVENTS_PER_SLICE, transact } from "./change.js";
 import { watch } from "./edits.js";
@@ -36,16 +38,13 @@ export async function settle(
   moment: Moment,
   mostEvents = Infinity,
 ): Promise<void> {
-  const understood = schedules.filter(change.environment.reader.understands);
-  const eventsLeft = mostEvents - (await endPauses(change, understood, moment));
-  const due = understood.filter((schedule) => isDue(schedule, moment.now));
+  const eventsLeft = mostEvents - (await endPauses(change, schedules, moment));
+  const due = schedules.filter((schedule) => isDue(schedule, moment.now));
   const skipping = due.filter(({ definition }) => definition.overlap === "SKIP");
-  const unfinished = await findUnfinished(
+  const busy = await findUnfinishedIds(
     change.tx,
-    skipping.map(({ id }) => ({ id, take: 1 })),
-    false,
+    skipping.map(({ id }) => id),
   );
-  const busy = new Set(unfinished.flat().map((event) => event.schedule_id));
   for (const schedule of due) {
     if (change.unwrittenEvents >= eventsLeft) return;
     const settlement = orHold(() => settleDue(schedule, moment, busy.has(schedule.id)));
@@ -55,7 +54,11 @@ export async function settle(
 }
 
 /** Resumes those whose pause is over by their own mode. Returns how many events that made. */
-async function endPauses(change: Change, schedules: Schedule[], moment: Moment): Promise<number> {
+async function endPauses(
+  change: Change,
+  schedules: readonly Schedule[],
+  moment: Moment,
+): Promise<number> {
   const over = schedules.flatMap((schedule) => {
     const at = endOfPause(schedule, moment);
     return at === null ? [] : [{ schedule, at }];
@@ -82,9 +85,9 @@ export async function settleSlice(
   const { now } = moment;
   await settle(change, schedules, moment, mostEvents);
   await change.flush();
-  const behind = schedules
-    .filter((schedule) => isDue(schedule, now) || endOfPause(schedule, moment) !== null)
-    .filter(change.environment.reader.understands);
+  const behind = schedules.filter(
+    (schedule) => isDue(schedule, now) || endOfPause(schedule, moment) !== null,
+  );
   return { now, behind };
 }
 
@@ -120,8 +123,6 @@ export async function changeSchedule<Result>(
         seenBy: environment.caller,
       });
       if (!schedule) return noSuchSchedule(name);
-      const refusal = environment.reader.refusal(schedule);
-      if (refusal) return refusal;
       const { now, behind } = await settleSlice(change, [schedule]);
       if (behind.length > 0) return UNFINISHED;
       const whatChanged = watch(schedule);
@@ -129,6 +130,9 @@ export async function changeSchedule<Result>(
       change.note(whatChanged());
       return step;
     });
-    if (result !== UNFINISHED) return result;
+    if (result === UNFINISHED) continue;
+    // Functions that were claimed before this change begin in this turn, and so before its reply.
+    await yieldEventLoop();
+    return result;
   }
 }

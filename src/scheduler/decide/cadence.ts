@@ -1,29 +1,14 @@
-import {
-  type Cadence,
-  type CadenceDefinition,
-  cadenceOf,
-  understandsCadence,
-} from "../../time/cadences/cadence.js";
+// The triggers that a schedule still has: those of its cadence, less any that ran early.
+import { type Cadence, cadenceOf } from "../../time/cadences/cadence.js";
 import type { Schedule, TimeRange } from "../model.js";
 
-/** The triggers that follow a schedule's cursor. Of a cadence that it does not understand, a server knows only the next. */
-export function triggersOf({ definition, nextAt, endedAt, ranEarly }: Schedule): Cadence {
-  if (endedAt !== null) return listed([]);
-  const cadence = readCadence(definition.cadence, nextAt === null ? [] : [nextAt]);
+const NO_TRIGGERS: Cadence = { next: () => null, previous: () => null, count: () => 0 };
+
+/** The triggers that follow a schedule's cursor. */
+export function triggersOf({ definition, endedAt, ranEarly }: Schedule): Cadence {
+  if (endedAt !== null) return NO_TRIGGERS;
+  const cadence = cadenceOf(definition.cadence);
   return ranEarly.length === 0 ? cadence : without(cadence, ranEarly);
-}
-
-/** `known` are the triggers to go by where this server does not understand the cadence. */
-export function readCadence(stored: CadenceDefinition, known: readonly number[]): Cadence {
-  return understandsCadence(stored) ? cadenceOf(stored) : listed(known);
-}
-
-function listed(known: readonly number[]): Cadence {
-  return {
-    next: (after) => known.find((time) => time > after) ?? null,
-    previous: (before) => known.findLast((time) => time < before) ?? null,
-    count: (after, upTo) => known.filter((time) => time > after && time <= upTo).length,
-  };
 }
 
 function without(cadence: Cadence, ranges: readonly TimeRange[]): Cadence {

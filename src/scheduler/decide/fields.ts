@@ -3,7 +3,7 @@
 import { type Held, invalid, isHeld, outOfRange } from "../../base/held.js";
 import { checkName, checkText, grouped, LIMITS } from "../../base/limits.js";
 import { parseDuration } from "../../time/duration.js";
-import type { Overlap } from "../model.js";
+import type { OnInterrupt, Overlap } from "../model.js";
 import { milliseconds } from "./durations.js";
 
 /** What may be given for a field. */
@@ -70,6 +70,7 @@ const FIELDS = {
       `from 1 to the limit of ${grouped(MOST_ATTEMPTS)}`,
     ),
   ),
+  onInterrupt: optional<OnInterrupt>({}),
   retryDelay: defaultsTo<string>("10s", duration()),
   timeout: defaultsTo<string>(
     "5m",
@@ -95,8 +96,6 @@ export type Fields = { [Each in Name]: (typeof FIELDS)[Each]["fallback"] };
 export type FieldsInput = { [Each in Name]?: Fields[Each] | null };
 
 const ENTRIES = Object.entries(FIELDS) as [Name, Field<unknown, null>][];
-
-export const FIELD_NAMES: readonly string[] = Object.keys(FIELDS);
 
 function withDefaults(input: FieldsInput): Fields {
   return Object.fromEntries(

@@ -15,7 +15,7 @@ export interface GroupDefinition {
 
 export type GroupInput = Pick<GroupDefinition, "name"> & Partial<GroupDefinition>;
 
-export interface Pace {
+export interface RecentStarts {
   /** Starts are spaced from one instant, so that rounding to milliseconds never adds up. */
   pacedFrom: number;
   pacedStarts: number;
@@ -24,7 +24,7 @@ export interface Pace {
   recentStarts: [at: number, count: number][];
 }
 
-export type Group = GroupDefinition & Pace;
+export type Group = GroupDefinition & RecentStarts;
 
 const HIGHEST_LIMIT = 1_000_000;
 const LONGEST_PER_MS = 366 * 86_400_000;
@@ -117,7 +117,7 @@ export class Pacer {
     return Math.max(0, Math.min(byConcurrency, bySpacing, byCount));
   }
 
-  afterStarts(count: number, now: number): Pace {
+  afterStarts(count: number, now: number): RecentStarts {
     const { pacedFrom, pacedStarts, recentStarts } = this.paceAt(now);
     const entryOf = (at: number): number => Math.floor((at * RECENT_ENTRIES) / this.countedMs);
     const [lastAt = -Infinity, lastCount = 0] = recentStarts.at(-1) ?? [];
@@ -129,16 +129,19 @@ export class Pacer {
   }
 
   /** After a receiver asked for a wait. */
-  notBefore(time: number): Pick<Pace, "pacedFrom" | "pacedStarts"> {
+  notBefore(time: number): Pick<RecentStarts, "pacedFrom" | "pacedStarts"> {
     return { pacedFrom: Math.max(time, this.nextStart(this.group)), pacedStarts: 0 };
   }
 
-  private nextStart({ pacedFrom, pacedStarts }: Pick<Pace, "pacedFrom" | "pacedStarts">): number {
+  private nextStart({
+    pacedFrom,
+    pacedStarts,
+  }: Pick<RecentStarts, "pacedFrom" | "pacedStarts">): number {
     return pacedFrom + Math.ceil((pacedStarts * this.spreadMs) / (this.group.rate ?? 1));
   }
 
   /** Time in which nothing started is not saved up. */
-  private paceAt(now: number): Omit<Pace, "lastStartAt"> {
+  private paceAt(now: number): Omit<RecentStarts, "lastStartAt"> {
     const { group } = this;
     if ((group.lastStartAt ?? now) > now + CLOCK_SLACK_MS)
       return { pacedFrom: now, pacedStarts: 0, recentStarts: [] };

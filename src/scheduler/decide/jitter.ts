@@ -1,3 +1,4 @@
+// The delay that `jitter` gives an event.
 import { createHash } from "node:crypto";
 
 /** From zero up to `jitterMs`, and the same on every server and after every restart. */

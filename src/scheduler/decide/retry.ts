@@ -1,6 +1,7 @@
+// What follows an attempt: success, another attempt after a wait, or failure for good.
 import type { AttemptOutcome } from "../../actions/kind.js";
 import { eventStateAfter, type EventTransition } from "../lifecycle.js";
-import type { Definition } from "../model.js";
+import type { Definition, OnInterrupt } from "../model.js";
 import type { EventRow } from "../tables.js";
 import { milliseconds } from "./durations.js";
 
@@ -16,10 +17,18 @@ const LONGEST_WAIT_MS = 3_600_000;
 /** An event that takes its server down every time must not do so for ever. */
 export const MOST_LOST_LEASES = 20;
 
+/** By default, work that may not be tried twice is not begun twice either. */
+export function onInterruptOf({
+  onInterrupt,
+  maxAttempts,
+}: Pick<Definition, "onInterrupt" | "maxAttempts">): OnInterrupt {
+  return onInterrupt ?? (maxAttempts === 1 ? "FAIL" : "RETRY");
+}
+
 export function afterAttempt(
   event: AttemptCounts,
   ending: Ending,
-  definition: Pick<Definition, "maxAttempts" | "retryDelay">,
+  definition: Pick<Definition, "maxAttempts" | "retryDelay" | "onInterrupt">,
   now: number,
 ): Verdict {
   const free_attempts = event.free_attempts + (ending.interrupted ? 1 : 0);
@@ -32,12 +41,20 @@ export function afterAttempt(
   });
   if (ending.error === null) return verdict("succeed");
   if (ending.interrupted === "ABORTED") return verdict("abort");
-  if (ending.interrupted) return verdict(lost_leases < MOST_LOST_LEASES ? "backOff" : "fail");
+  if (ending.interrupted) {
+    const runsAgain = onInterruptOf(definition) === "RETRY" && lost_leases < MOST_LOST_LEASES;
+    return verdict(runsAgain ? "backOff" : "fail");
+  }
   const used = event.attempts - free_attempts;
   if (ending.final || ending.hold || used >= definition.maxAttempts) return verdict("fail");
   const firstWait = milliseconds(definition.retryDelay);
   const backOff = Math.max(firstWait, Math.min(firstWait * 2 ** (used - 1), LONGEST_WAIT_MS));
   return verdict("backOff", Math.max(backOff, Math.ceil(ending.retryAfterMs ?? 0)));
+}
+
+/** The error of an event that fails for good after an attempt that was interrupted. */
+export function halfDone(error: string): string {
+  return `${error} The work may be half done. Check it, and then retry or dismiss the event.`;
 }
 
 export function expiryMs({ expireAfter }: Pick<Definition, "expireAfter">): number | null {

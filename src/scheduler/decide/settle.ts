@@ -1,3 +1,4 @@
+// Decides the outcome of each trigger that has come due: on time, replayed or skipped.
 import { type Held, isHeld } from "../../base/held.js";
 import { LIMITS } from "../../base/limits.js";
 import type { CatchUpMode, Definition, Schedule, Skip, Stretch } from "../model.js";

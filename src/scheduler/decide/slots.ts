@@ -1,5 +1,5 @@
-// A server's slots, and how it lends them while something hangs. The bound that the manual states
-// follows from here: fewer than twice the concurrency run at once.
+// A server's slots, and how it lends them while a task, command or receiver hangs. A slot is lent
+// only once, so fewer than twice the concurrency ever run at the same time.
 import type { Actions } from "../../actions/kind.js";
 import type { Definition } from "../model.js";
 
@@ -53,7 +53,7 @@ export interface Refusals {
  */
 export class Slots {
   /** For anyone. */
-  free: number;
+  private free: number;
   /** The free ones and the lent ones. */
   available: number;
   // Three counts, so that one schedule that hangs is not blamed on its target's other schedules,
@@ -73,11 +73,7 @@ export class Slots {
     this.available = Math.max(0, concurrency + lent - attempts.length);
   }
 
-  isBusy(scheduleId: number): boolean {
-    return this.attemptsOf.has(scheduleId);
-  }
-
-  allows({ scheduleId, target }: SlotUser): boolean {
+  private allows({ scheduleId, target }: SlotUser): boolean {
     if (this.free > 0) return true;
     const most = Math.max(
       1,

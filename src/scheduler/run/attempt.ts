@@ -1,10 +1,10 @@
 // One attempt of a claimed event: prepare its window or snapshot, describe the event, call the
 // action. A timeout, an abort, a lost lease or a shutdown stops it at any step.
-import { setImmediate as nextTurn } from "node:timers/promises";
 import type { TaskEvent } from "../../actions/kind.js";
 import { messageOf } from "../../base/errors.js";
 import { type Held, isHeld } from "../../base/held.js";
 import type { Json } from "../../base/limits.js";
+import { yieldEventLoop } from "../../base/slices.js";
 import { stopwatch } from "../../time/clock.js";
 import { formatInstant } from "../../time/instant.js";
 import { resolveWindow } from "../../time/windows/window.js";
@@ -28,66 +28,94 @@ export const ABORTED = {
   interrupted: "ABORTED",
 } as const satisfies Ending;
 
+export const CUT_OFF = {
+  error: "The server lost its database, and stopped this attempt before another took it over.",
+  interrupted: "LOST_LEASE",
+} as const satisfies Ending;
+
+export const SHUTDOWN = {
+  error: "The server shut down before this attempt finished.",
+  interrupted: "SHUTDOWN",
+} as const satisfies Ending;
+
+/** A function cannot be killed. After its signal it gets this long to end, and is then left behind. */
+const FUNCTION_STOP_MS = 1000;
+
 export class RunningAttempt {
   readonly id: string;
   readonly startedAt = stopwatch();
+  /** What the action itself came to. It may come after `ended`, or never. Never rejects. */
+  readonly outcome: Promise<Ending>;
   private readonly controller = new AbortController();
   private stopped: Ending | null = null;
   private hasEnded = false;
   private prepared: Prepared | null = null;
+  private timer: NodeJS.Timeout | undefined;
   /** Ends the attempt without waiting for its steps. */
   private abandon: (ending: Ending) => void = () => {};
 
+  /** Begins the attempt. `renewedAt` is the stopwatch's time of its lease, which `Leases` keeps up to date. */
   constructor(
     private readonly environment: Environment,
     readonly claim: Claim,
+    public renewedAt: number,
   ) {
-    this.id = eventId(environment.db.installation, claim.event);
+    this.id = eventId(environment.db.installation, claim.schedule, claim.event);
+    this.outcome = this.steps().catch((error: unknown) => ({ error: messageOf(error) }));
   }
 
-  /** Never rejects. */
-  async run(): Promise<Ending> {
-    const { timeout, action } = this.claim.schedule.definition;
-    const isInProcess = action !== null && !this.environment.actions.canBeStopped(action);
-    if (isInProcess && !this.claim.isAhead) await this.takeTurn();
-    const timer = setTimeout(
-      () => this.stop({ error: `The attempt timed out after ${timeout}.` }),
-      milliseconds(timeout),
-    );
+  /**
+   * Resolves when the attempt has ended or was left behind. A success counts even if the attempt was
+   * being interrupted. After a timeout it does not, since many programs exit with 0 when told to stop.
+   */
+  async ended(): Promise<Ending> {
     const outcome = await new Promise<Ending>((resolve) => {
       this.abandon = resolve;
-      this.steps().then(resolve, (error: unknown) => resolve({ error: messageOf(error) }));
+      void this.outcome.then(resolve);
     });
     this.hasEnded = true;
-    clearTimeout(timer);
-    const ending = this.stopped ? { ...this.stopped, details: outcome.details } : outcome;
+    clearTimeout(this.timer);
+    const hasSucceeded = outcome.error === null && this.stopped?.interrupted !== undefined;
+    const ending =
+      this.stopped && !hasSucceeded ? { ...this.stopped, details: outcome.details } : outcome;
     this.environment.activity.emit("attempted", () => this.describe(this.prepared), ending);
     return ending;
   }
 
-  /** What can be killed ends once it is dead, so that it never overlaps its own retry. */
+  /** An action that can be killed ends once it is dead, so that it never overlaps its own retry. */
   stop(ending: Ending & { error: string }): void {
     if (this.stopped || this.hasEnded) return;
     this.stopped = ending;
     this.controller.abort(
       new DOMException(ending.error, ending.interrupted ? "AbortError" : "TimeoutError"),
     );
+    clearTimeout(this.timer);
+    if (!this.canBeKilled()) this.timer = setTimeout(this.abandon, FUNCTION_STOP_MS, ending);
+  }
+
+  private canBeKilled(): boolean {
     const { action } = this.claim.schedule.definition;
-    if (!action || !this.environment.actions.canBeStopped(action)) this.abandon(ending);
+    return action !== null && this.environment.actions.canBeStopped(action);
   }
 
   /** A function may block the thread, so each begins in a turn of its own, and is timed from then. */
   private async takeTurn(): Promise<void> {
-    await nextTurn();
+    await yieldEventLoop();
     const { schedule, event, inputs } = this.claim;
-    const { clock, isManual } = this.environment;
     // A window and a group's rate were worked out from the time of the claim.
-    if (isManual || inputs.report || schedule.definition.group !== null) return;
-    event.attempt_started_at = clock.now();
+    if (inputs.report || schedule.definition.group !== null) return;
+    event.attempt_started_at = this.environment.clock.now();
     if (event.attempts === 1) event.actual = event.attempt_started_at;
   }
 
   private async steps(): Promise<Ending> {
+    if (!this.canBeKilled()) await this.takeTurn();
+    if (this.stopped) return this.stopped;
+    const { timeout } = this.claim.schedule.definition;
+    this.timer = setTimeout(
+      () => this.stop({ error: `The attempt timed out after ${timeout}.` }),
+      milliseconds(timeout),
+    );
     const frozen = await this.prepare();
     if (isHeld(frozen)) return { error: frozen.message, final: true };
     this.prepared = frozen;

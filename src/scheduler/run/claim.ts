@@ -1,23 +1,22 @@
-// Claiming, in a transaction that has locked the schedules: read their oldest unfinished events,
-// let `admit` decide, and write the starts.
+// Claims events of the schedules that a round has locked: reads their oldest unfinished events,
+// lets `admit` choose, writes the starts, and notes what each schedule waits for next.
 import { isHeld } from "../../base/held.js";
-import type { Session } from "../../db/session.js";
 import { resolveWindow } from "../../time/windows/window.js";
 import type { Change } from "../change/change.js";
-import { type Admission, admit, type Candidate, type OpenGroup } from "../decide/admit.js";
-import { type Ahead, LONGEST_WAIT_MS } from "../decide/pace.js";
-import { dependencyIn, type Load, REPORT_TARGET, Slots, targetOf } from "../decide/slots.js";
+import { type Admission, admit, type Candidate, type GroupRoom } from "../decide/admit.js";
+import { lineOf, waitingRow } from "../decide/lines.js";
+import { REPORT_TARGET, type Slots, targetOf } from "../decide/slots.js";
 import { TOPIC } from "../environment.js";
 import { eventStateAfter } from "../lifecycle.js";
 import { type EventInputs, type Frozen, isStopped, type Report, type Schedule } from "../model.js";
 import { findAttempts } from "../store/events.js";
 import { loadInputs } from "../store/inputs.js";
-import { findUnfinished, type Start, startEvents, type UnfinishedEvent } from "../store/queue.js";
-import { updateRunTimes } from "../store/runnable.js";
+import { lockUnfinished, type Start, startEvents, type UnfinishedEvent } from "../store/queue.js";
+import { removeWaiting, replaceWaiting } from "../store/waiting.js";
+import type { WaitingRow } from "../tables.js";
+import { LEASE_MS } from "./lease-times.js";
 
-/** Renewed long before it ends, and short enough that a dead worker's is taken over within 30 s. */
-export const LEASE_MS = 15_000;
-const INSTANT_EVENTS_PER_BATCH = 2000;
+const INSTANT_EVENTS_PER_ROUND = 2000;
 
 export interface Claim {
   schedule: Schedule;
@@ -25,141 +24,116 @@ export interface Claim {
   event: UnfinishedEvent & { actual: number };
   inputs: EventInputs;
   target: string;
-  /** It has no slot yet: see `ahead.ts`. */
-  isAhead: boolean;
+}
+
+/** What the round has found out about who may start. */
+interface Room {
+  /** By schedule id, the places of those that were first in a line. */
+  places: ReadonlyMap<number, number>;
+  groups: ReadonlyMap<string, GroupRoom>;
+  slots: Slots;
+  lastLine: string;
 }
 
 export interface Claimed {
   /** Those that have something to run. */
   claims: Claim[];
-  /** False if looking again at once would find the same. */
-  progressed: boolean;
   /** When they started. */
   at: number;
-  /** How many started in each group. */
   groupStarts: Map<string, number>;
+  lastLine: string;
+  /** An event started, or a schedule left its place in a line. */
+  hasMoved: boolean;
+  /** One of these schedules still stands in a line. */
+  hasWorkLeft: boolean;
+  /** The earliest time at which one of them is to be looked at again. */
+  nextAt: number;
 }
 
 interface LoadedCandidate extends Candidate<UnfinishedEvent & { inputs: EventInputs }> {
   schedule: Schedule;
 }
 
-/** Starts what may start among these locked schedules, and notes when to look at each again. */
 export async function claimEvents(
   change: Change,
   schedules: readonly Schedule[],
-  groups: readonly OpenGroup[],
-  load: Load,
-  ahead: Ahead,
+  room: Room,
 ): Promise<Claimed> {
-  const { clock, actions } = change.environment;
-  const canRunHere = (schedule: Schedule): boolean => {
-    const { requirement } = schedule;
-    return !isStopped(schedule) && (requirement === null || actions.provides.includes(requirement));
-  };
-  for (const schedule of schedules) {
-    if (!canRunHere(schedule)) change.offerWork(schedule, clock.now());
-  }
-  const candidates = await read(change, schedules.filter(canRunHere), groups, load, ahead);
+  const { db, clock } = change.environment;
+  const candidates = await read(change, schedules, room);
   // This becomes `actual`, so it is taken as late as it can be.
   const now = clock.now();
-  return write(change, admit(candidates, groups, load, now, ahead.most), now);
+  const { admissions, lastLine } = admit(candidates, room.groups, { ...room, now });
+  const claims = await writeStarts(change, admissions, now);
+  const waiting = await writeWaiting(change, admissions, now);
+
+  const groupStarts = new Map<string, number>();
+  for (const { candidate, starts } of admissions) {
+    const { group } = candidate.schedule.definition;
+    if (group !== null && starts > 0)
+      groupStarts.set(group, (groupStarts.get(group) ?? 0) + starts);
+  }
+  const hasMoved = admissions.some(({ candidate: { schedule, place }, starts }) => {
+    const newPlace = waiting.get(schedule.id)?.place ?? Infinity;
+    return (
+      starts > 0 ||
+      (schedule.definition.group === null ? newPlace === Infinity : newPlace !== place)
+    );
+  });
+  const rows = [...waiting.values()];
+  const hasWorkLeft = rows.some(({ line }) => line !== null);
+  // Another server may have the slots or the task for what is left, or wait for room in a group.
+  if (hasMoved && (hasWorkLeft || room.groups.size > 0))
+    change.afterCommit(() => db.broadcast.tellOthers(TOPIC.dispatch, () => []));
+  if (admissions.some(({ hasExpired }) => hasExpired)) change.wake(TOPIC.expire);
+  const nextAt = Math.min(...rows.map(({ look_at }) => look_at ?? Infinity));
+  return { claims, at: now, groupStarts, lastLine, hasMoved, hasWorkLeft, nextAt };
 }
 
 async function read(
-  { tx, environment }: Change,
+  { tx, environment: { actions, clock } }: Change,
   schedules: readonly Schedule[],
-  groups: readonly OpenGroup[],
-  load: Load,
-  ahead: Ahead,
+  { places, groups, slots }: Room,
 ): Promise<LoadedCandidate[]> {
-  const now = environment.clock.now();
-  const groupStarts = new Map(groups.map(({ name, mostStarts }) => [name, mostStarts]));
   const isSideBySide = (schedule: Schedule): boolean => schedule.definition.overlap === "ALLOW";
-  const isQuick = ({ target, definition }: Schedule): boolean =>
-    target !== null && definition.group === null && ahead.quick.has(dependencyIn(target));
-  const sideBySide = schedules.filter(isSideBySide);
-  const slotsEach = Math.ceil(new Slots(load).available / sideBySide.length);
-  const aheadEach = Math.ceil(ahead.most / sideBySide.filter(isQuick).length);
-  const mostStartsOf = (schedule: Schedule): number => {
-    const { action, report, group } = schedule.definition;
-    if (group !== null) return groupStarts.get(group) ?? 0;
+  const runnable = schedules.filter((schedule) => !isStopped(schedule));
+  const [sideBySide, queues] = [
+    runnable.filter(isSideBySide),
+    runnable.filter((each) => !isSideBySide(each)),
+  ];
+  const mostStartsOf = ({ definition, requirement }: Schedule): number => {
+    const { action, report, group, overlap } = definition;
+    if (requirement !== null && !actions.provides.includes(requirement)) return 0;
+    if (group !== null) return groups.get(group)?.mostStarts ?? 0;
     if (action === null && !report?.snapshotFilter)
-      return Math.ceil(INSTANT_EVENTS_PER_BATCH / schedules.length);
-    if (!isSideBySide(schedule)) return 1;
-    return Math.max(1, slotsEach) + (isQuick(schedule) ? aheadEach : 0);
+      return Math.ceil(INSTANT_EVENTS_PER_ROUND / schedules.length);
+    return overlap === "ALLOW" ? Math.ceil(slots.available / sideBySide.length) : 1;
   };
-  const find = (wanted: Schedule[], isAllowed: boolean): Promise<UnfinishedEvent[][]> =>
-    findUnfinished(
-      tx,
-      wanted.map((schedule) => ({
-        id: schedule.id,
-        // A running event blocks the rest of its queue, so one beyond it tells nothing.
-        take: schedule.definition.action !== null && !isAllowed ? 1 : mostStartsOf(schedule) + 1,
-      })),
-      isAllowed,
-    );
-  const queues = schedules.filter((schedule) => !isSideBySide(schedule));
-  const found = [...(await find(sideBySide, true)), ...(await find(queues, false))];
+  const wantedOf = (schedule: Schedule): { id: number; take: number } => ({
+    id: schedule.id,
+    // A running event blocks the rest of its queue, so one beyond it tells nothing.
+    take: schedule.definition.action && !isSideBySide(schedule) ? 1 : mostStartsOf(schedule) + 1,
+  });
+  const found = [
+    ...(await lockUnfinished(tx, sideBySide.map(wantedOf), { sideBySide: true })),
+    ...(await lockUnfinished(tx, queues.map(wantedOf), { sideBySide: false })),
+  ];
   const inputsOf = await loadInputs(tx, found.flat());
   const bySchedule = new Map(found.map((events) => [events[0]?.schedule_id, events]));
+  const now = clock.now();
   return schedules.map((schedule) => {
     const events = (bySchedule.get(schedule.id) ?? []).map((event) =>
       Object.assign(event, { inputs: inputsOf(event) }),
     );
     // An event keeps the report that it was recorded with, which its schedule may no longer have.
     const target =
-      targetOf(schedule.definition, environment.actions) ??
+      targetOf(schedule.definition, actions) ??
       (events.some((event) => needsPreparing(event.inputs.report, event, now))
         ? REPORT_TARGET
         : null);
-    const mayWait = isQuick(schedule) && events.every((event) => canWait(event, now));
-    return { schedule, events, target, mostStarts: mostStartsOf(schedule), mayWait };
+    const place = places.get(schedule.id) ?? Infinity;
+    return { schedule, events, target, place, mostStarts: mostStartsOf(schedule) };
   });
-}
-
-/** Only a plain first attempt can begin a moment after its claim, or be undone, with no harm. */
-function canWait(event: LoadedCandidate["events"][number], now: number): boolean {
-  const { attempts, inputs, expires_at } = event;
-  return attempts === 0 && !inputs.report && (expires_at ?? Infinity) > now + 2 * LONGEST_WAIT_MS;
-}
-
-async function write(
-  change: Change,
-  admissions: readonly Admission<LoadedCandidate>[],
-  now: number,
-): Promise<Claimed> {
-  const { db } = change.environment;
-  const claims = await writeStarts(change, admissions, now);
-  const moved = admissions.filter(
-    ({ candidate: { schedule, target }, starting, runAt, groupOrder }) =>
-      runAt !== schedule.runAt ||
-      groupOrder !== schedule.groupOrder ||
-      target !== schedule.target ||
-      (runAt !== null && starting.length > 0),
-  );
-  const servedAt = db.realClock.now();
-  await updateRunTimes(
-    change.tx,
-    moved.map(({ candidate: { schedule, target }, runAt, groupOrder }) =>
-      Object.assign(schedule, { runAt, groupOrder, target, servedAt }),
-    ),
-  );
-  const groupStarts = new Map<string, number>();
-  for (const { candidate, starting } of admissions) {
-    const { group } = candidate.schedule.definition;
-    if (group !== null && starting.length > 0)
-      groupStarts.set(group, (groupStarts.get(group) ?? 0) + starting.length);
-  }
-  const hasStarted = admissions.some(({ starting }) => starting.length > 0);
-  const progressed = hasStarted || moved.length > 0;
-  // Another server may have the slots, or the task, for what is left.
-  const isWorkLeft = ({ candidate, runAt }: Admission<LoadedCandidate>): boolean =>
-    candidate.schedule.definition.group !== null || (hasStarted && (runAt ?? Infinity) <= now);
-  if (admissions.some(isWorkLeft))
-    change.afterCommit(() => db.broadcast.tellOthers(TOPIC.dispatch, () => []));
-  if (admissions.some(({ hasExpired }) => hasExpired)) change.wake(TOPIC.expire);
-  return { claims, progressed, at: now, groupStarts };
 }
 
 async function writeStarts(
@@ -168,63 +142,70 @@ async function writeStarts(
   now: number,
 ): Promise<Claim[]> {
   const { db, activity } = change.environment;
-  const histories = await readHistories(
-    change.tx,
-    admissions.flatMap(({ starting }) => starting),
+  const starting = admissions.flatMap(({ candidate, ready, starts }) =>
+    ready.slice(0, starts).map((pending) => ({ candidate, pending })),
   );
+  // A row has room for one attempt, so a retry first moves the earlier ones into a list.
+  const retries = starting.map(({ pending }) => pending).filter(({ attempts }) => attempts > 0);
+  const histories = await findAttempts(change.tx, retries);
   const leaseUntil = db.realClock.now() + LEASE_MS;
   const starts: Start[] = [];
   const claims: Claim[] = [];
-  const delays: number[] = [];
-  for (const { candidate, starting, ahead } of admissions) {
+  for (const { candidate, pending } of starting) {
     const { schedule, target } = candidate;
     const isInstant = target === null;
-    for (const [index, pending] of starting.entries()) {
-      const event = Object.assign(pending, {
-        state: eventStateAfter(isInstant ? "pass" : "start", pending.state),
-        attempts: pending.attempts + 1,
-        actual: pending.actual ?? now,
-        attempt_started_at: now,
-        lease_until: isInstant ? null : leaseUntil,
-      });
-      event.frozen ??= freezeWindow(event.inputs.report, event);
-      starts.push({
-        scheduled: event.scheduled,
-        schedule_id: event.schedule_id,
-        serial: event.serial,
-        attempts: event.attempts,
-        state: event.state,
-        lease_until: event.lease_until,
-        actual: event.actual,
-        frozen: event.frozen,
-        attempt_started_at: now,
-        attempt_finished_at: isInstant ? now : null,
-        finished_at: isInstant ? now : null,
-        earlier_attempts: histories.get(event) ?? null,
-      });
-      change.announceEvent(event);
-      const isAhead = index >= starting.length - ahead;
-      if (event.attempts === 1 && !isAhead) delays.push(now - event.due_at);
-      if (!isInstant) claims.push({ schedule, event, inputs: event.inputs, target, isAhead });
-    }
-    if (isInstant && starting.length > 0) change.succeeded(schedule, now);
+    const history = pending.attempts > 0 ? JSON.stringify(histories.shift()) : null;
+    const event = Object.assign(pending, {
+      state: eventStateAfter(isInstant ? "pass" : "start", pending.state),
+      attempts: pending.attempts + 1,
+      actual: pending.actual ?? now,
+      attempt_started_at: now,
+      attempt_finished_at: isInstant ? now : null,
+      finished_at: isInstant ? now : null,
+      lease_until: isInstant ? null : leaseUntil,
+      earlier_attempts: history,
+    });
+    event.frozen ??= freezeWindow(event.inputs.report, event);
+    starts.push(event);
+    change.announceEvent(schedule, event);
+    if (isInstant) change.succeeded(schedule, now);
+    else claims.push({ schedule, event, inputs: event.inputs, target });
   }
   await startEvents(change.tx, starts);
   change.afterCommit(() => {
-    for (const delay of delays) activity.emit("started", delay);
-    for (const { state } of starts) if (state === "SUCCEEDED") activity.emit("finished", state);
+    for (const { pending: event } of starting) {
+      if (event.attempts === 1) activity.emit("started", now - event.due_at);
+      if (event.state === "SUCCEEDED") activity.emit("finished", event.state);
+    }
   });
   return claims;
 }
 
-/** A row has room for one attempt, so a retry first moves the earlier ones into a list. */
-async function readHistories(
-  tx: Session,
-  events: readonly UnfinishedEvent[],
-): Promise<Map<UnfinishedEvent | undefined, string | null>> {
-  const retries = events.filter(({ attempts }) => attempts > 0);
-  const histories = await findAttempts(tx, retries);
-  return new Map(histories.map((attempts, index) => [retries[index], JSON.stringify(attempts)]));
+/** Puts each schedule in its line, notes when to look at it again, or neither. Returns the rows by id. */
+async function writeWaiting(
+  { tx, environment }: Change,
+  admissions: readonly Admission<LoadedCandidate>[],
+  now: number,
+): Promise<Map<number, WaitingRow>> {
+  const realNow = environment.db.realClock.now();
+  const [idle, passedOver, moved]: [number[], WaitingRow[], WaitingRow[]] = [[], [], []];
+  for (const { candidate, ready, starts, laterAt } of admissions) {
+    const { schedule, target } = candidate;
+    const next = ready[starts];
+    const row = (lookAt: number | null, place: number | null): WaitingRow =>
+      waitingRow(schedule, target, { lookAt, place });
+    if (!next && laterAt === null) idle.push(schedule.id);
+    else if (!next) moved.push(row(laterAt, null));
+    else if (lineOf(schedule, target) === null) moved.push(row(now, null));
+    // An older event that waits for a retry will change its place in a group's line.
+    else if (schedule.definition.group !== null) moved.push(row(laterAt, next.scheduled));
+    // A schedule that was served goes to the back of its line, and any other keeps its place.
+    else (starts > 0 ? moved : passedOver).push(row(null, realNow));
+  }
+  await removeWaiting(tx, idle);
+  await replaceWaiting(tx, passedOver, { keepsPlace: true });
+  await replaceWaiting(tx, moved, { keepsPlace: false });
+  return new Map([...passedOver, ...moved].map((row) => [row.schedule_id, row]));
 }
 
 export function anchorOf({ anchor }: Report, event: Claim["event"]): number {

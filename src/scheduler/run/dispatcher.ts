@@ -1,58 +1,32 @@
-// Runs events on this server. Each tick is at most one transaction (`round.ts`), and an attempt
-// begins only after the commit that claimed it. At most one tick runs at a time, and between two
-// the planner may claim in a transaction of its own.
-import { setTimeout as sleep } from "node:timers/promises";
+// Runs events on this server. Each tick is one transaction (`round.ts`), which claims no more events
+// than there are slots, and their attempts begin as soon as it has committed.
+import { once } from "node:events";
 import { messageOf } from "../../base/errors.js";
 import { DatabaseUnavailable } from "../../db/engine.js";
 import { stopwatch } from "../../time/clock.js";
-import { type Change, transact } from "../change/change.js";
-import { NONE_AHEAD } from "../decide/pace.js";
-import { Rotation } from "../decide/rotation.js";
-import { type Load, SLOW_ATTEMPT_MS, Slots } from "../decide/slots.js";
-import { type Environment, POLL_MS } from "../environment.js";
-import { eventId } from "../event.js";
-import type { Schedule } from "../model.js";
-import { earliestRun } from "../store/runnable.js";
-import { ClaimsAhead } from "./ahead.js";
+import { transact } from "../change/change.js";
+import type { Ending } from "../decide/retry.js";
+import { type Load, SLOW_ATTEMPT_MS } from "../decide/slots.js";
+import { CONTENDED_MS, type Environment, POLL_MS } from "../environment.js";
 import { RunningAttempt } from "./attempt.js";
-import type { Claim } from "./claim.js";
 import { FALLBACKS, type Result } from "./finish.js";
-import { findOpenings, type Opening } from "./groups.js";
-import {
-  claimRecorded,
-  type Demand,
-  finishAndClaim,
-  roomIn,
-  type Round,
-  runnableOn,
-} from "./round.js";
+import { runRound, storeOnly } from "./round.js";
 
-const GROUPS_PER_ROUND = 100;
-const GROUP_LOOK_MS = 100;
-const LOOK_AROUND_MS = 25;
-const LONGEST_CONTENDED_MS = 50;
-/** How long a shutdown waits to store the attempts that it stopped. A command has 5 s to exit. */
-const RELEASE_MS = 7000;
+interface OwnResult extends Result {
+  attempt: RunningAttempt;
+}
 
 export class Dispatcher {
   readonly running = new Set<RunningAttempt>();
-  /** Ended, and leased to this server until they are stored. */
-  results: Result[] = [];
+  /** Of attempts that have ended, until a round has stored them. */
+  results: OwnResult[] = [];
+  /** When an event may next start, as of the last round. Infinity if none lies ahead. */
+  nextAt = Infinity;
   /** Set by whoever calls `tick`, to have it called again. */
   wake: () => void = () => {};
-  private readonly rotation = new Rotation();
-  private readonly ahead = new ClaimsAhead();
-  private isClaiming = true;
-  private isClosed = false;
-  /** A busy server on which no group has a queue does not look for one in every round. */
-  private nextGroupLookAt = -Infinity;
-  /** Nor does one that is alone with a backlog look for other schedules in every round. */
-  private nextLookAroundAt = -Infinity;
-  private fruitlessTicks = 0;
-  /** Its last tick found nothing to store or start, and no other has begun. */
-  private isResting = false;
-  /** The planner's transaction that claims in place of a tick. */
-  private standIn: Promise<unknown> | null = null;
+  isClaiming = true;
+  private lastLine = "";
+  private contendedTicks = 0;
   private idleWaiters: { resolve(): void; reject(error: unknown): void }[] = [];
 
   constructor(
@@ -62,102 +36,43 @@ export class Dispatcher {
 
   /** Returns how long to sleep. */
   async tick(): Promise<number> {
-    this.isResting = false;
-    await this.standIn;
-    // Rounds wait for the claims that are ahead, so that each stores many results.
-    const timeLeft = this.ahead.timeLeft();
-    if (timeLeft > 0) return timeLeft;
     // Whoever begins to wait during this tick may have added work that it does not see.
-    const waiting = this.idleWaiters.length;
+    const waiters = this.idleWaiters.length;
+    const results = [...this.results];
     try {
-      const { wait, groups } = await this.lookForWork();
-      if (wait <= 0 || this.results.length + this.ahead.size > 0)
-        return await this.runRound(groups);
-      if (this.isEmpty())
-        for (const waiter of this.idleWaiters.splice(0, waiting)) waiter.resolve();
-      this.isResting = true;
-      return wait;
+      const { hasMore, isContended } = await this.commit(results).catch((error: unknown) =>
+        this.storeOneByOne(results, error),
+      );
+      this.contendedTicks = isContended && !hasMore ? this.contendedTicks + 1 : 0;
+      if (hasMore) return 0;
+      if (isContended) return Math.min(2 * this.contendedTicks, CONTENDED_MS);
+      if (waiters > 0 && this.isEmpty()) {
+        // A result may have given other schedules work, which only the next round sees.
+        if (results.length > 0) return 0;
+        for (const waiter of this.idleWaiters.splice(0, waiters)) waiter.resolve();
+      }
+      return Math.min(this.nextAt - this.environment.clock.now(), this.timeUntilSlow(), POLL_MS);
     } catch (error) {
       for (const waiter of this.idleWaiters.splice(0)) waiter.reject(error);
       throw error;
     }
   }
 
-  /**
-   * Runs `record`, which locks schedules and gives them events, and claims those in the same commit.
-   * Returns false if that was not done: where other work may be waiting, a round must share the slots.
-   */
-  async claimAfter(record: (change: Change) => Promise<Schedule[]>): Promise<boolean> {
-    const { isManual, log } = this.environment;
-    const load = this.load();
-    const hasRoom = new Slots(load).free > 0 && this.results.length === 0;
-    if (!this.isResting || !this.isClaiming || !hasRoom || isManual) return false;
-    const work = async (change: Change): Promise<Claim[]> =>
-      claimRecorded(change, await record(change), load);
-    const claiming = transact(this.environment, work, { repeated: true }).then((claims) => {
-      for (const claim of claims) void this.runAttempt(claim);
-    });
-    this.standIn = claiming.catch(() => {});
-    try {
-      await claiming;
-      return true;
-    } catch (error) {
-      if (error instanceof DatabaseUnavailable) throw error;
-      log.warn({ error: messageOf(error) }, "Triggers are recorded alone, as claiming them failed");
-      return false;
-    }
+  /** Resolves once nothing runs here, nothing is left to store and nothing can start, or at `giveUp`. */
+  async idle(giveUp: AbortSignal): Promise<void> {
+    if (giveUp.aborted) return;
+    const done = new AbortController();
+    const isIdle = new Promise<void>((resolve, reject) =>
+      this.idleWaiters.push({ resolve, reject }),
+    );
+    this.wake();
+    await Promise.race([isIdle, once(giveUp, "abort", { signal: done.signal })]).finally(() =>
+      done.abort(),
+    );
   }
 
-  /** Resolves once nothing runs here, nothing is left to store, and nothing can start. */
-  idle(): Promise<void> {
-    if (this.isClosed) return Promise.resolve();
-    return new Promise((resolve, reject) => {
-      this.idleWaiters.push({ resolve, reject });
-      this.wake();
-    });
-  }
-
-  /** When this server could next start an event. Infinity if it has none ahead. */
-  async nextStartAt(): Promise<number> {
-    return (await this.findStarts(new Slots(this.load()))).soonest;
-  }
-
-  report(result: Result): void {
-    this.results.push(result);
-    if (this.ahead.timeLeft() === 0) this.wake();
-  }
-
-  /** Claims no more, waits up to `graceMs` for running attempts, and releases the rest. */
-  async drain(graceMs: number): Promise<void> {
-    this.isClaiming = false;
-    this.ahead.giveUp();
-    await this.idleWithin(graceMs);
-    for (const attempt of this.running) {
-      attempt.stop({
-        error: "The server shut down before this attempt finished.",
-        interrupted: "SHUTDOWN",
-      });
-    }
-    await this.idleWithin(RELEASE_MS);
-    this.isClosed = true;
-    for (const waiter of this.idleWaiters.splice(0)) waiter.resolve();
-  }
-
-  private async idleWithin(milliseconds: number): Promise<void> {
-    const cancel = new AbortController();
-    const timeUp = sleep(milliseconds, true, cancel).catch(() => true);
-    // A failing database is worth waiting for only while there is something to store.
-    const idle = (): Promise<boolean> =>
-      this.idle().then(
-        () => true,
-        () => this.isEmpty(),
-      );
-    while (!(await Promise.race([idle(), timeUp])));
-    cancel.abort();
-  }
-
-  private isEmpty(): boolean {
-    return this.running.size + this.results.length + this.ahead.size === 0;
+  isEmpty(): boolean {
+    return this.running.size + this.results.length === 0;
   }
 
   private load(): Load {
@@ -170,34 +85,9 @@ export class Dispatcher {
     return { concurrency: this.concurrency, attempts };
   }
 
-  /** How long until an event could start here, and the groups that could start one now. */
-  private async lookForWork(): Promise<{ wait: number; groups: string[] }> {
-    if (!this.isClaiming) return { wait: POLL_MS, groups: [] };
-    // A round will follow, and finds all but a group's work by itself.
-    if (this.results.length > 0 && stopwatch() < this.nextGroupLookAt)
-      return { wait: 0, groups: [] };
-
-    const slots = new Slots(this.load());
-    const untilSlow = slots.free > 0 ? Infinity : this.timeUntilSlow();
-    const { soonest, openings } = await this.findStarts(slots);
-    this.nextGroupLookAt = stopwatch() + (openings.length > 0 ? 0 : GROUP_LOOK_MS);
-    const now = this.environment.clock.now();
-    const groups = openings.filter(({ at }) => at <= now).map(({ name }) => name);
-    return {
-      wait: Math.min(soonest - now, untilSlow, POLL_MS),
-      groups: groups.slice(0, GROUPS_PER_ROUND),
-    };
-  }
-
-  private async findStarts(slots: Slots): Promise<{ soonest: number; openings: Opening[] }> {
-    const runnable = runnableOn(this.environment);
-    const runAt = await earliestRun(this.environment.db.read, runnable, roomIn(slots));
-    const openings = await findOpenings(this.environment, runnable, slots);
-    return { soonest: openings.reduce((least, { at }) => Math.min(least, at), runAt), openings };
-  }
-
-  /** Until the next attempt becomes slow, and so may lend its slot. */
+  /** While every slot is taken: how long until the next attempt becomes slow, and may lend its own. */
   private timeUntilSlow(): number {
+    if (this.running.size < this.concurrency) return Infinity;
     const slowBefore = stopwatch() - SLOW_ATTEMPT_MS;
     // They are in the order in which they started.
     for (const { startedAt } of this.running)
@@ -205,104 +95,70 @@ export class Dispatcher {
     return Infinity;
   }
 
-  private async runRound(groups: string[]): Promise<number> {
-    const results = [...this.results];
-    try {
-      const round = await (this.isClaiming
-        ? this.commitAndClaim(results, groups)
-        : this.commit(results, null));
-      const isFruitful = round.progressed || round.deferred.length < results.length;
-      this.fruitlessTicks = isFruitful ? 0 : this.fruitlessTicks + 1;
-    } catch (error) {
-      if (error instanceof DatabaseUnavailable || results.length === 0) throw error;
-      for (const result of results) await this.storeAlone(result);
-    }
-    return Math.min(2 * this.fruitlessTicks, LONGEST_CONTENDED_MS);
-  }
-
-  private async commitAndClaim(results: Result[], groups: string[]): Promise<Round> {
-    const [load, startedAt] = [this.load(), stopwatch()];
-    const { passedOver } = this.rotation;
-    const { available } = new Slots(load);
-    // Under a manual clock no time passes in a backlog, and the order should be the same in every run.
-    const { isManual } = this.environment;
-    // A round that passes over a backlog leaves what is known of its pace to the next.
-    const claimsAhead = !isManual && passedOver.length === 0;
-    const ahead = claimsAhead ? this.ahead.allowance(this.concurrency, this.running) : NONE_AHEAD;
-    const looksAround = isManual || results.length === 0 || startedAt >= this.nextLookAroundAt;
-    const round = await this.commit(results, { load, ahead, looksAround, groups, passedOver });
-    if (looksAround && !round.hasOthers && passedOver.length === 0)
-      this.nextLookAroundAt = stopwatch() + LOOK_AROUND_MS;
-    if (available > 0 && looksAround && !isManual) {
-      const targets = round.claims.map(({ target }) => target);
-      const isFull = targets.length >= available;
-      this.rotation.after({ targets, isFull, startedAt, endedAt: stopwatch() });
-    }
+  private async commit(results: OwnResult[]): Promise<{ hasMore: boolean; isContended: boolean }> {
+    if (!this.isClaiming) return { hasMore: false, isContended: !(await this.store(results)) };
+    const askedAt = stopwatch();
+    const demand = { load: this.load(), lastLine: this.lastLine };
+    const round = await transact(this.environment, (change) => runRound(change, results, demand), {
+      repeated: true,
+    });
+    this.forget(results.filter((result) => !round.deferred.includes(result)));
+    [this.lastLine, this.nextAt] = [round.lastLine, round.nextAt];
+    for (const claim of round.claims)
+      void this.follow(new RunningAttempt(this.environment, claim, askedAt));
     return round;
   }
 
-  private async commit(results: Result[], demand: Demand | null): Promise<Round> {
-    const round = await transact(
-      this.environment,
-      (change) => finishAndClaim(change, results, this.ahead.unwanted, demand),
-      { repeated: true },
-    );
-    this.ahead.unwanted = round.unwanted;
-    const done = new Set(results);
-    for (const result of round.deferred) done.delete(result);
-    this.results = this.results.filter((result) => !done.has(result));
-    if (round.hasGroups) this.nextGroupLookAt = -Infinity;
-    this.ahead.add(
-      round.claims.filter(({ isAhead }) => isAhead),
-      round.lockedAt,
-    );
-    for (const claim of round.claims) if (!claim.isAhead) void this.runAttempt(claim);
-    this.fillSlots();
-    return round;
+  /** Stores results and claims nothing. Returns false if some must wait for another transaction. */
+  private async store(results: OwnResult[]): Promise<boolean> {
+    if (results.length === 0) return true;
+    const deferred = await transact(this.environment, (change) => storeOnly(change, results));
+    this.forget(results.filter((result) => !deferred.includes(result)));
+    return deferred.length === 0;
   }
 
-  private fillSlots(): void {
-    const { clock, activity } = this.environment;
-    if (!this.isClaiming) this.ahead.giveUp();
-    while (this.running.size < this.concurrency) {
-      const claim = this.ahead.take();
-      if (!claim) return;
-      const { event } = claim;
-      event.actual = event.attempt_started_at = clock.now();
-      activity.emit("started", event.actual - event.due_at);
-      void this.runAttempt(claim);
-    }
+  /** After the database refused a batch, each result gets a transaction of its own, so that one blocks no other. */
+  private async storeOneByOne(
+    results: OwnResult[],
+    refusal: unknown,
+  ): ReturnType<Dispatcher["commit"]> {
+    if (refusal instanceof DatabaseUnavailable || results.length === 0) throw refusal;
+    for (const result of results) await this.storeAlone(result);
+    return { hasMore: true, isContended: false };
   }
 
-  /** The database refused a batch. Each result gets a transaction of its own, so that one blocks no other. */
-  private async storeAlone(result: Result): Promise<void> {
-    const { db, log } = this.environment;
+  private async storeAlone(result: OwnResult): Promise<void> {
     for (const fallback of [undefined, ...FALLBACKS]) {
       try {
-        await this.commit([Object.assign(result, { fallback })], null);
+        await this.store([Object.assign(result, { fallback })]);
         return;
       } catch (error) {
         if (error instanceof DatabaseUnavailable) throw error;
-        const data = {
-          id: eventId(db.installation, result.event),
-          fallback,
-          error: messageOf(error),
-        };
-        log.warn(data, "The database refused an attempt's result");
+        const data = { id: result.attempt.id, fallback, error: messageOf(error) };
+        this.environment.log.warn(data, "The database refused an attempt's result");
       }
     }
-    // Its lease runs out, and the event runs again.
-    this.results = this.results.filter((each) => each !== result);
+    // Its lease runs out, and the attempt ends as interrupted.
+    this.forget([result]);
   }
 
-  private async runAttempt(claim: Claim): Promise<void> {
-    const attempt = new RunningAttempt(this.environment, claim);
+  private forget(results: readonly OwnResult[]): void {
+    const done = new Set(results);
+    this.results = this.results.filter((result) => !done.has(result));
+  }
+
+  private async follow(attempt: RunningAttempt): Promise<void> {
+    const report = (ending: Ending): void => {
+      const endedAt = this.environment.clock.now();
+      this.results.push({ attempt, event: attempt.claim.event, ending, endedAt });
+      this.wake();
+    };
     this.running.add(attempt);
-    const ending = await attempt.run();
+    const ending = await attempt.ended();
     this.running.delete(attempt);
-    this.ahead.noteEnd(claim, stopwatch() - attempt.startedAt, ending.error !== null);
-    const endedAt = this.environment.clock.now();
-    this.fillSlots();
-    this.report({ event: claim.event, ending, endedAt });
+    report(ending);
+    // A function cannot be killed, so one that was interrupted may still finish its work.
+    const late = ending.interrupted && (await attempt.outcome);
+    if (late?.error === null) report(late);
   }
 }

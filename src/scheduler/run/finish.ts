@@ -2,11 +2,13 @@
 // state, its output, and what a failure means for its schedule.
 import { type Held, taskFailed } from "../../base/held.js";
 import { grouped } from "../../base/limits.js";
+import type { Session } from "../../db/session.js";
 import { formatInstant } from "../../time/instant.js";
 import type { Change } from "../change/change.js";
 import { momentOf, settle } from "../change/settle.js";
-import { afterAttempt, type Ending } from "../decide/retry.js";
-import { eventId, inScheduledOrder } from "../event.js";
+import { afterAttempt, type Ending, halfDone } from "../decide/retry.js";
+import { eventId, inScheduledOrder, keyText } from "../event.js";
+import { EVENT_TRANSITIONS } from "../lifecycle.js";
 import type { Schedule } from "../model.js";
 import { findAborted } from "../store/endings.js";
 import { fitsInRow, insertOutputs } from "../store/outputs.js";
@@ -16,6 +18,7 @@ import {
   finishAttempts,
   type UnfinishedEvent,
 } from "../store/queue.js";
+import type { EventRow } from "../tables.js";
 
 /** Ever plainer ways to store a result that the database refuses, as one that is not UTF-8 may. */
 export const FALLBACKS = ["ASCII", "NO_TEXT"] as const;
@@ -35,19 +38,19 @@ interface Finishing extends Finish {
 
 const LONGEST_ERROR = 2000;
 
-/** Returns those that it stored. One from a lost lease, or of a deleted schedule, is ignored. */
+/** A result is ignored if its event has had a later attempt, or its schedule is not among these. */
 export async function storeResults(
   change: Change,
   schedules: ReadonlyMap<number, Schedule>,
   results: readonly Result[],
-): Promise<Result[]> {
+): Promise<void> {
   const { tx, environment } = change;
   const isAborted = await readAborts(change, results);
   const finishes = results.flatMap((result) => {
     const schedule = schedules.get(result.event.schedule_id);
     return schedule ? [finishOf(result, schedule, isAborted(result))] : [];
   });
-  const stored = (await finishAttempts(tx, finishes.sort(inScheduledOrder))).sort(
+  const stored = (await writeFinishes(tx, finishes.sort(inScheduledOrder))).sort(
     (left, right) => left.result.endedAt - right.result.endedAt || inScheduledOrder(left, right),
   );
   await insertOutputs(
@@ -55,8 +58,9 @@ export async function storeResults(
     stored.flatMap((each) => (each.largeOutput ? [{ ...each, output: each.largeOutput }] : [])),
   );
   for (const finish of stored) {
-    change.announceEvent(finish);
-    if (finish.state === "FAILED" || finish.state === "WAITING") reportFailure(change, finish);
+    change.announceEvent(finish.schedule, finish);
+    if (finish.state === "FAILED" || finish.state === "WAITING")
+      reportFailure(change, finish.schedule, { ...finish, origin: finish.result.event.origin });
     noteResult(change, finish);
     const tooMany = countFailures(change, finish);
     const hold = finish.result.ending.hold ?? tooMany;
@@ -71,23 +75,39 @@ export async function storeResults(
         environment.activity.emit("finished", state);
     }
   });
-  return stored.map(({ result }) => result);
+}
+
+/**
+ * An attempt's own result may arrive after the attempt was ended as interrupted. A success then
+ * always stands, and a failure unless a person has retried or cancelled the event since.
+ */
+async function writeFinishes(tx: Session, finishes: readonly Finishing[]): Promise<Finishing[]> {
+  const interruptions = finishes.filter(({ interrupted }) => interrupted);
+  const successes = finishes.filter(({ state }) => state === "SUCCEEDED");
+  const failures = finishes.filter(
+    ({ interrupted, state }) => !interrupted && state !== "SUCCEEDED",
+  );
+  return [
+    ...(await finishAttempts(tx, interruptions, [])),
+    ...(await finishAttempts(tx, successes, EVENT_TRANSITIONS.succeedLate.from)),
+    ...(await finishAttempts(tx, failures, ["WAITING", "FAILED"])),
+  ];
 }
 
 /** An attempt that fails, or whose server dies, before it hears of an abort must not be retried. */
 async function readAborts(
-  { tx, environment }: Change,
+  { tx }: Change,
   results: readonly Result[],
 ): Promise<(result: Result) => boolean> {
   if (results.every(({ ending }) => ending.error === null)) return () => false;
-  const { installation } = environment.db;
-  const ids = new Set((await findAborted(tx)).map((key) => eventId(installation, key)));
-  return ({ event }) => ids.has(eventId(installation, event));
+  const aborted = new Set((await findAborted(tx)).map(keyText));
+  return ({ event }) => aborted.has(keyText(event));
 }
 
 function finishOf(result: Result, schedule: Schedule, isAborted: boolean): Finishing {
   const { event, endedAt } = result;
-  const ending: Ending = isAborted ? { ...result.ending, interrupted: "ABORTED" } : result.ending;
+  const wasStopped = isAborted && result.ending.error !== null;
+  const ending: Ending = wasStopped ? { ...result.ending, interrupted: "ABORTED" } : result.ending;
   const verdict = afterAttempt(event, ending, schedule.definition, endedAt);
   const { error, output } = textsOf(result);
   const isLarge = output !== null && !fitsInRow(output);
@@ -104,7 +124,8 @@ function finishOf(result: Result, schedule: Schedule, isAborted: boolean): Finis
     ...detailColumns(ending.details),
     attempt_finished_at: endedAt,
     finished_at: verdict.state === "WAITING" ? null : endedAt,
-    error,
+    interrupted: Number(ending.interrupted !== undefined),
+    error: error && ending.interrupted && verdict.state === "FAILED" ? halfDone(error) : error,
     output: isLarge ? null : output,
     largeOutput: isLarge ? output : null,
   };
@@ -147,11 +168,15 @@ function noteResult(
     change.failed(schedule, { scheduled, serial, error: error ?? "" });
 }
 
-function reportFailure(change: Change, { result, schedule, state, error }: Finishing): void {
+export function reportFailure(
+  change: Change,
+  schedule: Schedule,
+  event: Pick<EventRow, "scheduled" | "serial" | "origin" | "attempts" | "state" | "error">,
+): void {
   const { db, log } = change.environment;
-  const { event } = result;
+  const { state, error } = event;
   const data = {
-    id: eventId(db.installation, event),
+    id: eventId(db.installation, schedule, event),
     schedule: schedule.name,
     origin: event.origin,
     scheduled: formatInstant(event.scheduled),

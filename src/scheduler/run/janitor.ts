@@ -1,6 +1,5 @@
-// Removes the history of deleted schedules, and what is older than `--keep`, a slice at a time.
+// The chore that removes the history of deleted schedules, and what is older than `--keep`.
 // Tallies, unfinished events and snapshots stay.
-import { WRITE_PAUSE_MS } from "../../base/slices.js";
 import { HOUR } from "../../time/calendar.js";
 import { type Change, transact } from "../change/change.js";
 import type { Environment } from "../environment.js";
@@ -18,6 +17,7 @@ import {
 } from "../store/history.js";
 import type { InputsKey } from "../store/inputs.js";
 import { lockSchedules } from "../store/schedules.js";
+import type { Pass } from "./maintenance.js";
 
 const REST_MS = 60_000;
 const MARK_EVERY_MS = HOUR / 6;
@@ -29,27 +29,14 @@ export interface Keeping {
 }
 
 export class Janitor {
-  private pass: AsyncGenerator<void> | null = null;
-
   constructor(
     private readonly environment: Environment,
     private readonly keeping: Keeping | null,
   ) {}
 
-  /** Removes one slice, and returns how long to sleep. */
-  async tick(): Promise<number> {
-    const pass = this.pass ?? this.slices();
-    this.pass = null;
-    if ((await pass.next()).done)
-      return Math.min(REST_MS, Math.max(this.keeping?.keepMs ?? REST_MS, 1000));
-    this.pass = pass;
-    return WRITE_PAUSE_MS;
-  }
-
-  /** A whole pass, for the manual clock. */
-  async cleanUp(): Promise<void> {
-    const pass = this.slices();
-    while (!(await pass.next()).done);
+  async *cleanUp(): Pass {
+    yield* this.slices();
+    return Math.min(REST_MS, Math.max(this.keeping?.keepMs ?? REST_MS, 1000));
   }
 
   private async *slices(): AsyncGenerator<void> {

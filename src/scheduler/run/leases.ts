@@ -1,83 +1,111 @@
+// Keeps each running event with one server. A server renews the leases of its own attempts, stops
+// those that it cannot renew, and ends as interrupted the attempts whose leases nobody renews.
 import { stopwatch } from "../../time/clock.js";
+import { transact } from "../change/change.js";
+import { onInterruptOf } from "../decide/retry.js";
 import { type Environment, POLL_MS } from "../environment.js";
-import { eventId, inScheduledOrder } from "../event.js";
+import { inScheduledOrder, keyText } from "../event.js";
 import { findAborted } from "../store/endings.js";
-import { findExpired, type UnfinishedEvent, renewLeases } from "../store/queue.js";
-import { ABORTED, LOST_LEASE, type RunningAttempt } from "./attempt.js";
-import { LEASE_MS } from "./claim.js";
+import { findLapsed, renewLeases } from "../store/queue.js";
+import { lockSchedules } from "../store/schedules.js";
+import { ABORTED, CUT_OFF, LOST_LEASE, type RunningAttempt } from "./attempt.js";
 import type { Dispatcher } from "./dispatcher.js";
+import { storeResults } from "./finish.js";
+import { GIVE_UP_MS, LEASE_MS, RENEW_AFTER_MS } from "./lease-times.js";
 
-const RENEW_MS = LEASE_MS / 5;
+/** A new server cannot know whether the database has just been away, so it lets the others reconnect first. */
+const NEWCOMER_WAIT_MS = 8000;
 
-/** Renews this server's leases, gives up on those that nobody renews, and obeys `abortEvent`. */
 export class Leases {
-  private renewedAt = stopwatch();
+  private readonly startedAt = stopwatch();
 
   constructor(
     private readonly environment: Environment,
     private readonly dispatcher: Dispatcher,
   ) {}
 
+  /** Renews, takes over, and obeys `abortEvent`. Returns how long to sleep. */
   async tick(): Promise<number> {
-    if (stopwatch() - this.renewedAt >= RENEW_MS) await this.renew();
-    await this.takeOver(this.environment.db.realClock.now());
+    const { realClock, servers } = this.environment.db;
+    await this.renew();
+    // Time in which this server was without the database is taken to be everyone's outage.
+    if (stopwatch() - this.startedAt >= NEWCOMER_WAIT_MS)
+      await this.takeOver(realClock.now() - servers.recentOutageMs());
     await this.stopAborted();
     return POLL_MS;
   }
 
-  /** Ends the attempts whose leases run out by `until`. Their events then start again. */
+  /**
+   * Stops the attempts that another server will soon take over. It needs no database, so it runs in
+   * a loop of its own, which a statement that hangs cannot delay. Returns how long to sleep.
+   */
+  async stopUnrenewed(): Promise<number> {
+    const { dialect, servers } = this.environment.db;
+    let wait = GIVE_UP_MS - RENEW_AFTER_MS;
+    for (const attempt of this.dispatcher.running) {
+      const timeLeft = attempt.renewedAt + GIVE_UP_MS - stopwatch();
+      const wouldRunAgain = onInterruptOf(attempt.claim.schedule.definition) === "RETRY";
+      if (timeLeft > 0) wait = Math.min(wait, timeLeft);
+      else if (wouldRunAgain && dialect === "postgres" && servers.hadOthers) attempt.stop(CUT_OFF);
+    }
+    return wait;
+  }
+
+  /** Ends as interrupted the other servers' attempts whose leases ran out by `until`. */
   async takeOver(until: number): Promise<void> {
     const { db, clock } = this.environment;
-    const expired = await findExpired(db.read, until);
-    if (expired.length === 0) return;
-    const nameOf = (event: UnfinishedEvent): string =>
-      [event.schedule_id, event.scheduled, event.serial, event.attempts].join();
-    const own = new Set(this.ownLeases().map(({ event }) => nameOf(event)));
-    for (const event of expired) {
-      if (!own.has(nameOf(event)))
-        this.dispatcher.report({ event, ending: LOST_LEASE, endedAt: clock.now() });
-    }
+    if ((await findLapsed(db.read, until)).length === 0) return;
+    await transact(this.environment, async (change) => {
+      const own = new Set(this.ownAttempts().map(({ claim }) => keyText(claim.event)));
+      const lapsed = await findLapsed(change.tx, until, { lock: true });
+      const events = lapsed.filter((event) => !own.has(keyText(event)));
+      const ids = events.map(({ schedule_id }) => schedule_id);
+      const schedules = await lockSchedules(change.tx, { ids }, "skip");
+      await storeResults(
+        change,
+        new Map(schedules.map((schedule) => [schedule.id, schedule])),
+        events.map((event) => ({ event, ending: LOST_LEASE, endedAt: clock.now() })),
+      );
+      for (const schedule of schedules) change.offerWork(schedule);
+    });
   }
 
   private async stopAborted(): Promise<void> {
-    const { db } = this.environment;
     // Taken first, so that an answer about one attempt never stops the next.
     const attempts = [...this.dispatcher.running];
     if (attempts.length === 0) return;
-    const ids = new Set((await findAborted(db.read)).map((key) => eventId(db.installation, key)));
-    for (const attempt of attempts) if (ids.has(attempt.id)) attempt.stop(ABORTED);
+    const aborted = new Set((await findAborted(this.environment.db.read)).map(keyText));
+    for (const attempt of attempts)
+      if (aborted.has(keyText(attempt.claim.event))) attempt.stop(ABORTED);
   }
 
-  private ownLeases(): { event: UnfinishedEvent; attempt?: RunningAttempt }[] {
-    const running = [...this.dispatcher.running].map((attempt) => ({
-      event: attempt.claim.event,
-      attempt,
-    }));
-    return [...running, ...this.dispatcher.results];
+  /** An attempt that has ended keeps its lease until its result is stored. */
+  private ownAttempts(): RunningAttempt[] {
+    return [...this.dispatcher.running, ...this.dispatcher.results.map(({ attempt }) => attempt)];
   }
 
   private async renew(): Promise<void> {
     const { db } = this.environment;
-    const startedAt = stopwatch();
-    // A quick attempt is gone before it needs this. The order is that of `storeResults`, or the two could deadlock.
-    const dueBefore = db.realClock.now() + LEASE_MS - RENEW_MS;
-    const own = this.ownLeases()
-      .filter(({ event }) => (event.lease_until ?? 0) <= dueBefore)
-      .sort((left, right) => inScheduledOrder(left.event, right.event));
-    if (own.length > 0) {
-      const kept = await db.write(
-        (tx) => {
-          const lease_until = db.realClock.now() + LEASE_MS;
-          return renewLeases(
-            tx,
-            own.map(({ event, attempt }) => ({ ...event, lease_until, attempt })),
-          );
-        },
-        { byIndex: true },
-      );
-      const stillOwn = new Set(kept.map(({ attempt }) => attempt));
-      for (const { attempt } of own) if (!stillOwn.has(attempt)) attempt?.stop(LOST_LEASE);
+    const askedAt = stopwatch();
+    // In the order in which `storeResults` writes, or the two could deadlock.
+    const due = this.ownAttempts()
+      .filter(({ renewedAt }) => askedAt - renewedAt >= RENEW_AFTER_MS)
+      .sort((left, right) => inScheduledOrder(left.claim.event, right.claim.event));
+    if (due.length === 0) return;
+    const kept = await db.write(
+      (tx) => {
+        const lease_until = db.realClock.now() + LEASE_MS;
+        return renewLeases(
+          tx,
+          due.map((attempt) => ({ ...attempt.claim.event, lease_until, attempt })),
+        );
+      },
+      { byIndex: true },
+    );
+    const stillOwn = new Set(kept.map(({ attempt }) => attempt));
+    for (const attempt of due) {
+      if (stillOwn.has(attempt)) attempt.renewedAt = askedAt;
+      else attempt.stop(LOST_LEASE);
     }
-    this.renewedAt = startedAt;
   }
 }

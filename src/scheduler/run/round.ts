@@ -1,143 +1,212 @@
-// One transaction of the dispatcher: store the attempts that ended, and claim what may start.
-// It never waits for a lock, so a frozen server delays only the schedules and groups that it has.
-import { stopwatch } from "../../time/clock.js";
+// One transaction of the dispatcher: it stores the results of attempts that ended, finds the
+// schedules whose turn it is, and claims their events for the free slots. It never waits for a
+// lock, so a frozen server delays only the schedules and groups that it has locked.
 import type { Change } from "../change/change.js";
-import { type Ahead, NONE_AHEAD } from "../decide/pace.js";
+import type { GroupRoom } from "../decide/admit.js";
+import { groupIn, groupLine } from "../decide/lines.js";
 import { type Load, Slots } from "../decide/slots.js";
-import type { Environment } from "../environment.js";
 import type { Schedule } from "../model.js";
-import { lockRunnable, type Room, type Runnable } from "../store/runnable.js";
 import { findSchedules, lockSchedules } from "../store/schedules.js";
-import { handBack } from "./ahead.js";
-import { type Claim, type Claimed, claimEvents } from "./claim.js";
+import {
+  clearWakeUps,
+  type Eligible,
+  findDueLooks,
+  findFirstOthers,
+  findLines,
+  lockFirstInLine,
+} from "../store/waiting.js";
+import { type Claim, claimEvents } from "./claim.js";
 import { type Result, storeResults } from "./finish.js";
-import { LockedGroups } from "./groups.js";
+import { RoundGroups } from "./groups.js";
 
-const SCHEDULES_PER_BATCH = 1000;
-const NO_DEMAND = { load: { concurrency: 0, attempts: [] }, ahead: NONE_AHEAD };
-const NONE_OPEN = { groups: [], schedules: [] };
-
+/** What this server has room for. */
 export interface Demand {
   load: Load;
-  ahead: Ahead;
-  /** Also serve the schedules that have no result in this round. */
-  looksAround: boolean;
-  /** The groups that could start an event, a moment ago. */
-  groups: readonly string[];
-  /** Target prefixes: see `Rotation`. */
-  passedOver: readonly string[];
+  /** The line that got the last slot. This round's turns begin after it. */
+  lastLine: string;
 }
 
-export interface Round extends Claimed {
-  /** Results whose schedule or group another server has locked. */
+export interface Round {
+  claims: Claim[];
+  /** Results whose schedule or group another transaction has locked. */
   deferred: Result[];
-  /** Likewise, the claims that it could not hand back. */
-  unwanted: Claim[];
-  hasGroups: boolean;
-  /** It found work besides that of its results' schedules. */
-  hasOthers: boolean;
-  /** By the stopwatch, a moment at which it still held its locks. */
-  lockedAt: number;
+  lastLine: string;
+  /** Another round, at once, may start more. */
+  hasMore: boolean;
+  /** It passed over work that another transaction has locked. */
+  isContended: boolean;
+  /** When an event may next start, if no result or new event comes first. */
+  nextAt: number;
 }
 
-/** With no `demand`, it starts no attempt. */
-export async function finishAndClaim(
+export async function runRound(
   change: Change,
   results: readonly Result[],
-  unwanted: readonly Claim[],
-  demand: Demand | null,
+  { load, lastLine }: Demand,
 ): Promise<Round> {
-  const { locked, lockedElsewhere } = await lockFinishing(change, [...results, ...unwanted]);
-  const finishing = locked.size;
-  if (demand?.looksAround)
-    for (const each of await lockWaiting(change, demand)) locked.set(each.id, each);
-  const groupNames = new Set([
-    ...(demand?.groups ?? []),
-    ...[...locked.values()].flatMap(({ definition }) => definition.group ?? []),
+  const { tx, environment } = change;
+  const slots = new Slots(load);
+  const eligible = { provides: environment.actions.provides, ...slots.refusals() };
+  // A line may have only schedules that are refused a slot, so each refusal may cost a line.
+  const refusals = eligible.scheduleIds.length + eligible.targetPrefixes.length;
+  const mostLines = slots.available > 0 ? slots.available + refusals : 0;
+  const locked = new LockedSchedules(change);
+  const now = environment.clock.now();
+  const [due, lines] = await Promise.all([
+    findDueLooks(tx, now),
+    findLines(tx, groupIn(lastLine) === null ? lastLine : "", mostLines, eligible),
+    locked.add(results.map(({ event }) => event.schedule_id)),
   ]);
-  const groups = await LockedGroups.lock(change, groupNames);
 
-  const groupToDelay = ({ event, ending }: Result): string | null =>
-    (ending.retryAfterMs ? locked.get(event.schedule_id)?.definition.group : null) ?? null;
-  const mustWait = (result: Result): boolean => {
-    const group = groupToDelay(result);
-    return lockedElsewhere.has(result.event.schedule_id) || (group !== null && !groups.has(group));
+  const groups = await RoundGroups.read(change, [
+    ...lines.flatMap((line) => groupIn(line) ?? []),
+    ...locked.all.flatMap(({ definition }) => definition.group ?? []),
+  ]);
+  const deferred = await storeUnlocked(change, results, locked, groups);
+
+  const allowances = await groups.lockOpen();
+  const slotLines = lines.filter((line) => groupIn(line) === null);
+  const ofSlots = await takeTurns(change, slotLines, slots, eligible);
+  await locked.add([...due.looked, ...due.woken, ...ofSlots.places.keys()]);
+  const ofGroups = await takeGroupTurns(change, allowances, locked, eligible);
+  const woken = [...new Set(due.woken)].filter((id) => locked.has(id));
+  const wakeUps = await clearWakeUps(tx, woken, now);
+
+  const claimed = await claimEvents(change, locked.all, {
+    places: new Map([...ofSlots.places, ...ofGroups.places]),
+    groups: ofGroups.rooms,
+    slots,
+    lastLine,
+  });
+  await groups.noteStarts(claimed.groupStarts, claimed.at);
+
+  const hasLooked = wakeUps > 0 || due.looked.some((id) => locked.has(id));
+  const isDueLocked = due.looked.length + due.woken.length > 0 && !hasLooked;
+  const hasLines = lines.length > 0 || claimed.hasWorkLeft;
+  const hasRoom = slots.available > 0 || groups.size > 0;
+  return {
+    claims: claimed.claims,
+    deferred,
+    lastLine: claimed.lastLine,
+    hasMore: hasLooked || claimed.nextAt <= claimed.at || (claimed.hasMoved && hasLines && hasRoom),
+    isContended:
+      deferred.length > 0 ||
+      isDueLocked ||
+      groups.isContended ||
+      ofSlots.isContended ||
+      ofGroups.isContended,
+    nextAt: Math.min(due.nextAt, claimed.nextAt, groups.nextOpening),
   };
-  const aborted = await handBack(
-    change,
-    unwanted.filter(({ schedule }) => locked.has(schedule.id)),
-  );
-  const storable = [...results.filter((result) => !mustWait(result)), ...aborted];
-  for (const result of await storeResults(change, locked, storable)) {
-    const group = groupToDelay(result);
-    if (group !== null) groups.delay(group, result.endedAt + (result.ending.retryAfterMs ?? 0));
+}
+
+/** The round of a server that is shutting down. Returns the results that it could not store yet. */
+export async function storeOnly(change: Change, results: readonly Result[]): Promise<Result[]> {
+  const locked = new LockedSchedules(change);
+  await locked.add(results.map(({ event }) => event.schedule_id));
+  const names = locked.all.flatMap(({ definition }) => definition.group ?? []);
+  const groups = await RoundGroups.read(change, names);
+  for (const schedule of locked.all) change.offerWork(schedule);
+  return storeUnlocked(change, results, locked, groups);
+}
+
+/** The schedules that this round has locked. It passes over those that another transaction has. */
+class LockedSchedules {
+  readonly byId = new Map<number, Schedule>();
+
+  constructor(private readonly change: Change) {}
+
+  get all(): Schedule[] {
+    return [...this.byId.values()];
   }
 
-  const open = demand ? await groups.open(locked, runnableOn(change.environment)) : NONE_OPEN;
-  const schedules = [...locked.values(), ...open.schedules];
-  const { load, ahead } = demand ?? NO_DEMAND;
-  const claimed = await claimEvents(change, schedules, open.groups, load, ahead);
-  await groups.write(claimed.groupStarts, claimed.at);
+  has(id: number): boolean {
+    return this.byId.has(id);
+  }
+
+  async add(wanted: readonly number[]): Promise<void> {
+    const ids = [...new Set(wanted)].filter((id) => !this.has(id));
+    if (ids.length === 0) return;
+    for (const schedule of await lockSchedules(this.change.tx, { ids }, "skip"))
+      this.byId.set(schedule.id, schedule);
+  }
+}
+
+/** Stores the results whose locks this round has, and returns the others. */
+async function storeUnlocked(
+  change: Change,
+  results: readonly Result[],
+  locked: LockedSchedules,
+  groups: RoundGroups,
+): Promise<Result[]> {
+  // A schedule that could not be locked may have been deleted, and its results go with it.
+  const ids = results.map(({ event }) => event.schedule_id).filter((id) => !locked.has(id));
+  const elsewhere = ids.length === 0 ? [] : await findSchedules(change.tx, { ids });
+  const deferred = results.filter(({ event }) =>
+    elsewhere.some(({ id }) => id === event.schedule_id),
+  );
+
+  for (const result of results) {
+    const { event, ending, endedAt } = result;
+    const group = locked.byId.get(event.schedule_id)?.definition.group;
+    if (group && ending.retryAfterMs && !(await groups.delay(group, endedAt + ending.retryAfterMs)))
+      deferred.push(result);
+  }
+  await storeResults(
+    change,
+    locked.byId,
+    results.filter((result) => !deferred.includes(result)),
+  );
+  return deferred;
+}
+
+interface Turns {
+  /** By schedule id. */
+  places: Map<number, number>;
+  isContended: boolean;
+}
+
+/** Locks the first schedules of each line, as many as its share of the slots. */
+async function takeTurns(
+  { tx }: Change,
+  lines: readonly string[],
+  slots: Slots,
+  eligible: Eligible,
+): Promise<Turns> {
+  const take = Math.ceil(slots.available / lines.length);
+  const firsts = await lockFirstInLine(
+    tx,
+    lines.map((line) => ({ line, take })),
+    eligible,
+  );
+  const gaveNone = lines.filter((_, index) => firsts[index]?.length === 0);
+  const lockedElsewhere = await findFirstOthers(tx, gaveNone, [], eligible);
   return {
-    ...claimed,
-    deferred: results.filter(mustWait),
-    unwanted: unwanted.filter(({ schedule }) => lockedElsewhere.has(schedule.id)),
-    hasGroups: groupNames.size > 0,
-    hasOthers: locked.size > finishing,
-    lockedAt: stopwatch(),
+    places: new Map(firsts.flat().map(({ schedule_id, place }) => [schedule_id, place])),
+    isContended: lockedElsewhere.some((place) => place < Infinity),
   };
 }
 
-/** Claims what was just recorded for these locked schedules, where each can have a slot at once. */
-export async function claimRecorded(
-  change: Change,
-  schedules: readonly Schedule[],
-  load: Load,
-): Promise<Claim[]> {
-  const { clock, reader } = change.environment;
-  const ready = schedules
-    .filter(reader.understands)
-    .filter(
-      ({ runAt, definition }) => definition.group === null && (runAt ?? Infinity) <= clock.now(),
-    );
-  if (ready.length === 0 || ready.length > new Slots(load).free) return [];
-  await change.flush();
-  return (await claimEvents(change, ready, [], load, NONE_AHEAD)).claims;
-}
-
-export function runnableOn({ actions, reader }: Environment): Runnable {
-  return { provides: actions.provides, except: reader.leftAlone };
-}
-
-export function roomIn(slots: Slots): Room {
-  return { slots: slots.available, ...slots.refusals() };
-}
-
-async function lockFinishing(
-  { tx, environment }: Change,
-  leased: readonly Pick<Result, "event">[],
-): Promise<{ locked: Map<number, Schedule>; lockedElsewhere: Set<number> }> {
-  const ids = [...new Set(leased.map(({ event }) => event.schedule_id))];
-  const schedules = ids.length === 0 ? [] : await lockSchedules(tx, { ids }, "skip");
-  // A server that understands the others takes their attempts over.
-  const locked = new Map(
-    schedules.filter(environment.reader.understands).map((each) => [each.id, each]),
+/** Locks the first schedules of each open group, as many as the group allows starts. */
+async function takeGroupTurns(
+  { tx }: Change,
+  allowances: ReadonlyMap<string, number>,
+  locked: LockedSchedules,
+  { provides }: Eligible,
+): Promise<Turns & { rooms: Map<string, GroupRoom> }> {
+  // A group keeps its order, so a schedule that is refused a slot is not passed over.
+  const eligible = { provides, scheduleIds: [], targetPrefixes: [] };
+  const wanted = [...allowances].map(([name, take]) => ({ name, line: groupLine(name), take }));
+  const firsts = await lockFirstInLine(tx, wanted, eligible);
+  const places = new Map(firsts.flat().map(({ schedule_id, place }) => [schedule_id, place]));
+  await locked.add([...places.keys()]);
+  const lines = wanted.map(({ line }) => line);
+  const others = await findFirstOthers(tx, lines, [...locked.byId.keys()], eligible);
+  const rooms = wanted.map(({ name, take }, index): [string, GroupRoom] => [
+    name,
+    { mostStarts: take, latestScheduled: others[index] ?? Infinity },
+  ]);
+  const isContended = others.some(
+    (place, index) => place < (firsts[index]?.[0]?.place ?? Infinity),
   );
-  const found = new Set(schedules.map(({ id }) => id));
-  const skipped = ids.filter((id) => !found.has(id));
-  // Those that no longer exist were deleted, and their results go with them.
-  const existing = skipped.length === 0 ? [] : await findSchedules(tx, { ids: skipped });
-  return { locked, lockedElsewhere: new Set(existing.map(({ id }) => id)) };
-}
-
-async function lockWaiting(
-  { tx, environment }: Change,
-  { load, ahead, passedOver }: Demand,
-): Promise<Schedule[]> {
-  const [runnable, room] = [runnableOn(environment), roomIn(new Slots(load))];
-  room.slots += ahead.most;
-  room.targetPrefixes.push(...passedOver);
-  const now = environment.clock.now();
-  const schedules = await lockRunnable(tx, runnable, room, now, SCHEDULES_PER_BATCH);
-  return schedules.filter(environment.reader.understands);
+  return { places, isContended, rooms: new Map(rooms) };
 }

@@ -3,13 +3,14 @@
 import type { ReportSummary } from "../../base/report-summary.js";
 import { messageOf } from "../../base/errors.js";
 import { type Held, isHeld } from "../../base/held.js";
+import { cadenceOf } from "../../time/cadences/cadence.js";
 import { FIRST_INSTANT } from "../../time/instant.js";
-import { readCadence } from "../decide/cadence.js";
 import type { Environment } from "../environment.js";
-import { eventId, eventIdPrefix, parseEventId } from "../event.js";
+import { eventId, eventIdPrefix } from "../event.js";
 import type { Frozen, Report } from "../model.js";
 import { findEvents, findTriggerEvents } from "../store/events.js";
 import { findSpans } from "../store/spans.js";
+import { findEventKeys } from "../store/tags.js";
 import { anchorOf, type Claim } from "./claim.js";
 
 /** Each event prunes at most this many, so that a long backlog delays no one report for long. */
@@ -31,7 +32,7 @@ export async function takeSnapshot(
     filter: report.snapshotFilter ?? "",
     anchor: anchorOf(report, event),
     dataAt: report.dataAnchor === "SCHEDULED" ? Math.min(event.scheduled, clock.now()) : null,
-    eventId: eventId(db.installation, event),
+    eventId: eventId(db.installation, schedule, event),
     title: schedule.name,
     isManual: event.origin === "MANUAL",
     previousEventId: () => previousEventId(environment, claim),
@@ -61,12 +62,16 @@ export async function pruneSnapshots(
   const { keepSnapshots } = schedule.definition;
   if (keepSnapshots === null) return;
   try {
-    const prefix = eventIdPrefix(db.installation, schedule.id);
+    const prefix = eventIdPrefix(db.installation, schedule.tag);
     const old = await snapshots.oldSnapshots(prefix, keepSnapshots, PRUNED_AT_ONCE);
-    const keys = old.flatMap((snapshot) => parseEventId(db.installation, snapshot.eventId) ?? []);
+    const keys = await findEventKeys(
+      db.read,
+      db.installation,
+      old.map((each) => each.eventId),
+    );
     const events = (await findEvents(db.read, keys)).filter((event) => event !== null);
     const unfinished = events.filter(({ finished_at }) => finished_at === null);
-    const inUse = new Set(unfinished.map((event) => eventId(db.installation, event)));
+    const inUse = new Set(unfinished.map((event) => eventId(db.installation, schedule, event)));
     await snapshots.pruneSnapshots(
       old.filter((each) => !inUse.has(each.eventId)).map(({ id }) => id),
     );
@@ -87,8 +92,7 @@ async function previousEventId(
   if (skipped && skipped.last_at > (latest?.scheduled ?? -Infinity)) return null;
   // Where `--keep` has pruned that event, the cadence still tells its time, and its snapshot stays.
   const scheduled =
-    latest?.scheduled ?? readCadence(schedule.definition.cadence, []).previous(event.scheduled);
+    latest?.scheduled ?? cadenceOf(schedule.definition.cadence).previous(event.scheduled);
   if (scheduled === null) return null;
-  const key = { schedule_id: schedule.id, scheduled, serial: schedule.triggerSerial };
-  return eventId(db.installation, key);
+  return eventId(db.installation, schedule, { scheduled, serial: schedule.triggerSerial });
 }

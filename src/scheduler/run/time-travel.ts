@@ -1,3 +1,5 @@
+// Moves a manual clock through everything that comes due. At each stop it waits for the same planner
+// and dispatcher that run under the real clock.
 import pLimit from "p-limit";
 import { conflict, type Held, outOfRange } from "../../base/held.js";
 import { grouped } from "../../base/limits.js";
@@ -5,21 +7,18 @@ import type { ManualClock } from "../../time/clock.js";
 import { formatInstant } from "../../time/instant.js";
 import { undecidedCount } from "../decide/settle.js";
 import type { Environment } from "../environment.js";
-import { announceDatesEnd } from "../closed-dates.js";
-import { announceHealth } from "../health.js";
-import { earliestTrigger, findDue } from "../store/schedules.js";
+import { findDue } from "../store/schedules.js";
 import type { Dispatcher } from "./dispatcher.js";
-import type { Expirer } from "./expirer.js";
-import type { Janitor } from "./janitor.js";
+import { expireAll, nextExpiry } from "./expire.js";
+import { type Chore, doWhole } from "./maintenance.js";
 import type { Planner } from "./planner.js";
 
 /** A slip of the year would otherwise keep the server busy for hours. */
 const MOST_TRIGGERS_PER_ADVANCE = 1_000_000;
 
-/** Moves a manual clock through everything that comes due, one request at a time. */
 export class TimeTravel {
   private readonly oneAtATime = pLimit(1);
-  private isStopped = false;
+  private readonly stopping = new AbortController();
 
   constructor(
     private readonly environment: Environment,
@@ -27,8 +26,7 @@ export class TimeTravel {
     private readonly workers: {
       planner: Planner;
       dispatcher: Dispatcher;
-      expirer: Expirer;
-      janitor: Janitor;
+      chores: readonly Chore[];
     },
   ) {}
 
@@ -37,44 +35,38 @@ export class TimeTravel {
   }
 
   stop(): void {
-    this.isStopped = true;
+    this.stopping.abort();
   }
 
   private async travel(to: number, outage: boolean): Promise<number | Held> {
-    const { planner, dispatcher, expirer, janitor } = this.workers;
+    const { planner, dispatcher, chores } = this.workers;
+    const { signal } = this.stopping;
     const refusal = await this.check(to, outage);
     if (refusal) return refusal;
-    await dispatcher.idle();
+    await dispatcher.idle(signal);
     if (outage) {
       this.clock.set(to);
       await planner.catchUp();
     }
     for (let time = this.clock.now(); time <= to; time = await this.nextStop()) {
-      if (this.isStopped)
+      if (signal.aborted)
         return conflict(null, "The server is shutting down. Start it again, then advance.");
       this.clock.set(Math.max(time, this.clock.now()));
-      await expirer.catchUp();
+      await doWhole(() => expireAll(this.environment));
       // A retry that is due at the same instant as a trigger goes first.
-      await dispatcher.idle();
+      await dispatcher.idle(signal);
       await planner.catchUp();
-      await dispatcher.idle();
+      await dispatcher.idle(signal);
     }
     this.clock.set(to);
-    await janitor.cleanUp();
-    await announceHealth(this.environment);
-    await announceDatesEnd(this.environment);
+    for (const chore of chores) await doWhole(chore);
     return to;
   }
 
   /** Infinity if nothing lies ahead. */
   private async nextStop(): Promise<number> {
-    const { db, reader } = this.environment;
-    const { dispatcher, expirer } = this.workers;
-    return Math.min(
-      (await earliestTrigger(db.read, reader.leftAlone)) ?? Infinity,
-      await dispatcher.nextStartAt(),
-      await expirer.nextAt(),
-    );
+    const { planner, dispatcher } = this.workers;
+    return Math.min(await planner.nextAt(), dispatcher.nextAt, await nextExpiry(this.environment));
   }
 
   private async check(to: number, outage: boolean): Promise<Held | null> {

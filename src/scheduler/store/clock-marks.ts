@@ -3,7 +3,7 @@
 import { sql } from "kysely";
 import type { Session } from "../../db/session.js";
 import { DAY, HOUR } from "../../time/calendar.js";
-import { type SchedulerTables, SCHEDULES } from "../tables.js";
+import { type SchedulerTables } from "../tables.js";
 
 export type ClockMark = Omit<SchedulerTables["clock_marks"], "id">;
 
@@ -24,7 +24,7 @@ export async function readClockMark(session: Session): Promise<ClockMark | null>
   const mark =
     (await db.selectFrom("clock_marks").select(["seen_at", "jumped_at"]).executeTakeFirst()) ??
     (await db
-      .selectFrom(SCHEDULES)
+      .selectFrom("schedules")
       .select(["created_at as seen_at", sql<null>`null`.as("jumped_at")])
       .orderBy("id", "desc")
       .limit(1)

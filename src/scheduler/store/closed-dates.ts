@@ -4,7 +4,7 @@ import { isAmong, updateRows } from "../../db/batch.js";
 import type { Session } from "../../db/session.js";
 import { datesEndWarningAt } from "../../time/cadences/cadence.js";
 import type { Schedule } from "../model.js";
-import { SCHEDULES, type ScheduleRow, type SchedulerTables } from "../tables.js";
+import { type ScheduleRow, type SchedulerTables } from "../tables.js";
 
 type Due = Pick<ScheduleRow, "id" | "dates_due_at">;
 type Announced = Pick<ScheduleRow, "id" | "dates_announced">;
@@ -17,13 +17,13 @@ export async function watchDates(tx: Session, schedules: readonly Schedule[]): P
   }));
   await updateRows<Due>(
     tx,
-    { table: SCHEDULES, columns: { id: "bigint", dates_due_at: "bigint" }, match: ["id"] },
+    { table: "schedules", columns: { id: "bigint", dates_due_at: "bigint" }, match: ["id"] },
     rows.filter(({ dates_due_at }) => dates_due_at !== null),
   );
 }
 
 export async function findDatesDue(session: Session, now: number): Promise<number[]> {
-  const { rows } = await sql<{ id: number }>`select id from ${session.table(SCHEDULES)}
+  const { rows } = await sql<{ id: number }>`select id from ${session.table("schedules")}
     where dates_due_at is not null and state <> 'ENDED' and dates_due_at <= ${now}
     order by dates_due_at`.execute(session.on());
   return rows.map(({ id }) => id);
@@ -33,7 +33,7 @@ export async function readDatesAnnounced(
   tx: Session,
   ids: readonly number[],
 ): Promise<Map<number, string | null>> {
-  const query = tx.on<SchedulerTables>().selectFrom(SCHEDULES).select(["id", "dates_announced"]);
+  const query = tx.on<SchedulerTables>().selectFrom("schedules").select(["id", "dates_announced"]);
   const rows = await query.where(isAmong(tx, "id", ids)).execute();
   return new Map(rows.map(({ id, dates_announced }) => [id, dates_announced]));
 }
@@ -42,7 +42,7 @@ export async function markDatesAnnounced(tx: Session, rows: readonly Announced[]
   const columns = { id: "bigint", dates_announced: "text" } as const;
   await updateRows<Announced>(
     tx,
-    { table: SCHEDULES, columns, match: ["id"], set: sql`dates_due_at = null` },
+    { table: "schedules", columns, match: ["id"], set: sql`dates_due_at = null` },
     rows,
   );
 }

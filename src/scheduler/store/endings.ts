@@ -3,20 +3,25 @@
 import { sql } from "kysely";
 import { updateMatching, updateRows } from "../../db/batch.js";
 import type { Session } from "../../db/session.js";
+import { halfDone } from "../decide/retry.js";
 import { EVENT_TRANSITIONS } from "../lifecycle.js";
+import type { FinalStatus } from "../model.js";
 import type { EventKey, EventRow } from "../tables.js";
 import { EVENT_KEY, eventsIn, KEY_NAMES } from "./queue.js";
 
 const IS_PENDING = sql`state in ('QUEUED', 'WAITING')`;
+
+type Expiring = EventKey &
+  Pick<EventRow, "origin" | "attempts" | "interrupted" | "error"> & { expires_at: number };
 
 /** The pending events that expire first, whether or not their time has come. */
 export async function findExpiring(
   session: Session,
   limit: number,
   until = Number.MAX_SAFE_INTEGER,
-): Promise<(EventKey & { expires_at: number })[]> {
-  const { rows } = await sql<EventKey & { expires_at: number }>`
-    select scheduled, schedule_id, serial, expires_at from ${session.table("events")}
+): Promise<Expiring[]> {
+  const { rows } = await sql<Expiring>`
+    select scheduled, schedule_id, serial, origin, attempts, interrupted, error, expires_at from ${session.table("events")}
     where expires_at is not null and ${IS_PENDING} and expires_at <= ${until}
       and schedule_id not in (select id from ${session.table("deleted_schedules")})
     order by expires_at limit ${limit}`.execute(session.on());
@@ -24,23 +29,41 @@ export async function findExpiring(
 }
 
 /** Returns those that had not started or been given more time meanwhile. */
-export function expireEvents(
+export function expireEvents<Given extends Expiring>(
   tx: Session,
-  keys: readonly EventKey[],
+  events: readonly Given[],
   now: number,
-): Promise<EventKey[]> {
-  type Expired = EventKey & Pick<EventRow, "state" | "finished_at" | "cancel_reason">;
-  const { to: state } = EVENT_TRANSITIONS.expire;
-  return updateMatching<Expired, Expired>(
+): Promise<(Given & { state: FinalStatus })[]> {
+  type Expired = EventKey &
+    Pick<EventRow, "attempts" | "state" | "error" | "finished_at" | "cancel_reason">;
+  const rows = events.map((event) => ({
+    ...event,
+    finished_at: now,
+    ...(event.interrupted
+      ? {
+          state: EVENT_TRANSITIONS.expireInterrupted.to,
+          error: halfDone(event.error ?? ""),
+          cancel_reason: null,
+        }
+      : { state: EVENT_TRANSITIONS.expire.to, cancel_reason: "EXPIRED" as const }),
+  }));
+  return updateMatching<Expired, (typeof rows)[number]>(
     tx,
     {
       table: "events",
-      columns: { ...EVENT_KEY, state: "text", finished_at: "bigint", cancel_reason: "text" },
-      match: KEY_NAMES,
-      // In a form that leaves only the key to find the row by.
+      columns: {
+        ...EVENT_KEY,
+        attempts: "bigint",
+        state: "text",
+        error: "text",
+        finished_at: "bigint",
+        cancel_reason: "text",
+      },
+      match: [...KEY_NAMES, "attempts"],
+      // Written so that no index but the key's can find the row.
       where: sql`target.state || '' in ('QUEUED', 'WAITING') and target.expires_at + 0 <= ${now}`,
     },
-    keys.map((key) => ({ ...key, state, finished_at: now, cancel_reason: "EXPIRED" })),
+    rows,
   );
 }
 

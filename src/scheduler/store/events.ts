@@ -1,3 +1,4 @@
+// Lists, counts and finds events, and moves those that an operator retries, cancels or dismisses.
 import { type Expression, type RawBuilder, sql } from "kysely";
 import { firstRows, isAmong, selectEach, updateMatching } from "../../db/batch.js";
 import { avoidKeyOrder, equalsWithoutIndex } from "../../db/index-hints.js";
@@ -11,7 +12,6 @@ import {
   type EventRow,
   type EventSummary,
   type SchedulerTables,
-  SCHEDULES,
 } from "../tables.js";
 import { EVENT_KEY, eventsIn, isUnfinished } from "./queue.js";
 import { namePrefix } from "./schedules.js";
@@ -41,7 +41,7 @@ type Fragment = RawBuilder<unknown>;
 const ALL_STATES = [null];
 const BY_ID = { id: "bigint" } as const;
 const KEY = sql.raw("scheduled, schedule_id, serial");
-const SUMMARY_COLUMNS: Record<keyof EventSummary, true> = {
+const SUMMARY_COLUMNS: Record<Exclude<keyof EventSummary, "tag">, true> = {
   scheduled: true,
   schedule_id: true,
   serial: true,
@@ -49,6 +49,8 @@ const SUMMARY_COLUMNS: Record<keyof EventSummary, true> = {
   revision: true,
   state: true,
   due_at: true,
+  wake_at: true,
+  interrupted: true,
   attempts: true,
   free_attempts: true,
   lost_leases: true,
@@ -67,7 +69,11 @@ const SUMMARY_COLUMNS: Record<keyof EventSummary, true> = {
   dismissed_at: true,
   nominal: true,
 };
-const SUMMARY = sql.raw(Object.keys(SUMMARY_COLUMNS).join(", "));
+
+function summaryIn(session: Session): Fragment {
+  const tag = sql`(select tag from ${session.table("schedules")} where id = schedule_id) as tag`;
+  return sql`${sql.raw(Object.keys(SUMMARY_COLUMNS).join(", "))}, ${tag}`;
+}
 
 /** Whether a page may have to pass over, or sort, any number of events. */
 export function mayScan(filter: EventFilter): boolean {
@@ -92,7 +98,7 @@ function conditionsOf(
   scheduleId?: Expression<number>,
 ): { events: Fragment; condition: Fragment; state: EventState | null }[] {
   const { schedule, prefix, states, origin, from, to, late, dismissed, attempted } = filter;
-  const schedules = session.table(SCHEDULES);
+  const schedules = session.table("schedules");
   const shared = [
     scheduleId
       ? ofSchedule(session, scheduleId)
@@ -133,7 +139,7 @@ function forEachSchedule<Row>(
 ): Fragment | null {
   const { bySchedule, prefix, schedule } = filter;
   if (session.dialect === "sqlite" || !bySchedule || !prefix || schedule != null) return null;
-  return sql`(select id from ${session.table(SCHEDULES)} where ${namePrefix(prefix)}) as own
+  return sql`(select id from ${session.table("schedules")} where ${namePrefix(prefix)}) as own
     cross join lateral (${query({ ...filter, prefix: null }, sql`own.id`)}) as found`;
 }
 
@@ -156,7 +162,7 @@ function pageQuery(
   const parts = conditionsOf(session, filter, scheduleId).map(
     ({ events, condition, state }, index) => {
       // Sorting the few unfinished events beats walking all of history in key order to find them.
-      return sql`select * from (select ${SUMMARY} from ${events} where ${condition} ${past}
+      return sql`select * from (select ${summaryIn(session)} from ${events} where ${condition} ${past}
       order by ${sorted(isUnfinished(state) ? avoidKeyOrder("scheduled") : sql.ref("scheduled"))} limit ${limit}) as ${sql.id(`part${index}`)}`;
     },
   );
@@ -247,7 +253,7 @@ export function findEvents(
   session: Session,
   keys: readonly EventKey[],
 ): Promise<(EventSummary | null)[]> {
-  return findEach(session, keys, SUMMARY);
+  return findEach(session, keys, summaryIn(session));
 }
 
 export function findEventsOfTriggers(
@@ -255,17 +261,17 @@ export function findEventsOfTriggers(
   triggers: readonly Omit<EventKey, "serial">[],
 ): Promise<(EventSummary | null)[]> {
   const keys = triggers.map((trigger) => ({ ...trigger, serial: 0 }));
-  return findEach(session, keys, SUMMARY, (zero) => sql`<= ${zero}`);
+  return findEach(session, keys, summaryIn(session), (zero) => sql`<= ${zero}`);
 }
 
 export async function findAttempts(
   session: Session,
   keys: readonly EventKey[],
 ): Promise<Attempt[][]> {
-  const rows = await findEach<Omit<EventRow, "output">>(
+  const rows = await findEach<EventSummary & Pick<EventRow, "earlier_attempts">>(
     session,
     keys,
-    sql`${SUMMARY}, earlier_attempts`,
+    sql`${summaryIn(session)}, earlier_attempts`,
   );
   return rows.map((row) => (row ? attemptsOf(row, row.earlier_attempts) : []));
 }
@@ -275,7 +281,7 @@ export async function findByRunKey(
   scheduleId: number,
   runKey: string,
 ): Promise<EventSummary | undefined> {
-  const query = sql<EventSummary>`select ${SUMMARY} from ${tx.table("events")}
+  const query = sql<EventSummary>`select ${summaryIn(tx)} from ${tx.table("events")}
     where schedule_id = ${scheduleId} and run_key = ${runKey}`;
   return (await query.execute(tx.on())).rows[0];
 }
@@ -283,23 +289,6 @@ export async function findByRunKey(
 export async function countPending(session: Session, scheduleId: number): Promise<number> {
   return (
     (await countEventsOfEach(session, [scheduleId], { states: ["QUEUED", "WAITING"] }))[0] ?? 0
-  );
-}
-
-export async function nextSerial(
-  tx: Session,
-  scheduleId: number,
-  scheduled: number,
-): Promise<number> {
-  const query = tx
-    .on<SchedulerTables>()
-    .selectFrom("events")
-    .select("serial")
-    .where("scheduled", "=", scheduled)
-    .where("schedule_id", "=", scheduleId);
-  return (
-    Math.max((await query.orderBy("serial", "desc").limit(1).executeTakeFirst())?.serial ?? 0, 0) +
-    1
   );
 }
 

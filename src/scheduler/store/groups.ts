@@ -1,14 +1,12 @@
-// Groups, and the queue of each: its schedules that have a `group_order`, which is the scheduled
-// time of their oldest event that waits for nothing else.
+// Reads, locks and writes groups, and counts their running and waiting events.
 import { type RawBuilder, sql } from "kysely";
 import { isStorable } from "../../base/limits.js";
 import type { PageRequest } from "../../base/page.js";
 import { type Columns, insertRows, isAmong, selectEach, updateRows } from "../../db/batch.js";
-import type { Session } from "../../db/session.js";
+import type { LockMode, Session } from "../../db/session.js";
 import type { Group } from "../decide/group.js";
-import { type GroupRow, SCHEDULES, type SchedulerTables } from "../tables.js";
+import { type GroupRow, type SchedulerTables } from "../tables.js";
 import { eventsIn } from "./queue.js";
-import { canRun, IS_NOT_STOPPED, type Runnable } from "./runnable.js";
 import { namePrefix } from "./schedules.js";
 
 const COLUMNS: Columns<GroupRow> = {
@@ -56,7 +54,7 @@ function rowOf({
 export async function findGroups(
   session: Session,
   names: readonly string[],
-  lock?: "wait" | "skip",
+  lock?: LockMode,
 ): Promise<Group[]> {
   if (names.length === 0) return [];
   const query = session
@@ -105,7 +103,7 @@ export async function deleteGroupRow(tx: Session, name: string): Promise<void> {
 
 /** The name of one schedule in the group. */
 export async function findMember(session: Session, group: string): Promise<string | undefined> {
-  const query = session.on<SchedulerTables>().selectFrom(SCHEDULES).select("name");
+  const query = session.on<SchedulerTables>().selectFrom("schedules").select("name");
   return (await query.where("group_name", "=", group).limit(1).executeTakeFirst())?.name;
 }
 
@@ -115,7 +113,7 @@ export async function countRunning(
   prefix = "",
 ): Promise<Map<string | null, number>> {
   const { rows } = await sql<{ name: string | null; count: number }>`select name, count(*) as count
-    from (select (select group_name from ${session.table(SCHEDULES)} where id = schedule_id ${prefix ? sql`and ${namePrefix(prefix)}` : sql``}) as name
+    from (select (select group_name from ${session.table("schedules")} where id = schedule_id ${prefix ? sql`and ${namePrefix(prefix)}` : sql``}) as name
       from ${eventsIn(session, "RUNNING")} where state = 'RUNNING') as running
     group by name`.execute(session.on());
   return new Map(rows.map(({ name, count }) => [name, count]));
@@ -136,64 +134,8 @@ export async function countWaiting(
     { name: "text" },
     names.map((name) => ({ name })),
     ({ name }) => sql`select sum(${due("QUEUED")} + ${due("WAITING")}) as count
-      from ${session.table(SCHEDULES)} as schedule where group_name = ${name} and ${IS_NOT_STOPPED}
+      from ${session.table("schedules")} as schedule where group_name = ${name} and state in ('ACTIVE', 'ENDED')
         ${prefix ? sql`and ${namePrefix(prefix)}` : sql``}`,
   );
   return counts.map(([row]) => row?.count ?? 0);
-}
-
-export interface QueuedSchedule {
-  id: number;
-  target: string | null;
-  group_order: number;
-}
-
-/** For each group, the first `take` of its queue that this server can run. */
-export function findQueues(
-  session: Session,
-  wanted: readonly { name: string; take: number }[],
-  runnable: Runnable,
-): Promise<QueuedSchedule[][]> {
-  return selectEach<{ name: string; take: number }, QueuedSchedule>(
-    session,
-    { name: "text", take: "bigint" },
-    wanted,
-    ({ name, take }) => sql`select id, target, group_order from ${session.table(SCHEDULES)}
-      where group_name = ${name} and group_order is not null and ${canRun(session, runnable)}
-      order by group_order, id limit ${take}`,
-  );
-}
-
-/** The groups whose queues are not empty. It takes one step in the index for each. */
-export async function findQueuedGroups(session: Session): Promise<Group[]> {
-  const firstAfter = (name: RawBuilder<unknown>): RawBuilder<string> =>
-    sql`(select group_name from ${session.table(SCHEDULES)}
-      where group_name > ${name} and group_order is not null and ${IS_NOT_STOPPED}
-      order by group_name, group_order limit 1)`;
-  const { rows } = await sql<GroupRow>`with recursive queued (name) as (
-      select ${firstAfter(sql`''`)}
-      union all select ${firstAfter(sql`queued.name`)} from queued where queued.name is not null
-    ) select stored.* from queued cross join ${session.table("schedule_groups")} as stored
-    where stored.name = queued.name`.execute(session.on());
-  return rows.map(groupOf);
-}
-
-/** For each group, whether a schedule other than `ids` has work that is not yet in its queue. */
-export async function findUnqueued(
-  session: Session,
-  names: readonly string[],
-  ids: readonly number[],
-  runnable: Runnable,
-  now: number,
-): Promise<boolean[]> {
-  const others = { ...runnable, except: [...runnable.except, ...ids] };
-  const found = await selectEach<{ name: string }, { id: number }>(
-    session,
-    { name: "text" },
-    names.map((name) => ({ name })),
-    ({ name }) => sql`select id from ${session.table(SCHEDULES)}
-      where group_name = ${name} and run_at <= ${now} and ${canRun(session, others)}
-      order by group_name, run_at limit 1`,
-  );
-  return found.map((rows) => rows.length > 0);
 }

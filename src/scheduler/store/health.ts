@@ -4,7 +4,7 @@ import { type RawBuilder, sql } from "kysely";
 import { isAmong, updateRows } from "../../db/batch.js";
 import type { Session } from "../../db/session.js";
 import type { AnnouncedHealth, Health } from "../model.js";
-import { type SchedulerTables, SCHEDULES } from "../tables.js";
+import { type SchedulerTables } from "../tables.js";
 
 /** A cursor that is further ahead of the clock than this comes from another clock. */
 export const AHEAD_MS = 60_000;
@@ -13,7 +13,6 @@ export const AHEAD_MS = 60_000;
 export const TROUBLES = {
   CLOCK_BEHIND: "STALLED",
   NOT_PROVIDED: "STALLED",
-  NOT_UNDERSTOOD: "STALLED",
   NO_SUCCESS: "OVERDUE",
   FAILURE: "FAILING",
   NONE: "OK",
@@ -25,22 +24,16 @@ export interface Circumstances {
   now: number;
   /** What the live servers can run. */
   provided: readonly string[];
-  /** The schedules that this server does not understand. */
-  leftAlone: readonly number[];
-  isAlone: boolean;
 }
 
 function troubleOf(
   session: Session,
-  { now, provided, leftAlone, isAlone }: Circumstances,
+  { now, provided }: Circumstances,
   label: (trouble: Trouble) => string,
 ): RawBuilder<never> {
-  // Whether another server understands a schedule shows in whether it decides the triggers.
-  const isUnattended = isAlone ? sql`1 = 1` : sql`next_at < ${now - AHEAD_MS}`;
   const tests: Record<Trouble, RawBuilder<unknown>> = {
     CLOCK_BEHIND: sql`state = 'ACTIVE' and decided_until > ${now + AHEAD_MS}`,
     NOT_PROVIDED: sql`state = 'ACTIVE' and task is not null and not (${isAmong(session, "task", provided)})`,
-    NOT_UNDERSTOOD: sql`state = 'ACTIVE' and ${isAmong(session, "id", leftAlone)} and ${isUnattended}`,
     NO_SUCCESS: sql`overdue_at < ${now}`,
     FAILURE: sql`failure is not null`,
     NONE: sql`1 = 1`,
@@ -74,7 +67,7 @@ export function diagnose(
   const trouble: RawBuilder<Trouble> = troubleOf(session, circumstances, (each) => each);
   return session
     .on<SchedulerTables>()
-    .selectFrom(SCHEDULES)
+    .selectFrom("schedules")
     .select(["id", "announced_health", trouble.as("trouble")])
     .where(isAmong(session, "id", ids))
     .execute();
@@ -88,7 +81,7 @@ export async function findUnannounced(
 ): Promise<number[]> {
   const query = session
     .on<SchedulerTables>()
-    .selectFrom(SCHEDULES)
+    .selectFrom("schedules")
     .select("id")
     .where(
       "after" in which
@@ -106,7 +99,7 @@ export async function markAnnounced(
   const columns = { id: "bigint", announced_health: "text" } as const;
   await updateRows<Omit<Diagnosis, "trouble">>(
     tx,
-    { table: SCHEDULES, columns, match: ["id"] },
+    { table: "schedules", columns, match: ["id"] },
     rows,
   );
 }
@@ -119,7 +112,7 @@ export async function countByHealth(
   total: number,
 ): Promise<Record<Health, number>> {
   const { rows } = await sql<{ health: Health; count: number }>`select health, count(*) as count
-    from (select ${healthOf(session, circumstances)} as health from ${session.table(SCHEDULES)}
+    from (select ${healthOf(session, circumstances)} as health from ${session.table("schedules")}
       ${suspects ? sql`where ${isAmong(session, "id", suspects)}` : sql``}) as each_one
     group by health`.execute(session.on());
   const counts = { OK: 0, FAILING: 0, OVERDUE: 0, STALLED: 0 };

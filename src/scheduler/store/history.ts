@@ -2,20 +2,24 @@
 import { sql } from "kysely";
 import { deleteRows, updateRows } from "../../db/batch.js";
 import type { Session } from "../../db/session.js";
-import { allowRemovingHistory } from "../first-release.js";
-import { type EventKey, type SchedulerTables, SCHEDULES, type SpanRow } from "../tables.js";
+import type { Schedule } from "../model.js";
+import { type EventKey, type SchedulerTables, type SpanRow } from "../tables.js";
 import { type EventCursor, ofSchedule } from "./events.js";
 import { INPUTS_KEY, type InputsKey } from "./inputs.js";
 import { EVENT_KEY } from "./queue.js";
+import { retireTag } from "./tags.js";
+import { removeWaiting } from "./waiting.js";
 
 /** Each event may take a large output and its logs with it. */
 const HISTORY_SLICE = 500;
 
 /** The schedule goes at once. Its history is hidden from then on, until `sweepDeleted` removes it. */
-export async function deleteScheduleRow(tx: Session, id: number): Promise<void> {
+export async function deleteScheduleRow(tx: Session, { id, name }: Schedule): Promise<void> {
   const db = tx.on<SchedulerTables>();
-  await db.deleteFrom(SCHEDULES).where("id", "=", id).execute();
+  await db.deleteFrom("schedules").where("id", "=", id).execute();
   await db.insertInto("deleted_schedules").values({ id }).execute();
+  await removeWaiting(tx, [id]);
+  await retireTag(tx, name);
 }
 
 export async function findDeleted(session: Session): Promise<number[]> {
@@ -26,7 +30,6 @@ export async function findDeleted(session: Session): Promise<number[]> {
 
 /** Returns whether any is left. */
 export async function sweepDeleted(tx: Session, id: number): Promise<boolean> {
-  await allowRemovingHistory(tx);
   const keys = { events: "scheduled, serial", skipped_spans: "first_at", event_inputs: "revision" };
   for (const [name, columns] of Object.entries(keys)) {
     const [table, key] = [tx.table(name), sql.raw(`schedule_id, ${columns}`)];
@@ -88,17 +91,17 @@ export async function findReplacedInputs(
 ): Promise<{ replaced: ReplacedInputs[]; last: InputsKey | undefined }> {
   const ifReplaced = (direction: "asc" | "desc"): unknown => {
     const order = sql.raw(`schedule_id ${direction}, scheduled ${direction}`);
-    return sql`case when inputs.revision < schedule.revision then (select scheduled from ${session.table("events")}
+    return sql`case when inputs.revision < schedule.inputs_revision then (select scheduled from ${session.table("events")}
       where ${ofSchedule(session, sql`inputs.schedule_id`)} order by ${order} limit 1) end`;
   };
   const { rows } = await sql<
     ReplacedInputs & { own: number | null }
-  >`select inputs.*, schedule.revision as own,
+  >`select inputs.*, schedule.inputs_revision as own,
       ${ifReplaced("asc")} as oldest, ${ifReplaced("desc")} as newest
     from (select schedule_id, revision, used_until from ${session.table("event_inputs")}
       ${after ? sql`where (schedule_id, revision) > (${after.schedule_id}, ${after.revision})` : sql``}
       order by schedule_id, revision limit ${HISTORY_SLICE}) as inputs
-    left join ${session.table(SCHEDULES)} as schedule on schedule.id = inputs.schedule_id
+    left join ${session.table("schedules")} as schedule on schedule.id = inputs.schedule_id
     order by inputs.schedule_id, inputs.revision`.execute(session.on());
   return {
     replaced: rows.filter(({ revision, own }) => own !== null && revision < own),
@@ -133,7 +136,6 @@ export async function pruneEvents(
   keys: readonly EventKey[],
   cutoff: number,
 ): Promise<void> {
-  await allowRemovingHistory(tx);
   await deleteRows<EventKey>(tx, "events", EVENT_KEY, keys, sql`target.finished_at < ${cutoff}`);
 }
 
@@ -141,7 +143,6 @@ export async function pruneSpans(
   tx: Session,
   spans: readonly Pick<SpanRow, "schedule_id" | "first_at" | "last_at">[],
 ): Promise<void> {
-  await allowRemovingHistory(tx);
   await deleteRows<(typeof spans)[number]>(
     tx,
     "skipped_spans",

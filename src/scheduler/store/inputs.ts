@@ -1,12 +1,21 @@
+// The payloads and reports that events are recorded with. Each is stored once, under a revision.
 import { sql } from "kysely";
 import { type Columns, insertRows, selectEach } from "../../db/batch.js";
 import type { Session } from "../../db/session.js";
-import { type EventInputs, NO_INPUTS, type Report } from "../model.js";
-import { type InputsRow, type SchedulerTables, SCHEDULES } from "../tables.js";
+import { type EventInputs, NO_INPUTS, type Report, type Schedule } from "../model.js";
+import { type InputsRow, type SchedulerTables } from "../tables.js";
 
 export type InputsKey = Pick<InputsRow, "schedule_id" | "revision">;
 
 export const INPUTS_KEY: Columns<InputsKey> = { schedule_id: "bigint", revision: "bigint" };
+
+/** Of the inputs that the schedule gives its events now. */
+export function inputsKeyOf({
+  id,
+  inputsRevision,
+}: Pick<Schedule, "id" | "inputsRevision">): InputsKey {
+  return { schedule_id: id, revision: inputsRevision };
+}
 
 /** Reads each distinct revision once, and returns the look-up. */
 export async function loadInputs(
@@ -83,8 +92,8 @@ export async function isFilterScheduled(tx: Session, name: string): Promise<bool
       and event.schedule_id = inputs.schedule_id and event.revision = inputs.revision)`,
   );
   const { rows } = await sql`select 1 from ${tx.table("event_inputs")} as inputs
-    join ${tx.table(SCHEDULES)} as schedule on schedule.id = inputs.schedule_id
-    where inputs.filter_name = ${name} and (schedule.revision = inputs.revision or ${sql.join(unfinished, sql` or `)})
+    join ${tx.table("schedules")} as schedule on schedule.id = inputs.schedule_id
+    where inputs.filter_name = ${name} and (schedule.inputs_revision = inputs.revision or ${sql.join(unfinished, sql` or `)})
     limit 1`.execute(tx.on());
   return rows.length > 0;
 }

@@ -1,18 +1,19 @@
-// The writes that move an event from recorded to finished. The caller holds the schedule's lock.
+// The statements that take an event from recorded to finished: insert, start, renew and finish.
+// Starting and finishing need the schedule's lock. Inserting and renewing do not.
 import { type RawBuilder, sql } from "kysely";
 import type { AttemptDetails } from "../../actions/kind.js";
 import {
   type Columns,
   insertRows,
+  type RowUpdate,
   selectEach,
   updateMatching,
   updateRows,
 } from "../../db/batch.js";
 import { avoidKeyOrder, equalsWithoutIndex } from "../../db/index-hints.js";
 import type { Session } from "../../db/session.js";
-import { eventStateAfter } from "../lifecycle.js";
 import type { EventState } from "../model.js";
-import { type EventKey, type EventRow, type SchedulerTables, SCHEDULES } from "../tables.js";
+import { type EventKey, type EventRow } from "../tables.js";
 
 export const EVENT_KEY: Columns<EventKey> = {
   scheduled: "bigint",
@@ -21,20 +22,26 @@ export const EVENT_KEY: Columns<EventKey> = {
 };
 export const KEY_NAMES = ["scheduled", "schedule_id", "serial"] as const;
 
-/** One attempt of an event. A write under it applies only while that attempt still runs. */
+/** One attempt of an event. A write under it applies only while no later attempt has begun. */
 export type Fence = EventKey & Pick<EventRow, "attempts">;
 const FENCE: Columns<Fence> = { ...EVENT_KEY, attempts: "bigint" };
-const FENCED = {
-  table: "events",
-  match: [...KEY_NAMES, "attempts"],
-  where: equalsWithoutIndex("target.state", "RUNNING"),
-} as const;
+
+/** Matches an attempt that runs, or that was taken for interrupted and left its event in one of `late`. */
+function fenced(late: readonly EventState[] = []): Omit<RowUpdate<Fence>, "columns"> {
+  const isIn = (state: EventState): unknown => equalsWithoutIndex("target.state", state);
+  const isLate = late.map((state) => sql`(target.interrupted = 1 and ${isIn(state)})`);
+  const where = sql`(${sql.join([isIn("RUNNING"), ...isLate], sql` or `)})`;
+  return { table: "events", match: [...KEY_NAMES, "attempts"], where };
+}
 
 const OLDEST_FIRST = sql`order by ${avoidKeyOrder("scheduled")}, serial`;
 const SOONEST_FIRST = sql`order by due_at`;
 
 export type NewEvent = EventKey &
-  Pick<EventRow, "origin" | "revision" | "state" | "due_at" | "run_key" | "expires_at" | "nominal">;
+  Pick<
+    EventRow,
+    "origin" | "revision" | "state" | "due_at" | "wake_at" | "run_key" | "expires_at" | "nominal"
+  >;
 
 export async function insertEvents(tx: Session, events: readonly NewEvent[]): Promise<void> {
   await insertRows<NewEvent>(
@@ -46,6 +53,7 @@ export async function insertEvents(tx: Session, events: readonly NewEvent[]): Pr
       revision: "bigint",
       state: "text",
       due_at: "bigint",
+      wake_at: "bigint",
       run_key: "text",
       expires_at: "bigint",
       nominal: "bigint",
@@ -68,9 +76,7 @@ export type UnfinishedEvent = Fence &
     | "attempt_started_at"
     | "frozen"
     | "nominal"
-  > &
-  /** Of the claim, once this server has made one. */
-  Partial<Pick<EventRow, "lease_until">>;
+  >;
 const UNFINISHED_COLUMNS = sql.raw(
   "scheduled, schedule_id, serial, attempts, origin, revision, state, due_at, expires_at, free_attempts, lost_leases, actual, attempt_started_at, frozen, nominal",
 );
@@ -88,31 +94,54 @@ export function isUnfinished(state: EventState | null): state is "QUEUED" | "WAI
 
 /**
  * For each schedule, enough unfinished events to choose `take` from. Side by side, that needs the
- * soonest retries; in a queue, the oldest retries and whether any event runs.
+ * soonest retries; in a queue, the oldest retries and whether any event runs. A pending event that
+ * another transaction has locked, to cancel it, is passed over.
  */
-export function findUnfinished(
+export function lockUnfinished(
   tx: Session,
   wanted: readonly { id: number; take: number }[],
-  sideBySide: boolean,
+  { sideBySide }: { sideBySide: boolean },
 ): Promise<UnfinishedEvent[][]> {
   return selectEach<{ id: number; take: number }, UnfinishedEvent>(
     tx,
     { id: "bigint", take: "bigint" },
     wanted,
     ({ id, take }) => {
-      const part = (state: EventState, order: unknown, limit: unknown = take): unknown =>
+      const part = (state: EventState, rest: unknown): unknown =>
         sql`select * from (select ${UNFINISHED_COLUMNS} from ${eventsIn(tx, state)}
-        where state = ${sql.lit(state)} and schedule_id = ${id} ${order} limit ${limit}) as ${sql.id(state)}`;
+          where state = ${sql.lit(state)} and schedule_id = ${id} ${rest}) as ${sql.id(state)}`;
+      const first = (order: unknown): unknown => sql`${order} limit ${take} ${tx.skipLocked}`;
       const parts = sideBySide
-        ? [part("QUEUED", OLDEST_FIRST), part("WAITING", SOONEST_FIRST)]
+        ? [part("QUEUED", first(OLDEST_FIRST)), part("WAITING", first(SOONEST_FIRST))]
         : [
-            part("QUEUED", OLDEST_FIRST),
-            part("WAITING", OLDEST_FIRST),
-            part("RUNNING", sql``, sql`1`),
+            part("QUEUED", first(OLDEST_FIRST)),
+            part("WAITING", first(OLDEST_FIRST)),
+            part("RUNNING", sql`limit 1`),
           ];
       return sql<UnfinishedEvent>`${sql.join(parts, sql` union all `)}`;
     },
   );
+}
+
+/** Those of these schedules that have an event in one of these states. */
+export async function findUnfinishedIds(
+  session: Session,
+  ids: readonly number[],
+  states: readonly EventState[] = ["QUEUED", "WAITING", "RUNNING"],
+): Promise<Set<number>> {
+  const found = await selectEach<{ id: number }, unknown>(
+    session,
+    { id: "bigint" },
+    ids.map((id) => ({ id })),
+    ({ id }) => {
+      const tests = states.map(
+        (state) =>
+          sql`exists (select 1 from ${eventsIn(session, state)} where state = ${sql.lit(state)} and schedule_id = ${id})`,
+      );
+      return sql`select 1 as found where ${sql.join(tests, sql` or `)}`;
+    },
+  );
+  return new Set(ids.filter((_, index) => found[index]?.length));
 }
 
 export type Start = Fence &
@@ -142,28 +171,13 @@ export async function startEvents(tx: Session, starts: readonly Start[]): Promis
   };
   await updateRows(
     tx,
-    { table: "events", columns, match: KEY_NAMES, set: sql`error = null, http_status = null` },
-    starts,
-  );
-}
-
-/** Undoes the start of a first attempt, if that very claim still stands and its lease lasts. */
-export function handBackEvents(
-  tx: Session,
-  claimed: readonly (Fence & { actual: number })[],
-  leasedUntil: number,
-): Promise<void> {
-  return updateRows<Fence & { actual: number }>(
-    tx,
     {
       table: "events",
-      columns: { ...FENCE, actual: "bigint" },
-      match: [...FENCED.match, "actual"],
-      where: sql`${FENCED.where} and target.lease_until >= ${leasedUntil}`,
-      set: sql`state = ${eventStateAfter("handBack", "RUNNING")}, attempts = 0, actual = null,
-        attempt_started_at = null, lease_until = null`,
+      columns,
+      match: KEY_NAMES,
+      set: sql`error = null, http_status = null, interrupted = 0, wake_at = null`,
     },
-    claimed,
+    starts,
   );
 }
 
@@ -174,6 +188,7 @@ export type Finish = Fence &
     | "due_at"
     | "free_attempts"
     | "lost_leases"
+    | "interrupted"
     | "actual"
     | "attempt_started_at"
     | "attempt_finished_at"
@@ -193,10 +208,11 @@ export function detailColumns(
   };
 }
 
-/** Returns those that were still wanted. */
+/** Returns those that it stored. `late` are the states in which an interrupted attempt still takes its result. */
 export function finishAttempts<Given extends Finish>(
   tx: Session,
   finishes: readonly Given[],
+  late: readonly EventState[],
 ): Promise<Given[]> {
   const columns: Columns<Finish> = {
     ...FENCE,
@@ -204,6 +220,7 @@ export function finishAttempts<Given extends Finish>(
     due_at: "bigint",
     free_attempts: "bigint",
     lost_leases: "bigint",
+    interrupted: "bigint",
     actual: "bigint",
     attempt_started_at: "bigint",
     attempt_finished_at: "bigint",
@@ -213,17 +230,21 @@ export function finishAttempts<Given extends Finish>(
     output: "text",
     retention_report_id: "text",
   };
-  return updateMatching<Finish, Given>(tx, { ...FENCED, columns }, finishes);
+  return updateMatching<Finish, Given>(
+    tx,
+    { ...fenced(late), columns, set: sql`dismissed_at = null` },
+    finishes,
+  );
 }
 
-/** Returns those that still hold their lease. */
+/** Returns those that may go on: they hold their lease, or nobody will start their event again. */
 export function renewLeases<Given extends Fence & { lease_until: number }>(
   tx: Session,
   leases: readonly Given[],
 ): Promise<Given[]> {
   return updateMatching<Fence & { lease_until: number }, Given>(
     tx,
-    { ...FENCED, columns: { ...FENCE, lease_until: "bigint" } },
+    { ...fenced(["FAILED"]), columns: { ...FENCE, lease_until: "bigint" } },
     leases,
   );
 }
@@ -231,15 +252,19 @@ export function renewLeases<Given extends Fence & { lease_until: number }>(
 /** False if the attempt has lost its lease. */
 export async function freeze(tx: Session, attempt: Fence & { frozen: string }): Promise<boolean> {
   const columns: Columns<typeof attempt> = { ...FENCE, frozen: "text" };
-  return (await updateMatching(tx, { ...FENCED, columns }, [attempt])).length > 0;
+  return (await updateMatching(tx, { ...fenced(), columns }, [attempt])).length > 0;
 }
 
-export function findExpired(session: Session, until: number): Promise<UnfinishedEvent[]> {
-  const query = sql<UnfinishedEvent>`select ${UNFINISHED_COLUMNS} from ${session.table("events")}
+/** The running events whose leases ended by `until`. With `lock`, none can be renewed before the commit. */
+export function findLapsed(
+  session: Session,
+  until: number,
+  { lock = false } = {},
+): Promise<UnfinishedEvent[]> {
+  return session.all(sql`select ${UNFINISHED_COLUMNS} from ${eventsIn(session, "RUNNING")}
     where state = 'RUNNING' and lease_until <= ${until}
       and schedule_id not in (select id from ${session.table("deleted_schedules")})
-    order by schedule_id limit 10000`;
-  return query.execute(session.on<SchedulerTables>()).then(({ rows }) => rows);
+    limit 10000 ${lock ? session.skipLocked : sql``}`);
 }
 
 /** When the longest-waiting event that could start by now came due. */
@@ -247,7 +272,7 @@ export async function oldestPending(session: Session, now: number): Promise<numb
   const dueIn = (state: EventState, order: unknown): unknown =>
     sql`select min((select due_at from ${session.table("events")} where state = ${sql.lit(state)}
         and schedule_id = schedule.id ${order} limit 1)) as due_at
-      from ${session.table(SCHEDULES)} as schedule where state in ('ACTIVE', 'ENDED')`;
+      from ${session.table("schedules")} as schedule where state in ('ACTIVE', 'ENDED')`;
   const { rows } = await sql<{ due_at: number | null }>`select min(due_at) as due_at
     from (${dueIn("QUEUED", OLDEST_FIRST)} union all ${dueIn("WAITING", SOONEST_FIRST)}) as oldest
     where due_at <= ${now}`.execute(session.on());

@@ -1,9 +1,7 @@
 // What a rewind removes or mends beyond `now`. The caller holds the schedule's lock.
 import { sql } from "kysely";
 import type { Session } from "../../db/session.js";
-import type { CadenceDefinition } from "../../time/cadences/cadence.js";
-import { readCadence } from "../decide/cadence.js";
-import { allowRemovingHistory } from "../first-release.js";
+import { type CadenceDefinition, cadenceOf } from "../../time/cadences/cadence.js";
 import type { EventRow, SchedulerTables } from "../tables.js";
 import { eventsIn } from "./queue.js";
 import { matching, type ScheduleWhere } from "./schedules.js";
@@ -30,7 +28,6 @@ export async function discardFutureEvents(
   now: number,
   limit: number,
 ): Promise<Pick<EventRow, "origin" | "serial">[]> {
-  await allowRemovingHistory(tx);
   const events = tx.table("events");
   const query = sql<Pick<EventRow, "origin" | "serial">>`delete from ${events}
     where (scheduled, schedule_id, serial) in (select scheduled, schedule_id, serial from ${events}
@@ -41,7 +38,6 @@ export async function discardFutureEvents(
 
 /** Returns how many skipped triggers that was. */
 export async function removeFutureSkips(tx: Session, id: number, now: number): Promise<number> {
-  await allowRemovingHistory(tx);
   const db = tx.on<SchedulerTables>();
   const spans = await db
     .deleteFrom("skipped_spans")
@@ -52,7 +48,7 @@ export async function removeFutureSkips(tx: Session, id: number, now: number): P
   const removed = spans.reduce((sum, { triggers }) => sum + triggers, 0);
   const begun = spans.find(({ first_at }) => first_at <= now);
   if (!begun) return removed;
-  const cadence = readCadence(JSON.parse(begun.cadence) as CadenceDefinition, []);
+  const cadence = cadenceOf(JSON.parse(begun.cadence) as CadenceDefinition);
   const triggers = 1 + cadence.count(begun.first_at, now);
   const last_at = Math.max(cadence.previous(now + 1) ?? begun.first_at, begun.first_at);
   await db

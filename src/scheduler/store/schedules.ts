@@ -1,3 +1,4 @@
+// Reads, locks and writes the rows of schedules.
 import { type Expression, type SelectQueryBuilder, sql, type SqlBool } from "kysely";
 import type { Caller } from "../../access/caller.js";
 import { type Columns, insertRows, isAmong, startsWith, updateRows } from "../../db/batch.js";
@@ -8,10 +9,10 @@ import { isStorable } from "../../base/limits.js";
 import type { PageRequest } from "../../base/page.js";
 import { DEFAULTS } from "../decide/fields.js";
 import type { Definition, Health, Schedule, ScheduleState, TimeRange } from "../model.js";
-import { type ScheduleRow, type SchedulerTables, SCHEDULES } from "../tables.js";
+import { type ScheduleRow, type SchedulerTables } from "../tables.js";
 import { type Circumstances, healthOf } from "./health.js";
 
-type ScheduleQuery<Row = ScheduleRow> = SelectQueryBuilder<SchedulerTables, typeof SCHEDULES, Row>;
+type ScheduleQuery<Row = ScheduleRow> = SelectQueryBuilder<SchedulerTables, "schedules", Row>;
 
 // A row is written in three parts, which change at different times.
 type Content = Pick<
@@ -20,12 +21,12 @@ type Content = Pick<
   | "name"
   | "created_at"
   | "definition"
+  | "tag"
+  | "inputs_revision"
   | "revision"
-  | "edition"
   | "updated_at"
   | "task"
   | "filter_name"
-  | "target"
   | "group_name"
 >;
 type Results = Pick<ScheduleRow, "id" | "last_success_at" | "overdue_at" | "failure">;
@@ -33,7 +34,6 @@ type Progress = Omit<
   ScheduleRow,
   | Exclude<keyof Content | keyof Results, "id">
   | "announced_health"
-  | "group_order"
   | "dates_due_at"
   | "dates_announced"
 >;
@@ -52,13 +52,10 @@ const PROGRESS: Columns<Progress> = {
   note: "text",
   decided_until: "bigint",
   next_at: "bigint",
-  run_at: "bigint",
-  served_at: "bigint",
   on_time: "bigint",
   replayed: "bigint",
   skipped: "bigint",
   pruned_before: "bigint",
-  uses_new: "bigint",
   ended_at: "bigint",
   resumes_at: "bigint",
   ran_early: "text",
@@ -70,12 +67,12 @@ const CONTENT: Columns<Content> = {
   name: "text",
   created_at: "bigint",
   definition: "text",
+  tag: "text",
+  inputs_revision: "bigint",
   revision: "bigint",
-  edition: "bigint",
   updated_at: "bigint",
   task: "text",
   filter_name: "text",
-  target: "text",
   group_name: "text",
 };
 
@@ -86,25 +83,24 @@ const IS_NOT_ACTIVE = sql<SqlBool>`state <> 'ACTIVE'`;
 const BEHIND_MS = 10_000;
 
 function schedules(session: Session): ScheduleQuery<object> {
-  return session.on<SchedulerTables>().selectFrom(SCHEDULES);
+  return session.on<SchedulerTables>().selectFrom("schedules");
 }
 
 async function load(query: ScheduleQuery<object>): Promise<Schedule[]> {
   return (await query.selectAll().execute()).map(scheduleOf);
 }
 
-export function scheduleOf(row: ScheduleRow): Schedule {
+function scheduleOf(row: ScheduleRow): Schedule {
   return {
     id: row.id,
     name: row.name,
     createdAt: row.created_at,
     definition: Object.assign({}, DEFAULTS, JSON.parse(row.definition) as Definition),
     requirement: row.task,
-    target: row.target,
-    groupOrder: row.group_order,
+    tag: row.tag,
     failuresInRow: row.failures_in_row,
+    inputsRevision: row.inputs_revision,
     revision: row.revision,
-    edition: row.edition,
     updatedAt: row.updated_at ?? row.created_at,
     state: row.state,
     hold: row.hold === null ? null : (JSON.parse(row.hold) as Held),
@@ -112,13 +108,10 @@ export function scheduleOf(row: ScheduleRow): Schedule {
     note: row.note,
     decidedUntil: row.decided_until,
     nextAt: row.next_at,
-    runAt: row.run_at,
-    servedAt: row.served_at,
     onTime: row.on_time,
     replayed: row.replayed,
     skipped: row.skipped,
     prunedBefore: row.pruned_before,
-    usesNew: row.uses_new === 1,
     endedAt: row.ended_at,
     resumesAt: row.resumes_at,
     ranEarly: row.ran_early === null ? [] : (JSON.parse(row.ran_early) as TimeRange[]),
@@ -138,13 +131,10 @@ function progressOf(schedule: Schedule): Progress {
     note: schedule.note,
     decided_until: schedule.decidedUntil,
     next_at: schedule.nextAt,
-    run_at: schedule.runAt,
-    served_at: schedule.servedAt,
     on_time: schedule.onTime,
     replayed: schedule.replayed,
     skipped: schedule.skipped,
     pruned_before: schedule.prunedBefore,
-    uses_new: Number(schedule.usesNew),
     ended_at: schedule.endedAt,
     resumes_at: schedule.resumesAt,
     ran_early: schedule.ranEarly.length === 0 ? null : JSON.stringify(schedule.ranEarly),
@@ -168,11 +158,11 @@ function contentOf(schedule: Schedule): Content {
     name: schedule.name,
     created_at: schedule.createdAt,
     definition: JSON.stringify(schedule.definition),
+    tag: schedule.tag,
+    inputs_revision: schedule.inputsRevision,
     revision: schedule.revision,
-    edition: schedule.edition,
     updated_at: schedule.updatedAt,
     task: schedule.requirement,
-    target: schedule.target,
     group_name: schedule.definition.group,
     filter_name: schedule.definition.report?.snapshotFilter ?? null,
   };
@@ -198,7 +188,10 @@ export function findSchedules(session: Session, which: Which): Promise<Schedule[
   return load(identified(session, which));
 }
 
-/** Every change to a schedule or its events begins here. In id order, so that no two deadlock. */
+/**
+ * Every change to a schedule, and every claim of its events, begins here. The locks are taken in id
+ * order, so that no two transactions deadlock. They do not keep an event from being added.
+ */
 export function lockSchedules(
   tx: Session,
   which: Which,
@@ -207,28 +200,17 @@ export function lockSchedules(
   return load(tx.locking(identified(tx, which).orderBy("id"), mode));
 }
 
-function allBut(session: Session, except: readonly number[]): ScheduleQuery<object> {
-  return schedules(session).$if(except.length > 0, (query) =>
-    query.where(sql<SqlBool>`not (${isAmong(session, "id", except)})`),
-  );
-}
-
 /**
  * Those with a trigger that is due, or a pause that is over. Where some are far behind, those that
  * have only just come due go first, so that catching up after an outage makes no other late.
  */
-export async function lockDue(
-  tx: Session,
-  except: readonly number[],
-  now: number,
-  limit: number,
-): Promise<Schedule[]> {
+export async function lockDue(tx: Session, now: number, limit: number): Promise<Schedule[]> {
   const lock = (query: ScheduleQuery<object>): Promise<Schedule[]> =>
     load(tx.locking(query, "skip"));
-  const due = allBut(tx, except).where(IS_ACTIVE).where("next_at", "<=", now).orderBy("next_at");
+  const due = schedules(tx).where(IS_ACTIVE).where("next_at", "<=", now).orderBy("next_at");
   const [oldest, paused] = await Promise.all([
     lock(due.limit(limit)),
-    lock(allBut(tx, except).where("resumes_at", "<=", now).orderBy("resumes_at").limit(limit)),
+    lock(schedules(tx).where("resumes_at", "<=", now).orderBy("resumes_at").limit(limit)),
   ]);
   const isBehind = (oldest[0]?.nextAt ?? now) < now - BEHIND_MS;
   const recent = isBehind
@@ -238,12 +220,9 @@ export async function lockDue(
 }
 
 /** Or the earliest end of a pause. */
-export async function earliestTrigger(
-  session: Session,
-  except: readonly number[],
-): Promise<number | null> {
+export async function earliestTrigger(session: Session): Promise<number | null> {
   const earliest = (column: "next_at" | "resumes_at"): ScheduleQuery<object> =>
-    allBut(session, except).select(column).where(column, "is not", null).orderBy(column).limit(1);
+    schedules(session).select(column).where(column, "is not", null).orderBy(column).limit(1);
   const query = sql<
     Record<string, number | null>
   >`select ${earliest("next_at").where(IS_ACTIVE)} as trigger_at, ${earliest("resumes_at")} as resume_at`;
@@ -319,7 +298,7 @@ export async function lastScheduleId(session: Session): Promise<number> {
   return (await query.executeTakeFirstOrThrow()).last_id;
 }
 
-/** Also makes saves take turns, so that two cannot create one name. Ids are never used twice. */
+/** The lock makes those who create schedules or groups take turns, so that two cannot create one name. */
 export async function lockLastId(tx: Session): Promise<number> {
   return (
     await tx
@@ -337,7 +316,7 @@ export async function insertSchedules(tx: Session, added: readonly Schedule[]): 
   );
   await insertRows<Progress & Content & Results>(
     tx,
-    SCHEDULES,
+    "schedules",
     { ...PROGRESS, ...CONTENT, ...RESULTS },
     rows,
   );
@@ -346,7 +325,7 @@ export async function insertSchedules(tx: Session, added: readonly Schedule[]): 
 export async function updateDefinitions(tx: Session, edited: readonly Schedule[]): Promise<void> {
   await updateRows(
     tx,
-    { table: SCHEDULES, columns: CONTENT, match: ["id"] },
+    { table: "schedules", columns: CONTENT, match: ["id"] },
     edited.map(contentOf),
   );
 }
@@ -354,7 +333,7 @@ export async function updateDefinitions(tx: Session, edited: readonly Schedule[]
 export async function updateProgress(tx: Session, changed: readonly Schedule[]): Promise<void> {
   await updateRows(
     tx,
-    { table: SCHEDULES, columns: PROGRESS, match: ["id"] },
+    { table: "schedules", columns: PROGRESS, match: ["id"] },
     changed.map(progressOf),
   );
 }
@@ -362,7 +341,7 @@ export async function updateProgress(tx: Session, changed: readonly Schedule[]):
 export async function updateResults(tx: Session, changed: readonly Schedule[]): Promise<void> {
   await updateRows(
     tx,
-    { table: SCHEDULES, columns: RESULTS, match: ["id"] },
+    { table: "schedules", columns: RESULTS, match: ["id"] },
     changed.map(resultsOf),
   );
 }

@@ -1,3 +1,4 @@
+// Skipped triggers, stored as spans: the first, the last, their number and the reason.
 import { sql } from "kysely";
 import { firstRows, insertRows, selectEach } from "../../db/batch.js";
 import type { Session } from "../../db/session.js";

@@ -5,7 +5,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Held, invalid, isHeld, missing, outOfRange } from "../../base/held.js";
 import { grouped } from "../../base/limits.js";
-import { usesOnly } from "../../base/stored.js";
 import type { Warning } from "../../base/warning.js";
 import { DAY, DAYS_IN_400_YEARS } from "../calendar.js";
 import { counted } from "../duration.js";
@@ -30,7 +29,7 @@ import {
   parseClosed,
   sourcesOf,
 } from "./closed.js";
-import { cronKind, isPlainLine } from "./cron.js";
+import { cronKind } from "./cron.js";
 import { cronLinesKind } from "./cron-lines.js";
 import { type DayPlan, clipped, countMatches, firstMatch, lastMatch } from "./day-plan.js";
 import { everyKind } from "./every.js";
@@ -200,19 +199,6 @@ function checkFires(definition: CadenceDefinition): Held | null {
     "closed",
     "closed leaves the cadence no trigger: they all fall on closed days. Open a day, or move them with PREVIOUS or NEXT.",
   );
-}
-
-/** False for a stored cadence with a kind, a field or a syntax that only a later release knows. */
-export function understandsCadence(stored: object): boolean {
-  const [kind, ...others] = kindsIn(stored);
-  if (kind === undefined || others.length > 0 || !usesOnly(FIELDS, stored)) return false;
-  return !isHeld(parse(kind, stored as CadenceDefinition));
-}
-
-/** False for a cadence that release 0.1.0 would misread. */
-export function fitsFirstRelease(definition: CadenceDefinition): boolean {
-  const hasOnlyItsFields = Object.keys(definition).every((field) => field in BLANK);
-  return hasOnlyItsFields && (definition.cron === null || isPlainLine(definition.cron));
 }
 
 /** The triggers of a definition that `defineCadence` gave, within the years 0001 to 9999. */

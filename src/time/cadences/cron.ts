@@ -105,9 +105,3 @@ export function checkLine(
   if (end !== null || matches.isFixed || triggers.next(ONLY_YEARLY_RULES) !== null) return null;
   return never(`the clocks in ${timeZone} skip every time that it names. Choose another hour.`);
 }
-
-/** False for syntax that release 0.1.0 cannot read. */
-export function isPlainLine(text: string): boolean {
-  const line = parseLine("cron", text, undefined);
-  return !isHeld(line) && !line.isExtended && zoneOfLine(text) === null;
-}

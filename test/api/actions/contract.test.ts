@@ -13,9 +13,9 @@ function taskFiles() {
     "fine.mjs": "export default () => {}",
     "broken.mjs": "export default () => { throw new Error('broken') }",
     "hangs.mjs": `import fs from "node:fs";
-      export default (_, { signal }) => new Promise((done) => {
+      export default (_, { signal }) => new Promise((_, fail) => {
         fs.writeFileSync(new URL("began", import.meta.url), "");
-        signal.onabort = done;
+        signal.onabort = () => fail(signal.reason);
         setInterval(() => {}, 1000);
       })`,
   });
@@ -120,18 +120,18 @@ describe.each(Object.entries<any>(KINDS))("the %s action", (kind, prepare) => {
 
   test("is stopped and handed back at shutdown", async () => {
     const { duly, options, actionThat, hasBegun } = await setUp();
-    await duly.save("job", actionThat("hangs"), { maxAttempts: 1 });
+    await duly.save("job", actionThat("hangs"), { maxAttempts: 1, onInterrupt: "RETRY" });
     await duly.close();
 
     // The library's own close would wait ten seconds for the attempt.
     const app = await openApp({ ...options, db: duly.db, clock: minute(0) });
-    onTestFinished(() => app.close(0));
+    onTestFinished(() => app.close({ timeoutMs: 0 }));
     const fetch = (url, init) => app.handler.fetch(new Request(url, init));
     const client = createClient({ url: "http://localhost/graphql", fetch });
     ok(await client.runSchedule({ name: "job" }));
     await expect.poll(hasBegun, SOON).toBe(true);
     ok(await client.pauseSchedule({ name: "job" }));
-    await app.close(0);
+    await app.close({ timeoutMs: 0 });
 
     expect(await (await startWithLog({ db: duly.db })).eventsOf("job")).toMatchObject([
       { status: "PENDING", attempts: [{ error: expect.stringMatching(/shut/) }] },

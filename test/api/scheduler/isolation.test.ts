@@ -78,22 +78,18 @@ describe.each(CLOCKS)("on the %s clock", (_, clock) => {
     hang.open();
   });
 
-  // The manual clock turns this rule off.
-  test.skipIf(clock)(
-    "a backlog of many schedules on one task does not all come before another task",
-    async () => {
-      const [busy, work] = [gate(), gate()];
-      const tasks = { busy: busy.task, work: work.task };
-      const duly = await startDuly({ tasks, concurrency: 1, clock });
-      await runMany(duly, () => ({ action: { task: "busy" } }));
-      await save(duly, { cadence, action: { task: "work" } });
-      await duly.client.runSchedule({ name: "job" });
-      work.open();
-      busy.open();
-      await work.called(1);
-      expect(busy.calls.length).toBeLessThan(5);
-    },
-  );
+  test("a backlog of many schedules on one task does not all come before another task", async () => {
+    const [busy, work] = [gate(), gate()];
+    const tasks = { busy: busy.task, work: work.task };
+    const duly = await startDuly({ tasks, concurrency: 1, clock });
+    await runMany(duly, () => ({ action: { task: "busy" } }));
+    await save(duly, { cadence, action: { task: "work" } });
+    await duly.client.runSchedule({ name: "job" });
+    work.open();
+    busy.open();
+    await work.called(1);
+    expect(busy.calls.length).toBeLessThan(5);
+  });
 
   test.each(["QUEUE", "ALLOW"])(
     "a backlog under %s takes turns with another schedule of its task",

@@ -119,7 +119,7 @@ test("nested lists take as many queries for 30 schedules as for 3", async () => 
     inputs: Array.from({ length: 30 }, (_, index) => job({ name: `job ${index}`, payload: index })),
   });
   await client.advanceClock({ to: minute(20) });
-  await app.services.scheduler.close(0);
+  await app.services.scheduler.close({});
   const run = vi.spyOn(app.services.db.read, "run");
   const queriesFor = async (first) => {
     run.mockClear();

@@ -71,7 +71,7 @@ test("a resume starts what waited, each attempt once, in large batches", async (
   expect([ids.length, new Set(ids).size]).toEqual([731, 731]);
 });
 
-test("what was claimed ahead does not begin after a pause has returned", async () => {
+test("nothing begins after a pause has returned", async () => {
   let begun = 0;
   const work = () => new Promise((resolve) => setTimeout(resolve, 2, ++begun));
   const duly = await startDuly({ tasks: { work }, clock: undefined, concurrency: 1 });
@@ -95,7 +95,7 @@ test("an idle server whose stopwatch stood still, as in a suspend, is on time", 
   await expect.poll(() => statuses(duly), patiently).toContain("SUCCEEDED");
 });
 
-test("triggers that an idle server claims as it records them keep to its slots and queues", async () => {
+test("triggers on an idle server keep to its slots and queues", async () => {
   const work = gate();
   const duly = await startDuly({ tasks: { work: work.task }, clock: undefined, concurrency: 2 });
   const triggers = async (name: string) => (await duly.client.schedule({ name })).tally.onTime;

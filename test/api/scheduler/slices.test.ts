@@ -65,7 +65,7 @@ test("a save of schedules that are far behind first settles them under their old
   // As after an outage, before the planner has come to them.
   await stored(
     duly.db,
-    `update {all_schedules} set decided_until = ${Date.parse(minute(0))}, next_at = ${Date.parse(minute(1))}`,
+    `update {schedules} set decided_until = ${Date.parse(minute(0))}, next_at = ${Date.parse(minute(1))}`,
   );
   expect(
     await duly.client.saveSchedules({

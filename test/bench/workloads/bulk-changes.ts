@@ -12,7 +12,7 @@ const cancelling: Load = {
   size: 500_000,
   async prepare(db, size) {
     await createSchedules(db, [quiet("backlog")]);
-    await stored(db, "update {all_schedules} set state = 'PAUSED'");
+    await stored(db, "update {schedules} set state = 'PAUSED'");
     await insertEvents(db, size, 1000, { state: "'QUEUED'", actual: "null", finished_at: "null" });
   },
   async load(server, size) {

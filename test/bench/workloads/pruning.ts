@@ -24,7 +24,7 @@ export default {
           revision: "n + 1",
           payload: "cast(n as text)",
         });
-        await stored(db, `update {all_schedules} set revision = ${edits}`);
+        await stored(db, `update {schedules} set inputs_revision = ${edits}`);
         await insertEvents(db, size, Math.floor(KEEP_MS / size), {
           revision: `n / ${EVENTS_PER_EDIT} + 1`,
         });

@@ -1,0 +1,206 @@
+// The migrations that make the scheduler's tables. `tables.ts` has them as they are now.
+import type { TableSet } from "../db/migrate.js";
+
+/** The last six digits of `id`, as SQL. No database has had two thousand million schedules. */
+const BASE_36_DIGITS = [5, 4, 3, 2, 1, 0].map(
+  (power) =>
+    `substr('0123456789abcdefghijklmnopqrstuvwxyz', cast(id / ${36 ** power} % 36 + 1 as integer), 1)`,
+);
+
+export const schedulerTables: TableSet = {
+  name: "scheduler",
+  replaces: "first-release",
+  tables: {
+    schedule_ids: ["last_id"],
+    schedules: ["id"],
+    clock_marks: ["id"],
+    deleted_schedules: ["id"],
+    deleted_names: ["first_tag"],
+    waiting_schedules: ["schedule_id"],
+    event_inputs: ["schedule_id", "revision"],
+    events: ["scheduled", "schedule_id", "serial"],
+    event_outputs: ["scheduled", "schedule_id", "serial"],
+    schedule_groups: ["name"],
+    skipped_spans: ["schedule_id", "first_at"],
+  },
+  migrations: [
+    ({ dialect, integer, text, clustered }) => [
+      `create table schedule_ids (last_id ${integer} primary key)`,
+      `insert into schedule_ids values (0)`,
+      `create table schedules (
+        id ${integer} primary key, name ${text} not null unique, definition ${text} not null,
+        revision ${integer} not null, task ${text}, filter_name ${text},
+        state ${text} not null, hold ${text}, paused_at ${integer}, note ${text},
+        created_at ${integer} not null, decided_until ${integer} not null, next_at ${integer},
+        run_at ${integer}, served_at ${integer} not null,
+        on_time ${integer} not null, replayed ${integer} not null, skipped ${integer} not null,
+        pruned_before ${integer}
+      )`,
+      `create index schedules_to_plan on schedules (next_at) where state = 'ACTIVE'`,
+      `create index schedules_to_run on schedules (run_at, served_at)
+        where run_at is not null and state in ('ACTIVE', 'ENDED')`,
+      `create index schedules_not_active on schedules (state, name) where state <> 'ACTIVE'`,
+      `create table deleted_schedules (id ${integer} primary key)`,
+      `create table event_inputs (
+        schedule_id ${integer} not null, revision ${integer} not null,
+        payload ${text} not null, report ${text}, filter_name ${text},
+        primary key (schedule_id, revision)
+      )`,
+      `create table events (
+        scheduled ${integer} not null, schedule_id ${integer} not null, serial ${integer} not null,
+        origin ${text} not null, revision ${integer} not null, state ${text} not null,
+        due_at ${integer} not null, attempts ${integer} not null default 0,
+        free_attempts ${integer} not null default 0, lost_leases ${integer} not null default 0,
+        lease_until ${integer}, actual ${integer}, attempt_started_at ${integer},
+        attempt_finished_at ${integer}, finished_at ${integer}, http_status ${integer},
+        run_key ${text}, retention_report_id ${text}, frozen ${text}, error ${text},
+        earlier_attempts ${text}, output ${text},
+        primary key (scheduled, schedule_id, serial)
+      ) ${clustered}`,
+      `create index events_of_schedule on events (schedule_id, scheduled, serial)`,
+      // An event is in at most one of these four, and a succeeded one in none.
+      // No other index has this order, so no statistics can send a claim through finished events.
+      `create index events_queued on events (schedule_id, (scheduled + 0), serial) where state = 'QUEUED'`,
+      `create index events_waiting on events (schedule_id, due_at) where state = 'WAITING'`,
+      `create index events_running on events (schedule_id) where state = 'RUNNING'`,
+      `create index events_given_up on events (state, scheduled, schedule_id, serial)
+        where state = 'FAILED' or state = 'CANCELLED'`,
+      `create unique index events_run_key on events (schedule_id, run_key) where run_key is not null`,
+      `create table skipped_spans (
+        schedule_id ${integer} not null, first_at ${integer} not null, last_at ${integer} not null,
+        triggers ${integer} not null, reason ${text} not null, cadence ${text} not null,
+        primary key (schedule_id, first_at)
+      ) ${clustered}`,
+      // The default waits for a fifth of the table to be dead, however long the history is.
+      ...(dialect === "postgres"
+        ? [
+            `alter table events set (autovacuum_vacuum_scale_factor = 0.01, autovacuum_vacuum_threshold = 20000)`,
+          ]
+        : []),
+    ],
+    ({ dialect, integer, text }) => {
+      const newest = (columns: string, condition: string): string =>
+        `(select ${columns} from events where schedule_id = all_schedules.id and ${condition}
+          order by schedule_id desc, scheduled desc, serial desc limit 1)`;
+      const object = dialect === "sqlite" ? "json_object" : "json_build_object";
+      const failure = `case when error is not null and state <> 'CANCELLED' then
+        cast(${object}('scheduled', scheduled, 'serial', serial, 'error', error) as text) end`;
+      return [
+        `alter table schedules rename to all_schedules`,
+        ...[
+          `uses_new ${integer} not null default 0`,
+          `ended_at ${integer}`,
+          `resumes_at ${integer}`,
+          `ran_early ${text}`,
+          `trigger_serial ${integer} not null default 0`,
+          `last_success_at ${integer}`,
+          `overdue_at ${integer}`,
+          `failure ${text}`,
+          `announced_health ${text} not null default 'OK'`,
+        ].map((column) => `alter table all_schedules add column ${column}`),
+        `update all_schedules set last_success_at = ${newest("finished_at", "state = 'SUCCEEDED'")},
+          failure = ${newest(failure, "attempt_finished_at is not null")}`,
+        `create index schedules_to_resume on all_schedules (resumes_at) where resumes_at is not null`,
+        `alter table event_inputs add column used_until ${integer}`,
+        // SQLite would read through each payload to reach the column.
+        `create index event_inputs_used_until on event_inputs (schedule_id, revision, used_until)`,
+        `create table clock_marks (id ${integer} primary key, seen_at ${integer} not null, jumped_at ${integer})`,
+        `insert into clock_marks select 0, decided_until, null from all_schedules order by decided_until desc limit 1`,
+      ];
+    },
+    ({ integer, text }) => [
+      ...[
+        `target ${text}`,
+        `group_name ${text}`,
+        `group_order ${integer}`,
+        `failures_in_row ${integer} not null default 0`,
+      ].map((column) => `alter table all_schedules add column ${column}`),
+      `create index schedules_without_slot on all_schedules ((run_at + 0), served_at)
+        where run_at is not null and state in ('ACTIVE', 'ENDED') and (target is null or group_name is not null)`,
+      `create index schedules_of_group on all_schedules (group_name, run_at) where group_name is not null`,
+      `create index schedules_queued on all_schedules (group_name, group_order, id)
+        where group_order is not null and state in ('ACTIVE', 'ENDED')`,
+      `create table schedule_groups (
+        name ${text} primary key, concurrency ${integer}, rate ${integer}, per ${text},
+        paced_from ${integer} not null, paced_starts ${integer} not null, last_start_at ${integer},
+        recent_starts ${text} not null
+      )`,
+      ...[`expires_at ${integer}`, `cancel_reason ${text}`, `dismissed_at ${integer}`].map(
+        (column) => `alter table events add column ${column}`,
+      ),
+      `create index events_expiring on events (expires_at)
+        where expires_at is not null and state in ('QUEUED', 'WAITING')`,
+      // Not clustered: on SQLite such a table has the same small limit on a row as `events`.
+      `create table event_outputs (
+        scheduled ${integer} not null, schedule_id ${integer} not null, serial ${integer} not null,
+        output ${text} not null, primary key (scheduled, schedule_id, serial),
+        foreign key (scheduled, schedule_id, serial) references events on delete cascade
+      )`,
+    ],
+    ({ integer, text }) => [
+      `alter table events add column nominal ${integer}`,
+      `alter table all_schedules add column dates_due_at ${integer}`,
+      `alter table all_schedules add column dates_announced ${text}`,
+      `create index schedules_dates_due on all_schedules (dates_due_at)
+        where dates_due_at is not null and state <> 'ENDED'`,
+    ],
+    ({ integer }) => [
+      `alter table all_schedules add column edition ${integer} not null default 1`,
+      `alter table all_schedules add column updated_at ${integer}`,
+      `create index events_given_up_of_schedule on events (schedule_id, state, scheduled, serial)
+        where state = 'FAILED' or state = 'CANCELLED'`,
+      // One for each sign that `store/suspects.ts` looks for.
+      `create index schedules_by_cursor on all_schedules (decided_until)`,
+      `create index schedules_by_task on all_schedules (task) where task is not null`,
+      `create index schedules_overdue on all_schedules (overdue_at) where overdue_at is not null`,
+      `create index schedules_failing on all_schedules (id) where failure is not null`,
+      `create index schedules_announced on all_schedules (id) where announced_health <> 'OK'`,
+    ],
+    ({ dialect, integer, text }) => [
+      // On PostgreSQL, release 0.2.0 kept a view and triggers for servers of release 0.1.0.
+      ...(dialect === "postgres"
+        ? [
+            "drop function if exists guard_history, guard_filter cascade",
+            "drop view if exists schedules",
+          ]
+        : []),
+      `delete from duly_formats where name = 'first-release'`,
+      `alter table all_schedules rename to schedules`,
+
+      `create table waiting_schedules (
+        schedule_id ${integer} primary key, look_at ${integer}, line ${text}, place ${integer},
+        target ${text} not null, requirement ${text}
+      )`,
+      `create index waiting_for_time on waiting_schedules (look_at) where look_at is not null`,
+      `create index waiting_in_line on waiting_schedules (line, place, schedule_id) where line is not null`,
+      `insert into waiting_schedules (schedule_id, look_at, target)
+        select id, 0, '' from schedules where run_at is not null or group_order is not null`,
+      ...(dialect === "postgres"
+        ? [
+            `alter table waiting_schedules set (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 2000)`,
+          ]
+        : []),
+      ...["to_run", "without_slot", "of_group", "queued"].map(
+        (index) => `drop index schedules_${index}`,
+      ),
+      ...["run_at", "served_at", "target", "group_order", "uses_new"].map(
+        (column) => `alter table schedules drop column ${column}`,
+      ),
+      `create index schedules_of_group on schedules (group_name) where group_name is not null`,
+      `alter table schedules rename column revision to inputs_revision`,
+      `alter table schedules rename column edition to revision`,
+
+      // A schedule that exists keeps the ids of its events, which have its number in base 36.
+      `alter table schedules add column tag ${text} not null default ''`,
+      `update schedules set tag = ltrim(${BASE_36_DIGITS.join(" || ")}, '0')`,
+      `create unique index schedules_by_tag on schedules (tag)`,
+      `create table deleted_names (first_tag ${text} primary key, deletions ${integer} not null)`,
+
+      `alter table events add column wake_at ${integer}`,
+      `create index events_waking on events (wake_at) where wake_at is not null`,
+      `alter table events add column interrupted ${integer} not null default 0`,
+      `update events set interrupted = 1 where state = 'WAITING'
+        and (error like 'The server shut down %' or error like 'The server that ran this attempt %')`,
+    ],
+  ],
+};

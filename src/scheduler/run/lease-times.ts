@@ -1,0 +1,12 @@
+// The times of a lease, all counted from its last renewal. They are chosen together: an outage of
+// 15 seconds stops no attempt, and a server that is cut off has killed its commands before another
+// takes their events over, which happens within 30 seconds.
+
+/** A lease that is older than this is renewed at the next check, and checks come once a second. */
+export const RENEW_AFTER_MS = 1500;
+
+/** Then a server that could not renew stops the attempt. It allows five seconds to connect again. */
+export const GIVE_UP_MS = 23_000;
+
+/** Then another server may take the event over. A command has had its five seconds to exit. */
+export const LEASE_MS = 28_500;
