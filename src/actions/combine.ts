@@ -23,7 +23,9 @@ export function openActions(parts: ServerParts): Actions {
   }
 
   return {
-    provides: KIND_NAMES.flatMap((name) => runners[name].provides),
+    get provides() {
+      return KIND_NAMES.flatMap((name) => runners[name].provides);
+    },
     knows(action) {
       const [found] = kindsOf(action);
       return (

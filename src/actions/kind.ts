@@ -40,8 +40,8 @@ export interface ActionRunner<Input, Definition> {
   knows(definition: Definition): boolean;
   /** What a server must provide to run it, or null if any server can. */
   requirementOf(definition: Definition): string | null;
-  /** The requirements that this server meets. */
-  provides: readonly string[];
+  /** The requirements that this server meets, which may change while it runs. */
+  readonly provides: readonly string[];
   dependencyOf(definition: Definition): Dependency;
   /** For a kind whose payloads have a schema. It may run a user's code, so call it in no transaction. */
   checkPayload?(definition: Definition, payload: Payload): Promise<Held | null>;

@@ -1,5 +1,6 @@
 // The list of action kinds. A kind's name here is its field in the API and in the stored JSON.
 import type { Retention } from "../retention/api.js";
+import type { CommandFolder } from "./command/folder.js";
 import { commandKind } from "./command/kind.js";
 import type { ActionInput, ActionKind } from "./kind.js";
 import type { AttemptLogs } from "./logs/attempt-logs.js";
@@ -19,8 +20,7 @@ export const ACTION_KINDS = {
 /** What a server offers to the kinds. Each takes what it needs. */
 export interface ServerParts {
   tasks: TaskRunner;
-  /** Each command's path, by its name. */
-  commands: ReadonlyMap<string, string>;
+  commands: CommandFolder;
   logs: AttemptLogs;
   sender: Sender;
   retention: Retention;

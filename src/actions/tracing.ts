@@ -42,7 +42,13 @@ export function withTracing(actions: Actions): Actions {
       return outcome;
     });
   };
-  return { ...actions, run };
+  return {
+    ...actions,
+    run,
+    get provides() {
+      return actions.provides;
+    },
+  };
 }
 
 /** W3C Trace Context, whichever propagator the host has chosen for its own calls. */

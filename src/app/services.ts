@@ -25,7 +25,7 @@ import { type Clock, ManualClock } from "../time/clock.js";
 import { createNotifier, type Notifier } from "../alerts/notifier.js";
 import { createSender } from "../actions/webhook/sender.js";
 import { openActions } from "../actions/combine.js";
-import { findCommands } from "../actions/command/find-commands.js";
+import { CommandFolder } from "../actions/command/folder.js";
 import { AttemptLogs } from "../actions/logs/attempt-logs.js";
 import { withTracing } from "../actions/tracing.js";
 import { alertOnGrowth } from "./growth-alerts.js";
@@ -39,8 +39,7 @@ export interface Services {
   scheduler: Scheduler;
   /** Every operation on schedules and their events. */
   schedules: SchedulerApi;
-  /** Each command's path, by its name. */
-  commands: ReadonlyMap<string, string>;
+  commands: CommandFolder;
   tasks: TaskRunner;
   logs: AttemptLogs;
   alerts: Notifier;
@@ -76,7 +75,7 @@ export async function openServices(settings: Settings): Promise<Services> {
         maxMemoryBytes: settings.taskMemoryBytes,
       }),
     );
-    const commands = await findCommands(settings.commands, log);
+    const commands = own(await CommandFolder.open(settings.commands, log));
     const db = own(await Database.open(settings.db, TABLE_SETS, log));
     const clock = settings.clock === null ? db.realClock : new ManualClock(settings.clock);
     const sender = own(
@@ -113,6 +112,7 @@ export async function openServices(settings: Settings): Promise<Services> {
       declares: settings.declaration?.digest,
       log,
     });
+    commands.follow(() => db.servers.provide(actions.provides));
     const environment: Environment = {
       db,
       clock,

@@ -107,6 +107,12 @@ export class Servers {
     return exclusive ? this.engine.realClock.now() : lock.aloneAt;
   }
 
+  /** Changes what this server can run, and tells the others. */
+  provide(provides: readonly string[]): void {
+    if (this.self) this.self.provides = provides;
+    this.heartbeat?.wake();
+  }
+
   /** Always includes this server. */
   async live(session: Session): Promise<LiveServer[]> {
     const others = this.self?.isExclusive
@@ -214,20 +220,22 @@ export class Servers {
 
   private async writeRow(tx: Session, { id, ...details }: Identity): Promise<void> {
     const own = tx.on<OwnTables>();
+    // Encoded to ASCII, which a database of any encoding can store.
+    const row = {
+      seen_at: this.engine.realClock.now(),
+      details: encodeURI(JSON.stringify(details)),
+    };
     const renewed = await own
       .updateTable("duly_servers")
-      .set({ seen_at: this.engine.realClock.now() })
+      .set(row)
       .where("id", "=", id)
       .executeTakeFirst();
     if (renewed.numUpdatedRows > 0) return;
     await own.deleteFrom("duly_servers").where(this.silence(), ">", LIVE_MS).execute();
-    // Encoded to ASCII, which a database of any encoding can store.
-    const row = {
-      id,
-      seen_at: this.engine.realClock.now(),
-      details: encodeURI(JSON.stringify(details)),
-    };
-    await own.insertInto("duly_servers").values(row).execute();
+    await own
+      .insertInto("duly_servers")
+      .values({ id, ...row })
+      .execute();
   }
 
   private async others(session: Session, ownId = "", excusedMs = 0): Promise<LiveServer[]> {

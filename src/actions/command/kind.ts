@@ -16,6 +16,7 @@ import type { AttemptLogs } from "../logs/attempt-logs.js";
 import { asChoices, refuseUnlisted } from "../named.js";
 import { childEnvironment } from "../processes.js";
 import { type Command, type CommandInput, defineCommand } from "./define.js";
+import type { CommandFolder } from "./folder.js";
 import { runProgram } from "./run-program.js";
 
 const FIELDS = Object.keys({
@@ -26,8 +27,7 @@ const FIELDS = Object.keys({
 } satisfies Record<keyof Command, true>);
 
 export interface Parts {
-  /** Each command's path, by its name. */
-  commands: ReadonlyMap<string, string>;
+  commands: CommandFolder;
   logs: AttemptLogs;
 }
 
@@ -38,8 +38,7 @@ export const commandKind: ActionKind<CommandInput, Command, Parts> = {
   open,
 };
 
-function open({ commands: files, logs }: Parts): ActionRunner<CommandInput, Command> {
-  const names = [...files.keys()];
+function open({ commands, logs }: Parts): ActionRunner<CommandInput, Command> {
   const running = new Map<AbortController, Promise<unknown>>();
 
   async function attempt(
@@ -47,7 +46,7 @@ function open({ commands: files, logs }: Parts): ActionRunner<CommandInput, Comm
     event: TaskEvent,
     { signal, traceparent }: AttemptContext,
   ): Promise<AttemptOutcome> {
-    const file = files.get(command.name);
+    const file = commands.files.get(command.name);
     if (!file) return { error: `This server has no command ${quote(command.name)}.` };
     try {
       signal.throwIfAborted();
@@ -73,12 +72,13 @@ function open({ commands: files, logs }: Parts): ActionRunner<CommandInput, Comm
 
   return {
     define(input, previous) {
+      const { files, names } = commands;
       // During a rolling deploy, a server that lacks the command can still edit the rest.
       if (!files.has(input.name) && input.name !== previous?.name) {
         const advice =
           names.length === 0
             ? "Start it with --commands and a folder of executable files."
-            : "Use one of the names in `commands`. A new file needs chmod +x, and a restart.";
+            : "Use one of the names in `commands`. A new file needs chmod +x, and is found within seconds.";
         const message = `This server has no command called ${quote(input.name)}. ${advice}`;
         return notFound("name", message, asChoices(names));
       }
@@ -87,7 +87,9 @@ function open({ commands: files, logs }: Parts): ActionRunner<CommandInput, Comm
     },
     knows: (command) => usesOnly(FIELDS, command),
     requirementOf: ({ name }) => requirementOf(name),
-    provides: names.map(requirementOf),
+    get provides() {
+      return commands.names.map(requirementOf);
+    },
     dependencyOf: ({ name }) => ({ type: "task", name }),
     run(command, event, context) {
       const stopping = new AbortController();

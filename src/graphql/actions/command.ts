@@ -61,6 +61,6 @@ export const CommandType = builder.objectRef<Command>("Command").implement({
 builder.queryField("commands", (t) =>
   t.stringList({
     description: "The names of this server's commands that this token may name.",
-    resolve: (_, __, { services, caller }) => allowedTasks(caller, [...services.commands.keys()]),
+    resolve: (_, __, { services, caller }) => allowedTasks(caller, services.commands.names),
   }),
 );

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { commandsWith, isRunning } from "../../actions/task/support.js";
@@ -86,6 +86,24 @@ describe("commands", () => {
     ["\uFEFF#!/bin/sh\ntrue\n", /job starts with a byte order mark/],
   ])("the start names what an editor did to %j", async (job, message) => {
     await expect(startWithLog({ commands: commandsWith({ job }) })).rejects.toThrow(message);
+  });
+
+  test("a new file is found with no restart, a damaged one is named once, and a removed one goes", async () => {
+    const commands = commandsWith({ old: "true" });
+    const duly = await startWithLog({ commands });
+    const add = (name, text) => writeFileSync(join(commands, name), text, { mode: 0o755 });
+    add("damaged", "#!/bin/sh\r\ntrue\r\n");
+    add("new", script("echo found"));
+    await expect.poll(() => duly.client.commands(), SOON).toEqual(["new", "old"]);
+    await duly.save("job", { command: { name: "new" } });
+    await duly.advance(minute(10));
+    expect(await duly.attemptsOf("job")).toEqual([[{ error: null, exitCode: 0, log: "found\n" }]]);
+
+    rmSync(join(commands, "old"));
+    await expect.poll(() => duly.client.commands(), SOON).toEqual(["new"]);
+    expect(duly.log.lines.filter(({ level }) => level === "error")).toMatchObject([
+      { message: expect.stringContaining("damaged has Windows line ends") },
+    ]);
   });
 
   test("variables stay when left out, and a read-only token sees neither them nor the log", async () => {
