@@ -47,14 +47,15 @@ export async function copyDatabase({ from, to, sets, onProgress }: CopyOptions):
     // Nothing is written to the source. Its write lock keeps an import out meanwhile.
     return await source.write(async (frozen) => {
       const tables = await listTables(frozen, sets);
-      return target.write(async (tx) => {
+      const fill = async (tx: Session): Promise<Copy> => {
         await clearUnused(tx, tables, blank.read);
         const copy = await copyTables(tables, frozen, tx, onProgress);
         // Public ids and cursors contain it.
         const id = source.installation;
         await tx.on<OwnTables>().updateTable("duly_installation").set({ id }).execute();
         return copy;
-      });
+      };
+      return target.write(fill, { untimed: true });
     });
   } finally {
     await Promise.all(opened.map((database) => database.close()));

@@ -32,6 +32,8 @@ export function isPostgresUrl(location: string): boolean {
 
 /** Also a mistyped one, which may hold a password and must not become a file's name. */
 function looksLikeUrl(location: string): boolean {
+  // `psql` also takes its settings as "host=… dbname=…".
+  if (/(^|\s)(host|hostaddr|dbname|user|password|service)\s*=/.test(location)) return true;
   return /^\s*\w{2,}:|:\/\/|:[^/]*@/.test(location) && location !== ":memory:";
 }
 

@@ -2,7 +2,7 @@ import { afterEach, expect, onTestFinished, test } from "vitest";
 import { promoteStandby } from "../faults/promotion.js";
 import { startProxy } from "../faults/proxy.js";
 import { ok } from "../support/harness.js";
-import { startCluster } from "../support/postgres-cluster.js";
+import { freePort, query, startCluster } from "../support/postgres-cluster.js";
 import { cleanUp } from "../support/process.js";
 import { eventsOf, EVENTUALLY, type Node, onDemand, serve } from "./servers.js";
 
@@ -49,4 +49,23 @@ test("a server gives up connections that have gone silent, and fails what waited
   const waiting = server.post("{ schedules { nodes { name } } }");
   await expectRecovery(server);
   expect((await waiting).errors).toMatchObject([{ extensions: { code: "UNAVAILABLE" } }]);
+}, 120_000);
+
+test("of several hosts a server takes the one that can write, also after a failover", async () => {
+  const primary = await startCluster();
+  onTestFinished(() => primary.close());
+  const standby = await startCluster({ standbyOf: primary });
+  onTestFinished(() => standby.close());
+  const [old, next] = [primary, standby].map(({ url }) => new URL(url).host);
+  const server = await serve(
+    primary.url.replace(old, `127.0.0.1:${await freePort()},${next},${old}`),
+  );
+  const input = { name: "steady", cadence: { every: "1s" }, catchUp: "REPLAY" as const };
+  ok(await server.client.saveSchedule({ input }));
+  await expect.poll(() => eventsOf(server, "steady"), EVENTUALLY).not.toEqual([]);
+
+  // An orderly stop first sends the standby all that it lacks.
+  await primary.stop();
+  await query(standby.adminUrl, "select pg_promote()");
+  await expectRecovery(server);
 }, 120_000);

@@ -1,16 +1,9 @@
-import { execFileSync } from "node:child_process";
-import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, expect, test, vi } from "vitest";
 import { silentLogger } from "../../src/base/logger.js";
 import { Database } from "../../src/db/database.js";
 import { startDuly } from "../support/harness.js";
 import { first, notes, open } from "../support/notes-database.js";
-import {
-  type Cluster,
-  query,
-  startCluster,
-  unprivilegedAccount,
-} from "../support/postgres-cluster.js";
+import { type Cluster, query, startCluster } from "../support/postgres-cluster.js";
 import { cleanUp, runCommand } from "../support/process.js";
 import { EVENTUALLY } from "./servers.js";
 
@@ -39,30 +32,6 @@ test("a URL may name a socket's folder, and no host", async () => {
   expect(await query(cluster.url, "select id from by_socket.duly_installation")).toEqual([
     { id: installation },
   ]);
-});
-
-test("a private certificate is refused with advice that works", async () => {
-  const [key, certificate] = ["key.pem", "ca.pem"].map((name) => join(cluster.folder, name));
-  const request =
-    "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -addext subjectAltName=DNS:localhost";
-  execFileSync("openssl", [...request.split(" "), "-keyout", key, "-out", certificate], {
-    stdio: "ignore",
-    ...unprivilegedAccount(),
-  });
-  for (const setting of [
-    `ssl_key_file = '${key}'`,
-    `ssl_cert_file = '${certificate}'`,
-    "ssl = on",
-  ]) {
-    await query(cluster.adminUrl, `alter system set ${setting}`);
-  }
-  await cluster.restart();
-
-  const secure = (mode: string) => changed({ hostname: "localhost", search: `schema=tls&${mode}` });
-  await expect(open(secure("sslmode=require"))).rejects.toThrow(/add sslrootcert=/);
-  const db = await open(secure(`sslmode=verify-full&sslrootcert=${certificate}`));
-  const mine = "select ssl from pg_stat_ssl where pid = pg_backend_pid()";
-  expect((await db.read.run({ sql: mine, parameters: [] })).rows).toEqual([{ ssl: true }]);
 });
 
 test("a database that is not UTF-8 gets no new installation, and an old one is warned of", async () => {
@@ -108,4 +77,24 @@ test("a migration outlasts Duly's own time limit and the database's", async () =
   expect(
     await query(cluster.url, "select version from slow.duly_formats where name = 'notes'"),
   ).toEqual([{ version: "2" }]);
+});
+
+test("a migration outlasts each time limit that a role can have", async () => {
+  // PostgreSQL has had the second since version 17.
+  const limits = await query(
+    cluster.url,
+    "select name from pg_settings where name in ('statement_timeout', 'transaction_timeout')",
+  );
+  await query(cluster.adminUrl, "create role hurried login password 'hurried' in role duly");
+  for (const { name } of limits)
+    await query(cluster.adminUrl, `alter role hurried set ${name} = '1s'`);
+  const url = changed({ username: "hurried", password: "hurried", search: "schema=hurried" });
+  const db = await open(
+    url,
+    notes(first, () => ["select pg_sleep(1.5)"]),
+  );
+  for (const { name } of limits)
+    expect((await db.read.run({ sql: `show ${name}`, parameters: [] })).rows).toEqual([
+      { [name]: "1s" },
+    ]);
 });

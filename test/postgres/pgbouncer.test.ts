@@ -2,7 +2,9 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { afterAll, afterEach, beforeAll, expect, test, vi } from "vitest";
+import { afterAll, afterEach, beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import { recordingLog } from "../actions/task/support.js";
+import { startProxy } from "../faults/proxy.js";
 import { ok, scratchFolder, startDuly } from "../support/harness.js";
 import { open } from "../support/notes-database.js";
 import { freePort, query, startCluster, unprivilegedAccount } from "../support/postgres-cluster.js";
@@ -10,6 +12,7 @@ import { cleanUp, runCommand } from "../support/process.js";
 import { EVENTUALLY, nextSuccess, onDemand, serve } from "./servers.js";
 
 let pooled: string;
+let direct: string;
 let stop: () => Promise<void>;
 
 beforeAll(async () => {
@@ -20,6 +23,8 @@ beforeAll(async () => {
   const settings = [
     "[databases]",
     `duly = host=127.0.0.1 port=${port}`,
+    `single = host=127.0.0.1 port=${port} dbname=duly pool_size=1`,
+    `sessions = host=127.0.0.1 port=${port} dbname=duly pool_mode=session`,
     "[pgbouncer]",
     "listen_addr = 127.0.0.1",
     `listen_port = ${listenPort}`,
@@ -27,8 +32,6 @@ beforeAll(async () => {
     "auth_type = scram-sha-256",
     "auth_file = users.txt",
     "pool_mode = transaction",
-    // A lock that a session held would soon lapse, as it does after an hour by default.
-    "server_lifetime = 1",
   ];
   writeFileSync(join(cluster.folder, "pgbouncer.ini"), `${settings.join("\n")}\n`);
   const pgbouncer = spawn("pgbouncer", ["pgbouncer.ini"], {
@@ -42,6 +45,7 @@ beforeAll(async () => {
     pgbouncer.kill("SIGKILL");
     return cluster.close();
   };
+  direct = cluster.url;
   pooled = Object.assign(new URL(cluster.url), { port: listenPort }).href;
   await vi.waitFor(() => query(pooled, "select 1"), EVENTUALLY);
 });
@@ -99,3 +103,44 @@ test("no statement is left prepared in the pooler's sessions", async () => {
     ]);
   }
 });
+
+const through = (pool: string, search: string) =>
+  Object.assign(new URL(pooled), { pathname: pool, search }).href;
+
+test("no LISTEN is left in a session that others share", async () => {
+  const db = through("single", "schema=unheard");
+  await startDuly({ db, clock: undefined });
+  expect(await query(db, "select pg_listening_channels()")).toEqual([]);
+});
+
+test("with pooler=session a server listens", async () => {
+  const db = await open(through("sessions", "schema=heard&pooler=session"));
+  await db.servers.join({ exclusive: false });
+  const heard = vi.fn();
+  db.broadcast.subscribe("news", heard);
+  const message = JSON.stringify({ from: "other", topic: "news", items: ["hello"] });
+  await query(direct, "select pg_notify('duly:heard', $1)", [` ${message}`]);
+  await vi.waitFor(() => expect(heard).toHaveBeenCalledWith(["hello"]), EVENTUALLY);
+});
+
+test("a busy pool is waited for", async () => {
+  const db = through("single", "schema=busy");
+  const log = recordingLog();
+  const duly = await startDuly({ db, log, clock: undefined });
+  const busy = query(db, "select pg_sleep(9)");
+  const isSleeping = "select 1 from pg_stat_activity where wait_event = 'PgSleep'";
+  await expect.poll(() => query(direct, isSleeping), EVENTUALLY).toHaveLength(1);
+  ok(await duly.client.saveSchedule(onDemand("patient")));
+  await busy;
+  expect(log.lines.filter(({ message }) => /does not answer|Not listening/.test(message))).toEqual(
+    [],
+  );
+}, 60_000);
+
+test("a pooler that falls silent is given up", async () => {
+  const proxy = await startProxy(pooled);
+  onTestFinished(proxy.close);
+  const server = await serve(`${proxy.url}?schema=silent`);
+  void proxy.silence(30_000);
+  await expect.poll(() => server.output.stderr, EVENTUALLY).toContain("does not answer");
+}, 60_000);

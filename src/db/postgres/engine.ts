@@ -2,7 +2,7 @@
 import type { QueryResult } from "kysely";
 import pLimit from "p-limit";
 import pg from "pg";
-import type { Logger } from "../../base/logger.js";
+import { keepsInfo, type Logger, standardErrorLogger } from "../../base/logger.js";
 import { RemoteClock } from "../../time/clock.js";
 import type {
   Engine,
@@ -15,8 +15,10 @@ import type {
 } from "../engine.js";
 import { resultOf } from "./connection.js";
 import { isStalePrepared, sqlStateOf, translate } from "./errors.js";
+import { readConnectionSettings } from "./libpq.js";
 import { PostgresListener } from "./listener.js";
 import { POOL_SIZES, Pools } from "./pools.js";
+import { Routes } from "./routes.js";
 import { PostgresTransaction } from "./transaction.js";
 import { readPostgresUrl } from "./url.js";
 
@@ -38,19 +40,21 @@ export class PostgresEngine implements Engine {
 
   constructor(location: string, log: Logger) {
     ({ label: this.label, schema: this.schema } = readPostgresUrl(location));
+    const settings = readConnectionSettings(location);
+    // Weaker TLS must not go unsaid, even where there is no log for warnings.
+    if (settings.warning && keepsInfo(log)) log.warn({ db: this.label }, settings.warning);
+    else if (settings.warning) standardErrorLogger.error({ db: this.label }, settings.warning);
     const types = new pg.TypeOverrides();
     types.setTypeParser(pg.types.builtins.INT8, Number);
     types.setTypeParser(pg.types.builtins.NUMERIC, Number);
-    const config: pg.ClientConfig = {
-      connectionString: location,
+    const routes = new Routes(settings, {
       application_name: "duly",
-      connectionTimeoutMillis: 5000,
       keepAlive: true,
       keepAliveInitialDelayMillis: 10_000,
       types,
-    };
-    this.pools = new Pools(config);
-    this.transport = new PostgresListener(config, this.schema, log, () => this.pools.cutAll());
+    });
+    this.pools = new Pools(routes);
+    this.transport = new PostgresListener(routes, this.schema, log, () => this.pools.cutAll());
   }
 
   run(statement: Statement, lane: Lane): Promise<QueryResult<unknown>> {

@@ -2,16 +2,20 @@ import pg from "pg";
 import { codeOf, messageOf } from "../../base/errors.js";
 import { DatabaseUnavailable } from "../engine.js";
 
-/** Connection, read-only, idle-timeout, resource, lock-timeout, shutdown and I/O errors. */
-const UNAVAILABLE = /^(08|25006|25P03|53|55P03|57|58)/;
+/** Connection, read-only, transaction-timeout, resource, lock-timeout, shutdown and I/O errors. */
+const UNAVAILABLE = /^(08|25006|25P0[34]|53|55P03|57|58)/;
 
 /** Each is tried on an error's code and message. */
 const ADVICE: [RegExp, string][] = [
   [
     /SELF_SIGNED_CERT|UNABLE_TO_VERIFY_LEAF_SIGNATURE|UNABLE_TO_GET_ISSUER_CERT/,
-    "Its certificate is not from a known authority: add sslrootcert=/path/to/ca.pem to the URL",
+    "Its certificate is not from a known authority: add sslrootcert=/path/to/ca.pem to the URL. Unlike in psql, sslmode=require checks it too. To encrypt with no check, use sslmode=no-verify",
   ],
-  [/ERR_TLS_CERT_ALTNAME_INVALID/, "Connect by a host name that its certificate has"],
+  [
+    /ERR_TLS_CERT_ALTNAME_INVALID/,
+    "Connect by a host name that its certificate has. To check only its authority, use sslmode=verify-ca with sslrootcert",
+  ],
+  [/does not support SSL/, "Turn TLS on there, or use sslmode=disable"],
   [/pg_hba\.conf.*no encryption/, "If it requires TLS, add sslmode=verify-full to the URL"],
 ];
 

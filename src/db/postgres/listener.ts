@@ -5,11 +5,15 @@ import pg from "pg";
 import { messageOf } from "../../base/errors.js";
 import type { Logger } from "../../base/logger.js";
 import type { OutgoingMessage, Transport } from "../broadcast.js";
+import { isPooled } from "./connection.js";
 import { PostgresMailbox } from "./mailbox.js";
+import type { Routes } from "./routes.js";
 
 const POLL_MS = 2000;
 /** Nothing that this connection asks takes long, so after this many seconds the database is gone. */
 const SILENT_SECONDS = 5;
+/** How long a statement may wait in the queue of a pooler that still answers. */
+const QUEUED_SECONDS = 60;
 
 /** PostgreSQL's own idle timeout misses a server that froze in the middle of a message. */
 const END_STUCK_TRANSACTIONS = `select pg_terminate_backend(pid) from pg_stat_activity
@@ -21,6 +25,8 @@ export class PostgresListener implements Transport {
   onMessage: (text: string) => void = () => {};
   onConnect: () => void = () => {};
   private client: pg.Client | null = null;
+  /** Known to have no pooler between it and PostgreSQL. */
+  private isDirect = false;
   private timer: NodeJS.Timeout | undefined;
   private readonly queue = pLimit(1);
   private failures = 0;
@@ -28,7 +34,7 @@ export class PostgresListener implements Transport {
   private readonly mailbox: PostgresMailbox;
 
   constructor(
-    private readonly config: pg.ClientConfig,
+    private readonly routes: Routes,
     schema: string,
     private readonly log: Logger,
     private readonly onSilence: () => void,
@@ -49,7 +55,7 @@ export class PostgresListener implements Transport {
   async send(messages: OutgoingMessage[]): Promise<void> {
     const { client } = this;
     if (!client) return;
-    await this.queue(() => this.watch(client, this.mailbox.send(client, messages))).catch(() =>
+    await this.queue(() => this.watchQuery(client, this.mailbox.send(client, messages))).catch(() =>
       this.drop(client),
     );
   }
@@ -75,8 +81,8 @@ export class PostgresListener implements Transport {
     const { client } = this;
     try {
       if (client) {
-        await this.watch(client, client.query(END_STUCK_TRANSACTIONS));
-        await this.watch(client, this.mailbox.poll(client));
+        await this.watchQuery(client, client.query(END_STUCK_TRANSACTIONS));
+        await this.watchQuery(client, this.mailbox.poll(client));
       } else await this.connect();
       this.failures = 0;
     } catch (error) {
@@ -92,7 +98,9 @@ export class PostgresListener implements Transport {
   }
 
   private async connect(): Promise<void> {
-    const client = new pg.Client({ ...this.config, connectionTimeoutMillis: 0 });
+    await this.routes.find();
+    this.isDirect = false;
+    const client = new pg.Client({ ...this.routes.config, connectionTimeoutMillis: 0 });
     client.on("error", () => {
       if (this.client !== client) return;
       this.drop(client);
@@ -101,7 +109,11 @@ export class PostgresListener implements Transport {
     client.on("notification", ({ payload }) => this.mailbox.onNotification(payload ?? ""));
     try {
       await this.watch(client, client.connect());
-      await this.watch(client, client.query(`listen "${this.mailbox.channel}"`));
+      const backend = client.query<{ pid: number }>("select pg_backend_pid() as pid");
+      this.isDirect = !isPooled(client, (await this.watchQuery(client, backend)).rows[0]?.pid);
+      // In transaction mode the session goes on to other clients, which would get the notifications.
+      if (this.isDirect || this.routes.settings.hasOwnSessions)
+        await this.watchQuery(client, client.query(`listen "${this.mailbox.channel}"`));
       this.client = client;
       this.onConnect();
     } finally {
@@ -109,20 +121,39 @@ export class PostgresListener implements Transport {
     }
   }
 
+  /** Behind a pooler, a statement with no answer may only be waiting for a free connection. */
+  private watchQuery<Result>(client: pg.Client, answer: Promise<Result>): Promise<Result> {
+    return this.watch(client, answer, !this.isDirect);
+  }
+
   /** Counts timer ticks in place of time, so that a frozen or busy server does not blame the database. */
-  private async watch<Result>(client: pg.Client, answer: Promise<Result>): Promise<Result> {
+  private async watch<Result>(
+    client: pg.Client,
+    answer: Promise<Result>,
+    mayBeQueued = false,
+  ): Promise<Result> {
     let seconds = 0;
-    const timer = setInterval(() => {
-      if (++seconds !== SILENT_SECONDS) return;
-      this.log.warn({}, "The database does not answer. Replacing every connection");
+    let isSettled = false;
+    const judgeSilence = async (): Promise<void> => {
+      const isQueued = mayBeQueued && (await this.routes.isAnswering());
+      if (isSettled || (isQueued && seconds < QUEUED_SECONDS && !this.closed)) return;
       client.connection.stream.destroy();
+      if (isQueued) return;
+      this.log.warn({}, "The database does not answer. Replacing every connection");
       this.onSilence();
+    };
+    const timer = setInterval(() => {
+      if (++seconds % SILENT_SECONDS === 0) void judgeSilence();
     }, 1000);
-    return answer.finally(() => clearInterval(timer));
+    return answer.finally(() => {
+      isSettled = true;
+      clearInterval(timer);
+    });
   }
 
   private drop(client: pg.Client): void {
     if (this.client === client) this.client = null;
+    this.routes.forget();
     this.watch(client, client.end()).catch(() => {});
   }
 }

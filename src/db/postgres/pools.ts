@@ -2,6 +2,7 @@ import pg from "pg";
 import type { Lane } from "../engine.js";
 import { Connection } from "./connection.js";
 import { isStalePrepared, sqlStateOf, translate } from "./errors.js";
+import type { Routes } from "./routes.js";
 
 export const POOL_SIZES: Record<Lane, number> = { requests: 6, longReads: 2, background: 4 };
 const READ_ONLY = "25006";
@@ -11,11 +12,11 @@ export class Pools {
   private readonly pools: Record<Lane, pg.Pool>;
   private readonly open = new Set<Connection>();
 
-  constructor(config: pg.ClientConfig) {
+  constructor(private readonly routes: Routes) {
     const { open } = this;
     class Client extends Connection {
       constructor(options?: pg.ClientConfig) {
-        super(options);
+        super({ ...options, ...routes.config });
         open.add(this);
         this.connection.once("end", () => open.delete(this));
         // The pool forgets a client whose sign-in failed without closing it, which keeps the process alive.
@@ -24,7 +25,10 @@ export class Pools {
       }
     }
     const poolFor = (lane: Lane): pg.Pool =>
-      new pg.Pool({ ...config, max: POOL_SIZES[lane], pipeline: true, Client }).on("error", ignore);
+      new pg.Pool({ ...routes.config, max: POOL_SIZES[lane], pipeline: true, Client }).on(
+        "error",
+        ignore,
+      );
     this.pools = {
       requests: poolFor("requests"),
       longReads: poolFor("longReads"),
@@ -37,8 +41,11 @@ export class Pools {
     lane: Lane,
     work: (connection: Connection) => Promise<Result>,
   ): Promise<Result> {
-    const client = (await this.pools[lane].connect().catch(translate)) as Connection &
-      pg.PoolClient;
+    await this.routes.find();
+    const client = (await this.pools[lane].connect().catch((error: unknown) => {
+      this.routes.forget();
+      translate(error);
+    })) as Connection & pg.PoolClient;
     if (client.isRetired) {
       client.release(true);
       return this.use(lane, work);
@@ -47,8 +54,10 @@ export class Pools {
       return await work(client);
     } catch (error) {
       // A new connection may find the primary, if this is no longer it, and prepares statements anew.
-      if (sqlStateOf(error) === READ_ONLY || isStalePrepared(error))
+      if (sqlStateOf(error) === READ_ONLY || isStalePrepared(error)) {
         for (const each of this.open) each.isRetired = true;
+        this.routes.forget();
+      }
       throw error;
     } finally {
       client.release(client.isRetired);

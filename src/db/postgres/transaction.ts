@@ -27,6 +27,9 @@ const SETTINGS = {
   // The role or the database may have a limit of its own.
   untimed: { statement_timeout: 0 },
 };
+/** Its other limit, which only PostgreSQL 17 and later have. */
+const LIFT_TRANSACTION_TIMEOUT =
+  "(select set_config(name, '0', true) from pg_settings where name = 'transaction_timeout')";
 
 /** Makes the settings for this transaction alone, and reads the clock and the process id. */
 function openingOf({ byIndex, repeated, untimed }: WriteOptions): string {
@@ -36,6 +39,7 @@ function openingOf({ byIndex, repeated, untimed }: WriteOptions): string {
     ...(repeated && SETTINGS.repeated),
     ...(untimed && SETTINGS.untimed),
   }).map(([name, value]) => `set_config('${name}', '${value}', true)`);
+  if (untimed) settings.push(LIFT_TRANSACTION_TIMEOUT);
   return `select (extract(epoch from clock_timestamp()) * 1000)::float8 as now,
     pg_backend_pid() as pid, concat(${settings.join()}) as settings`;
 }

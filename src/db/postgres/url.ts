@@ -1,27 +1,50 @@
+// The parts of a PostgreSQL URL. Unlike other URLs, one may have several hosts, or none.
 import { SetupError } from "../../base/errors.js";
 
-/** What Duly itself reads from a PostgreSQL URL. The driver reads the rest. */
-export interface PostgresUrl {
-  /** Safe to print. */
-  label: string;
-  schema: string;
+/** What comes before the hosts, the hosts, and what comes after. */
+const AROUND_HOSTS = /^([^/]*\/\/(?:[^/?#]*@)?)([^/?#]*)(.*)$/s;
+const HOST_AND_PORT = /^(\[[^\]]*\]|[^:]*)(?::(\d*))?$/;
+
+export interface UrlParts {
+  /** Its own host is a placeholder. */
+  url: URL;
+  /** As they are written. Either part may be empty. */
+  hosts: { host: string; port: string }[];
 }
 
-export function readPostgresUrl(location: string): PostgresUrl {
-  // A socket's URL may have a user and no host, which `URL` refuses.
-  const url = URL.parse(location) ?? URL.parse(location.replace("@/", "@localhost/"));
-  if (!url || hasUnescapedPassword(url)) {
-    throw new SetupError(
-      "The PostgreSQL URL cannot be read. Write it as postgres://user:password@host:5432/database, with any / ? # or @ in the password as %2F %3F %23 or %40.",
-    );
-  }
+export function splitUrl(location: string): UrlParts {
+  // The driver takes a `%` that begins no escape for itself, as in a password.
+  const escaped = location.trim().replace(/%(?![\da-f]{2})/gi, "%25");
+  const [, before = "", hosts = "", after = ""] = AROUND_HOSTS.exec(escaped) ?? [];
+  const url = URL.parse(`${before}localhost${after}`);
+  if (!url || hasUnescapedPassword(url)) throw unreadable();
+  return {
+    url,
+    hosts: hosts.split(",").map((text) => {
+      const [, host, port = ""] = HOST_AND_PORT.exec(text) ?? [];
+      if (host === undefined) throw unreadable();
+      return { host, port };
+    }),
+  };
+}
+
+/** The schema that Duly keeps to, and a label for the database that is safe to print. */
+export function readPostgresUrl(location: string): { label: string; schema: string } {
+  const { url, hosts } = splitUrl(location);
   const schema = url.searchParams.get("schema") ?? "duly";
   if (!/^[a-z_][a-z0-9_]{0,49}$/.test(schema)) {
     throw new SetupError(
       "The schema in the PostgreSQL URL must be at most 50 lower-case letters, digits and underscores.",
     );
   }
-  return { label: `postgres://${url.searchParams.get("host") ?? url.host}${url.pathname}`, schema };
+  const written = hosts.map(({ host, port }) => (port ? `${host}:${port}` : host)).join();
+  return { label: `postgres://${url.searchParams.get("host") ?? written}${url.pathname}`, schema };
+}
+
+function unreadable(): SetupError {
+  return new SetupError(
+    "The PostgreSQL URL cannot be read. Write it as postgres://user:password@host:5432/database, with any / ? # or @ in the password as %2F %3F %23 or %40.",
+  );
 }
 
 /**
