@@ -1,7 +1,6 @@
 // Opens every kind of action on a server, and puts them behind the one interface that the scheduler uses.
 import { invalid, isHeld, missing, within } from "../base/held.js";
 import { checkUnchanged } from "../base/payload.js";
-import { usesOnly } from "../base/stored.js";
 import type { Action, ActionRunner, Actions } from "./kind.js";
 import { ACTION_KINDS, KIND_NAMES, type KindName, kindsOf, type ServerParts } from "./kinds.js";
 
@@ -25,12 +24,6 @@ export function openActions(parts: ServerParts): Actions {
   return {
     get provides() {
       return KIND_NAMES.flatMap((name) => runners[name].provides);
-    },
-    knows(action) {
-      const [found] = kindsOf(action);
-      return (
-        !!found && usesOnly([found.name], action) && runners[found.name].knows(found.definition)
-      );
     },
     define(input, previous) {
       const [found, another] = kindsOf(input);

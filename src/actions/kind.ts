@@ -36,8 +36,6 @@ export interface ActionKind<Input, Definition, Parts> {
 export interface ActionRunner<Input, Definition> {
   /** Checks an input and fills in its defaults. `previous` is the stored one, if it is of this kind. */
   define(input: Input, previous: Definition | null): Defined<Definition> | Held;
-  /** False for what only a later release has. Ask nothing else about such a definition. */
-  knows(definition: Definition): boolean;
   /** What a server must provide to run it, or null if any server can. */
   requirementOf(definition: Definition): string | null;
   /** The requirements that this server meets, which may change while it runs. */

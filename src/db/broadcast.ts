@@ -1,3 +1,5 @@
+// Tells this server and the others that something has changed. A message may be lost, so whatever
+// waits for one also polls.
 import { randomUUID } from "node:crypto";
 import { stopwatch } from "../time/clock.js";
 

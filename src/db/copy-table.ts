@@ -1,3 +1,4 @@
+// Reads, writes and compares the rows of one table for copy.ts, in slices of bounded size.
 import { sql } from "kysely";
 import type { Session } from "./session.js";
 

@@ -1,3 +1,4 @@
+// `duly copy`: moves every table of a SQLite installation into an unused PostgreSQL one.
 import { sql } from "kysely";
 import { SetupError } from "../base/errors.js";
 import { requireInstallation } from "./backup.js";

@@ -1,3 +1,4 @@
+// A command action's definition, and the checks of its variables and exit codes at a save.
 import { type Held, invalid, isHeld, outOfRange, quote } from "../../base/held.js";
 import { checkCount, checkText, grouped, LIMITS } from "../../base/limits.js";
 import { defineCodes } from "../verdicts.js";

@@ -4,7 +4,6 @@
 import { constants } from "node:os";
 import { messageOf } from "../../base/errors.js";
 import { isHeld, notFound, quote } from "../../base/held.js";
-import { usesOnly } from "../../base/stored.js";
 import type {
   ActionKind,
   ActionRunner,
@@ -18,13 +17,6 @@ import { childEnvironment } from "../processes.js";
 import { type Command, type CommandInput, defineCommand } from "./define.js";
 import type { CommandFolder } from "./folder.js";
 import { runProgram } from "./run-program.js";
-
-const FIELDS = Object.keys({
-  name: true,
-  env: true,
-  permanentExitCodes: true,
-  alertOnOutput: true,
-} satisfies Record<keyof Command, true>);
 
 export interface Parts {
   commands: CommandFolder;
@@ -85,7 +77,6 @@ function open({ commands, logs }: Parts): ActionRunner<CommandInput, Command> {
       const definition = defineCommand(input, previous);
       return isHeld(definition) ? definition : { definition };
     },
-    knows: (command) => usesOnly(FIELDS, command),
     requirementOf: ({ name }) => requirementOf(name),
     get provides() {
       return commands.names.map(requirementOf);

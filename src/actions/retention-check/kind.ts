@@ -2,20 +2,10 @@
 // A server runs one check at a time, so an attempt may spend its timeout waiting for another.
 import { messageOf } from "../../base/errors.js";
 import { invalid, isHeld } from "../../base/held.js";
-import { usesOnly } from "../../base/stored.js";
 import type { Retention } from "../../retention/api.js";
 import type { RetentionCheckInput } from "../../retention/define.js";
 import { handlesInWords, verdictInWords } from "../../retention/report.js";
 import type { ActionKind, ActionRunner, RetentionCheck } from "../kind.js";
-
-const FIELDS = Object.keys({
-  task: true,
-  cycles: true,
-  allowedBytes: true,
-  allowedHandles: true,
-  measure: true,
-  payload: true,
-} satisfies Record<keyof RetentionCheck, true>);
 
 export interface Parts {
   retention: Retention;
@@ -33,7 +23,6 @@ function open({ retention }: Parts): ActionRunner<RetentionCheckInput, Retention
       const definition = retention.define(input);
       return isHeld(definition) ? definition : { definition };
     },
-    knows: (check) => usesOnly(FIELDS, check),
     requirementOf: ({ task }) => task,
     // The task kind provides the tasks.
     provides: [],

@@ -32,7 +32,6 @@ function open({ tasks, logs }: Parts): ActionRunner<string, string> {
         asChoices(tasks.names),
       );
     },
-    knows: (name) => typeof name === "string",
     requirementOf: (name) => name,
     provides: tasks.names,
     dependencyOf: (name) => ({ type: "task", name }),

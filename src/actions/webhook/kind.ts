@@ -1,20 +1,11 @@
 // The webhook action: one signed POST for each attempt, to an address that is vetted each time.
 // It follows no redirect, and keeps nothing of the reply but its status.
 import { gone, invalid, isHeld } from "../../base/held.js";
-import { usesOnly } from "../../base/stored.js";
 import { type Warning, warning } from "../../base/warning.js";
 import type { ActionKind, ActionRunner } from "../kind.js";
 import { asChoices } from "../named.js";
 import type { Sender } from "./sender.js";
 import { defineWebhook, originOf, type WebhookInput, type WebhookTarget } from "./target.js";
-
-const FIELDS = Object.keys({
-  url: true,
-  headers: true,
-  secret: true,
-  permanentStatuses: true,
-  secretUrl: true,
-} satisfies Record<keyof WebhookTarget, true>);
 
 const GONE = gone(
   "action.webhook.url",
@@ -51,7 +42,6 @@ function open({ sender }: Parts): ActionRunner<WebhookInput, WebhookTarget> {
       const hasMoved = previous !== null && originOf(previous) !== originOf(definition);
       return { definition, warnings: hasMoved ? warnOfMove(input, previous) : [] };
     },
-    knows: (target) => usesOnly(FIELDS, target),
     requirementOf: () => null,
     provides: [],
     dependencyOf: (target) => ({

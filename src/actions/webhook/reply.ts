@@ -1,3 +1,4 @@
+// What a receiver's status and `Retry-After` header mean for the attempt.
 import { http } from "../../base/http.js";
 import type { AttemptOutcome } from "../kind.js";
 

@@ -1,3 +1,4 @@
+// One connection to PostgreSQL: its prepared statements, its time limit, and whether a pooler is between.
 import type { QueryResult } from "kysely";
 import pg from "pg";
 import type { Statement } from "../engine.js";

@@ -1,3 +1,5 @@
+// Sorts the driver's errors into those that mean that the database is away and all others, and adds
+// advice where the cause is in the URL.
 import pg from "pg";
 import { codeOf, messageOf } from "../../base/errors.js";
 import { DatabaseUnavailable } from "../engine.js";

@@ -1,3 +1,4 @@
+// Carries broadcast messages between servers on PostgreSQL, by `NOTIFY` with a table behind it.
 import { randomUUID } from "node:crypto";
 import type pg from "pg";
 import { stopwatch } from "../../time/clock.js";

@@ -1,3 +1,5 @@
+// Lends connections to PostgreSQL. Requests, long reads and the scheduler each have a pool, so that
+// none of them can use up the connections of another.
 import pg from "pg";
 import type { Lane } from "../engine.js";
 import { Connection } from "./connection.js";

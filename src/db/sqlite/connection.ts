@@ -1,3 +1,4 @@
+// One connection to SQLite, with its prepared statements and the translation of its errors.
 import type Sqlite from "better-sqlite3";
 import type { QueryResult } from "kysely";
 import { LRUCache } from "lru-cache";

@@ -1,3 +1,4 @@
+// Opens better-sqlite3, and says how to mend an install that lacks its native part.
 import type Sqlite from "better-sqlite3";
 import { loadSqlite } from "../../base/libraries.cjs";
 import { codeOf, SetupError } from "../../base/errors.js";

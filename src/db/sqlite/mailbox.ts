@@ -1,3 +1,4 @@
+// Carries broadcast messages between servers that share one SQLite file, by polling a table.
 import { silentLogger } from "../../base/logger.js";
 import { Loop } from "../../base/loop.js";
 import { systemClock } from "../../time/clock.js";

@@ -1,3 +1,4 @@
+// Runs long reads of SQLite on a second thread, so that they do not block the server's.
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
 import type { QueryResult } from "kysely";

@@ -1,3 +1,4 @@
+// Shows whether another server has the SQLite file open, and keeps a manual clock alone with it.
 import { realpathSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import type Sqlite from "better-sqlite3";

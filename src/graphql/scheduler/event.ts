@@ -2,7 +2,7 @@ import { GraphQLError } from "graphql";
 import { isHeld } from "../../base/held.js";
 import { readingOrder } from "../../base/page.js";
 import type { EventCursor, EventFilter, EventWhere } from "../../scheduler/api.js";
-import { attemptsOf, eventId, frozenOf, statusOf } from "../../scheduler/event.js";
+import { attemptsOf, eventId, frozenOf, statusOf, keyText } from "../../scheduler/event.js";
 import type { EventSummary } from "../../scheduler/tables.js";
 import { AttemptType, withLogKeys } from "../actions/attempt.js";
 import { builder } from "../builder.js";
@@ -98,7 +98,7 @@ EventType.implement({
       description: "What the task returned.",
       resolve: (event, _, context) =>
         event.state === "SUCCEEDED"
-          ? loadJson(context, "output", event, (keys) =>
+          ? loadJson(context, "output", { key: event, identity: keyText(event) }, (keys) =>
               context.services.schedules.outputs(context.caller, keys),
             )
           : null,

@@ -34,33 +34,44 @@ export function loadSchedule(
   return load("schedule", name, (names) => services.schedules.schedulesByName(caller, names));
 }
 
-/** Reads a few at a time and counts them into the reply, so that one which is too large stops early. */
+/**
+ * Reads a few at a time and counts them into the reply, so that one which is too large stops early.
+ * Keys with the same `identity` are read once, and counted for each field that shows them.
+ */
 export function loadJson<Key>(
   { countBytes, load, readJson }: Context,
   name: string,
-  key: Key,
+  wanted: { key: Key; identity: string },
   fetch: (keys: Key[]) => Promise<(string | null)[]>,
 ): Promise<unknown> {
-  // In a box of its own, a key that two fields ask for is counted twice.
-  return load(name, { key }, async (boxes) => {
-    const read = async (some: typeof boxes): Promise<unknown[]> => {
+  return load(name, wanted, async (fields) => {
+    const byIdentity = new Map<string, { key: Key; positions: number[] }>();
+    for (const [position, { key, identity }] of fields.entries()) {
+      if (!byIdentity.has(identity)) byIdentity.set(identity, { key, positions: [] });
+      byIdentity.get(identity)?.positions.push(position);
+    }
+    const distinct = [...byIdentity.values()];
+    const values: unknown[] = [];
+    const read = async (some: typeof distinct): Promise<void> => {
       // This throws if the reply was refused while it waited.
       countBytes(0);
-      return (await fetch(some.map((box) => box.key))).map((text) => readJson(text ?? "null"));
+      const texts = await fetch(some.map(({ key }) => key));
+      for (const [index, { positions }] of some.entries())
+        for (const position of positions) values[position] = readJson(texts[index] ?? "null");
     };
     // One event's payload, as in a subscription, never waits behind the reads of large replies.
-    if (boxes.length === 1) return read(boxes);
-    const values: unknown[] = [];
-    for (let start = 0; start < boxes.length; start += LARGE_VALUES_PER_READ) {
-      const some = boxes.slice(start, start + LARGE_VALUES_PER_READ);
-      values.push(...(await readLargeValues(() => read(some))));
+    if (fields.length === 1) await read(distinct);
+    else {
+      for (let start = 0; start < distinct.length; start += LARGE_VALUES_PER_READ)
+        await readLargeValues(() => read(distinct.slice(start, start + LARGE_VALUES_PER_READ)));
     }
     return values;
   });
 }
 
 export function loadPayload(context: Context, key: InputsKey): Promise<unknown> {
-  return loadJson(context, "payload", key, (keys) =>
+  const identity = `${key.schedule_id} ${key.revision}`;
+  return loadJson(context, "payload", { key, identity }, (keys) =>
     context.services.schedules.payloads(context.caller, keys),
   );
 }

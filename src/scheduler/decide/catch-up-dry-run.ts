@@ -1,3 +1,4 @@
+// The `catchUp` query: the decision of catch-up.ts on plain numbers, with nothing stored.
 import { type Held, invalid, isHeld, missing, outOfRange, quote } from "../../base/held.js";
 import { checkCount, LIMITS } from "../../base/limits.js";
 import type { Cadence } from "../../time/cadences/cadence.js";

@@ -1,3 +1,5 @@
+// Decides what becomes of missed triggers: which are replayed, and which are skipped and why. It
+// works on stretches of triggers, so a long outage costs no more than a short one.
 import { type Held, missing, outOfRange } from "../../base/held.js";
 import { grouped, LIMITS } from "../../base/limits.js";
 import type { Cadence } from "../../time/cadences/cadence.js";

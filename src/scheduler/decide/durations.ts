@@ -1,3 +1,4 @@
+// Reads the durations of a stored definition, which keeps them as they were written.
 import { LRUCache } from "lru-cache";
 import { isHeld } from "../../base/held.js";
 import { parseDuration } from "../../time/duration.js";

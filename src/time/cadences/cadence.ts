@@ -63,7 +63,7 @@ export const CADENCE_KINDS: readonly CadenceKind[] = [
   onDemandKind,
 ];
 
-/** What release 0.1.0 stores for every cadence, in its order. */
+/** The fields that every stored cadence has, in their stored order. */
 const BLANK: CadenceDefinition = {
   every: null,
   cron: null,

@@ -35,7 +35,7 @@ export interface ClosedDays {
 
 /**
  * As it was written, and as it is stored. Exactly one kind's field is set. The optional fields are
- * left out unless they are used, so that a cadence without them is what release 0.1.0 stores.
+ * left out unless they are used, so that a cadence that was stored before they existed compares as equal.
  */
 export interface CadenceDefinition {
   readonly every: string | null;

@@ -40,8 +40,6 @@ export function yearField(first: number): Field {
 
 /** What the readers met that matters beyond the values. */
 export interface Notes {
-  /** Syntax that release 0.1.0 cannot read. */
-  isExtended: boolean;
   wraps: boolean;
 }
 
@@ -60,14 +58,13 @@ export interface WeekdayItem {
 
 const ITEM = /^(?:\*|(\w+)(?:-(\w+))?)(?:\/(\d+))?$/;
 
-function valueOf(field: Field, text: string, notes: Notes): number | null {
+function valueOf(field: Field, text: string): number | null {
   if (/^\d+$/.test(text))
     return Number(text) >= field.first && Number(text) <= field.last ? Number(text) : null;
   const index = field.names?.findIndex((name) =>
     [name, name.slice(0, 3)].some((each) => each.toUpperCase() === text),
   );
   if (index === undefined || index < 0) return null;
-  notes.isExtended ||= text.length > 3;
   return field.first + index;
 }
 
@@ -84,7 +81,7 @@ function readItem(field: Field, item: string, cycle: Cycle, notes: Notes): numbe
   if (!match) return null;
   const [, fromText, toText, stepText] = match;
   const step = Number(stepText ?? 1);
-  const from = fromText === undefined ? field.first : valueOf(field, fromText, notes);
+  const from = fromText === undefined ? field.first : valueOf(field, fromText);
   if (from === null || step < 1 || (step > cycle.size && !cycle.takesAnyStep)) return null;
   const isOpen = fromText === undefined || stepText !== undefined;
   const to =
@@ -92,10 +89,9 @@ function readItem(field: Field, item: string, cycle: Cycle, notes: Notes): numbe
       ? isOpen
         ? Math.max(from, cycle.end)
         : from
-      : valueOf(field, toText, notes);
+      : valueOf(field, toText);
   if (to === null) return null;
   notes.wraps ||= to < from;
-  notes.isExtended ||= to < from || step > cycle.size;
   const values = range(from, to < from ? to + cycle.size : to, Math.min(step, 2 * cycle.size));
   return values.map((value) => field.first + ((value - field.first) % cycle.size));
 }
@@ -118,7 +114,6 @@ export function readDates(text: string, notes: Notes): DateItem[] | null {
     const special = /^(?:L(?:-([12]?\d|30))?(W)?|(0?[1-9]|[12]\d|3[01])W)$/.exec(item);
     if (!special)
       return readItem(DATES, item, cycle, notes)?.map((day) => ({ day, isWorkday: false })) ?? null;
-    notes.isExtended ||= item !== "L";
     const [, beforeLast = 0, , date] = special;
     return [
       {
@@ -140,7 +135,7 @@ export function readWeekdays(
   return readList(text, (item): WeekdayItem[] | null => {
     const [, day, nth] = /^(\d|[A-Z]{3,})(?:L|#([1-5]))$/.exec(item) ?? [];
     if (day !== undefined) {
-      const value = valueOf(field, day, notes);
+      const value = valueOf(field, day);
       return value === null
         ? null
         : [{ weekday: (value - field.first) % 7, nth: Number(nth ?? -1) }];

@@ -108,7 +108,7 @@ export function readLine(text: string, name: CronDialect): CronLine | string {
   const [second = "", minute = "", hour = "", date = "", month = "", weekday = "", year = "*"] =
     hasSeconds ? written : ["0", ...written];
 
-  const notes = { isExtended: false, wraps: false };
+  const notes = { wraps: false };
   // Temporal has no `?`, so a line with one is not offered that dialect.
   const starred = (field: string): string =>
     name === "TEMPORAL" ? field : field.replace(/^\?/, "*");
