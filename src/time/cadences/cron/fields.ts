@@ -85,11 +85,7 @@ function readItem(field: Field, item: string, cycle: Cycle, notes: Notes): numbe
   if (from === null || step < 1 || (step > cycle.size && !cycle.takesAnyStep)) return null;
   const isOpen = fromText === undefined || stepText !== undefined;
   const to =
-    toText === undefined
-      ? isOpen
-        ? Math.max(from, cycle.end)
-        : from
-      : valueOf(field, toText);
+    toText === undefined ? (isOpen ? Math.max(from, cycle.end) : from) : valueOf(field, toText);
   if (to === null) return null;
   notes.wraps ||= to < from;
   const values = range(from, to < from ? to + cycle.size : to, Math.min(step, 2 * cycle.size));
