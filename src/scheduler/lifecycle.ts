@@ -30,6 +30,10 @@ export const EVENT_TRANSITIONS = {
   /** Where events run side by side, one with a short jitter must not queue behind a long one. */
   delay: { from: [], to: "WAITING" },
   start: { from: ["QUEUED", "WAITING"], to: "RUNNING" },
+  /** A condition, such as `after`, does not let it begin yet. */
+  await: { from: ["QUEUED", "WAITING"], to: "WAITING" },
+  /** A condition cannot be met, so it fails with no attempt. */
+  failUnmet: { from: ["QUEUED", "WAITING"], to: "FAILED" },
   /** It has nothing to run, so it succeeds as it starts. */
   pass: { from: ["QUEUED", "WAITING"], to: "SUCCEEDED" },
   succeed: { from: ["RUNNING"], to: "SUCCEEDED" },

@@ -17,6 +17,7 @@ export const schedulerTables: TableSet = {
     deleted_schedules: ["id"],
     deleted_names: ["first_tag"],
     waiting_schedules: ["schedule_id"],
+    rechecks: ["schedule_id", "id"],
     event_inputs: ["schedule_id", "revision"],
     events: ["scheduled", "schedule_id", "serial"],
     event_outputs: ["scheduled", "schedule_id", "serial"],
@@ -195,6 +196,17 @@ export const schedulerTables: TableSet = {
       `update schedules set tag = ltrim(${BASE_36_DIGITS.join(" || ")}, '0')`,
       `create unique index schedules_by_tag on schedules (tag)`,
       `create table deleted_names (first_tag ${text} primary key, deletions ${integer} not null)`,
+
+      ...[`awaits ${text}`, `awaits_at ${integer}`, `awaits_since ${integer}`].map(
+        (column) => `alter table events add column ${column}`,
+      ),
+      `create index events_awaiting on events (schedule_id, awaits, awaits_at)
+        where awaits is not null and state <> 'CANCELLED'`,
+      `create table rechecks (
+        schedule_id ${integer} not null, id ${text} not null, topic ${text} not null,
+        first_at ${integer} not null, last_at ${integer} not null, revives ${integer} not null,
+        primary key (schedule_id, id)
+      )`,
 
       `alter table events add column wake_at ${integer}`,
       `create index events_waking on events (wake_at) where wake_at is not null`,

@@ -78,6 +78,14 @@ export interface EventRow extends EventKey {
    * transaction that does not have the schedule's lock. Null once that was done.
    */
   wake_at: number | null;
+  /**
+   * The `topic` and `at` of the obstacle that it waits for, or has failed for. `error` has the reason,
+   * and while it waits, `due_at` is when to ask again.
+   */
+  awaits: string | null;
+  awaits_at: number | null;
+  /** What `due_at` was, during a wait that has no deadline. */
+  awaits_since: number | null;
   /** The number of the latest attempt, which fences its result. */
   attempts: number;
   /** Those that do not count against `maxAttempts`: interrupted, or from before a retry by hand. */
@@ -107,6 +115,17 @@ export interface EventRow extends EventKey {
   dismissed_at: number | null;
   /** Its time before a closed day moved it, or null if none did. */
   nominal: number | null;
+}
+
+/** Concerns the schedule's events that await `topic` at a time from `first_at` to `last_at`. */
+export interface RecheckRow {
+  schedule_id: number;
+  id: string;
+  topic: string;
+  first_at: number;
+  last_at: number;
+  /** 1 if those that have failed for it are queued again too. */
+  revives: number;
 }
 
 export interface OutputRow extends EventKey {
@@ -153,6 +172,7 @@ export interface SchedulerTables {
   deleted_schedules: { id: number };
   deleted_names: { first_tag: string; deletions: number };
   waiting_schedules: WaitingRow;
+  rechecks: RecheckRow;
   event_inputs: InputsRow;
   events: EventRow;
   event_outputs: OutputRow;

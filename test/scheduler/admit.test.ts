@@ -5,7 +5,8 @@ import { Slots } from "../../src/scheduler/decide/slots.js";
 const NOW = 1000;
 
 function event(scheduled: number, changes = {}) {
-  return { scheduled, schedule_id: 0, serial: 0, state: "QUEUED", due_at: scheduled, ...changes };
+  const key = { scheduled, schedule_id: 0, serial: 0 };
+  return { ...key, state: "QUEUED", due_at: scheduled, awaits: null, ...changes };
 }
 
 function candidate(id: number, overlap: string, events, changes: any = {}): any {
@@ -44,8 +45,12 @@ function decide(candidates, concurrency = 16, attempts = []) {
 
 describe("overlap", () => {
   const retry = event(1, { state: "WAITING", due_at: 5000 });
+  const awaiting = { ...retry, awaits: "data" };
+  const manual = event(3, { origin: "MANUAL" });
 
   test.each([
+    ["a condition blocks a queue's later triggers", "QUEUE", [awaiting, 2], [[], 5000]],
+    ["a manual run passes it", "QUEUE", [awaiting, 2, manual], [[3], null]],
     ["a queue starts its oldest", "QUEUE", [3, 1, 2], [[1], null]],
     ["a running event blocks a queue", "QUEUE", [event(1, { state: "RUNNING" }), 2], [[], null]],
     ["a waiting retry blocks a queue", "SKIP", [retry, 2], [[], 5000]],

@@ -70,8 +70,16 @@ EventType.implement({
     nextAttemptAt: t.field({
       type: "DateTime",
       nullable: true,
-      description: "A pending event starts no earlier than this.",
-      resolve: (event) => (statusOf(event) === "PENDING" ? event.due_at : null),
+      description:
+        "A pending event starts no earlier than this. Null while it waits for a condition, such as `after`.",
+      resolve: (event) =>
+        statusOf(event) === "PENDING" && event.awaits === null ? event.due_at : null,
+    }),
+    error: t.string({
+      nullable: true,
+      description:
+        "Why it is FAILED. An event can fail before any attempt, and then only this says why.",
+      resolve: ({ state, error }) => (state === "FAILED" ? error : null),
     }),
     attempts: t.field({
       type: [AttemptType],

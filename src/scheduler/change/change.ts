@@ -17,6 +17,7 @@ import { type Alert, type Asked, type Environment, TOPIC } from "../environment.
 import { eventId } from "../event.js";
 import { eventStateAfter, transitionSchedule } from "../lifecycle.js";
 import { type EventOrigin, isStopped, type Schedule } from "../model.js";
+import { addRechecks, type Recheck } from "../store/obstacles.js";
 import { insertEvents, type NewEvent } from "../store/queue.js";
 import { updateProgress, updateResults } from "../store/schedules.js";
 import { recordSkips, type SkippedBy } from "../store/spans.js";
@@ -49,6 +50,7 @@ export class Change {
   private skipped: SkippedBy[] = [];
   private alerts: Alert[] = [];
   private readonly edits: Edit[] = [];
+  private readonly rechecks: Recheck[] = [];
   private readonly unwritten = new Set<Schedule>();
   private readonly unwrittenResults = new Set<Schedule>();
   private readonly changedNames = new Set<string>();
@@ -65,6 +67,11 @@ export class Change {
 
   get unwrittenEvents(): number {
     return this.newEvents.length;
+  }
+
+  /** It has given the dispatcher something new to look at. */
+  get wakesDispatcher(): boolean {
+    return this.wakeUps.has(TOPIC.dispatch);
   }
 
   /** Stores outcomes and moves the cursor past them. */
@@ -138,6 +145,12 @@ export class Change {
    */
   offerWork(schedule: Schedule, at = this.environment.clock.now()): void {
     this.offers.set(schedule, Math.min(this.offers.get(schedule) ?? Infinity, at));
+    this.wake(TOPIC.dispatch);
+  }
+
+  /** Has a condition asked again about the events that it stopped. Their schedule need not be locked. */
+  recheck(recheck: Recheck): void {
+    this.rechecks.push(recheck);
     this.wake(TOPIC.dispatch);
   }
 
@@ -240,6 +253,7 @@ export class Change {
     await updateProgress(this.tx, [...this.unwritten]);
     await updateResults(this.tx, [...this.unwrittenResults]);
     await this.writeOffers();
+    await addRechecks(this.tx, this.rechecks.splice(0));
     if (this.alerts.length > 0) await this.environment.alerts.record(this.tx, this.alerts);
     if ("caller" in this.environment)
       await recordChanges(this.tx, this.environment, this.environment, this.edits.splice(0));

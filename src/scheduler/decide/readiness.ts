@@ -1,10 +1,34 @@
 // Decides which of a schedule's unfinished events are ready: they wait for nothing but a slot and
-// their group. This is the one place for a condition on when an event may begin.
+// their group. What needs more than the schedule's own events is a condition (`run/conditions.ts`).
 import { inScheduledOrder } from "../event.js";
-import type { Overlap } from "../model.js";
+import type { EventInputs, Overlap, Schedule } from "../model.js";
+import type { UnfinishedEvent } from "../store/queue.js";
 import type { EventKey, EventRow } from "../tables.js";
 
-export type Unfinished = EventKey & Pick<EventRow, "state" | "due_at" | "expires_at">;
+export type Unfinished = EventKey &
+  Pick<EventRow, "state" | "due_at" | "expires_at" | "origin" | "awaits">;
+
+/** An event that would have its first attempt if its conditions let it. */
+export interface Asking {
+  schedule: Schedule;
+  event: UnfinishedEvent & { inputs: EventInputs };
+}
+
+/** Why a condition does not let an event begin. A recheck finds the event by `topic` and `at`. */
+export interface Obstacle {
+  topic: string;
+  at: number;
+  /** A sentence: what the event waits for, or its error. */
+  reason: string;
+  /** The event fails, with no attempt. */
+  isFinal?: boolean;
+  /** When to ask again at the latest. Such a wait was planned, so it does not count as being behind. */
+  until?: number;
+}
+
+export function isAwaiting(event: Pick<EventRow, "awaits" | "due_at">, now: number): boolean {
+  return event.awaits !== null && event.due_at > now;
+}
 
 export interface Readiness<Event> {
   /** May start now, in this order. */
@@ -36,8 +60,14 @@ export function readyEvents<Event extends Unfinished>(
 
   const isRunning = pending.length < unfinished.length;
   if (isRunning) return { ready: [], laterAt: null };
-  const blocker = pending.find((event) => event.due_at > now);
-  const ready = blocker ? pending.slice(0, pending.indexOf(blocker)) : pending;
+  // An event that waits for a condition holds up later triggers, but no job or manual run.
+  const awaiting = pending.find((event) => event.origin !== "MANUAL" && isAwaiting(event, now));
+  const queue = pending.filter(
+    (event) => !awaiting || event.origin === "MANUAL" || inScheduledOrder(event, awaiting) < 0,
+  );
+  const blocker = queue.find((event) => event.due_at > now);
+  const ready = blocker ? queue.slice(0, queue.indexOf(blocker)) : queue;
   if (ready.length > 0 && !isInstant) return { ready: ready.slice(0, 1), laterAt: null };
-  return { ready, laterAt: blocker?.due_at ?? null };
+  const laterAt = Math.min(blocker?.due_at ?? Infinity, awaiting?.due_at ?? Infinity);
+  return { ready, laterAt: laterAt === Infinity ? null : laterAt };
 }

@@ -5,6 +5,7 @@ import { resolveWindow } from "../../time/windows/window.js";
 import type { Change } from "../change/change.js";
 import { type Admission, admit, type Candidate, type GroupRoom } from "../decide/admit.js";
 import { lineOf, waitingRow } from "../decide/lines.js";
+import { type Asking, isAwaiting, readyEvents } from "../decide/readiness.js";
 import { REPORT_TARGET, type Slots, targetOf } from "../decide/slots.js";
 import { TOPIC } from "../environment.js";
 import { eventStateAfter } from "../lifecycle.js";
@@ -14,6 +15,7 @@ import { loadInputs } from "../store/inputs.js";
 import { lockUnfinished, type Start, startEvents, type UnfinishedEvent } from "../store/queue.js";
 import { removeWaiting, replaceWaiting } from "../store/waiting.js";
 import type { WaitingRow } from "../tables.js";
+import { checkConditions, hasConditions } from "./conditions.js";
 import { LEASE_MS } from "./lease-times.js";
 
 const INSTANT_EVENTS_PER_ROUND = 2000;
@@ -60,9 +62,16 @@ export async function claimEvents(
   room: Room,
 ): Promise<Claimed> {
   const { db, clock } = change.environment;
-  const candidates = await read(change, schedules, room);
+  // A condition reads other schedules, whose results this round may just have stored.
+  if (schedules.some(hasConditions)) await change.flush();
+  const loaded = await read(change, schedules, room);
   // This becomes `actual`, so it is taken as late as it can be.
   const now = clock.now();
+  const stopped = await checkConditions(
+    change,
+    loaded.flatMap((candidate) => askingOf(candidate, now)),
+  );
+  const candidates = loaded.filter(({ schedule }) => !stopped.has(schedule));
   const { admissions, lastLine } = admit(candidates, room.groups, { ...room, now });
   const claims = await writeStarts(change, admissions, now);
   const waiting = await writeWaiting(change, admissions, now);
@@ -88,6 +97,12 @@ export async function claimEvents(
   if (admissions.some(({ hasExpired }) => hasExpired)) change.wake(TOPIC.expire);
   const nextAt = Math.min(...rows.map(({ look_at }) => look_at ?? Infinity));
   return { claims, at: now, groupStarts, lastLine, hasMoved, hasWorkLeft, nextAt };
+}
+
+function askingOf({ schedule, events, target }: LoadedCandidate, now: number): Asking[] {
+  if (!hasConditions(schedule)) return [];
+  const { ready } = readyEvents(schedule.definition.overlap, events, target === null, now);
+  return ready.filter(({ attempts }) => attempts === 0).map((event) => ({ schedule, event }));
 }
 
 async function read(
@@ -118,9 +133,16 @@ async function read(
     ...(await lockUnfinished(tx, sideBySide.map(wantedOf), { sideBySide: true })),
     ...(await lockUnfinished(tx, queues.map(wantedOf), { sideBySide: false })),
   ];
-  const inputsOf = await loadInputs(tx, found.flat());
   const bySchedule = new Map(found.map((events) => [events[0]?.schedule_id, events]));
   const now = clock.now();
+  // Jobs and manual runs pass an event that waits for a condition, however many wait behind it.
+  const heldUp = queues.filter(({ id }) => bySchedule.get(id)?.some((it) => isAwaiting(it, now)));
+  const passing = await lockUnfinished(tx, heldUp.map(wantedOf), { onlyManual: true });
+  for (const [index, { id }] of heldUp.entries()) {
+    const ofTriggers = (bySchedule.get(id) ?? []).filter(({ origin }) => origin !== "MANUAL");
+    bySchedule.set(id, [...ofTriggers, ...(passing[index] ?? [])]);
+  }
+  const inputsOf = await loadInputs(tx, [...bySchedule.values()].flat());
   return schedules.map((schedule) => {
     const events = (bySchedule.get(schedule.id) ?? []).map((event) =>
       Object.assign(event, { inputs: inputsOf(event) }),

@@ -16,6 +16,7 @@ import {
   lockFirstInLine,
 } from "../store/waiting.js";
 import { type Claim, claimEvents } from "./claim.js";
+import { recheckEvents } from "./conditions.js";
 import { type Result, storeResults } from "./finish.js";
 import { RoundGroups } from "./groups.js";
 
@@ -67,10 +68,12 @@ export async function runRound(
   const allowances = await groups.lockOpen();
   const slotLines = lines.filter((line) => groupIn(line) === null);
   const ofSlots = await takeTurns(change, slotLines, slots, eligible);
-  await locked.add([...due.looked, ...due.woken, ...ofSlots.places.keys()]);
+  await locked.add([...due.looked, ...due.woken, ...due.rechecked, ...ofSlots.places.keys()]);
   const ofGroups = await takeGroupTurns(change, allowances, locked, eligible);
   const woken = [...new Set(due.woken)].filter((id) => locked.has(id));
   const wakeUps = await clearWakeUps(tx, woken, now);
+  const rechecked = due.rechecked.flatMap((id) => locked.byId.get(id) ?? []);
+  await recheckEvents(change, rechecked);
 
   const claimed = await claimEvents(change, locked.all, {
     places: new Map([...ofSlots.places, ...ofGroups.places]),
@@ -80,15 +83,19 @@ export async function runRound(
   });
   await groups.noteStarts(claimed.groupStarts, claimed.at);
 
-  const hasLooked = wakeUps > 0 || due.looked.some((id) => locked.has(id));
-  const isDueLocked = due.looked.length + due.woken.length > 0 && !hasLooked;
+  const hasLooked = wakeUps + rechecked.length > 0 || due.looked.some((id) => locked.has(id));
+  const isDueLocked = due.looked.length + due.woken.length + due.rechecked.length > 0 && !hasLooked;
   const hasLines = lines.length > 0 || claimed.hasWorkLeft;
   const hasRoom = slots.available > 0 || groups.size > 0;
   return {
     claims: claimed.claims,
     deferred,
     lastLine: claimed.lastLine,
-    hasMore: hasLooked || claimed.nextAt <= claimed.at || (claimed.hasMoved && hasLines && hasRoom),
+    hasMore:
+      hasLooked ||
+      change.wakesDispatcher ||
+      claimed.nextAt <= claimed.at ||
+      (claimed.hasMoved && hasLines && hasRoom),
     isContended:
       deferred.length > 0 ||
       isDueLocked ||

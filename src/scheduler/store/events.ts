@@ -50,6 +50,9 @@ const SUMMARY_COLUMNS: Record<Exclude<keyof EventSummary, "tag">, true> = {
   state: true,
   due_at: true,
   wake_at: true,
+  awaits: true,
+  awaits_at: true,
+  awaits_since: true,
   interrupted: true,
   attempts: true,
   free_attempts: true,
@@ -357,7 +360,7 @@ export function moveEvents(
 ): Promise<EventKey[]> {
   const changes = {
     QUEUED: sql`due_at = ${now}, finished_at = null, free_attempts = attempts, lost_leases = 0,
-      expires_at = null, cancel_reason = null, dismissed_at = null`,
+      expires_at = null, cancel_reason = null, dismissed_at = null, awaits = null, awaits_since = null`,
     CANCELLED: sql`finished_at = ${now}`,
     FAILED: sql`dismissed_at = ${now}`,
   }[to];

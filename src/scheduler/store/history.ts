@@ -30,7 +30,12 @@ export async function findDeleted(session: Session): Promise<number[]> {
 
 /** Returns whether any is left. */
 export async function sweepDeleted(tx: Session, id: number): Promise<boolean> {
-  const keys = { events: "scheduled, serial", skipped_spans: "first_at", event_inputs: "revision" };
+  const keys = {
+    rechecks: "id",
+    events: "scheduled, serial",
+    skipped_spans: "first_at",
+    event_inputs: "revision",
+  };
   for (const [name, columns] of Object.entries(keys)) {
     const [table, key] = [tx.table(name), sql.raw(`schedule_id, ${columns}`)];
     const { numAffectedRows } = await sql`delete from ${table} where (${key}) in

@@ -76,9 +76,11 @@ export type UnfinishedEvent = Fence &
     | "attempt_started_at"
     | "frozen"
     | "nominal"
+    | "awaits"
+    | "awaits_since"
   >;
 const UNFINISHED_COLUMNS = sql.raw(
-  "scheduled, schedule_id, serial, attempts, origin, revision, state, due_at, expires_at, free_attempts, lost_leases, actual, attempt_started_at, frozen, nominal",
+  "scheduled, schedule_id, serial, attempts, origin, revision, state, due_at, expires_at, free_attempts, lost_leases, actual, attempt_started_at, frozen, nominal, awaits, awaits_since",
 );
 
 /** SQLite would as soon look for an unfinished event among all that its schedule ever had. */
@@ -100,7 +102,7 @@ export function isUnfinished(state: EventState | null): state is "QUEUED" | "WAI
 export function lockUnfinished(
   tx: Session,
   wanted: readonly { id: number; take: number }[],
-  { sideBySide }: { sideBySide: boolean },
+  { sideBySide, onlyManual }: { sideBySide?: boolean; onlyManual?: boolean },
 ): Promise<UnfinishedEvent[][]> {
   return selectEach<{ id: number; take: number }, UnfinishedEvent>(
     tx,
@@ -110,7 +112,9 @@ export function lockUnfinished(
       const part = (state: EventState, rest: unknown): unknown =>
         sql`select * from (select ${UNFINISHED_COLUMNS} from ${eventsIn(tx, state)}
           where state = ${sql.lit(state)} and schedule_id = ${id} ${rest}) as ${sql.id(state)}`;
-      const first = (order: unknown): unknown => sql`${order} limit ${take} ${tx.skipLocked}`;
+      const origin = sql.raw(onlyManual ? "and origin = 'MANUAL'" : "");
+      const first = (order: unknown): unknown =>
+        sql`${origin} ${order} limit ${take} ${tx.skipLocked}`;
       const parts = sideBySide
         ? [part("QUEUED", first(OLDEST_FIRST)), part("WAITING", first(SOONEST_FIRST))]
         : [
@@ -175,7 +179,7 @@ export async function startEvents(tx: Session, starts: readonly Start[]): Promis
       table: "events",
       columns,
       match: KEY_NAMES,
-      set: sql`error = null, http_status = null, interrupted = 0, wake_at = null`,
+      set: sql`error = null, http_status = null, interrupted = 0, wake_at = null, awaits = null, awaits_since = null`,
     },
     starts,
   );

@@ -80,7 +80,9 @@ export interface DueLooks {
   looked: number[];
   /** The schedules with an event whose `wake_at` has come. */
   woken: number[];
-  /** The first of either kind that is still ahead. Infinity if there is none. */
+  /** The schedules that have a recheck. */
+  rechecked: number[];
+  /** The first `look_at` or `wake_at` that is still ahead. Infinity if there is none. */
   nextAt: number;
 }
 
@@ -93,13 +95,16 @@ export async function findDueLooks(tx: Session, now: number): Promise<DueLooks> 
       union all select * from (${first} where ${column} > ${now} order by ${column} limit 1) as ahead`;
   };
   const rows = await tx.all<{ schedule_id: number; at: number; source: string }>(
-    sql`${dueAndNext("waiting_schedules", "look_at")} union all ${dueAndNext("events", "wake_at")}`,
+    sql`${dueAndNext("waiting_schedules", "look_at")} union all ${dueAndNext("events", "wake_at")}
+      union all select * from (select distinct schedule_id, cast(${now} as bigint) as at, 'recheck' as source
+        from ${tx.table("rechecks")} where ${isLive} order by schedule_id limit ${sql.lit(LOOKS_PER_ROUND)}) as rechecked`,
   );
   const dueBy = (column: string): number[] =>
     rows.filter(({ source, at }) => source === column && at <= now).map((row) => row.schedule_id);
   return {
     looked: dueBy("look_at"),
     woken: dueBy("wake_at"),
+    rechecked: dueBy("recheck"),
     nextAt: Math.min(...rows.map(({ at }) => at).filter((at) => at > now)),
   };
 }
