@@ -2,8 +2,9 @@ import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test } from "vitest";
 import { schedule } from "../server/support.js";
-import { START, startDuly } from "../support/harness.js";
+import { minute, ok, START, startDuly } from "../support/harness.js";
 import { cleanUp, runCommand, startServer, temporaryFolder } from "../support/process.js";
+import { events, save, status } from "../support/schedules.js";
 
 afterEach(cleanUp);
 
@@ -36,6 +37,57 @@ test("copies a database that is being written, as of one commit", async () => {
   expect(totalCount % 7).toBe(0);
   const first = '{ schedule(name: "s0") { id } }';
   expect(await restored.graphql(first)).toEqual(await server.query(first));
+});
+
+/** A running Duly, and a function that starts another on a backup of it from now. */
+async function withBackup(prepare: (duly) => Promise<unknown>) {
+  const cwd = temporaryFolder();
+  const duly = await startDuly({ db: join(cwd, "duly.db") });
+  await prepare(duly);
+  expect((await runCommand(["backup", "copy.db"], { cwd })).status).toBe(0);
+  return { duly, restore: (clock: string) => startDuly({ db: join(cwd, "copy.db"), clock }) };
+}
+
+test("after a restore, an id stands for the same work as before, and for no other", async () => {
+  const { duly, restore } = await withBackup((each) => save(each, { name: "early" }));
+  const idsAfterCreating = async (server, names: string[]) => {
+    for (const name of names) await save(server, { name });
+    ok(await server.client.runSchedule({ name: "early" }));
+    await server.advance(minute(10));
+    const all = await events(server);
+    return Object.fromEntries(all.map(({ schedule, origin, id }) => [`${schedule} ${origin}`, id]));
+  };
+  const before = await idsAfterCreating(duly, ["ada"]);
+  const after = await idsAfterCreating(await restore(START), ["bob", "ada"]);
+
+  expect(Object.keys(after)).toHaveLength(4);
+  const reused = Object.keys(after).filter((key) => Object.values(before).includes(after[key]));
+  expect(reused.sort()).toEqual(["ada ON_TIME", "early ON_TIME"]);
+  for (const key of reused) expect(after[key]).toBe(before[key]);
+});
+
+test("the first start on a backup holds what must not run twice, if it may have run since", async () => {
+  const { restore } = await withBackup(async (duly) => {
+    await save(duly, { name: "payout", maxAttempts: 1 });
+    await save(duly, { name: "not due", maxAttempts: 1, cadence: { every: "1d" } });
+    await save(duly, { name: "repeatable" });
+  });
+  const restored = await restore(minute(25));
+  await restored.advance(minute(25));
+  const states = async (duly) =>
+    Promise.all(
+      ["payout", "not due", "repeatable"].map(async (n) => (await status(duly, n)).state),
+    );
+  expect(await states(restored)).toEqual(["HELD", "ACTIVE", "ACTIVE"]);
+  expect((await events(restored)).map(({ schedule }) => schedule)).toEqual([
+    "repeatable",
+    "repeatable",
+  ]);
+
+  ok(await restored.client.resumeSchedule({ name: "payout", mode: "FUTURE_ONLY" }));
+  expect(await states(await restored.restart({ clock: minute(45) }))).toEqual(
+    Array(3).fill("ACTIVE"),
+  );
 });
 
 test.each([

@@ -1,5 +1,7 @@
+import { spawnSync } from "node:child_process";
 import { copyFileSync, readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { packageFile } from "../../src/base/package-files.js";
 import { newDatabase, postgresUrl, startDuly } from "../support/harness.js";
 import { query } from "../support/postgres-cluster.js";
 import {
@@ -10,24 +12,42 @@ import {
 } from "../support/release-fixture.js";
 import { events } from "../support/schedules.js";
 
+const read = (release: string, file: string) =>
+  readFileSync(`${RELEASES}/${release}/${file}`, "utf8");
+
+async function databaseOf(release: string) {
+  const db = newDatabase();
+  if (!postgresUrl) copyFileSync(`${RELEASES}/${release}/duly.sqlite`, db);
+  else {
+    const schema = new URL(db).searchParams.get("schema");
+    await query(postgresUrl, read(release, "postgres.sql").replaceAll(FIXTURE_SCHEMA, schema));
+  }
+  return db;
+}
+
+async function openWhole(release: string, db: string) {
+  const duly = await startDuly({ db, clock: FIXTURE_END, tasks: FIXTURE_TASKS });
+  expect(await duly.graphql(read(release, "everything.graphql"))).toEqual(
+    JSON.parse(read(release, postgresUrl ? "postgres.json" : "sqlite.json")),
+  );
+  return duly;
+}
+
+test.each(readdirSync(RELEASES))(
+  "an upgrade from release %s that is killed halfway loses nothing",
+  async (release) => {
+    const db = await databaseOf(release);
+    const script = packageFile("test/db/killed-migration.ts");
+    const { signal, stderr } = spawnSync(process.execPath, ["--import", "tsx", script, db]);
+    expect([signal, String(stderr)]).toEqual(["SIGKILL", ""]);
+    await openWhole(release, db);
+  },
+);
+
 test.each(readdirSync(RELEASES))(
   "what release %s stored opens whole, and goes on working",
   async (release) => {
-    const read = (file: string) => readFileSync(`${RELEASES}/${release}/${file}`, "utf8");
-    const db = newDatabase();
-    if (postgresUrl) {
-      await query(
-        postgresUrl,
-        read("postgres.sql").replaceAll(FIXTURE_SCHEMA, new URL(db).searchParams.get("schema")),
-      );
-    } else {
-      copyFileSync(`${RELEASES}/${release}/duly.sqlite`, db);
-    }
-    const duly = await startDuly({ db, clock: FIXTURE_END, tasks: FIXTURE_TASKS });
-    expect(await duly.graphql(read("everything.graphql"))).toEqual(
-      JSON.parse(read(postgresUrl ? "postgres.json" : "sqlite.json")),
-    );
-
+    const duly = await openWhole(release, await databaseOf(release));
     expect(await duly.client.resumeSchedule({ name: "paused" })).toMatchObject({ replayed: 2 });
     await duly.advance(FIXTURE_END);
     expect(await events(duly, { schedule: "paused", status: ["PENDING"] })).toEqual([]);

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { afterEach, expect, test } from "vitest";
-import { newDatabase, ok } from "../support/harness.js";
+import pg from "pg";
+import { afterEach, expect, onTestFinished, test } from "vitest";
+import { newDatabase, ok, startDuly } from "../support/harness.js";
 import { query } from "../support/postgres-cluster.js";
 import { cleanUp, runCommand, startServer } from "../support/process.js";
 import { eventsOf, EVENTUALLY, nextSuccess, onDemand, serve } from "./servers.js";
@@ -88,6 +89,44 @@ test("a server refuses a database that a newer release has migrated", async () =
 
   expect(status).toBe(1);
   expect(stderr).toContain("a newer Duly");
+});
+
+test("a running server stops when a newer release has migrated the database", async () => {
+  const db = newDatabase();
+  const server = await serve(db);
+  const schema = new URL(db).searchParams.get("schema");
+  await query(db, `update ${schema}.duly_formats set version = version + 1`);
+
+  const { status, stderr } = await server.exited;
+
+  expect([status, stderr]).toEqual([1, expect.stringContaining("a newer Duly")]);
+});
+
+test("seven servers each save all their schedules as they start, and wait for no shared lock", async () => {
+  const db = newDatabase();
+  const servers = await Promise.all(
+    Array.from({ length: 7 }, () => startDuly({ db, clock: undefined })),
+  );
+  const saveAll = (description: string) =>
+    Promise.all(
+      servers.map(async ({ client }, server) => {
+        const inputs = Array.from({ length: 300 }, (_, index) => ({
+          ...onDemand(index < 100 ? `shared/${index}` : `${server}/${index}`).input,
+          description,
+        }));
+        return ok(await client.saveSchedules({ inputs }));
+      }),
+    );
+  const sumOf = (results, count: string) => results.reduce((sum, each) => sum + each[count], 0);
+  expect(sumOf(await saveAll("first"), "added")).toBe(1500);
+
+  const creator = new pg.Client(db);
+  await creator.connect();
+  onTestFinished(() => creator.end());
+  const schema = new URL(db).searchParams.get("schema");
+  await creator.query(`begin; select * from ${schema}.schedule_ids for update`);
+  expect(sumOf(await saveAll("first"), "unchanged")).toBe(2100);
+  expect(sumOf(await saveAll("second"), "changed")).toBe(1500);
 });
 
 test("a manual clock keeps other servers out until its process dies", async () => {

@@ -71,7 +71,13 @@ test("a resume starts what waited, each attempt once, in large batches", async (
   expect([ids.length, new Set(ids).size]).toEqual([731, 731]);
 });
 
-test("nothing begins after a pause has returned", async () => {
+const STOPS = {
+  "a pause": ({ client }) => client.pauseSchedule({ name: "job" }),
+  "a cancel": ({ client }) => client.cancelEvents({ where: { schedule: "job" } }),
+  "an end": ({ client }) => client.endSchedule({ name: "job", cancelPending: true }),
+};
+
+test.each(Object.keys(STOPS))("nothing of a backlog begins after %s has returned", async (name) => {
   let begun = 0;
   const work = () => new Promise((resolve) => setTimeout(resolve, 2, ++begun));
   const duly = await startDuly({ tasks: { work }, clock: undefined, concurrency: 1 });
@@ -79,10 +85,11 @@ test("nothing begins after a pause has returned", async () => {
   const range = { from: "2020-01-01T00:00:00Z", to: "2022-01-01T00:00:00Z" };
   ok(await duly.client.backfillSchedule({ name: "job", ...range }));
   await expect.poll(() => begun, patiently).toBeGreaterThan(10);
-  ok(await duly.client.pauseSchedule({ name: "job" }));
-  const atPause = begun;
+  ok(await STOPS[name](duly));
+  const atStop = begun;
   await expect.poll(() => statuses(duly), patiently).not.toContain("RUNNING");
-  expect(begun).toBe(atPause);
+  expect(begun).toBe(atStop);
+  expect((await events(duly)).filter(({ attempts }) => attempts.length > 0)).toHaveLength(begun);
 });
 
 test("an idle server whose stopwatch stood still, as in a suspend, is on time", async () => {
