@@ -23,6 +23,7 @@ function faultless(): Evidence {
     rhythms: [write({ seconds: 10, end: 40_000 }, 1)],
     paused: [write(false, 0), write(true, 15), write(false, 25)],
     sightings: [],
+    freezes: [],
     tally: { onTime: 3, replayed: 1, skipped: 0, undecided: 0 },
     triggers: runs.map(({ id, scheduled, isReplay }) => ({
       scheduled,
@@ -44,6 +45,7 @@ function faultless(): Evidence {
       attempt: 1,
       arrivedAt: began * 1000 + 5,
       answeredAt: began * 1000 + 9,
+      closedAt: began * 1000 + 9,
       status: 211,
     })),
   };
@@ -64,6 +66,14 @@ test("a request that got no answer may or may not have taken effect", () => {
   expect(rulesBrokenBy((e) => e.rhythms.push(write({ seconds: 7 }, 28, false)))).toEqual([]);
 });
 
+const overlap = (e: Evidence) =>
+  e.deliveries.push({ ...e.deliveries[3], attempt: 2, arrivedAt: 40_007 });
+
+test("attempts may overlap while a server is frozen", () => {
+  const frozen = (e: Evidence) => [overlap(e), e.freezes.push({ from: 5000, to: 40_000 })];
+  expect(rulesBrokenBy(frozen)).not.toContain("two attempts at once");
+});
+
 const DAMAGE: [Violation["rule"], (evidence: Evidence) => unknown][] = [
   ["trigger lost", (e) => e.triggers.pop()],
   ["trigger invented", (e) => e.rhythms.push(write({ seconds: 7 }, 28))],
@@ -78,6 +88,9 @@ const DAMAGE: [Violation["rule"], (evidence: Evidence) => unknown][] = [
   ["event not finished", (e) => (e.events[3].status = "RUNNING")],
   ["event not finished", (e) => e.deliveries.pop()],
   ["attempt delivered twice", (e) => e.deliveries.push(e.deliveries[3])],
+  ["two attempts at once", overlap],
+  ["begun twice under FAIL", (e) => [overlap(e), (e.plan.maxAttempts = 1)]],
+  ["event not finished", (e) => [(e.events[3].status = "FAILED"), (e.plan.maxAttempts = 1)]],
   ["delivery not on record", (e) => e.deliveries.push({ ...e.deliveries[3], attempt: 2 })],
   ["result taken from another attempt", (e) => (e.events[0].attempts[0].httpStatus = 212)],
   ["time not the database's", (e) => (e.events[3].attempts[0].startedAt = at(100))],

@@ -13,6 +13,11 @@ const CLOCK_SLACK_MS = 250;
 /** A commit can still be on its way when the request that sent it has failed. */
 const DOUBT_MS = 3000;
 
+/** No server ends another's attempt sooner than this after it began. */
+const LEASE_MS = 28_000;
+/** A server that wakes needs a moment to stop the attempts that it has lost. */
+const WAKING_MS = 2000;
+
 const iso = (time: number) => new Date(time).toISOString();
 
 /** Every value that may have been in force at some moment from `from` to `to`. */
@@ -93,8 +98,12 @@ const RULES = {
     yield* stored.filter((each) => !fired.includes(each)).map((each) => `no trigger for ${each}`);
   },
 
-  *"event not finished"({ events, deliveries }: Evidence) {
-    for (const { id, status } of events) {
+  *"event not finished"({ plan, events, deliveries }: Evidence) {
+    for (const { id, status, attempts } of events) {
+      const mayFail = attempts.some(
+        ({ httpStatus, error }) => httpStatus === 500 || error?.includes("may be half done"),
+      );
+      if (plan.maxAttempts === 1 && status === "FAILED" && mayFail) continue;
       const accepted = deliveries.some(
         (each) => each.id === id && each.status < 300 && each.answeredAt !== null,
       );
@@ -105,6 +114,25 @@ const RULES = {
 
   *"attempt delivered twice"({ deliveries }: Evidence) {
     yield* repeated(deliveries.map(({ id, attempt }) => `${id} attempt ${attempt}`));
+  },
+
+  *"begun twice under FAIL"({ plan, events, deliveries }: Evidence) {
+    if (plan.maxAttempts !== 1) return;
+    yield* repeated(deliveries.map(({ id }) => id));
+    yield* events.filter(({ attempts }) => attempts.length > 1).map(({ id }) => id);
+  },
+
+  *"two attempts at once"({ deliveries, freezes }: Evidence) {
+    const previous = new Map<string, Evidence["deliveries"][number]>();
+    for (const delivery of deliveries) {
+      const { id, attempt, arrivedAt } = delivery;
+      const other = previous.get(id);
+      previous.set(id, delivery);
+      if (!other || (other.closedAt ?? Infinity) <= arrivedAt) continue;
+      if (freezes.some(({ from, to }) => from <= arrivedAt && arrivedAt <= to + WAKING_MS))
+        continue;
+      yield `${id} attempt ${attempt} arrived ${iso(arrivedAt)}, while attempt ${other.attempt} was open`;
+    }
   },
 
   *"delivery not on record"({ events, deliveries }: Evidence) {
@@ -148,7 +176,12 @@ const RULES = {
       const { id, attempts } = events[index];
       const end = deliveries.find((each) => each.id === id && each.attempt === attempts.length);
       const begin = deliveries.find((each) => each.id === later.id);
-      if (begin && begin.arrivedAt < (end?.answeredAt ?? Infinity)) {
+      // Under FAIL the queue moves on once the lease has ended, whatever became of the attempt.
+      const endedAt =
+        plan.maxAttempts === 1
+          ? Math.min(end?.closedAt ?? 0, Date.parse(attempts[0]?.startedAt) + LEASE_MS)
+          : (end?.answeredAt ?? Infinity);
+      if (begin && begin.arrivedAt < endedAt) {
         yield `${later.id} for ${later.scheduled} arrived before ${id} was done`;
       }
     }

@@ -6,6 +6,8 @@ export interface Plan {
   catchUp: "REPLAY" | "FUTURE_ONLY" | "LATEST";
   overlap: "QUEUE" | "SKIP" | "ALLOW";
   group?: string;
+  /** With 1, an interrupted event fails and must not begin again. */
+  maxAttempts?: 1;
 }
 
 /** A trigger at each multiple of `seconds` since the epoch, up to `end`. */
@@ -46,6 +48,8 @@ export interface Delivery {
   attempt: number;
   arrivedAt: number;
   answeredAt: number | null;
+  /** When it was answered, or its sender hung up. */
+  closedAt: number | null;
   status: number;
 }
 
@@ -80,4 +84,6 @@ export interface Account {
 
 export interface Evidence extends History, Account {
   deliveries: Delivery[];
+  /** The times at which some server was frozen. */
+  freezes: { from: number; to: number }[];
 }

@@ -6,9 +6,9 @@ import { startProxy, type DatabaseProxy } from "./proxy.js";
 import { randomFrom, type Random } from "./random.js";
 import { runTrial } from "./trial.js";
 
-const LEASE_MS = 15_000;
+const LEASE_MS = 30_000;
 const CLOCK_SHIFTS_MS = [0, 60_000, -60_000];
-/** The small ones have to claim ahead of their slots. */
+/** The small ones run out of slots, and lend them. */
 const CONCURRENCIES = [100, 16, 4];
 
 interface Target {
@@ -24,7 +24,7 @@ const SERVER_FAULTS = {
     await member.start();
   },
   "SIGSTOP past the lease": ({ member, random }: Target) =>
-    member.freeze(LEASE_MS + random.between(3000, 7000)),
+    member.freeze(LEASE_MS + random.between(1000, 5000)),
   "SIGSTOP within the lease": ({ member, random }: Target) =>
     member.freeze(random.between(100, 2000)),
   "connections cut": async ({ proxy }: Target) => proxy.cut(),
@@ -34,16 +34,21 @@ const SERVER_FAULTS = {
     // Another fault would end the silent connections before the server had to.
     await sleep(8000);
   },
+  async "network silent past the lease"({ proxy, random }: Target) {
+    await proxy.silence(LEASE_MS + random.between(1000, 5000));
+    await sleep(8000);
+  },
 };
 type ServerFault = keyof typeof SERVER_FAULTS;
 
 const WEIGHTS: Record<ServerFault, number> = {
-  SIGKILL: 6,
+  SIGKILL: 12,
   "SIGSTOP past the lease": 1,
-  "SIGSTOP within the lease": 3,
-  "connections cut": 10,
-  "reply to a commit lost": 10,
-  "network silent": 1,
+  "SIGSTOP within the lease": 6,
+  "connections cut": 20,
+  "reply to a commit lost": 20,
+  "network silent": 2,
+  "network silent past the lease": 1,
 };
 const KINDS = Object.keys(WEIGHTS) as ServerFault[];
 const BY_WEIGHT = KINDS.flatMap((kind) => Array<ServerFault>(WEIGHTS[kind]).fill(kind));

@@ -8,6 +8,7 @@ export class Member {
   server: Server | null = null;
   /** How each process that nobody killed came to end. */
   readonly crashes: string[] = [];
+  readonly freezes: { from: number; to: number }[] = [];
 
   constructor(
     private readonly db: string,
@@ -45,8 +46,10 @@ export class Member {
 
   async freeze(milliseconds: number) {
     const { child } = this.server!;
+    const from = Date.now();
     child.kill("SIGSTOP");
     await sleep(milliseconds);
     child.kill("SIGCONT");
+    this.freezes.push({ from, to: Date.now() });
   }
 }

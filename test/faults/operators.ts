@@ -42,6 +42,7 @@ export class Operators {
               overlap: random.pick(["QUEUE", "QUEUE", "ALLOW", "SKIP"]),
               ...(index <= 10 && { group: GROUP.name }),
             };
+      if (index > 10 && index % 3 === 2) plan.maxAttempts = 1;
       const running = { value: false, sentAt: 0, endedAt: 0, confirmed: true };
       return { plan, rhythms: [], paused: [running], sightings: [] };
     });
@@ -104,11 +105,11 @@ export class Operators {
   private save({ plan, rhythms }: History, rhythm: Rhythm) {
     const end = rhythm.end ? new Date(rhythm.end).toISOString() : null;
     const input = {
+      maxAttempts: 50,
       ...plan,
       cadence: { every: `${rhythm.seconds}s`, end },
       action: { webhook: { url: this.receiverUrl } },
       payload: { slow: plan.name.startsWith("slow") },
-      maxAttempts: 50,
       retryDelay: "200ms",
     };
     return this.write("edits", rhythms, rhythm, SAVE, { input });

@@ -7,7 +7,7 @@ import { randomFrom } from "./random.js";
 /**
  * Logs every webhook. It refuses a few first attempts and is slow with others, so that faults find
  * work in flight. `lingerMs` keeps some second attempts open until the server that lost the first
- * one has had time to wake and report it.
+ * one has had time to wake and report it. A few first attempts take five times that, to outlast a lease.
  */
 export async function startReceiver(seed: string, lingerMs: number) {
   const deliveries: Delivery[] = [];
@@ -25,14 +25,18 @@ export async function startReceiver(seed: string, lingerMs: number) {
         attempt,
         arrivedAt: Date.now(),
         answeredAt: null,
+        closedAt: null,
         status: attempt === 1 && random.chance(0.02) ? 500 : 210 + (attempt % 80),
       };
       deliveries.push(delivery);
+      response.on("close", () => (delivery.closedAt ??= Date.now()));
       const usualMs = random.chance(0.2) ? random.between(0, 300) : 0;
-      const slowMs = attempt === 2 ? lingerMs : lingerMs / 5;
+      const slowMs =
+        lingerMs * (attempt === 2 ? 1 : attempt === 1 && random.chance(0.05) ? 5 : 0.2);
       setTimeout(
         () => {
           delivery.answeredAt = Date.now();
+          delivery.closedAt ??= delivery.answeredAt;
           response.writeHead(delivery.status).end();
         },
         payload.slow ? slowMs : usualMs,

@@ -31,12 +31,13 @@ export async function runTrial({ seed, members, schedules, periods, lingerMs, di
 
     const reader = members[0].server!;
     await comeToRest(reader, 90_000);
+    const freezes = members.flatMap((member) => member.freezes);
     const evidence: Evidence[] = [];
     for (const history of operators.histories) {
       const { name } = history.plan;
       const account = await readAccount(reader, name);
       const deliveries = receiver.deliveries.filter(({ schedule }) => schedule === name);
-      evidence.push({ ...history, ...account, deliveries });
+      evidence.push({ ...history, ...account, deliveries, freezes });
     }
 
     const violations = [
@@ -69,6 +70,8 @@ function countWork(evidence: Evidence[]) {
     attempts: attempts.length,
     groupEvents: evidence.filter(({ plan }) => plan.group).flatMap((each) => each.events).length,
     attemptsLost: attempts.filter(({ httpStatus }) => httpStatus === null).length,
+    failedHalfDone: attempts.filter(({ error }) => error?.includes("may be half done")).length,
+    stoppedWhenCutOff: attempts.filter(({ error }) => error?.includes("lost its database")).length,
     deliveries: deliveries.length,
     acceptedAgain: accepted.length - new Set(accepted.map(({ id }) => id)).size,
   };

@@ -13,6 +13,7 @@ test(`three servers keep every promise under faults (DULY_TEST_SEED=${seed})`, a
   // Otherwise the run proved nothing.
   expect(work.events).toBeGreaterThan(1000);
   expect(work.attemptsLost).toBeGreaterThan(0);
+  expect(work.failedHalfDone).toBeGreaterThan(0);
   expect(work.groupEvents).toBeGreaterThan(20);
   expect(work.replayed).toBeGreaterThan(0);
   expect(requests.pauses).toBeGreaterThan(20);
