@@ -2,6 +2,7 @@
 import type { Retention } from "../retention/api.js";
 import type { CommandFolder } from "./command/folder.js";
 import { commandKind } from "./command/kind.js";
+import { emailKind, type Parts as EmailParts } from "./email/kind.js";
 import type { ActionInput, ActionKind } from "./kind.js";
 import type { AttemptLogs } from "./logs/attempt-logs.js";
 import { retentionCheckKind } from "./retention-check/kind.js";
@@ -15,10 +16,11 @@ export const ACTION_KINDS = {
   webhook: webhookKind,
   retentionCheck: retentionCheckKind,
   command: commandKind,
+  email: emailKind,
 };
 
 /** What a server offers to the kinds. Each takes what it needs. */
-export interface ServerParts {
+export interface ServerParts extends EmailParts {
   tasks: TaskRunner;
   commands: CommandFolder;
   logs: AttemptLogs;

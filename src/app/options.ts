@@ -36,6 +36,8 @@ export interface DulyOptions<
   notifySecret?: string;
   /** The Authorization header to send with alerts, such as `Bearer …`. */
   notifyAuthorization?: string;
+  /** The mail server of the `email` action: an `smtp://` or `smtps://` URL with `from` in its query. */
+  smtp?: string;
   /** The bearer token with full access. Without any token, only loopback host names are answered. */
   token?: string;
   /** The bearer token that can only read. */
@@ -81,6 +83,7 @@ const OPTION_NAMES = Object.keys({
   notifyLogLines: true,
   notifySecret: true,
   notifyAuthorization: true,
+  smtp: true,
   token: true,
   readToken: true,
   authorize: true,

@@ -7,6 +7,7 @@ import type { Session } from "../db/session.js";
 import { Filters } from "../filters/api.js";
 import { filterDependents } from "../filters/dependents.js";
 import { Reports } from "../filters/reports.js";
+import { readMailServer } from "../mail/server.js";
 import { Records } from "../records/api.js";
 import { isHeld } from "../base/held.js";
 import type { Logger } from "../base/logger.js";
@@ -104,7 +105,9 @@ export async function openServices(settings: Settings): Promise<Services> {
     const records = own(new Records({ db, clock, log, dependents: filterDependents, trustsClock }));
     const filters = new Filters({ db, clock, records, isFilterScheduled });
     const retention = own(new Retention({ db, clock, log, tasks }));
-    const actions = withTracing(openActions({ tasks, commands, logs, sender, retention }));
+    const reports = new Reports(db, records, filters);
+    const mailServer = settings.smtp ? readMailServer(settings.smtp, "DULY_SMTP") : null;
+    const actions = withTracing(openActions({ tasks, commands, logs, sender, retention, reports, mailServer }));
     own({ close: () => actions.stop() });
     const aloneAt = await db.servers.join({
       exclusive: isManual,
@@ -119,7 +122,7 @@ export async function openServices(settings: Settings): Promise<Services> {
       isManual,
       log,
       actions,
-      snapshots: new Reports(db, records, filters),
+      snapshots: reports,
       alerts: notifier,
       activity: new EventEmitter(),
     };

@@ -144,6 +144,7 @@ function secretsIn({
   notifySecret,
   notifyAuthorization,
   notify,
+  smtp,
   db,
 }: ServeOptions): string[] {
   const password = URL.canParse(db) ? new URL(db).password : "";
@@ -152,6 +153,7 @@ function secretsIn({
     readToken,
     notifySecret,
     notifyAuthorization,
+    smtp || undefined,
     ...[notify ?? []].flat().map((url) => url.replace(/^\w+\+/, "")),
     process.env.PGPASSWORD,
   ];

@@ -10,6 +10,7 @@ const VARIABLES_HELP = `
 Secrets have no flag, since other users can read a command line:
   DULY_TOKEN          the bearer token with full access
   DULY_READ_TOKEN     the bearer token that can only read
+  DULY_SMTP           the mail server of the email action, as an smtp:// URL
   DULY_NOTIFY_SECRET  signs the webhooks sent to --notify
   DULY_NOTIFY_AUTHORIZATION
                       the Authorization header to send to --notify`;
@@ -58,6 +59,7 @@ export function defineServe(program: Command): void {
       ...flags,
       token: process.env.DULY_TOKEN,
       readToken: process.env.DULY_READ_TOKEN,
+      smtp: process.env.DULY_SMTP,
       notifySecret: process.env.DULY_NOTIFY_SECRET,
       notifyAuthorization: process.env.DULY_NOTIFY_AUTHORIZATION,
     });

@@ -17,7 +17,10 @@ import {
   snapshotsBefore,
   snapshotsById,
 } from "./store/snapshots.js";
-import { showSummary } from "./summary/definition.js";
+import { type Summary, showSummary } from "./summary/definition.js";
+
+const SNAPSHOT_GONE = notFound(null, "The event's snapshot has been deleted, so its summary is gone.");
+const ONLY_A_COUNT = { measures: [{ op: "COUNT" }] } as const;
 
 type Totals = ReportSummary["totals"];
 
@@ -105,7 +108,27 @@ export class Reports {
   ): Promise<ReportSummary | Held> {
     const [snapshot] = await snapshotsById(this.db.read, [snapshotId]);
     if (snapshot) return this.summaryOf(snapshot, title, previousTotals);
-    return notFound(null, "The event's snapshot has been deleted, so its summary is gone.");
+    return SNAPSHOT_GONE;
+  }
+
+  /** A report for people to read. A filter with no summary reports its count. */
+  async asDocument(
+    snapshotId: string,
+    title: string,
+    previousTotals: Totals | null,
+  ): Promise<{ heading: string; text: string; csv: string } | Held> {
+    const [snapshot] = await snapshotsById(this.db.read, [snapshotId]);
+    if (!snapshot) return SNAPSHOT_GONE;
+    const summary = await this.withAllWarnings(snapshot);
+    if (isHeld(summary)) return summary;
+    const { reportHeading, reportText } = await import("./summary/text.js");
+    const { writeSummary } = await import("./summary/export.js");
+    const { window, definition } = snapshot;
+    return {
+      heading: reportHeading(title, window, (await snapshot.tally()).dataEndsAt !== null),
+      text: reportText(title, window, summary, previousTotals),
+      csv: writeSummary(summary, window.timeZone, "csv", definition.decimalMark),
+    };
   }
 
   /** Of the events whose ids have that prefix, the snapshots after the newest `keep`. */
@@ -144,17 +167,22 @@ export class Reports {
     title: string,
     previousTotals: Totals | null,
   ): Promise<ReportSummary | Held> {
-    const own = await this.filters.summary(snapshot);
+    const summary = await this.withAllWarnings(snapshot);
+    if (isHeld(summary)) return summary;
+    const { reportText } = await import("./summary/text.js");
+    const text = reportText(title, snapshot.window, summary, previousTotals);
+    return { ...showSummary(summary), previousTotals, text };
+  }
+
+  /** A report has nowhere but its summary to show the warnings about its data and its conditions. */
+  private async withAllWarnings(snapshot: Snapshot): Promise<Summary | Held> {
+    const own = await this.filters.summary(snapshot, snapshot.definition.summary ? null : ONLY_A_COUNT);
     if (isHeld(own)) return withoutRecordValues(own);
-    // A report has nowhere else to show the warnings about its conditions.
     const all = [...(await snapshot.tally()).warnings, ...own.warnings];
     const warnings = all.filter(
       (each, index) => all.findIndex(({ message }) => message === each.message) === index,
     );
-    const summary = { ...own, warnings };
-    const { reportText } = await import("./summary/text.js");
-    const text = reportText(title, snapshot.window, summary, previousTotals);
-    return { ...showSummary(summary), previousTotals, text };
+    return { ...own, warnings };
   }
 }
 

@@ -15,6 +15,7 @@ export const TYPES_WITHOUT_IDS: string[] = [
   "Condition",
   "DataRecord",
   "Diff",
+  "Email",
   "EventChanges",
   "FilterDefinition",
   "FilterPreview",

@@ -50,6 +50,11 @@ export function reportText(
   return [...fitting, ...(leftOut > 0 ? [`… and ${grouped(leftOut)} more`] : [])].join("\n");
 }
 
+/** The message's heading as plain text, such as an e-mail's subject. */
+export function reportHeading(title: string, window: Window, endsEarly: boolean): string {
+  return `${endsEarly ? "[Data ends early] " : ""}${title}: ${windowInWords(window)}`;
+}
+
 /** Whole days are named by the first and the last of them. */
 function windowInWords({ from, to, timeZone }: Window): string {
   const isMidnight = (time: number): boolean =>

@@ -8,6 +8,7 @@ import { KIND_NAMES, type KindName } from "../../actions/kinds.js";
 import { builder, type SchemaTypes } from "../builder.js";
 import { RetentionCheckInputType, RetentionCheckType } from "../retention/report.js";
 import { CommandInputType, CommandType } from "./command.js";
+import { EmailInputType, EmailType } from "./email.js";
 import { WebhookInputType, WebhookType } from "./webhook.js";
 
 type KindField = [input: InputType<SchemaTypes>, output: OutputType<SchemaTypes>, meaning: string];
@@ -17,6 +18,7 @@ const KIND_FIELDS: Record<KindName, KindField> = {
   webhook: [WebhookInputType, WebhookType, "Posts the event to a URL."],
   retentionCheck: [RetentionCheckInputType, RetentionCheckType, "Checks a task for leaks."],
   command: [CommandInputType, CommandType, "Runs an executable file."],
+  email: [EmailInputType, EmailType, "Sends the schedule's report by e-mail."],
 };
 
 function fieldForEachKind<Field>(

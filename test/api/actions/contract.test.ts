@@ -6,6 +6,7 @@ import { openApp } from "../../../src/app/app.js";
 import { createClient } from "../../../src/client/index.js";
 import { commandsWith, folderWith } from "../../actions/task/support.js";
 import { minute, ok } from "../../support/harness.js";
+import { startMailServer } from "../../support/mail-server.js";
 import { receiverAnswering, SOON, startWithLog } from "./support.js";
 
 function taskFiles() {
@@ -20,6 +21,15 @@ function taskFiles() {
       })`,
   });
   return { options: { tasks }, hasBegun: () => existsSync(join(tasks, "began")) };
+}
+
+/** Gives the server a filter, and each schedule that is saved a report on it. */
+async function withReport(duly) {
+  ok(await duly.client.saveCollection({ name: "sales" }));
+  const window = { from: "now-1d", to: "now", timeZone: "UTC" };
+  ok(await duly.client.saveFilter({ input: { name: "day", collection: "sales", window } }));
+  const report = { snapshotFilter: "day", anchor: "SCHEDULED" };
+  return { ...duly, save: (name, action, more) => duly.save(name, action, { ...report, ...more }) };
 }
 
 /** For each kind: the server's options, an input for each behaviour, and when `hangs` has begun. */
@@ -55,6 +65,23 @@ const KINDS = {
       needsOptions: true,
     };
   },
+  email: async () => {
+    let hasBegun = false;
+    const mail = await startMailServer({
+      onRcptTo({ address }, _session, done) {
+        if (address.startsWith("hangs")) hasBegun = true;
+        else done(address.startsWith("fails") ? Object.assign(new Error("Full"), { responseCode: 452 }) : null);
+      },
+    });
+    const to = (name) => ({ to: [`${name}@example.com`] });
+    return {
+      options: { smtp: mail.url },
+      hasBegun: () => hasBegun,
+      inputs: { succeeds: to("fine"), fails: to("fails"), hangs: to("hangs"), invalid: to("a b") },
+      needsOptions: true,
+      needsReport: true,
+    };
+  },
   retentionCheck: async () => {
     const of = (task) => ({ task, cycles: 1, allowedBytes: 1e6, measure: "BUFFERS" });
     return {
@@ -75,7 +102,8 @@ describe.each(Object.entries<any>(KINDS))("the %s action", (kind, prepare) => {
   async function setUp() {
     const { options, inputs, ...rest } = await prepare();
     const actionThat = (behaviour) => ({ [kind]: inputs[behaviour] });
-    return { duly: await startWithLog(options), options, actionThat, ...rest };
+    const duly = await startWithLog(options);
+    return { duly: rest.needsReport ? await withReport(duly) : duly, options, actionThat, ...rest };
   }
 
   test("holds bad input at its own field, and reads back as what it takes", async () => {
