@@ -21,6 +21,8 @@ interface Comparer {
   /** For names and whole values, and for the part of a value that CONTAINS looks for. */
   fold: Fold;
   foldPart: Fold;
+  /** Whether to look past the spaces around a value, which an import removes from CSV but not from JSON. */
+  trims: boolean;
   orderOfText(value: string): Order;
 }
 
@@ -49,8 +51,8 @@ function equality(words: string, wanted: boolean): OperatorRule<Scalar> {
     needs: "text, a number, true, false or null",
     suits: isScalar,
     inWords: verb(words),
-    test(value, { read, fold }) {
-      const isEqual = isOneOf([value], read, fold);
+    test(value, comparer) {
+      const isEqual = isOneOf([value], comparer);
       return (found) => isEqual(found) === wanted;
     },
   };
@@ -85,7 +87,7 @@ const RULES = {
     needs: 'a list of plain values, such as ["paid", "shipped"]',
     suits: (value) => Array.isArray(value) && value.every(isScalar),
     inWords: verb("is one of"),
-    test: (values, { read, fold }) => isOneOf(values, read, fold),
+    test: (values, comparer) => isOneOf(values, comparer),
   }),
   CONTAINS: rule<string>({
     needs: "text",
@@ -215,12 +217,13 @@ function comparerFor(
 ): Comparer {
   const read = reading ? numberReader(field, reading, onDoubt) : readPlainNumber;
   if (!reading || reading.isLegacy)
-    return { read, fold: asWritten, foldPart: foldCase, orderOfText: textOrder };
+    return { read, fold: asWritten, foldPart: foldCase, trims: false, orderOfText: textOrder };
   const fold = caseSensitive ? asWritten : foldText;
   return {
     read,
     fold,
     foldPart: fold,
+    trims: !caseSensitive,
     orderOfText: (value) => orderOfText(value, field, reading, onDoubt),
   };
 }

@@ -8,8 +8,7 @@ export type Scalar = null | boolean | number | string;
 
 export function isOneOf(
   values: readonly Scalar[],
-  read: NumberReader,
-  fold: Fold,
+  { read, fold, trims }: { read: NumberReader; fold: Fold; trims: boolean },
 ): (found: Json) => boolean {
   const wanted = new Set<Scalar | undefined>(
     values.map((value) => (typeof value === "string" ? fold(value) : value)),
@@ -22,8 +21,10 @@ export function isOneOf(
   };
   return (found) => {
     if (found === null) return wanted.has(null);
-    const text = asText(found);
-    return wanted.has(text && fold(text)) || wanted.has(asBoolean(found)) || isWantedNumber(found);
+    const written = asText(found);
+    const text = written && fold(written);
+    if (wanted.has(text) || (trims && wanted.has(text?.trim()))) return true;
+    return wanted.has(asBoolean(found)) || isWantedNumber(found);
   };
 }
 

@@ -176,7 +176,7 @@ export class Summarizer {
   private comparable(value: Json): Json {
     return this.request.reading.isLegacy || typeof value === "object"
       ? value
-      : this.fold(String(value));
+      : this.fold(String(value).trim());
   }
 
   private inputFor(index: number): Input {

@@ -174,6 +174,18 @@ test("names and text match in any case and width, unless the condition is caseSe
   expect(await meeting(duly, ["10²", "102", "ｶﾞｽ"], "IN", ["102", "ガス"])).toEqual(["102", "ｶﾞｽ"]);
 });
 
+test("spaces around a value in JSON count no more than they do in a CSV", async () => {
+  const duly = await startDuly();
+  const data = [
+    { status: "paid", shop: "a", amount: 1 },
+    { status: " paid\u00A0", shop: "a ", amount: 2 },
+  ];
+  await given(duly, data, { where: [{ field: "status", op: "EQ", value: "paid" }] });
+  expect((await summaryOf(duly, { ...SUM, groupBy: ["shop"] })).rows).toMatchObject([
+    { group: ["a"], values: ["3"] },
+  ]);
+});
+
 test("dates are ordered as dates, in any spelling", async () => {
   const duly = await startDuly();
   const before = (values: unknown[], value = "2026-04-01", filter = {}) =>

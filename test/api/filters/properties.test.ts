@@ -165,6 +165,8 @@ function oracle(found: [unknown, number | null] | undefined, op: string, value: 
   if (typeof held !== "string" && typeof held !== "number") return false;
   if (op === "CONTAINS") return `${held}`.toLowerCase().includes(value.toLowerCase());
   if (typeof value === "number" && number === null) return false;
+  // An amount has an order only among those in its unit, and no other value here has one.
+  if (value === "7 kg" && op !== "EQ" && held !== value) return false;
   const order = typeof value === "number" ? Math.sign(number! - value) : byBytes(`${held}`, value);
   return { EQ: [0], LT: [-1], LTE: [-1, 0], GT: [1], GTE: [0, 1] }[op]!.some(
     (each) => each === order,
