@@ -37,6 +37,7 @@ export function openActions(parts: ServerParts): Actions {
       const defined = runners[name].define(input[name], previous?.[name] ?? null);
       if (isHeld(defined)) return within(name, defined);
       return {
+        ...defined,
         definition: { [name]: defined.definition },
         warnings: defined.warnings?.map((warning) => within(name, warning)) ?? [],
       };

@@ -34,7 +34,10 @@ export interface ActionKind<Input, Definition, Parts> {
 
 /** One kind of action on one server. */
 export interface ActionRunner<Input, Definition> {
-  /** Checks an input and fills in its defaults. `previous` is the stored one, if it is of this kind. */
+  /**
+   * Checks an input and fills in its defaults. `previous` is the stored one, if it is of this kind.
+   * In a read-only token's dry run it has only the stand-ins of its secrets.
+   */
   define(input: Input, previous: Definition | null): Defined<Definition> | Held;
   /** What a server must provide to run it, or null if any server can. */
   requirementOf(definition: Definition): string | null;
@@ -55,6 +58,8 @@ export interface Defined<Definition> {
   definition: Definition;
   /** About this save alone, so they are not stored. */
   warnings?: readonly Warning[];
+  /** The action sends the schedule's report, so the schedule must have a `snapshotFilter`. */
+  needsSnapshot?: true;
 }
 
 /** What an action calls. The scheduler shares out its slots by this, so that one that hangs cannot take them all. */

@@ -5,6 +5,7 @@ import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
 import { FILTERS, inputOf, prepare, SCHEDULES, stepsOf } from "../console/fields.js";
 import { ok } from "../support/harness.js";
+import { startMailServer } from "../support/mail-server.js";
 import { commandFolder, openConsole, useBrowser } from "./browser.js";
 
 useBrowser();
@@ -57,6 +58,7 @@ test.each([
 ])("every field of a $noun", async ({ noun, examples, save }) => {
   const { page, client, visit, press } = await openConsole({
     DULY_COMMANDS: commandFolder("true"),
+    DULY_SMTP: (await startMailServer()).url,
   });
   await prepare(client);
   page.on("dialog", (dialog) => void dialog.accept());

@@ -8,6 +8,7 @@ import { scheduleInput, scheduleValues } from "../../src/console/schedules/sched
 import { schema } from "../../src/graphql/schema.js";
 import { scriptsFolder } from "../cli/support.js";
 import { ok, startDuly } from "../support/harness.js";
+import { startMailServer } from "../support/mail-server.js";
 import { FILTERS, inputOf, prepare, SCHEDULES, stepsOf } from "./fields.js";
 
 function pathsOf(type: GraphQLType, path: string[] = []): string[] {
@@ -48,6 +49,7 @@ test.each(KINDS)(
     const { client } = await startDuly({
       tasks: packageFile("test/fixtures/tasks"),
       commands: scriptsFolder({ "job.sh": "true" }),
+      smtp: (await startMailServer()).url,
     });
     await prepare(client);
     let saved: object | undefined;

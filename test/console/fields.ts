@@ -120,6 +120,7 @@ export const SCHEDULES: Example[] = [
   {
     needed: { ...HOURLY, ...ANCHORED, snapshotFilter: ["sales", "Snapshot of: sales"] },
     optional: {
+      "action.email.to": [["a@example.com", "b@example.com"], "E-mail to: a@example.com, b@example.com"],
       dataAnchor: ["SCHEDULED", "Records as they were: When the event was due"],
       keepSnapshots: [8, "Snapshots to keep: 8"],
     },

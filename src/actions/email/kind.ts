@@ -29,10 +29,11 @@ export const emailKind: ActionKind<Email, Email, Parts> = {
 
 function open({ mailServer, reports }: Parts): ActionRunner<Email, Email> {
   return {
-    define(input) {
+    define(input, previous) {
       const to = defineAddresses(input.to);
       if (isHeld(to)) return to;
-      if (mailServer) return { definition: { to } };
+      // A server that cannot send can still edit the rest of a schedule that does.
+      if (mailServer || previous) return { definition: { to }, needsSnapshot: true };
       return notFound(null, "This server has no mail server to send through. Set DULY_SMTP.");
     },
     knows: () => true,
@@ -72,7 +73,7 @@ async function mailOf(
   { id, schedule, snapshot }: TaskEvent,
   to: string[],
 ): Promise<Mail | Held> {
-  if (!snapshot) return missing("snapshotFilter", "The event has no snapshot to report on.");
+  if (!snapshot) return missing("snapshotFilter", "The event is from before the schedule had a snapshotFilter, so it has no report to send.");
   const report = await reports.asDocument(snapshot.id, schedule, snapshot.summary?.previousTotals ?? null);
   if (isHeld(report)) return report;
   const totals = { filename: "totals.csv", contentType: "text/csv; charset=utf-8", content: report.csv };

@@ -62,6 +62,7 @@ export function Definition({ of }: { of: Schedule["definition"] }): VNode {
         ),
         Headers: webhook?.headers?.length ? <Folded text={linesOf(webhook).join("\n")} /> : null,
         "Signing secret": webhook?.secret && <Folded text={webhook.secret} />,
+        "E-mail to": action?.email?.to.join(", "),
         "No retry after":
           (command?.permanentExitCodes ?? webhook?.permanentStatuses)?.join(", ") || null,
         "Retention check":

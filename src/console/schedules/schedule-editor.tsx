@@ -96,12 +96,7 @@ function ScheduleForm({ schedule, initial }: { schedule?: Schedule; initial: Val
             </p>
           )}
         </Card>
-        <details class="card" open={initial.data !== "none"}>
-          <summary>A window or a snapshot for each event</summary>
-          <div class="form">
-            <DataFields />
-          </div>
-        </details>
+        <DataCard isOpen={initial.data !== "none"} />
         <details class="card">
           <summary>Overlap, group, retries and timing</summary>
           <div class="fields">
@@ -135,7 +130,7 @@ function GroupField(): VNode {
 function ActionFields(): VNode {
   const { values } = useContext(FormContext);
   const { action } = values;
-  const { retentionCheck: _, ...forTenant } = kindOptions(values, "action");
+  const { retentionCheck: _check, email: _email, ...forTenant } = kindOptions(values, "action");
   const options = useSession().prefix === null ? kindOptions(values, "action") : forTenant;
   return (
     <>
@@ -148,6 +143,14 @@ function ActionFields(): VNode {
       {action === "retentionCheck" && <CheckFields prefix="action.retentionCheck." />}
       {action === "command" && <CommandFields />}
       {action === "webhook" && <WebhookFields />}
+      {action === "email" && (
+        <TextField
+          lines={3}
+          name="action.email.to"
+          label="Addresses"
+          hint="One to a line. They get the report on the filter that you choose below."
+        />
+      )}
       <TextField
         code
         lines={3}
@@ -156,6 +159,19 @@ function ActionFields(): VNode {
         hint="Optional JSON, handed to each event."
       />
     </>
+  );
+}
+
+/** An e-mail needs a snapshot, so choosing that action opens this card. */
+function DataCard({ isOpen }: { isOpen: boolean }): VNode {
+  const { action } = useContext(FormContext).values;
+  return (
+    <details class="card" open={isOpen || action === "email"}>
+      <summary>A window or a snapshot for each event</summary>
+      <div class="form">
+        <DataFields />
+      </div>
+    </details>
   );
 }
 

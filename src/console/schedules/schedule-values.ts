@@ -8,7 +8,7 @@ import type {
 } from "../../client/index.js";
 import { windowInput, windowValues } from "../filters/window-fields.js";
 import { otherFields, SAVED, savedIn, withEdits } from "../lib/definitions.js";
-import { flatten, json, jsonText, text, type Values } from "../lib/values.js";
+import { flatten, items, json, jsonText, text, type Values } from "../lib/values.js";
 import { checkInput } from "../retention/check-fields.js";
 import {
   CADENCE_KINDS,
@@ -31,6 +31,7 @@ const ACTION_KINDS = {
   task: "Task",
   command: "Command",
   webhook: "Webhook",
+  email: "E-mail",
   retentionCheck: "Retention check",
 };
 /** A saved kind that the form has no fields for. */
@@ -68,6 +69,7 @@ export function scheduleValues(definition: Definition): Values {
     ...flatten(action?.retentionCheck, "action.retentionCheck."),
     ...commandValues(action?.command),
     ...webhookValues(action?.webhook),
+    "action.email.to": action?.email?.to.join("\n") ?? "",
     ...windowValues(window),
     [SAVED]: JSON.stringify(definition),
     cadence: kindOf(cadence, CADENCE_KINDS),
@@ -140,6 +142,8 @@ function shownAction(values: Values): ActionInput | undefined {
       return { command: commandInput(values) };
     case "webhook":
       return { webhook: webhookInput(values) };
+    case "email":
+      return { email: { to: items(values, "action.email.to") } };
     case "retentionCheck":
       return { retentionCheck: checkInput(values, "action.retentionCheck.") };
     default:

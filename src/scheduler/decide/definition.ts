@@ -61,6 +61,8 @@ export function defineSchedule(
   if (isHeld(payload)) return payload;
   const report = defineReport(input);
   if (isHeld(report)) return report;
+  if (action?.needsSnapshot && !report?.snapshotFilter)
+    return missing("snapshotFilter", "This action sends a report. Add `snapshotFilter`.");
   const fields = defineFields(input);
   if (isHeld(fields)) return fields;
   return {

@@ -57,7 +57,7 @@ test("a 4xx reply is retried, and a 5xx reply is not", async () => {
   ]);
 });
 
-test("bad addresses, a missing mail server and a tenant's token are held", async () => {
+test("bad addresses, a missing filter or mail server, and a tenant's token are held", async () => {
   const { duly } = await start({}, TOKENS);
   const many = Array.from({ length: 51 }, (_, index) => `p${index}@example.com`);
   for (const [to, reason, field] of [
@@ -66,6 +66,10 @@ test("bad addresses, a missing mail server and a tenant's token are held", async
     [[TO[0], TO.join(", ")], "INVALID", "action.email.to.1"],
   ])
     expect(await duly.trySave("a", { email: { to } }, REPORT)).toMatchObject({ reason, field });
+  expect(await duly.trySave("a", { email: { to: TO } })).toMatchObject({
+    reason: "MISSING",
+    field: "snapshotFilter",
+  });
 
   const { secret } = ok(await duly.client.createToken({ input: { name: "t", access: "FULL", prefix: "t/" } }));
   const saved = await duly.readAs(
