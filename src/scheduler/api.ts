@@ -71,7 +71,9 @@ export class SchedulerApi extends SchedulerReads {
     inputs: readonly ScheduleInput[],
     trial: Trial,
   ): Promise<SchedulesCheck | Held> {
-    return checkSchedules(this.changing(caller, "checkSchedules"), inputs, trial);
+    // It is rolled back, so a read-only token may ask too.
+    const author = { caller, operation: "checkSchedules", entries: new Map() };
+    return checkSchedules({ ...this.environment, ...author }, inputs, trial);
   }
 
   pauseSchedule(caller: Caller, name: string, pause: Pause): Promise<Schedule | Held> {

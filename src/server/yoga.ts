@@ -1,4 +1,4 @@
-import { type ExecutionResult, getOperationAST } from "graphql";
+import { type ExecutionResult, getOperationAST, Kind, type OperationDefinitionNode, type SelectionNode } from "graphql";
 import {
   createYoga,
   isAsyncIterable,
@@ -82,12 +82,19 @@ function useLimits(): Plugin {
   };
 }
 
+/** `checkSchedules` is the one mutation that changes nothing. */
+function mayChange({ operation, selectionSet }: OperationDefinitionNode): boolean {
+  const isCheck = (field: SelectionNode): boolean =>
+    field.kind === Kind.FIELD && ["checkSchedules", "__typename"].includes(field.name.value);
+  return operation === "mutation" && !selectionSet.selections.every(isCheck);
+}
+
 function useOperationChecks(): Plugin<Admission & Context> {
   return {
     onExecute({ args }) {
       const operation = getOperationAST(args.document, args.operationName);
       if (!operation) return;
-      if (operation.operation === "mutation" && args.contextValue.caller.access !== "FULL") {
+      if (args.contextValue.caller.access !== "FULL" && mayChange(operation)) {
         throw refusal(403, "FORBIDDEN", "This token is read-only. A mutation needs the full one.");
       }
       if (args.variableValues)

@@ -318,3 +318,29 @@ test("prunes under its prefix only, and reopens only what it pruned", async () =
   });
   expect([await stateOf("p/lacking"), await stateOf("p/by-hand")]).toEqual(["ACTIVE", "ENDED"]);
 });
+
+test("a dry run works with a read-only token, and an apply does not", async () => {
+  const env = { DULY_TOKEN: "full-token-for-tests", DULY_READ_TOKEN: "read-token-for-tests" };
+  const server = await startServer(["--clock", START], { env });
+  const as = (DULY_TOKEN: string) => ({ DULY_URL: server.url, DULY_TOKEN });
+  const file = (path: string, more = {}) => ({
+    collections: [{ name: "sales" }],
+    groups: [{ name: "mail", concurrency: 1 }],
+    schedules: [
+      hourly("hook", { action: { webhook: { url: `https://hooks.example/${path}`, secretUrl: true } } }),
+      hourly("plain", more),
+    ],
+  });
+  expect((await apply(file("real"), [], as(env.DULY_TOKEN))).status).toBe(0);
+
+  const edited = file("stand-in", { jitter: "5s" });
+  expect(await apply(edited, ["--dry-run"], as(env.DULY_READ_TOKEN))).toEqual({
+    status: 0,
+    stdout: '~ schedule plain\n    jitter: none -> "5s"\nDry run: 1 changed, 3 unchanged.\n',
+    stderr: expect.stringContaining("SECRETS_NOT_COMPARED"),
+  });
+  expect(await apply(file("other"), [], as(env.DULY_READ_TOKEN))).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("read-only"),
+  });
+});

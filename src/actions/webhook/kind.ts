@@ -85,7 +85,7 @@ function warnOfMove(input: WebhookInput, previous: WebhookTarget): Warning[] {
       "The URL has another origin, so the webhook has a new signing secret. Give it to the receiver, or save again with the old one.";
     warnings.push(warning("SECRET_REPLACED", "secret", message));
   }
-  if (input.headers == null && previous.headers.length > 0) {
+  if (input.headers == null && previous.headers?.length > 0) {
     const names = previous.headers.map(({ name }) => name).join(", ");
     const message = `The URL has another origin, so these headers are no longer sent: ${names}. Save them again if the receiver needs them.`;
     warnings.push(warning("HEADERS_DROPPED", "headers", message));

@@ -1,9 +1,11 @@
 // `duly apply`: checks the whole file, then saves what differs. The saves are several requests, so
 // one that is cut short has done a part, and the same command again does the rest.
 import pLimit from "p-limit";
+import { kindsOf } from "../../actions/kinds.js";
 import { invalid, isHeld, within } from "../../base/held.js";
 import { grouped } from "../../base/limits.js";
-import type { Client } from "../../client/index.js";
+import { warning } from "../../base/warning.js";
+import type { Client, ScheduleInput } from "../../client/index.js";
 import { inCommands, type RemoteHeld, type ServerCommand } from "../connect.js";
 import { type PendingFlags, yesOrNo } from "../flags.js";
 import {
@@ -40,6 +42,12 @@ const OUTCOMES = {
 const LONGEST_VALUE = 200;
 const REQUESTS_AT_ONCE = 8;
 
+const SECRETS_NOT_COMPARED = warning(
+  "SECRETS_NOT_COMPARED",
+  null,
+  "A read-only token cannot read an action's secrets, so a change to one is not shown.",
+);
+
 type Outcome = keyof typeof OUTCOMES;
 
 interface Change {
@@ -56,6 +64,9 @@ export const apply: ServerCommand<ApplyFlags> = async (client, flags, path) => {
   }
   const file = await readDefinitions(path);
   if (isHeld(file)) return file;
+  const isReadOnly = (await client.access()) !== "FULL";
+  if (isReadOnly && !flags.dryRun)
+    return printFailure("This token is read-only. Use the full one, or add --dry-run.");
   const progress = progressLine();
   const plan = await planApply(
     client,
@@ -74,6 +85,7 @@ export const apply: ServerCommand<ApplyFlags> = async (client, flags, path) => {
     );
   }
 
+  if (isReadOnly && file.definitions.schedules.some(hasSecrets)) plan.warnings.push(SECRETS_NOT_COMPARED);
   printWarnings(plan.warnings.map((each) => ({ ...each, message: inCommands(each.message) })));
   const changes = changesOf(plan);
   const counts = Object.fromEntries(
@@ -155,6 +167,10 @@ async function carryOut(
   );
   // History is shortened last, when the schedules that needed it have been changed or ended.
   return results.find(isHeld) ?? saveCollections(true);
+}
+
+function hasSecrets({ action }: ScheduleInput): boolean {
+  return kindsOf(action).some(({ kind }) => kind.secrets);
 }
 
 function changesOf({ edits, reopen, end }: Plan): Change[] {

@@ -17,7 +17,7 @@ const MEANING = {
 };
 
 const AccessType = builder.enumType("Access", {
-  description: "READ_ONLY runs no mutation and sees no secret or log.",
+  description: "READ_ONLY changes nothing, and sees no secret or log.",
   values: ["FULL", "READ_ONLY"] as const,
 });
 

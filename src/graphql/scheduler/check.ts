@@ -47,16 +47,16 @@ builder.mutationField("checkSchedules", (t) =>
   t.field({
     type: SchedulesCheckResult,
     description:
-      "What `saveSchedules` would do now, or its Held. It changes nothing, but takes the locks of a save and needs its access.",
+      "What `saveSchedules` would do now, or its Held. It changes nothing, but takes the locks of a save. A read-only token may ask, and its secrets are not compared with the stored ones.",
     args: {
       inputs: t.arg({ type: [ScheduleInputType], required: true }),
       groups: t.arg.stringList({ description: "The names of groups that will be saved first." }),
       filters: t.arg.stringList({ description: "The names of filters that will be saved first." }),
     },
-    resolve: (_, { inputs, groups, filters }, { services, caller }) =>
-      services.schedules.checkSchedules(caller, inputs, {
+    resolve: (_, { inputs, groups, filters }, { services, caller, work }) =>
+      work(() => services.schedules.checkSchedules(caller, inputs, {
         groups: groups ?? [],
         filters: filters ?? [],
-      }),
+      })),
   }),
 );

@@ -1,9 +1,12 @@
 // What a save of many schedules would change. It is that save, rolled back, so the two cannot disagree.
+import type { Caller } from "../../access/caller.js";
+import { actionSeenBy } from "../../actions/access.js";
 import { type Held, isHeld } from "../../base/held.js";
 import type { Warning } from "../../base/warning.js";
-import type { ScheduleInput } from "../decide/definition.js";
+import { sameDefinition, type ScheduleInput } from "../decide/definition.js";
 import type { Asked } from "../environment.js";
-import type { Schedule } from "../model.js";
+import type { Definition, Schedule } from "../model.js";
+import type { Draft } from "./draft.js";
 import { saveSchedules, type Trial } from "./save.js";
 
 export interface ScheduleEdit {
@@ -28,10 +31,21 @@ export async function checkSchedules(
   if (isHeld(saved)) return saved;
   const { drafts, schedules, warnings } = saved;
   return {
-    edits: drafts.flatMap(({ before, isUnchanged, inputs: { payload } }, index) =>
-      isUnchanged ? [] : { before, after: schedules[index] as Schedule, payload },
+    edits: drafts.flatMap((draft, index) =>
+      looksUnchanged(environment.caller, draft)
+        ? []
+        : { before: draft.before, after: schedules[index] as Schedule, payload: draft.inputs.payload },
     ),
     ended: drafts.flatMap(({ before }) => (before?.endedAt == null ? [] : before)),
     warnings,
   };
+}
+
+/** By what the caller may read, so that a read-only token cannot try guesses at a secret. */
+function looksUnchanged(caller: Caller, { before, definition, hasNewInputs }: Draft): boolean {
+  const seen = (whole: Definition): Definition => ({
+    ...whole,
+    action: whole.action && actionSeenBy(caller, whole.action),
+  });
+  return !!before && !hasNewInputs && sameDefinition(seen(before.definition), seen(definition));
 }

@@ -1,6 +1,6 @@
 // The first step of a save: each input is checked, and compared with what is stored.
 import { allowedTasks, checkOwnName, sees } from "../../access/caller.js";
-import { refuseAction } from "../../actions/access.js";
+import { actionSeenBy, refuseAction } from "../../actions/access.js";
 import { conflict, type Held, invalid, isHeld, quote } from "../../base/held.js";
 import type { Session } from "../../db/session.js";
 import { type Warning, warning } from "../../base/warning.js";
@@ -77,7 +77,9 @@ export async function draftAll(
       refuseAction(caller, input.action ?? null) ??
       (stored && (await refuseEdit(tx, environment, stored, input)));
     if (refusal) return locate(index, refusal);
-    const defined = defineSchedule(input, stored?.definition.action ?? null, environment.actions);
+    // A read-only token's trial must not carry a stored secret into what that token can read.
+    const previous = stored?.definition.action ? actionSeenBy(caller, stored.definition.action) : null;
+    const defined = defineSchedule(input, previous, environment.actions);
     if (isHeld(defined)) {
       const listsTasks = defined.reason === "NOT_FOUND" && defined.field?.startsWith("action.");
       const choices = listsTasks ? allowedTasks(caller, defined.choices) : defined.choices;

@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
+import { createClient } from "../../../src/client/index.js";
 import { minute, ok, startDuly } from "../../support/harness.js";
 import { events, job, pauseBetween, save, status } from "../../support/schedules.js";
+import { TOKENS } from "../actions/support.js";
 
 test("checkSchedules tells what a save would change, and changes nothing", async () => {
   const duly = await startDuly({ clock: minute(35) });
@@ -37,4 +39,26 @@ test("checkSchedules is held where the save is", async () => {
     expect(checked).toMatchObject({ held: true });
     expect(checked).toEqual(await duly.client.saveSchedules({ inputs: [input] }));
   }
+});
+
+test("a read-only token can check a save, and learns nothing of a stored secret by it", async () => {
+  const duly = await startDuly(TOKENS);
+  const url = "https://hooks.example/s3cret";
+  const headers = [{ name: "x-key", value: "hunter2" }];
+  await save(duly, { action: { webhook: { url, secretUrl: true, headers } } });
+  const stored = await duly.client.schedules();
+  const reader = createClient({ url: await duly.listen({ port: 0 }), token: TOKENS.readToken });
+  const check = async (webhook: object, more = {}) =>
+    ok(await reader.checkSchedules({ inputs: [job({ action: { webhook }, ...more })] })).edits;
+
+  expect(await check({ url, headers })).toEqual([]);
+  expect(await check({ url: `${url}-guess`, headers: [{ name: "x-key", value: "guess" }] })).toEqual([]);
+  expect(await check({ url }, { jitter: "1s" })).toMatchObject([{ after: { jitter: "1s" } }]);
+  expect(await check({ url: "https://other.example/a" })).toHaveLength(1);
+  const unmarked = await check({ url: "https://hooks.example", secretUrl: false });
+  expect(unmarked).toHaveLength(1);
+  expect(JSON.stringify(unmarked)).not.toMatch(/s3cret|hunter2/);
+
+  await expect(reader.saveSchedules({ inputs: [job()] })).rejects.toMatchObject({ code: "FORBIDDEN" });
+  expect(await duly.client.schedules()).toEqual(stored);
 });
