@@ -9,7 +9,7 @@ export interface ReportSummary {
     every: string | null;
   };
   totals: (string | null)[];
-  /** Of the same schedule's event for the trigger before. Null if that has no snapshot. */
+  /** The same measures over the window of the trigger before, on this snapshot's data. */
   previousTotals: (string | null)[] | null;
   rows: { from: string | null; group: Json[]; values: (string | null)[] }[];
   /** About the filter's conditions and the summary's fields. */

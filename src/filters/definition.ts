@@ -1,5 +1,5 @@
 import { type Caller, sees } from "../access/caller.js";
-import { type Held, conflict, isHeld, quote, within } from "../base/held.js";
+import { type Held, conflict, isHeld, outOfRange, quote, within } from "../base/held.js";
 import { checkName } from "../base/limits.js";
 import type { DateOrder } from "../records/import/options.js";
 import type { DecimalMark } from "../records/numbers.js";
@@ -63,6 +63,19 @@ export function noHistoryToAnchor({ collection }: Pick<FilterDefinition, "collec
     "dataAnchor",
     `${quote(collection)} keeps no history, so a late report cannot have the data of its time. Set keepHistory with saveCollection first.`,
   );
+}
+
+/** For a schedule whose `sendIf` names a measure by this index. */
+export function checkMeasure(
+  { name, summary }: { name: string; summary?: { measures: readonly unknown[] } | null },
+  index: number | undefined,
+): Held | null {
+  const count = summary?.measures.length ?? 0;
+  if (index === undefined || index < count) return null;
+  const field = "sendIf.measure";
+  return count === 0
+    ? conflict(field, `${quote(name)} has no summary, so there is no total to test. Give the filter one.`)
+    : outOfRange(field, `The summary of ${quote(name)} has no measure ${index}. Its first is 0, and its last is ${count - 1}.`);
 }
 
 /** For a change that would take history from such a schedule. It is null if the caller cannot see it. */

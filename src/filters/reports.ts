@@ -6,15 +6,17 @@ import { type Held, isHeld, notFound, quote } from "../base/held.js";
 import type { Database } from "../db/database.js";
 import type { Session } from "../db/session.js";
 import type { Records } from "../records/api.js";
+import { VersionsRemoved } from "../records/read/version-loader.js";
 import { yieldWriteLock } from "../base/slices.js";
 import type { Window } from "../time/windows/window.js";
 import type { Filters, Snapshot, SnapshotRequest } from "./api.js";
-import { definitionToText, noHistoryToAnchor, seesResults } from "./definition.js";
+import { checkMeasure, definitionToText, noHistoryToAnchor, seesResults } from "./definition.js";
+import { comparedWith, previousTotals } from "./previous-totals.js";
 import { findFilter, lockFilter } from "./store/filters.js";
 import {
   oldSnapshotsOfEvents,
   snapshotOfEvent,
-  snapshotsBefore,
+  previousOfEvents,
   snapshotsById,
 } from "./store/snapshots.js";
 import { type Summary, showSummary } from "./summary/definition.js";
@@ -26,12 +28,14 @@ type Totals = ReportSummary["totals"];
 
 export interface ReportRequest extends SnapshotRequest {
   eventId: string;
+  /** What the ids of all of the schedule's events begin with. */
+  eventIdPrefix: string;
   /** Heads the report's text. */
   title: string;
   /** Run by hand, so it may repeat the period of the trigger before. */
   isManual: boolean;
-  /** The event to compare totals with. */
-  previousEventId(): Promise<string | null>;
+  /** Of the triggers before, latest first. The first that has another window is compared with. */
+  previousAnchors(): Promise<number[]>;
 }
 
 export interface EventSnapshot {
@@ -54,13 +58,14 @@ export class Reports {
     tx: Session,
     caller: Caller,
     name: string,
-    needsHistory: boolean,
+    needs: { history?: boolean; measure?: number },
   ): Promise<Held | null> {
     const filter = await lockFilter(tx, name, "share");
     if (!filter || !seesResults(caller, filter))
       return notFound("snapshotFilter", `There is no filter called ${quote(name)}. Save it first.`);
-    if (!needsHistory || (await this.records.keepsHistory(tx, filter.collectionId))) return null;
-    return noHistoryToAnchor(filter.definition);
+    if (needs.history && !(await this.records.keepsHistory(tx, filter.collectionId)))
+      return noHistoryToAnchor(filter.definition);
+    return checkMeasure(filter.definition, needs.measure);
   }
 
   /**
@@ -88,26 +93,39 @@ export class Reports {
       (await snapshotOfEvent(this.db.read, request.eventId)) ??
       (await this.filters.freeze(request));
     if (isHeld(snapshot)) return withoutRecordValues(snapshot);
-    const [[earlier] = []] = await snapshotsBefore(this.db.read, [snapshot], 1);
+    const found = await previousOfEvents(this.db.read, request.eventIdPrefix, snapshot);
+    // If the filter has moved to another collection, the action may have no right to the earlier one.
+    const last = found?.collectionId === snapshot.collectionId ? found : null;
     const { id, count, window } = snapshot;
-    const previousId = earlier?.collectionId === snapshot.collectionId ? earlier.id : null;
-    const taken = { id, count, previousId, window };
+    const taken = { id, count, previousId: last?.id ?? null, window };
     if (!snapshot.definition.summary) return taken;
-    const previousTotals = await this.previousTotals(request, snapshot);
-    const summary = await this.summaryOf(snapshot, request.title, previousTotals);
-    if (!isHeld(summary)) return { ...taken, summary };
-    // So that a retry, after the filter has been mended, does not get this one again.
-    await this.filters.discard(id);
-    return summary;
+    const anchors = await request.previousAnchors();
+    // A week that is sent again, compared with itself, would pass for a change from the week before.
+    const earlier = comparedWith(snapshot, anchors, request.isManual ? null : last);
+    try {
+      const summary = await this.summaryOf(snapshot, request.title, (own) =>
+        previousTotals(this.records, earlier, own),
+      );
+      if (!isHeld(summary)) return { ...taken, summary };
+      // So that a retry, after the filter has been mended, does not get this one again.
+      await this.filters.discard(id);
+      return summary;
+    } catch (error) {
+      // A snapshot keeps only its own window, so one from an attempt that was cut short may have
+      // lost the window before. No action has seen it yet.
+      if (!(error instanceof VersionsRemoved)) throw error;
+      await this.filters.discard(id);
+      return this.snapshotForEvent(request);
+    }
   }
 
   async summaryForEvent(
     snapshotId: string,
     title: string,
-    previousTotals: Totals | null,
+    before: Totals | null,
   ): Promise<ReportSummary | Held> {
     const [snapshot] = await snapshotsById(this.db.read, [snapshotId]);
-    if (snapshot) return this.summaryOf(snapshot, title, previousTotals);
+    if (snapshot) return this.summaryOf(snapshot, title, async () => before);
     return SNAPSHOT_GONE;
   }
 
@@ -115,7 +133,7 @@ export class Reports {
   async asDocument(
     snapshotId: string,
     title: string,
-    previousTotals: Totals | null,
+    before: Totals | null,
   ): Promise<{ heading: string; text: string; csv: string } | Held> {
     const [snapshot] = await snapshotsById(this.db.read, [snapshotId]);
     if (!snapshot) return SNAPSHOT_GONE;
@@ -126,7 +144,7 @@ export class Reports {
     const { window, definition } = snapshot;
     return {
       heading: reportHeading(title, window, (await snapshot.tally()).dataEndsAt !== null),
-      text: reportText(title, window, summary, previousTotals),
+      text: reportText(title, window, summary, before),
       csv: writeSummary(summary, window.timeZone, "csv", definition.decimalMark),
     };
   }
@@ -147,31 +165,17 @@ export class Reports {
     }
   }
 
-  /** By the measures of `current`, so that the two line up even if the filter has been edited. */
-  private async previousTotals(request: ReportRequest, current: Snapshot): Promise<Totals | null> {
-    const eventId = await request.previousEventId();
-    const snapshot = eventId === null ? null : await snapshotOfEvent(this.db.read, eventId);
-    const measures = current.definition.summary?.measures;
-    if (!measures || snapshot?.filterId !== current.filterId) return null;
-    // The filter has moved to another collection. The action may have no right to the earlier one.
-    if (snapshot.collectionId !== current.collectionId) return null;
-    // A week that is sent again, compared with itself, would pass for a change from the week before.
-    const { from, to } = snapshot.window;
-    if (request.isManual && from === current.window.from && to === current.window.to) return null;
-    const summary = await this.filters.summary(snapshot, { measures });
-    return isHeld(summary) ? null : summary.totals;
-  }
-
   private async summaryOf(
     snapshot: Snapshot,
     title: string,
-    previousTotals: Totals | null,
+    totalsBefore: (own: Summary) => Promise<Totals | null>,
   ): Promise<ReportSummary | Held> {
     const summary = await this.withAllWarnings(snapshot);
     if (isHeld(summary)) return summary;
+    const before = await totalsBefore(summary);
     const { reportText } = await import("./summary/text.js");
-    const text = reportText(title, snapshot.window, summary, previousTotals);
-    return { ...showSummary(summary), previousTotals, text };
+    const text = reportText(title, snapshot.window, summary, before);
+    return { ...showSummary(summary), previousTotals: before, text };
   }
 
   /** A report has nowhere but its summary to show the warnings about its data and its conditions. */

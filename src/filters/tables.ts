@@ -135,6 +135,7 @@ export const filterTables: TableSet = {
     ],
     ({ integer }) => [
       `alter table snapshots add column data_ends_at ${integer}`,
+      "create index snapshots_by_anchor on snapshots (filter_id, anchor, serial)",
       // The counts now also tell dates and currencies, so each collection is counted again.
       "update collections set fields = null, fields_revision = null",
     ],

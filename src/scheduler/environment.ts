@@ -18,7 +18,7 @@ export interface Snapshots {
     tx: Session,
     caller: Caller,
     name: string,
-    needsHistory: boolean,
+    needs: { history?: boolean; measure?: number },
   ): Promise<Held | null>;
   /** Whether an event's report is of data outside the prefix, other than that of `currentFilter`. */
   reportsOutside(
@@ -33,9 +33,10 @@ export interface Snapshots {
     anchor: number;
     dataAt: number | null;
     eventId: string;
+    eventIdPrefix: string;
     title: string;
     isManual: boolean;
-    previousEventId(): Promise<string | null>;
+    previousAnchors(): Promise<number[]>;
   }): Promise<
     | {
         id: string;

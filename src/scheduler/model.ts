@@ -5,6 +5,7 @@ import type { Warning } from "../base/warning.js";
 import type { CadenceDefinition } from "../time/cadences/cadence.js";
 import type { Window, WindowDefinition } from "../time/windows/window.js";
 import type { Fields } from "./decide/fields.js";
+import type { SendIf } from "./decide/send-if.js";
 
 export const CATCH_UP_MODES = ["REPLAY", "FUTURE_ONLY", "LATEST", "ASK"] as const;
 /** Of the events that belong to a trigger. */
@@ -37,6 +38,7 @@ export interface Report {
   anchor: Anchor;
   /** Absent unless it was given, so that a definition from before it compares as equal. */
   dataAnchor?: Anchor;
+  sendIf?: SendIf;
 }
 
 /** What an event keeps from the moment it was recorded. Stored once for each revision. */
@@ -138,7 +140,7 @@ export interface Attempt {
 export interface Frozen {
   window: Window;
   snapshot: { id: string; count: number; previousId: string | null } | null;
-  /** Only where the snapshot has a summary. Kept, since the snapshot before may be pruned. */
+  /** Only where the snapshot has a summary. Kept, since the records that they come from may be replaced. */
   previousTotals?: (string | null)[] | null;
 }
 

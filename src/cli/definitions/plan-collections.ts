@@ -1,9 +1,9 @@
-// Checks a file's collections against the server, and that every report which is anchored to its
-// scheduled time still has the history that it needs once the file is applied.
+// Checks a file's collections against the server, and that every report still has the history and
+// the measure that it needs once the file is applied.
 import { type Held, notFound, quote, within } from "../../base/held.js";
 import { checkName, LIMITS } from "../../base/limits.js";
 import type { Client, Filter } from "../../client/index.js";
-import { historyIsNeeded, noHistoryToAnchor } from "../../filters/definition.js";
+import { checkMeasure, historyIsNeeded, noHistoryToAnchor } from "../../filters/definition.js";
 import { checkKeepHistory, isShorter } from "../../records/history.js";
 import { collect } from "../connect.js";
 import type { Definitions } from "./format.js";
@@ -58,7 +58,13 @@ export async function checkCollections(
     ...(wanted.length === 0 ? [] : await storedFilters(client)),
     ...definitions.filters,
   ];
-  for (const [filter, collection] of new Map(filters.map((each) => [each.name, each.collection]))) {
+  const byName = new Map(filters.map((each) => [each.name, each]));
+  for (const [index, { snapshotFilter, sendIf }] of definitions.schedules.entries()) {
+    const filter = byName.get(snapshotFilter ?? "");
+    const unfit = filter && checkMeasure(filter, sendIf?.measure);
+    if (unfit) return within(`schedules.${index}`, unfit);
+  }
+  for (const [filter, { collection }] of byName) {
     const inFile = definitions.schedules.findIndex(
       ({ snapshotFilter, dataAnchor }) => snapshotFilter === filter && dataAnchor === "SCHEDULED",
     );

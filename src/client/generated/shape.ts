@@ -40,6 +40,7 @@ export const TYPES_WITHOUT_IDS: string[] = [
   "ScheduleEdit",
   "SchedulesCheck",
   "Selection",
+  "SendIf",
   "Summary",
   "SummaryDefinition",
   "SummaryRow",

@@ -8,6 +8,7 @@ import { MEASURES } from "../retention/check-fields.js";
 import { Facts } from "../ui/page.js";
 import { Json, Time } from "../ui/values.js";
 import { writeVariable } from "./command-fields.js";
+import { sendIfText } from "./send-if-fields.js";
 import { settingFacts } from "./settings.js";
 import { linesOf } from "./webhook-fields.js";
 
@@ -76,6 +77,7 @@ export function Definition({ of }: { of: Schedule["definition"] }): VNode {
         Group: of.group && <a href={href(["groups", of.group])}>{of.group}</a>,
         ...(window && windowFacts(window)),
         "Snapshot of": filter && <a href={href(["filters", filter])}>{filter}</a>,
+        "Sent only if": of.sendIf && sendIfText(of.sendIf),
         Anchor: of.anchor && `${enumText(of.anchor)} time`,
         Payload: of.payload != null && <Json value={of.payload} />,
       }}

@@ -15,6 +15,7 @@ import { Await, Card, NotFound, Page } from "../ui/page.js";
 import { CadenceFields } from "./cadence-fields.js";
 import { CommandFields } from "./command-fields.js";
 import { kindOptions, NEW_SCHEDULE, scheduleInput, scheduleValues } from "./schedule-values.js";
+import { SendIfFields } from "./send-if-fields.js";
 import { SettingFields } from "./settings.js";
 import { WebhookFields } from "./webhook-fields.js";
 
@@ -176,8 +177,9 @@ function DataCard({ isOpen }: { isOpen: boolean }): VNode {
 }
 
 function DataFields(): VNode {
-  const { data } = useContext(FormContext).values;
+  const { data, snapshotFilter } = useContext(FormContext).values;
   const filters = useQuery((client) => client.filters(), null, "slow").data?.nodes;
+  const chosen = useQuery(async (client) => (snapshotFilter ? client.filter({ name: snapshotFilter }) : null), snapshotFilter, "typed").data;
   return (
     <>
       <RadioField
@@ -196,6 +198,7 @@ function DataFields(): VNode {
           <SettingFields section="snapshot" />
         </div>
       )}
+      {data === "snapshot" && <SendIfFields measures={chosen?.definition.summary?.measures} />}
       {data !== "none" && (
         <RadioField
           name="anchor"

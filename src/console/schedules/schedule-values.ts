@@ -18,6 +18,7 @@ import {
   shownCadence,
 } from "./cadence-values.js";
 import { commandInput, commandValues } from "./command-fields.js";
+import { sendIfInput } from "./send-if-fields.js";
 import { settingsInput, settingValues } from "./settings.js";
 import { keepingSkippedTime } from "./skipped-start.js";
 import { webhookInput, webhookValues } from "./webhook-fields.js";
@@ -71,6 +72,7 @@ export function scheduleValues(definition: Definition): Values {
     ...webhookValues(action?.webhook),
     "action.email.to": action?.email?.to.join("\n") ?? "",
     ...windowValues(window),
+    ...flatten(definition.sendIf, "sendIf."),
     [SAVED]: JSON.stringify(definition),
     cadence: kindOf(cadence, CADENCE_KINDS),
     action: action ? kindOf(action, ACTION_KINDS) : "none",
@@ -130,6 +132,7 @@ function plainInput(values: Values): Omit<ScheduleInput, "cadence" | "action"> {
     group: text(values, "group"),
     window: values.data === "window" ? windowInput(values) : undefined,
     snapshotFilter: values.data === "snapshot" ? (text(values, "snapshotFilter") ?? "") : undefined,
+    sendIf: values.data === "snapshot" ? sendIfInput(values) : undefined,
     anchor: values.data === "none" ? undefined : text<Anchor>(values, "anchor"),
   };
 }

@@ -108,6 +108,23 @@ export function oldSnapshotsOfEvents(
     .execute();
 }
 
+/** Among the filter's snapshots for events whose ids have that prefix, the one before this by anchor. */
+export async function previousOfEvents(
+  session: Session,
+  prefix: string,
+  { filterId, window, serial }: Snapshot,
+): Promise<Snapshot | null> {
+  const row = await rows(session)
+    .where("filter_id", "=", filterId)
+    .where(sql<boolean>`(anchor, serial) < (${window.anchor}, ${serial})`)
+    .where(startsWith("event_id", prefix))
+    .orderBy("anchor", "desc")
+    .orderBy("serial", "desc")
+    .limit(1)
+    .executeTakeFirst();
+  return row ? toSnapshot(row) : null;
+}
+
 export async function newestSnapshot(session: Session, filterId: string): Promise<Snapshot | null> {
   const query = rows(session).where("filter_id", "=", filterId).orderBy("serial", "desc").limit(1);
   const row = await query.executeTakeFirst();

@@ -7,9 +7,7 @@ import { type Warning, warning } from "../../base/warning.js";
 import { currencyOf } from "../../records/numbers.js";
 import { isEmpty } from "../reading.js";
 import { asText, valueAt } from "../values.js";
-
-/** An amount's currency according to each of the fields that may name it. Null where none does. */
-export type Currencies = (string | null)[];
+import type { Currencies } from "./definition.js";
 
 export interface Mix {
   /** The place in `Currencies` where two amounts differed. */
@@ -40,7 +38,7 @@ export function currenciesOf(
 /** Watches the amounts that go into one figure. */
 export class CurrencyWatch {
   mix: Mix | null = null;
-  private readonly first: Currencies = [];
+  readonly first: Currencies = [];
 
   add(currencies: Currencies): void {
     for (const [source, currency] of currencies.entries()) {
@@ -49,6 +47,13 @@ export class CurrencyWatch {
       if (first !== currency) this.mix ??= { source, currencies: [first, currency] };
     }
   }
+}
+
+export function areMixed(left: Currencies = [], right: Currencies = []): boolean {
+  const watch = new CurrencyWatch();
+  watch.add(left);
+  watch.add(right);
+  return watch.mix !== null;
 }
 
 interface MixedFigure {

@@ -39,9 +39,14 @@ export interface SummaryRow {
   values: (string | null)[];
 }
 
+/** An amount's currency according to each of the fields that may name it. Null where none does. */
+export type Currencies = (string | null)[];
+
 export interface Summary {
   definition: SummaryDefinition;
   totals: (string | null)[];
+  /** Of each total. The API does not show them. */
+  currencies?: Currencies[];
   rows: SummaryRow[];
   warnings: Warning[];
 }
@@ -109,7 +114,7 @@ export function periodInWords(from: number, every: WindowUnit, timeZone: string)
 }
 
 /** A summary as the API shows it. */
-export interface ShownSummary extends Omit<Summary, "rows"> {
+export interface ShownSummary extends Omit<Summary, "rows" | "currencies"> {
   rows: (Omit<SummaryRow, "from"> & { from: string | null })[];
 }
 
@@ -118,5 +123,6 @@ export function showSummary(summary: Summary): ShownSummary {
     ...row,
     from: row.from === null ? null : formatInstant(row.from),
   }));
-  return { ...summary, rows };
+  const { definition, totals, warnings } = summary;
+  return { definition, totals, rows, warnings };
 }

@@ -146,6 +146,7 @@ export class Summarizer {
         this.totals,
         this.inputs.map(({ currencies }) => currencies),
       ),
+      currencies: this.totals.map((_, index) => this.inputFor(index).currencies.first),
       rows: rows.sort(compareRows),
       warnings: [...this.doubts.warnings, ...this.currencyWarnings()],
     };

@@ -22,7 +22,7 @@ const MEANING = {
   summary: "What its runs and snapshots add up, and what a scheduled report is handed.",
 };
 
-const OperatorType = builder.enumType("Operator", {
+export const OperatorType = builder.enumType("Operator", {
   description: "A record without the field fails every condition but `EXISTS: false`.",
   values: OPERATORS,
 });

@@ -5,6 +5,7 @@ import { CadenceInputType, CadenceType } from "../time/cadence.js";
 import { WindowDefinitionType, WindowInputType } from "../time/window.js";
 import { AnchorType, CatchUpModeType, OnInterruptType, OverlapType } from "./enums.js";
 import { loadPayload } from "./refs.js";
+import { SendIfInputType, SendIfType } from "./send-if.js";
 
 const MEANING = {
   catchUpWindow: "Missed triggers older than this are skipped.",
@@ -30,6 +31,8 @@ const MEANING = {
   dataAnchor:
     "With SCHEDULED, a late event's snapshot has the records as they were when it was due. That needs the collection's `keepHistory`. Default ACTUAL.",
   keepSnapshots: "Deletes the schedule's own snapshots beyond the newest this many. At least 2.",
+  sendIf:
+    "The action runs only if that total meets the condition, is null, or the data ends early. Otherwise the event succeeds without it.",
 };
 
 export const ScheduleInputType = builder.inputType("ScheduleInput", {
@@ -64,6 +67,7 @@ export const ScheduleInputType = builder.inputType("ScheduleInput", {
     }),
     dataAnchor: t.field({ type: AnchorType, description: MEANING.dataAnchor }),
     keepSnapshots: t.int({ description: MEANING.keepSnapshots }),
+    sendIf: t.field({ type: SendIfInputType, description: MEANING.sendIf }),
   }),
 });
 
@@ -149,6 +153,12 @@ export const ScheduleDefinitionType = builder.objectRef<Source>("ScheduleDefinit
     keepSnapshots: t.exposeInt("keepSnapshots", {
       nullable: true,
       description: MEANING.keepSnapshots,
+    }),
+    sendIf: t.field({
+      type: SendIfType,
+      nullable: true,
+      description: MEANING.sendIf,
+      resolve: ({ report }) => report?.sendIf,
     }),
   }),
 });

@@ -110,7 +110,7 @@ async function refuseFilter(
 ): Promise<Held | null> {
   const filter = definition.report?.snapshotFilter;
   if (caller.prefix === null || !filter) return null;
-  if (!(await snapshots.checkFilter(tx, caller, filter, false))) return null;
+  if (!(await snapshots.checkFilter(tx, caller, filter, {}))) return null;
   const message = `${quote(name)} reports on data outside this token's prefix, so this token cannot run or edit it.`;
   return conflict("snapshotFilter", message);
 }

@@ -63,8 +63,7 @@ export async function draftAll(
     "keep",
   );
   const groupNames = new Set([...groups.map((group) => group.name), ...(trial?.groups ?? [])]);
-  const heldFilters = new Set(trial?.filters);
-  const filtersWithHistory = new Set(trial?.filters);
+  const checkedFilters = new Set<string>();
   const drafts = new Map<string, Draft>();
   for (const [index, input] of inputs.entries()) {
     const { name } = input;
@@ -93,12 +92,12 @@ export async function draftAll(
       return locate(index, noSuchGroup("group", group));
     const { report } = defined.definition;
     const filter = report?.snapshotFilter;
-    const needsHistory = report?.dataAnchor === "SCHEDULED";
-    const checked = needsHistory ? filtersWithHistory : heldFilters;
-    if (filter && !checked.has(filter)) {
-      const unfit = await environment.snapshots.checkFilter(tx, caller, filter, needsHistory);
+    const needs = { history: report?.dataAnchor === "SCHEDULED", measure: report?.sendIf?.measure };
+    const check = JSON.stringify([filter, needs]);
+    if (filter && !trial?.filters.includes(filter) && !checkedFilters.has(check)) {
+      const unfit = await environment.snapshots.checkFilter(tx, caller, filter, needs);
       if (unfit) return locate(index, unfit);
-      checked.add(filter);
+      checkedFilters.add(check);
     }
     const inputsBefore = stored ? storedInputs(inputsKeyOf(stored)) : NO_INPUTS;
     const hasNewInputs = !sameInputs(inputsBefore, defined.inputs);

@@ -18,6 +18,7 @@ import {
   type Report,
 } from "../model.js";
 import { defineFields, type FieldsInput, sameFields } from "./fields.js";
+import { defineSendIf, type SendIfInput } from "./send-if.js";
 
 export interface ScheduleInput extends FieldsInput {
   name: string;
@@ -29,6 +30,7 @@ export interface ScheduleInput extends FieldsInput {
   snapshotFilter?: string | null;
   anchor?: Anchor | null;
   dataAnchor?: Anchor | null;
+  sendIf?: SendIfInput | null;
 }
 
 export interface Defined {
@@ -105,7 +107,7 @@ function hasRoundedNumber(json: string): boolean {
 
 function defineReport(input: ScheduleInput): Report | null | Held {
   const { window = null, snapshotFilter = null, anchor, dataAnchor } = input;
-  for (const field of ["dataAnchor", "keepSnapshots"] as const) {
+  for (const field of ["dataAnchor", "keepSnapshots", "sendIf"] as const) {
     if (snapshotFilter === null && input[field] != null)
       return invalid(
         field,
@@ -137,7 +139,9 @@ function defineReport(input: ScheduleInput): Report | null | Held {
       ["SCHEDULED", "ACTUAL"],
     );
   }
-  return { window: defined, snapshotFilter, anchor, ...(dataAnchor && { dataAnchor }) };
+  const sendIf = input.sendIf && defineSendIf(input.sendIf);
+  if (isHeld(sendIf)) return within("sendIf", sendIf);
+  return { window: defined, snapshotFilter, anchor, ...(dataAnchor && { dataAnchor }), ...(sendIf && { sendIf }) };
 }
 
 /** By meaning: `10m` and `PT10M` are the same, and so are two orders of the same keys. */

@@ -11,6 +11,7 @@ import { resolveWindow } from "../../time/windows/window.js";
 import { EARLIER_REPORT, hasHiddenReport } from "../change/allowed.js";
 import { milliseconds } from "../decide/durations.js";
 import type { Ending } from "../decide/retry.js";
+import { isWorthSending, NOTHING_TO_SEND } from "../decide/send-if.js";
 import type { Environment } from "../environment.js";
 import { eventId, frozenOf } from "../event.js";
 import type { Report } from "../model.js";
@@ -175,6 +176,9 @@ export class RunningAttempt {
 
   private async call(event: TaskEvent): Promise<Ending> {
     const { action } = this.claim.schedule.definition;
+    const sendIf = this.claim.inputs.report?.sendIf;
+    if (sendIf && !isWorthSending(sendIf, event.snapshot?.summary))
+      return { error: null, output: NOTHING_TO_SEND };
     if (!action) return { error: null };
     return this.environment.actions.run(action, event, { signal: this.controller.signal });
   }

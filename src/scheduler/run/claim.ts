@@ -230,7 +230,7 @@ async function writeWaiting(
   return new Map([...passedOver, ...moved].map((row) => [row.schedule_id, row]));
 }
 
-export function anchorOf({ anchor }: Report, event: Claim["event"]): number {
+export function anchorOf({ anchor }: Report, event: Pick<Claim["event"], "scheduled" | "nominal" | "actual">): number {
   return anchor === "SCHEDULED" ? (event.nominal ?? event.scheduled) : event.actual;
 }
 

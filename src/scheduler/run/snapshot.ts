@@ -1,14 +1,15 @@
-// The snapshot that an attempt is handed: taken once for its event, and compared with the event of
+// The snapshot that an attempt is handed: taken once for its event, and compared with the window of
 // the trigger before. Taking one also prunes the schedule's oldest.
 import type { ReportSummary } from "../../base/report-summary.js";
 import { messageOf } from "../../base/errors.js";
 import { type Held, isHeld } from "../../base/held.js";
-import { cadenceOf } from "../../time/cadences/cadence.js";
+import type { Session } from "../../db/session.js";
+import { cadenceOf, nominalTimes } from "../../time/cadences/cadence.js";
 import { FIRST_INSTANT } from "../../time/instant.js";
 import type { Environment } from "../environment.js";
 import { eventId, eventIdPrefix } from "../event.js";
-import type { Frozen, Report } from "../model.js";
-import { findEvents, findTriggerEvents } from "../store/events.js";
+import { type Frozen, type Report, type Schedule, TRIGGER_ORIGINS } from "../model.js";
+import { findEvents, findEventsOfTriggers, findTriggerEvents } from "../store/events.js";
 import { findSpans } from "../store/spans.js";
 import { findEventKeys } from "../store/tags.js";
 import { anchorOf, type Claim } from "./claim.js";
@@ -33,9 +34,10 @@ export async function takeSnapshot(
     anchor: anchorOf(report, event),
     dataAt: report.dataAnchor === "SCHEDULED" ? Math.min(event.scheduled, clock.now()) : null,
     eventId: eventId(db.installation, schedule, event),
+    eventIdPrefix: eventIdPrefix(db.installation, schedule.tag),
     title: schedule.name,
     isManual: event.origin === "MANUAL",
-    previousEventId: () => previousEventId(environment, claim),
+    previousAnchors: () => previousAnchors(environment, claim, report),
   });
   if (isHeld(taken)) return taken;
   const { window, summary, ...snapshot } = taken;
@@ -80,19 +82,35 @@ export async function pruneSnapshots(
   }
 }
 
-/** The id that an event of the trigger before has, if that trigger was not skipped. */
-async function previousEventId(
+/**
+ * The anchor of the trigger before. A run by hand may repeat that trigger's window, so it also gets
+ * the anchor of the one before that.
+ */
+async function previousAnchors(
   { db }: Environment,
   { schedule, event }: Claim,
-): Promise<string | null> {
-  const earlier = [{ id: schedule.id, earliest: FIRST_INSTANT, latest: event.scheduled - 1 }];
-  const origins = ["ON_TIME", "REPLAY", "BACKFILL"] as const;
-  const [[latest] = []] = await findTriggerEvents(db.read, earlier, origins, "NEWEST_FIRST", 1);
-  const [[skipped] = []] = await findSpans(db.read, earlier, "NEWEST_FIRST", 1);
-  if (skipped && skipped.last_at > (latest?.scheduled ?? -Infinity)) return null;
-  // Where `--keep` has pruned that event, the cadence still tells its time, and its snapshot stays.
-  const scheduled =
-    latest?.scheduled ?? cadenceOf(schedule.definition.cadence).previous(event.scheduled);
-  if (scheduled === null) return null;
-  return eventId(db.installation, schedule, { scheduled, serial: schedule.triggerSerial });
+  report: Report,
+): Promise<number[]> {
+  const anchors: number[] = [];
+  let scheduled: number | null = event.scheduled;
+  while (anchors.length < (event.origin === "MANUAL" ? 2 : 1)) {
+    scheduled = await triggerBefore(db.read, schedule, scheduled);
+    if (scheduled === null) break;
+    const [own] = await findEventsOfTriggers(db.read, [{ schedule_id: schedule.id, scheduled }]);
+    const nominal = own ? own.nominal : nominalTimes(schedule.definition.cadence)(scheduled);
+    anchors.push(anchorOf(report, { scheduled, nominal, actual: own?.actual ?? scheduled }));
+  }
+  return anchors;
+}
+
+/** By the ledger, which has the triggers of earlier cadences. Where that does not reach, by the cadence. */
+async function triggerBefore(session: Session, schedule: Schedule, time: number): Promise<number | null> {
+  const earliest = schedule.prunedBefore ?? FIRST_INSTANT;
+  const range = [{ id: schedule.id, earliest, latest: time - 1 }];
+  const [[event] = []] = await findTriggerEvents(session, range, TRIGGER_ORIGINS, "NEWEST_FIRST", 1);
+  const [[skipped] = []] = await findSpans(session, range, "NEWEST_FIRST", 1);
+  const latest = Math.max(event?.scheduled ?? -Infinity, skipped?.last_at ?? -Infinity);
+  // A backfilled trigger lies inside its span, and a paused schedule has triggers past its ledger.
+  const isKnown = Number.isFinite(latest) && latest < time && (schedule.nextAt ?? Infinity) >= time;
+  return isKnown ? latest : cadenceOf(schedule.definition.cadence).previous(time);
 }

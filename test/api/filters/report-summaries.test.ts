@@ -46,7 +46,7 @@ async function snapshotDays(duly: Duly) {
   return filter.snapshots.nodes.map(({ window }) => Number(window.from.slice(8, 10)));
 }
 
-test("previousTotals are those of the schedule's own trigger before, whatever else took snapshots", async () => {
+test("previousTotals are of the trigger before, whatever became of it and whatever else took snapshots", async () => {
   const { duly, totals } = await start();
   ok(await schedule(duly, { catchUp: "FUTURE_ONLY" }));
   await duly.advance(midnight(11));
@@ -60,21 +60,107 @@ test("previousTotals are those of the schedule's own trigger before, whatever el
   expect(totals()).toEqual([
     "10 after null",
     "11 after 10",
-    "13 after null",
+    "13 after 12",
     "12 after 11",
     "14 after 13",
   ]);
 });
 
-test("a period that is sent again by hand is not compared with itself", async () => {
+test("a correction counts in the comparison, and a retry keeps its figures", async () => {
+  const { duly, calls, totals } = await start(({ scheduled, attempt }) => {
+    if (scheduled === march(11) && attempt === 1) throw new Error("Not now");
+  });
+  ok(await schedule(duly, { retryDelay: "1h" }));
+  await duly.advance(midnight(11));
+  await save(duly, [order(10, 12, "late")]);
+  await duly.advance(march(11));
+  await save(duly, [order(10, 999)]);
+  await duly.advance(midnight(12));
+  expect(totals()).toEqual(["10 after null", "11 after 22", "11 after 22"]);
+  expect(calls[1].snapshot.summary.text).toContain("11 (before: 22, -50%)");
+});
+
+test("a first report is compared too, a quiet day with 0, and a day in another currency with nothing", async () => {
   const { duly, totals } = await start();
+  await save(duly, [order(9, "9 BGN"), order(10, "10 EUR"), order(11, 11, "b")]);
+  ok(await duly.client.deleteRecords({ collection: "orders", keys: ["11 a"] }));
+  await saveFilter(duly, { window: TODAY, summary: SUM, where: [{ field: "shop", op: "EQ", value: "a" }] });
+  ok(await schedule(duly));
+  await duly.advance(midnight(13));
+  expect(totals()).toEqual(["10 after ", "0 after 10", "12 after 0"]);
+});
+
+test("a window that stands still is compared with the last report", async () => {
+  const { duly, totals } = await start();
+  await saveFilter(duly, { window: { ...TODAY, unit: "MONTH" }, summary: SUM });
+  ok(await schedule(duly));
+  await duly.advance(midnight(11));
+  await save(duly, [order(15, 15)]);
+  await duly.advance(midnight(12));
+  expect(totals()).toEqual(["60 after null", "75 after 60"]);
+});
+
+test("previousId is the schedule's own snapshot of the period before", async () => {
+  const { duly, calls } = await start();
+  ok(await schedule(duly, { catchUp: "FUTURE_ONLY" }));
+  ok(await schedule(duly, { name: "other", action: null }));
+  await duly.advance(midnight(11));
+  await duly.advance(midnight(12), true);
+  await duly.advance(midnight(13));
+  ok(await duly.client.backfillSchedule({ name: "daily", from: midnight(11), to: midnight(12) }));
+  await snap(duly, march(12));
+  await duly.advance(midnight(14));
+  const dayOf = (id: string) => calls.find(({ snapshot }) => snapshot.id === id)?.scheduled ?? id;
+  expect(calls.map(({ scheduled, snapshot }) => [scheduled, dayOf(snapshot.previousId)])).toEqual([
+    [march(10), null],
+    [march(12), march(10)],
+    [march(11), march(10)],
+    [march(13), march(12)],
+  ]);
+});
+
+test("sendIf runs the action only for a total that meets it, is null or is incomplete", async () => {
+  const { duly, calls } = await start();
+  await save(duly, [order(12, "1 EUR"), order(12, "1 JPY", "b")]);
+  const sendIf = { measure: 0, op: "GTE", value: "14.0" };
+  expect(ok(await schedule(duly, { sendIf })).definition.sendIf).toEqual(sendIf);
+  await duly.advance(midnight(17));
+  expect(calls.map(({ scheduled }) => scheduled)).toEqual([12, 14, 15, 16].map(march));
+  const { events } = await duly.graphql("{ events { nodes { status output snapshot { count } } } }");
+  expect(events.nodes[0]).toEqual({
+    status: "SUCCEEDED",
+    output: expect.stringContaining("nothing to send"),
+    snapshot: { count: 1 },
+  });
+});
+
+test("a sendIf that could never be tested is held", async () => {
+  const { duly } = await start();
+  const sendIf = { measure: 0, op: "GT", value: "0" };
+  for (const [wrong, reason] of [
+    [{ measure: 1 }, "OUT_OF_RANGE"],
+    [{ measure: -1 }, "OUT_OF_RANGE"],
+    [{ op: "IN" }, "INVALID"],
+    [{ value: "1,200" }, "INVALID"],
+  ]) {
+    const field = `sendIf.${Object.keys(wrong)}`;
+    expect(await schedule(duly, { sendIf: { ...sendIf, ...wrong } })).toMatchObject({ reason, field });
+  }
+  expect(await schedule(duly, { sendIf, snapshotFilter: null, anchor: null })).toMatchObject({ field: "sendIf" });
+  await saveFilter(duly, { window: TODAY });
+  expect(await schedule(duly, { sendIf })).toMatchObject({ reason: "CONFLICT", field: "sendIf.measure" });
+});
+
+test("a period that is sent again by hand is compared with the one before, not with itself", async () => {
+  const { duly, totals } = await start();
+  await save(duly, [order(9, 9)]);
   ok(await schedule(duly));
   for (const time of [march(10).replace("T12", "T18"), midnight(11)]) {
     await duly.advance(time);
     ok(await duly.client.runSchedule({ name: "daily" }));
     await duly.advance(time);
   }
-  expect(totals()).toEqual(["10 after null", "10 after null", "11 after 10"]);
+  expect(totals()).toEqual(["10 after 9", "10 after 9", "11 after 10"]);
 });
 
 test("previousTotals outlast the events that --keep prunes", async () => {
@@ -99,7 +185,7 @@ test("with dataAnchor SCHEDULED, a replay has the data of its own time", async (
   await save(duly, [order(11, 999)]);
   ok(await duly.client.resumeSchedule({ name: "daily" }));
   await duly.advance(midnight(12));
-  expect(totals()).toEqual(["10 after null", "5 after 10"]);
+  expect(totals()).toEqual(["10 after null", "5 after 999"]);
 });
 
 test("fields about snapshots need a filter, and at least two are kept", async () => {

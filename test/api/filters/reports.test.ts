@@ -8,7 +8,6 @@ import {
   march,
   save,
   saveFilter,
-  snap,
 } from "./support.js";
 
 const TODAY = { ...LAST_7_DAYS, last: 1 };
@@ -129,10 +128,8 @@ test("a filter stays while a schedule or a pending event needs it", async () => 
 
 test("snapshots outlive their schedule, and an event outlives its snapshot", async () => {
   const { duly, calls } = await start();
-  const byHand = await snap(duly, "now");
   await schedule(duly, { snapshotFilter: "week", anchor: "SCHEDULED" });
   await duly.advance(march(11));
-  expect(calls[0].snapshot.previousId).toBe(byHand.id);
 
   ok(await duly.client.deleteSnapshot({ id: calls[0].snapshot.id }));
   expect((await events(duly))[0]).toMatchObject({

@@ -47,7 +47,7 @@ test("a read-only token can check a save, and learns nothing of a stored secret 
   const headers = [{ name: "x-key", value: "hunter2" }];
   await save(duly, { action: { webhook: { url, secretUrl: true, headers } } });
   const stored = await duly.client.schedules();
-  const reader = createClient({ url: await duly.listen({ port: 0 }), token: TOKENS.readToken });
+  const reader = createClient({ url: "http://localhost", fetch: (...request) => duly.fetch(new Request(...request)), token: TOKENS.readToken });
   const check = async (webhook: object, more = {}) =>
     ok(await reader.checkSchedules({ inputs: [job({ action: { webhook }, ...more })] })).edits;
 

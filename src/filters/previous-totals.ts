@@ -1,0 +1,43 @@
+// What a report is compared with: its own measures over an earlier window, on its own snapshot's
+// data. So rows that came late or were corrected since the last report count.
+
+import { isHeld } from "../base/held.js";
+import type { Records } from "../records/api.js";
+import { resolveWindow, type Window } from "../time/windows/window.js";
+import { type FilterResult, summarize } from "./result.js";
+import type { Summary } from "./summary/definition.js";
+
+/**
+ * The snapshot's data in the window of the first anchor that gives another one. A window that stands
+ * still, such as this month's in a daily report, is compared with the last report instead.
+ */
+export function comparedWith(
+  snapshot: FilterResult,
+  anchors: readonly number[],
+  lastReport: FilterResult | null,
+): FilterResult | null {
+  const isOwn = ({ from, to }: Window): boolean =>
+    from === snapshot.window.from && to === snapshot.window.to;
+  for (const anchor of anchors) {
+    const window = resolveWindow(snapshot.definition.window, anchor);
+    // The snapshot does not keep these records. With no id, a read checks that they are still there.
+    if (!isHeld(window) && !isOwn(window)) return { ...snapshot, window, snapshotId: undefined };
+  }
+  return lastReport && isOwn(lastReport.window) ? lastReport : null;
+}
+
+/** The totals of `own` over the earlier result. Null where the collection has no record there. */
+export async function previousTotals(
+  records: Records,
+  earlier: FilterResult | null,
+  own: Summary,
+): Promise<Summary["totals"] | null> {
+  if (!earlier || (await records.reader.count({ ...earlier, matches: undefined })) === 0) return null;
+  const onlyTotals = { ...own.definition, groupBy: [], every: null };
+  const before = await summarize(records, earlier, onlyTotals, "summary");
+  if (isHeld(before)) return null;
+  const { areMixed } = await import("./summary/currencies.js");
+  return before.totals.map((total, index) =>
+    areMixed(before.currencies?.[index], own.currencies?.[index]) ? null : total,
+  );
+}
