@@ -107,7 +107,9 @@ export async function openServices(settings: Settings): Promise<Services> {
     const retention = own(new Retention({ db, clock, log, tasks }));
     const reports = new Reports(db, records, filters);
     const mailServer = settings.smtp ? readMailServer(settings.smtp, "DULY_SMTP") : null;
-    const actions = withTracing(openActions({ tasks, commands, logs, sender, retention, reports, mailServer }));
+    const actions = withTracing(
+      openActions({ tasks, commands, logs, sender, retention, reports, mailServer }),
+    );
     own({ close: () => actions.stop() });
     const aloneAt = await db.servers.join({
       exclusive: isManual,

@@ -74,8 +74,14 @@ export function checkMeasure(
   if (index === undefined || index < count) return null;
   const field = "sendIf.measure";
   return count === 0
-    ? conflict(field, `${quote(name)} has no summary, so there is no total to test. Give the filter one.`)
-    : outOfRange(field, `The summary of ${quote(name)} has no measure ${index}. Its first is 0, and its last is ${count - 1}.`);
+    ? conflict(
+        field,
+        `${quote(name)} has no summary, so there is no total to test. Give the filter one.`,
+      )
+    : outOfRange(
+        field,
+        `The summary of ${quote(name)} has no measure ${index}. Its first is 0, and its last is ${count - 1}.`,
+      );
 }
 
 /** For a change that would take history from such a schedule. It is null if the caller cannot see it. */

@@ -32,7 +32,8 @@ export async function previousTotals(
   earlier: FilterResult | null,
   own: Summary,
 ): Promise<Summary["totals"] | null> {
-  if (!earlier || (await records.reader.count({ ...earlier, matches: undefined })) === 0) return null;
+  if (!earlier || (await records.reader.count({ ...earlier, matches: undefined })) === 0)
+    return null;
   const onlyTotals = { ...own.definition, groupBy: [], every: null };
   const before = await summarize(records, earlier, onlyTotals, "summary");
   if (isHeld(before)) return null;

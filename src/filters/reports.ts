@@ -21,7 +21,10 @@ import {
 } from "./store/snapshots.js";
 import { type Summary, showSummary } from "./summary/definition.js";
 
-const SNAPSHOT_GONE = notFound(null, "The event's snapshot has been deleted, so its summary is gone.");
+const SNAPSHOT_GONE = notFound(
+  null,
+  "The event's snapshot has been deleted, so its summary is gone.",
+);
 const ONLY_A_COUNT = { measures: [{ op: "COUNT" }] } as const;
 
 type Totals = ReportSummary["totals"];
@@ -180,7 +183,10 @@ export class Reports {
 
   /** A report has nowhere but its summary to show the warnings about its data and its conditions. */
   private async withAllWarnings(snapshot: Snapshot): Promise<Summary | Held> {
-    const own = await this.filters.summary(snapshot, snapshot.definition.summary ? null : ONLY_A_COUNT);
+    const own = await this.filters.summary(
+      snapshot,
+      snapshot.definition.summary ? null : ONLY_A_COUNT,
+    );
     if (isHeld(own)) return withoutRecordValues(own);
     const all = [...(await snapshot.tally()).warnings, ...own.warnings];
     const warnings = all.filter(

@@ -1,4 +1,10 @@
-import { type ExecutionResult, getOperationAST, Kind, type OperationDefinitionNode, type SelectionNode } from "graphql";
+import {
+  type ExecutionResult,
+  getOperationAST,
+  Kind,
+  type OperationDefinitionNode,
+  type SelectionNode,
+} from "graphql";
 import {
   createYoga,
   isAsyncIterable,

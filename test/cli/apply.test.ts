@@ -327,7 +327,9 @@ test("a dry run works with a read-only token, and an apply does not", async () =
     collections: [{ name: "sales" }],
     groups: [{ name: "mail", concurrency: 1 }],
     schedules: [
-      hourly("hook", { action: { webhook: { url: `https://hooks.example/${path}`, secretUrl: true } } }),
+      hourly("hook", {
+        action: { webhook: { url: `https://hooks.example/${path}`, secretUrl: true } },
+      }),
       hourly("plain", more),
     ],
   });

@@ -53,6 +53,7 @@ export const SCHEDULES: Example[] = [
       timeout: ["9m", "Timeout: 9m"],
       succeedWithin: ["30m", "Succeed within: 30m"],
       expireAfter: ["2h", "Expire after: 2h"],
+      onInterrupt: ["FAIL", "If interrupted: Fail, and alert"],
       holdAfterFailures: [6, "Hold after failures: 6"],
       group: ["mail", "Group: mail"],
     },
@@ -120,7 +121,10 @@ export const SCHEDULES: Example[] = [
   {
     needed: { ...HOURLY, ...ANCHORED, snapshotFilter: ["sales", "Snapshot of: sales"] },
     optional: {
-      "action.email.to": [["a@example.com", "b@example.com"], "E-mail to: a@example.com, b@example.com"],
+      "action.email.to": [
+        ["a@example.com", "b@example.com"],
+        "E-mail to: a@example.com, b@example.com",
+      ],
       dataAnchor: ["SCHEDULED", "Records as they were: When the event was due"],
       keepSnapshots: [8, "Snapshots to keep: 8"],
       "sendIf.measure": [0, "Sent only if: The filter’s total no. 1"],

@@ -1,7 +1,15 @@
 // The email action: sends a schedule's report through the server's mail server, with its message
 // as the body and its totals as an attached CSV. Only a server with a mail server can run it.
 import { messageOf } from "../../base/errors.js";
-import { type Held, invalid, isHeld, missing, notFound, outOfRange, quote } from "../../base/held.js";
+import {
+  type Held,
+  invalid,
+  isHeld,
+  missing,
+  notFound,
+  outOfRange,
+  quote,
+} from "../../base/held.js";
 import type { Reports } from "../../filters/reports.js";
 import { isMailAddress, MOST_RECIPIENTS } from "../../mail/address.js";
 import { type Mail, sendMail } from "../../mail/send.js";
@@ -36,7 +44,6 @@ function open({ mailServer, reports }: Parts): ActionRunner<Email, Email> {
       if (mailServer || previous) return { definition: { to }, needsSnapshot: true };
       return notFound(null, "This server has no mail server to send through. Set DULY_SMTP.");
     },
-    knows: () => true,
     requirementOf: () => REQUIREMENT,
     provides: mailServer ? [REQUIREMENT] : [],
     dependencyOf: () => ({ type: "origin", name: REQUIREMENT }),
@@ -58,7 +65,10 @@ function open({ mailServer, reports }: Parts): ActionRunner<Email, Email> {
 function defineAddresses(given: readonly string[]): string[] | Held {
   if (given.length === 0) return missing("to", "to is empty. Give at least one address.");
   if (given.length > MOST_RECIPIENTS)
-    return outOfRange("to", `to is over the limit of ${MOST_RECIPIENTS} addresses. Use a mailing list.`);
+    return outOfRange(
+      "to",
+      `to is over the limit of ${MOST_RECIPIENTS} addresses. Use a mailing list.`,
+    );
   const addresses = given.map((address) => address.trim());
   const wrong = addresses.findIndex((address) => !isMailAddress(address));
   if (wrong === -1) return [...new Set(addresses)];
@@ -73,9 +83,21 @@ async function mailOf(
   { id, schedule, snapshot }: TaskEvent,
   to: string[],
 ): Promise<Mail | Held> {
-  if (!snapshot) return missing("snapshotFilter", "The event is from before the schedule had a snapshotFilter, so it has no report to send.");
-  const report = await reports.asDocument(snapshot.id, schedule, snapshot.summary?.previousTotals ?? null);
+  if (!snapshot)
+    return missing(
+      "snapshotFilter",
+      "The event is from before the schedule had a snapshotFilter, so it has no report to send.",
+    );
+  const report = await reports.asDocument(
+    snapshot.id,
+    schedule,
+    snapshot.summary?.previousTotals ?? null,
+  );
   if (isHeld(report)) return report;
-  const totals = { filename: "totals.csv", contentType: "text/csv; charset=utf-8", content: report.csv };
+  const totals = {
+    filename: "totals.csv",
+    contentType: "text/csv; charset=utf-8",
+    content: report.csv,
+  };
   return { id, to, subject: report.heading, text: report.text, attachments: [totals] };
 }

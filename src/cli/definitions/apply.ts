@@ -85,7 +85,8 @@ export const apply: ServerCommand<ApplyFlags> = async (client, flags, path) => {
     );
   }
 
-  if (isReadOnly && file.definitions.schedules.some(hasSecrets)) plan.warnings.push(SECRETS_NOT_COMPARED);
+  if (isReadOnly && file.definitions.schedules.some(hasSecrets))
+    plan.warnings.push(SECRETS_NOT_COMPARED);
   printWarnings(plan.warnings.map((each) => ({ ...each, message: inCommands(each.message) })));
   const changes = changesOf(plan);
   const counts = Object.fromEntries(
@@ -170,7 +171,7 @@ async function carryOut(
 }
 
 function hasSecrets({ action }: ScheduleInput): boolean {
-  return kindsOf(action).some(({ kind }) => kind.secrets);
+  return kindsOf(action).some(({ kind }) => "secrets" in kind);
 }
 
 function changesOf({ edits, reopen, end }: Plan): Change[] {

@@ -179,7 +179,11 @@ function DataCard({ isOpen }: { isOpen: boolean }): VNode {
 function DataFields(): VNode {
   const { data, snapshotFilter } = useContext(FormContext).values;
   const filters = useQuery((client) => client.filters(), null, "slow").data?.nodes;
-  const chosen = useQuery(async (client) => (snapshotFilter ? client.filter({ name: snapshotFilter }) : null), snapshotFilter, "typed").data;
+  const chosen = useQuery(
+    async (client) => (snapshotFilter ? client.filter({ name: snapshotFilter }) : null),
+    snapshotFilter,
+    "typed",
+  ).data;
   return (
     <>
       <RadioField

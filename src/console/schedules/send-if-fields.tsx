@@ -12,7 +12,11 @@ const OP = "sendIf.op";
 const VALUE = "sendIf.value";
 const { IN: _in, CONTAINS: _contains, EXISTS: _exists, ...COMPARISONS } = OPERATORS;
 
-export function SendIfFields({ measures = [] }: { measures?: SummaryDefinition["measures"] }): VNode {
+export function SendIfFields({
+  measures = [],
+}: {
+  measures?: SummaryDefinition["measures"];
+}): VNode {
   const isChosen = Boolean(useContext(FormContext).values[MEASURE]);
   return (
     <div class="fields">
@@ -23,8 +27,12 @@ export function SendIfFields({ measures = [] }: { measures?: SummaryDefinition["
         options={Object.fromEntries(measures.map(measureText).entries())}
         hint="One of the filter’s totals. A report whose data ends early is always sent."
       />
-      {isChosen && <SelectField name={OP} label="That total" blank="Choose…" options={COMPARISONS} />}
-      {isChosen && <TextField name={VALUE} label="This number" hint="Such as 1200.5, with no commas." />}
+      {isChosen && (
+        <SelectField name={OP} label="That total" blank="Choose…" options={COMPARISONS} />
+      )}
+      {isChosen && (
+        <TextField name={VALUE} label="This number" hint="Such as 1200.5, with no commas." />
+      )}
     </div>
   );
 }
@@ -37,6 +45,10 @@ export function sendIfInput(values: Values): ScheduleInput["sendIf"] {
   return { measure, op, value: values[VALUE] ?? "" };
 }
 
-export function sendIfText({ measure, op, value }: NonNullable<Schedule["definition"]["sendIf"]>): string {
+export function sendIfText({
+  measure,
+  op,
+  value,
+}: NonNullable<Schedule["definition"]["sendIf"]>): string {
   return `The filter’s total no. ${measure + 1} ${OPERATORS[op]} ${value}`;
 }

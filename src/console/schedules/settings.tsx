@@ -78,6 +78,13 @@ const SETTINGS: { [Name in keyof ScheduleInput & keyof Definition]?: Setting } =
     label: "Expire after",
     hint: "Cancels an event that still waits this long after it was due.",
   },
+  onInterrupt: {
+    section: "trouble",
+    label: "If interrupted",
+    type: { RETRY: "Run it again", FAIL: "Fail, and alert" },
+    byDefault: "fail if it has one attempt",
+    hint: "When a crash or a shutdown cuts an attempt short.",
+  },
   holdAfterFailures: {
     section: "trouble",
     label: "Hold after failures",
@@ -114,7 +121,7 @@ export function settingValues(definition: Definition): Values {
 }
 
 function asText(value: unknown): string {
-  return [value ?? []].flat().join("\n");
+  return ([value ?? []].flat() as (string | number)[]).join("\n");
 }
 
 /** The settings of a snapshot are sent only while the form has a snapshot chosen. */

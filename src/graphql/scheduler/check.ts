@@ -54,9 +54,11 @@ builder.mutationField("checkSchedules", (t) =>
       filters: t.arg.stringList({ description: "The names of filters that will be saved first." }),
     },
     resolve: (_, { inputs, groups, filters }, { services, caller, work }) =>
-      work(() => services.schedules.checkSchedules(caller, inputs, {
-        groups: groups ?? [],
-        filters: filters ?? [],
-      })),
+      work(() =>
+        services.schedules.checkSchedules(caller, inputs, {
+          groups: groups ?? [],
+          filters: filters ?? [],
+        }),
+      ),
   }),
 );

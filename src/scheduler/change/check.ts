@@ -34,7 +34,11 @@ export async function checkSchedules(
     edits: drafts.flatMap((draft, index) =>
       looksUnchanged(environment.caller, draft)
         ? []
-        : { before: draft.before, after: schedules[index] as Schedule, payload: draft.inputs.payload },
+        : {
+            before: draft.before,
+            after: schedules[index] as Schedule,
+            payload: draft.inputs.payload,
+          },
     ),
     ended: drafts.flatMap(({ before }) => (before?.endedAt == null ? [] : before)),
     warnings,

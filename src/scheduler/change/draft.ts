@@ -77,7 +77,9 @@ export async function draftAll(
       (stored && (await refuseEdit(tx, environment, stored, input)));
     if (refusal) return locate(index, refusal);
     // A read-only token's trial must not carry a stored secret into what that token can read.
-    const previous = stored?.definition.action ? actionSeenBy(caller, stored.definition.action) : null;
+    const previous = stored?.definition.action
+      ? actionSeenBy(caller, stored.definition.action)
+      : null;
     const defined = defineSchedule(input, previous, environment.actions);
     if (isHeld(defined)) {
       const listsTasks = defined.reason === "NOT_FOUND" && defined.field?.startsWith("action.");

@@ -141,7 +141,13 @@ function defineReport(input: ScheduleInput): Report | null | Held {
   }
   const sendIf = input.sendIf && defineSendIf(input.sendIf);
   if (isHeld(sendIf)) return within("sendIf", sendIf);
-  return { window: defined, snapshotFilter, anchor, ...(dataAnchor && { dataAnchor }), ...(sendIf && { sendIf }) };
+  return {
+    window: defined,
+    snapshotFilter,
+    anchor,
+    ...(dataAnchor && { dataAnchor }),
+    ...(sendIf && { sendIf }),
+  };
 }
 
 /** By meaning: `10m` and `PT10M` are the same, and so are two orders of the same keys. */

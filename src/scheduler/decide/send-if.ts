@@ -33,6 +33,7 @@ export function defineSendIf({ measure, op, value }: SendIfInput): SendIf | Held
 /** A total that is missing or incomplete cannot show that all is well, so its report is sent. */
 export function isWorthSending({ measure, op, value }: SendIf, summary?: ReportSummary): boolean {
   const total = summary?.totals[measure];
-  if (total == null || summary?.warnings.some(({ code }) => code === "DATA_ENDS_EARLY")) return true;
+  if (total == null || summary?.warnings.some(({ code }) => code === "DATA_ENDS_EARLY"))
+    return true;
   return ORDERS[op].includes(new Big(total).cmp(value));
 }

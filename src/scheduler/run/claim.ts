@@ -230,7 +230,10 @@ async function writeWaiting(
   return new Map([...passedOver, ...moved].map((row) => [row.schedule_id, row]));
 }
 
-export function anchorOf({ anchor }: Report, event: Pick<Claim["event"], "scheduled" | "nominal" | "actual">): number {
+export function anchorOf(
+  { anchor }: Report,
+  event: Pick<Claim["event"], "scheduled" | "nominal" | "actual">,
+): number {
   return anchor === "SCHEDULED" ? (event.nominal ?? event.scheduled) : event.actual;
 }
 

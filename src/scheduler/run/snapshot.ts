@@ -104,10 +104,20 @@ async function previousAnchors(
 }
 
 /** By the ledger, which has the triggers of earlier cadences. Where that does not reach, by the cadence. */
-async function triggerBefore(session: Session, schedule: Schedule, time: number): Promise<number | null> {
+async function triggerBefore(
+  session: Session,
+  schedule: Schedule,
+  time: number,
+): Promise<number | null> {
   const earliest = schedule.prunedBefore ?? FIRST_INSTANT;
   const range = [{ id: schedule.id, earliest, latest: time - 1 }];
-  const [[event] = []] = await findTriggerEvents(session, range, TRIGGER_ORIGINS, "NEWEST_FIRST", 1);
+  const [[event] = []] = await findTriggerEvents(
+    session,
+    range,
+    TRIGGER_ORIGINS,
+    "NEWEST_FIRST",
+    1,
+  );
   const [[skipped] = []] = await findSpans(session, range, "NEWEST_FIRST", 1);
   const latest = Math.max(event?.scheduled ?? -Infinity, skipped?.last_at ?? -Infinity);
   // A backfilled trigger lies inside its span, and a paused schedule has triggers past its ledger.

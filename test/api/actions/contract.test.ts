@@ -70,7 +70,12 @@ const KINDS = {
     const mail = await startMailServer({
       onRcptTo({ address }, _session, done) {
         if (address.startsWith("hangs")) hasBegun = true;
-        else done(address.startsWith("fails") ? Object.assign(new Error("Full"), { responseCode: 452 }) : null);
+        else
+          done(
+            address.startsWith("fails")
+              ? Object.assign(new Error("Full"), { responseCode: 452 })
+              : null,
+          );
       },
     });
     const to = (name) => ({ to: [`${name}@example.com`] });

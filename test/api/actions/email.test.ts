@@ -53,7 +53,13 @@ test("a 4xx reply is retried, and a 5xx reply is not", async () => {
   mail.replies.push(451, 554);
   await duly.advance(minute(19));
   expect(await duly.eventsOf("Sales")).toMatchObject([
-    { status: "FAILED", attempts: [{ error: expect.stringContaining("451") }, { error: expect.stringContaining("554") }] },
+    {
+      status: "FAILED",
+      attempts: [
+        { error: expect.stringContaining("451") },
+        { error: expect.stringContaining("554") },
+      ],
+    },
   ]);
 });
 
@@ -71,7 +77,9 @@ test("bad addresses, a missing filter or mail server, and a tenant's token are h
     field: "snapshotFilter",
   });
 
-  const { secret } = ok(await duly.client.createToken({ input: { name: "t", access: "FULL", prefix: "t/" } }));
+  const { secret } = ok(
+    await duly.client.createToken({ input: { name: "t", access: "FULL", prefix: "t/" } }),
+  );
   const saved = await duly.readAs(
     secret,
     `mutation { saveSchedule(input: { name: "t/a", cadence: { every: "1h" }, catchUp: REPLAY,

@@ -84,7 +84,11 @@ test("a first report is compared too, a quiet day with 0, and a day in another c
   const { duly, totals } = await start();
   await save(duly, [order(9, "9 BGN"), order(10, "10 EUR"), order(11, 11, "b")]);
   ok(await duly.client.deleteRecords({ collection: "orders", keys: ["11 a"] }));
-  await saveFilter(duly, { window: TODAY, summary: SUM, where: [{ field: "shop", op: "EQ", value: "a" }] });
+  await saveFilter(duly, {
+    window: TODAY,
+    summary: SUM,
+    where: [{ field: "shop", op: "EQ", value: "a" }],
+  });
   ok(await schedule(duly));
   await duly.advance(midnight(13));
   expect(totals()).toEqual(["10 after ", "0 after 10", "12 after 0"]);
@@ -126,7 +130,9 @@ test("sendIf runs the action only for a total that meets it, is null or is incom
   expect(ok(await schedule(duly, { sendIf })).definition.sendIf).toEqual(sendIf);
   await duly.advance(midnight(17));
   expect(calls.map(({ scheduled }) => scheduled)).toEqual([12, 14, 15, 16].map(march));
-  const { events } = await duly.graphql("{ events { nodes { status output snapshot { count } } } }");
+  const { events } = await duly.graphql(
+    "{ events { nodes { status output snapshot { count } } } }",
+  );
   expect(events.nodes[0]).toEqual({
     status: "SUCCEEDED",
     output: expect.stringContaining("nothing to send"),
@@ -143,12 +149,20 @@ test("a sendIf that could never be tested is held", async () => {
     [{ op: "IN" }, "INVALID"],
     [{ value: "1,200" }, "INVALID"],
   ]) {
-    const field = `sendIf.${Object.keys(wrong)}`;
-    expect(await schedule(duly, { sendIf: { ...sendIf, ...wrong } })).toMatchObject({ reason, field });
+    const field = `sendIf.${Object.keys(wrong)[0]}`;
+    expect(await schedule(duly, { sendIf: { ...sendIf, ...wrong } })).toMatchObject({
+      reason,
+      field,
+    });
   }
-  expect(await schedule(duly, { sendIf, snapshotFilter: null, anchor: null })).toMatchObject({ field: "sendIf" });
+  expect(await schedule(duly, { sendIf, snapshotFilter: null, anchor: null })).toMatchObject({
+    field: "sendIf",
+  });
   await saveFilter(duly, { window: TODAY });
-  expect(await schedule(duly, { sendIf })).toMatchObject({ reason: "CONFLICT", field: "sendIf.measure" });
+  expect(await schedule(duly, { sendIf })).toMatchObject({
+    reason: "CONFLICT",
+    field: "sendIf.measure",
+  });
 });
 
 test("a period that is sent again by hand is compared with the one before, not with itself", async () => {

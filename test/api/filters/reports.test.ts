@@ -1,14 +1,6 @@
 import { expect, test } from "vitest";
 import { ok, startDuly } from "../../support/harness.js";
-import {
-  type Duly,
-  LAST_7_DAYS,
-  frozen,
-  keysOf,
-  march,
-  save,
-  saveFilter,
-} from "./support.js";
+import { type Duly, LAST_7_DAYS, frozen, keysOf, march, save, saveFilter } from "./support.js";
 
 const TODAY = { ...LAST_7_DAYS, last: 1 };
 const midnight = (day: number) => march(day).replace("T12", "T00");

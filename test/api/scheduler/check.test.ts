@@ -47,18 +47,26 @@ test("a read-only token can check a save, and learns nothing of a stored secret 
   const headers = [{ name: "x-key", value: "hunter2" }];
   await save(duly, { action: { webhook: { url, secretUrl: true, headers } } });
   const stored = await duly.client.schedules();
-  const reader = createClient({ url: "http://localhost", fetch: (...request) => duly.fetch(new Request(...request)), token: TOKENS.readToken });
+  const reader = createClient({
+    url: "http://localhost",
+    fetch: (...request) => duly.fetch(new Request(...request)),
+    token: TOKENS.readToken,
+  });
   const check = async (webhook: object, more = {}) =>
     ok(await reader.checkSchedules({ inputs: [job({ action: { webhook }, ...more })] })).edits;
 
   expect(await check({ url, headers })).toEqual([]);
-  expect(await check({ url: `${url}-guess`, headers: [{ name: "x-key", value: "guess" }] })).toEqual([]);
+  expect(
+    await check({ url: `${url}-guess`, headers: [{ name: "x-key", value: "guess" }] }),
+  ).toEqual([]);
   expect(await check({ url }, { jitter: "1s" })).toMatchObject([{ after: { jitter: "1s" } }]);
   expect(await check({ url: "https://other.example/a" })).toHaveLength(1);
   const unmarked = await check({ url: "https://hooks.example", secretUrl: false });
   expect(unmarked).toHaveLength(1);
   expect(JSON.stringify(unmarked)).not.toMatch(/s3cret|hunter2/);
 
-  await expect(reader.saveSchedules({ inputs: [job()] })).rejects.toMatchObject({ code: "FORBIDDEN" });
+  await expect(reader.saveSchedules({ inputs: [job()] })).rejects.toMatchObject({
+    code: "FORBIDDEN",
+  });
   expect(await duly.client.schedules()).toEqual(stored);
 });
