@@ -1,5 +1,6 @@
 import { openLibrary } from "./app/library.js";
-import type { AnyTaskNames, AnyTasks } from "./app/declared/types.js";
+import type { AnyTaskNames, AnyTasks, AppDefinition, JobsOf } from "./app/declared/types.js";
+import type { AnyJobs, JobMethods } from "./app/jobs/types.js";
 import type { DulyOptions } from "./app/options.js";
 import type { Client } from "./client/index.js";
 
@@ -11,25 +12,33 @@ export {
   type DeclaredSchedule,
   defineApp,
 } from "./app/declared/types.js";
+export { fromDrizzle, fromKysely, fromPrisma } from "./app/jobs/transactions.js";
+export { type Enqueued, type EnqueueOptions, HeldError, type Job } from "./app/jobs/types.js";
+export type { Transaction } from "./base/transaction.js";
 export type { ReportSummary } from "./base/report-summary.js";
 export { PermanentError, RetryAfterError } from "./actions/verdicts.js";
 export type { Client, DulyOptions };
 
-export interface Duly {
+/** `Jobs` has the payload of each schedule's jobs. It follows from `tasks` and `schedules`. */
+export interface Duly<Jobs = AnyJobs> extends JobMethods<Jobs> {
   /** The typed client, in process and with full access. */
   client: Client;
   /** Answers a request for the API, the console, the health checks or the metrics. */
   fetch(this: void, request: Request): Promise<Response>;
   /** The same for node:http, Express and Fastify, whose request and response it takes. */
   handler(this: void, request: object, response: object): void;
-  /** Lets running attempts finish for up to 10 seconds, hands back the rest, and frees everything. */
+  /** Lets running attempts finish within `shutdownTimeout`, stops the rest, and frees everything. */
   close(this: void): Promise<void>;
 }
+
+/** The `Duly` of an app from `defineApp`, for a function that takes one: `DulyFor<typeof app>`. */
+export type DulyFor<App> =
+  App extends AppDefinition<infer Tasks, infer TaskNames> ? Duly<JobsOf<Tasks, TaskNames>> : never;
 
 /** Opens the database and starts running its schedules. */
 export async function createDuly<
   Tasks extends AnyTasks = AnyTasks,
   const TaskNames extends AnyTaskNames = AnyTaskNames,
->(options: DulyOptions<Tasks, TaskNames> = {}): Promise<Duly> {
+>(options: DulyOptions<Tasks, TaskNames> = {}): Promise<Duly<JobsOf<Tasks, TaskNames>>> {
   return (await openLibrary(options as DulyOptions)).duly;
 }

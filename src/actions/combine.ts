@@ -25,7 +25,7 @@ export function openActions(parts: ServerParts): Actions {
     get provides() {
       return KIND_NAMES.flatMap((name) => runners[name].provides);
     },
-    define(input, previous) {
+    define(input, previous, liveTasks) {
       const [found, another] = kindsOf(input);
       if (another)
         return invalid(null, "An action does one thing. Keep one of its fields.", KIND_NAMES);
@@ -34,7 +34,7 @@ export function openActions(parts: ServerParts): Actions {
         return missing(null, message, KIND_NAMES);
       }
       const { name } = found;
-      const defined = runners[name].define(input[name], previous?.[name] ?? null);
+      const defined = runners[name].define(input[name], previous?.[name] ?? null, liveTasks);
       if (isHeld(defined)) return within(name, defined);
       return {
         ...defined,
@@ -45,9 +45,11 @@ export function openActions(parts: ServerParts): Actions {
     requirementOf: (action) => withRunner(action, (runner, own) => runner.requirementOf(own)),
     dependencyOf: (action) => withRunner(action, (runner, own) => runner.dependencyOf(own)),
     canBeStopped: (action) => withRunner(action, (runner, own) => runner.canBeStopped(own)),
-    checkPayload: async (action, payload) =>
-      withRunner(action, (runner, own) => runner.checkPayload?.(own, payload)) ??
-      checkUnchanged(payload),
+    async checkPayload(action, payload) {
+      const [found] = kindsOf(action);
+      const runner = found && runners[found.name];
+      return runner?.checkPayload?.(found?.definition, payload) ?? checkUnchanged(payload);
+    },
     run: (action, event, context) =>
       withRunner(action, (runner, own) => runner.run(own, event, context)),
     async stop() {

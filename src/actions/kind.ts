@@ -37,8 +37,13 @@ export interface ActionRunner<Input, Definition> {
   /**
    * Checks an input and fills in its defaults. `previous` is the stored one, if it is of this kind.
    * In a read-only token's dry run it has only the stand-ins of its secrets.
+   * `liveTasks` are those of all live servers. They are given at a second try, after a NOT_FOUND.
    */
-  define(input: Input, previous: Definition | null): Defined<Definition> | Held;
+  define(
+    input: Input,
+    previous: Definition | null,
+    liveTasks?: readonly string[],
+  ): Defined<Definition> | Held;
   /** What a server must provide to run it, or null if any server can. */
   requirementOf(definition: Definition): string | null;
   /** The requirements that this server meets, which may change while it runs. */

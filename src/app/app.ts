@@ -36,7 +36,10 @@ export async function openApp(options: DulyOptions): Promise<App> {
   // The API outlasts the attempts, since a running task may still call it.
   const shutDown = async (shutdown: Shutdown): Promise<void> => {
     await keeper?.close();
-    await services.scheduler.close(shutdown);
+    await services.scheduler.close({
+      ...shutdown,
+      timeoutMs: shutdown.timeoutMs ?? settings.shutdownTimeoutMs,
+    });
     handler.close();
     await handler.settled(LAST_REQUESTS_MS);
     await services.close();

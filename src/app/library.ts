@@ -7,11 +7,11 @@ import type { Duly } from "../index.js";
 import { mount } from "../server/mount.js";
 import { openApp } from "./app.js";
 import { openReplacing } from "./hot-reload.js";
+import { jobMethods } from "./jobs/methods.js";
 import { checkOptionNames, type DulyOptions } from "./options.js";
 import type { Services } from "./services.js";
 
 interface Variant {
-  graceMs?: number;
   /** Wraps the way from `duly.client` to the API. */
   aroundClient?: (fetch: Duly["fetch"]) => Duly["fetch"];
 }
@@ -19,7 +19,7 @@ interface Variant {
 /** What `createDuly` and `createTestDuly` share. */
 export async function openLibrary(
   options: DulyOptions,
-  { graceMs, aroundClient = (fetch) => fetch }: Variant = {},
+  { aroundClient = (fetch) => fetch }: Variant = {},
 ): Promise<{ duly: Duly; services: Services }> {
   checkOptionNames(options);
   const current = await openReplacing(options, () => detached(() => openApp(options)));
@@ -31,6 +31,7 @@ export async function openLibrary(
       () => response.writeHead(503).end(),
     );
   const duly: Duly = {
+    ...jobMethods(async () => (await current()).services.jobs),
     client: createClient({
       url: "http://localhost/graphql",
       fetch: (url, init) => fetch(new Request(url, init)),
@@ -48,7 +49,7 @@ export async function openLibrary(
     handler: (request, response) => mount(listener, request, response),
     close: () => {
       closing.abort();
-      return detached(async () => (await current()).close({ timeoutMs: graceMs }));
+      return detached(async () => (await current()).close());
     },
   };
   return { duly, services: (await current()).services };

@@ -20,6 +20,10 @@ export interface DulyOptions<
   commands?: string;
   /** Starts a manual clock at this instant, for tests. */
   clock?: string;
+  /** With `false`, this process saves, enqueues, reads and serves, but runs nothing. Default `true`. */
+  run?: boolean;
+  /** How long `close` lets running attempts finish, such as `30s`. By default 10 seconds, and to their end under `onInterrupt: FAIL`. */
+  shutdownTimeout?: string;
   /** How many attempts run at once. Default 16. */
   concurrency?: number;
   /** The most that one task file's process may have resident. Default 1 GiB. */
@@ -57,6 +61,8 @@ export interface DulyOptions<
 export interface Settings extends Omit<DulyOptions, "clock" | "keep"> {
   db: string;
   clock: number | null;
+  run: boolean;
+  shutdownTimeoutMs: number | undefined;
   concurrency: number;
   declaration: Declaration | null;
   keepMs: number | null;
@@ -65,6 +71,7 @@ export interface Settings extends Omit<DulyOptions, "clock" | "keep"> {
 }
 
 const MOST_CONCURRENCY = 10_000;
+const LONGEST_SHUTDOWN_MS = 24 * 60 * 60 * 1000;
 const LEAST_TASK_MEMORY = 128 * 1024 * 1024;
 
 const OPTION_NAMES = Object.keys({
@@ -75,6 +82,8 @@ const OPTION_NAMES = Object.keys({
   app: true,
   commands: true,
   clock: true,
+  run: true,
+  shutdownTimeout: true,
   concurrency: true,
   taskMemoryBytes: true,
   keep: true,
@@ -111,7 +120,14 @@ export function readOptions({ clock, keep, ...options }: DulyOptions): Settings 
   }
   const keepMs = keep === undefined ? null : parseDuration("keep", keep);
   if (isHeld(keepMs)) throw new SetupError(keepMs.message);
-  const { concurrency = 16 } = options;
+  const { concurrency = 16, run = true, shutdownTimeout } = options;
+  // `run: process.env.RUN` would otherwise run jobs for the text "false".
+  if (typeof run !== "boolean") throw new SetupError("run must be true or false.");
+  if (!run && start !== null) {
+    throw new SetupError(
+      "A manual clock has its database to itself, so with run: false nothing would ever run. Leave one of them out.",
+    );
+  }
   if (!Number.isInteger(concurrency) || concurrency < 1 || concurrency > MOST_CONCURRENCY) {
     throw new SetupError("The concurrency must be a whole number from 1 to 10,000.");
   }
@@ -132,10 +148,23 @@ export function readOptions({ clock, keep, ...options }: DulyOptions): Settings 
     ...options,
     db: options.db ?? "duly.db",
     clock: start,
+    run,
+    shutdownTimeoutMs:
+      shutdownTimeout === undefined
+        ? undefined
+        : readShutdownTimeout("shutdownTimeout", shutdownTimeout),
     concurrency,
     declaration: readDeclaration(options),
     keepMs,
     loopbackOnly: options.loopbackOnly ?? !hasToken(options),
     log: options.log ?? standardErrorLogger,
   };
+}
+
+/** `name` is the option's or the flag's. */
+export function readShutdownTimeout(name: string, text: string): number {
+  const ms = parseDuration(name, String(text));
+  if (isHeld(ms)) throw new SetupError(ms.message);
+  if (ms <= LONGEST_SHUTDOWN_MS) return ms;
+  throw new SetupError(`${name} is over the limit of one day. Shorten it.`);
 }

@@ -8,6 +8,7 @@ import { Filters } from "../filters/api.js";
 import { filterDependents } from "../filters/dependents.js";
 import { Reports } from "../filters/reports.js";
 import { readMailServer } from "../mail/server.js";
+import { Jobs } from "../jobs/api.js";
 import { Records } from "../records/api.js";
 import { isHeld } from "../base/held.js";
 import type { Logger } from "../base/logger.js";
@@ -40,6 +41,7 @@ export interface Services {
   scheduler: Scheduler;
   /** Every operation on schedules and their events. */
   schedules: SchedulerApi;
+  jobs: Jobs;
   commands: CommandFolder;
   tasks: TaskRunner;
   logs: AttemptLogs;
@@ -113,6 +115,8 @@ export async function openServices(settings: Settings): Promise<Services> {
     own({ close: () => actions.stop() });
     const aloneAt = await db.servers.join({
       exclusive: isManual,
+      runs: settings.run,
+      tasks: tasks.names,
       provides: actions.provides,
       declares: settings.declaration?.digest,
       log,
@@ -145,6 +149,7 @@ export async function openServices(settings: Settings): Promise<Services> {
       log,
       scheduler,
       schedules,
+      jobs: new Jobs(environment),
       commands,
       tasks,
       logs,
@@ -156,7 +161,7 @@ export async function openServices(settings: Settings): Promise<Services> {
       changes,
       close,
       async start() {
-        await scheduler.start(aloneAt);
+        await (settings.run ? scheduler.start(aloneAt) : scheduler.startIdle());
         notifier.start();
         records.start();
       },

@@ -10,6 +10,7 @@ export const LIMITS = {
   defaultPage: 100,
   page: 1000,
   schedulesPerSave: 1000,
+  jobsPerEnqueue: 10_000,
   previewCount: 1000,
   listItems: 100_000,
   eventsPerReplay: 100_000,

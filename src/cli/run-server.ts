@@ -1,9 +1,9 @@
 import { unescape } from "node:querystring";
 import { type App, openApp } from "../app/app.js";
 import { SetupError } from "../base/errors.js";
-import { isHeld, quote } from "../base/held.js";
+import { quote } from "../base/held.js";
 import type { Logger } from "../base/logger.js";
-import type { DulyOptions } from "../app/options.js";
+import { type DulyOptions, readShutdownTimeout } from "../app/options.js";
 import { parseSize } from "../retention/sizes.js";
 import type { Shutdown } from "../scheduler/scheduler.js";
 import { type Port, resolveHost, takePort } from "../server/listen.js";
@@ -13,7 +13,6 @@ import { checkTokens, hasToken } from "../server/tokens.js";
 // Loaded now, so that the first request does not wait for it.
 import "../server/yoga.js";
 import { stopwatch } from "../time/clock.js";
-import { parseDuration } from "../time/duration.js";
 import { ZONE_RULES } from "../time/zone-rules.js";
 import { EXIT } from "./output.js";
 
@@ -25,13 +24,11 @@ export interface ServeOptions extends DulyOptions {
   allowOrigin?: string[];
   taskMemory: string;
   logLevel: LogLevel;
-  shutdownTimeout?: string;
 }
 
 const LAST_REPLIES_MS = 1000;
 /** Past the shutdown timeout, for handing events back to a database that may not answer. */
 const HAND_BACK_MS = 10_000;
-const MAX_SHUTDOWN_MS = 24 * 60 * 60 * 1000;
 /** Under npm, one Ctrl-C arrives twice: from the terminal, and passed on. */
 const SAME_SIGNAL_MS = 500;
 
@@ -41,7 +38,7 @@ export async function runServer(options: ServeOptions): Promise<never> {
   const timeoutMs =
     options.shutdownTimeout === undefined
       ? undefined
-      : readShutdownTimeout(options.shutdownTimeout);
+      : readShutdownTimeout("--shutdown-timeout", options.shutdownTimeout);
   const taskMemoryBytes = readTaskMemory(options.taskMemory);
   checkTokens(options);
   const allowOrigins = readOrigins(allowOrigin, hasToken(options));
@@ -122,13 +119,6 @@ function watchSignals(log: Logger): { first: Promise<NodeJS.Signals>; cutShort: 
     process.on("SIGTERM", onSignal).on("SIGINT", onSignal);
   });
   return { first, cutShort: cutting.signal };
-}
-
-function readShutdownTimeout(text: string): number {
-  const ms = parseDuration("--shutdown-timeout", text);
-  if (isHeld(ms)) throw new SetupError(ms.message);
-  if (ms <= MAX_SHUTDOWN_MS) return ms;
-  throw new SetupError("--shutdown-timeout is over the limit of one day. Shorten it.");
 }
 
 function readTaskMemory(text: string): number {

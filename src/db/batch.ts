@@ -109,6 +109,33 @@ export async function insertRows<Row extends object>(
   await execute(tx, sql`${into} ${source} ${suffix}`, rest, NO_RESULT);
 }
 
+export interface MissingInsert<Row> {
+  table: string;
+  columns: Columns<Row>;
+  /** A column in which all the rows differ. */
+  identity: keyof Row & string;
+  /** Nothing is inserted unless this holds. */
+  condition: Expression<unknown>;
+}
+
+/** Inserts, in their order, the rows that no unique index refuses, and returns those. */
+export async function insertMissing<Row extends object, Given extends Row>(
+  tx: Session,
+  { table, columns, identity, condition }: MissingInsert<Row>,
+  rows: readonly Given[],
+): Promise<Given[]> {
+  if (rows.length === 0) return [];
+  const { cells, source } = batchOf(tx, columns, rows, Object.keys(columns));
+  const from = source ? sql`from ${source}` : sql``;
+  const statement = sql`insert ${withoutUndo(tx)} into ${tx.table(table)} (${nameList(columns)})
+    select ${sql.join(Object.values(cells))} ${from} where ${condition}
+    on conflict do nothing returning ${sql.id(identity)}`;
+  const inserted = new Set(
+    (await execute<Row>(tx, statement, rows)).map((row): unknown => row[identity]),
+  );
+  return rows.filter((row) => inserted.has(row[identity]));
+}
+
 /** SQLite inserts a list of values in half the time. Returns the rows that do not fill a list. */
 async function insertLists(
   tx: Session,

@@ -64,6 +64,11 @@ export class Broadcast {
     this.flushTimer ??= setTimeout(() => void this.flush(), FLUSH_MS).unref();
   }
 
+  /** Whether this server or another listens to the topic. */
+  isWanted(topic: string): boolean {
+    return this.listeners.has(topic) || (this.wantedUntil.get(topic) ?? -1) >= stopwatch();
+  }
+
   /** Returns the function that unsubscribes. */
   subscribe(topic: string, listener: Listener): () => void {
     const listeners = this.listeners.get(topic) ?? new Set();
@@ -122,6 +127,13 @@ export class Broadcast {
     }
     if (messages.length > 0) await this.transport.send(messages);
   }
+}
+
+/** What publishes a topic when someone else sends it. Every server hears it, this one too. */
+export function messagesOf(topic: string, items: string[]): string[] {
+  return [...packed(items.slice(-MOST_ITEMS_PER_FLUSH))].map((some) =>
+    JSON.stringify({ from: "", topic, items: some } satisfies Message),
+  );
 }
 
 function* packed(items: string[]): Generator<string[]> {

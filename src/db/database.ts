@@ -3,10 +3,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { sql } from "kysely";
 import { messageOf, SetupError } from "../base/errors.js";
-import { isHeld } from "../base/held.js";
+import { type Held, isHeld } from "../base/held.js";
 import { type Logger, silentLogger } from "../base/logger.js";
+import type { Transaction as ApplicationTransaction } from "../base/transaction.js";
 import { stopwatch } from "../time/clock.js";
 import { SteadyClock } from "../time/steady-clock.js";
+import { BorrowedTransaction } from "./borrowed.js";
 import { Broadcast } from "./broadcast.js";
 import type { Dialect, Engine, Lane, Transaction, WriteOptions } from "./engine.js";
 import {
@@ -40,6 +42,8 @@ function looksLikeUrl(location: string): boolean {
 export class Database {
   /** Random, and part of public ids, so that no two databases give out the same one. */
   installation = "";
+  /** PostgreSQL's own name for it, which a pooler's URL may not have. */
+  private name = "";
   readonly dialect: Dialect;
   /** Never use it inside `write`: on SQLite it would wait for that very transaction. */
   readonly read: Session;
@@ -135,6 +139,12 @@ export class Database {
     }
   }
 
+  /** An application's open transaction on this database. Its commit publishes `topic`. */
+  borrow(tx: ApplicationTransaction, topic: string): Promise<BorrowedTransaction | Held> {
+    const { engine, name, installation } = this;
+    return BorrowedTransaction.open(engine, tx, { name, installation }, topic);
+  }
+
   /** Throws while the database cannot be written. Only a real write shows a full disk. */
   check(): Promise<void> {
     const touch = async (tx: Session): Promise<void> => {
@@ -179,6 +189,10 @@ export class Database {
         .selectFrom("duly_installation")
         .select("id")
         .executeTakeFirstOrThrow();
+    if (this.dialect === "postgres") {
+      const [row] = await this.read.all<{ name: string }>(sql`select current_database() as name`);
+      this.name = row?.name ?? "";
+    }
     // On PostgreSQL a transaction also takes the first reading of the database's clock.
     this.installation = (
       await (this.dialect === "sqlite" ? readId(this.read) : this.write(readId))

@@ -25,6 +25,10 @@ export interface LiveServer {
   isExclusive: boolean;
   /** The tasks, commands and kinds that it can run. */
   provides: readonly string[];
+  /** False for one that only saves, enqueues and serves. It then provides nothing. */
+  runs: boolean;
+  /** The tasks that it has, whether or not it runs them. */
+  tasks: readonly string[];
   /** The digest of the schedules that its code declares. */
   declares?: string;
   zoneRules: string;
@@ -37,6 +41,8 @@ export interface Joining {
   /** It must be the only server: a manual clock, or a copy. */
   exclusive: boolean;
   provides?: readonly string[];
+  runs?: boolean;
+  tasks?: readonly string[];
   declares?: string;
   log?: Logger;
 }
@@ -47,7 +53,7 @@ type Write = <Result>(
 ) => Promise<Result>;
 
 export class Servers {
-  /** Whether another server was live at this one's last heartbeat. */
+  /** Whether another server that runs events was live at this one's last heartbeat. */
   hadOthers = false;
   /** Called when a newer release has upgraded the database, which this server must then leave alone. */
   onNewerFormat: (format: string) => void = () => {};
@@ -76,6 +82,8 @@ export class Servers {
   async join({
     exclusive,
     provides = [],
+    runs = true,
+    tasks = [],
     declares,
     log = silentLogger,
   }: Joining): Promise<number | null> {
@@ -87,6 +95,8 @@ export class Servers {
       name,
       isExclusive: exclusive,
       provides,
+      runs,
+      tasks,
       declares,
       zoneRules: ZONE_RULES,
     };
@@ -123,7 +133,14 @@ export class Servers {
 
   /** All that at least one live server can run. */
   async provided(session: Session): Promise<Set<string>> {
-    return new Set((await this.live(session)).flatMap((server) => server.provides));
+    return new Set(
+      (await this.live(session)).flatMap(({ runs, provides }) => (runs ? provides : [])),
+    );
+  }
+
+  /** The tasks that at least one live server has, by name. */
+  async tasks(session: Session): Promise<string[]> {
+    return [...new Set((await this.live(session)).flatMap(({ tasks }) => tasks))].sort();
   }
 
   async leave(): Promise<void> {
@@ -182,7 +199,7 @@ export class Servers {
       { lockWaitMs: 1000 },
     );
     this.noteRenewal();
-    this.hadOthers = others.length > 0;
+    this.hadOthers = others.some(({ runs }) => runs);
     const newer = newerFormatIn(formats, this.sets);
     if (newer !== null) this.onNewerFormat(newer);
     const differing = others.filter(({ zoneRules }) => zoneRules !== self.zoneRules);

@@ -82,6 +82,11 @@ export class Session {
     return mode === "skip" ? query.forNoKeyUpdate().skipLocked() : query.forNoKeyUpdate();
   }
 
+  /** The lock mode `keep`, to end a select in raw SQL. */
+  get keepLocked(): RawBuilder<unknown> {
+    return sql.raw(this.dialect === "sqlite" ? "" : "for key share");
+  }
+
   /** The lock mode `skip`, to end a select in raw SQL. */
   get skipLocked(): RawBuilder<unknown> {
     return sql.raw(this.dialect === "sqlite" ? "" : "for no key update skip locked");

@@ -17,6 +17,7 @@ import "./scheduler/resumption.js";
 import "./scheduler/schedule.js";
 import "./scheduler/stopping.js";
 import "./scheduler/trigger.js";
+import "./jobs.js";
 import "./filters/fields.js";
 import "./retention/report.js";
 

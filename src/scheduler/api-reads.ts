@@ -28,7 +28,7 @@ import {
   mayScan,
 } from "./store/events.js";
 import { countGroups, countRunning, countWaiting, findGroups, listGroups } from "./store/groups.js";
-import { type InputsKey, loadInputs } from "./store/inputs.js";
+import { findPayloads, type InputsKey, loadInputs } from "./store/inputs.js";
 import { loadOutputs } from "./store/outputs.js";
 import {
   countSchedules,
@@ -182,6 +182,11 @@ export class SchedulerReads {
       events.map((event) => event.schedule_id),
     );
     return events.filter((_, index) => schedules[index]);
+  }
+
+  /** As JSON text. */
+  eventPayloads(_caller: Caller, keys: readonly EventKey[]): Promise<string[]> {
+    return findPayloads(this.reading(), keys);
   }
 
   /** As JSON text. */

@@ -42,10 +42,11 @@ let lastSerial = 0;
 
 /**
  * A manual event's serial. It follows the machine's clock, so that those of one scheduled time keep
- * their order, and none repeats an id that a restore from backup has forgotten.
+ * their order, and none repeats an id that a restore from backup has forgotten. The last three
+ * digits are random, and stay so through a batch, so that two processes seldom make the same one.
  */
 export function newSerial(): number {
-  return (lastSerial = Math.max(lastSerial + 1, systemClock.now() * 1000 + randomInt(1000)));
+  return (lastSerial = Math.max(lastSerial + 1000, systemClock.now() * 1000 + randomInt(1000)));
 }
 
 export function statusOf({ state }: Pick<EventRow, "state">): EventStatus {

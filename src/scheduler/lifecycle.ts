@@ -29,6 +29,8 @@ export const EVENT_TRANSITIONS = {
   queue: { from: [], to: "QUEUED" },
   /** Where events run side by side, one with a short jitter must not queue behind a long one. */
   delay: { from: [], to: "WAITING" },
+  /** A job is to run before its time, so it leaves the queue of those that are due in order. */
+  hurry: { from: ["QUEUED"], to: "WAITING" },
   start: { from: ["QUEUED", "WAITING"], to: "RUNNING" },
   /** A condition, such as `after`, does not let it begin yet. */
   await: { from: ["QUEUED", "WAITING"], to: "WAITING" },

@@ -7,6 +7,28 @@ const BASE_36_DIGITS = [5, 4, 3, 2, 1, 0].map(
     `substr('0123456789abcdefghijklmnopqrstuvwxyz', cast(id / ${36 ** power} % 36 + 1 as integer), 1)`,
 );
 
+/** See `run/overlooked.ts`. */
+const EVENTS_OVERLOOKABLE = `create index events_overlookable on events (schedule_id, due_at)
+  where run_key is not null and wake_at is null and state in ('QUEUED', 'WAITING')`;
+
+/**
+ * Locks events for an application's transaction, or none if one of them runs, whose result would
+ * wait for that transaction. No plain statement can: it keeps the lock on a row that has just
+ * ceased to match. An exception that is caught gives the locks back.
+ */
+const LOCK_UNLESS_RUNNING = `create function lock_unless_running(events regclass, keys json)
+  returns boolean language plpgsql as $body$
+  declare key json; state text;
+  begin
+    for key in select json_array_elements(keys) loop
+      execute 'select state from ' || events || ' where (scheduled, schedule_id, serial) = ($1, $2, $3) for no key update'
+        into state using (key->>0)::bigint, (key->>1)::bigint, (key->>2)::bigint;
+      if state = 'RUNNING' then raise object_in_use; end if;
+    end loop;
+    return true;
+  exception when object_in_use then return false;
+  end $body$`;
+
 export const schedulerTables: TableSet = {
   name: "scheduler",
   replaces: "first-release",
@@ -208,8 +230,15 @@ export const schedulerTables: TableSet = {
         primary key (schedule_id, id)
       )`,
 
+      `alter table events add column is_job ${integer} not null default 0`,
+      `alter table events add column key_taken_by ${integer} not null default 0`,
+      `alter table events add column payload ${text}`,
+      `drop index events_run_key`,
+      `create unique index events_by_key on events (run_key, schedule_id, key_taken_by)
+        where run_key is not null`,
       `alter table events add column wake_at ${integer}`,
       `create index events_waking on events (wake_at) where wake_at is not null`,
+      ...(dialect === "postgres" ? [EVENTS_OVERLOOKABLE, LOCK_UNLESS_RUNNING] : []),
       `alter table events add column interrupted ${integer} not null default 0`,
       `update events set interrupted = 1 where state = 'WAITING'
         and (error like 'The server shut down %' or error like 'The server that ran this attempt %')`,

@@ -15,6 +15,7 @@ import { Janitor, type Keeping } from "./run/janitor.js";
 import { LEASE_MS } from "./run/lease-times.js";
 import { Leases } from "./run/leases.js";
 import { type Chore, Maintenance } from "./run/maintenance.js";
+import { offerOverlooked } from "./run/overlooked.js";
 import { Planner } from "./run/planner.js";
 import { TimeTravel } from "./run/time-travel.js";
 import { countByHealth } from "./store/health.js";
@@ -43,6 +44,7 @@ export class Scheduler {
   >;
   private readonly expireSoon: () => void;
   private isRunning = false;
+  private isIdle = false;
 
   constructor(
     readonly environment: Environment,
@@ -62,6 +64,7 @@ export class Scheduler {
       () => janitor.cleanUp(),
       () => announceHealth(environment),
       () => announceDatesEnd(environment),
+      ...(environment.db.dialect === "postgres" ? [() => offerOverlooked(background)] : []),
     ];
     const maintenance = new Maintenance(chores);
     this.timeTravel =
@@ -100,7 +103,14 @@ export class Scheduler {
     this.isRunning = true;
   }
 
+  /** In place of `start`, for a process that plans and runs nothing. Its saves settle triggers too. */
+  async startIdle(): Promise<void> {
+    await holdAfterRestore(this.environment);
+    this.isIdle = true;
+  }
+
   ready(): boolean {
+    if (this.isIdle) return true;
     return this.isRunning && !this.loops.planning.isFailing && !this.loops.dispatching.isFailing;
   }
 
@@ -137,7 +147,7 @@ export class Scheduler {
   /** Triggers are recorded for as long as attempts are waited for, so that a long wait misses none. */
   async close(shutdown: Shutdown): Promise<void> {
     const wasRunning = this.isRunning;
-    this.isRunning = false;
+    this.isRunning = this.isIdle = false;
     this.timeTravel?.stop();
     if (wasRunning) await drain(this.dispatcher, shutdown, this.environment.log);
     await Promise.all(Object.values(this.loops).map((loop) => loop.stop()));

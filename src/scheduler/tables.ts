@@ -108,10 +108,16 @@ export interface EventRow extends EventKey {
   /** The window and snapshot that the first attempt was given. */
   frozen: string | null;
   retention_report_id: string | null;
+  /** 1 if it was enqueued. Until its first attempt, a job waits from `due_at`, which may be after `scheduled`. */
+  is_job: number;
+  /** JSON text, in place of that of its `revision`. Only a manual event has one of its own. */
+  payload: string | null;
   run_key: string | null;
+  /** 0 while the key is its own. A cancelled event keeps it until a job takes it, whose serial this then is. */
+  key_taken_by: number;
   expires_at: number | null;
   /** On a running event, a request to its server. */
-  cancel_reason: "EXPIRED" | "ABORTED" | null;
+  cancel_reason: "EXPIRED" | "ABORTED" | "REPLACED" | null;
   dismissed_at: number | null;
   /** Its time before a closed day moved it, or null if none did. */
   nominal: number | null;
@@ -144,7 +150,8 @@ export interface GroupRow {
 }
 
 /** An event without the columns that can be large, which are read only when they are asked for. */
-export type EventSummary = Omit<EventRow, "output" | "earlier_attempts"> & Pick<ScheduleRow, "tag">;
+export type EventSummary = Omit<EventRow, "payload" | "output" | "earlier_attempts"> &
+  Pick<ScheduleRow, "tag">;
 
 export interface SpanRow {
   schedule_id: number;

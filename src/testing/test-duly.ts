@@ -1,4 +1,6 @@
 /// <reference lib="esnext.disposable" preserve="true" />
+import type { AnyTaskNames, AnyTasks, JobsOf } from "../app/declared/types.js";
+import type { AnyJobs } from "../app/jobs/types.js";
 import { openLibrary } from "../app/library.js";
 import type { DulyOptions } from "../app/options.js";
 import { isHeld, quote } from "../base/held.js";
@@ -10,7 +12,7 @@ import { refusingUnknownArguments } from "./strict-fetch.js";
 
 const START = "2026-01-01T00:00:00Z";
 /** Well within a test runner's limit for a hook, so that a hanging task does not trip that too. */
-const GRACE_MS = 1000;
+const SHUTDOWN_TIMEOUT = "1s";
 
 /** The argument of a test in Vitest or in node:test. */
 export type TestContext =
@@ -22,7 +24,7 @@ export interface AdvanceOptions {
   allowFailures?: boolean;
 }
 
-export interface TestDuly extends Duly, AsyncDisposable {
+export interface TestDuly<Jobs = AnyJobs> extends Duly<Jobs>, AsyncDisposable {
   /** What the manual clock shows, as ISO text. */
   now(this: void): string;
   /**
@@ -37,15 +39,26 @@ export interface TestDuly extends Duly, AsyncDisposable {
 }
 
 /** A Duly in memory, on a manual clock. Given the test's context, it closes with that test. */
-export async function createTestDuly(
-  options: DulyOptions = {},
+export async function createTestDuly<
+  Tasks extends AnyTasks = AnyTasks,
+  const TaskNames extends AnyTaskNames = AnyTaskNames,
+>(
+  options: DulyOptions<Tasks, TaskNames> = {},
   test?: TestContext,
-): Promise<TestDuly> {
-  const { db = ":memory:", clock: start = START, tasks = {} } = options;
+): Promise<TestDuly<JobsOf<Tasks, TaskNames>>> {
+  const { db = ":memory:", clock: start = START, tasks = {} } = options as DulyOptions;
   const runs = new Runs();
   const { duly, services } = await openLibrary(
-    { ...options, db, clock: start, tasks: typeof tasks === "string" ? tasks : runs.watch(tasks) },
-    { graceMs: GRACE_MS, aroundClient: refusingUnknownArguments },
+    {
+      ...(options as DulyOptions),
+      db,
+      clock: start,
+      // The test's one process stands for the web process and the worker.
+      run: true,
+      shutdownTimeout: options.shutdownTimeout ?? SHUTDOWN_TIMEOUT,
+      tasks: typeof tasks === "string" ? tasks : runs.watch(tasks),
+    },
+    { aroundClient: refusingUnknownArguments },
   );
   const now = (): string => formatInstant(services.clock.now());
   services.scheduler.activity.on("attempted", (describe, ending) =>

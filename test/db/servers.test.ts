@@ -43,8 +43,8 @@ test("a server that was itself cut off gives the others time to renew their hear
       .map(({ seen_at }) => seen_at)[0];
   const nextHeartbeat = async () => expect.poll(seenAt).not.toBe(await seenAt());
   await nextHeartbeat();
-  await addServer(db, "other", 0, { provides: ["a"] });
-  await addServer(db, "killed", 30_000, { provides: ["b"] });
+  await addServer(db, "other", 0, { runs: true, provides: ["a"] });
+  await addServer(db, "killed", 30_000, { runs: true, provides: ["b"] });
 
   const { realClock } = db["engine"];
   const now = realClock.now.bind(realClock);

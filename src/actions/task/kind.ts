@@ -19,18 +19,15 @@ export const taskKind: ActionKind<string, string, Parts> = {
 
 function open({ tasks, logs }: Parts): ActionRunner<string, string> {
   return {
-    define(name, previous) {
+    define(name, previous, names = tasks.names) {
       // During a rolling deploy, a server that lacks the task can still edit the rest.
-      if (tasks.names.includes(name) || name === previous) return { definition: name };
+      if (names.includes(name) || name === previous) return { definition: name };
       const advice =
-        tasks.names.length === 0
-          ? "Start it with --tasks and a folder of task files."
+        names.length === 0
+          ? "Start one with --tasks and a folder of task files, or with the option `tasks`."
           : "Use one of the names in `tasks`.";
-      return notFound(
-        null,
-        `This server has no task called ${quote(name)}. ${advice}`,
-        asChoices(tasks.names),
-      );
+      const message = `No running server has a task called ${quote(name)}. ${advice}`;
+      return notFound(null, message, asChoices(names));
     },
     requirementOf: (name) => name,
     provides: tasks.names,

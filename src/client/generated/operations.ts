@@ -26,6 +26,7 @@ export const REQUESTS = {
   dismissEvent: documents.DismissEventDocument,
   dismissEvents: documents.DismissEventsDocument,
   endSchedule: documents.EndScheduleDocument,
+  enqueue: documents.EnqueueDocument,
   event: documents.EventDocument,
   events: documents.EventsDocument,
   filter: documents.FilterDocument,

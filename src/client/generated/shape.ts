@@ -16,6 +16,7 @@ export const TYPES_WITHOUT_IDS: string[] = [
   "DataRecord",
   "Diff",
   "Email",
+  "Enqueued",
   "EventChanges",
   "FilterDefinition",
   "FilterPreview",
@@ -85,6 +86,10 @@ export const POSSIBLE_TYPES: Record<string, string[]> = {
   ],
   "DiffResult": [
     "Diff",
+    "Held"
+  ],
+  "EnqueueResult": [
+    "Enqueued",
     "Held"
   ],
   "EventChangesResult": [

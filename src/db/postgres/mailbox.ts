@@ -3,6 +3,7 @@ import { randomUUID } from "node:crypto";
 import type pg from "pg";
 import { stopwatch } from "../../time/clock.js";
 import type { OutgoingMessage } from "../broadcast.js";
+import { channelOf } from "./notification.js";
 
 const STORED_SECONDS = 10;
 
@@ -20,7 +21,7 @@ export class PostgresMailbox {
     schema: string,
     private readonly deliver: (text: string) => void,
   ) {
-    this.channel = `duly:${schema}`;
+    this.channel = channelOf(schema);
     this.table = `"${schema}".duly_messages`;
   }
 

@@ -47,7 +47,8 @@ export const ActionType = builder.objectRef<Action>("Action").implement({
 
 builder.queryField("tasks", (t) =>
   t.stringList({
-    description: "The names of this server's tasks that this token may name.",
-    resolve: (_, __, { services, caller }) => allowedTasks(caller, services.tasks.names),
+    description: "The names of the running servers' tasks that this token may name.",
+    resolve: async (_, __, { services: { db }, caller }) =>
+      allowedTasks(caller, await db.servers.tasks(db.read)),
   }),
 );

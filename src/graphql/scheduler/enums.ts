@@ -97,7 +97,7 @@ export const EventOriginType = describedEnum("EventOrigin", "How an event came t
   ON_TIME: "From a trigger that was noticed within the grace.",
   REPLAY: "From a missed trigger.",
   BACKFILL: "From `backfillSchedule`.",
-  MANUAL: "From `runSchedule`.",
+  MANUAL: "From `runSchedule`, or a job from `enqueue`.",
 });
 
 export const EventStatusType = describedEnum("EventStatus", "Where an event stands.", {

@@ -39,6 +39,10 @@ EventType.implement({
         });
       },
     }),
+    key: t.exposeString("run_key", {
+      nullable: true,
+      description: "What `enqueue` or `runSchedule` was given, so that it is not added twice.",
+    }),
     origin: t.expose("origin", { type: EventOriginType }),
     scheduled: t.expose("scheduled", {
       type: "DateTime",
@@ -59,7 +63,7 @@ EventType.implement({
     status: t.field({ type: EventStatusType, resolve: statusOf }),
     cancelReason: t.string({
       nullable: true,
-      description: "EXPIRED or ABORTED, where that is why it is CANCELLED.",
+      description: "EXPIRED, ABORTED or REPLACED, where that is why it is CANCELLED.",
       resolve: ({ state, cancel_reason }) => (state === "CANCELLED" ? cancel_reason : null),
     }),
     dismissedAt: t.expose("dismissed_at", {
@@ -98,7 +102,12 @@ EventType.implement({
       type: "JSON",
       nullable: true,
       description: "As it was when the event was recorded.",
-      resolve: (event, _, context) => loadPayload(context, event),
+      resolve: (event, _, context) =>
+        event.origin === "MANUAL"
+          ? loadJson(context, "eventPayload", { key: event, identity: keyText(event) }, (keys) =>
+              context.services.schedules.eventPayloads(context.caller, keys),
+            )
+          : loadPayload(context, event),
     }),
     output: t.field({
       type: "JSON",
@@ -141,6 +150,7 @@ export const EventWhereType = builder.inputType("EventWhere", {
   fields: (t) => ({
     schedule: t.string({ description: "A schedule's name." }),
     prefix: t.string({ description: "Of the schedule's name." }),
+    key: t.string({ description: "A job's key. It also finds the cancelled jobs that had it." }),
     status: t.field({ type: [EventStatusType] }),
     origin: t.field({ type: [EventOriginType] }),
     from: t.field({ type: "DateTime" }),
@@ -209,11 +219,14 @@ builder.objectField(ScheduleType, "lastEvent", (t) =>
   t.field({
     type: EventType,
     nullable: true,
-    description: "Its newest event by scheduled time, finished or not.",
+    description: "Its newest event that has come due, finished or not.",
     resolve: async ({ id }, _, { load, services, caller }) => {
       const page = { order: "NEWEST_FIRST", after: null, limit: 1 } as const;
+      const due = { to: services.clock.now() + 1 };
       return (
-        await load("lastEvent", id, (ids) => services.schedules.eventsOfEach(caller, ids, {}, page))
+        await load("lastEvent", id, (ids) =>
+          services.schedules.eventsOfEach(caller, ids, due, page),
+        )
       )[0];
     },
   }),

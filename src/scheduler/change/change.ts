@@ -294,12 +294,13 @@ export class Change {
   }
 }
 
-/** Also after a new cadence. A schedule that is not stopped ends when no trigger is left. */
+/** Also after a new cadence. A schedule that is not stopped ends when no trigger is left, unless it is on demand. */
 export function moveCursor(schedule: Schedule, until: number): void {
   schedule.decidedUntil = Math.max(schedule.decidedUntil, until);
   schedule.ranEarly = schedule.ranEarly.filter(({ last }) => last > schedule.decidedUntil);
   schedule.nextAt = triggersOf(schedule).next(schedule.decidedUntil);
-  transitionSchedule(schedule.nextAt === null ? "runOut" : "extend", schedule);
+  const awaitsJobs = schedule.definition.cadence.onDemand && schedule.endedAt === null;
+  transitionSchedule(schedule.nextAt === null && !awaitsJobs ? "runOut" : "extend", schedule);
 }
 
 /** If `work` returns a Held, nothing is stored and nothing is announced. */

@@ -7,6 +7,7 @@ import type { Schedule } from "../model.js";
 import { listEventsOfEach } from "../store/events.js";
 import { deleteScheduleRow, sweepDeleted } from "../store/history.js";
 import { inputsKeyOf, loadInputs } from "../store/inputs.js";
+import { lockSchedules } from "../store/schedules.js";
 import { changeSchedule } from "./settle.js";
 
 export async function deleteSchedule(
@@ -15,6 +16,8 @@ export async function deleteSchedule(
   withHistory: boolean | null,
 ): Promise<Schedule | Held> {
   const deleted = await changeSchedule(environment, name, async (change, schedule) => {
+    // This waits for the jobs that open transactions are adding, so that they count as history.
+    await lockSchedules(change.tx, { ids: [schedule.id] }, "delete");
     if (withHistory !== true) {
       const [events] = await listEventsOfEach(
         change.tx,

@@ -65,6 +65,8 @@ export async function draftAll(
   const groupNames = new Set([...groups.map((group) => group.name), ...(trial?.groups ?? [])]);
   const checkedFilters = new Set<string>();
   const drafts = new Map<string, Draft>();
+  // They are read only once this server is found to lack a task.
+  let liveTasks: readonly string[] | undefined;
   for (const [index, input] of inputs.entries()) {
     const { name } = input;
     if (drafts.has(name))
@@ -80,13 +82,22 @@ export async function draftAll(
     const previous = stored?.definition.action
       ? actionSeenBy(caller, stored.definition.action)
       : null;
-    const defined = defineSchedule(input, previous, environment.actions);
+    const define = (): Defined | Held =>
+      defineSchedule(input, previous, {
+        define: (action) => environment.actions.define(action, previous, liveTasks),
+      });
+    let defined = define();
+    if (isHeld(defined) && defined.reason === "NOT_FOUND" && !liveTasks) {
+      liveTasks = await environment.db.servers.tasks(tx);
+      defined = define();
+    }
     if (isHeld(defined)) {
       const listsTasks = defined.reason === "NOT_FOUND" && defined.field?.startsWith("action.");
       const choices = listsTasks ? allowedTasks(caller, defined.choices) : defined.choices;
       return locate(index, { ...defined, choices });
     }
     if (stored) keepHistory(stored, defined);
+    defined.warnings.push(...warnOfNoAction(defined));
     noteTenant(caller, stored, defined.definition);
     const { group } = defined.definition;
     const isKept = group === stored?.definition.group;
@@ -158,4 +169,12 @@ function keepHistory(stored: Schedule, { definition, warnings }: Defined): void 
         "The schedule was ended, and a save leaves it so. Reopen it with resumeSchedule.",
       ),
     );
+}
+
+/** A payload shows that something was meant to run. */
+function warnOfNoAction({ definition, inputs }: Defined): Warning[] {
+  if (definition.action !== null || inputs.payload === NO_INPUTS.payload) return [];
+  const message =
+    "The schedule has a payload but no action, so its events succeed with nothing run. Add an action, unless a subscriber does the work.";
+  return [warning("NO_ACTION", "action", message)];
 }

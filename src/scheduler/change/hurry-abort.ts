@@ -4,7 +4,8 @@ import { conflict, type Held, isHeld } from "../../base/held.js";
 import { stopwatch } from "../../time/clock.js";
 import { type Asked, TOPIC } from "../environment.js";
 import { statusOf } from "../event.js";
-import { requestAbort, setDueAt } from "../store/endings.js";
+import { eventStateAfter } from "../lifecycle.js";
+import { hurryEvent, requestAbort } from "../store/endings.js";
 import { findEvents } from "../store/events.js";
 import type { EventSummary } from "../tables.js";
 import { refuseRetry } from "./allowed.js";
@@ -14,20 +15,30 @@ import { changeEvent, moveEvent } from "./retry-cancel.js";
 const ABORT_PATIENCE_MS = 10_000;
 const ABORT_POLL_MS = 25;
 
-/** One that is not waiting is retried as usual. */
+/** One that is not waiting is retried first. */
 export async function retryEventNow(environment: Asked, id: string): Promise<EventSummary | Held> {
-  const hurried = await changeEvent(environment, id, async (change, schedule, event) => {
+  const hurried = await hurry(environment, id);
+  if (hurried) return hurried;
+  const retried = await moveEvent(environment, "retry", id);
+  const isForLater = !isHeld(retried) && retried.due_at > environment.clock.now();
+  return (isForLater && (await hurry(environment, id))) || retried;
+}
+
+/** Null unless the event is pending. */
+function hurry(environment: Asked, id: string): Promise<EventSummary | Held | null> {
+  return changeEvent(environment, id, async (change, schedule, event) => {
     if (statusOf(event) !== "PENDING") return null;
     const refusal = await refuseRetry(change.tx, environment, schedule, event);
     if (refusal) return refusal;
     const due_at = Math.min(event.due_at, environment.clock.now());
-    await setDueAt(change.tx, event, due_at);
+    const isEarly = event.state === "QUEUED" && due_at < event.scheduled;
+    const state = isEarly ? eventStateAfter("hurry", event.state) : event.state;
+    await hurryEvent(change.tx, { ...event, state, due_at });
     if (due_at < event.due_at) change.noteEvent(schedule, event);
     change.announceEvent(schedule, event);
     change.offerWork(schedule, due_at);
-    return { ...event, due_at };
+    return { ...event, state, due_at };
   });
-  return hurried ?? moveEvent(environment, "retry", id);
 }
 
 /** Returns once the attempt has ended, or with the event still RUNNING if its server is silent. */

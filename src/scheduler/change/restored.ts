@@ -33,7 +33,10 @@ export async function holdAfterRestore(environment: Environment): Promise<void> 
     if (ids.length === 0) continue;
     await transact(environment, async (change) => {
       const schedules = await lockSchedules(change.tx, { ids });
-      const withEvents = await findUnfinishedIds(change.tx, ids, ["QUEUED", "WAITING"]);
+      const withEvents = await findUnfinishedIds(change.tx, ids, clock.now(), [
+        "QUEUED",
+        "WAITING",
+      ]);
       for (const schedule of schedules.filter(goesOnByItself)) {
         const hasMissed = (schedule.nextAt ?? Infinity) <= clock.now();
         if (hasMissed || withEvents.has(schedule.id)) change.hold(schedule, RESTORED);

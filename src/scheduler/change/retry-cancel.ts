@@ -63,6 +63,8 @@ export function moveEvent(
     const refusal =
       move === "retry" && (await refuseRetry(change.tx, environment, schedule, event));
     if (refusal) return refusal;
+    if (move === "retry" && event.key_taken_by !== 0)
+      return conflict("id", "A later job has taken this event's key, so it stays cancelled.");
     change.noteEvent(schedule, event);
     if ((await moveLocked(change, [schedule], move, [event])) === 0)
       return conflict("id", `The event is ${statusOf(event)}. ${RULES[move]}`);

@@ -2,17 +2,16 @@
 import { conflict, type Held, isHeld } from "../../base/held.js";
 import { checkName } from "../../base/limits.js";
 import type { Session } from "../../db/session.js";
-import { definePayload, sameInputs } from "../decide/definition.js";
-import { expiresAt } from "../decide/retry.js";
+import { samePayload } from "../decide/definition.js";
+import { manualEvent } from "../decide/jobs.js";
 import type { Asked } from "../environment.js";
-import { newSerial } from "../event.js";
-import { eventStateAfter } from "../lifecycle.js";
-import type { Schedule } from "../model.js";
 import { findByRunKey, findEvents } from "../store/events.js";
-import { insertInputs, loadInputs, nextOneOffRevision } from "../store/inputs.js";
+import { findPayloads } from "../store/inputs.js";
+import { insertManualEvents } from "../store/queue.js";
 import type { EventSummary } from "../tables.js";
 import { refuseRun } from "./allowed.js";
-import { changeSchedule } from "./settle.js";
+import { checkedPayload, findWithPayload } from "./payloads.js";
+import { changeSchedule, noSuchSchedule, UNFINISHED } from "./settle.js";
 
 export interface ManualRun {
   key?: string | null;
@@ -27,8 +26,13 @@ export async function runSchedule(
 ): Promise<EventSummary | Held> {
   const badKey = runKey === null ? null : checkName("key", runKey);
   if (badKey) return badKey;
-  const payload = given == null ? null : definePayload(given);
-  if (isHeld(payload)) return payload;
+  const found = await findWithPayload(environment.db.read, environment, name);
+  if (!found) return noSuchSchedule(name);
+  const checked =
+    (await refuseRun(environment.db.read, environment, found.schedule)) ??
+    (await checkedPayload(environment, found, given));
+  if (isHeld(checked)) return checked;
+  const payload = given == null ? null : checked;
   return changeSchedule(environment, name, async (change, schedule) => {
     const refusal = await refuseRun(change.tx, environment, schedule);
     if (refusal) return refusal;
@@ -36,28 +40,13 @@ export async function runSchedule(
       runKey === null ? undefined : await findByRunKey(change.tx, schedule.id, runKey);
     if (earlier) return (await checkSamePayload(change.tx, earlier, payload)) ?? earlier;
     const now = environment.clock.now();
-    const key = {
-      scheduled: now,
-      schedule_id: schedule.id,
-      serial: newSerial(),
-    };
-    change.addEvent(schedule, {
-      ...key,
-      origin: "MANUAL",
-      revision:
-        payload === null
-          ? schedule.inputsRevision
-          : await storePayload(change.tx, schedule, payload, now),
-      state: eventStateAfter("queue"),
-      due_at: now,
-      wake_at: null,
-      run_key: runKey,
-      nominal: null,
-      expires_at: expiresAt(schedule.definition, now),
-    });
-    change.noteEvent(schedule, key);
-    await change.flush();
-    return (await findEvents(change.tx, [key]))[0] as EventSummary;
+    const event = manualEvent(schedule, { scheduled: now, key: runKey, payload }, now);
+    // A job may have taken the key just now, since it needs no lock.
+    if ((await insertManualEvents(change.tx, [event])).length === 0) return UNFINISHED;
+    change.announceEvent(schedule, event);
+    change.offerWork(schedule, now);
+    change.noteEvent(schedule, event);
+    return (await findEvents(change.tx, [event]))[0] as EventSummary;
   });
 }
 
@@ -68,24 +57,10 @@ async function checkSamePayload(
   payload: string | null,
 ): Promise<Held | null> {
   if (payload === null) return null;
-  const stored = (await loadInputs(tx, [earlier]))(earlier);
-  if (sameInputs(stored, { ...stored, payload })) return null;
+  const [stored = "null"] = await findPayloads(tx, [earlier]);
+  if (samePayload(stored, payload)) return null;
   return conflict(
     "key",
     "An event with this key has another payload. Use a new key for a new event.",
   );
-}
-
-/** Stores a payload for one event, and returns its revision. */
-async function storePayload(
-  tx: Session,
-  schedule: Schedule,
-  payload: string,
-  now: number,
-): Promise<number> {
-  const revision = await nextOneOffRevision(tx, schedule.id, now);
-  await insertInputs(tx, [
-    { schedule_id: schedule.id, revision, payload, report: schedule.definition.report },
-  ]);
-  return revision;
 }

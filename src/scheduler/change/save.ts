@@ -28,6 +28,7 @@ import { settleAll } from "./bulk.js";
 import { type Change, EVENTS_PER_SLICE, moveCursor, transact } from "./change.js";
 import { type Draft, draftAll, type Locate, type SaveInput, type Trial } from "./draft.js";
 import { pause } from "./pause.js";
+import { checkSavedPayloads } from "./payloads.js";
 import { findEarlyRuns } from "./rewind.js";
 import { settleSlice } from "./settle.js";
 
@@ -80,6 +81,8 @@ async function saveAll(
   locate: Locate,
   trial?: Trial,
 ): Promise<Saved | Held> {
+  const misfit = await checkSavedPayloads(environment, inputs, locate);
+  if (misfit) return misfit;
   const unchanged = await findUnchanged(environment, inputs, locate, trial);
   if (unchanged) return unchanged;
   // What comes due meanwhile has no limit, or the save might never catch up with it.

@@ -44,6 +44,7 @@ export async function settle(
   const busy = await findUnfinishedIds(
     change.tx,
     skipping.map(({ id }) => id),
+    moment.now,
   );
   for (const schedule of due) {
     if (change.unwrittenEvents >= eventsLeft) return;

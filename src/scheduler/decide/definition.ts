@@ -50,7 +50,8 @@ export function defineSchedule(
   if (badName) return badName;
   const cadence = defineCadence(input.cadence);
   if (isHeld(cadence)) return within("cadence", cadence);
-  if (input.catchUp == null) {
+  const catchUp = input.catchUp ?? (cadence.onDemand ? "REPLAY" : null);
+  if (catchUp === null) {
     return missing(
       "catchUp",
       "Say what should become of triggers that are missed during a pause or an outage.",
@@ -65,13 +66,15 @@ export function defineSchedule(
   if (isHeld(report)) return report;
   if (action?.needsSnapshot && !report?.snapshotFilter)
     return missing("snapshotFilter", "This action sends a report. Add `snapshotFilter`.");
-  const fields = defineFields(input);
+  const fields = defineFields(
+    cadence.onDemand ? { ...input, overlap: input.overlap ?? "ALLOW" } : input,
+  );
   if (isHeld(fields)) return fields;
   return {
     definition: {
       ...fields,
       cadence,
-      catchUp: input.catchUp,
+      catchUp,
       action: action?.definition ?? null,
       report,
     },
@@ -161,10 +164,12 @@ export function sameDefinition(left: Definition, right: Definition): boolean {
 }
 
 export function sameInputs(left: EventInputs, right: EventInputs): boolean {
-  const samePayload =
-    left.payload === right.payload ||
-    isDeepStrictEqual(JSON.parse(left.payload), JSON.parse(right.payload));
-  return samePayload && sameAsStored(left.report, right.report);
+  return samePayload(left.payload, right.payload) && sameAsStored(left.report, right.report);
+}
+
+/** Takes JSON texts. */
+export function samePayload(left: string, right: string): boolean {
+  return left === right || isDeepStrictEqual(JSON.parse(left), JSON.parse(right));
 }
 
 /** GraphQL's input objects have no prototype, which a strict comparison would notice. */

@@ -39,6 +39,12 @@ export interface Readiness<Event> {
   hasExpired?: true;
 }
 
+/** A job that a person has hurried is due before its scheduled time, and takes its turn then. */
+function inTurn(left: Unfinished, right: Unfinished): number {
+  const turnOf = ({ scheduled, due_at }: Unfinished): number => Math.min(scheduled, due_at);
+  return turnOf(left) - turnOf(right) || inScheduledOrder(left, right);
+}
+
 /** `isInstant` events end as they start, so even a queue lets many of them through at once. */
 export function readyEvents<Event extends Unfinished>(
   overlap: Overlap,
@@ -46,7 +52,7 @@ export function readyEvents<Event extends Unfinished>(
   isInstant: boolean,
   now: number,
 ): Readiness<Event> {
-  const pending = unfinished.filter((event) => event.state !== "RUNNING").sort(inScheduledOrder);
+  const pending = unfinished.filter((event) => event.state !== "RUNNING").sort(inTurn);
   if (pending.some(({ expires_at }) => (expires_at ?? Infinity) <= now))
     return { ready: [], laterAt: null, hasExpired: true };
 

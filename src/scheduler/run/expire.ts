@@ -10,13 +10,15 @@ import { reportFailure } from "./finish.js";
 import type { Pass } from "./maintenance.js";
 
 const EVENTS_PER_SLICE = 1000;
+const LOCKED_MS = 250;
 const MOST_LOGGED = 10;
 
 export async function* expireAll(environment: Environment): Pass {
   for (; ; yield) {
     const wait = (await nextExpiry(environment)) - environment.clock.now();
     if (wait > 0) return Math.min(wait, POLL_MS);
-    await transact(environment, expireSlice);
+    // Those that are left are locked, perhaps by an application's long transaction.
+    if ((await transact(environment, expireSlice)) === 0) return LOCKED_MS;
   }
 }
 
@@ -26,7 +28,8 @@ export async function nextExpiry({ db }: Environment): Promise<number> {
   return first?.expires_at ?? Infinity;
 }
 
-async function expireSlice(change: Change): Promise<void> {
+/** Returns how many it ended. */
+async function expireSlice(change: Change): Promise<number> {
   const { clock, activity, log } = change.environment;
   const now = clock.now();
   const found = await findExpiring(change.tx, EVENTS_PER_SLICE, now);
@@ -53,4 +56,5 @@ async function expireSlice(change: Change): Promise<void> {
     if (expired.length > 0)
       log.warn({ events: expired.length, schedules: names }, "Events expired");
   });
+  return expired.length;
 }

@@ -28,7 +28,7 @@ export async function findExpiring(
   return rows;
 }
 
-/** Returns those that had not started or been given more time meanwhile. */
+/** Returns those that had not started or been given more time meanwhile, and that nobody is cancelling. */
 export function expireEvents<Given extends Expiring>(
   tx: Session,
   events: readonly Given[],
@@ -61,7 +61,9 @@ export function expireEvents<Given extends Expiring>(
       },
       match: [...KEY_NAMES, "attempts"],
       // Written so that no index but the key's can find the row.
-      where: sql`target.state || '' in ('QUEUED', 'WAITING') and target.expires_at + 0 <= ${now}`,
+      where: sql`target.state || '' in ('QUEUED', 'WAITING') and target.expires_at + 0 <= ${now}
+        and exists (select 1 from ${tx.table("events")} where scheduled = target.scheduled
+          and schedule_id = target.schedule_id and serial = target.serial ${tx.skipLocked})`,
     },
     rows,
   );
@@ -75,11 +77,12 @@ export async function changeExpiry(
   newMs: number | null,
 ): Promise<void> {
   if (oldMs === newMs) return;
-  // Before its first attempt, a backfilled event is due from when it was made. A queued event
+  // Before its first attempt, a backfilled event or a job counts from when it is due. A queued event
   // with attempts was retried by hand, and is due from then.
   const countsFrom =
     oldMs === null
-      ? sql`case when origin = 'BACKFILL' or (state = 'QUEUED' and attempts > 0) then due_at else scheduled end`
+      ? sql`case when origin = 'BACKFILL' or (is_job = 1 and attempts = 0) or (state = 'QUEUED' and attempts > 0)
+          then due_at when is_job = 1 then actual else scheduled end`
       : sql`expires_at - ${oldMs}`;
   const expiresAt = newMs === null ? sql`null` : sql`${countsFrom} + ${newMs}`;
   for (const state of ["QUEUED", "WAITING", "RUNNING"] as const) {
@@ -104,10 +107,19 @@ export async function findAborted(session: Session): Promise<EventKey[]> {
   return (await query.execute(session.on())).rows;
 }
 
-export function setDueAt(tx: Session, key: EventKey, due_at: number): Promise<void> {
-  return updateRows<EventKey & Pick<EventRow, "due_at">>(
+/** Changes nothing if the event has just been cancelled by its key, which needs no schedule's lock. */
+export function hurryEvent(
+  tx: Session,
+  event: EventKey & Pick<EventRow, "state" | "due_at">,
+): Promise<void> {
+  return updateRows<typeof event>(
     tx,
-    { table: "events", columns: { ...EVENT_KEY, due_at: "bigint" }, match: KEY_NAMES },
-    [{ ...key, due_at }],
+    {
+      table: "events",
+      columns: { ...EVENT_KEY, state: "text", due_at: "bigint" },
+      match: KEY_NAMES,
+      where: sql`target.state || '' in ('QUEUED', 'WAITING')`,
+    },
+    [event],
   );
 }

@@ -21,6 +21,7 @@ import { LEDGER_RANGE, type LedgerRange } from "./spans.js";
 export interface EventFilter {
   schedule?: string | null;
   prefix?: string | null;
+  key?: string | null;
   /** Goes through the prefix's schedules, so that the events of others cost nothing. */
   bySchedule?: boolean;
   states?: readonly EventState[] | null;
@@ -66,7 +67,9 @@ const SUMMARY_COLUMNS: Record<Exclude<keyof EventSummary, "tag">, true> = {
   finished_at: true,
   frozen: true,
   retention_report_id: true,
+  is_job: true,
   run_key: true,
+  key_taken_by: true,
   expires_at: true,
   cancel_reason: true,
   dismissed_at: true,
@@ -80,8 +83,8 @@ function summaryIn(session: Session): Fragment {
 
 /** Whether a page may have to pass over, or sort, any number of events. */
 export function mayScan(filter: EventFilter): boolean {
-  const { prefix, states, origin, late, dismissed, attempted } = filter;
-  return Boolean(prefix || states || origin || late) || (dismissed ?? attempted) != null;
+  const { prefix, key, states, origin, late, dismissed, attempted } = filter;
+  return Boolean(prefix || states || origin || late) || (key ?? dismissed ?? attempted) != null;
 }
 
 /**
@@ -123,13 +126,23 @@ function conditionsOf(
   ].filter((condition) => typeof condition === "object" && condition !== null);
   return (states?.length ? states : ALL_STATES).map((state) => ({
     state,
-    events: filter.bySchedule ? eventsBySchedule(session, state) : eventsIn(session, state),
+    events: eventsToSearch(session, filter, state),
     condition: sql.join(state ? [sql`state = ${sql.lit(state)}`, ...shared] : shared, sql` and `),
   }));
 }
 
-function eventsBySchedule(session: Session, state: EventState | null): Fragment {
-  if (session.dialect !== "sqlite" || isUnfinished(state)) return eventsIn(session, state);
+function eventsToSearch(
+  session: Session,
+  { key, bySchedule }: EventFilter,
+  state: EventState | null,
+): Fragment {
+  // The limit is never reached. It keeps both planners from trading the key's index for another.
+  if (key != null) {
+    return sql`(select * from ${session.table("events")} where run_key = ${isStorable(key) ? key : null}
+      limit ${sql.lit(Number.MAX_SAFE_INTEGER)}) as events`;
+  }
+  if (!bySchedule || session.dialect !== "sqlite" || isUnfinished(state))
+    return eventsIn(session, state);
   const hasGivenUp = state === "FAILED" || state === "CANCELLED";
   return sql`events indexed by ${sql.raw(hasGivenUp ? "events_given_up_of_schedule" : "events_of_schedule")}`;
 }
@@ -140,8 +153,9 @@ function forEachSchedule<Row>(
   filter: EventFilter,
   query: (rest: EventFilter, id: Expression<number>) => RawBuilder<Row>,
 ): Fragment | null {
-  const { bySchedule, prefix, schedule } = filter;
-  if (session.dialect === "sqlite" || !bySchedule || !prefix || schedule != null) return null;
+  const { bySchedule, prefix, schedule, key } = filter;
+  if (session.dialect === "sqlite" || !bySchedule || !prefix || (schedule ?? key) != null)
+    return null;
   return sql`(select id from ${session.table("schedules")} where ${namePrefix(prefix)}) as own
     cross join lateral (${query({ ...filter, prefix: null }, sql`own.id`)}) as found`;
 }
@@ -285,7 +299,7 @@ export async function findByRunKey(
   runKey: string,
 ): Promise<EventSummary | undefined> {
   const query = sql<EventSummary>`select ${summaryIn(tx)} from ${tx.table("events")}
-    where schedule_id = ${scheduleId} and run_key = ${runKey}`;
+    where schedule_id = ${scheduleId} and run_key = ${runKey} and key_taken_by = 0`;
   return (await query.execute(tx.on())).rows[0];
 }
 
@@ -350,7 +364,7 @@ export async function findKeys(
 
 /**
  * Makes these events of locked schedules pending again, cancels or dismisses them. Returns those
- * that were still in a state of the transition's.
+ * that were still in a state of the transition's. One whose key another job took stays cancelled.
  */
 export function moveEvents(
   tx: Session,
@@ -359,7 +373,8 @@ export function moveEvents(
   now: number,
 ): Promise<EventKey[]> {
   const changes = {
-    QUEUED: sql`due_at = ${now}, finished_at = null, free_attempts = attempts, lost_leases = 0,
+    QUEUED: sql`due_at = case when is_job = 1 and target.scheduled > ${now} then target.scheduled else ${now} end,
+      finished_at = null, free_attempts = attempts, lost_leases = 0,
       expires_at = null, cancel_reason = null, dismissed_at = null, awaits = null, awaits_since = null`,
     CANCELLED: sql`finished_at = ${now}`,
     FAILED: sql`dismissed_at = ${now}`,
@@ -375,7 +390,7 @@ export function moveEvents(
       columns: EVENT_KEY,
       match: ["scheduled", "schedule_id", "serial"],
       set: sql`state = ${to}, ${changes}`,
-      where: sql`(${isMovable})`,
+      where: sql`(${isMovable}) and key_taken_by = 0`,
     },
     keys,
   );

@@ -6,7 +6,7 @@ import { type Columns, insertRows, isAmong, selectEach, updateRows } from "../..
 import type { LockMode, Session } from "../../db/session.js";
 import type { Group } from "../decide/group.js";
 import { type GroupRow, type SchedulerTables } from "../tables.js";
-import { eventsIn } from "./queue.js";
+import { eventsIn, isNotAhead } from "./queue.js";
 import { namePrefix } from "./schedules.js";
 
 const COLUMNS: Columns<GroupRow> = {
@@ -128,7 +128,7 @@ export async function countWaiting(
 ): Promise<number[]> {
   const due = (state: "QUEUED" | "WAITING"): RawBuilder<number> =>
     sql`(select count(*) from ${eventsIn(session, state)}
-      where state = ${sql.lit(state)} and schedule_id = schedule.id and due_at <= ${now})`;
+      where state = ${sql.lit(state)} and schedule_id = schedule.id and due_at <= ${now} and ${isNotAhead(state, now)})`;
   const counts = await selectEach<{ name: string }, { count: number | null }>(
     session,
     { name: "text" },

@@ -1,9 +1,10 @@
 // The payloads and reports that events are recorded with. Each is stored once, under a revision.
-import { sql } from "kysely";
+import { type RawBuilder, sql } from "kysely";
 import { type Columns, insertRows, selectEach } from "../../db/batch.js";
 import type { Session } from "../../db/session.js";
 import { type EventInputs, NO_INPUTS, type Report, type Schedule } from "../model.js";
-import { type InputsRow, type SchedulerTables } from "../tables.js";
+import type { EventKey, InputsRow, SchedulerTables } from "../tables.js";
+import { EVENT_KEY } from "./queue.js";
 
 export type InputsKey = Pick<InputsRow, "schedule_id" | "revision">;
 
@@ -17,11 +18,11 @@ export function inputsKeyOf({
   return { schedule_id: id, revision: inputsRevision };
 }
 
-/** Reads each distinct revision once, and returns the look-up. */
+/** Reads each distinct revision once, and returns the look-up. An event's own payload goes first. */
 export async function loadInputs(
   session: Session,
   keys: readonly InputsKey[],
-): Promise<(key: InputsKey) => EventInputs> {
+): Promise<(key: InputsKey & { payload?: string | null }) => EventInputs> {
   const nameOf = (key: InputsKey): string => `${key.schedule_id}:${key.revision}`;
   const distinct = new Map(
     keys.filter((key) => key.revision !== 0).map((key) => [nameOf(key), key]),
@@ -42,7 +43,30 @@ export async function loadInputs(
         { payload: row.payload, report: JSON.parse(row.report ?? "null") as Report | null },
       ]),
   );
-  return (key) => (key.revision !== 0 && inputs.get(nameOf(key))) || NO_INPUTS;
+  return (key) => {
+    const shared = (key.revision !== 0 && inputs.get(nameOf(key))) || NO_INPUTS;
+    return key.payload == null ? shared : { ...shared, payload: key.payload };
+  };
+}
+
+/** The payload of the row of `events` that a statement calls `event`, from wherever it is. */
+export function payloadOfEvent(session: Session): RawBuilder<string> {
+  return sql`coalesce(event.payload, (select payload from ${session.table("event_inputs")}
+    where schedule_id = event.schedule_id and revision = event.revision), 'null')`;
+}
+
+/** As JSON text. */
+export async function findPayloads(session: Session, keys: readonly EventKey[]): Promise<string[]> {
+  const found = await selectEach<EventKey, { payload: string }>(
+    session,
+    EVENT_KEY,
+    keys,
+    (
+      key,
+    ) => sql`select ${payloadOfEvent(session)} as payload from ${session.table("events")} as event
+      where scheduled = ${key.scheduled} and schedule_id = ${key.schedule_id} and serial = ${key.serial}`,
+  );
+  return found.map(([row]) => row?.payload ?? "null");
 }
 
 export async function insertInputs(
@@ -58,28 +82,6 @@ export async function insertInputs(
       report: each.report && JSON.stringify(each.report),
       filter_name: each.report?.snapshotFilter ?? null,
     })),
-  );
-}
-
-/**
- * Inputs that one manual event has to itself are negative, so that they are never the schedule's own.
- * They follow the clock, so that a number which is being pruned is not used again.
- */
-export async function nextOneOffRevision(
-  tx: Session,
-  scheduleId: number,
-  now: number,
-): Promise<number> {
-  const query = tx
-    .on<SchedulerTables>()
-    .selectFrom("event_inputs")
-    .select("revision")
-    .where("schedule_id", "=", scheduleId);
-  return (
-    Math.min(
-      (await query.orderBy("revision").limit(1).executeTakeFirst())?.revision ?? 0,
-      -Math.abs(now),
-    ) - 1
   );
 }
 

@@ -4,6 +4,7 @@ import { type RawBuilder, sql } from "kysely";
 import type { AttemptDetails } from "../../actions/kind.js";
 import {
   type Columns,
+  insertMissing,
   insertRows,
   type RowUpdate,
   selectEach,
@@ -43,23 +44,35 @@ export type NewEvent = EventKey &
     "origin" | "revision" | "state" | "due_at" | "wake_at" | "run_key" | "expires_at" | "nominal"
   >;
 
-export async function insertEvents(tx: Session, events: readonly NewEvent[]): Promise<void> {
-  await insertRows<NewEvent>(
-    tx,
-    "events",
-    {
-      ...EVENT_KEY,
-      origin: "text",
-      revision: "bigint",
-      state: "text",
-      due_at: "bigint",
-      wake_at: "bigint",
-      run_key: "text",
-      expires_at: "bigint",
-      nominal: "bigint",
-    },
-    events,
-  );
+const NEW_EVENT: Columns<NewEvent> = {
+  ...EVENT_KEY,
+  origin: "text",
+  revision: "bigint",
+  state: "text",
+  due_at: "bigint",
+  wake_at: "bigint",
+  run_key: "text",
+  expires_at: "bigint",
+  nominal: "bigint",
+};
+
+export function insertEvents(tx: Session, events: readonly NewEvent[]): Promise<void> {
+  return insertRows<NewEvent>(tx, "events", NEW_EVENT, events);
+}
+
+export type NewManualEvent = NewEvent & Pick<EventRow, "is_job" | "payload">;
+
+/**
+ * Inserts those whose key and serial are free, if `condition` holds, and returns them. It waits for
+ * any open transaction that has written one of the keys.
+ */
+export function insertManualEvents<Given extends NewManualEvent>(
+  tx: Session,
+  events: readonly Given[],
+  condition: RawBuilder<unknown> = sql`1 = 1`,
+): Promise<Given[]> {
+  const columns: Columns<NewManualEvent> = { ...NEW_EVENT, is_job: "bigint", payload: "text" };
+  return insertMissing(tx, { table: "events", columns, identity: "serial", condition }, events);
 }
 
 export type UnfinishedEvent = Fence &
@@ -78,9 +91,11 @@ export type UnfinishedEvent = Fence &
     | "nominal"
     | "awaits"
     | "awaits_since"
+    | "is_job"
+    | "payload"
   >;
 const UNFINISHED_COLUMNS = sql.raw(
-  "scheduled, schedule_id, serial, attempts, origin, revision, state, due_at, expires_at, free_attempts, lost_leases, actual, attempt_started_at, frozen, nominal, awaits, awaits_since",
+  "scheduled, schedule_id, serial, attempts, origin, revision, state, due_at, expires_at, free_attempts, lost_leases, actual, attempt_started_at, frozen, nominal, awaits, awaits_since, is_job, payload",
 );
 
 /** SQLite would as soon look for an unfinished event among all that its schedule ever had. */
@@ -127,10 +142,16 @@ export function lockUnfinished(
   );
 }
 
-/** Those of these schedules that have an event in one of these states. */
+/** Leaves out, by index, the queued jobs whose time has not come. There may be millions. */
+export function isNotAhead(state: EventState, now: number): RawBuilder<boolean> {
+  return state === "QUEUED" ? sql`${avoidKeyOrder("scheduled")} <= ${now}` : sql`1 = 1`;
+}
+
+/** Those of these schedules that have an event in one of these states, other than a job for later. */
 export async function findUnfinishedIds(
   session: Session,
   ids: readonly number[],
+  now: number,
   states: readonly EventState[] = ["QUEUED", "WAITING", "RUNNING"],
 ): Promise<Set<number>> {
   const found = await selectEach<{ id: number }, unknown>(
@@ -140,7 +161,7 @@ export async function findUnfinishedIds(
     ({ id }) => {
       const tests = states.map(
         (state) =>
-          sql`exists (select 1 from ${eventsIn(session, state)} where state = ${sql.lit(state)} and schedule_id = ${id})`,
+          sql`exists (select 1 from ${eventsIn(session, state)} where state = ${sql.lit(state)} and schedule_id = ${id} and ${isNotAhead(state, now)})`,
       );
       return sql`select 1 as found where ${sql.join(tests, sql` or `)}`;
     },

@@ -60,7 +60,7 @@ export async function removeFutureSkips(tx: Session, id: number, now: number): P
 
 /** A pending event that waits for a time of the wrong clock would block its queue until then. */
 export async function bringForward(tx: Session, id: number, now: number): Promise<number> {
-  const ownTime = sql`case when scheduled > ${now} and origin <> 'MANUAL' then scheduled else ${now} end`;
+  const ownTime = sql`case when scheduled > ${now} and (origin <> 'MANUAL' or is_job = 1) then scheduled else ${now} end`;
   let changed = 0;
   for (const state of ["QUEUED", "WAITING"] as const) {
     const { numAffectedRows } = await sql`update ${eventsIn(tx, state)} set due_at = ${ownTime}

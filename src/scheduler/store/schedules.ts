@@ -195,7 +195,7 @@ export function findSchedules(session: Session, which: Which): Promise<Schedule[
 export function lockSchedules(
   tx: Session,
   which: Which,
-  mode: "wait" | "skip" = "wait",
+  mode: "wait" | "skip" | "delete" = "wait",
 ): Promise<Schedule[]> {
   return load(tx.locking(identified(tx, which).orderBy("id"), mode));
 }

@@ -90,8 +90,10 @@ export async function findDueLooks(tx: Session, now: number): Promise<DueLooks> 
   const isLive = sql`schedule_id not in (select id from ${tx.table("deleted_schedules")})`;
   const dueAndNext = (table: string, name: "look_at" | "wake_at"): RawBuilder<unknown> => {
     const column = sql.raw(name);
+    // The newest wake-ups go first, so that a flood of them, or many that are locked, hide no later one.
+    const order = sql.raw(name === "wake_at" ? "desc" : "asc");
     const first = sql`select schedule_id, ${column} as at, ${sql.lit(name)} as source from ${tx.table(table)}`;
-    return sql`select * from (${first} where ${column} <= ${now} and ${isLive} order by ${column} limit ${sql.lit(LOOKS_PER_ROUND)}) as due
+    return sql`select * from (${first} where ${column} <= ${now} and ${isLive} order by ${column} ${order} limit ${sql.lit(LOOKS_PER_ROUND)}) as due
       union all select * from (${first} where ${column} > ${now} order by ${column} limit 1) as ahead`;
   };
   const rows = await tx.all<{ schedule_id: number; at: number; source: string }>(
@@ -121,7 +123,7 @@ export async function clearWakeUps(
     where (scheduled, schedule_id, serial) in (select * from (
         select scheduled, schedule_id, serial from ${events} where wake_at <= ${now}
           and schedule_id not in (select id from ${tx.table("deleted_schedules")})
-        order by wake_at limit ${sql.lit(LOOKS_PER_ROUND)}) as due
+        order by wake_at desc limit ${sql.lit(LOOKS_PER_ROUND)}) as due
       where ${isAmong(tx, "schedule_id", ids)} and exists (select 1 from ${events}
         where scheduled = due.scheduled and schedule_id = due.schedule_id and serial = due.serial ${tx.skipLocked}))
     returning serial`);

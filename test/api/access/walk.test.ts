@@ -109,6 +109,7 @@ async function startWithTwoTenants() {
         { name: "acme/new", collection: "beta/x", window: WINDOW },
       ],
       "[RecordInput!]!": [[{ key: "new", time: minute(0) }]],
+      "[JobInput!]!": [[{ key: "new", at: minute(600) }]],
       "TokenInput!": [{ name: "beta", access: "FULL" }],
       "RetentionCheckInput!": [{ task: "beta-task", cycles: 1, allowedBytes: 0 }],
       "CadenceInput!": [{ every: "1h" }],
@@ -146,7 +147,7 @@ async function startWithTwoTenants() {
     if (["catchUp", "selection", "retention"].includes(field) && name === "input") return [{}];
     // These say how, and not to what.
     const manners =
-      "cancelPending count dataAt discardEvents health keepHistory key mode now order outage outcome path payload state until withHistory";
+      "cancelPending count dataAt discardEvents health ifExists keepHistory key mode now order outage outcome path payload state until withHistory";
     const values =
       byType[String(type)] ?? byName[name] ?? (manners.split(" ").includes(name) && []);
     if (!values) throw new Error(`Say in valuesFor what to try for ${field}(${name}).`);

@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { newDatabase, ok, startDuly } from "../../support/harness.js";
+import { stored } from "../../support/stored.js";
 
 async function loadTwice(mode: string) {
   vi.stubEnv("NODE_ENV", mode);
@@ -15,6 +16,7 @@ async function loadTwice(mode: string) {
 test("in development a second instance replaces the first, whose handle goes on working", async () => {
   const [first] = await loadTwice("development");
   expect(await first.client.tasks()).toEqual(["added", "work"]);
+  expect(await stored(first.db, "select id from {duly_servers}")).toHaveLength(1);
   for (let run = 0; run < 10; run++) ok(await first.client.runSchedule({ name: "s" }));
   const outputs = async () =>
     (await first.graphql("{ events { nodes { output } } }")).events.nodes.map(
@@ -25,5 +27,5 @@ test("in development a second instance replaces the first, whose handle goes on 
 
 test("in production two instances in one process are two servers", async () => {
   const [first] = await loadTwice("production");
-  expect(await first.client.tasks()).toEqual(["work"]);
+  expect(await stored(first.db, "select id from {duly_servers}")).toHaveLength(2);
 });

@@ -23,7 +23,10 @@ test("checkSchedules tells what a save would change, and changes nothing", async
       { before: null, after: { name: "new", payload: null, maxAttempts: 5 } },
     ],
     ended: [{ name: "same", note: "Churned" }],
-    warnings: [{ code: "STILL_ENDED", field: "inputs.1" }],
+    warnings: [
+      { code: "NO_ACTION", field: "inputs.0.action" },
+      { code: "STILL_ENDED", field: "inputs.1" },
+    ],
   });
   expect(await duly.client.schedules()).toEqual(stored);
   expect(await events(duly)).toEqual([]);

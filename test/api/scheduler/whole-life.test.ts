@@ -22,7 +22,10 @@ describe("since", () => {
       [minute(0), [{ code: "SINCE_IGNORED" }]],
     ]) {
       const inputs = [job({ since, payload: { customer: 7 } })];
-      expect(await duly.client.saveSchedules({ inputs })).toMatchObject({ unchanged: 1, warnings });
+      expect(await duly.client.saveSchedules({ inputs })).toMatchObject({
+        unchanged: 1,
+        warnings: [warnings, { code: "NO_ACTION" }].flat(),
+      });
     }
     expect(await status(duly)).toMatchObject({ tally: { replayed: 2, onTime: 1 } });
   });
