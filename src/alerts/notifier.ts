@@ -24,6 +24,7 @@ export interface Alert {
 }
 
 export interface Notifier {
+  readonly hasDestinations: boolean;
   /** For metrics: alerts that this server tried to send and could not. */
   readonly activity: Undelivered;
   /** Stores alerts in the caller's transaction, so that they are sent only if it commits. */
@@ -65,6 +66,7 @@ export function createNotifier(options: NotifierOptions): Notifier {
   }
 
   return {
+    hasDestinations: outboxes.length > 0,
     activity,
     async record(tx, alerts) {
       for (const outbox of outboxes) {

@@ -2,6 +2,7 @@ import { accessTables } from "../access/tables.js";
 import { logTables } from "../actions/logs/store.js";
 import type { TableSet } from "../db/migrate.js";
 import { filterTables } from "../filters/tables.js";
+import { problemTables } from "../problems/store.js";
 import { retentionTables } from "../retention/tables.js";
 import { schedulerTables } from "../scheduler/migrations.js";
 import { webhookTables } from "../alerts/tables.js";
@@ -10,6 +11,7 @@ import { declarationTables } from "./declared/store.js";
 /** Every feature's tables. Together they are the stored format. */
 export const TABLE_SETS: readonly TableSet[] = [
   schedulerTables,
+  problemTables,
   logTables,
   webhookTables,
   filterTables,

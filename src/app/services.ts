@@ -14,6 +14,7 @@ import { isHeld } from "../base/held.js";
 import type { Logger } from "../base/logger.js";
 import { TABLE_SETS } from "./migrations.js";
 import type { Settings } from "./options.js";
+import { Problems } from "../problems/api.js";
 import { Retention } from "../retention/api.js";
 import { SchedulerApi } from "../scheduler/api.js";
 import type { Environment } from "../scheduler/environment.js";
@@ -42,6 +43,7 @@ export interface Services {
   /** Every operation on schedules and their events. */
   schedules: SchedulerApi;
   jobs: Jobs;
+  problems: Problems;
   commands: CommandFolder;
   tasks: TaskRunner;
   logs: AttemptLogs;
@@ -136,7 +138,8 @@ export async function openServices(settings: Settings): Promise<Services> {
     const pruneOthers = async (before: number): Promise<number> =>
       (await retention.prune(before)) + (await changes.prune(before));
     const keeping = keepMs === null ? null : { keepMs, pruneOthers };
-    const scheduler = new Scheduler(environment, concurrency, keeping);
+    const problems = own(new Problems(environment, notifier));
+    const scheduler = new Scheduler(environment, concurrency, keeping, problems.chores);
     const schedules = new SchedulerApi(environment, async (to, outage) => {
       const now = await scheduler.advanceClock(to, outage);
       // So that a user's test need not wait for the alerts that this raised.
@@ -150,6 +153,7 @@ export async function openServices(settings: Settings): Promise<Services> {
       scheduler,
       schedules,
       jobs: new Jobs(environment),
+      problems,
       commands,
       tasks,
       logs,
@@ -163,6 +167,7 @@ export async function openServices(settings: Settings): Promise<Services> {
       async start() {
         await (settings.run ? scheduler.start(aloneAt) : scheduler.startIdle());
         notifier.start();
+        problems.start();
         records.start();
       },
     };

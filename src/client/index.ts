@@ -37,6 +37,7 @@ export type {
   MeasureOp,
   Operator,
   Overlap,
+  ProblemFragment as Problem,
   RecordInput,
   RepeatInput,
   RepeatUnit,

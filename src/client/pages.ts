@@ -30,6 +30,7 @@ type Iterate<Variables, Node> = (
 /** Each takes its field's arguments; `first` is the size of a page, until the server finds a page too large. */
 export interface Iterators {
   schedules: Iterate<documents.SchedulesQueryVariables, documents.ScheduleFragment>;
+  problems: Iterate<documents.ProblemsQueryVariables, documents.ProblemFragment>;
   triggers: Iterate<documents.TriggersQueryVariables, documents.TriggerFragment>;
   events: Iterate<documents.EventsQueryVariables, documents.EventFragment>;
   collections: Iterate<documents.CollectionsQueryVariables, documents.CollectionFragment>;
@@ -83,6 +84,7 @@ export function createIterators(request: Requester): Iterators {
   }
   return {
     schedules: over(documents.SchedulesDocument, (data) => data.schedules),
+    problems: over(documents.ProblemsDocument, (data) => data.problems),
     triggers: over(documents.TriggersDocument, (data) => data.triggers),
     events: over(documents.EventsDocument, (data) => data.events),
     collections: over(documents.CollectionsDocument, (data) => data.collections),

@@ -13,6 +13,7 @@ import "./scheduler/clock.js";
 import "./scheduler/event.js";
 import "./scheduler/group.js";
 import "./scheduler/operator.js";
+import "./scheduler/problem.js";
 import "./scheduler/resumption.js";
 import "./scheduler/schedule.js";
 import "./scheduler/stopping.js";

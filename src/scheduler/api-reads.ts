@@ -13,7 +13,6 @@ import { warningsOf } from "./decide/warnings.js";
 import type { Group } from "./decide/group.js";
 import type { Environment } from "./environment.js";
 import { type EventWhere, readEventWhere } from "./event-where.js";
-import { circumstancesOf, healthOfEach, type HealthReport } from "./health.js";
 import type { Attempt, CatchUpMode, Health, Schedule, ScheduleState, Trigger } from "./model.js";
 import {
   countEvents,
@@ -37,7 +36,6 @@ import {
   type ScheduleWhere,
 } from "./store/schedules.js";
 import { searchNames } from "./store/search.js";
-import { findSuspects } from "./store/suspects.js";
 import { findEventKeys } from "./store/tags.js";
 import { type Interest, Subscribers } from "./subscribers.js";
 import type { EventKey, EventSummary } from "./tables.js";
@@ -54,6 +52,7 @@ export interface ScheduleQuery {
   prefix?: string | null;
   health?: readonly Health[] | null;
   search?: string | null;
+  group?: string | null;
   snapshotFilter?: string | null;
 }
 
@@ -93,21 +92,17 @@ export class SchedulerReads {
     query: ScheduleQuery,
     page: PageRequest<[string]>,
   ): Promise<Schedule[]> {
-    const { session, where } = await this.scheduleFilter(caller, query);
+    const { session, where } = this.scheduleFilter(caller, query);
     if (!query.search) return listSchedules(session, where, page);
     const names = await searchNames(session, where, query.search, page);
     return (await this.schedulesByName(caller, names)).filter((schedule) => schedule !== null);
   }
 
   async countSchedules(caller: Caller, query: ScheduleQuery): Promise<number> {
-    const { session, where } = await this.scheduleFilter(caller, query);
+    const { session, where } = this.scheduleFilter(caller, query);
     if (!query.search) return countSchedules(session, where);
     return (await searchNames(session, where, query.search, { after: null, limit: Infinity }))
       .length;
-  }
-
-  health(_caller: Caller, schedules: readonly Schedule[]): Promise<HealthReport[]> {
-    return healthOfEach(this.environment, this.reading(), schedules);
   }
 
   warnings(_caller: Caller, schedule: Schedule): Warning[] {
@@ -284,21 +279,13 @@ export class SchedulerReads {
     return countWaiting(this.reading(true), names, narrow(caller), this.environment.clock.now());
   }
 
-  private async scheduleFilter(
+  private scheduleFilter(
     caller: Caller,
-    { state, prefix, snapshotFilter, health: among }: ScheduleQuery,
-  ): Promise<{ session: Session; where: ScheduleWhere }> {
-    const health = among && {
-      among,
-      circumstances: await circumstancesOf(this.environment, this.reading()),
-    };
-    const ids =
-      health && !health.among.includes("OK")
-        ? await findSuspects(this.reading(), health.circumstances, "failing")
-        : null;
+    { state, prefix, snapshotFilter, health, group }: ScheduleQuery,
+  ): { session: Session; where: ScheduleWhere } {
     return {
-      session: this.reading((health != null && !ids) || snapshotFilter != null),
-      where: { state, prefix: narrow(caller, prefix), snapshotFilter, health, ids },
+      session: this.reading((health ?? snapshotFilter ?? group) != null),
+      where: { state, prefix: narrow(caller, prefix), snapshotFilter, health, group },
     };
   }
 

@@ -28,7 +28,6 @@ import type { ScheduleInput } from "./decide/definition.js";
 import type { Group, GroupInput } from "./decide/group.js";
 import type { Asked, Environment } from "./environment.js";
 import type { EventWhere } from "./event-where.js";
-import type { HealthReport } from "./health.js";
 import type { CatchUpMode, Schedule } from "./model.js";
 import type { EventCursor, EventFilter } from "./store/events.js";
 import type { InputsKey } from "./store/inputs.js";
@@ -37,7 +36,7 @@ import type { EventSummary } from "./tables.js";
 export type { ScheduleEdit, SchedulesCheck } from "./change/check.js";
 export { backfillWarnings };
 export type { Backfill, BulkChanges, EventCursor, EventFilter, EventWhere, InputsKey };
-export type { HealthReport, Resumption, ScheduleChange, ScheduleChanges };
+export type { Resumption, ScheduleChange, ScheduleChanges };
 
 export class SchedulerApi extends SchedulerReads {
   constructor(

@@ -10,7 +10,8 @@ import type { ReportSummary } from "../base/report-summary.js";
 import type { Clock } from "../time/clock.js";
 import type { Window } from "../time/windows/window.js";
 import type { Ending } from "./decide/retry.js";
-import type { FinalStatus } from "./model.js";
+import type { FinalStatus, ProblemCode } from "./model.js";
+import type { EventKey } from "./tables.js";
 
 export interface Snapshots {
   /** Held unless a schedule can report on the filter, which then cannot be deleted until the commit. */
@@ -61,11 +62,14 @@ export interface Snapshots {
   pruneSnapshots(ids: readonly string[]): Promise<void>;
 }
 
+/** `alerts/notifier.ts` describes its fields. */
 export interface Alert {
   type:
-    | "duly.event.failed"
-    | `duly.schedule.${"held" | "stalled" | "overdue" | "recovered" | "warning"}`;
+    | `duly.event.${"failed" | "output"}`
+    | `duly.schedule.${Lowercase<Exclude<ProblemCode, "FAILED">> | "reminder" | "recovered" | "warning"}`;
   data: object;
+  only?: "people" | "programs";
+  attempt?: EventKey & { attempt: number };
 }
 
 export interface Alerts {

@@ -1,5 +1,5 @@
 // The migrations that make the scheduler's tables. `tables.ts` has them as they are now.
-import type { TableSet } from "../db/migrate.js";
+import type { Ddl, TableSet } from "../db/migrate.js";
 
 /** The last six digits of `id`, as SQL. No database has had two thousand million schedules. */
 const BASE_36_DIGITS = [5, 4, 3, 2, 1, 0].map(
@@ -45,6 +45,7 @@ export const schedulerTables: TableSet = {
     event_outputs: ["scheduled", "schedule_id", "serial"],
     schedule_groups: ["name"],
     skipped_spans: ["schedule_id", "first_at"],
+    lapses: ["schedule_id", "cause", "first_at", "serial"],
   },
   migrations: [
     ({ dialect, integer, text, clustered }) => [
@@ -172,14 +173,13 @@ export const schedulerTables: TableSet = {
       `alter table all_schedules add column updated_at ${integer}`,
       `create index events_given_up_of_schedule on events (schedule_id, state, scheduled, serial)
         where state = 'FAILED' or state = 'CANCELLED'`,
-      // One for each sign that `store/suspects.ts` looks for.
       `create index schedules_by_cursor on all_schedules (decided_until)`,
       `create index schedules_by_task on all_schedules (task) where task is not null`,
       `create index schedules_overdue on all_schedules (overdue_at) where overdue_at is not null`,
       `create index schedules_failing on all_schedules (id) where failure is not null`,
       `create index schedules_announced on all_schedules (id) where announced_health <> 'OK'`,
     ],
-    ({ dialect, integer, text }) => [
+    ({ dialect, integer, text, clustered }) => [
       // On PostgreSQL, release 0.2.0 kept a view and triggers for servers of release 0.1.0.
       ...(dialect === "postgres"
         ? [
@@ -242,6 +242,55 @@ export const schedulerTables: TableSet = {
       `alter table events add column interrupted ${integer} not null default 0`,
       `update events set interrupted = 1 where state = 'WAITING'
         and (error like 'The server shut down %' or error like 'The server that ran this attempt %')`,
+
+      ...addLapses({ dialect, integer, text, clustered }),
     ],
   ],
 };
+
+/** Failures that nobody has dismissed become lapses, and what has alerted does not alert again. */
+function addLapses({ dialect, integer, text, clustered }: Ddl): string[] {
+  const isOwed = `(definition like '%"catchUp":"REPLAY"%' or definition like '%"catchUp":"ASK"%'
+    or definition like '%"report":{%')`;
+  const failed = (field: string): string =>
+    `cast(${dialect === "sqlite" ? "failure" : "cast(failure as json)"} ->> '${field}' as ${integer})`;
+  const failedEvent = `select 1 from events
+    where scheduled = ${failed("scheduled")} and schedule_id = id and serial = ${failed("serial")}`;
+  const hasLapse = "id in (select schedule_id from lapses)";
+  return [
+    `create table lapses (
+      schedule_id ${integer} not null, cause ${text} not null, first_at ${integer} not null,
+      serial ${integer} not null, last_at ${integer} not null, triggers ${integer} not null,
+      cadence ${text}, is_owed ${integer} not null, noted_at ${integer} not null,
+      primary key (schedule_id, cause, first_at, serial)
+    ) ${clustered}`,
+    `insert into lapses select id, 'FAILED', scheduled, serial, scheduled, 1, null,
+        case when ${isOwed} then 1 else 0 end, coalesce(finished_at, scheduled)
+      from events as failed join schedules on id = schedule_id
+      where failed.state = 'FAILED' and dismissed_at is null and (${isOwed} or not exists (
+        select 1 from events where schedule_id = id and scheduled >= failed.scheduled
+          and (scheduled, serial) > (failed.scheduled, failed.serial) and state = 'SUCCEEDED'))`,
+    // A failure whose event was pruned is known only from its schedule's row.
+    `insert into lapses select id, 'FAILED', ${failed("scheduled")}, ${failed("serial")}, ${failed("scheduled")},
+        1, null, case when ${isOwed} then 1 else 0 end, ${failed("scheduled")}
+      from schedules where failure is not null and not exists (${failedEvent})`,
+    `update schedules set failure = null where failure is not null
+      and exists (${failedEvent} and state = 'CANCELLED')`,
+
+    ...["overdue", "failing", "announced"].map((index) => `drop index schedules_${index}`),
+    `alter table schedules rename column overdue_at to review_at`,
+    ...[
+      ...["succeeded_through", "succeeded_serial", "resumed_at", "dismissed_at", "reviewed_at"].map(
+        (column) => `${column} ${integer}`,
+      ),
+      `health ${text}`,
+      `announced ${text} not null default ''`,
+    ].map((column) => `alter table schedules add column ${column}`),
+    `update schedules set review_at = 0, health = 'OK', announced = trim(replace(announced_health, 'OK', '')
+        || case when state = 'HELD' then ' HELD' else '' end || case when ${hasLapse} then ' FAILED' else '' end)
+      where state in ('PAUSED', 'HELD') or failure is not null or announced_health <> 'OK' or ${hasLapse}`,
+    `alter table schedules drop column announced_health`,
+    `create index schedules_to_review on schedules (review_at) where review_at is not null`,
+    `create index schedules_by_health on schedules (health, name) where health is not null`,
+  ];
+}

@@ -19,8 +19,15 @@ export const SCHEDULE_STATES = ["ACTIVE", "PAUSED", "HELD", "ENDED"] as const;
 export type CatchUpMode = (typeof CATCH_UP_MODES)[number];
 export type ScheduleState = (typeof SCHEDULE_STATES)[number];
 export type Health = (typeof HEALTHS)[number];
-/** A failure has an alert of its own, so it is not announced as health. */
-export type AnnouncedHealth = Exclude<Health, "FAILING">;
+/** Those that a schedule can have. `src/problems/rule.ts` says when. */
+export type ProblemCode =
+  | "HELD"
+  | "STALLED"
+  | "FAILED"
+  | "OVERDUE"
+  | "BEHIND"
+  | "MISSED"
+  | "PAUSED";
 export type Overlap = (typeof OVERLAPS)[number];
 export type OnInterrupt = (typeof ON_INTERRUPTS)[number];
 export type Anchor = (typeof ANCHORS)[number];
@@ -99,12 +106,29 @@ export interface Schedule {
   /** The serial of its triggers' events: 0, and one less after each rewind that discarded some, so that ids differ. */
   triggerSerial: number;
   lastSuccessAt: number | null;
-  /** It is overdue after this, unless an event succeeds first. */
-  overdueAt: number | null;
-  /** Its latest finished attempt, if that failed and is not dismissed. */
-  failure: { scheduled: number; serial: number; error: string } | null;
+  /** Its latest finished attempt, if that failed and is not dismissed or cancelled. */
+  failure: (Position & { error: string }) | null;
+  /** Of the events that are not owed, the latest that has succeeded. */
+  succeededThrough: Position | null;
+  /** When its last pause or hold ended. */
+  resumedAt: number | null;
+  /** When a person last dismissed its problems. */
+  dismissedAt: number | null;
+  /** When its problems are next to be judged, and when they last were. */
+  reviewAt: number | null;
+  reviewedAt: number | null;
+  /** Null while it has no problem, failure or lapse. Lists by health read it. */
+  reviewedHealth: Health | null;
+  /** The problems that have alerted, and whose end has not. */
+  announced: readonly ProblemCode[];
   /** Never stored: only the schedule that a save returns has them. */
   saveWarnings?: readonly Warning[];
+}
+
+/** An event's place among its schedule's. */
+export interface Position {
+  scheduled: number;
+  serial: number;
 }
 
 /** Both ends are included. */
@@ -147,4 +171,9 @@ export interface Frozen {
 /** PAUSED and HELD schedules start nothing. */
 export function isStopped({ state }: Schedule): boolean {
   return state === "PAUSED" || state === "HELD";
+}
+
+/** The results of any other schedule need no look at its lapses or problems. */
+export function isTroubled({ reviewedHealth }: Schedule): boolean {
+  return reviewedHealth !== null;
 }

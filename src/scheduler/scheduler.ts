@@ -6,8 +6,7 @@ import { formatInstant } from "../time/instant.js";
 import { type Activity, type Environment, POLL_MS, TOPIC } from "./environment.js";
 import { holdAfterRestore } from "./change/restored.js";
 import { announceDatesEnd } from "./closed-dates.js";
-import { announceHealth, circumstancesOf } from "./health.js";
-import type { Health, ScheduleState } from "./model.js";
+import type { ScheduleState } from "./model.js";
 import { Dispatcher } from "./run/dispatcher.js";
 import { drain, type Shutdown } from "./run/drain.js";
 import { expireAll } from "./run/expire.js";
@@ -18,16 +17,13 @@ import { type Chore, Maintenance } from "./run/maintenance.js";
 import { offerOverlooked } from "./run/overlooked.js";
 import { Planner } from "./run/planner.js";
 import { TimeTravel } from "./run/time-travel.js";
-import { countByHealth } from "./store/health.js";
 import { oldestPending } from "./store/queue.js";
-import { countSchedules, furthestCursor } from "./store/schedules.js";
-import { absentTasks, findSuspects } from "./store/suspects.js";
+import { absentTasks, countSchedules, furthestCursor } from "./store/schedules.js";
 
 export type { Shutdown };
 
 export interface SchedulerStats {
   schedules: Record<ScheduleState, number>;
-  health: Record<Health, number>;
   /** How long the longest-waiting event of a running schedule has been due. */
   oldestPendingMs: number;
 }
@@ -50,6 +46,8 @@ export class Scheduler {
     readonly environment: Environment,
     concurrency: number,
     keeping: Keeping | null,
+    /** The chores of `src/problems/`. A manual clock runs `review` at each of its stops. */
+    { sweep, review }: Record<"sweep" | "review", Chore>,
   ) {
     const { clock, log } = environment;
     this.activity = environment.activity;
@@ -62,14 +60,15 @@ export class Scheduler {
     const chores: Chore[] = [
       expire,
       () => janitor.cleanUp(),
-      () => announceHealth(environment),
+      sweep,
+      review,
       () => announceDatesEnd(environment),
       ...(environment.db.dialect === "postgres" ? [() => offerOverlooked(background)] : []),
     ];
     const maintenance = new Maintenance(chores);
     this.timeTravel =
       clock instanceof ManualClock
-        ? new TimeTravel(environment, clock, { planner, dispatcher, chores })
+        ? new TimeTravel(environment, clock, { planner, dispatcher, review, chores })
         : null;
     this.loops = {
       planning: new Loop("Recording triggers", () => planner.tick(), log),
@@ -135,11 +134,8 @@ export class Scheduler {
       count("ENDED"),
     ]);
     const now = clock.now();
-    const circumstances = await circumstancesOf(this.environment, db.read);
-    const suspects = await findSuspects(db.read, circumstances, "failing");
     return {
       schedules: { ACTIVE: all - PAUSED - HELD - ENDED, PAUSED, HELD, ENDED },
-      health: await countByHealth(suspects ? db.read : db.longRead, circumstances, suspects, all),
       oldestPendingMs: now - ((await oldestPending(db.read, now)) ?? now),
     };
   }

@@ -1,11 +1,5 @@
 // The scheduler's tables, as the type of each row. `migrations.ts` makes them.
-import type {
-  AnnouncedHealth,
-  EventOrigin,
-  EventState,
-  ScheduleState,
-  SkipReason,
-} from "./model.js";
+import type { EventOrigin, EventState, Health, ScheduleState, SkipReason } from "./model.js";
 
 export interface ScheduleRow {
   id: number;
@@ -35,9 +29,16 @@ export interface ScheduleRow {
   ran_early: string | null;
   trigger_serial: number;
   last_success_at: number | null;
-  overdue_at: number | null;
   failure: string | null;
-  announced_health: AnnouncedHealth;
+  succeeded_through: number | null;
+  succeeded_serial: number | null;
+  resumed_at: number | null;
+  dismissed_at: number | null;
+  review_at: number | null;
+  reviewed_at: number | null;
+  health: Health | null;
+  /** Separated by spaces. */
+  announced: string;
   group_name: string | null;
   failures_in_row: number;
   /** When its closed dates may be running out, and the `knownThrough` that was last announced. */
@@ -162,6 +163,23 @@ export interface SpanRow {
   cadence: string;
 }
 
+/** See `store/lapses.ts`. */
+export interface LapseRow {
+  schedule_id: number;
+  /** The first two are of one event, and the others of a stretch of skipped triggers. */
+  cause: "FAILED" | "EXPIRED" | "OUTAGE" | "OVERLAP";
+  first_at: number;
+  last_at: number;
+  triggers: number;
+  /** The event's, or 0. */
+  serial: number;
+  /** Only for skipped triggers. */
+  cadence: string | null;
+  /** As it was then, so that no edit cancels a debt. */
+  is_owed: number;
+  noted_at: number;
+}
+
 export interface InputsRow {
   schedule_id: number;
   revision: number;
@@ -185,4 +203,5 @@ export interface SchedulerTables {
   event_outputs: OutputRow;
   schedule_groups: GroupRow;
   skipped_spans: SpanRow;
+  lapses: LapseRow;
 }

@@ -1,3 +1,4 @@
+import { unlessSlower } from "../base/timeout.js";
 import type { Services } from "../graphql/context.js";
 import { type Reply, textReply } from "./reply.js";
 
@@ -19,12 +20,4 @@ export function createReadiness({ db, scheduler }: Services): Readiness {
 export async function readinessReply(readiness: Readiness): Promise<Reply> {
   const fault = await readiness();
   return fault === null ? textReply(200, "ready") : textReply(503, `not ready: ${fault}`);
-}
-
-/** The promise's value, or null if it takes longer. */
-export function unlessSlower<Value>(ms: number, promise: Promise<Value>): Promise<Value | null> {
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(resolve, ms, null);
-    promise.then(resolve, reject).finally(() => clearTimeout(timer));
-  });
 }

@@ -1,7 +1,8 @@
 import type * as PromClient from "prom-client";
 import { loadPromClient } from "../base/libraries.cjs";
+import { unlessSlower } from "../base/timeout.js";
 import type { Services } from "../graphql/context.js";
-import { type Readiness, unlessSlower } from "./health.js";
+import type { Readiness } from "./health.js";
 import type { Reply } from "./reply.js";
 
 const STATES = ["ACTIVE", "PAUSED", "HELD", "ENDED"] as const;
@@ -62,7 +63,7 @@ class Counters {
 }
 
 export function createMetrics(
-  { alerts, scheduler, tasks }: Services,
+  { alerts, problems, scheduler, tasks }: Services,
   readiness: Readiness,
   openSubscriptions: () => number,
 ): () => Promise<Reply> {
@@ -78,9 +79,10 @@ export function createMetrics(
   tasks.activity.on("growing", ({ task }) => counters().growing.inc({ task }));
 
   return async () => {
-    const [fault, stats] = await Promise.all([
+    const [fault, stats, counts] = await Promise.all([
       readiness(),
       unlessSlower(STATS_TIMEOUT_MS, scheduler.stats()).catch(() => null),
+      unlessSlower(STATS_TIMEOUT_MS, problems.counts()).catch(() => null),
     ]);
     const { Gauge, Registry } = loadPromClient();
     // Gauges are made for each scrape, so that one which cannot be read is absent, never stale.
@@ -94,11 +96,20 @@ export function createMetrics(
     if (stats) {
       const schedules = gauge("duly_schedules", "Schedules in the database.", ["state"]);
       for (const state of STATES) schedules.set({ state }, stats.schedules[state]);
-      const byHealth = gauge("duly_schedules_by_health", "Schedules in the database.", ["health"]);
-      for (const [health, count] of Object.entries(stats.health)) byHealth.set({ health }, count);
       gauge("duly_oldest_pending_seconds", "How long the oldest pending event has waited.").set(
         stats.oldestPendingMs / 1000,
       );
+    }
+    if (counts) {
+      const open = gauge("duly_problems", "What needs a person. All is well at 0.", ["code"]);
+      for (const [code, count] of counts.byCode) open.set({ code }, count);
+    }
+    if (stats && counts?.unhealthy) {
+      const byHealth = gauge("duly_schedules_by_health", "Schedules in the database.", ["health"]);
+      const sum = (each: object): number =>
+        Object.values(each).reduce((a: number, b: number) => a + b, 0);
+      const all = { OK: sum(stats.schedules) - sum(counts.unhealthy), ...counts.unhealthy };
+      for (const [health, count] of Object.entries(all)) byHealth.set({ health }, count);
     }
     const headers = { "content-type": registry.contentType, "cache-control": "no-store" };
     return { status: 200, headers, body: await registry.metrics() };

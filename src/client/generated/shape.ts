@@ -29,6 +29,7 @@ export const TYPES_WITHOUT_IDS: string[] = [
   "OpenHandles",
   "PageInfo",
   "PlannedEvent",
+  "Problem",
   "RecordChanges",
   "RecordEdit",
   "Repeat",
@@ -194,6 +195,7 @@ export const CONNECTION_FIELDS: Record<string, string[]> = {
     "events",
     "filters",
     "groups",
+    "problems",
     "retentionReports",
     "schedules",
     "tokens",
@@ -275,6 +277,7 @@ export const LISTS_WITHOUT_IDS: Record<string, string[]> = {
     "warnings"
   ],
   "Schedule": [
+    "problems",
     "warnings"
   ],
   "ScheduleChanges": [

@@ -1,5 +1,5 @@
 import { isHeld } from "../../base/held.js";
-import type { HealthReport, ScheduleChanges } from "../../scheduler/api.js";
+import type { ScheduleChanges } from "../../scheduler/api.js";
 import { undecidedCount } from "../../scheduler/decide/settle.js";
 import type { Schedule } from "../../scheduler/model.js";
 import { cadenceInWords } from "../../time/cadences/cadence.js";
@@ -21,13 +21,6 @@ import {
 
 function publicId({ id }: Schedule, { services }: Context): string {
   return `sch_${services.db.installation}_${id.toString(36)}`;
-}
-
-function loadHealth(
-  { load, services, caller }: Context,
-  schedule: Schedule,
-): Promise<HealthReport> {
-  return load("health", schedule, (schedules) => services.schedules.health(caller, schedules));
 }
 
 const TallyType = builder.objectRef<Schedule>("Tally").implement({
@@ -84,16 +77,6 @@ ScheduleType.implement({
       type: "DateTime",
       nullable: true,
       description: "When `endSchedule` ended it. Null for one that only ran out of triggers.",
-    }),
-    health: t.field({
-      type: HealthType,
-      description: "How it is doing now, whatever its state.",
-      resolve: async (schedule, _, context) => (await loadHealth(context, schedule)).health,
-    }),
-    healthInWords: t.string({
-      nullable: true,
-      description: "Why, in a sentence, unless it is OK.",
-      resolve: async (schedule, _, context) => (await loadHealth(context, schedule)).inWords,
     }),
     lastSuccessAt: t.expose("lastSuccessAt", {
       type: "DateTime",
@@ -154,16 +137,19 @@ builder.queryFields((t) => ({
         description: "Any part of the name or the description, in any case.",
       }),
       snapshotFilter: t.arg.string({ description: "Those that take snapshots of this filter." }),
+      group: t.arg.string({ description: "Those in this group." }),
       ...twoWayPageArgs(t),
     },
-    resolve: (_, args, { services, caller, work }) =>
-      connect(args, {
+    resolve: async (_, args, { services, caller, work }) => {
+      if (args.health) await work(() => services.problems.catchUp());
+      return connect(args, {
         name: "schedules",
         key: ["string"],
         keyOf: (schedule: Schedule) => [schedule.name],
         fetch: (page) => work(() => services.schedules.schedules(caller, args, page)),
         count: () => work(() => services.schedules.countSchedules(caller, args)),
-      }),
+      });
+    },
   }),
 }));
 

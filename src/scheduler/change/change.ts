@@ -10,7 +10,6 @@ import { milliseconds } from "../decide/durations.js";
 import { jitterDelay } from "../decide/jitter.js";
 import { offerOf } from "../decide/lines.js";
 import { expiresAt } from "../decide/retry.js";
-import { noteSuccess } from "../decide/results.js";
 import { aroundEarlyRuns, firstPart, type Settlement, skippedCount } from "../decide/settle.js";
 import { targetOf } from "../decide/slots.js";
 import { type Alert, type Asked, type Environment, TOPIC } from "../environment.js";
@@ -19,11 +18,12 @@ import { eventStateAfter, transitionSchedule } from "../lifecycle.js";
 import { type EventOrigin, isStopped, type Schedule } from "../model.js";
 import { addRechecks, type Recheck } from "../store/obstacles.js";
 import { insertEvents, type NewEvent } from "../store/queue.js";
-import { updateProgress, updateResults } from "../store/schedules.js";
+import { updateProgress } from "../store/schedules.js";
 import { recordSkips, type SkippedBy } from "../store/spans.js";
 import { addWaiting, removeWaiting } from "../store/waiting.js";
 import type { EventKey } from "../tables.js";
 import { about, editOfSave, type Version } from "./edits.js";
+import { Results } from "./results.js";
 
 /** No subscriber keeps more than this many unsent changes. */
 const MOST_ANNOUNCED_EVENTS = 10_000;
@@ -46,13 +46,13 @@ export const NOT_STOPPED = {
  * batches, with the cursors and alerts, and tells the world only after the commit.
  */
 export class Change {
+  readonly results: Results;
   private newEvents: NewEvent[] = [];
   private skipped: SkippedBy[] = [];
   private alerts: Alert[] = [];
   private readonly edits: Edit[] = [];
   private readonly rechecks: Recheck[] = [];
   private readonly unwritten = new Set<Schedule>();
-  private readonly unwrittenResults = new Set<Schedule>();
   private readonly changedNames = new Set<string>();
   private readonly changedEvents: [Schedule, EventKey][] = [];
   /** From when each of these schedules may have an event to start. */
@@ -63,7 +63,9 @@ export class Change {
   constructor(
     readonly tx: Session,
     readonly environment: Environment | Asked,
-  ) {}
+  ) {
+    this.results = new Results(environment.clock);
+  }
 
   get unwrittenEvents(): number {
     return this.newEvents.length;
@@ -74,8 +76,8 @@ export class Change {
     return this.wakeUps.has(TOPIC.dispatch);
   }
 
-  /** Stores outcomes and moves the cursor past them. */
-  record(schedule: Schedule, settlement: Settlement): void {
+  /** Stores outcomes and moves the cursor past them. Skips after `outageAfter` are an outage's doing. */
+  record(schedule: Schedule, settlement: Settlement, outageAfter = Infinity): void {
     const { replay, onTime, skips, until } = settlement;
     const cadence = triggersOf(schedule);
     if (replay) this.addEvents(schedule, "REPLAY", timesOf(cadence, replay));
@@ -83,6 +85,7 @@ export class Change {
     if (skips.length > 0) {
       const parts = skips.flatMap((skip) => aroundEarlyRuns(schedule, skip));
       this.skipped.push({ schedule, cadence: schedule.definition.cadence, skips: parts });
+      this.results.skipped(schedule, parts, outageAfter);
     }
     const counts = {
       ON_TIME: onTime?.count ?? 0,
@@ -158,15 +161,17 @@ export class Change {
    * Lets a stopped schedule go on, with these outcomes for what it missed. If that is more than a
    * slice, it records the first, leaves the schedule stopped, and returns false.
    */
-  resume(schedule: Schedule, settlement: Settlement): boolean {
+  resume(schedule: Schedule, settlement: Settlement, outageAfter = Infinity): boolean {
     const part = firstPart(schedule, settlement, REPLAYS_PER_SLICE[this.tx.dialect]);
     if (part === settlement) {
       transitionSchedule("resume", schedule);
       Object.assign(schedule, NOT_STOPPED);
+      this.results.update(schedule, { resumedAt: this.environment.clock.now() });
+      this.results.review(schedule);
       this.wake(TOPIC.plan);
       this.offerWork(schedule);
     }
-    this.record(schedule, part);
+    this.record(schedule, part, outageAfter);
     return part === settlement;
   }
 
@@ -176,6 +181,7 @@ export class Change {
     schedule.resumesAt = null;
     this.touch(schedule);
     this.offerWork(schedule);
+    this.results.announce(schedule, "HELD");
     if (!isNews) return;
     const data = { schedule: schedule.name, reason: held.reason, message: held.message };
     this.alert({ type: "duly.schedule.held", data });
@@ -187,29 +193,13 @@ export class Change {
     );
   }
 
-  succeeded(schedule: Schedule, at: number): void {
-    const { lastSuccessAt, failure, overdueAt } = schedule;
-    noteSuccess(schedule, at);
-    // A busy schedule's row is written for only one success in each second, so that it does not bloat.
-    const isSameSecond = Math.floor((lastSuccessAt ?? NaN) / 1000) === Math.floor(at / 1000);
-    if (!isSameSecond || failure || overdueAt !== schedule.overdueAt) this.touchResults(schedule);
-  }
-
-  /** Notes the latest attempt's failure or, with null, that it was dismissed. */
-  failed(schedule: Schedule, failure: Schedule["failure"]): void {
-    schedule.failure = failure;
-    this.touchResults(schedule);
-  }
-
-  /** Marks what a schedule remembers of its results to be written. */
-  touchResults(schedule: Schedule): void {
-    this.unwrittenResults.add(schedule);
-  }
-
   /** Marks a schedule to be written and announced. */
   touch(schedule: Schedule): void {
     this.unwritten.add(schedule);
     this.announceSchedule(schedule.name);
+    // The planner's changes begin no problem, other than by a lapse or a hold.
+    if ("caller" in this.environment) this.results.review(schedule);
+    else this.results.reviewIfTroubled(schedule);
   }
 
   announceSchedule(name: string): void {
@@ -251,7 +241,7 @@ export class Change {
     await insertEvents(this.tx, this.newEvents);
     if (this.skipped.length > 0) await recordSkips(this.tx, this.skipped);
     await updateProgress(this.tx, [...this.unwritten]);
-    await updateResults(this.tx, [...this.unwrittenResults]);
+    await this.results.write(this.tx);
     await this.writeOffers();
     await addRechecks(this.tx, this.rechecks.splice(0));
     if (this.alerts.length > 0) await this.environment.alerts.record(this.tx, this.alerts);
@@ -259,7 +249,6 @@ export class Change {
       await recordChanges(this.tx, this.environment, this.environment, this.edits.splice(0));
     [this.newEvents, this.skipped, this.alerts] = [[], [], []];
     this.unwritten.clear();
-    this.unwrittenResults.clear();
   }
 
   private async writeOffers(): Promise<void> {

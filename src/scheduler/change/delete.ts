@@ -35,6 +35,10 @@ export async function deleteSchedule(
     change.noteSave(name, { definition: schedule.definition, payload }, null);
     await deleteScheduleRow(change.tx, schedule);
     change.announceSchedule(name);
+    for (const code of schedule.announced) {
+      const data = { schedule: name, code, health: "OK", message: "It was deleted." };
+      change.alert({ type: "duly.schedule.recovered", data });
+    }
     return schedule;
   });
   // The deletion stands even if this fails: the janitor removes what is left.

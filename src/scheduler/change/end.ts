@@ -1,11 +1,10 @@
 // Ends a schedule: it gets no more triggers, and keeps its history.
 import { type Held, isHeld, missing, quote } from "../../base/held.js";
 import { checkText, grouped, LIMITS } from "../../base/limits.js";
-import { awaitSuccess } from "../decide/results.js";
 import { settleResume } from "../decide/settle.js";
 import type { Asked } from "../environment.js";
 import { transitionSchedule } from "../lifecycle.js";
-import type { Schedule } from "../model.js";
+import { isStopped, type Schedule } from "../model.js";
 import { countPending } from "../store/events.js";
 import { type Change, moveCursor, NOT_STOPPED } from "./change.js";
 import { cancelSlice } from "./retry-cancel.js";
@@ -42,12 +41,12 @@ function end(change: Change, schedule: Schedule, note: string | null, now: numbe
   const undecided = settleResume(schedule, "FUTURE_ONLY", now);
   if (isHeld(undecided)) return undecided;
   change.record(schedule, undecided);
+  const wasStopped = isStopped(schedule);
   const earlierNote = transitionSchedule("end", schedule) ? null : schedule.note;
   Object.assign(schedule, NOT_STOPPED, { note: note ?? earlierNote });
   schedule.endedAt ??= now;
   moveCursor(schedule, now);
-  awaitSuccess(schedule, now);
-  change.touchResults(schedule);
+  if (wasStopped) change.results.update(schedule, { resumedAt: now });
   change.offerWork(schedule);
   return null;
 }

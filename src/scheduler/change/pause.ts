@@ -7,11 +7,10 @@ import type { Session } from "../../db/session.js";
 import { formatInstant } from "../../time/instant.js";
 import { triggersOf } from "../decide/cadence.js";
 import { NEEDS_A_MODE } from "../decide/catch-up.js";
-import { awaitSuccess } from "../decide/results.js";
 import { type Settlement, settleResume } from "../decide/settle.js";
 import { type Asked, type Environment, TOPIC } from "../environment.js";
 import { scheduleCan, transitionSchedule } from "../lifecycle.js";
-import type { CatchUpMode, Schedule } from "../model.js";
+import { type CatchUpMode, isStopped, type Schedule } from "../model.js";
 import { countPending } from "../store/events.js";
 import { findSchedules } from "../store/schedules.js";
 import { type BulkChanges, changeEach } from "./bulk.js";
@@ -60,8 +59,8 @@ export async function pauseSchedules(
   return (
     checkSharedNote(given.note) ??
     checkPause(given, environment.clock.now()) ??
-    changeEach(environment, { prefix, state: "ACTIVE" }, (change, schedule, now) => {
-      if (schedule.state !== "ACTIVE") return schedule.state === "HELD" ? "HELD" : "UNCHANGED";
+    changeEach(environment, { prefix, hasWork: true }, (change, schedule, now) => {
+      if (isStopped(schedule)) return schedule.state === "HELD" ? "HELD" : "UNCHANGED";
       pause(change, schedule, given, now);
       return "CHANGED";
     })
@@ -106,7 +105,7 @@ export async function resumeSchedule(
   let step = await changeSchedule(environment, name, async (change, schedule, now) => {
     const resumption = await decideResume(change.tx, schedule, mode, now);
     if (isHeld(resumption)) return resumption;
-    if (canReopen(schedule)) reopen(change, schedule, now);
+    if (canReopen(schedule)) reopen(schedule);
     return { resumption, isDone: change.resume(schedule, resumption.settlement) };
   });
   while (!isHeld(step) && !step.isDone) {
@@ -161,11 +160,9 @@ function canReopen(schedule: Schedule): boolean {
   return schedule.endedAt !== null && scheduleCan("reopen", schedule);
 }
 
-function reopen(change: Change, schedule: Schedule, now: number): void {
+function reopen(schedule: Schedule): void {
   transitionSchedule("reopen", schedule);
   schedule.endedAt = null;
-  awaitSuccess(schedule, now);
-  change.touchResults(schedule);
 }
 
 async function decideResume(

@@ -164,14 +164,11 @@ async function moveLocked(
   for (const key of moved) {
     const schedule = byId.get(key.schedule_id) as Schedule;
     counts.set(schedule, (counts.get(schedule) ?? 0) + 1);
-    const { failure } = schedule;
     change.announceEvent(schedule, key);
     // A cancelled event may have been holding up its queue.
     if (move !== "dismiss") change.offerWork(schedule);
-    else if (failure?.scheduled === key.scheduled && failure.serial === key.serial) {
-      change.failed(schedule, null);
-      change.announceSchedule(schedule.name);
-    }
+    if (move === "retry") change.results.review(schedule);
+    else change.results.waived(schedule, key);
   }
   for (const [schedule, count] of counts)
     change.note({ ...about(schedule), counts: { [COUNTED_AS[move]]: count } });

@@ -5,12 +5,11 @@ import { grouped } from "../../base/limits.js";
 import type { Session } from "../../db/session.js";
 import { cadenceOf } from "../../time/cadences/cadence.js";
 import { formatInstant } from "../../time/instant.js";
-import { rangesOf } from "../decide/cadence.js";
-import { awaitSuccess } from "../decide/results.js";
+import { AHEAD_MS, rangesOf } from "../decide/cadence.js";
 import { type Asked, TOPIC } from "../environment.js";
 import { type Schedule, type TimeRange, TRIGGER_ORIGINS } from "../model.js";
 import { countEventsOfEach, findTriggerEvents } from "../store/events.js";
-import { AHEAD_MS } from "../store/health.js";
+import { removeSkipLapses } from "../store/lapses.js";
 import {
   bringForward,
   countFutureEvents,
@@ -53,13 +52,12 @@ export async function rewindSchedules(
 
 async function discard(change: Change, schedule: Schedule, now: number): Promise<number> {
   const events = await discardFutureEvents(change.tx, schedule.id, now, EVENTS_PER_SLICE);
-  for (const { origin, serial } of events) {
+  for (const { origin, scheduled, serial } of events) {
+    change.results.waived(schedule, { scheduled, schedule_id: schedule.id, serial });
     if (origin === "ON_TIME") schedule.onTime--;
     if (origin === "REPLAY") schedule.replayed--;
     schedule.triggerSerial = Math.min(schedule.triggerSerial, serial - 1);
   }
-  if (events.length > 0 && (schedule.failure?.scheduled ?? now) > now)
-    change.failed(schedule, null);
   if (events.length > 0) change.note({ ...about(schedule), counts: { discarded: events.length } });
   change.touch(schedule);
   return events.length;
@@ -69,6 +67,7 @@ async function discard(change: Change, schedule: Schedule, now: number): Promise
 async function rewind(change: Change, schedule: Schedule, now: number): Promise<number> {
   const { tx } = change;
   schedule.skipped -= await removeFutureSkips(tx, schedule.id, now);
+  await removeSkipLapses(tx, schedule.id, { first: now + 1, last: schedule.decidedUntil });
   const until = (time: number): object => ({ decidedUntil: formatInstant(time) });
   change.note({ ...about(schedule), before: until(schedule.decidedUntil), after: until(now) });
   schedule.decidedUntil = now;
@@ -77,14 +76,19 @@ async function rewind(change: Change, schedule: Schedule, now: number): Promise<
   const [kept = 0] = await countEventsOfEach(tx, [schedule.id], { from: now + 1 });
   schedule.ranEarly = (await findEarlyRuns(tx, [schedule])).get(schedule.id) ?? [];
   moveCursor(schedule, now);
-  awaitSuccess(schedule, now);
   const pending = await bringForward(tx, schedule.id, now);
   if (schedule.updatedAt > now) {
     const times = { createdAt: Math.min(schedule.createdAt, now), updatedAt: now };
     await updateDefinitions(tx, [Object.assign(schedule, times)]);
   }
   change.touch(schedule);
-  change.touchResults(schedule);
+  const atMostNow = (time: number | null): number | null => time && Math.min(time, now);
+  const { succeededThrough: latest, resumedAt, dismissedAt } = schedule;
+  change.results.update(schedule, {
+    succeededThrough: latest && latest.scheduled > now ? null : latest,
+    resumedAt: atMostNow(resumedAt),
+    dismissedAt: atMostNow(dismissedAt),
+  });
   change.offerWork(schedule, now);
   change.wake(TOPIC.plan);
   return kept + pending;

@@ -5,8 +5,8 @@ import type { Warning } from "../../base/warning.js";
 import type { Session } from "../../db/session.js";
 import { formatInstant } from "../../time/instant.js";
 import type { ScheduleInput } from "../decide/definition.js";
+import { milliseconds } from "../decide/durations.js";
 import { checkFirstMove, warnOfMoves } from "../decide/moves.js";
-import { awaitSuccess, unmetTrigger } from "../decide/results.js";
 import { expiryMs } from "../decide/retry.js";
 import { settleResume, undecidedCount } from "../decide/settle.js";
 import { warningsOf } from "../decide/warnings.js";
@@ -211,6 +211,7 @@ async function save(
     change.announceSchedule(name);
     change.wake(TOPIC.plan);
   }
+  await planFirstReviews(change, added, now);
   await insertSchedules(tx, added);
   await updateDefinitions(tx, edited);
   await watchDates(tx, [...added, ...edited]);
@@ -222,6 +223,22 @@ async function save(
     schedules,
     drafts,
   };
+}
+
+/** Only a missing task or a deadline can give a new schedule a problem with no further change. */
+async function planFirstReviews(
+  { tx, environment }: Change,
+  added: readonly Schedule[],
+  now: number,
+): Promise<void> {
+  const needsServer = added.some(({ requirement }) => requirement !== null);
+  const provided = needsServer ? await environment.db.servers.provided(tx) : null;
+  for (const schedule of added) {
+    const { requirement, definition, nextAt } = schedule;
+    if (requirement !== null && !provided?.has(requirement)) schedule.reviewAt = now;
+    else if (definition.succeedWithin !== null && nextAt !== null)
+      schedule.reviewAt ??= nextAt + milliseconds(definition.succeedWithin);
+  }
 }
 
 /** `replays` counts those of the whole save. */
@@ -243,7 +260,6 @@ function create(
   if (refusal) return refusal;
   setDefinition(change, schedule, definition);
   moveCursor(schedule, decidedUntil);
-  awaitSuccess(schedule, decidedUntil);
   return (schedule.nextAt ?? Infinity) > now ? null : settleSince(change, schedule, replays, now);
 }
 
@@ -286,13 +302,10 @@ async function edit(
   if (hasNewCadence)
     warnings.push(...warnOfMoves(schedule.definition.cadence, definition.cadence, now));
   await changeExpiry(change.tx, schedule.id, expiryMs(schedule.definition), expiryMs(definition));
-  const unmet = definition.succeedWithin === null ? null : unmetTrigger(schedule, now);
   setDefinition(change, schedule, definition);
   schedule.ranEarly = ranEarly;
   if (hasNewCadence) moveCursor(schedule, now);
-  awaitSuccess(schedule, now, unmet);
   change.touch(schedule);
-  change.touchResults(schedule);
   // Another overlap policy or task may let a pending event start.
   change.offerWork(schedule);
   return null;
@@ -354,7 +367,13 @@ function newSchedule(
     ranEarly: [],
     triggerSerial: 0,
     lastSuccessAt: null,
-    overdueAt: null,
     failure: null,
+    succeededThrough: null,
+    resumedAt: null,
+    dismissedAt: null,
+    reviewAt: null,
+    reviewedAt: null,
+    reviewedHealth: null,
+    announced: [],
   };
 }

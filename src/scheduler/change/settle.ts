@@ -50,7 +50,8 @@ export async function settle(
     if (change.unwrittenEvents >= eventsLeft) return;
     const settlement = orHold(() => settleDue(schedule, moment, busy.has(schedule.id)));
     if (isHeld(settlement)) change.hold(schedule, settlement);
-    else change.record(schedule, firstPart(schedule, settlement, mostEvents));
+    else
+      change.record(schedule, firstPart(schedule, settlement, mostEvents), schedule.decidedUntil);
   }
 }
 
@@ -69,7 +70,7 @@ async function endPauses(
     if (change.unwrittenEvents >= EVENTS_PER_SLICE) break;
     const settlement = orHold(() => settleResume(schedule, schedule.definition.catchUp, at));
     if (isHeld(settlement)) change.hold(schedule, settlement);
-    else change.resume(schedule, settlement);
+    else change.resume(schedule, settlement, schedule.resumesAt ?? at);
   }
   const events = change.unwrittenEvents;
   await change.flush();

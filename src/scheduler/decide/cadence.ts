@@ -2,6 +2,9 @@
 import { type Cadence, cadenceOf } from "../../time/cadences/cadence.js";
 import type { Schedule, TimeRange } from "../model.js";
 
+/** A cursor that is further ahead of the clock than this comes from another clock. */
+export const AHEAD_MS = 60_000;
+
 const NO_TRIGGERS: Cadence = { next: () => null, previous: () => null, count: () => 0 };
 
 /** The triggers that follow a schedule's cursor. */

@@ -190,7 +190,8 @@ async function writeStarts(
     event.frozen ??= freezeWindow(event.inputs.report, event);
     starts.push(event);
     change.announceEvent(schedule, event);
-    if (isInstant) change.succeeded(schedule, now);
+    change.results.reviewIfTroubled(schedule);
+    if (isInstant) change.results.succeeded(schedule, event, now);
     else claims.push({ schedule, event, inputs: event.inputs, target });
   }
   await startEvents(change.tx, starts);

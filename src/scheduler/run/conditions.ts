@@ -57,6 +57,8 @@ function stop(change: Change, { schedule, event }: Asking, obstacle: Obstacle): 
   // The next round reads the events behind this one.
   change.offerWork(schedule);
   if (!obstacle.isFinal) {
+    // The search for long waits goes by `due_at`, which this moves ahead.
+    if (until === undefined) change.results.review(schedule);
     return {
       ...stopped,
       state: eventStateAfter("await", event.state),
@@ -66,7 +68,7 @@ function stop(change: Change, { schedule, event }: Asking, obstacle: Obstacle): 
     };
   }
   const state = eventStateAfter("failUnmet", event.state);
-  change.failed(schedule, { scheduled: event.scheduled, serial: event.serial, error });
+  change.results.failed(schedule, event, error);
   reportFailure(change, schedule, { ...stopped, state });
   change.afterCommit(() => activity.emit("finished", "FAILED"));
   return { ...stopped, state, awaits_since: null, finished_at: clock.now() };

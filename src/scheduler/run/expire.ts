@@ -42,11 +42,12 @@ async function expireSlice(change: Change): Promise<number> {
   });
   const expired = await expireEvents(change.tx, own, now);
   for (const event of expired) {
-    const { schedule, scheduled, serial, error } = event;
+    const { schedule, state, error } = event;
     change.announceEvent(schedule, event);
-    if (event.state !== "FAILED") continue;
-    change.failed(schedule, { scheduled, serial, error: error ?? "" });
-    reportFailure(change, schedule, event);
+    if (state === "FAILED") {
+      change.results.failed(schedule, event, error ?? "");
+      reportFailure(change, schedule, event);
+    } else change.results.lapsed(schedule, event, "EXPIRED");
   }
   // An expired event may have been blocking its queue.
   for (const schedule of schedules) change.offerWork(schedule);

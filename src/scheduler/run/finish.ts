@@ -7,6 +7,7 @@ import { formatInstant } from "../../time/instant.js";
 import type { Change } from "../change/change.js";
 import { momentOf, settle } from "../change/settle.js";
 import { afterAttempt, type Ending, halfDone } from "../decide/retry.js";
+import type { Alert } from "../environment.js";
 import { eventId, inScheduledOrder, keyText } from "../event.js";
 import { EVENT_TRANSITIONS } from "../lifecycle.js";
 import type { Schedule } from "../model.js";
@@ -14,6 +15,7 @@ import { findAborted } from "../store/endings.js";
 import { fitsInRow, insertOutputs } from "../store/outputs.js";
 import {
   detailColumns,
+  type Fence,
   type Finish,
   finishAttempts,
   type UnfinishedEvent,
@@ -60,7 +62,7 @@ export async function storeResults(
   for (const finish of stored) {
     change.announceEvent(finish.schedule, finish);
     if (finish.state === "FAILED" || finish.state === "WAITING")
-      reportFailure(change, finish.schedule, { ...finish, origin: finish.result.event.origin });
+      reportFailure(change, finish.schedule, { ...finish.result.event, ...finish });
     noteResult(change, finish);
     const tooMany = countFailures(change, finish);
     const hold = finish.result.ending.hold ?? tooMany;
@@ -159,31 +161,47 @@ function escaped(text: string): string {
 }
 
 /** An attempt that was cut short says nothing about the action, unless the event fails for it. */
-function noteResult(
-  change: Change,
-  { result, schedule, state, scheduled, serial, error }: Finishing,
-): void {
-  if (state === "SUCCEEDED") change.succeeded(schedule, result.endedAt);
-  else if (state === "FAILED" || (state === "WAITING" && !result.ending.interrupted))
-    change.failed(schedule, { scheduled, serial, error: error ?? "" });
+function noteResult(change: Change, { result, schedule, state, error }: Finishing): void {
+  const { event, ending, endedAt } = result;
+  if (state === "SUCCEEDED") {
+    change.results.succeeded(schedule, event, endedAt);
+    if (ending.alertWithLog)
+      change.alert({ type: "duly.event.output", ...aboutAttempt(change, schedule, event) });
+  } else if (state === "CANCELLED") change.results.waived(schedule, event);
+  else if (state === "FAILED" || !ending.interrupted)
+    change.results.failed(schedule, event, error ?? "");
 }
 
+type Attempted = Fence & Pick<EventRow, "origin" | "is_job">;
+
+function aboutAttempt(
+  { environment }: Change,
+  schedule: Schedule,
+  event: Attempted,
+): Pick<Alert, "data" | "attempt"> {
+  const { scheduled, schedule_id, serial, origin, attempts } = event;
+  const id = eventId(environment.db.installation, schedule, event);
+  return {
+    data: { id, schedule: schedule.name, origin, scheduled: formatInstant(scheduled), attempts },
+    attempt: { scheduled, schedule_id, serial, attempt: attempts },
+  };
+}
+
+/** A program is told of each event that fails for good, and a person of the first of a problem. */
 export function reportFailure(
   change: Change,
   schedule: Schedule,
-  event: Pick<EventRow, "scheduled" | "serial" | "origin" | "attempts" | "state" | "error">,
+  event: Attempted & Pick<EventRow, "state" | "error">,
 ): void {
-  const { db, log } = change.environment;
+  const { log } = change.environment;
   const { state, error } = event;
-  const data = {
-    id: eventId(db.installation, schedule, event),
-    schedule: schedule.name,
-    origin: event.origin,
-    scheduled: formatInstant(event.scheduled),
-    attempts: event.attempts,
-    error,
-  };
-  if (state === "FAILED") change.alert({ type: "duly.event.failed", data });
+  const about = aboutAttempt(change, schedule, event);
+  const data = { ...about.data, error };
+  if (state === "FAILED") {
+    change.results.lapsed(schedule, event, "FAILED");
+    const only = change.results.announce(schedule, "FAILED") ? undefined : "programs";
+    change.alert({ type: "duly.event.failed", ...about, data, only });
+  }
   change.afterCommit(() =>
     state === "FAILED"
       ? log.error(data, "An event failed for good")

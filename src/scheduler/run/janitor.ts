@@ -1,8 +1,9 @@
 // The chore that removes the history of deleted schedules, and what is older than `--keep`.
-// Tallies, unfinished events and snapshots stay.
+// Tallies, snapshots, and events that are unfinished or still owed stay.
 import { HOUR } from "../../time/calendar.js";
 import { type Change, transact } from "../change/change.js";
 import type { Environment } from "../environment.js";
+import { isTroubled } from "../model.js";
 import { isSteady, JUMP_MS, readClockMark, writeClockMark } from "../store/clock-marks.js";
 import type { EventCursor } from "../store/events.js";
 import {
@@ -16,6 +17,7 @@ import {
   sweepDeleted,
 } from "../store/history.js";
 import type { InputsKey } from "../store/inputs.js";
+import { pruneLapses } from "../store/lapses.js";
 import { lockSchedules } from "../store/schedules.js";
 import type { Pass } from "./maintenance.js";
 
@@ -53,6 +55,7 @@ export class Janitor {
       const old = spans;
       await this.prune(
         old.map((span) => [span.schedule_id, span.last_at]),
+        cutoff,
         ({ tx }) => pruneSpans(tx, old),
       );
     }
@@ -100,9 +103,10 @@ export class Janitor {
       const last = events.at(-1);
       if (!last) return;
       after = [last.scheduled, last.schedule_id, last.serial];
-      const old = events.filter(({ finished_at }) => finished_at !== null && finished_at < cutoff);
+      const old = events.filter(({ is_old }) => is_old);
       await this.prune(
         old.map((event) => [event.schedule_id, event.scheduled]),
+        cutoff,
         ({ tx }) => pruneEvents(tx, old, cutoff),
       );
     }
@@ -111,13 +115,15 @@ export class Janitor {
   /** Notes how far each schedule's history is gone, so that no backfill runs it a second time. */
   private async prune(
     times: [scheduleId: number, time: number][],
+    cutoff: number,
     remove: (change: Change) => Promise<void>,
   ): Promise<void> {
     if (times.length === 0) return;
     const latest = new Map<number, number>();
     for (const [id, time] of times) latest.set(id, Math.max(time, latest.get(id) ?? time));
     await transact(this.environment, async (change) => {
-      for (const schedule of await lockSchedules(change.tx, { ids: [...latest.keys()] })) {
+      const schedules = await lockSchedules(change.tx, { ids: [...latest.keys()] });
+      for (const schedule of schedules) {
         schedule.prunedBefore = Math.max(
           schedule.prunedBefore ?? -Infinity,
           (latest.get(schedule.id) as number) + 1,
@@ -125,6 +131,8 @@ export class Janitor {
         change.touch(schedule);
       }
       await remove(change);
+      const troubled = schedules.filter(isTroubled).map(({ id }) => id);
+      await pruneLapses(change.tx, troubled, cutoff);
     });
   }
 }

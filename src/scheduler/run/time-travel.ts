@@ -26,6 +26,7 @@ export class TimeTravel {
     private readonly workers: {
       planner: Planner;
       dispatcher: Dispatcher;
+      review: Chore;
       chores: readonly Chore[];
     },
   ) {}
@@ -39,7 +40,7 @@ export class TimeTravel {
   }
 
   private async travel(to: number, outage: boolean): Promise<number | Held> {
-    const { planner, dispatcher, chores } = this.workers;
+    const { planner, dispatcher, review, chores } = this.workers;
     const { signal } = this.stopping;
     const refusal = await this.check(to, outage);
     if (refusal) return refusal;
@@ -57,6 +58,7 @@ export class TimeTravel {
       await dispatcher.idle(signal);
       await planner.catchUp();
       await dispatcher.idle(signal);
+      await doWhole(review);
     }
     this.clock.set(to);
     for (const chore of chores) await doWhole(chore);

@@ -12,7 +12,9 @@ import { EVENT_KEY, eventsIn, KEY_NAMES } from "./queue.js";
 const IS_PENDING = sql`state in ('QUEUED', 'WAITING')`;
 
 type Expiring = EventKey &
-  Pick<EventRow, "origin" | "attempts" | "interrupted" | "error"> & { expires_at: number };
+  Pick<EventRow, "origin" | "is_job" | "attempts" | "interrupted" | "error"> & {
+    expires_at: number;
+  };
 
 /** The pending events that expire first, whether or not their time has come. */
 export async function findExpiring(
@@ -21,7 +23,7 @@ export async function findExpiring(
   until = Number.MAX_SAFE_INTEGER,
 ): Promise<Expiring[]> {
   const { rows } = await sql<Expiring>`
-    select scheduled, schedule_id, serial, origin, attempts, interrupted, error, expires_at from ${session.table("events")}
+    select scheduled, schedule_id, serial, origin, is_job, attempts, interrupted, error, expires_at from ${session.table("events")}
     where expires_at is not null and ${IS_PENDING} and expires_at <= ${until}
       and schedule_id not in (select id from ${session.table("deleted_schedules")})
     order by expires_at limit ${limit}`.execute(session.on());

@@ -1,5 +1,5 @@
 // Removing history, always a slice at a time: one long delete would stop every schedule on SQLite.
-import { sql } from "kysely";
+import { type RawBuilder, sql } from "kysely";
 import { deleteRows, updateRows } from "../../db/batch.js";
 import type { Session } from "../../db/session.js";
 import type { Schedule } from "../model.js";
@@ -34,6 +34,7 @@ export async function sweepDeleted(tx: Session, id: number): Promise<boolean> {
     rechecks: "id",
     events: "scheduled, serial",
     skipped_spans: "first_at",
+    lapses: "cause, first_at, serial",
     event_inputs: "revision",
   };
   for (const [name, columns] of Object.entries(keys)) {
@@ -48,25 +49,25 @@ export async function sweepDeleted(tx: Session, id: number): Promise<boolean> {
   return false;
 }
 
-/** The next slice of events that were due before `cutoff`, whether or not they may go. */
+/** An owed event that failed or expired stays until it succeeds or is dismissed. */
+function isStillOwed(session: Session, event: string): RawBuilder<boolean> {
+  const column = (name: string): unknown => sql.ref(`${event}.${name}`);
+  return sql`(${column("state")} <> 'SUCCEEDED' and exists (select 1 from ${session.table("lapses")} as lapse
+    where lapse.schedule_id = ${column("schedule_id")} and cause in ('FAILED', 'EXPIRED')
+      and first_at = ${column("scheduled")} and lapse.serial = ${column("serial")} and is_owed = 1))`;
+}
+
+/** The next slice of events that were due before `cutoff`. `is_old` is 1 for those that may go. */
 export function findOldEvents(
   session: Session,
   cutoff: number,
   after: EventCursor | null,
-): Promise<(EventKey & { finished_at: number | null })[]> {
-  return session
-    .on<SchedulerTables>()
-    .selectFrom("events")
-    .select(["scheduled", "schedule_id", "serial", "finished_at"])
-    .where("scheduled", "<", cutoff)
-    .$if(after !== null, (query) =>
-      query.where(sql<boolean>`(scheduled, schedule_id, serial) > (${sql.join(after ?? [])})`),
-    )
-    .orderBy("scheduled")
-    .orderBy("schedule_id")
-    .orderBy("serial")
-    .limit(HISTORY_SLICE)
-    .execute();
+): Promise<(EventKey & { is_old: number })[]> {
+  return session.all(sql`select scheduled, schedule_id, serial,
+      case when finished_at < ${cutoff} and not ${isStillOwed(session, "event")} then 1 else 0 end as is_old
+    from ${session.table("events")} as event where scheduled < ${cutoff}
+      ${after ? sql`and (scheduled, schedule_id, serial) > (${sql.join(after)})` : sql``}
+    order by scheduled, schedule_id, serial limit ${HISTORY_SLICE}`);
 }
 
 export function findOldSpans(

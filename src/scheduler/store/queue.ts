@@ -13,6 +13,7 @@ import {
 } from "../../db/batch.js";
 import { avoidKeyOrder, equalsWithoutIndex } from "../../db/index-hints.js";
 import type { Session } from "../../db/session.js";
+import { LAST_INSTANT } from "../../time/instant.js";
 import type { EventState } from "../model.js";
 import { type EventKey, type EventRow } from "../tables.js";
 
@@ -147,6 +148,20 @@ export function isNotAhead(state: EventState, now: number): RawBuilder<boolean> 
   return state === "QUEUED" ? sql`${avoidKeyOrder("scheduled")} <= ${now}` : sql`1 = 1`;
 }
 
+/** With `now`, a job for later does not count. */
+export function hasEventIn(
+  session: Session,
+  states: readonly EventState[],
+  scheduleId: unknown,
+  now = LAST_INSTANT,
+): RawBuilder<boolean> {
+  const tests = states.map(
+    (state) =>
+      sql`exists (select 1 from ${eventsIn(session, state)} where state = ${sql.lit(state)} and schedule_id = ${scheduleId} and ${isNotAhead(state, now)})`,
+  );
+  return sql`(${sql.join(tests, sql` or `)})`;
+}
+
 /** Those of these schedules that have an event in one of these states, other than a job for later. */
 export async function findUnfinishedIds(
   session: Session,
@@ -158,13 +173,7 @@ export async function findUnfinishedIds(
     session,
     { id: "bigint" },
     ids.map((id) => ({ id })),
-    ({ id }) => {
-      const tests = states.map(
-        (state) =>
-          sql`exists (select 1 from ${eventsIn(session, state)} where state = ${sql.lit(state)} and schedule_id = ${id} and ${isNotAhead(state, now)})`,
-      );
-      return sql`select 1 as found where ${sql.join(tests, sql` or `)}`;
-    },
+    ({ id }) => sql`select 1 as found where ${hasEventIn(session, states, id, now)}`,
   );
   return new Set(ids.filter((_, index) => found[index]?.length));
 }

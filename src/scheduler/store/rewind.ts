@@ -27,12 +27,12 @@ export async function discardFutureEvents(
   id: number,
   now: number,
   limit: number,
-): Promise<Pick<EventRow, "origin" | "serial">[]> {
+): Promise<Pick<EventRow, "origin" | "scheduled" | "serial">[]> {
   const events = tx.table("events");
-  const query = sql<Pick<EventRow, "origin" | "serial">>`delete from ${events}
+  const query = sql<Pick<EventRow, "origin" | "scheduled" | "serial">>`delete from ${events}
     where (scheduled, schedule_id, serial) in (select scheduled, schedule_id, serial from ${events}
       where schedule_id = ${id} and scheduled > ${now} and origin <> 'MANUAL' limit ${limit})
-    returning origin, serial`;
+    returning origin, scheduled, serial`;
   return (await query.execute(tx.on())).rows;
 }
 

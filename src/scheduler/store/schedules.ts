@@ -1,5 +1,11 @@
 // Reads, locks and writes the rows of schedules.
-import { type Expression, type SelectQueryBuilder, sql, type SqlBool } from "kysely";
+import {
+  type Expression,
+  type RawBuilder,
+  type SelectQueryBuilder,
+  sql,
+  type SqlBool,
+} from "kysely";
 import type { Caller } from "../../access/caller.js";
 import { type Columns, insertRows, isAmong, startsWith, updateRows } from "../../db/batch.js";
 import { equalsWithoutIndex } from "../../db/index-hints.js";
@@ -8,9 +14,16 @@ import type { Held } from "../../base/held.js";
 import { isStorable } from "../../base/limits.js";
 import type { PageRequest } from "../../base/page.js";
 import { DEFAULTS } from "../decide/fields.js";
-import type { Definition, Health, Schedule, ScheduleState, TimeRange } from "../model.js";
+import type {
+  Definition,
+  Health,
+  ProblemCode,
+  Schedule,
+  ScheduleState,
+  TimeRange,
+} from "../model.js";
 import { type ScheduleRow, type SchedulerTables } from "../tables.js";
-import { type Circumstances, healthOf } from "./health.js";
+import { hasEventIn } from "./queue.js";
 
 type ScheduleQuery<Row = ScheduleRow> = SelectQueryBuilder<SchedulerTables, "schedules", Row>;
 
@@ -29,21 +42,25 @@ type Content = Pick<
   | "filter_name"
   | "group_name"
 >;
-type Results = Pick<ScheduleRow, "id" | "last_success_at" | "overdue_at" | "failure">;
+type Results = Pick<ScheduleRow, keyof typeof RESULTS>;
 type Progress = Omit<
   ScheduleRow,
-  | Exclude<keyof Content | keyof Results, "id">
-  | "announced_health"
-  | "dates_due_at"
-  | "dates_announced"
+  Exclude<keyof Content | keyof Results, "id"> | "dates_due_at" | "dates_announced"
 >;
 
-const RESULTS: Columns<Results> = {
+const RESULTS = {
   id: "bigint",
   last_success_at: "bigint",
-  overdue_at: "bigint",
   failure: "text",
-};
+  succeeded_through: "bigint",
+  succeeded_serial: "bigint",
+  resumed_at: "bigint",
+  dismissed_at: "bigint",
+  review_at: "bigint",
+  reviewed_at: "bigint",
+  health: "text",
+  announced: "text",
+} as const;
 const PROGRESS: Columns<Progress> = {
   id: "bigint",
   state: "text",
@@ -117,8 +134,17 @@ function scheduleOf(row: ScheduleRow): Schedule {
     ranEarly: row.ran_early === null ? [] : (JSON.parse(row.ran_early) as TimeRange[]),
     triggerSerial: row.trigger_serial,
     lastSuccessAt: row.last_success_at,
-    overdueAt: row.overdue_at,
     failure: row.failure === null ? null : (JSON.parse(row.failure) as Schedule["failure"]),
+    succeededThrough:
+      row.succeeded_through === null
+        ? null
+        : { scheduled: row.succeeded_through, serial: row.succeeded_serial ?? 0 },
+    resumedAt: row.resumed_at,
+    dismissedAt: row.dismissed_at,
+    reviewAt: row.review_at,
+    reviewedAt: row.reviewed_at,
+    reviewedHealth: row.health,
+    announced: row.announced === "" ? [] : (row.announced.split(" ") as ProblemCode[]),
   };
 }
 
@@ -143,12 +169,19 @@ function progressOf(schedule: Schedule): Progress {
   };
 }
 
-function resultsOf({ id, lastSuccessAt, overdueAt, failure }: Schedule): Results {
+function resultsOf(schedule: Schedule): Results {
   return {
-    id,
-    last_success_at: lastSuccessAt,
-    overdue_at: overdueAt,
-    failure: failure && JSON.stringify(failure),
+    id: schedule.id,
+    last_success_at: schedule.lastSuccessAt,
+    failure: schedule.failure && JSON.stringify(schedule.failure),
+    succeeded_through: schedule.succeededThrough?.scheduled ?? null,
+    succeeded_serial: schedule.succeededThrough?.serial ?? null,
+    resumed_at: schedule.resumedAt,
+    dismissed_at: schedule.dismissedAt,
+    review_at: schedule.reviewAt,
+    reviewed_at: schedule.reviewedAt,
+    health: schedule.reviewedHealth,
+    announced: schedule.announced.join(" "),
   };
 }
 
@@ -242,8 +275,11 @@ export interface ScheduleWhere {
   snapshotFilter?: string | null;
   note?: string;
   cursorAfter?: number;
-  health?: { among: readonly Health[]; circumstances: Circumstances } | null;
-  ids?: readonly number[] | null;
+  /** As of each schedule's last review. */
+  health?: readonly Health[] | null;
+  group?: string | null;
+  /** ACTIVE, or ENDED with an unfinished event. */
+  hasWork?: true;
 }
 
 export function namePrefix(prefix: string): Expression<SqlBool> {
@@ -251,7 +287,7 @@ export function namePrefix(prefix: string): Expression<SqlBool> {
 }
 
 export function matching(session: Session, where: ScheduleWhere): ScheduleQuery<object> {
-  const { state, prefix, snapshotFilter, note, cursorAfter, health, ids } = where;
+  const { state, prefix, snapshotFilter, note, cursorAfter, health, group, hasWork } = where;
   let query = schedules(session);
   // The name index needs no sort.
   if (state === "ACTIVE") query = query.where(equalsWithoutIndex("state", "ACTIVE"));
@@ -260,10 +296,21 @@ export function matching(session: Session, where: ScheduleWhere): ScheduleQuery<
     query = query.where(isAmong(session, "filter_name", [snapshotFilter].filter(isStorable)));
   if (note !== undefined) query = query.where("note", "=", note);
   if (cursorAfter !== undefined) query = query.where("decided_until", ">", cursorAfter);
-  if (ids) query = query.where(isAmong(session, "id", ids));
+  if (group != null)
+    query = query.where(isAmong(session, "group_name", [group].filter(isStorable)));
+  if (hasWork) {
+    const isUnfinished = hasEventIn(session, ["QUEUED", "WAITING", "RUNNING"], sql`id`);
+    query = query.where(
+      sql<SqlBool>`(${equalsWithoutIndex("state", "ACTIVE")} or (${equalsWithoutIndex("state", "ENDED")} and ${isUnfinished}))`,
+    );
+  }
   if (health) {
-    const among = sql.join([null, ...health.among].map((each) => sql.lit(each)));
-    query = query.where(sql<SqlBool>`${healthOf(session, health.circumstances)} in (${among})`);
+    const among = sql.join([null, ...health].map((each) => sql.lit(each)));
+    query = query.where(
+      health.includes("OK")
+        ? sql<SqlBool>`coalesce(health, 'OK') in (${among})`
+        : sql<SqlBool>`health is not null and health in (${among})`,
+    );
   }
   return prefix ? query.where(namePrefix(prefix)) : query;
 }
@@ -293,9 +340,15 @@ export async function furthestCursor(session: Session): Promise<number | null> {
   return (await query.executeTakeFirstOrThrow()).cursor;
 }
 
-export async function lastScheduleId(session: Session): Promise<number> {
-  const query = session.on<SchedulerTables>().selectFrom("schedule_ids").select("last_id");
-  return (await query.executeTakeFirstOrThrow()).last_id;
+/** The tasks that schedules name, other than these. It steps through the index from name to name. */
+export async function absentTasks(session: Session, tasks: readonly string[]): Promise<string[]> {
+  const after = (name: RawBuilder<unknown>): RawBuilder<unknown> =>
+    sql`(select task from ${session.table("schedules")} where task > ${name} order by task limit 1)`;
+  const rows = await session.all<{ name: string }>(sql`with recursive named (name) as (
+      select ${after(sql`''`)} union all select ${after(sql`named.name`)} from named where name is not null
+    ) select name from named where name is not null`);
+  const present = new Set(tasks);
+  return rows.map(({ name }) => name).filter((name) => !present.has(name));
 }
 
 /** The lock makes those who create schedules or groups take turns, so that two cannot create one name. */

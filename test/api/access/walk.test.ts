@@ -119,10 +119,9 @@ async function startWithTwoTenants() {
     const file = `key,time\nnew,${minute(0)}\n`;
     const byName = {
       ...Object.fromEntries(
-        ["name", "schedule", "collection", "filter", "snapshotFilter", "subject"].map((key) => [
-          key,
-          ["beta/x"],
-        ]),
+        ["name", "schedule", "collection", "filter", "snapshotFilter", "subject", "group"].map(
+          (key) => [key, ["beta/x"]],
+        ),
       ),
       where: [{ schedule: "beta/x" }, { prefix: "beta/" }],
       prefix: ["beta/", "b"],

@@ -22,6 +22,7 @@ test("FAILING follows the latest finished attempt, and ends with a success or a 
   const duly = await startDuly({ keep: "15m", tasks: { flaky: () => works || failing() } });
   await save(duly, {
     cadence: { every: "1h" },
+    catchUp: "LATEST",
     action: { task: "flaky" },
     maxAttempts: 2,
     retryDelay: "1m",

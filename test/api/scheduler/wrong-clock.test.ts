@@ -26,7 +26,9 @@ test("a schedule that is ahead of the clock is STALLED, and its skipped triggers
   expect(await duly.client.rewindSchedules({ prefix: "other" })).toMatchObject({ changed: 0 });
   expect(await duly.client.rewindSchedules({ prefix })).toMatchObject({ changed: 1, held: [] });
   expect(await read()).toMatchObject({
-    health: "OK",
+    problems: [
+      { code: "MISSED", message: expect.stringContaining(`1 trigger, due at ${minute(20)}`) },
+    ],
     next: minute(30),
     tally: { onTime: 1, skipped: 1 },
   });
