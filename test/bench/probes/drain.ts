@@ -1,14 +1,16 @@
 import assert from "node:assert/strict";
 import { exactlyOnce } from "../lib/exactly-once.js";
 import { vacuum, withStore } from "../lib/store.js";
-import { repeat, until } from "../lib/timing.js";
+import { repeat, sleep, until } from "../lib/timing.js";
 import { loadSubject } from "../subjects/load.js";
-import type { SubjectChoice } from "../subjects/subject.js";
+import type { Pace, SubjectChoice } from "../subjects/subject.js";
 
 interface Options extends SubjectChoice {
   count: number;
   times: number;
-  isSerial?: boolean;
+  pace: Pace;
+  /** How long each job waits, as for a query. */
+  workMs: number;
 }
 
 export default async function run(options: Options) {
@@ -24,8 +26,10 @@ export default async function run(options: Options) {
         (id) => {
           started ||= performance.now();
           handled.add(id);
+          return options.workMs > 0 ? sleep(options.workMs) : undefined;
         },
-        options.isSerial ?? false,
+        options.pace,
+        options.workMs === 0,
       );
       await vacuum(store);
       await backlog.release();

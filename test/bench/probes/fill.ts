@@ -13,6 +13,14 @@ export interface Size {
   events: number;
 }
 
+interface Options {
+  store: Store;
+  size: Size;
+  start: number;
+  /** The folder of an earlier release, to fill it with. */
+  root?: string;
+}
+
 /** Five kinds in five zones, each first due 3 to 22 days after `now`. */
 function cadenceOf(index: number, now: number): ScheduleInput["cadence"] {
   const start = iso(now + (3 + (index % 20)) * DAY + (index % 1439) * 60_000);
@@ -27,9 +35,8 @@ function cadenceOf(index: number, now: number): ScheduleInput["cadence"] {
 }
 
 /** Idle schedules, and a history from `start` on. Returns the clock's time and the peak memory. */
-export default async function run(options: { store: Store; size: Size; start: number }) {
-  const { store, size, start } = options;
-  const duly = await openDuly(store, { clock: iso(start), tasks: { count() {} } });
+export default async function run({ store, size, start, root }: Options) {
+  const duly = await openDuly(store, { clock: iso(start), tasks: { count() {} } }, root);
   const save = (inputs: ScheduleInput[]) => accepted(duly.client.saveSchedules({ inputs }));
   const seconds = size.events / BUSY_SCHEDULES;
   const now = start + 1000 * seconds;

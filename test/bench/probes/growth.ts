@@ -51,6 +51,11 @@ async function open({ store, start, now }: Filled) {
       assert.equal(handled, expected);
       return milliseconds / TRIGGERS_A_SAMPLE;
     },
+    "Pause and resume one schedule by name": () =>
+      millisecondsOf(async () => {
+        await accepted(duly.client.pauseSchedule({ name: "idle-500" }));
+        await accepted(duly.client.resumeSchedule({ name: "idle-500" }));
+      }),
   };
   for (const [list, [selection, rows]] of Object.entries(pages(start, now))) {
     steps[`Page of ${list}`] = () =>

@@ -1,9 +1,9 @@
-// Its queue is polled every 10 ms in place of every second, and runs 1,000 workflows at once. It
+// Its queue is polled every 10 ms in place of every second, and tuned it runs 1,000 workflows at once. It
 // delays a trigger on purpose, by up to a tenth of the wait for it; that cannot be turned off.
 import { DBOS } from "@dbos-inc/dbos-sdk";
 import { connect, count, type Store } from "../lib/store.js";
 import { millisecondsOf, range, sleep, slices } from "../lib/timing.js";
-import { dailyAt, tagOf, type Handler, type Subject } from "./subject.js";
+import { AT_ONCE, dailyAt, tagOf, type Handler, type Pace, type Subject } from "./subject.js";
 
 const queueName = "bench";
 const SCHEDULE_POLL_MS = 1000;
@@ -15,7 +15,7 @@ const workflowFn = DBOS.registerWorkflow(
   { name: "bench" },
 );
 
-async function launch({ url, schema }: Store, handle: Handler | null, isSerial = false) {
+async function launch({ url, schema }: Store, handle: Handler | null, pace: Pace = "tuned") {
   if (handle) handler = handle;
   DBOS.setConfig({
     name: "bench",
@@ -27,7 +27,7 @@ async function launch({ url, schema }: Store, handle: Handler | null, isSerial =
     listenQueues: handle ? [queueName] : [],
   });
   await DBOS.launch();
-  const limit = isSerial ? { globalConcurrency: 1 } : { workerConcurrency: 1000 };
+  const limit = pace === "serial" ? { globalConcurrency: 1 } : { workerConcurrency: AT_ONCE[pace] };
   await DBOS.registerQueue(queueName, { ...limit, minPollingIntervalMs: 10 });
 }
 
@@ -70,15 +70,15 @@ export default {
     };
   },
 
-  async fillBacklog(store, jobs, handle, isSerial) {
-    await launch(store, null, isSerial);
+  async fillBacklog(store, jobs, handle, pace) {
+    await launch(store, null, pace);
     const enqueue = () => DBOS.startWorkflow(workflowFn, { queueName })(new Date(), null);
     for (const slice of slices(range(jobs), 100)) await Promise.all(slice.map(enqueue));
     await close();
     const observer = await connect(store);
     const where = `from ${store.schema}.workflow_status where status`;
     return {
-      release: () => launch(store, handle, isSerial),
+      release: () => launch(store, handle, pace),
       hasUnfinished: async () =>
         (await observer.query(`select 1 ${where} <> 'SUCCESS' limit 1`)).rowCount === 1,
       countSucceeded: () => count(store, `(*) ${where} = 'SUCCESS'`),

@@ -7,7 +7,7 @@ import {
   openDuly,
   storeBacklog,
 } from "./duly-library.js";
-import { dailyAt, tagOf, type Subject } from "./subject.js";
+import { AT_ONCE, dailyAt, tagOf, type Subject } from "./subject.js";
 
 const name = "bench";
 const action = { task: "bench" };
@@ -56,9 +56,10 @@ export const dulySubject = (root?: string): Subject => ({
     };
   },
 
-  async fillBacklog(store, jobs, handle, isSerial) {
-    const duly = await openDuly(store, { tasks: { bench: ({ id }) => handle(id) } });
-    await storeBacklog(duly, jobs, { name, action, overlap: isSerial ? "QUEUE" : "ALLOW" });
+  async fillBacklog(store, jobs, handle, pace) {
+    const tasks = { bench: ({ id }) => handle(id) };
+    const duly = await openDuly(store, { tasks, ...(pace === "tuned" && { concurrency: AT_ONCE.tuned }) }, root);
+    await storeBacklog(duly, jobs, { name, action, overlap: pace === "serial" ? "QUEUE" : "ALLOW" });
     return {
       async release() {
         await accepted(duly.client.resumeSchedule({ name }));

@@ -1,32 +1,34 @@
-// Tuned as on its performance page: 24 jobs at once, a local queue and batched completions. The
-// local queue holds 1,000 jobs, like the other subjects' batches. A named queue, which runs one job
-// at a time, has no use for either, and is polled every millisecond.
+// Tuned as on its performance page: a local queue, which holds 1,000 jobs like the other subjects'
+// batches, and batched completions. That page runs 24 jobs at once, which suits no-ops; jobs that
+// wait get 1,000. A named queue, which runs one job at a time, is polled every millisecond.
 import { EventEmitter, once } from "node:events";
 import { Logger, makeWorkerUtils, parseCronItems, run } from "graphile-worker";
 import type { CronItem, Task } from "graphile-worker";
 import pg from "pg";
 import { connect, count, query, type Store } from "../lib/store.js";
 import { iso, range, slices } from "../lib/timing.js";
-import { tagOf, type Subject } from "./subject.js";
+import { AT_ONCE, type Pace, tagOf, type Subject } from "./subject.js";
 
 const MINUTE = 60_000;
 const logger = new Logger(() => (level, message) => {
   if (String(level) === "error") console.error(message);
 });
 
-function open({ url, schema }: Store, isSerial = false) {
+function open({ url, schema }: Store, pace: Pace = "tuned", isNoOp = true) {
   const pgPool = new pg.Pool({ connectionString: url!, max: 25 });
   pgPool.on("error", console.error);
   pgPool.on("connect", (client) => client.on("error", console.error));
-  const worker = isSerial
-    ? { schema, concurrentJobs: 1, pollInterval: 1 }
-    : {
-        schema,
-        concurrentJobs: 24,
-        localQueue: { size: 1000 },
-        completeJobBatchDelay: 0,
-        failJobBatchDelay: 0,
-      };
+  const worker = {
+    serial: { schema, concurrentJobs: 1, pollInterval: 1 },
+    plain: { schema, concurrentJobs: AT_ONCE.plain },
+    tuned: {
+      schema,
+      concurrentJobs: isNoOp ? 24 : AT_ONCE.tuned,
+      localQueue: { size: 1000 },
+      completeJobBatchDelay: 0,
+      failJobBatchDelay: 0,
+    },
+  }[pace];
   const shared = { pgPool, logger, preset: { worker } };
   return {
     pgPool,
@@ -108,9 +110,9 @@ export default {
     };
   },
 
-  async fillBacklog(store, jobs, handle, isSerial) {
-    const { start, utils, pgPool } = open(store, isSerial);
-    const queueName = isSerial ? "serial" : undefined;
+  async fillBacklog(store, jobs, handle, pace, isNoOp) {
+    const { start, utils, pgPool } = open(store, pace, isNoOp);
+    const queueName = pace === "serial" ? "serial" : undefined;
     const tools = await utils();
     await tools.migrate();
     for (const slice of slices(range(jobs), 1000)) {

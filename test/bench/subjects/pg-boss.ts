@@ -1,11 +1,11 @@
 // Tuned with the options that its docs give for latency and throughput: LISTEN/NOTIFY, batches of
 // 1,000, burst fetching and second precision. It has no replay of its own, so catching up is the
 // shortest thing that a user could write: previewSchedule, then insert. Its worker rests for half
-// a second after each job of a `singleton` queue, so that queue is drained by fetch and complete.
+// a second after each batch that is not full, so without batches a queue is drained by fetch and complete.
 import { PgBoss } from "pg-boss";
 import { connect, count, query, type Store } from "../lib/store.js";
 import { millisecondsOf, range, sleep, slices } from "../lib/timing.js";
-import { dailyAt, tagOf, type Handler, type Subject } from "./subject.js";
+import { AT_ONCE, dailyAt, tagOf, type Handler, type Subject } from "./subject.js";
 
 const QUEUE = "bench";
 const WORK = {
@@ -20,6 +20,7 @@ async function start({ url, schema }: Store, policy = "standard") {
   const boss = new PgBoss({
     connectionString: url!,
     schema,
+    max: 25,
     useListenNotify: true,
   });
   boss.on("error", console.error);
@@ -32,7 +33,7 @@ async function drainOneByOne(boss: PgBoss, handle: Handler) {
   for (;;) {
     const [job] = await boss.fetch(QUEUE);
     if (!job) return;
-    handle(job.id);
+    await handle(job.id);
     await boss.complete(QUEUE, job.id);
   }
 }
@@ -42,7 +43,7 @@ export default {
     const startWorking = async () => {
       const started = await start(store);
       await started.work<{ tag: string }>(QUEUE, WORK, async (jobs) => {
-        for (const job of jobs) handle(job.data.tag);
+        for (const job of jobs) void handle(job.data.tag);
       });
       return started;
     };
@@ -96,8 +97,8 @@ export default {
     };
   },
 
-  async fillBacklog(store, jobs, handle, isSerial) {
-    const boss = await start(store, isSerial ? "singleton" : "standard");
+  async fillBacklog(store, jobs, handle, pace) {
+    const boss = await start(store, pace === "serial" ? "singleton" : "standard");
     for (const slice of slices(range(jobs), 1000)) {
       await boss.insert(
         QUEUE,
@@ -108,9 +109,12 @@ export default {
     const ours = `from ${store.schema}.job where name = '${QUEUE}'`;
     return {
       async release() {
-        if (isSerial) return drainOneByOne(boss, handle);
+        if (pace !== "tuned") {
+          await Promise.all(range(AT_ONCE[pace]).map(() => drainOneByOne(boss, handle)));
+          return;
+        }
         await boss.work(QUEUE, { ...WORK, localConcurrency: 2 }, async (batch) => {
-          for (const job of batch) handle(job.id);
+          await Promise.all(batch.map(async (job) => handle(job.id)));
         });
       },
       hasUnfinished: async () =>

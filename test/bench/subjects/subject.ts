@@ -6,11 +6,18 @@ export interface Subject {
   serve(store: Store, handle: Handler): Promise<Server>;
   /** Sets up a schedule that has missed `count` triggers, a minute apart. */
   fallBehind(store: Store, count: number): Promise<Behind>;
-  /** Stores `count` jobs, to run side by side or one at a time. A job hands its id to `handle`. */
-  fillBacklog(store: Store, count: number, handle: Handler, isSerial: boolean): Promise<Backlog>;
+  /** Stores `count` jobs, to run at this pace. A job hands its id to `handle`. */
+  fillBacklog(store: Store, count: number, handle: Handler, pace: Pace, isNoOp: boolean): Promise<Backlog>;
 }
 
-export type Handler = (key: string) => void;
+export type Handler = (key: string) => void | Promise<void>;
+
+/**
+ * `serial` is one job at a time, in order. `plain` is 16 at once, with no job fetched before a worker
+ * is free for it. `tuned` is up to 1,000 at once, with whatever batching the subject offers.
+ */
+export type Pace = "serial" | "plain" | "tuned";
+export const AT_ONCE = { serial: 1, plain: 16, tuned: 1000 };
 
 export interface Server {
   /** Makes schedules of these names, new or not, fire at `due`, which is a whole second. */

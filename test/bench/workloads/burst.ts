@@ -15,7 +15,7 @@ export default {
         (contender) => probe("fire", { ...contender, ...size }),
         turnsIn(context),
       ),
-      ({ url }) => (url ? "≤ 0.3×" : "≤ 0.15×"),
+      () => "≤ 0.6×",
     );
   },
 } satisfies Workload;

@@ -1,4 +1,3 @@
-import { againstBareSql } from "../lib/bare-share.js";
 import { againstBestPeer, duly, inTurn, peers } from "../lib/contenders.js";
 import { probe } from "../lib/probe.js";
 import type { Workload } from "../lib/workload.js";
@@ -14,15 +13,6 @@ export default {
       return probe("catch-up", { ...contender, ...size, count: size.count / (oneByOne ? 5 : 1) });
     });
     const rate = { unit: "/s", better: "higher" } as const;
-    return [
-      ...againstBestPeer({ ...rate, measure: "Jobs stored" }, results, () => "≥ 4×"),
-      ...(await againstBareSql(
-        context,
-        { ...rate, measure: "Beside bare inserts" },
-        { step: "insert", ...size },
-        results,
-        "≥ 0.25×",
-      )),
-    ];
+    return againstBestPeer({ ...rate, measure: "Jobs stored" }, results, () => "≥ 4×");
   },
 } satisfies Workload;

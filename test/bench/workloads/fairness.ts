@@ -14,7 +14,7 @@ export default {
       ...results.map((result) => ({
         ...rowOf({ ...delay, measure: "Longest delay" }, result),
         samples: [Math.max(...result.samples)],
-        target: "≤ 1000 ms",
+        target: "≤ 250 ms",
       })),
     ];
   },

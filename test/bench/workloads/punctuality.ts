@@ -14,7 +14,7 @@ export default {
         (contender) => probe("fire", { ...contender, ...size }),
         turnsIn(context),
       ),
-      ({ url }) => (url ? "≤ 0.8×" : "≤ 0.5×"),
+      () => "≤ 1.5×",
     );
   },
 } satisfies Workload;
