@@ -4,7 +4,7 @@ import type { Actions } from "../../actions/kind.js";
 import type { Definition } from "../model.js";
 
 /** An attempt that has run this long is slow, and may lend its slot. */
-export const SLOW_ATTEMPT_MS = 500;
+export const SLOW_ATTEMPT_MS = 150;
 /** Ends each of a target's two parts, so that a prefix stands for one part or for both. */
 const END = "\n";
 

@@ -15,7 +15,7 @@ interface Options {
 export default function run({ url, seconds, source }: Options) {
   return withStore(url, async (store) => {
     let handled = 0;
-    const duly = await openDuly(store, { tasks: { count: () => void handled++ } });
+    const duly = await openDuly(store, { tasks: { count: () => ++handled } });
     const inputs = range(source === "jobs" ? 1 : PER_SECOND).map((index) => ({
       name: String(index),
       cadence: source === "jobs" ? { onDemand: true } : { every: "1s" },

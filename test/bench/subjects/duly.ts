@@ -58,8 +58,16 @@ export const dulySubject = (root?: string): Subject => ({
 
   async fillBacklog(store, jobs, handle, pace) {
     const tasks = { bench: ({ id }) => handle(id) };
-    const duly = await openDuly(store, { tasks, ...(pace === "tuned" && { concurrency: AT_ONCE.tuned }) }, root);
-    await storeBacklog(duly, jobs, { name, action, overlap: pace === "serial" ? "QUEUE" : "ALLOW" });
+    const duly = await openDuly(
+      store,
+      { tasks, ...(pace === "tuned" && { concurrency: AT_ONCE.tuned }) },
+      root,
+    );
+    await storeBacklog(duly, jobs, {
+      name,
+      action,
+      overlap: pace === "serial" ? "QUEUE" : "ALLOW",
+    });
     return {
       async release() {
         await accepted(duly.client.resumeSchedule({ name }));

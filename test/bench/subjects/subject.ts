@@ -7,7 +7,13 @@ export interface Subject {
   /** Sets up a schedule that has missed `count` triggers, a minute apart. */
   fallBehind(store: Store, count: number): Promise<Behind>;
   /** Stores `count` jobs, to run at this pace. A job hands its id to `handle`. */
-  fillBacklog(store: Store, count: number, handle: Handler, pace: Pace, isNoOp: boolean): Promise<Backlog>;
+  fillBacklog(
+    store: Store,
+    count: number,
+    handle: Handler,
+    pace: Pace,
+    isNoOp: boolean,
+  ): Promise<Backlog>;
 }
 
 export type Handler = (key: string) => void | Promise<void>;

@@ -3,7 +3,8 @@ import type { Workload } from "../lib/workload.js";
 
 export default {
   name: "throughput",
-  title: "Jobs finished and committed, with every subject at the same concurrency and no local queue",
+  title:
+    "Jobs finished and committed, with every subject at the same concurrency and no local queue",
   run: (context) =>
     compareDrains(context, [
       { measure: "No-op, 16 at once", pace: "plain", workMs: 0, count: 5000, target: "≥ 2×" },
