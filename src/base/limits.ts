@@ -14,6 +14,7 @@ export const LIMITS = {
   previewCount: 1000,
   listItems: 100_000,
   eventsPerReplay: 100_000,
+  markedTriggers: 100,
   jsonBytes: 256 * 1024,
   jsonDepth: 32,
   nameCharacters: 200,

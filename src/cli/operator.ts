@@ -30,7 +30,7 @@ const views = () => import("./operator/views.js");
 const schedules = () => import("./operator/change-schedules.js");
 const events = () => import("./operator/change-events.js");
 
-/** A command that talks to a server. `usage` may name one argument. */
+/** A command that talks to a server. The first argument in `usage` is its subject, and a second comes as a flag. */
 export function serverCommand<Flags, Subject>(
   program: Command,
   usage: string,
@@ -43,7 +43,9 @@ export function serverCommand<Flags, Subject>(
     .addOption(jsonOption())
     .action(async () => {
       const { runOnServer } = await import("./connect.js");
-      const flags = command.opts() as Flags & ServerFlags;
+      const second = command.registeredArguments[1]?.name();
+      const given = { ...command.opts(), ...(second && { [second]: command.args[1] }) };
+      const flags = given as Flags & ServerFlags;
       await runOnServer(await load(), flags, command.processedArgs[0] as Subject);
     });
 }
@@ -104,6 +106,11 @@ function defineScheduleChanges(program: Command): void {
     .option("--note <text>", "with --prefix, the note that they were paused with")
     .option("--mode <mode>", "for missed triggers: replay, latest or future-only", catchUpMode)
     .addOption(new Option("--dry-run", "only show what it would do").conflicts("prefix"));
+  serverCommand(program, "skip <name> [instant]", "skip one trigger, by default the next", () =>
+    import("./operator/skip.js").then((module) => module.skip),
+  )
+    .option("--undo", "take a skip back, by default the next one")
+    .option(...TIME_ZONE);
   serverCommand(program, "run <name>", "run a schedule once, now", () =>
     schedules().then((module) => module.run),
   )

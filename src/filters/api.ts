@@ -27,7 +27,7 @@ import { type DataRecord, toDataRecord } from "../records/record.js";
 import { yieldEventLoop } from "../base/slices.js";
 import { spellingToText } from "../records/spelling.js";
 import type { Clock } from "../time/clock.js";
-import { readAnchor } from "../time/windows/window.js";
+import { readAnchor, type WindowAnchor } from "../time/windows/window.js";
 import { type FilterInput, defineFilter, definitionToText, seesResults } from "./definition.js";
 import { Diff } from "./diff.js";
 import { type FilterResult, type LiveResult, type Tally, liveResult, summarize } from "./result.js";
@@ -63,7 +63,7 @@ export type RecordSelection = ResultSelection | { collection: string };
 /** What to freeze, and for which event if any. */
 export interface SnapshotRequest {
   filter: string;
-  anchor: number;
+  anchor: WindowAnchor;
   dataAt: number | null;
   eventId: string | null;
 }

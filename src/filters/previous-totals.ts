@@ -3,7 +3,7 @@
 
 import { isHeld } from "../base/held.js";
 import type { Records } from "../records/api.js";
-import { resolveWindow, type Window } from "../time/windows/window.js";
+import { resolveWindow, type Window, type WindowAnchor } from "../time/windows/window.js";
 import { type FilterResult, summarize } from "./result.js";
 import type { Summary } from "./summary/definition.js";
 
@@ -13,7 +13,7 @@ import type { Summary } from "./summary/definition.js";
  */
 export function comparedWith(
   snapshot: FilterResult,
-  anchors: readonly number[],
+  anchors: readonly WindowAnchor[],
   lastReport: FilterResult | null,
 ): FilterResult | null {
   const isOwn = ({ from, to }: Window): boolean =>

@@ -8,7 +8,7 @@ import type { Session } from "../db/session.js";
 import type { Records } from "../records/api.js";
 import { VersionsRemoved } from "../records/read/version-loader.js";
 import { yieldWriteLock } from "../base/slices.js";
-import type { Window } from "../time/windows/window.js";
+import type { Window, WindowAnchor } from "../time/windows/window.js";
 import type { Filters, Snapshot, SnapshotRequest } from "./api.js";
 import { checkMeasure, definitionToText, noHistoryToAnchor, seesResults } from "./definition.js";
 import { comparedWith, previousTotals } from "./previous-totals.js";
@@ -38,7 +38,7 @@ export interface ReportRequest extends SnapshotRequest {
   /** Run by hand, so it may repeat the period of the trigger before. */
   isManual: boolean;
   /** Of the triggers before, latest first. The first that has another window is compared with. */
-  previousAnchors(): Promise<number[]>;
+  previousAnchors(): Promise<WindowAnchor[]>;
 }
 
 export interface EventSnapshot {

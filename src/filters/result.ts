@@ -7,7 +7,7 @@ import type { Warning } from "../base/warning.js";
 import type { Records } from "../records/api.js";
 import { FieldCounts, entryFor } from "../records/fields.js";
 import type { View } from "../records/read/view.js";
-import { type Window, resolveWindow } from "../time/windows/window.js";
+import { type Window, type WindowAnchor, resolveWindow } from "../time/windows/window.js";
 import { type Condition, isNumeric, isOrdering } from "./condition.js";
 import { dataEndsEarly, endOfData } from "./data-end.js";
 import type { FilterDefinition } from "./definition.js";
@@ -44,7 +44,7 @@ export interface LiveResult extends FilterResult {
 interface LiveRequest {
   definition: FilterDefinition;
   collectionId: number;
-  anchor: number;
+  anchor: WindowAnchor;
   dataAt: number | null;
 }
 

@@ -24,11 +24,12 @@ import { checkSchedules, type SchedulesCheck } from "./change/check.js";
 import { rewindSchedules } from "./change/rewind.js";
 import { type ManualRun, runSchedule } from "./change/run-now.js";
 import { saveSchedule, saveSchedules, type ScheduleChanges, type Trial } from "./change/save.js";
+import { markTrigger } from "./change/skip.js";
 import type { ScheduleInput } from "./decide/definition.js";
 import type { Group, GroupInput } from "./decide/group.js";
 import type { Asked, Environment } from "./environment.js";
 import type { EventWhere } from "./event-where.js";
-import type { CatchUpMode, Schedule } from "./model.js";
+import type { CatchUpMode, Schedule, Trigger } from "./model.js";
 import type { EventCursor, EventFilter } from "./store/events.js";
 import type { InputsKey } from "./store/inputs.js";
 import type { EventSummary } from "./tables.js";
@@ -127,6 +128,16 @@ export class SchedulerApi extends SchedulerReads {
     withHistory: boolean | null,
   ): Promise<Schedule | Held> {
     return deleteSchedule(this.changing(caller, "deleteSchedule"), name, withHistory);
+  }
+
+  skipTrigger(caller: Caller, name: string, scheduled: number): Promise<Trigger | Held> {
+    return markTrigger(this.changing(caller, "skipTrigger"), name, scheduled, { isSkipped: true });
+  }
+
+  unskipTrigger(caller: Caller, name: string, scheduled: number): Promise<Trigger | Held> {
+    return markTrigger(this.changing(caller, "unskipTrigger"), name, scheduled, {
+      isSkipped: false,
+    });
   }
 
   // Changing events

@@ -8,7 +8,7 @@ import type { Held } from "../base/held.js";
 import type { Logger } from "../base/logger.js";
 import type { ReportSummary } from "../base/report-summary.js";
 import type { Clock } from "../time/clock.js";
-import type { Window } from "../time/windows/window.js";
+import type { Window, WindowAnchor } from "../time/windows/window.js";
 import type { Ending } from "./decide/retry.js";
 import type { FinalStatus, ProblemCode } from "./model.js";
 import type { EventKey } from "./tables.js";
@@ -31,13 +31,13 @@ export interface Snapshots {
   /** The same snapshot every time for one event. */
   snapshotForEvent(request: {
     filter: string;
-    anchor: number;
+    anchor: WindowAnchor;
     dataAt: number | null;
     eventId: string;
     eventIdPrefix: string;
     title: string;
     isManual: boolean;
-    previousAnchors(): Promise<number[]>;
+    previousAnchors(): Promise<WindowAnchor[]>;
   }): Promise<
     | {
         id: string;

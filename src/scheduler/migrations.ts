@@ -219,6 +219,7 @@ export const schedulerTables: TableSet = {
       `create unique index schedules_by_tag on schedules (tag)`,
       `create table deleted_names (first_tag ${text} primary key, deletions ${integer} not null)`,
 
+      `alter table schedules add column adjustments ${text}`,
       ...[`awaits ${text}`, `awaits_at ${integer}`, `awaits_since ${integer}`].map(
         (column) => `alter table events add column ${column}`,
       ),

@@ -31,7 +31,13 @@ export type ProblemCode =
 export type Overlap = (typeof OVERLAPS)[number];
 export type OnInterrupt = (typeof ON_INTERRUPTS)[number];
 export type Anchor = (typeof ANCHORS)[number];
-export type SkipReason = "FUTURE_ONLY" | "SUPERSEDED" | "OUTSIDE_WINDOW" | "OVER_LIMIT" | "OVERLAP";
+export type SkipReason =
+  | "FUTURE_ONLY"
+  | "SUPERSEDED"
+  | "OUTSIDE_WINDOW"
+  | "OVER_LIMIT"
+  | "OVERLAP"
+  | "BY_HAND";
 export type TriggerOutcome = "UPCOMING" | "ON_TIME" | "REPLAYED" | "SKIPPED" | "UNDECIDED";
 export type EventOrigin = "ON_TIME" | "REPLAY" | "BACKFILL" | "MANUAL";
 export type FinalStatus = "SUCCEEDED" | "FAILED" | "CANCELLED";
@@ -88,9 +94,9 @@ export interface Schedule {
   hold: Held | null;
   pausedAt: number | null;
   note: string | null;
-  /** The cursor: every trigger up to here has its outcome. Only a rewind moves it back. */
+  /** The cursor: every trigger up to here has its outcome. Only a rewind, or an edit that misses a period, moves it back. */
   decidedUntil: number;
-  /** The first trigger after the cursor. */
+  /** The first trigger after the cursor, even if it is marked to be skipped. */
   nextAt: number | null;
   onTime: number;
   replayed: number;
@@ -103,6 +109,7 @@ export interface Schedule {
   resumesAt: number | null;
   /** Triggers after the cursor that got their events under a wrong clock, oldest first. */
   ranEarly: readonly TimeRange[];
+  adjustments: Adjustments;
   /** The serial of its triggers' events: 0, and one less after each rewind that discarded some, so that ids differ. */
   triggerSerial: number;
   lastSuccessAt: number | null;
@@ -130,6 +137,28 @@ export interface Position {
   scheduled: number;
   serial: number;
 }
+
+/** How a schedule's triggers differ from its cadence's. All but `marked` are from `decide/periods.ts`. */
+export interface Adjustments {
+  /** The triggers after the cursor that a person wants skipped, oldest first. */
+  readonly marked: readonly number[];
+  /** No triggers, since their periods had one under an earlier cadence. */
+  readonly dropped: readonly TimeRange[];
+  /** Triggers for missed periods, each in place of the one that was `due` too early for the ledger. */
+  readonly added: readonly { at: number; due: number }[];
+  /** In place of where `count` ends. */
+  readonly lastAt: number | null;
+  /** Periods that are decided, whatever their time says: all `through` a date, and some after it. */
+  readonly decided: { through: number | null; periods: readonly string[] };
+}
+
+export const NO_ADJUSTMENTS: Adjustments = {
+  marked: [],
+  dropped: [],
+  added: [],
+  lastAt: null,
+  decided: { through: null, periods: [] },
+};
 
 /** Both ends are included. */
 export interface TimeRange {

@@ -27,6 +27,7 @@ export interface ScheduleRow {
   ended_at: number | null;
   resumes_at: number | null;
   ran_early: string | null;
+  adjustments: string | null;
   trigger_serial: number;
   last_success_at: number | null;
   failure: string | null;

@@ -4,14 +4,14 @@ import { yieldEventLoop } from "../base/slices.js";
 import type { Session } from "../db/session.js";
 import { LIMITS } from "../base/limits.js";
 import type { Order, PageRequest } from "../base/page.js";
-import { type Cadence, type CadenceDefinition, cadenceOf } from "../time/cadences/cadence.js";
+import type { Cadence } from "../time/cadences/cadence.js";
 import { stopwatch } from "../time/clock.js";
 import type { Resumption } from "./change/pause.js";
-import { triggersOf } from "./decide/cadence.js";
+import { markedUpTo, triggersOf, triggersWithMarked } from "./decide/cadence.js";
 import type { EventOrigin, Schedule, SkipReason, Trigger, TriggerOutcome } from "./model.js";
 import { findTriggerEvents } from "./store/events.js";
 import { findSchedules, listSchedules } from "./store/schedules.js";
-import { findSpans, type LedgerRange } from "./store/spans.js";
+import { findSpans, type LedgerRange, triggersIn } from "./store/spans.js";
 
 export interface TriggerQuery {
   from: number | null;
@@ -84,11 +84,7 @@ export async function listTriggersOfEach(
     }
     const cadence = triggersOf(schedule);
     const skipped = (spans[index] ?? []).map((span): Run => ({
-      cadence: withEnds(
-        cadenceOf(JSON.parse(span.cadence) as CadenceDefinition),
-        span.first_at,
-        span.last_at,
-      ),
+      cadence: triggersIn(span),
       first: span.first_at,
       last: Math.min(span.last_at, schedule.decidedUntil),
       outcome: "SKIPPED",
@@ -98,7 +94,16 @@ export async function listTriggersOfEach(
       { cadence, first: schedule.decidedUntil + 1, last: now, outcome: "UNDECIDED" },
       { cadence, first: now + 1, last: Infinity, outcome: "UPCOMING" },
     ];
-    const runs = [...skipped, ...open.filter((run) => (outcome ?? run.outcome) === run.outcome)];
+    const marked = markedUpTo(schedule, Infinity).map((time): Run => ({
+      cadence: triggersWithMarked(schedule),
+      first: time,
+      last: time,
+      outcome: "SKIPPED",
+      skipReason: "BY_HAND",
+    }));
+    const isWanted = (run: Run): boolean => (outcome ?? run.outcome) === run.outcome;
+    const listed = (runs: Run[]): Trigger[] =>
+      expand(schedule, runs.filter(isWanted), range, isForward, limit);
     const ran = (events[index] ?? []).map(({ scheduled, origin }): Trigger => ({
       schedule,
       scheduled,
@@ -106,7 +111,7 @@ export async function listTriggersOfEach(
       skipReason: null,
     }));
     lists.push(
-      [...ran, ...expand(schedule, runs, range, isForward, limit)]
+      [...ran, ...listed([...skipped, ...open]), ...listed(marked)]
         .sort((left, right) =>
           isForward ? left.scheduled - right.scheduled : right.scheduled - left.scheduled,
         )
@@ -157,26 +162,27 @@ export async function listAllTriggers(
 
 /** From the decision itself, so that a preview lists them as the real resume would. */
 export function listMissedTriggers(
-  { schedule, settlement }: Resumption,
+  { before: schedule, settlement }: Resumption,
   { after, limit }: PageRequest<[number]>,
 ): Trigger[] {
-  const cadence = triggersOf(schedule);
-  const runs = settlement.skips.map((skip): Run => ({
+  const { skips, replay, until } = settlement;
+  const range = { earliest: after ? after[0] + 1 : BEGINNING, latest: until };
+  const skipped = skips.map((skip): Run => ({
     ...skip,
-    cadence,
+    cadence: triggersWithMarked(schedule),
     outcome: "SKIPPED",
     skipReason: skip.reason,
   }));
-  if (settlement.replay) runs.push({ ...settlement.replay, cadence, outcome: "REPLAYED" });
-  return expand(
-    schedule,
-    runs,
-    { earliest: after ? after[0] + 1 : BEGINNING, latest: settlement.until },
-    true,
-    limit,
-  );
+  const replayed: Run[] = replay
+    ? [{ ...replay, cadence: triggersOf(schedule), outcome: "REPLAYED" }]
+    : [];
+  return [skipped, replayed]
+    .flatMap((runs) => expand(schedule, runs, range, true, limit))
+    .sort((left, right) => left.scheduled - right.scheduled)
+    .slice(0, limit);
 }
 
+/** No two of the runs may overlap. */
 function expand(
   schedule: Schedule,
   runs: Run[],
@@ -197,19 +203,4 @@ function expand(
     }
   }
   return triggers;
-}
-
-/** A span's stored ends stay its triggers, even if the zone's rules have changed since. */
-function withEnds(cadence: Cadence, first: number, last: number): Cadence {
-  return {
-    count: (after, upTo) => cadence.count(after, upTo),
-    next: (after) =>
-      after >= last ? null : after < first ? first : Math.min(cadence.next(after) ?? last, last),
-    previous: (before) =>
-      before <= first
-        ? null
-        : before > last
-          ? last
-          : Math.max(cadence.previous(before) ?? first, first),
-  };
 }

@@ -9,6 +9,8 @@ export interface TimeFlags {
   from?: string;
   to?: string;
   until?: string;
+  /** No flag, but the argument of `duly skip`. */
+  instant?: string;
   timeZone?: string;
 }
 
@@ -18,17 +20,21 @@ const WALL_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d)?)?$/i;
 const FORMS =
   "Give now, a duration such as 1h, an instant such as 2026-03-10T09:00:00Z, or a date or a time such as 2026-03-10T09:00 with --time-zone.";
 
-/** A duration counts back from `now`, except in `--until`. Held where the flag is left out. */
+function nameOf(flag: TimeFlag): string {
+  return flag === "instant" ? "INSTANT" : `--${flag}`;
+}
+
+/** A duration counts back from `now` in `--from` and `--to`, and otherwise forward. Held where the flag is left out. */
 export function readTime(flag: TimeFlag, flags: TimeFlags, now: number): string | Held {
   const text = flags[flag]?.trim() ?? "";
-  if (text === "") return missing(flag, `--${flag} is missing, and has no default. ${FORMS}`);
+  if (text === "") return missing(flag, `${nameOf(flag)} is missing, and has no default. ${FORMS}`);
   const duration = parseDuration(flag, text === "now" ? "0s" : text);
   const time = isHeld(duration)
     ? (parseInstant(text) ?? readWallTime(flag, text, flags.timeZone))
-    : now + (flag === "until" ? duration : -duration);
+    : now + (flag === "from" || flag === "to" ? -duration : duration);
   if (isHeld(time)) return time;
   if (time !== null && isInstant(time)) return formatInstant(time);
-  return invalid(flag, `--${flag} ${quote(text)} is not an instant. ${FORMS}`);
+  return invalid(flag, `${nameOf(flag)} ${quote(text)} is not an instant. ${FORMS}`);
 }
 
 /** A date alone is the start of that day. Null where the text is no date or wall time. */
@@ -36,7 +42,7 @@ function readWallTime(flag: TimeFlag, text: string, zoneName?: string): number |
   const [, date, time, seconds = ":00"] = WALL_TIME.exec(text) ?? [];
   const wall = date ? parseInstant(`${date}T${time ?? "00:00"}${seconds}Z`) : null;
   if (wall === null) return null;
-  const subject = `--${flag} ${quote(text)}`;
+  const subject = `${nameOf(flag)} ${quote(text)}`;
   if (zoneName === undefined)
     return missing(
       "timeZone",

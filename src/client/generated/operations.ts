@@ -66,11 +66,13 @@ export const REQUESTS = {
   schedule: documents.ScheduleDocument,
   schedules: documents.SchedulesDocument,
   selection: documents.SelectionDocument,
+  skipTrigger: documents.SkipTriggerDocument,
   snapshot: documents.SnapshotDocument,
   takeSnapshot: documents.TakeSnapshotDocument,
   tasks: documents.TasksDocument,
   tokens: documents.TokensDocument,
   triggers: documents.TriggersDocument,
+  unskipTrigger: documents.UnskipTriggerDocument,
 };
 
 export const SUBSCRIPTIONS = {

@@ -165,6 +165,10 @@ export const POSSIBLE_TYPES: Record<string, string[]> = {
     "Held",
     "Summary"
   ],
+  "TriggerResult": [
+    "Held",
+    "Trigger"
+  ],
   "WindowResult": [
     "Held",
     "Window"

@@ -216,6 +216,8 @@ export type ScheduleState =
 
 /** Why a trigger was skipped. */
 export type SkipReason =
+  /** A person marked it with `skipTrigger`. It reads so from then on, even before its time. */
+  | 'BY_HAND'
   /** It was missed under that mode. */
   | 'FUTURE_ONLY'
   /** It was older than `catchUpWindow`. */

@@ -57,6 +57,7 @@ export const SKIP_REASONS: Record<SkipReason, string> = {
   OUTSIDE_WINDOW: "too old",
   OVER_LIMIT: "over the limit",
   OVERLAP: "overlap",
+  BY_HAND: "by hand",
 };
 
 export const SKIP_EXPLANATIONS: Record<SkipReason, string> = {
@@ -65,6 +66,7 @@ export const SKIP_EXPLANATIONS: Record<SkipReason, string> = {
   OUTSIDE_WINDOW: "missed, and older than the catch-up window",
   OVER_LIMIT: "missed, and beyond the catch-up limit",
   OVERLAP: "an earlier event had not finished",
+  BY_HAND: "a person chose that",
 };
 
 export const RESUME_MODES = { REPLAY: "Replay", LATEST: "Latest", FUTURE_ONLY: "Future only" };

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useContext, useRef } from "preact/hooks";
-import type { CadenceInput, Held } from "../../client/index.js";
+import type { CadenceInput, CatchUpMode, Held, Schedule } from "../../client/index.js";
+import { savedIn } from "../lib/definitions.js";
 import { errorText } from "../lib/messages.js";
 import { useSession } from "../lib/session.js";
 import { isZone, WEEKDAYS } from "../lib/time.js";
@@ -17,6 +18,7 @@ import {
 } from "../ui/fields.js";
 import { FormContext, WithPreview } from "../ui/form.js";
 import { Time } from "../ui/values.js";
+import { previewOf } from "./cadence-preview.js";
 import { closedInput, fieldsOf } from "./cadence-values.js";
 import { cadenceInput, droppedCadenceFields, kindOptions, OTHER_KIND } from "./schedule-values.js";
 import { skippedStart } from "./skipped-start.js";
@@ -30,9 +32,11 @@ export function CadenceFields(): VNode {
   const { values } = useContext(FormContext);
   const typed = typedCadence(values);
   const dropped = droppedCadenceFields(values);
+  const saved = savedIn<Schedule["definition"]>(values);
+  const catchUp = text<CatchUpMode>(values, "catchUp");
   const { data, stale, error } = useQuery(
-    async (client) => (!typed || isHeld(typed) ? typed : client.previewCadence({ cadence: typed })),
-    typed,
+    async (client) => (!typed || isHeld(typed) ? typed : previewOf(client, typed, saved, catchUp)),
+    [typed, saved && catchUp],
     "typed",
   );
   const shown = fieldsOf(values);

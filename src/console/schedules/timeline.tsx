@@ -10,6 +10,7 @@ import { Picker } from "../ui/controls.js";
 import { Await, Card, Empty } from "../ui/page.js";
 import { Table } from "../ui/table.js";
 import { Badge, Time } from "../ui/values.js";
+import { isAhead, SkipButton, Upcoming } from "./skip.js";
 import { TimelineChart } from "./timeline-chart.js";
 import { justAfter, loadTimeline, missedRuns } from "./timeline-layout.js";
 import { MarkIcon } from "./timeline-mark.js";
@@ -89,6 +90,7 @@ export function Timeline({ name, params }: { name: string; params: URLSearchPara
                 </figcaption>
               </figure>
               <Skips triggers={triggers} />
+              <Upcoming triggers={triggers} />
               <TriggerTable triggers={triggers} />
             </>
           ) : (
@@ -101,7 +103,8 @@ export function Timeline({ name, params }: { name: string; params: URLSearchPara
 }
 
 function Skips({ triggers }: { triggers: Trigger[] }): VNode | null {
-  const runs = missedRuns(triggers)
+  const { now } = useSession();
+  const runs = missedRuns(triggers.filter((trigger) => !isAhead(trigger, now)))
     .filter((run) => run.first.skipReason)
     .slice(-RUNS_EXPLAINED);
   if (runs.length === 0) return null;
@@ -157,6 +160,11 @@ function TriggerTable({ triggers }: { triggers: Trigger[] }): VNode {
                     <Badge of={event.status} />
                   </a>
                 ),
+            },
+            {
+              title: "Actions",
+              kind: "actions",
+              cell: (trigger) => <SkipButton trigger={trigger} />,
             },
           ]}
         />

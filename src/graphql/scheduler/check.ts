@@ -1,9 +1,13 @@
 import type { ScheduleEdit, SchedulesCheck } from "../../scheduler/api.js";
+import { triggersOf } from "../../scheduler/decide/cadence.js";
+import { firstTriggers } from "../../time/cadences/preview.js";
 import { builder } from "../builder.js";
 import { orHeld } from "../held.js";
 import { WarningType } from "../warning.js";
 import { definitionOf, ScheduleDefinitionType, ScheduleInputType } from "./definition.js";
 import { ScheduleType } from "./refs.js";
+
+const UPCOMING = 5;
 
 const ScheduleEditType = builder.objectRef<ScheduleEdit>("ScheduleEdit").implement({
   description: "A schedule that a save would create or change.",
@@ -18,6 +22,16 @@ const ScheduleEditType = builder.objectRef<ScheduleEdit>("ScheduleEdit").impleme
       type: ScheduleDefinitionType,
       description: "A secret that was generated here is not the one that a save will make.",
       resolve: ({ after, payload }) => ({ ...definitionOf(after), unsavedPayload: payload }),
+    }),
+    upcoming: t.field({
+      type: ["DateTime"],
+      description: `The next ${UPCOMING} triggers that would fire after the save.`,
+      resolve: ({ after }, _, { services }) =>
+        firstTriggers(
+          triggersOf(after),
+          Math.max(services.clock.now(), after.decidedUntil),
+          UPCOMING,
+        ),
     }),
   }),
 });

@@ -91,6 +91,7 @@ export const SkipReasonType = describedEnum("SkipReason", "Why a trigger was ski
   OUTSIDE_WINDOW: "It was older than `catchUpWindow`.",
   OVER_LIMIT: "It was not among the newest `catchUpLimit`.",
   OVERLAP: "An event was unfinished, under SKIP.",
+  BY_HAND: "A person marked it with `skipTrigger`. It reads so from then on, even before its time.",
 });
 
 export const EventOriginType = describedEnum("EventOrigin", "How an event came to be.", {

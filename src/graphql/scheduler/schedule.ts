@@ -1,5 +1,6 @@
 import { isHeld } from "../../base/held.js";
 import type { ScheduleChanges } from "../../scheduler/api.js";
+import { markedUpTo, triggersOf } from "../../scheduler/decide/cadence.js";
 import { undecidedCount } from "../../scheduler/decide/settle.js";
 import type { Schedule } from "../../scheduler/model.js";
 import { cadenceInWords } from "../../time/cadences/cadence.js";
@@ -28,7 +29,12 @@ const TallyType = builder.objectRef<Schedule>("Tally").implement({
   fields: (t) => ({
     onTime: t.expose("onTime", { type: "SafeInt" }),
     replayed: t.expose("replayed", { type: "SafeInt" }),
-    skipped: t.expose("skipped", { type: "SafeInt" }),
+    skipped: t.field({
+      type: "SafeInt",
+      // A marked trigger that came due in a pause is stored only by the resume.
+      resolve: (schedule, _, { services }) =>
+        schedule.skipped + markedUpTo(schedule, services.clock.now()).length,
+    }),
     undecided: t.field({
       type: "SafeInt",
       resolve: (schedule, _, { services }) => undecidedCount(schedule, services.clock.now()),
@@ -91,7 +97,11 @@ ScheduleType.implement({
       type: "DateTime",
       nullable: true,
       description: "The next trigger that will fire. Null unless ACTIVE.",
-      resolve: ({ state, nextAt }) => (state === "ACTIVE" ? nextAt : null),
+      resolve: (schedule) => {
+        const { state, nextAt, adjustments } = schedule;
+        if (state !== "ACTIVE" || nextAt === null) return null;
+        return adjustments.marked.includes(nextAt) ? triggersOf(schedule).next(nextAt) : nextAt;
+      },
     }),
     warnings: t.field({
       type: [WarningType],

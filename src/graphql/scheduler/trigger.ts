@@ -2,6 +2,7 @@ import { readingOrder } from "../../base/page.js";
 import type { Trigger } from "../../scheduler/model.js";
 import { builder } from "../builder.js";
 import { connect, twoWayPageArgs } from "../connection.js";
+import { orHeld } from "../held.js";
 import { OrderType, SkipReasonType, TriggerOutcomeType } from "./enums.js";
 import { EventType, ScheduleType, TriggerConnection, TriggerType } from "./refs.js";
 
@@ -89,3 +90,33 @@ builder.queryField("triggers", (t) =>
     },
   }),
 );
+
+const TriggerResult = orHeld("TriggerResult", TriggerType);
+
+builder.mutationFields((t) => {
+  const args = {
+    name: t.arg.string({ required: true }),
+    scheduled: t.arg({
+      type: "DateTime",
+      required: true,
+      description: "The trigger's exact time.",
+    }),
+  };
+  return {
+    skipTrigger: t.field({
+      type: TriggerResult,
+      description:
+        "Marks one upcoming trigger to be skipped, also in an outage or a pause. The mark follows its period through an edit.",
+      args,
+      resolve: (_, { name, scheduled }, { services, caller }) =>
+        services.schedules.skipTrigger(caller, name, scheduled),
+    }),
+    unskipTrigger: t.field({
+      type: TriggerResult,
+      description: "Takes a `skipTrigger` back, until the trigger's time.",
+      args,
+      resolve: (_, { name, scheduled }, { services, caller }) =>
+        services.schedules.unskipTrigger(caller, name, scheduled),
+    }),
+  };
+});

@@ -6,8 +6,9 @@ import { conflict, type Held, invalid, isHeld, outOfRange } from "../../base/hel
 import { grouped, LIMITS } from "../../base/limits.js";
 import { type Warning, warning } from "../../base/warning.js";
 import type { Session } from "../../db/session.js";
-import { type Cadence, cadenceOf } from "../../time/cadences/cadence.js";
+import type { Cadence } from "../../time/cadences/cadence.js";
 import { formatInstant } from "../../time/instant.js";
+import { adjustedCadence } from "../decide/cadence.js";
 import type { Asked, Environment } from "../environment.js";
 import { type Schedule, TRIGGER_ORIGINS } from "../model.js";
 import { findTriggerEvents } from "../store/events.js";
@@ -111,7 +112,7 @@ async function readSlice(
   now: number,
   isFirst: boolean,
 ): Promise<Slice | Held> {
-  const cadence = cadenceOf(schedule.definition.cadence);
+  const cadence = adjustedCadence(schedule.definition.cadence, schedule.adjustments);
   const refusal =
     checkRange(schedule, from, to, now) ?? (isFirst ? checkSize(cadence, from, to) : null);
   if (refusal) return refusal;

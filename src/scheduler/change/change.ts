@@ -4,13 +4,13 @@ import type { WriteOptions } from "../../db/engine.js";
 import type { Session } from "../../db/session.js";
 import { type Held, isHeld } from "../../base/held.js";
 import { nominalTimes } from "../../time/cadences/cadence.js";
-import { triggersOf } from "../decide/cadence.js";
+import { triggersOf, triggersWithMarked, withoutCount } from "../decide/cadence.js";
 import { timesOf } from "../decide/catch-up.js";
 import { milliseconds } from "../decide/durations.js";
 import { jitterDelay } from "../decide/jitter.js";
 import { offerOf } from "../decide/lines.js";
 import { expiresAt } from "../decide/retry.js";
-import { aroundEarlyRuns, firstPart, type Settlement, skippedCount } from "../decide/settle.js";
+import { firstPart, type Settlement, skippedCount } from "../decide/settle.js";
 import { targetOf } from "../decide/slots.js";
 import { type Alert, type Asked, type Environment, TOPIC } from "../environment.js";
 import { eventId } from "../event.js";
@@ -83,9 +83,9 @@ export class Change {
     if (replay) this.addEvents(schedule, "REPLAY", timesOf(cadence, replay));
     if (onTime) this.addEvents(schedule, "ON_TIME", timesOf(cadence, onTime));
     if (skips.length > 0) {
-      const parts = skips.flatMap((skip) => aroundEarlyRuns(schedule, skip));
-      this.skipped.push({ schedule, cadence: schedule.definition.cadence, skips: parts });
-      this.results.skipped(schedule, parts, outageAfter);
+      // A span has its own ends, and an edit may have moved the end that `count` gives.
+      this.skipped.push({ schedule, cadence: withoutCount(schedule.definition.cadence), skips });
+      this.results.skipped(schedule, skips, outageAfter);
     }
     const counts = {
       ON_TIME: onTime?.count ?? 0,
@@ -115,6 +115,7 @@ export class Change {
     const now = this.environment.clock.now();
     const nominalOf = nominalTimes(definition.cadence);
     for (const scheduled of times) {
+      const due = schedule.adjustments.added.find(({ at }) => at === scheduled)?.due;
       const jittered = scheduled + jitterDelay(name, scheduled, jitterMs);
       const due_at = origin === "ON_TIME" ? jittered : Math.max(now, jittered);
       const state = eventStateAfter(
@@ -130,7 +131,7 @@ export class Change {
         due_at,
         wake_at: null,
         run_key: null,
-        nominal: nominalOf(scheduled),
+        nominal: nominalOf(due ?? scheduled) ?? due ?? null,
         expires_at: expiresAt(definition, origin === "BACKFILL" ? now : scheduled),
       });
     }
@@ -287,7 +288,12 @@ export class Change {
 export function moveCursor(schedule: Schedule, until: number): void {
   schedule.decidedUntil = Math.max(schedule.decidedUntil, until);
   schedule.ranEarly = schedule.ranEarly.filter(({ last }) => last > schedule.decidedUntil);
-  schedule.nextAt = triggersOf(schedule).next(schedule.decidedUntil);
+  const { adjustments } = schedule;
+  if (adjustments.marked.length > 0) {
+    const marked = adjustments.marked.filter((time) => time > schedule.decidedUntil);
+    schedule.adjustments = { ...adjustments, marked };
+  }
+  schedule.nextAt = triggersWithMarked(schedule).next(schedule.decidedUntil);
   const awaitsJobs = schedule.definition.cadence.onDemand && schedule.endedAt === null;
   transitionSchedule(schedule.nextAt === null && !awaitsJobs ? "runOut" : "extend", schedule);
 }

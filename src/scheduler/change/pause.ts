@@ -19,6 +19,8 @@ import { changeSchedule, noSuchSchedule } from "./settle.js";
 
 export interface Resumption {
   schedule: Schedule;
+  /** A copy from before the resume, which still has the triggers that were missed. */
+  before: Schedule;
   mode: CatchUpMode;
   settlement: Settlement;
   next: number | null;
@@ -183,6 +185,7 @@ async function decideResume(
   if (isHeld(settlement)) return settlement;
   return {
     schedule,
+    before: { ...schedule },
     mode,
     settlement,
     next: triggersOf(isReopening ? { ...schedule, endedAt: null } : schedule).next(

@@ -3,6 +3,7 @@
 import type { Session } from "../../db/session.js";
 import { cadenceOf } from "../../time/cadences/cadence.js";
 import type { Clock } from "../../time/clock.js";
+import { withoutCount } from "../decide/cadence.js";
 import { stretchOf } from "../decide/catch-up.js";
 import { isMadeUpFor, isOwed } from "../decide/owed.js";
 import { isTroubled, type ProblemCode, type Schedule, type Skip } from "../model.js";
@@ -55,20 +56,21 @@ export class Results {
   /** The catch-up mode's skips up to `outageAfter` are a person's doing, as after a pause. */
   skipped(schedule: Schedule, skips: readonly Skip[], outageAfter: number): void {
     const { definition } = schedule;
+    const cadence = withoutCount(definition.cadence);
     for (const skip of skips) {
       const { first, last, reason } = skip;
       // An overlap is no problem by itself, so only `succeedWithin` needs to know of it.
       const isOverlap = reason === "OVERLAP" && definition.succeedWithin !== null;
       if (!isOverlap && !(OF_CATCH_UP.has(reason) && last > outageAfter)) continue;
       const isWhole = isOverlap || first > outageAfter;
-      const part = isWhole ? skip : stretchOf(cadenceOf(definition.cadence), outageAfter, last);
+      const part = isWhole ? skip : stretchOf(cadenceOf(cadence), outageAfter, last);
       if (!part) continue;
       this.addLapse(schedule, {
         cause: isOverlap ? "OVERLAP" : "OUTAGE",
         first_at: part.first,
         last_at: part.last,
         triggers: part.count,
-        cadence: JSON.stringify(definition.cadence),
+        cadence: JSON.stringify(cadence),
         serial: 0,
         is_owed: Number(isOwed(definition)),
       });

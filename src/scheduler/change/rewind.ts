@@ -7,7 +7,7 @@ import { cadenceOf } from "../../time/cadences/cadence.js";
 import { formatInstant } from "../../time/instant.js";
 import { AHEAD_MS, rangesOf } from "../decide/cadence.js";
 import { type Asked, TOPIC } from "../environment.js";
-import { type Schedule, type TimeRange, TRIGGER_ORIGINS } from "../model.js";
+import { NO_ADJUSTMENTS, type Schedule, type TimeRange, TRIGGER_ORIGINS } from "../model.js";
 import { countEventsOfEach, findTriggerEvents } from "../store/events.js";
 import { removeSkipLapses } from "../store/lapses.js";
 import {
@@ -66,8 +66,13 @@ async function discard(change: Change, schedule: Schedule, now: number): Promise
 /** Returns how many rows it went through. */
 async function rewind(change: Change, schedule: Schedule, now: number): Promise<number> {
   const { tx } = change;
-  schedule.skipped -= await removeFutureSkips(tx, schedule.id, now);
   await removeSkipLapses(tx, schedule.id, { first: now + 1, last: schedule.decidedUntil });
+  const { triggers, byHand } = await removeFutureSkips(tx, schedule.id, now);
+  schedule.skipped -= triggers;
+  // What an edit under the wrong clock took for decided is not.
+  const { lastAt, marked } = schedule.adjustments;
+  const valid = schedule.updatedAt > now ? NO_ADJUSTMENTS : schedule.adjustments;
+  schedule.adjustments = { ...valid, lastAt, marked: [...byHand, ...marked] };
   const until = (time: number): object => ({ decidedUntil: formatInstant(time) });
   change.note({ ...about(schedule), before: until(schedule.decidedUntil), after: until(now) });
   schedule.decidedUntil = now;

@@ -6,13 +6,13 @@ import type { Session } from "../../db/session.js";
 import { formatInstant } from "../../time/instant.js";
 import type { ScheduleInput } from "../decide/definition.js";
 import { milliseconds } from "../decide/durations.js";
-import { checkFirstMove, warnOfMoves } from "../decide/moves.js";
+import { checkFirstMove } from "../decide/moves.js";
 import { expiryMs } from "../decide/retry.js";
-import { settleResume, undecidedCount } from "../decide/settle.js";
+import { settleResume } from "../decide/settle.js";
 import { warningsOf } from "../decide/warnings.js";
 import { type Asked, TOPIC } from "../environment.js";
 import { SCHEDULE_TRANSITIONS } from "../lifecycle.js";
-import type { Definition, EventInputs, Schedule } from "../model.js";
+import { type Definition, type EventInputs, NO_ADJUSTMENTS, type Schedule } from "../model.js";
 import { watchDates } from "../store/closed-dates.js";
 import { changeExpiry } from "../store/endings.js";
 import { type InputsKey, insertInputs } from "../store/inputs.js";
@@ -27,10 +27,10 @@ import { newTags } from "../store/tags.js";
 import { settleAll } from "./bulk.js";
 import { type Change, EVENTS_PER_SLICE, moveCursor, transact } from "./change.js";
 import { type Draft, draftAll, type Locate, type SaveInput, type Trial } from "./draft.js";
+import { changeCadence, findLedgerEnds, type LedgerEnd } from "./new-cadence.js";
 import { pause } from "./pause.js";
 import { checkSavedPayloads } from "./payloads.js";
-import { findEarlyRuns } from "./rewind.js";
-import { settleSlice } from "./settle.js";
+import { momentOf, settle, settleSlice } from "./settle.js";
 
 export type { Trial };
 
@@ -168,9 +168,8 @@ async function save(
   const { now, behind } = await settleSlice(change, edited, mostEvents);
   if (behind.length > 0) return { behind };
 
-  // Only a rewind leaves events ahead of a cursor, and a new cadence must not meet one.
   const recadenced = drafts.filter(({ stored, hasNewCadence }) => stored && hasNewCadence);
-  const earlyRuns = await findEarlyRuns(
+  const ledgerEnds = await findLedgerEnds(
     tx,
     recadenced.map(({ stored, definition }) => ({ ...(stored as Schedule), definition })),
   );
@@ -197,7 +196,7 @@ async function save(
         ...draft.inputs,
       });
     const refusal = stored
-      ? await edit(change, stored, draft, earlyRuns.get(stored.id) ?? stored.ranEarly, now)
+      ? await edit(change, stored, draft, ledgerEnds.get(stored.id), now)
       : create(change, schedule, replays, now);
     if (refusal) return locate(index, refusal);
     if (!stored) added.push(schedule);
@@ -212,6 +211,12 @@ async function save(
     change.wake(TOPIC.plan);
   }
   await planFirstReviews(change, added, now);
+  // A new cadence may have missed a period.
+  await settle(
+    change,
+    edited.filter(({ id }) => ledgerEnds.has(id)),
+    momentOf(environment),
+  );
   await insertSchedules(tx, added);
   await updateDefinitions(tx, edited);
   await watchDates(tx, [...added, ...edited]);
@@ -288,23 +293,23 @@ function settleSince(
   return null;
 }
 
+/** `ledgerEnd` is given where the cadence is new. */
 async function edit(
   change: Change,
   schedule: Schedule,
-  { definition, hasNewCadence, warnings }: Draft,
-  ranEarly: Schedule["ranEarly"],
+  { definition, warnings }: Draft,
+  ledgerEnd: LedgerEnd | undefined,
   now: number,
 ): Promise<Held | null> {
-  const refusal = hasNewCadence
-    ? (checkDecided(schedule, now) ?? checkFires(definition, Math.max(now, schedule.decidedUntil)))
-    : null;
-  if (refusal) return refusal;
-  if (hasNewCadence)
-    warnings.push(...warnOfMoves(schedule.definition.cadence, definition.cadence, now));
   await changeExpiry(change.tx, schedule.id, expiryMs(schedule.definition), expiryMs(definition));
+  if (ledgerEnd) {
+    const changed =
+      checkFires(definition, Math.max(now, schedule.decidedUntil)) ??
+      changeCadence(change, schedule, definition, ledgerEnd, now);
+    if (isHeld(changed)) return changed;
+    warnings.push(...changed);
+  }
   setDefinition(change, schedule, definition);
-  schedule.ranEarly = ranEarly;
-  if (hasNewCadence) moveCursor(schedule, now);
   change.touch(schedule);
   // Another overlap policy or task may let a pending event start.
   change.offerWork(schedule);
@@ -318,15 +323,6 @@ function setDefinition(
 ): void {
   schedule.definition = definition;
   schedule.requirement = definition.action && actions.requirementOf(definition.action);
-}
-
-function checkDecided(schedule: Schedule, now: number): Held | null {
-  const undecided = undecidedCount(schedule, now);
-  if (undecided === 0) return null;
-  return conflict(
-    "cadence",
-    `${grouped(undecided)} of the old cadence's triggers ${undecided === 1 ? "is" : "are"} undecided. Resume the schedule first, then change its cadence.`,
-  );
 }
 
 /** `after` is where the cadence will begin to apply. */
@@ -365,6 +361,7 @@ function newSchedule(
     endedAt: null,
     resumesAt: null,
     ranEarly: [],
+    adjustments: NO_ADJUSTMENTS,
     triggerSerial: 0,
     lastSuccessAt: null,
     failure: null,

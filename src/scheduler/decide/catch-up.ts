@@ -3,7 +3,7 @@
 import { type Held, missing, outOfRange } from "../../base/held.js";
 import { grouped, LIMITS } from "../../base/limits.js";
 import type { Cadence } from "../../time/cadences/cadence.js";
-import type { CatchUpMode, Skip, SkipReason, Stretch } from "../model.js";
+import type { CatchUpMode, Skip, SkipReason, Stretch, TimeRange } from "../model.js";
 
 export interface CatchUpPolicy {
   mode: CatchUpMode;
@@ -31,7 +31,7 @@ export function stretchOf(cadence: Cadence, after: number, upTo: number): Stretc
   return { first, last, count: cadence.count(after, upTo) };
 }
 
-export function* timesOf(cadence: Cadence, { first, last }: Stretch): Generator<number> {
+export function* timesOf(cadence: Cadence, { first, last }: TimeRange): Generator<number> {
   for (let time: number | null = first; time !== null && time <= last; time = cadence.next(time))
     yield time;
 }

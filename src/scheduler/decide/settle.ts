@@ -2,7 +2,7 @@
 import { type Held, isHeld } from "../../base/held.js";
 import { LIMITS } from "../../base/limits.js";
 import type { CatchUpMode, Definition, Schedule, Skip, Stretch } from "../model.js";
-import { triggersOf } from "./cadence.js";
+import { markedUpTo, triggersOf } from "./cadence.js";
 import {
   type CatchUp,
   type CatchUpPolicy,
@@ -47,18 +47,21 @@ export function settleDue(
     const isBusy = hasUnfinished || catchUp.replay !== null;
     // Of several triggers noticed at once, the first gives the others an unfinished event to find.
     const overlapping = isBusy ? due : stretchOf(cadence, due.first, until);
-    const skips: Skip[] = overlapping
-      ? [...catchUp.skips, { ...overlapping, reason: "OVERLAP" }]
-      : catchUp.skips;
+    const skips: Skip[] = overlapping ? [{ ...overlapping, reason: "OVERLAP" }] : [];
     return {
-      skips,
+      skips: withMarked(schedule, [...catchUp.skips, ...skips], until),
       replay: catchUp.replay,
       onTime: isBusy ? null : { first: due.first, last: due.first, count: 1 },
       until,
     };
   }
   if (due && due.count > LIMITS.eventsPerReplay) return tooManyToReplay(due.count);
-  return { skips: catchUp.skips, replay: catchUp.replay, onTime: due, until };
+  return {
+    skips: withMarked(schedule, catchUp.skips, until),
+    replay: catchUp.replay,
+    onTime: due,
+    until,
+  };
 }
 
 /** For a paused or held schedule: all that came due since it stopped was missed. */
@@ -78,7 +81,40 @@ export function settleResume(
     stretchOf(cadence, decidedUntil, until),
     until,
   );
-  return isHeld(catchUp) ? catchUp : { ...catchUp, onTime: null, until };
+  if (isHeld(catchUp)) return catchUp;
+  return {
+    skips: withMarked(schedule, catchUp.skips, until),
+    replay: catchUp.replay,
+    onTime: null,
+    until,
+  };
+}
+
+/** All the skips up to `until`, oldest first and ready to be stored. */
+function withMarked(schedule: Schedule, skips: readonly Skip[], until: number): Skip[] {
+  const byHand = markedUpTo(schedule, until).map((time): Skip => ({
+    first: time,
+    last: time,
+    count: 1,
+    reason: "BY_HAND",
+  }));
+  const parts = skips.flatMap((skip) => unbroken(schedule, skip));
+  return [...parts, ...byHand].sort((left, right) => left.first - right.first);
+}
+
+/** A stored span stands for its cadence's triggers between its ends, so it is cut wherever the schedule's differ. */
+function unbroken(schedule: Schedule, skip: Skip): Skip[] {
+  const { marked, dropped, added } = schedule.adjustments;
+  const ends = [...schedule.ranEarly, ...dropped].map(({ last }) => last);
+  const inside = [...ends, ...marked, ...added.map(({ at }) => at)].filter(
+    (time) => skip.first <= time && time < skip.last,
+  );
+  if (inside.length === 0) return [skip];
+  const cuts = [skip.first - 1, ...inside.sort((left, right) => left - right), skip.last];
+  return cuts.slice(1).flatMap((upTo, index) => {
+    const stretch = stretchOf(triggersOf(schedule), cuts[index] as number, upTo);
+    return stretch ? [{ ...stretch, reason: skip.reason }] : [];
+  });
 }
 
 /** As much of a settlement as makes `mostEvents`. The rest is decided again from the new cursor. */
@@ -98,17 +134,6 @@ export function firstPart(
     onTime: null,
     until: last,
   };
-}
-
-/** A stored span stands for every trigger between its ends, so none may cover one that ran early. */
-export function aroundEarlyRuns(schedule: Schedule, skip: Skip): Skip[] {
-  const inside = schedule.ranEarly.filter(({ first }) => skip.first < first && first < skip.last);
-  if (inside.length === 0) return [skip];
-  const cuts = [skip.first - 1, ...inside.map(({ last }) => last), skip.last];
-  return cuts.slice(1).flatMap((upTo, index) => {
-    const stretch = stretchOf(triggersOf(schedule), cuts[index] as number, upTo);
-    return stretch ? [{ ...stretch, reason: skip.reason }] : [];
-  });
 }
 
 /** When a pause that had an end counts as over: at that end, unless an outage has prolonged it. */

@@ -133,7 +133,7 @@ export class RunningAttempt {
     if (frozen) return withSummary(this.environment, this.claim, frozen);
     if (!report) return null;
     if (!report.window) return this.linkSnapshot(report);
-    const window = resolveWindow(report.window, anchorOf(report, event));
+    const window = resolveWindow(report.window, anchorOf(schedule, report, event));
     return isHeld(window) ? window : { window, snapshot: null };
   }
 

@@ -1,7 +1,8 @@
 // Claims events of the schedules that a round has locked: reads their oldest unfinished events,
 // lets `admit` choose, writes the starts, and notes what each schedule waits for next.
 import { isHeld } from "../../base/held.js";
-import { resolveWindow } from "../../time/windows/window.js";
+import { triggerTime } from "../../time/cadences/cadence.js";
+import { resolveWindow, type WindowAnchor } from "../../time/windows/window.js";
 import type { Change } from "../change/change.js";
 import { type Admission, admit, type Candidate, type GroupRoom } from "../decide/admit.js";
 import { lineOf, waitingRow } from "../decide/lines.js";
@@ -52,7 +53,9 @@ export interface Claimed {
   nextAt: number;
 }
 
-interface LoadedCandidate extends Candidate<UnfinishedEvent & { inputs: EventInputs }> {
+type Loaded = Asking["event"];
+
+interface LoadedCandidate extends Candidate<Loaded> {
   schedule: Schedule;
 }
 
@@ -150,9 +153,7 @@ async function read(
     // An event keeps the report that it was recorded with, which its schedule may no longer have.
     const target =
       targetOf(schedule.definition, actions) ??
-      (events.some((event) => needsPreparing(event.inputs.report, event, now))
-        ? REPORT_TARGET
-        : null);
+      (events.some((event) => needsPreparing(schedule, event, now)) ? REPORT_TARGET : null);
     const place = places.get(schedule.id) ?? Infinity;
     return { schedule, events, target, place, mostStarts: mostStartsOf(schedule) };
   });
@@ -187,7 +188,7 @@ async function writeStarts(
       lease_until: isInstant ? null : leaseUntil,
       earlier_attempts: history,
     });
-    event.frozen ??= freezeWindow(event.inputs.report, event);
+    event.frozen ??= freezeWindow(schedule, event);
     starts.push(event);
     change.announceEvent(schedule, event);
     change.results.reviewIfTroubled(schedule);
@@ -231,22 +232,29 @@ async function writeWaiting(
   return new Map([...passedOver, ...moved].map((row) => [row.schedule_id, row]));
 }
 
+/** A trigger's windows count from the wall time that it stands for, even if the clocks skipped that. */
 export function anchorOf(
+  { definition }: Schedule,
   { anchor }: Report,
   event: Pick<Claim["event"], "scheduled" | "nominal" | "actual">,
-): number {
-  return anchor === "SCHEDULED" ? (event.nominal ?? event.scheduled) : event.actual;
+): WindowAnchor {
+  if (anchor === "ACTUAL") return event.actual;
+  return triggerTime(definition.cadence, event.nominal ?? event.scheduled);
 }
 
 /** A snapshot takes an attempt of its own, and so does saying why a window cannot be resolved. */
-function needsPreparing(report: Report | null, event: UnfinishedEvent, now: number): boolean {
+function needsPreparing(schedule: Schedule, event: Loaded, now: number): boolean {
   return (
-    report !== null && freezeWindow(report, { ...event, actual: event.actual ?? now }) === null
+    event.inputs.report !== null &&
+    freezeWindow(schedule, { ...event, actual: event.actual ?? now }) === null
   );
 }
 
-function freezeWindow(report: Report | null, event: Claim["event"]): string | null {
-  const window = report?.window ? resolveWindow(report.window, anchorOf(report, event)) : null;
+function freezeWindow(schedule: Schedule, event: Loaded & { actual: number }): string | null {
+  const { report } = event.inputs;
+  const window = report?.window
+    ? resolveWindow(report.window, anchorOf(schedule, report, event))
+    : null;
   return window === null || isHeld(window)
     ? null
     : JSON.stringify({ window, snapshot: null } satisfies Frozen);

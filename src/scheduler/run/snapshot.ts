@@ -6,6 +6,7 @@ import { type Held, isHeld } from "../../base/held.js";
 import type { Session } from "../../db/session.js";
 import { cadenceOf, nominalTimes } from "../../time/cadences/cadence.js";
 import { FIRST_INSTANT } from "../../time/instant.js";
+import type { WindowAnchor } from "../../time/windows/window.js";
 import type { Environment } from "../environment.js";
 import { eventId, eventIdPrefix } from "../event.js";
 import { type Frozen, type Report, type Schedule, TRIGGER_ORIGINS } from "../model.js";
@@ -31,7 +32,7 @@ export async function takeSnapshot(
   const { schedule, event } = claim;
   const taken = await snapshots.snapshotForEvent({
     filter: report.snapshotFilter ?? "",
-    anchor: anchorOf(report, event),
+    anchor: anchorOf(schedule, report, event),
     dataAt: report.dataAnchor === "SCHEDULED" ? Math.min(event.scheduled, clock.now()) : null,
     eventId: eventId(db.installation, schedule, event),
     eventIdPrefix: eventIdPrefix(db.installation, schedule.tag),
@@ -90,15 +91,17 @@ async function previousAnchors(
   { db }: Environment,
   { schedule, event }: Claim,
   report: Report,
-): Promise<number[]> {
-  const anchors: number[] = [];
+): Promise<WindowAnchor[]> {
+  const anchors: WindowAnchor[] = [];
   let scheduled: number | null = event.scheduled;
   while (anchors.length < (event.origin === "MANUAL" ? 2 : 1)) {
     scheduled = await triggerBefore(db.read, schedule, scheduled);
     if (scheduled === null) break;
     const [own] = await findEventsOfTriggers(db.read, [{ schedule_id: schedule.id, scheduled }]);
     const nominal = own ? own.nominal : nominalTimes(schedule.definition.cadence)(scheduled);
-    anchors.push(anchorOf(report, { scheduled, nominal, actual: own?.actual ?? scheduled }));
+    anchors.push(
+      anchorOf(schedule, report, { scheduled, nominal, actual: own?.actual ?? scheduled }),
+    );
   }
   return anchors;
 }

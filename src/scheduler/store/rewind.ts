@@ -1,10 +1,11 @@
 // What a rewind removes or mends beyond `now`. The caller holds the schedule's lock.
 import { sql } from "kysely";
 import type { Session } from "../../db/session.js";
-import { type CadenceDefinition, cadenceOf } from "../../time/cadences/cadence.js";
+import { timesOf } from "../decide/catch-up.js";
 import type { EventRow, SchedulerTables } from "../tables.js";
 import { eventsIn } from "./queue.js";
 import { matching, type ScheduleWhere } from "./schedules.js";
+import { triggersIn } from "./spans.js";
 
 /** Of triggers, so without manual events. */
 export async function countFutureEvents(
@@ -36,8 +37,12 @@ export async function discardFutureEvents(
   return (await query.execute(tx.on())).rows;
 }
 
-/** Returns how many skipped triggers that was. */
-export async function removeFutureSkips(tx: Session, id: number, now: number): Promise<number> {
+/** Returns how many skipped triggers that was, and the times of those that a person had marked. */
+export async function removeFutureSkips(
+  tx: Session,
+  id: number,
+  now: number,
+): Promise<{ triggers: number; byHand: number[] }> {
   const db = tx.on<SchedulerTables>();
   const spans = await db
     .deleteFrom("skipped_spans")
@@ -47,15 +52,20 @@ export async function removeFutureSkips(tx: Session, id: number, now: number): P
     .execute();
   const removed = spans.reduce((sum, { triggers }) => sum + triggers, 0);
   const begun = spans.find(({ first_at }) => first_at <= now);
-  if (!begun) return removed;
-  const cadence = cadenceOf(JSON.parse(begun.cadence) as CadenceDefinition);
+  const byHand = spans
+    .filter(({ reason }) => reason === "BY_HAND")
+    .flatMap((span) => [...timesOf(triggersIn(span), { first: span.first_at, last: span.last_at })])
+    .filter((time) => time > now)
+    .sort((left, right) => left - right);
+  if (!begun) return { triggers: removed, byHand };
+  const cadence = triggersIn(begun);
   const triggers = 1 + cadence.count(begun.first_at, now);
   const last_at = Math.max(cadence.previous(now + 1) ?? begun.first_at, begun.first_at);
   await db
     .insertInto("skipped_spans")
     .values({ ...begun, last_at, triggers })
     .execute();
-  return removed - triggers;
+  return { triggers: removed - triggers, byHand };
 }
 
 /** A pending event that waits for a time of the wrong clock would block its queue until then. */

@@ -3,7 +3,7 @@ import { sql } from "kysely";
 import { firstRows, insertRows, selectEach } from "../../db/batch.js";
 import type { Session } from "../../db/session.js";
 import type { Order } from "../../base/page.js";
-import { cadenceOf } from "../../time/cadences/cadence.js";
+import { type Cadence, type CadenceDefinition, cadenceOf } from "../../time/cadences/cadence.js";
 import type { Schedule, Skip } from "../model.js";
 import type { SchedulerTables, SpanRow } from "../tables.js";
 
@@ -106,4 +106,20 @@ export function findSpans(
       );
     },
   );
+}
+
+/** A span's stored ends stay its triggers, even if the zone's rules have changed since. */
+export function triggersIn({ first_at: first, last_at: last, ...span }: SpanRow): Cadence {
+  const cadence = cadenceOf(JSON.parse(span.cadence) as CadenceDefinition);
+  return {
+    count: (after, upTo) => cadence.count(after, upTo),
+    next: (after) =>
+      after >= last ? null : after < first ? first : Math.min(cadence.next(after) ?? last, last),
+    previous: (before) =>
+      before <= first
+        ? null
+        : before > last
+          ? last
+          : Math.max(cadence.previous(before) ?? first, first),
+  };
 }

@@ -4,7 +4,7 @@
 
 import { DAY, HOUR, range } from "../calendar.js";
 import { firstInstantAt } from "../zone.js";
-import { type CadenceDefinition, type Timetable, cadenceOf, timetableOf } from "./cadence.js";
+import { type CadenceDefinition, type Timetable, timetableOf } from "./cadence.js";
 import { firingDay } from "./closed.js";
 import { END_DAY, FIRST_DAY } from "./day-plan.js";
 import type { DayTimes } from "./day-times.js";
@@ -50,7 +50,7 @@ export class Pairing {
     readonly isByNumber: boolean,
   ) {}
 
-  /** Null unless the two differ only in the time of day, the zone, the closed days and their bounds. */
+  /** Null unless the two differ only in the time of day, the zone, the closed days and their bounds. It ignores `count`. */
   static of(before: CadenceDefinition, after: CadenceDefinition, now: number): Pairing | null {
     const [from, to] = [sideOf(before), sideOf(after)];
     if (!from || !to) return null;
@@ -61,28 +61,41 @@ export class Pairing {
 
   /**
    * Every period that one cadence may put before `instant` and the other after it, and any later
-   * ones through the old cadence's date `through`. Null if they are too many.
+   * ones through the old cadence's date `through`. With each come those that share its new trigger.
+   * Null if they are too many.
    */
   around(instant: number, through = -Infinity): NearbyPeriods | null {
     const { before, after } = this;
     const today = Math.floor(instant / DAY);
+    const newDayOf = (date: number): number =>
+      firingDay(after.closures, this.dateAfter(date)) ?? this.dateAfter(date);
     const daysOf = (date: number): number[] => [
       firingDay(before.closures, date) ?? date,
-      firingDay(after.closures, this.dateAfter(date)) ?? this.dateAfter(date),
+      newDayOf(date),
     ];
     const dates: number[] = [];
-    let earlier = before.plan.lastDay(FIRST_DAY, today);
-    while (earlier !== null && Math.max(...daysOf(earlier)) >= today - REACH_DAYS) {
-      dates.unshift(earlier);
-      earlier = before.plan.lastDay(FIRST_DAY, earlier);
-    }
-    let later = before.plan.firstDay(today, END_DAY);
-    while (
-      later !== null &&
-      (later <= through || Math.min(...daysOf(later)) <= today + REACH_DAYS)
-    ) {
-      dates.push(later);
-      later = before.plan.firstDay(later + 1, END_DAY);
+    const meets = (date: number, listed?: number): boolean =>
+      listed !== undefined && newDayOf(date) === newDayOf(listed);
+    let [earlier, later] = [
+      before.plan.lastDay(FIRST_DAY, today),
+      before.plan.firstDay(today, END_DAY),
+    ];
+    for (;;) {
+      if (
+        earlier !== null &&
+        (Math.max(...daysOf(earlier)) >= today - REACH_DAYS || meets(earlier, dates[0]))
+      ) {
+        dates.unshift(earlier);
+        earlier = before.plan.lastDay(FIRST_DAY, earlier);
+      } else if (
+        later !== null &&
+        (later <= through ||
+          Math.min(...daysOf(later)) <= today + REACH_DAYS ||
+          meets(later, dates.at(-1)))
+      ) {
+        dates.push(later);
+        later = before.plan.firstDay(later + 1, END_DAY);
+      } else break;
     }
     const count = dates.reduce((sum, date) => sum + before.plan.timesOn(date).size, 0);
     if (count > MOST_PERIODS) return null;
@@ -103,15 +116,11 @@ export class Pairing {
 
 interface Side extends Timetable {
   readonly start: number;
-  /** The last trigger that `count` allows. */
-  readonly lastCounted: number;
 }
 
 function sideOf(definition: CadenceDefinition): Side | null {
   const timetable = timetableOf(definition);
-  if (timetable === null) return null;
-  const last = definition.count === undefined ? null : cadenceOf(definition).previous(Infinity);
-  return { ...timetable, start: definition.start ?? -Infinity, lastCounted: last ?? Infinity };
+  return timetable && { ...timetable, start: definition.start ?? -Infinity };
 }
 
 function place(side: Side, date: number, order: number): Placement {
@@ -125,7 +134,7 @@ function place(side: Side, date: number, order: number): Placement {
   const firstPass = firstInstantAt(side.zone, day * DAY + time);
   // A start in the second pass of a repeated hour fires at the start itself.
   const trigger = isMoved ? firstPass : Math.max(firstPass, side.start);
-  return { date, trigger: trigger <= side.lastCounted ? trigger : null, isMoved };
+  return { date, trigger, isMoved };
 }
 
 /** Compares the dates themselves, so that two spellings or two kinds of one cadence are paired too. */

@@ -2,6 +2,7 @@ import { type Held, isHeld, outOfRange, within } from "../../base/held.js";
 import { LIMITS, grouped } from "../../base/limits.js";
 import type { Warning } from "../../base/warning.js";
 import {
+  type Cadence,
   type CadenceInput,
   cadenceInWords,
   cadenceOf,
@@ -32,13 +33,7 @@ export function previewCadence(
       `count is out of range. Give a whole number from 1 to the limit of ${grouped(LIMITS.previewCount)}.`,
     );
   }
-  const cadence = cadenceOf(definition);
-  const times: number[] = [];
-  while (times.length < count) {
-    const time = cadence.next(times.at(-1) ?? after);
-    if (time === null) break;
-    times.push(time);
-  }
+  const times = firstTriggers(cadenceOf(definition), after, count);
   // The list of closed dates matters for as far as the preview looks.
   const lookedUpTo = times.at(-1) ?? after;
   const isPastList = lookedUpTo >= (datesEndOf(definition)?.end ?? Infinity);
@@ -46,4 +41,14 @@ export function previewCadence(
     within("cadence", each),
   );
   return { times, inWords: cadenceInWords(definition), timeZone: definition.timeZone, warnings };
+}
+
+export function firstTriggers(cadence: Cadence, after: number, count: number): number[] {
+  const times: number[] = [];
+  while (times.length < count) {
+    const time = cadence.next(times.at(-1) ?? after);
+    if (time === null) break;
+    times.push(time);
+  }
+  return times;
 }

@@ -137,6 +137,7 @@ async function startWithTwoTenants() {
       from: [minute(0)],
       to: [minute(15)],
       at: ["now"],
+      scheduled: [minute(600)],
       note: ["why"],
       ifRevision: [0, 1],
       kind: ["TOKEN", "SCHEDULE"],

@@ -82,17 +82,17 @@ test("a first trigger that moves into the past is held until since covers it", a
 });
 
 test.each([
-  [{ ...weekends, move: "PREVIOUS" }, null, /twice/],
-  [weekends, { ...weekends, move: "PREVIOUS" }, /has not fired/],
+  [{ ...weekends, move: "PREVIOUS" }, null, /no second one/],
+  [weekends, { ...weekends, move: "PREVIOUS" }, /is missed/],
   [weekends, { ...weekends, dates: ["2026-02-02"], knownThrough: "2026-12-31" }, null],
 ])(
-  "an edit of the closed days warns if it carries a trigger across now (%#)",
+  "an edit of the closed days keeps a period whose trigger it carries across now (%#)",
   async (before, after, words) => {
     const duly = await startDuly();
     await save(duly, { cadence: monthly(before) });
     await duly.advance("2026-01-30T12:00:00Z");
     expect((await save(duly, { cadence: monthly(after) })).warnings).toMatchObject(
-      words ? [{ code: "MOVED_ACROSS_EDIT", message: expect.stringMatching(words) }] : [],
+      words ? [{ code: "PERIOD_KEPT", message: expect.stringMatching(words) }] : [],
     );
   },
 );
