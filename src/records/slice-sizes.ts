@@ -6,9 +6,6 @@ import { stopwatch } from "../time/clock.js";
 export const SLICE_ROWS = 2000;
 export const SLICE_BYTES = 1_000_000;
 
-/** How many slices a long write takes at a time. On PostgreSQL each costs five round trips. */
-export const SLICES_AT_ONCE: Record<Dialect, number> = { sqlite: 1, postgres: 3 };
-
 /** A row's share of `SLICE_BYTES`, and never so little that a slice passes `SLICE_ROWS`. */
 export function rowWeight(bytes: number): number {
   return Math.max(bytes, SLICE_BYTES / SLICE_ROWS);
@@ -26,7 +23,7 @@ export class SliceSizer {
   rows: number;
 
   constructor(private readonly dialect: Dialect) {
-    this.rows = dialect === "sqlite" ? SLICE_ROWS / 2 : SLICE_ROWS * SLICES_AT_ONCE[dialect];
+    this.rows = dialect === "sqlite" ? SLICE_ROWS / 2 : SLICE_ROWS;
   }
 
   /** `rows` is how many `transaction` takes, if it is fewer than were offered. */

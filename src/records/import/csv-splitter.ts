@@ -1,5 +1,5 @@
-// Splits CSV text into rows. It is written here because csv-parse, asked for the line of each row,
-// takes ten times as long. The tests compare the two.
+// Splits CSV text into rows. It is written here because csv-parse 7.0 takes over four times as long,
+// and counts a CRLF inside quotes as two lines. The tests compare the two.
 
 import { type Held, invalid, outOfRange, quote } from "../../base/held.js";
 import { FILE_FIELD } from "./options.js";

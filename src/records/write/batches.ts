@@ -5,7 +5,7 @@ import { type Held, ambiguous, isHeld, quote } from "../../base/held.js";
 import { LIMITS, checkCount, isStorable } from "../../base/limits.js";
 import { type IncomingRecord, type RecordInput, checkKey, defineRecord } from "../record.js";
 import { slicesOf, yieldEventLoop } from "../../base/slices.js";
-import { SLICE_BYTES, SLICE_ROWS, SLICES_AT_ONCE, rowWeight } from "../slice-sizes.js";
+import { SLICE_BYTES, SLICE_ROWS, rowWeight } from "../slice-sizes.js";
 import { type Dimension, gathered, scatteredIn } from "./locality.js";
 
 /** A part of a write, with distinct keys. */
@@ -26,30 +26,27 @@ class ImportBuffer {
   private readonly keys = new Set<string>();
   private weight = 0;
   private scattered: Dimension | null = null;
-  private readonly batchBytes: number;
 
-  constructor(private readonly dialect: Dialect) {
-    this.batchBytes = SLICE_BYTES * SLICES_AT_ONCE[dialect];
-  }
+  constructor(private readonly dialect: Dialect) {}
 
   /** False if its key is here already. */
   add(record: IncomingRecord): boolean {
     const wasShort = this.weight < SLICE_BYTES;
     this.records.push(record);
     this.weight += weightOf(record);
-    // PostgreSQL writes no page at a commit, and gains more from reading the file while it works.
+    // PostgreSQL writes no index page at a commit, so the order gains nothing there.
     if (this.dialect === "sqlite" && wasShort && this.weight >= SLICE_BYTES)
       this.scattered = scatteredIn(this.records);
     return this.keys.add(record.key).size === this.records.length;
   }
 
   get isFull(): boolean {
-    return this.weight >= this.batchBytes * (this.scattered ? GATHERED_SLICES : 1);
+    return this.weight >= SLICE_BYTES * (this.scattered ? GATHERED_SLICES : 1);
   }
 
   *batches(): Generator<Batch> {
     const records = this.scattered ? gathered(this.records, this.scattered) : this.records;
-    for (const slice of slicesOf(records, this.batchBytes, weightOf)) {
+    for (const slice of slicesOf(records, SLICE_BYTES, weightOf)) {
       yield { save: slice };
     }
   }

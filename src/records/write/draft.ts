@@ -29,7 +29,6 @@ export class Draft {
   private readonly revision: number;
   private lastSerial: number;
   private readonly fields: FieldCounts | null;
-  private readonly uncounted: [change: "add" | "remove", data: string][] = [];
   /** The stored versions whose keys this write has named. */
   private readonly named = new SerialSet();
   /** In a collection that was empty, only a key that this write has seen can be stored. */
@@ -79,14 +78,8 @@ export class Draft {
     }
   }
 
-  /** Counts the fields of the edits so far. A caller with time to spare may have it done early. */
-  countFields(): void {
-    for (const [change, data] of this.uncounted.splice(0)) this.fields?.[change](data);
-  }
-
   /** What publishing changes in the collection's row. */
   publication(now: number): Partial<CollectionRow> {
-    this.countFields();
     const { added, changed, deleted } = this.changes;
     if (added + changed + deleted === 0 && this.base.revision > 0) return { written_at: now };
     return {
@@ -114,7 +107,7 @@ export class Draft {
         }
       }
       this.changes[old ? "changed" : "added"]++;
-      this.uncounted.push(["add", data]);
+      this.fields?.add(data);
       const adds = {
         collection_id: this.base.id,
         key,
@@ -136,7 +129,7 @@ export class Draft {
   }
 
   private end(key: string, { born, data }: FoundVersion): Ending {
-    this.uncounted.push(["remove", data]);
+    this.fields?.remove(data);
     return { collection_id: this.base.id, key, born, died: this.revision };
   }
 

@@ -1,4 +1,5 @@
-// Spares a first import the look-up of each key, which was over a quarter of its CPU time.
+// Spares a first import the look-up of each key. Without it, one into SQLite takes over a quarter
+// more CPU time.
 
 const HASH_BITS = 25;
 

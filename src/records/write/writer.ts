@@ -2,6 +2,7 @@
 // `lock.ts` gives it the collection, and `draft.ts` turns each batch into versions of the next
 // revision. Publishing that revision is one update of the collection's row.
 
+import { Readable } from "node:stream";
 import type { Author } from "../../access/caller.js";
 import { recordChanges } from "../../access/changes.js";
 import type { Session } from "../../db/session.js";
@@ -19,7 +20,6 @@ import type { CollectionRow } from "../tables.js";
 import type { Batch, Batches } from "./batches.js";
 import { Draft, type Edit } from "./draft.js";
 import { Lease, NO_WRITER, type Target, type WriteLocks } from "./lock.js";
-import { ReadAhead } from "./read-ahead.js";
 
 /** A write that takes several transactions. */
 interface LongWrite {
@@ -27,8 +27,6 @@ interface LongWrite {
   draft: Draft;
   batches: Batches;
   sizer: SliceSizer;
-  /** Does what need not wait for the statement that is under way. */
-  workMeanwhile: () => Promise<void>;
 }
 
 export class Writer {
@@ -71,20 +69,13 @@ export class Writer {
   ): LongWrite {
     const { read, dialect } = this.environment.db;
     const draft = new Draft(lease.collection);
-    const ahead = new ReadAhead(rest);
     const all = async function* (): Batches {
       yield* taken.filter((batch) => batch !== undefined);
-      yield* ahead;
+      // The stream reads the next batch of a file while PostgreSQL stores this one.
+      yield* Readable.from(rest, { highWaterMark: 1 }) as AsyncIterable<Batch | Held>;
       if (replaces) yield* draft.deletionsOfTheRest(read, replaces);
     };
-    const workMeanwhile = async (): Promise<void> => {
-      // SQLite works on this thread, so nothing would be gained.
-      if (dialect === "sqlite") return;
-      await yieldEventLoop();
-      draft.countFields();
-      ahead.start();
-    };
-    return { lease, draft, batches: all(), sizer: new SliceSizer(dialect), workMeanwhile };
+    return { lease, draft, batches: all(), sizer: new SliceSizer(dialect) };
   }
 
   /** Null if the batch is too much for one transaction after all. */
@@ -131,7 +122,7 @@ export class Writer {
   }
 
   private async writeBatch(write: LongWrite, batch: Batch): Promise<Held | null> {
-    const { lease, draft, sizer, workMeanwhile } = write;
+    const { lease, draft, sizer } = write;
     // Compared outside a transaction, which leaves the write lock free for others meanwhile.
     const edits = await draft.editsFor(this.environment.db.read, batch);
     if (isHeld(edits)) return edits;
@@ -146,14 +137,10 @@ export class Writer {
     while (edits.length > 0) {
       // A small remainder goes along, since a commit costs the same for few rows as for many.
       const part = edits.splice(0, edits.length < 1.5 * sizer.rows ? edits.length : sizer.rows);
-      const apply = async (tx: Session): Promise<void> => {
-        await Promise.all([applyEdits(tx, part), workMeanwhile()]);
-      };
-      const lost = await sizer.time(() => lease.write(apply), part.length);
+      const lost = await sizer.time(() => lease.write((tx) => applyEdits(tx, part)), part.length);
       if (isHeld(lost)) return lost;
       await (edits.length > 0 ? yieldWriteLock() : yieldEventLoop());
     }
-    draft.countFields();
     return null;
   }
 

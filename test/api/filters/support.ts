@@ -4,18 +4,18 @@ import { TRUSTED } from "../../../src/access/caller.js";
 import { Filters } from "../../../src/filters/api.js";
 import { filterDependents } from "../../../src/filters/dependents.js";
 import { Records } from "../../../src/records/api.js";
-import { SLICE_ROWS, SLICES_AT_ONCE } from "../../../src/records/slice-sizes.js";
+import { SLICE_ROWS } from "../../../src/records/slice-sizes.js";
 import type { Tables } from "../../../src/records/tables.js";
 import { TIMING, type Timing } from "../../../src/records/environment.js";
 import { silentLogger } from "../../../src/base/logger.js";
 import { TABLE_SETS } from "../../../src/app/migrations.js";
 import { ManualClock } from "../../../src/time/clock.js";
-import { START, ok, postgresUrl, type startDuly } from "../../support/harness.js";
+import { START, ok, type startDuly } from "../../support/harness.js";
 
 export type Duly = Awaited<ReturnType<typeof startDuly>>;
 
 /** The rows that an import writes at a time. */
-export const STEP = SLICE_ROWS * SLICES_AT_ONCE[postgresUrl ? "postgres" : "sqlite"];
+export const STEP = SLICE_ROWS;
 export const LONG_IMPORT = 2 * STEP + 500;
 
 export const LAST_7_DAYS = { last: 7, unit: "DAY", includeCurrent: true, timeZone: "UTC" } as const;

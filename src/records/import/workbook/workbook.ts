@@ -1,8 +1,8 @@
 // The parts of an .xlsx workbook: its sheets, and the texts and formats that their cells refer to.
 // It gives cells as they are stored. `sheet.ts` says what they mean.
 //
-// The workbook libraries that show formats and formulas all read a stored number as a double, which
-// changes a long id, so this reads the XML itself.
+// It reads the XML itself, because exceljs 4.4, xlsx 0.18 and xlsx-populate 1.21 each read a stored
+// 9007199254740993 as 9007199254740992, which changes a long id.
 
 import { type Held, isHeld } from "../../../base/held.js";
 import { type ByteSource, tooLarge } from "../source.js";
