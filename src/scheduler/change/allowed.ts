@@ -42,7 +42,8 @@ export async function refuseEdit(
   input: ScheduleInput,
 ): Promise<Held | null> {
   const { group } = schedule.definition;
-  if (group !== null && input.group !== group && !sees(asked.caller, group)) {
+  const isLeaving = group !== null && input.group !== group && asked.caller.group === null;
+  if (isLeaving && !sees(asked.caller, group)) {
     const message = `This token cannot take the schedule out of the group ${quote(group)}. Keep its group.`;
     return conflict("group", message, [group]);
   }

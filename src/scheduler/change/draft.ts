@@ -19,6 +19,7 @@ import { findGroups } from "../store/groups.js";
 import { inputsKeyOf, loadInputs } from "../store/inputs.js";
 import { noteTenant, refuseEdit } from "./allowed.js";
 import { noSuchGroup } from "./groups.js";
+import { checkInterval, checkRoom, inOwnGroup, ownGroupIsMissing, warnOfOwnGroup } from "./tenant-limits.js";
 
 /** A save that is rolled back. It takes these groups and filters as if they were saved. */
 export interface Trial {
@@ -49,12 +50,13 @@ export type Locate = <Note extends Held | Warning>(index: number, note: Note) =>
 export async function draftAll(
   tx: Session,
   environment: Asked,
-  inputs: readonly SaveInput[],
+  asked: readonly SaveInput[],
   existing: readonly Schedule[],
   locate: Locate,
   trial: Trial | undefined,
 ): Promise<Draft[] | Held> {
-  const { caller } = environment;
+  const { caller, clock } = environment;
+  const inputs = asked.map((input) => inOwnGroup(caller, input));
   const byName = new Map(existing.map((schedule) => [schedule.name, schedule]));
   const storedInputs = await loadInputs(tx, existing.map(inputsKeyOf));
   const groups = await findGroups(
@@ -97,11 +99,13 @@ export async function draftAll(
       return locate(index, { ...defined, choices });
     }
     if (stored) keepHistory(stored, defined);
-    defined.warnings.push(...warnOfNoAction(defined));
+    defined.warnings.push(...warnOfNoAction(defined), ...warnOfOwnGroup(caller, asked[index] ?? input));
     noteTenant(caller, stored, defined.definition);
     const { group } = defined.definition;
     const isKept = group === stored?.definition.group;
-    if (group !== null && !(groupNames.has(group) && (isKept || sees(caller, group))))
+    if (group !== null && group === caller.group) {
+      if (!groupNames.has(group)) return locate(index, ownGroupIsMissing(group));
+    } else if (group !== null && !(groupNames.has(group) && (isKept || sees(caller, group))))
       return locate(index, noSuchGroup("group", group));
     const { report } = defined.definition;
     const filter = report?.snapshotFilter;
@@ -118,6 +122,8 @@ export async function draftAll(
       stored !== undefined &&
       !hasNewInputs &&
       sameDefinition(stored.definition, defined.definition);
+    const isTooOften = !isUnchanged && checkInterval(caller, defined.definition, clock.now());
+    if (isTooOften) return locate(index, isTooOften);
     const hasNewCadence =
       !isUnchanged &&
       !(stored && sameCadence(stored.definition.cadence, defined.definition.cadence));
@@ -132,7 +138,9 @@ export async function draftAll(
       isUnchanged,
     });
   }
-  return [...drafts.values()];
+  const noRoom = await checkRoom(tx, caller, inputs.length - existing.length);
+  const lastNew = inputs.findLastIndex(({ name }) => !byName.has(name));
+  return noRoom ? locate(lastNew, noRoom) : [...drafts.values()];
 }
 
 function checkRevision({ name, ifRevision }: SaveInput, stored?: Schedule): Held | null {

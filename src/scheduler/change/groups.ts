@@ -13,6 +13,7 @@ import {
 } from "../store/groups.js";
 import { lockLastId } from "../store/schedules.js";
 import { type Change, transact } from "./change.js";
+import { refuseOwnGroup } from "./tenant-limits.js";
 
 export function noSuchGroup(field: string, name: string): Held {
   return notFound(
@@ -24,8 +25,9 @@ export function noSuchGroup(field: string, name: string): Held {
 export async function saveGroup(environment: Asked, input: GroupInput): Promise<Group | Held> {
   const definition = defineGroup(input);
   if (isHeld(definition)) return definition;
-  const outside = checkOwnName(environment.caller, "name", definition.name);
-  if (outside) return outside;
+  const { caller } = environment;
+  const refusal = checkOwnName(caller, "name", definition.name) ?? refuseOwnGroup(caller, definition.name);
+  if (refusal) return refusal;
   return transact(environment, async (change) => {
     await lockLastId(change.tx);
     const [stored] = await findGroups(change.tx, [definition.name], "wait");
@@ -42,6 +44,8 @@ export function deleteGroup(environment: Asked, name: string): Promise<Group | H
     const { tx } = change;
     const { caller } = environment;
     if (!sees(caller, name)) return noSuchGroup("name", name);
+    const refusal = refuseOwnGroup(caller, name);
+    if (refusal) return refusal;
     const [group] = await findGroups(tx, [name], "delete");
     if (!group) return noSuchGroup("name", name);
     const member = await findMember(tx, name);

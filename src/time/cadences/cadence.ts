@@ -31,7 +31,7 @@ import {
 } from "./closed.js";
 import { cronKind } from "./cron.js";
 import { cronLinesKind } from "./cron-lines.js";
-import { type DayPlan, clipped, countMatches, firstMatch, lastMatch } from "./day-plan.js";
+import { type DayPlan, clipped, countMatches, firstMatch, lastMatch, shortestGapIn } from "./day-plan.js";
 import { everyKind } from "./every.js";
 import {
   type Cadence,
@@ -315,6 +315,21 @@ export function nominalTimes(definition: CadenceDefinition): (trigger: number) =
       sources.find((source) => countMatches(unmoved, source, source + 1) > 0) ?? wall;
     return earliest === wall ? null : firstInstantAt(zone, earliest);
   };
+}
+
+/**
+ * The least time between two triggers, among those of the 400 days from the first after `now`.
+ * It goes by the wall clock, before closed days move any, so a daily cadence always gives a day.
+ */
+export function shortestGap(definition: CadenceDefinition, now: number): number {
+  const triggers = cadenceOf(definition);
+  const first = triggers.next(now);
+  const second = first === null ? null : triggers.next(first);
+  if (first === null || second === null) return Infinity;
+  const { kind, rule } = partsOf(definition);
+  if (!kind.needsTimeZone) return second - first;
+  const day = Math.floor(first / DAY) - 1;
+  return shortestGapIn(unmovedTimes(kind, rule, definition).all, day, day + 400);
 }
 
 export function cadenceInWords(definition: CadenceDefinition): string {

@@ -1,6 +1,6 @@
 // Where a cadence falls on a wall clock that never changes. wall-clock.ts adds the zone.
 
-import { DAY } from "../calendar.js";
+import { DAY, SECOND } from "../calendar.js";
 import { FIRST_INSTANT, LAST_INSTANT } from "../instant.js";
 import { type DayTimes, NO_TIMES, timesWithin } from "./day-times.js";
 
@@ -49,6 +49,22 @@ export function countMatches(plan: DayPlan, from: number, to: number): number {
     plan.timesOn(fromDay).before(from - fromDay * DAY) +
     plan.timesOn(toDay).before(to - toDay * DAY)
   );
+}
+
+/** Between two consecutive wall times, the earlier of which is on a day in [from, to). */
+export function shortestGapIn(plan: DayPlan, from: number, to: number): number {
+  const seen = new Set<string>();
+  let gap = Infinity;
+  for (let day = plan.firstDay(from, to); day !== null; day = plan.firstDay(day + 1, to)) {
+    const times = plan.timesOn(day);
+    // No plan has times closer than a second, so a dense day is not read to its end.
+    for (let index = 1; !seen.has(times.key) && index < times.size && gap > SECOND; index++)
+      gap = Math.min(gap, times.at(index) - times.at(index - 1));
+    seen.add(times.key);
+    const last = day * DAY + times.at(times.size - 1);
+    gap = Math.min(gap, (firstMatch(plan, last + 1) ?? Infinity) - last);
+  }
+  return gap;
 }
 
 /** `count` for a plan that has no quicker way. */
