@@ -33,6 +33,11 @@ export function outcomeOf({ error }: { error: string | null }): "succeeded" | "a
   return error === ABORTED_ERROR ? "aborted" : "failed";
 }
 
+/** Whether `dismissProblems` ends it. The others end only with their cause. */
+export function isDismissible({ code }: { code: string }): boolean {
+  return ["FAILED", "OVERDUE", "MISSED", "PAUSED"].includes(code);
+}
+
 const AFTER_PAUSE = {
   REPLAY: "the triggers that it missed will run, oldest first",
   LATEST: "the newest trigger that it missed will run, and the others will be skipped",

@@ -26,10 +26,12 @@ const COMMAND_OF: Record<string, string> = {
   abortEvent: "duly abort",
   backfillSchedule: "duly backfill",
   cancelEvent: "duly cancel",
+  dismissProblems: "duly dismiss",
   endSchedule: "duly end",
   resumeSchedule: "duly resume",
   retryEvent: "duly retry",
   rewindSchedules: "duly rewind",
+  runSchedule: "duly run",
 };
 const MUTATION = new RegExp(`\\b(${Object.keys(COMMAND_OF).join("|")})\\b`, "g");
 

@@ -160,5 +160,5 @@ function defineEventChanges(program: Command): void {
     .option(...DRY_RUN);
   define("cancel", "cancel events that wait").option(...DRY_RUN);
   define("abort", "stop events that are running");
-  define("dismiss", "mark failed events as seen").option(...DRY_RUN);
+  define("dismiss", "accept failed events, and a schedule's problems").option(...DRY_RUN);
 }

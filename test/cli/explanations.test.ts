@@ -44,7 +44,7 @@ test("run --wait names the command that no server has", async () => {
     cancelled ??= client.cancelEvents({ where: { schedule: "gone" } });
   });
   await cancelled;
-  expect(stderr).toContain('stalled: No running server has the command "gone"');
+  expect(stderr).toContain('No running server has the command "gone"');
 });
 
 test("logs finds an aborted attempt behind events that were cancelled before they began", async () => {

@@ -67,7 +67,7 @@ test("a failure shows in status, list, events and logs, until it is dismissed", 
   const status = await run("status", "--prefix", "disk/");
   expect(status).toMatchObject({
     status: 1,
-    stdout: expect.stringMatching(/disk\/backup +FAILING[^]*1 event failed/),
+    stdout: expect.stringMatching(/disk\/backup +FAILED[^]*code\s+3[^]*duly\s+retry/),
   });
   expect(await out("list", "--health", "failing,stalled", "--search", "NIGHT")).toMatch(
     /^NAME.*\ndisk\/backup +ACTIVE +FAILING +FAILED 2h ago +20\S+Z +Every.*\n$/,
@@ -84,6 +84,29 @@ test("a failure shows in status, list, events and logs, until it is dismissed", 
   expect(await out("dismiss", id)).toBe(`${id} is FAILED.\n`);
   expect(await json("status", "--prefix", "disk/")).toMatchObject({ ok: true });
   expect(await out("retry", "--prefix", "disk/")).toBe("Retried 0 events.\n");
+});
+
+test("status tells of a payout that an outage skipped, until dismiss accepts that", async () => {
+  const cadence = { once: at(1) };
+  for (const name of ["pay/a", "pay/b"])
+    await save(name, undefined, { cadence, catchUp: "FUTURE_ONLY" });
+  await advance(2, true);
+  expect(await run("status", "--prefix", "pay/")).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/pay\/a +MISSED[^]*duly\s+backfill[^]*duly\s+dismiss/),
+  });
+  expect(await out("show", "pay/a")).toMatch(/Problem +MISSED: An outage skipped 1 trigger/);
+  expect(await out("dismiss", "--prefix", "pay/", "--dry-run")).toBe(
+    "Would dismiss 0 events and 2 problems.\n",
+  );
+  expect(await out("dismiss", "pay/a", "--from", "1d")).toBe("Dismissed 0 events.\n");
+  expect(await out("dismiss", "pay/a")).toBe("Dismissed 0 events and 1 problem.\n");
+  expect(await json("status", "--prefix", "pay/")).toMatchObject({
+    ok: false,
+    problems: [{ code: "MISSED", schedule: { name: "pay/b" } }],
+  });
+  await run("dismiss", "--prefix", "pay/");
+  expect(await run("status", "--prefix", "pay/")).toMatchObject({ status: 0 });
 });
 
 test("names, notes and logs with escape sequences print as text", async () => {
@@ -152,7 +175,7 @@ test("run --wait says why it waits, and shows every attempt", async () => {
   await save("twice", "full", { maxAttempts: 2, retryDelay: "1h" });
   let hurried: Promise<unknown>;
   const waited = await duly(["run", "twice", "--wait"], env(), ({ stderr }) => {
-    if (stderr.includes("Waiting for a retry at")) hurried ??= advance(2);
+    if (stderr.includes("It waits for its retry at")) hurried ??= advance(2);
   });
   await hurried;
   expect(waited.stdout).toBe("try 1\nNo space left on device\ntry 2\nNo space left on device\n");

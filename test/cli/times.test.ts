@@ -100,7 +100,9 @@ test("a dry run lists what a change would take, and changes nothing", async () =
   const before = await client.events();
   for (const verb of ["retry", "dismiss"]) {
     const listed = await out(`${verb} job --dry-run`);
-    expect(listed).toMatch(new RegExp(`^Would ${verb} 2 events:`));
+    expect(listed).toMatch(
+      new RegExp(`^Would ${verb} 2 events${verb === "dismiss" ? " and 1 problem" : ""}:`),
+    );
     expect(listed.match(/evt_\w+/g)).toEqual([failed[1].id, failed[2].id]);
   }
   expect(await out("cancel job --dry-run")).toBe("Would cancel 0 events.\n");

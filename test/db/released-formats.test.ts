@@ -10,6 +10,7 @@ import {
   FIXTURE_TASKS,
   RELEASES,
 } from "../support/release-fixture.js";
+import { problems, startWithAlerts } from "../support/problems.js";
 import { events } from "../support/schedules.js";
 
 const read = (release: string, file: string) =>
@@ -57,5 +58,21 @@ test.each(readdirSync(RELEASES))(
         records: [{ key: "new", time: "2026-01-01" }],
       }),
     ).toMatchObject({ added: 1 });
+  },
+);
+
+test.each(readdirSync(RELEASES))(
+  "what release %s left failed or held is a problem, and what it skipped is none",
+  async (release) => {
+    const options = { db: await databaseOf(release), clock: FIXTURE_END, tasks: FIXTURE_TASKS };
+    const { duly, alerts } = await startWithAlerts(options);
+    await duly.advance(FIXTURE_END);
+    // No server here has the command of the later release's `backup`.
+    const ofBackup = release === "0.1.0" ? [] : ["backup FAILED", "backup STALLED"];
+    expect(await problems(duly)).toEqual(["check FAILED", ...ofBackup, "held HELD", "hook FAILED"]);
+    // Their alerts were still in the outbox, and are not raised a second time.
+    const failures = await events(duly, { status: ["FAILED"] });
+    const count = (type: string) => alerts().filter((each) => each === type).length;
+    expect([count("failed"), count("held")]).toEqual([failures.length, 1]);
   },
 );

@@ -3,7 +3,7 @@
 import pLimit from "p-limit";
 import { conflict, invalid, isHeld } from "../../base/held.js";
 import { LIMITS } from "../../base/limits.js";
-import { plural } from "../../base/words.js";
+import { isDismissible, plural } from "../../base/words.js";
 import type { Client, Event, EventStatus, EventWhere } from "../../client/index.js";
 import { collect, type RemoteHeld, type ServerCommand } from "../connect.js";
 import { type OutputOptions, printResult, withProgress } from "../output.js";
@@ -20,7 +20,7 @@ interface Flags extends PrefixFlags, TimeFlags, OutputOptions {
 }
 
 type Refusal = { __typename: "Held" } & RemoteHeld;
-type Changes = { __typename: "EventChanges"; changed: number };
+type Changes = { __typename: "EventChanges"; changed: number; problems?: number };
 
 interface Operation {
   /** In the past tense. */
@@ -34,9 +34,11 @@ interface Operation {
 interface Selection {
   verb: string;
   /** The statuses that one event may have. */
-  statuses(flags: Flags): EventStatus[];
+  statuses: (flags: Flags) => EventStatus[];
   /** Of many events, those that match any of these. */
-  conditions(flags: Flags): EventWhere[];
+  conditions: (flags: Flags) => EventWhere[];
+  /** How many problems it would end. */
+  problems?(client: Client, where: EventWhere): Promise<number>;
 }
 
 const UNSEEN_FAILURES = { status: ["FAILED"], dismissed: false } satisfies EventWhere;
@@ -66,9 +68,13 @@ function commandOf(operation: Operation): ServerCommand<Flags, string | undefine
     printResult(result, flags, () =>
       result.__typename === "Event"
         ? `${result.id} is ${result.status}.`
-        : `${operation.verb} ${plural(result.changed, "event")}.`,
+        : `${operation.verb} ${plural(result.changed, "event")}${andProblems(result.problems)}.`,
     );
   };
+}
+
+function andProblems(count = 0): string {
+  return count === 0 ? "" : ` and ${plural(count, "problem")}`;
 }
 
 function previewOne({ verb, statuses }: Selection, event: Event, flags: Flags): RemoteHeld | void {
@@ -78,11 +84,13 @@ function previewOne({ verb, statuses }: Selection, event: Event, flags: Flags): 
 }
 
 async function previewAll(
-  { verb, conditions }: Selection,
+  selection: Selection,
   client: Client,
   where: EventWhere,
   flags: Flags,
 ): Promise<void> {
+  const { verb, conditions } = selection;
+  const problems = await selection.problems?.(client, where);
   const pages = await Promise.all(
     conditions(flags).map((each) =>
       client.events({ where: { ...where, ...each }, first: SHOWN_IN_DRY_RUN }),
@@ -90,8 +98,8 @@ async function previewAll(
   );
   const shown = pages.flatMap(({ nodes }) => nodes);
   const changed = pages.reduce((sum, { totalCount }) => sum + totalCount, 0);
-  printResult({ __typename: "EventChanges", changed }, flags, () => {
-    const summary = `Would ${verb} ${plural(changed, "event")}`;
+  printResult({ __typename: "EventChanges", changed, problems }, flags, () => {
+    const summary = `Would ${verb} ${plural(changed, "event")}${andProblems(problems)}`;
     if (changed === 0) return `${summary}.`;
     const which = changed > shown.length ? `, among them these ${shown.length}` : "";
     return `${summary}${which}:\n${eventTable(shown, where.schedule == null)}`;
@@ -146,9 +154,34 @@ export const abort = commandOf({
   },
 });
 
+/** The schedule's name for each problem that a dismissal would end. A range of time takes only events. */
+async function findDismissible(client: Client, where: EventWhere): Promise<string[]> {
+  const { schedule: name, prefix, from, to } = where;
+  if ((from ?? to) != null) return [];
+  if (name != null)
+    return ((await client.schedule({ name }))?.problems ?? [])
+      .filter(isDismissible)
+      .map(() => name);
+  const problems = await collect(client.iterate.problems({ prefix, first: LIMITS.page }));
+  return problems.filter(isDismissible).flatMap(({ schedule }) => schedule?.name ?? []);
+}
+
 export const dismiss = commandOf({
   verb: "Dismissed",
-  dryRun: { verb: "dismiss", statuses: () => ["FAILED"], conditions: () => [UNSEEN_FAILURES] },
+  dryRun: {
+    verb: "dismiss",
+    statuses: () => ["FAILED"],
+    conditions: () => [UNSEEN_FAILURES],
+    problems: async (client, where) => (await findDismissible(client, where)).length,
+  },
   one: (client, { id }) => client.dismissEvent({ id }),
-  all: (client, where) => client.dismissEvents({ where: { ...where, ...UNSEEN_FAILURES } }),
+  async all(client, where) {
+    const names = await findDismissible(client, where);
+    const events = await client.dismissEvents({ where: { ...where, ...UNSEEN_FAILURES } });
+    if (events.__typename === "Held") return events;
+    await pLimit(REQUESTS_AT_ONCE).map(new Set(names), (schedule) =>
+      client.dismissProblems({ schedule }),
+    );
+    return { ...events, problems: names.length };
+  },
 });

@@ -10,11 +10,10 @@ import {
   type Order,
 } from "../../client/generated/graphql.js";
 import type { Client, Event, EventWhere } from "../../client/index.js";
-import { inCommands, type ServerCommand } from "../connect.js";
+import { type ServerCommand } from "../connect.js";
 import { type OutputOptions, printNote, printResult } from "../output.js";
 import { printableLines } from "../printable.js";
 import { eventNamed, eventWhere } from "./select.js";
-import { instant } from "./times.js";
 
 type LoggedEvent = NonNullable<AttemptLogsQuery["event"]>;
 
@@ -104,19 +103,10 @@ export async function follow(
       [number, seen, isMidLine] = [attempt.number + 1, 0, false];
     }
     if (event.status !== "PENDING" && event.status !== "RUNNING") return event;
-    const reason = event.status === "PENDING" ? whyItWaits(event) : null;
+    const reason = event.waitingFor;
     if (reason !== null && reason !== wait) printNote(reason);
     wait = reason;
   }
-}
-
-function whyItWaits({ schedule, attempts, nextAttemptAt }: LoggedEvent): string | null {
-  if (schedule.state === "PAUSED" || schedule.state === "HELD")
-    return "Waiting until the schedule is resumed.";
-  if (schedule.health === "STALLED")
-    return `The schedule is stalled: ${inCommands(schedule.healthInWords ?? "")}`;
-  const isRetry = attempts.length > 0 && nextAttemptAt !== null;
-  return isRetry ? `Waiting for a retry at ${instant(nextAttemptAt)}.` : null;
 }
 
 /** What follows the first `seen` bytes of the output, given a log that may lack its middle. */

@@ -94,6 +94,10 @@ function describe(schedule: Schedule): string {
     ["Note", schedule.note],
     ["Resumes", resumesAt && instant(resumesAt)],
     ["Health", stateCell(schedule.health, healthInWords ? `: ${inCommands(healthInWords)}` : "")],
+    ...schedule.problems.map(({ code, message }): [string, Cell] => [
+      "Problem",
+      { text: `${code}: ${inCommands(message)}`, colour: "red" },
+    ]),
     ["Cadence", schedule.inWords],
     ["Next", next && instant(next)],
     ["Last success", lastSuccessAt && instant(lastSuccessAt)],
@@ -144,7 +148,8 @@ export function eventTable(rows: readonly Event[], withSchedule: boolean): strin
     { title: "TOOK", cell: took, optional: true },
     {
       title: "ERROR",
-      cell: ({ attempts }) => attempts.at(-1)?.error?.split("\n")[0] ?? "",
+      cell: ({ attempts, waitingFor }) =>
+        [attempts.at(-1)?.error?.split("\n")[0], waitingFor].filter(Boolean).join(" "),
       wraps: true,
     },
   ];

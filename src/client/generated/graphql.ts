@@ -700,7 +700,7 @@ export type AttemptLogsQueryVariables = Exact<{
 }>;
 
 
-export type AttemptLogsQuery = { event: { status: EventStatus, nextAttemptAt: string | null, schedule: { state: ScheduleState, health: Health, healthInWords: string | null }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null, exitCode: number | null, log: string | null }> } | null };
+export type AttemptLogsQuery = { event: { status: EventStatus, waitingFor: string | null, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null, exitCode: number | null, log: string | null }> } | null };
 
 export type ScheduleNamesQueryVariables = Exact<{
   prefix: string;
@@ -2718,12 +2718,7 @@ export const AttemptLogsDocument = new TypedDocumentString(`
     query AttemptLogs($id: ID!) {
   event(id: $id) {
     status
-    nextAttemptAt
-    schedule {
-      state
-      health
-      healthInWords
-    }
+    waitingFor
     attempts {
       number
       startedAt

@@ -19,7 +19,13 @@ import { findGroups } from "../store/groups.js";
 import { inputsKeyOf, loadInputs } from "../store/inputs.js";
 import { noteTenant, refuseEdit } from "./allowed.js";
 import { noSuchGroup } from "./groups.js";
-import { checkInterval, checkRoom, inOwnGroup, ownGroupIsMissing, warnOfOwnGroup } from "./tenant-limits.js";
+import {
+  checkInterval,
+  checkRoom,
+  inOwnGroup,
+  ownGroupIsMissing,
+  warnOfOwnGroup,
+} from "./tenant-limits.js";
 
 /** A save that is rolled back. It takes these groups and filters as if they were saved. */
 export interface Trial {
@@ -99,7 +105,10 @@ export async function draftAll(
       return locate(index, { ...defined, choices });
     }
     if (stored) keepHistory(stored, defined);
-    defined.warnings.push(...warnOfNoAction(defined), ...warnOfOwnGroup(caller, asked[index] ?? input));
+    defined.warnings.push(
+      ...warnOfNoAction(defined),
+      ...warnOfOwnGroup(caller, asked[index] ?? input),
+    );
     noteTenant(caller, stored, defined.definition);
     const { group } = defined.definition;
     const isKept = group === stored?.definition.group;

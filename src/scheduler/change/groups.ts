@@ -26,7 +26,8 @@ export async function saveGroup(environment: Asked, input: GroupInput): Promise<
   const definition = defineGroup(input);
   if (isHeld(definition)) return definition;
   const { caller } = environment;
-  const refusal = checkOwnName(caller, "name", definition.name) ?? refuseOwnGroup(caller, definition.name);
+  const refusal =
+    checkOwnName(caller, "name", definition.name) ?? refuseOwnGroup(caller, definition.name);
   if (refusal) return refusal;
   return transact(environment, async (change) => {
     await lockLastId(change.tx);

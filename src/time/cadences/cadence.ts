@@ -31,7 +31,14 @@ import {
 } from "./closed.js";
 import { cronKind } from "./cron.js";
 import { cronLinesKind } from "./cron-lines.js";
-import { type DayPlan, clipped, countMatches, firstMatch, lastMatch, shortestGapIn } from "./day-plan.js";
+import {
+  type DayPlan,
+  clipped,
+  countMatches,
+  firstMatch,
+  lastMatch,
+  shortestGapIn,
+} from "./day-plan.js";
 import { everyKind } from "./every.js";
 import {
   type Cadence,

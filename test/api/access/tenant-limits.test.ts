@@ -10,7 +10,9 @@ const many = (count: number, changes = {}) =>
 test("a tenant that saves a thousand one-second schedules is held by its token's limits", async () => {
   const duly = await startWithTokens();
   const acme = await duly.tenant("acme", { maxSchedules: 3, minInterval: "5m" });
-  expect(await acme.saveSchedules({ inputs: many(1000, { cadence: { every: "1s" } }) })).toMatchObject({
+  expect(
+    await acme.saveSchedules({ inputs: many(1000, { cadence: { every: "1s" } }) }),
+  ).toMatchObject({
     ...held("OUT_OF_RANGE", "inputs.0.cadence"),
     message: expect.stringContaining("triggers 1s apart, and this token's minInterval is 5m"),
   });
@@ -56,9 +58,14 @@ test.each(["tenants", "acme/limit"])(
     const input = job({ name: "acme/a" });
     expect(await acme.saveSchedule({ input })).toMatchObject(held("NOT_FOUND", "group"));
     ok(await duly.client.saveGroup({ input: { name: group, concurrency: 1 } }));
-    expect(await acme.saveGroup({ input: { name: group, concurrency: 99 } })).toMatchObject({ held: true });
+    expect(await acme.saveGroup({ input: { name: group, concurrency: 99 } })).toMatchObject({
+      held: true,
+    });
     expect(await acme.deleteGroup({ name: group })).toMatchObject({ held: true });
-    expect(await acme.saveSchedule({ input })).toMatchObject({ definition: { group }, warnings: [] });
+    expect(await acme.saveSchedule({ input })).toMatchObject({
+      definition: { group },
+      warnings: [],
+    });
     ok(await acme.saveGroup({ input: { name: "acme/wide", concurrency: 99 } }));
     expect(await acme.saveSchedule({ input: { ...input, group: "acme/wide" } })).toMatchObject({
       definition: { group },

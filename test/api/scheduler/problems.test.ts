@@ -209,6 +209,27 @@ test("work that a group spreads out is BEHIND only after a day, or once its next
   expect(await problems(duly)).toEqual([]);
 });
 
+test("a job is BEHIND after 15 minutes, not counting a pause, and is owed under any mode", async () => {
+  const { state, tasks } = switchable();
+  state.fails = ({ payload }) => payload === "bad";
+  const duly = await startDuly({ tasks });
+  ok(await duly.client.saveGroup({ input: { name: "slow", rate: 1, per: "2h" } }));
+  await save(duly, { ...WORK, cadence: { onDemand: true }, catchUp: "LATEST", group: "slow" });
+  const jobs = [{ payload: "first" }, { payload: "bad", at: minute(1) }, { at: minute(200) }];
+  ok(await duly.client.enqueue({ schedule: name, jobs }));
+  await pauseBetween(duly, 1, 60);
+  ok(await duly.client.resumeSchedule({ name }));
+  await duly.advance(minute(74));
+  expect(await problems(duly)).toEqual([]);
+  expect((await waits(duly))[1]).toBe(`It is due at ${minute(200)}.`);
+  await duly.advance(minute(75));
+  expect(await messageOf(duly, "BEHIND")).toMatch(/^A job has waited.*the group "slow"/);
+  await duly.advance(minute(215));
+  expect(await problems(duly)).toEqual(["job FAILED", "job BEHIND"]);
+  await duly.advance(minute(240));
+  expect(await problems(duly)).toEqual(["job FAILED"]);
+});
+
 test("a pause with no end is PAUSED after a week, until a resume or a dismissal", async () => {
   const { duly, alerts } = await startWithAlerts();
   await save(duly, { cadence: { every: "1d" } });
