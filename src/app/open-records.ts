@@ -3,6 +3,7 @@ import { Database } from "../db/database.js";
 import { Filters } from "../filters/api.js";
 import { filterDependents } from "../filters/dependents.js";
 import { Records } from "../records/api.js";
+import { wakeReports } from "../scheduler/store/data-waits.js";
 import { isFilterScheduled } from "../scheduler/store/inputs.js";
 import { TABLE_SETS } from "./migrations.js";
 
@@ -12,7 +13,12 @@ export async function openRecords(
 ): Promise<{ records: Records; filters: Filters; close(): Promise<void> }> {
   const db = await Database.open(location, TABLE_SETS);
   const clock = db.realClock;
-  const records = new Records({ db, clock, log: silentLogger, dependents: filterDependents });
+  const records = new Records({
+    db,
+    clock,
+    log: silentLogger,
+    dependents: filterDependents(wakeReports),
+  });
   return {
     records,
     filters: new Filters({ db, clock, records, isFilterScheduled }),

@@ -20,6 +20,7 @@ import { SchedulerApi } from "../scheduler/api.js";
 import type { Environment } from "../scheduler/environment.js";
 import { Scheduler } from "../scheduler/scheduler.js";
 import { isSteady, readClockMark } from "../scheduler/store/clock-marks.js";
+import { wakeReports } from "../scheduler/store/data-waits.js";
 import { isFilterScheduled } from "../scheduler/store/inputs.js";
 import { hasToken } from "../server/tokens.js";
 import { processesThatFit } from "../actions/task/pool.js";
@@ -106,7 +107,9 @@ export async function openServices(settings: Settings): Promise<Services> {
     alertOnGrowth({ tasks, notifier, db, clock, log });
     const trustsClock = async (session: Session): Promise<boolean> =>
       isManual || isSteady(await readClockMark(session), clock.now());
-    const records = own(new Records({ db, clock, log, dependents: filterDependents, trustsClock }));
+    const records = own(
+      new Records({ db, clock, log, dependents: filterDependents(wakeReports), trustsClock }),
+    );
     const filters = new Filters({ db, clock, records, isFilterScheduled });
     const retention = own(new Retention({ db, clock, log, tasks }));
     const reports = new Reports(db, records, filters);

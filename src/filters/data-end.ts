@@ -23,6 +23,19 @@ export async function endOfData(
   { window, ...revision }: Revision & { window: Window },
   now: number,
 ): Promise<RecordSpan | null> {
+  const search = searchForEnd(records.timesOf(revision, window.timeZone), window, now);
+  for (;;) {
+    const step = await search.next();
+    if (step.done) return step.value;
+  }
+}
+
+/** The same, one slice of the collection's times at each step. */
+export async function* searchForEnd(
+  newestFirst: AsyncIterable<RecordSpan[]>,
+  window: Window,
+  now: number,
+): AsyncGenerator<void, RecordSpan | null> {
   const end = Math.min(window.to, now);
   const earliest = window.from - (window.to - window.from);
   // On the wall clock, so that the weekend of a clock change is as long as any other.
@@ -32,7 +45,7 @@ export async function endOfData(
   let previous = { at: NaN, until: NaN };
   let [times, coveredFrom, emptyStretch] = [0, Infinity, 0];
 
-  for await (const spans of records.timesOf(revision, window.timeZone)) {
+  for await (const spans of newestFirst) {
     for (const span of spans) {
       if (span.at === previous.at && span.until === previous.until) continue;
       if (!newest) {
@@ -43,6 +56,7 @@ export async function endOfData(
       [previous, coveredFrom] = [span, Math.min(coveredFrom, span.at)];
       times++;
     }
+    yield;
   }
   return times >= FEWEST_TIMES ? newest : null;
 }

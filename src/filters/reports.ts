@@ -10,6 +10,7 @@ import { VersionsRemoved } from "../records/read/version-loader.js";
 import { yieldWriteLock } from "../base/slices.js";
 import type { Window, WindowAnchor } from "../time/windows/window.js";
 import type { Filters, Snapshot, SnapshotRequest } from "./api.js";
+import { type DataQuestion, DataWatch } from "./data-watch.js";
 import { checkMeasure, definitionToText, noHistoryToAnchor, seesResults } from "./definition.js";
 import { comparedWith, previousTotals } from "./previous-totals.js";
 import { findFilter, lockFilter } from "./store/filters.js";
@@ -50,11 +51,15 @@ export interface EventSnapshot {
 }
 
 export class Reports {
+  private readonly watch: DataWatch;
+
   constructor(
     private readonly db: Database,
     private readonly records: Records,
     private readonly filters: Filters,
-  ) {}
+  ) {
+    this.watch = new DataWatch(records);
+  }
 
   /** Held unless a schedule can report on the filter. It then cannot be deleted until `tx` ends. */
   async checkFilter(
@@ -88,6 +93,10 @@ export class Reports {
     if (!source || seesResults({ ...TRUSTED, prefix }, source)) return false;
     const current = currentFilter === null ? null : await findFilter(session, currentFilter);
     return !current || definitionToText(current.definition) !== definitionToText(source.definition);
+  }
+
+  dataEndsEarly(tx: Session, question: DataQuestion): Promise<boolean | null> {
+    return this.watch.endsEarly(tx, question);
   }
 
   /** An event gets one snapshot, however often it asks. */

@@ -215,8 +215,17 @@ export class Records {
   }
 
   /** The times of a revision's records, newest first, with plain dates as days of that zone. */
-  timesOf(revision: Revision, timeZone: string): AsyncGenerator<RecordSpan[]> {
-    return newestTimes(this.environment.db.read, revision, timeZone);
+  timesOf(
+    revision: Revision,
+    timeZone: string,
+    sessionNow = (): Session => this.environment.db.read,
+  ): AsyncGenerator<RecordSpan[]> {
+    return newestTimes(sessionNow, revision, timeZone);
+  }
+
+  async revisionOf(session: Session, collectionId: number): Promise<Revision | null> {
+    const [row] = await collectionsById(session, [collectionId]);
+    return row ? { collectionId, revision: row.revision } : null;
   }
 
   async keepsHistory(session: Session, collectionId: number): Promise<boolean> {

@@ -28,6 +28,17 @@ export interface Snapshots {
     event: { id: string; filter: string; hasSnapshot: boolean },
     currentFilter: string | null,
   ): Promise<boolean>;
+  /** Null if the answer needs more reading than `readUntil` allows. The next call goes on from there. */
+  dataEndsEarly(
+    tx: Session,
+    question: {
+      eventId: string;
+      filter: string;
+      anchor: WindowAnchor;
+      now: number;
+      readUntil: number;
+    },
+  ): Promise<boolean | null>;
   /** The same snapshot every time for one event. */
   snapshotForEvent(request: {
     filter: string;

@@ -225,6 +225,7 @@ export const schedulerTables: TableSet = {
       ),
       `create index events_awaiting on events (schedule_id, awaits, awaits_at)
         where awaits is not null and state <> 'CANCELLED'`,
+      `alter table events add column data_wait_from ${integer}`,
       `create table rechecks (
         schedule_id ${integer} not null, id ${text} not null, topic ${text} not null,
         first_at ${integer} not null, last_at ${integer} not null, revives ${integer} not null,

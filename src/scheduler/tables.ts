@@ -88,6 +88,8 @@ export interface EventRow extends EventKey {
   awaits_at: number | null;
   /** What `due_at` was, during a wait that has no deadline. */
   awaits_since: number | null;
+  /** When it began to wait for its report's data. */
+  data_wait_from: number | null;
   /** The number of the latest attempt, which fences its result. */
   attempts: number;
   /** Those that do not count against `maxAttempts`: interrupted, or from before a retry by hand. */

@@ -132,6 +132,10 @@ export const SCHEDULES: Example[] = [
       "sendIf.value": ["99.5", "is below 99.5"],
     },
   },
+  {
+    needed: { ...HOURLY, ...ANCHORED, snapshotFilter: ["sales", "Snapshot of: sales"] },
+    optional: { waitForData: ["6h", "Wait for data: 6h"] },
+  },
   { needed: { ...REPLAY, "cadence.onDemand": [true, "Cadence: On demand"] } },
 ];
 

@@ -46,6 +46,11 @@ const SETTINGS: { [Name in keyof ScheduleInput & keyof Definition]?: Setting } =
     byDefault: "when it really began",
     hint: "Earlier records need a collection that keeps its history.",
   },
+  waitForData: {
+    section: "snapshot",
+    label: "Wait for data",
+    hint: "Optional. While the data ends early, wait this long for the rest, such as 6h, and then fail.",
+  },
   keepSnapshots: {
     section: "snapshot",
     label: "Snapshots to keep",

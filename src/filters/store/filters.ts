@@ -79,10 +79,8 @@ export async function removeFilter(tx: Session, id: string): Promise<void> {
   await tx.on<Tables>().deleteFrom("filters").where("id", "=", id).execute();
 }
 
-export async function nameOfFilterOn(
-  session: Session,
-  collectionId: number,
-): Promise<string | null> {
-  const query = rows(session).where("collection_id", "=", collectionId).orderBy("name").limit(1);
-  return (await query.executeTakeFirst())?.name ?? null;
+export async function namesOfFiltersOn(session: Session, collectionId: number): Promise<string[]> {
+  const query = session.on<Tables>().selectFrom("filters").select("name");
+  const found = await query.where("collection_id", "=", collectionId).orderBy("name").execute();
+  return found.map(({ name }) => name);
 }

@@ -31,6 +31,8 @@ const MEANING = {
   dataAnchor:
     "With SCHEDULED, a late event's snapshot has the records as they were when it was due. That needs the collection's `keepHistory`. Default ACTUAL.",
   keepSnapshots: "Deletes the schedule's own snapshots beyond the newest this many. At least 2.",
+  waitForData:
+    "While the filter's data ends early, an event waits up to this long for a write that completes it, and then fails. Not with `dataAnchor: SCHEDULED`.",
   sendIf:
     "The action runs only if that total meets the condition, is null, or the data ends early. Otherwise the event succeeds without it.",
 };
@@ -73,6 +75,7 @@ export const ScheduleInputType = builder.inputType("ScheduleInput", {
     }),
     dataAnchor: t.field({ type: AnchorType, description: MEANING.dataAnchor }),
     keepSnapshots: t.int({ description: MEANING.keepSnapshots }),
+    waitForData: t.string({ description: MEANING.waitForData }),
     sendIf: t.field({ type: SendIfInputType, description: MEANING.sendIf }),
   }),
 });
@@ -159,6 +162,10 @@ export const ScheduleDefinitionType = builder.objectRef<Source>("ScheduleDefinit
     keepSnapshots: t.exposeInt("keepSnapshots", {
       nullable: true,
       description: MEANING.keepSnapshots,
+    }),
+    waitForData: t.exposeString("waitForData", {
+      nullable: true,
+      description: MEANING.waitForData,
     }),
     sendIf: t.field({
       type: SendIfType,

@@ -20,9 +20,12 @@ export interface RecordSpan {
 /** The newest record often answers the question, so the first slice is short. */
 const FIRST_SLICE_ROWS = 20;
 
-/** By `until`, newest first. A time that several records share may come more than once. */
+/**
+ * By `until`, newest first. A time that several records share may come more than once.
+ * `sessionNow` is asked for each slice, so the reading can span transactions.
+ */
 export function newestTimes(
-  session: Session,
+  sessionNow: () => Session,
   revision: Revision,
   timeZone: string,
 ): AsyncGenerator<RecordSpan[]> {
@@ -32,13 +35,13 @@ export function newestTimes(
     until: startOfDay(timeZone, time / DAY + 1),
   });
   return mergeSlices(
-    [scanBack(session, revision, false, instant), scanBack(session, revision, true, day)],
+    [scanBack(sessionNow, revision, false, instant), scanBack(sessionNow, revision, true, day)],
     (a, b) => b.until - a.until,
   );
 }
 
 async function* scanBack(
-  session: Session,
+  sessionNow: () => Session,
   { collectionId, revision }: Revision,
   dateOnly: boolean,
   spanOf: (time: number) => RecordSpan,
@@ -48,6 +51,7 @@ async function* scanBack(
     born <= revision && revision < (died ?? Infinity);
   let slice = { collectionId, time: LAST_INSTANT + 1, key: "", born: 0, limit: FIRST_SLICE_ROWS };
   for (;;) {
+    const session = sessionNow();
     const [versions = []] = await selectEach<typeof slice, Version>(
       session,
       { collectionId: "bigint", time: "bigint", key: "text", born: "bigint", limit: "bigint" },

@@ -160,6 +160,7 @@ export class Writer {
     await updateCollection(tx, row.id, { ...published, ...sweep });
     await noteRevision(tx, row, now);
     if (row.revision !== collection.revision) {
+      await this.environment.dependents.noteChange(tx, row.id);
       const { added, changed, deleted } = draft.changes;
       await recordChanges(tx, this.environment, author, [
         {

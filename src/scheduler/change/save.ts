@@ -14,6 +14,7 @@ import { type Asked, TOPIC } from "../environment.js";
 import { SCHEDULE_TRANSITIONS } from "../lifecycle.js";
 import { type Definition, type EventInputs, NO_ADJUSTMENTS, type Schedule } from "../model.js";
 import { watchDates } from "../store/closed-dates.js";
+import { dataRecheck } from "../store/data-waits.js";
 import { changeExpiry } from "../store/endings.js";
 import { type InputsKey, insertInputs } from "../store/inputs.js";
 import {
@@ -309,6 +310,8 @@ async function edit(
     if (isHeld(changed)) return changed;
     warnings.push(...changed);
   }
+  if (definition.waitForData !== schedule.definition.waitForData)
+    change.recheck(dataRecheck(schedule.id));
   setDefinition(change, schedule, definition);
   change.touch(schedule);
   // Another overlap policy or task may let a pending event start.

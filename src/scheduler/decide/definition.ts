@@ -110,7 +110,7 @@ function hasRoundedNumber(json: string): boolean {
 
 function defineReport(input: ScheduleInput): Report | null | Held {
   const { window = null, snapshotFilter = null, anchor, dataAnchor } = input;
-  for (const field of ["dataAnchor", "keepSnapshots", "sendIf"] as const) {
+  for (const field of ["dataAnchor", "keepSnapshots", "sendIf", "waitForData"] as const) {
     if (snapshotFilter === null && input[field] != null)
       return invalid(
         field,
@@ -140,6 +140,12 @@ function defineReport(input: ScheduleInput): Report | null | Held {
       "anchor",
       "Say whether a late event's window counts back from when it was due or from when it ran.",
       ["SCHEDULED", "ACTUAL"],
+    );
+  }
+  if (dataAnchor === "SCHEDULED" && input.waitForData != null) {
+    return invalid(
+      "waitForData",
+      "With dataAnchor SCHEDULED, a report never sees the write that it would wait for. Keep one of the two.",
     );
   }
   const sendIf = input.sendIf && defineSendIf(input.sendIf);

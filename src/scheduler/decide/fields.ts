@@ -88,6 +88,7 @@ const FIELDS = {
   keepSnapshots: optional(
     number((kept) => kept >= 2, "at least 2, since a report is compared with the one before"),
   ),
+  waitForData: optional(duration(number((ms) => ms > 0, "more than zero"))),
   since: optional<number>({}),
 };
 

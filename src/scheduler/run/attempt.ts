@@ -9,6 +9,7 @@ import { stopwatch } from "../../time/clock.js";
 import { formatInstant } from "../../time/instant.js";
 import { resolveWindow } from "../../time/windows/window.js";
 import { EARLIER_REPORT, hasHiddenReport } from "../change/allowed.js";
+import { anchorOf } from "../decide/anchor.js";
 import { milliseconds } from "../decide/durations.js";
 import type { Ending } from "../decide/retry.js";
 import { isWorthSending, NOTHING_TO_SEND } from "../decide/send-if.js";
@@ -16,7 +17,7 @@ import type { Environment } from "../environment.js";
 import { eventId, frozenOf } from "../event.js";
 import type { Report } from "../model.js";
 import { freeze } from "../store/queue.js";
-import { anchorOf, type Claim } from "./claim.js";
+import type { Claim } from "./claim.js";
 import { type Prepared, pruneSnapshots, takeSnapshot, withSummary } from "./snapshot.js";
 
 export const LOST_LEASE = {

@@ -1,16 +1,16 @@
 // Claims events of the schedules that a round has locked: reads their oldest unfinished events,
 // lets `admit` choose, writes the starts, and notes what each schedule waits for next.
 import { isHeld } from "../../base/held.js";
-import { triggerTime } from "../../time/cadences/cadence.js";
-import { resolveWindow, type WindowAnchor } from "../../time/windows/window.js";
+import { resolveWindow } from "../../time/windows/window.js";
 import type { Change } from "../change/change.js";
 import { type Admission, admit, type Candidate, type GroupRoom } from "../decide/admit.js";
+import { anchorOf } from "../decide/anchor.js";
 import { lineOf, waitingRow } from "../decide/lines.js";
 import { type Asking, isAwaiting, readyEvents } from "../decide/readiness.js";
 import { REPORT_TARGET, type Slots, targetOf } from "../decide/slots.js";
 import { TOPIC } from "../environment.js";
 import { eventStateAfter } from "../lifecycle.js";
-import { type EventInputs, type Frozen, isStopped, type Report, type Schedule } from "../model.js";
+import { type EventInputs, type Frozen, isStopped, type Schedule } from "../model.js";
 import { findAttempts } from "../store/events.js";
 import { loadInputs } from "../store/inputs.js";
 import { lockUnfinished, type Start, startEvents, type UnfinishedEvent } from "../store/queue.js";
@@ -230,16 +230,6 @@ async function writeWaiting(
   await replaceWaiting(tx, passedOver, { keepsPlace: true });
   await replaceWaiting(tx, moved, { keepsPlace: false });
   return new Map([...passedOver, ...moved].map((row) => [row.schedule_id, row]));
-}
-
-/** A trigger's windows count from the wall time that it stands for, even if the clocks skipped that. */
-export function anchorOf(
-  { definition }: Schedule,
-  { anchor }: Report,
-  event: Pick<Claim["event"], "scheduled" | "nominal" | "actual">,
-): WindowAnchor {
-  if (anchor === "ACTUAL") return event.actual;
-  return triggerTime(definition.cadence, event.nominal ?? event.scheduled);
 }
 
 /** A snapshot takes an attempt of its own, and so does saying why a window cannot be resolved. */

@@ -15,6 +15,7 @@ import {
   takeRechecks,
 } from "../store/obstacles.js";
 import { reportFailure } from "./finish.js";
+import { waitForData } from "./wait-for-data.js";
 
 interface Condition {
   appliesTo(definition: Definition): boolean;
@@ -23,7 +24,7 @@ interface Condition {
 }
 
 /** An event is stopped by the first of these that has an obstacle for it. */
-const CONDITIONS: readonly Condition[] = [];
+const CONDITIONS: readonly Condition[] = [waitForData];
 
 const EVENTS_PER_RECHECK = 1000;
 

@@ -7,13 +7,14 @@ import type { Session } from "../../db/session.js";
 import { cadenceOf, nominalTimes } from "../../time/cadences/cadence.js";
 import { FIRST_INSTANT } from "../../time/instant.js";
 import type { WindowAnchor } from "../../time/windows/window.js";
+import { anchorOf } from "../decide/anchor.js";
 import type { Environment } from "../environment.js";
 import { eventId, eventIdPrefix } from "../event.js";
 import { type Frozen, type Report, type Schedule, TRIGGER_ORIGINS } from "../model.js";
 import { findEvents, findEventsOfTriggers, findTriggerEvents } from "../store/events.js";
 import { findSpans } from "../store/spans.js";
 import { findEventKeys } from "../store/tags.js";
-import { anchorOf, type Claim } from "./claim.js";
+import type { Claim } from "./claim.js";
 
 /** Each event prunes at most this many, so that a long backlog delays no one report for long. */
 const PRUNED_AT_ONCE = 100;

@@ -54,6 +54,7 @@ const SUMMARY_COLUMNS: Record<Exclude<keyof EventSummary, "tag">, true> = {
   awaits: true,
   awaits_at: true,
   awaits_since: true,
+  data_wait_from: true,
   interrupted: true,
   attempts: true,
   free_attempts: true,

@@ -92,11 +92,12 @@ export type UnfinishedEvent = Fence &
     | "nominal"
     | "awaits"
     | "awaits_since"
+    | "data_wait_from"
     | "is_job"
     | "payload"
   >;
 const UNFINISHED_COLUMNS = sql.raw(
-  "scheduled, schedule_id, serial, attempts, origin, revision, state, due_at, expires_at, free_attempts, lost_leases, actual, attempt_started_at, frozen, nominal, awaits, awaits_since, is_job, payload",
+  "scheduled, schedule_id, serial, attempts, origin, revision, state, due_at, expires_at, free_attempts, lost_leases, actual, attempt_started_at, frozen, nominal, awaits, awaits_since, data_wait_from, is_job, payload",
 );
 
 /** SQLite would as soon look for an unfinished event among all that its schedule ever had. */

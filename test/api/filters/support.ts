@@ -7,6 +7,7 @@ import { Records } from "../../../src/records/api.js";
 import { SLICE_ROWS } from "../../../src/records/slice-sizes.js";
 import type { Tables } from "../../../src/records/tables.js";
 import { TIMING, type Timing } from "../../../src/records/environment.js";
+import { wakeReports } from "../../../src/scheduler/store/data-waits.js";
 import { silentLogger } from "../../../src/base/logger.js";
 import { TABLE_SETS } from "../../../src/app/migrations.js";
 import { ManualClock } from "../../../src/time/clock.js";
@@ -107,7 +108,7 @@ export async function openStore(
     db,
     clock,
     log: silentLogger,
-    dependents: filterDependents,
+    dependents: filterDependents(wakeReports),
     trustsClock,
     timing: { ...TIMING, ...timing },
   });
