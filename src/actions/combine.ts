@@ -1,4 +1,5 @@
 // Opens every kind of action on a server, and puts them behind the one interface that the scheduler uses.
+import { hideTokens } from "../base/attempt-token.js";
 import { invalid, isHeld, missing, within } from "../base/held.js";
 import { checkUnchanged } from "../base/payload.js";
 import type { Action, ActionRunner, Actions } from "./kind.js";
@@ -44,14 +45,19 @@ export function openActions(parts: ServerParts): Actions {
     },
     requirementOf: (action) => withRunner(action, (runner, own) => runner.requirementOf(own)),
     dependencyOf: (action) => withRunner(action, (runner, own) => runner.dependencyOf(own)),
+    pingSecretOf: (action) =>
+      withRunner(action, (runner, own) => runner.pingSecretOf?.(own) ?? null),
+    mayDefer: (action) => withRunner(action, (runner, own) => runner.mayDefer?.(own) ?? false),
     canBeStopped: (action) => withRunner(action, (runner, own) => runner.canBeStopped(own)),
     async checkPayload(action, payload) {
       const [found] = kindsOf(action);
       const runner = found && runners[found.name];
       return runner?.checkPayload?.(found?.definition, payload) ?? checkUnchanged(payload);
     },
-    run: (action, event, context) =>
-      withRunner(action, (runner, own) => runner.run(own, event, context)),
+    async run(action, event, context) {
+      const outcome = await withRunner(action, (runner, own) => runner.run(own, event, context));
+      return { ...outcome, output: hideTokens(outcome.output) };
+    },
     async stop() {
       await Promise.all(KIND_NAMES.map((name) => runners[name].stop()));
     },

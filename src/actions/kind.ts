@@ -48,7 +48,12 @@ export interface ActionRunner<Input, Definition> {
   requirementOf(definition: Definition): string | null;
   /** The requirements that this server meets, which may change while it runs. */
   readonly provides: readonly string[];
-  dependencyOf(definition: Definition): Dependency;
+  /** Null if it calls nothing, so that its attempts open as they start, and need no slot. */
+  dependencyOf(definition: Definition): Dependency | null;
+  /** The secret by which `/ping/` finds the schedule, for a kind that waits for pings. */
+  pingSecretOf?(definition: Definition): string | null;
+  /** Whether `run` may leave its attempt open. Its event then has a `token`. */
+  mayDefer?(definition: Definition): boolean;
   /** For a kind whose payloads have a schema. It may run a user's code, so call it in no transaction. */
   checkPayload?(definition: Definition, payload: Payload): Promise<Held | null>;
   /** One attempt. Never rejects. The caller stops it by aborting the context's signal. */
@@ -85,6 +90,8 @@ export interface AttemptOutcome {
   error: string | null;
   /** JSON text, within the limits. */
   output?: string | null;
+  /** With no error: the work goes on elsewhere, and the attempt stays open until that reports. */
+  isDeferred?: boolean;
   /** Another attempt would not help. */
   final?: boolean;
   /** The least wait before the next attempt. */
@@ -117,6 +124,8 @@ export interface TaskEvent<Payload = Json> {
   actual: string;
   /** Counts from 1. */
   attempt: number;
+  /** Finishes this attempt once it is deferred. Tasks get one, and so do webhooks with `deferred`. */
+  token?: string;
   payload: Payload;
   window: { anchor: string; from: string; to: string; timeZone: string } | null;
   snapshot: {
@@ -138,6 +147,8 @@ export interface AttemptContext {
 export interface TaskContext extends AttemptContext {
   /** Adds a line to the attempt's log. It takes what `console.log` takes. */
   readonly log: (...values: unknown[]) => void;
+  /** Return what this returns to leave the attempt open, until the event's `token` finishes it. */
+  readonly defer: () => symbol;
 }
 
 /** Declared as a method so that a task may narrow its payload: `TaskEvent<Invoice>`. */

@@ -5,6 +5,7 @@ import { commandKind } from "./command/kind.js";
 import { emailKind, type Parts as EmailParts } from "./email/kind.js";
 import type { ActionInput, ActionKind } from "./kind.js";
 import type { AttemptLogs } from "./logs/attempt-logs.js";
+import { pingKind } from "./ping/kind.js";
 import { retentionCheckKind } from "./retention-check/kind.js";
 import { taskKind } from "./task/kind.js";
 import type { TaskRunner } from "./task/task-runner.js";
@@ -17,6 +18,7 @@ export const ACTION_KINDS = {
   retentionCheck: retentionCheckKind,
   command: commandKind,
   email: emailKind,
+  ping: pingKind,
 };
 
 /** What a server offers to the kinds. Each takes what it needs. */

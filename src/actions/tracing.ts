@@ -24,7 +24,7 @@ export function withTracing(actions: Actions): Actions {
         "duly.action": Object.keys(action).join(),
       },
     };
-    const name = `run ${actions.dependencyOf(action).name}`;
+    const name = `run ${actions.dependencyOf(action)?.name ?? event.schedule}`;
     return api.trace.getTracer("duly").startActiveSpan(name, options, async (span) => {
       const { signal } = context;
       const end = (error: string | null): void => {

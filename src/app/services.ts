@@ -9,6 +9,7 @@ import { filterDependents } from "../filters/dependents.js";
 import { Reports } from "../filters/reports.js";
 import { readMailServer } from "../mail/server.js";
 import { Jobs } from "../jobs/api.js";
+import { OpenAttempts } from "../open-attempts/api.js";
 import { Records } from "../records/api.js";
 import { isHeld } from "../base/held.js";
 import type { Logger } from "../base/logger.js";
@@ -48,6 +49,7 @@ export interface Services {
   commands: CommandFolder;
   tasks: TaskRunner;
   logs: AttemptLogs;
+  openAttempts: OpenAttempts;
   alerts: Notifier;
   records: Records;
   filters: Filters;
@@ -160,6 +162,7 @@ export async function openServices(settings: Settings): Promise<Services> {
       commands,
       tasks,
       logs,
+      openAttempts: new OpenAttempts(environment),
       alerts: notifier,
       records,
       filters,

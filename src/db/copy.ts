@@ -51,9 +51,9 @@ export async function copyDatabase({ from, to, sets, onProgress }: CopyOptions):
       const fill = async (tx: Session): Promise<Copy> => {
         await clearUnused(tx, tables, blank.read);
         const copy = await copyTables(tables, frozen, tx, onProgress);
-        // Public ids and cursors contain it.
-        const id = source.installation;
-        await tx.on<OwnTables>().updateTable("duly_installation").set({ id }).execute();
+        // Public ids, cursors and the tokens of open attempts depend on these.
+        const identity = { id: source.installation, signing_key: source.signingKey };
+        await tx.on<OwnTables>().updateTable("duly_installation").set(identity).execute();
         return copy;
       };
       return target.write(fill, { untimed: true });

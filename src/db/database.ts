@@ -44,6 +44,8 @@ export class Database {
   installation = "";
   /** PostgreSQL's own name for it, which a pooler's URL may not have. */
   private name = "";
+  /** Random and secret. It signs the tokens of attempts. */
+  signingKey = "";
   readonly dialect: Dialect;
   /** Never use it inside `write`: on SQLite it would wait for that very transaction. */
   readonly read: Session;
@@ -107,6 +109,7 @@ export class Database {
       this.servers,
     );
     view.installation = this.installation;
+    view.signingKey = this.signingKey;
     return view;
   }
 
@@ -183,20 +186,19 @@ export class Database {
         untimed: true,
       });
     }
-    const readId = (session: Session): Promise<{ id: string }> =>
+    const readId = (session: Session): Promise<{ id: string; signing_key: string }> =>
       session
         .on<OwnTables>()
         .selectFrom("duly_installation")
-        .select("id")
+        .select(["id", "signing_key"])
         .executeTakeFirstOrThrow();
     if (this.dialect === "postgres") {
       const [row] = await this.read.all<{ name: string }>(sql`select current_database() as name`);
       this.name = row?.name ?? "";
     }
     // On PostgreSQL a transaction also takes the first reading of the database's clock.
-    this.installation = (
-      await (this.dialect === "sqlite" ? readId(this.read) : this.write(readId))
-    ).id;
+    const own = await (this.dialect === "sqlite" ? readId(this.read) : this.write(readId));
+    [this.installation, this.signingKey] = [own.id, own.signing_key];
   }
 
   /** SQL_ASCII converts nothing, so it too gives back any text as it was stored. */

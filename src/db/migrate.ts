@@ -1,6 +1,6 @@
 // The stored format: each feature's tables have a version, and migrations bring them up to date.
 import { randomBytes } from "node:crypto";
-import { sql } from "kysely";
+import { type Generated, sql } from "kysely";
 import { SetupError } from "../base/errors.js";
 import type { Dialect } from "./engine.js";
 import type { Session } from "./session.js";
@@ -29,11 +29,11 @@ export interface TableSet {
 
 export interface OwnTables {
   duly_formats: { name: string; version: number };
-  duly_installation: { id: string; checks: number };
+  duly_installation: { id: string; checks: number; signing_key: Generated<string> };
   duly_servers: { id: string; seen_at: number; details: string };
 }
 
-/** What only running servers use, so a copy leaves it behind. */
+/** What belongs to no feature. A copy leaves the servers' rows behind. */
 export const SERVER_TABLES: TableSet = {
   name: "servers",
   tables: {},
@@ -46,6 +46,10 @@ export const SERVER_TABLES: TableSet = {
             "create table duly_messages (id integer primary key, body text not null, sent_at integer not null)",
           ]
         : []),
+    ],
+    ({ text }) => [
+      `alter table duly_installation add column signing_key ${text} not null default ''`,
+      `update duly_installation set signing_key = '${randomBytes(32).toString("hex")}'`,
     ],
   ],
 };

@@ -7,7 +7,12 @@ import type { Session } from "../db/session.js";
 import { milliseconds } from "../scheduler/decide/durations.js";
 import { isOwed } from "../scheduler/decide/owed.js";
 import type { Environment } from "../scheduler/environment.js";
-import { type EventState, isTroubled, type Schedule } from "../scheduler/model.js";
+import {
+  type EventState,
+  isTroubled,
+  type Schedule,
+  UNFINISHED_STATES,
+} from "../scheduler/model.js";
 import { findEvents } from "../scheduler/store/events.js";
 import { partOf } from "../scheduler/store/lapses.js";
 import { eventsIn, isNotAhead } from "../scheduler/store/queue.js";
@@ -19,7 +24,6 @@ import { type Queue, readQueues, waitingFor } from "./waiting.js";
 export const MOST_COUNTED = 10;
 
 const CAUSES = ["FAILED", "EXPIRED", "OUTAGE", "OVERLAP"] as const;
-const UNFINISHED = ["QUEUED", "WAITING", "RUNNING"] as const;
 
 /** A trigger that has had no success. */
 export interface Unmet {
@@ -145,7 +149,7 @@ async function readUnmet(
   const time = avoidKeyOrder("scheduled");
   const events = await selectEach<Bound, Unfinished>(session, columns, watched, ({ id, after }) =>
     unionOf(
-      UNFINISHED.map(
+      UNFINISHED_STATES.map(
         (state) => sql`select scheduled, state, origin, due_at from ${eventsIn(session, state)}
           where state = ${sql.lit(state)} and schedule_id = ${id} and ${time} > ${after} and origin <> 'MANUAL'
             and ${isNotAhead(state, now)} order by ${time} limit 1`,

@@ -132,6 +132,7 @@ function fateInWords(
 ): [why: string, remedy: string] {
   switch (fate) {
     case "RUNNING":
+    case "OPEN":
       return ["It is still running.", "Look at its log"];
     case "FAILED":
     case "EXPIRED":

@@ -39,6 +39,7 @@ export interface Wait {
 
 /** Null for an event that does not wait. The first reason that applies is given. */
 export function waitingFor({ schedule, queue, event }: Wait, now: number): string | null {
+  if (event.state === "OPEN") return openInWords(schedule, event);
   if (statusOf(event) !== "PENDING") return null;
   const { state, resumesAt, definition } = schedule;
   if (state === "PAUSED")
@@ -57,6 +58,12 @@ export function waitingFor({ schedule, queue, event }: Wait, now: number): strin
     return `It waits for the event before it${definition.group === null ? "" : `, and then for ${turn}`}.`;
   if (queue.isGroupFull) return `It waits for ${turn}, which is at its limit.`;
   return `It waits for a free slot on a server${definition.group === null ? "" : `, and for ${turn}`}.`;
+}
+
+function openInWords({ pingDigest }: Schedule, { deadline, heard }: EventSummary): string {
+  const what = pingDigest === null ? "its deferred work to be finished" : "a ping";
+  const start = heard === "START" ? "The job has reported its start. " : "";
+  return `${start}It waits for ${what}, until ${formatInstant(deadline ?? 0)}.`;
 }
 
 /** A task is required by its name, and any other action as `KIND/NAME`. */
@@ -87,14 +94,14 @@ export async function readQueues(
       return sql`${first("QUEUED", sql`order by ${avoidKeyOrder("scheduled")}, serial`)}
         union all ${first("WAITING", sql`and due_at < ${LAST_INSTANT} order by events.due_at`)}
         union all ${first("WAITING", sql`and due_at = ${LAST_INSTANT}`)}
-        union all ${first("RUNNING", sql``)}`;
+        union all ${first("RUNNING", sql``)} union all ${first("OPEN", sql``)}`;
     },
   );
   return schedules.map(({ requirement, definition }, index) => {
     const events = fronts[index] ?? [];
     return {
-      pending: events.filter(({ state }) => state !== "RUNNING").sort(inScheduledOrder),
-      isRunning: events.some(({ state }) => state === "RUNNING"),
+      pending: events.filter((event) => statusOf(event) === "PENDING").sort(inScheduledOrder),
+      isRunning: events.some((event) => statusOf(event) === "RUNNING"),
       lacksServer: requirement !== null && !provided.has(requirement),
       isGroupFull: fullGroups.has(definition.group),
     };
@@ -108,7 +115,7 @@ async function findFullGroups(
 ): Promise<Set<string | null>> {
   const names = new Set(schedules.flatMap(({ definition }) => definition.group ?? []));
   const groups = await findGroups(session, [...names]);
-  const running = groups.length > 0 ? await countRunning(session) : null;
+  const running = groups.length > 0 ? await countRunning(session, [...names]) : null;
   const full = groups.filter(
     (group) => new Pacer(group, isManual).allowance(running?.get(group.name) ?? 0, clock.now()) < 1,
   );

@@ -5,6 +5,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Task, TaskEvent } from "../actions/kind.js";
 import { messageOf } from "../base/errors.js";
+import { defer } from "../actions/task/outcome.js";
 import { loadTask } from "../actions/task/load-task.js";
 import { linkBlobSlices } from "./blob-slices.js";
 import { checkpoint, watchSignalTimeouts, writeSources } from "./checkpoint.js";
@@ -76,7 +77,7 @@ function nextEvent(): TaskEvent {
 async function runOnce(task: Task): Promise<void> {
   run++;
   try {
-    await task(nextEvent(), { signal: new AbortController().signal, log: () => {} });
+    await task(nextEvent(), { signal: new AbortController().signal, log: () => {}, defer });
   } catch (error) {
     fail("threw", error ?? "no error");
   }

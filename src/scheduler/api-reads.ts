@@ -271,7 +271,7 @@ export class SchedulerReads {
   }
 
   async runningInGroups(caller: Caller, names: readonly string[]): Promise<number[]> {
-    const running = await countRunning(this.reading(), narrow(caller));
+    const running = await countRunning(this.reading(), names, narrow(caller));
     return names.map((name) => running.get(name) ?? 0);
   }
 

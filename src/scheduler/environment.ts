@@ -117,6 +117,8 @@ export const TOPIC = {
   dispatch: "dispatch",
   /** A pending event has expired. */
   expire: "expire",
+  /** An attempt was opened, whose deadline may be the next. */
+  timeOut: "timeOut",
   /** Someone asked to abort a running event. */
   abort: "abort",
   /** Items are event ids. */

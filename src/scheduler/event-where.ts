@@ -18,9 +18,11 @@ export interface EventWhere {
 }
 
 function statesOf(statuses: readonly EventStatus[]): EventState[] {
-  return [...new Set(statuses)].flatMap((status): EventState[] =>
-    status === "PENDING" ? ["QUEUED", "WAITING"] : [status],
-  );
+  const stored: Partial<Record<EventStatus, EventState[]>> = {
+    PENDING: ["QUEUED", "WAITING"],
+    RUNNING: ["RUNNING", "OPEN"],
+  };
+  return [...new Set(statuses)].flatMap((status) => stored[status] ?? (status as EventState));
 }
 
 export function readEventWhere(

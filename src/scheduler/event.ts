@@ -50,6 +50,7 @@ export function newSerial(): number {
 }
 
 export function statusOf({ state }: Pick<EventRow, "state">): EventStatus {
+  if (state === "OPEN") return "RUNNING";
   return state === "QUEUED" || state === "WAITING" ? "PENDING" : state;
 }
 

@@ -38,10 +38,16 @@ export const EVENT_TRANSITIONS = {
   failUnmet: { from: ["QUEUED", "WAITING"], to: "FAILED" },
   /** It has nothing to run, so it succeeds as it starts. */
   pass: { from: ["QUEUED", "WAITING"], to: "SUCCEEDED" },
-  succeed: { from: ["RUNNING"], to: "SUCCEEDED" },
+  /** It has nothing to run, and waits for a ping. */
+  open: { from: ["QUEUED", "WAITING"], to: "OPEN" },
+  /** Its action has handed the work over, and waits to hear how it ended. */
+  defer: { from: ["RUNNING"], to: "OPEN" },
+  /** A ping has come after the attempt timed out. */
+  hearLate: { from: ["FAILED"], to: "OPEN" },
+  succeed: { from: ["RUNNING", "OPEN"], to: "SUCCEEDED" },
   /** The attempt failed or was cut short, and another will follow. */
-  backOff: { from: ["RUNNING"], to: "WAITING" },
-  fail: { from: ["RUNNING"], to: "FAILED" },
+  backOff: { from: ["RUNNING", "OPEN"], to: "WAITING" },
+  fail: { from: ["RUNNING", "OPEN"], to: "FAILED" },
   cancel: { from: ["QUEUED", "WAITING"], to: "CANCELLED" },
   /** Its schedule's `expireAfter` has passed. */
   expire: { from: ["QUEUED", "WAITING"], to: "CANCELLED" },
@@ -50,7 +56,7 @@ export const EVENT_TRANSITIONS = {
   /** The attempt was taken for interrupted, and then its success arrived. */
   succeedLate: { from: ["QUEUED", "WAITING", "FAILED", "CANCELLED"], to: "SUCCEEDED" },
   /** The attempt has ended, after someone asked to abort it. */
-  abort: { from: ["RUNNING"], to: "CANCELLED" },
+  abort: { from: ["RUNNING", "OPEN"], to: "CANCELLED" },
   /** Someone has seen the failure, so it no longer asks for attention. */
   dismiss: { from: ["FAILED"], to: "FAILED" },
   retry: { from: ["FAILED", "CANCELLED"], to: "QUEUED" },

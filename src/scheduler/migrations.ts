@@ -238,6 +238,15 @@ export const schedulerTables: TableSet = {
       `drop index events_run_key`,
       `create unique index events_by_key on events (run_key, schedule_id, key_taken_by)
         where run_key is not null`,
+      ...[`deadline ${integer}`, `open_in_group ${text}`, `heard ${text}`].map(
+        (column) => `alter table events add column ${column}`,
+      ),
+      `create index events_open on events (schedule_id) where state = 'OPEN'`,
+      `create index events_open_until on events (deadline) where state = 'OPEN' and deadline is not null`,
+      `create index events_open_in_group on events (open_in_group) where state = 'OPEN' and open_in_group is not null`,
+      `alter table schedules add column ping_digest ${text}`,
+      `create unique index schedules_by_ping on schedules (ping_digest) where ping_digest is not null`,
+
       `alter table events add column wake_at ${integer}`,
       `create index events_waking on events (wake_at) where wake_at is not null`,
       ...(dialect === "postgres" ? [EVENTS_OVERLOOKABLE, LOCK_UNLESS_RUNNING] : []),

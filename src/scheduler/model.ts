@@ -42,8 +42,12 @@ export type TriggerOutcome = "UPCOMING" | "ON_TIME" | "REPLAYED" | "SKIPPED" | "
 export type EventOrigin = "ON_TIME" | "REPLAY" | "BACKFILL" | "MANUAL";
 export type FinalStatus = "SUCCEEDED" | "FAILED" | "CANCELLED";
 export type EventStatus = "PENDING" | "RUNNING" | FinalStatus;
-/** A pending event is QUEUED behind its elders, or WAITING for a time of its own. */
-export type EventState = "QUEUED" | "WAITING" | "RUNNING" | FinalStatus;
+/**
+ * A pending event is QUEUED behind its elders, or WAITING for a time of its own. An OPEN one shows
+ * as running, but its work is elsewhere, so it has no slot and no lease.
+ */
+export const UNFINISHED_STATES = ["QUEUED", "WAITING", "RUNNING", "OPEN"] as const;
+export type EventState = (typeof UNFINISHED_STATES)[number] | FinalStatus;
 
 export interface Report {
   window: WindowDefinition | null;
@@ -82,6 +86,8 @@ export interface Schedule {
   definition: Definition;
   /** What a server must provide to run its action, such as a task. */
   requirement: string | null;
+  /** Of its secret, if it waits for pings. */
+  pingDigest: string | null;
   /** Of events that failed for good. Counted only under `holdAfterFailures`. */
   failuresInRow: number;
   /** Numbers its current `EventInputs`. 0 stands for `NO_INPUTS`. */

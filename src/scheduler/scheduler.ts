@@ -15,6 +15,7 @@ import { LEASE_MS } from "./run/lease-times.js";
 import { Leases } from "./run/leases.js";
 import { type Chore, Maintenance } from "./run/maintenance.js";
 import { offerOverlooked } from "./run/overlooked.js";
+import { timeOutAll } from "./run/open.js";
 import { Planner } from "./run/planner.js";
 import { TimeTravel } from "./run/time-travel.js";
 import { oldestPending } from "./store/queue.js";
@@ -38,7 +39,8 @@ export class Scheduler {
     "planning" | "dispatching" | "leasing" | "givingUp" | "maintaining",
     Loop
   >;
-  private readonly expireSoon: () => void;
+  /** The chores that a broadcast calls for, by its topic. */
+  private readonly hurries: Record<string, () => void>;
   private isRunning = false;
   private isIdle = false;
 
@@ -57,8 +59,10 @@ export class Scheduler {
     const leases = (this.leases = new Leases(background, dispatcher));
     const janitor = new Janitor(environment, keeping);
     const expire: Chore = () => expireAll(background);
+    const timeOut: Chore = () => timeOutAll(background);
     const chores: Chore[] = [
       expire,
+      timeOut,
       () => janitor.cleanUp(),
       sweep,
       review,
@@ -78,10 +82,11 @@ export class Scheduler {
       maintaining: new Loop("Maintenance", () => maintenance.tick(), log),
     };
     dispatcher.wake = () => this.loops.dispatching.wake();
-    this.expireSoon = () => {
-      maintenance.hurry(expire);
+    const hurry = (chore: Chore) => (): void => {
+      maintenance.hurry(chore);
       this.loops.maintaining.wake();
     };
+    this.hurries = { [TOPIC.expire]: hurry(expire), [TOPIC.timeOut]: hurry(timeOut) };
   }
 
   /** `aloneAt` is a real time at which no other server ran, if one is known. */
@@ -95,7 +100,7 @@ export class Scheduler {
     await (isManual ? this.planner.catchUp() : this.planner.tick().catch(() => {}));
     db.broadcast.subscribe(TOPIC.plan, () => planning.wake());
     db.broadcast.subscribe(TOPIC.dispatch, () => dispatching.wake());
-    db.broadcast.subscribe(TOPIC.expire, this.expireSoon);
+    for (const [topic, hurry] of Object.entries(this.hurries)) db.broadcast.subscribe(topic, hurry);
     db.broadcast.subscribe(TOPIC.abort, () => leasing.wake());
     // Under a manual clock no trigger comes due except in `advanceClock`, which calls the planner itself.
     for (const loop of Object.values(this.loops)) if (!isManual || loop !== planning) loop.start();

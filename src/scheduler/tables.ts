@@ -12,6 +12,7 @@ export interface ScheduleRow {
   /** Null where release 0.1.0 saved it last. */
   updated_at: number | null;
   task: string | null;
+  ping_digest: string | null;
   filter_name: string | null;
   state: ScheduleState;
   hold: string | null;
@@ -99,6 +100,12 @@ export interface EventRow extends EventKey {
   interrupted: number;
   /** In real time, whatever the clock. */
   lease_until: number | null;
+  /** When an open attempt times out, by the schedules' clock. */
+  deadline: number | null;
+  /** The group that an open attempt counts for. */
+  open_in_group: string | null;
+  /** What the latest attempt has heard from outside. */
+  heard: "START" | "END" | null;
   actual: number | null;
   // The latest attempt lives in the row, so that the usual event costs no second one.
   attempt_started_at: number | null;

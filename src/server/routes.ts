@@ -5,6 +5,7 @@ import { refusal } from "./errors.js";
 import { createReadiness, readinessReply } from "./health.js";
 import { createMetrics } from "./metrics.js";
 import { type OriginPolicy, PREFLIGHT } from "./origins.js";
+import { isPingPath, pingReply } from "./pings.js";
 import { asksForPlayground, playgroundReply } from "./playground.js";
 import { type Reply, textReply } from "./reply.js";
 import type { Subscriptions } from "./subscriptions.js";
@@ -39,6 +40,7 @@ export function createRouter(
       );
     }
     const path = pathOf(request.url);
+    if (isPingPath(path)) return pingReply(services.openAttempts, request, path);
     if (path.endsWith("/graphql") || path.endsWith("/graphql/")) {
       return asksForPlayground(request) ? playgroundReply(hasToken(credentials)) : admit(request);
     }

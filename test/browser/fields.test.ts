@@ -81,6 +81,8 @@ test.each([
 
     await openEditor(`${noun}s/model/edit`);
     const [rows, controls] = [await rowsOf(page), await readControls(page)];
+    // No two schedules may have one ping secret.
+    if (model.action?.ping) ok(await client.deleteSchedule({ name: "model", withHistory: true }));
     await openEditor(step === 0 ? `new-${noun}` : `${noun}s/copy/edit`);
     for (const _ of await rowsOf(page))
       await page.getByRole("button", { name: "Remove" }).first().press("Enter");

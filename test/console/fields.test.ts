@@ -56,6 +56,8 @@ test.each(KINDS)(
     for (const fields of stepsOf(examples)) {
       const model = ok(await client[save]({ input: inputOf("model", fields) })).definition;
       expect(model).toMatchObject(inputOf("model", fields));
+      // No two schedules may have one ping secret.
+      if (model.action?.ping) ok(await client.deleteSchedule({ name: "model", withHistory: true }));
       // The form has only the model's text, over the definition that it was opened with.
       const typed = Object.entries(valuesOf(model)).filter(([name]) => !name.endsWith(SAVED));
       const secrets = Object.entries(fields).filter(([path]) => path.endsWith(".secret"));

@@ -92,6 +92,7 @@ export const SCHEDULES: Example[] = [
       "action.webhook.headers.0.name": ["x-team", "x-team:"],
       "action.webhook.headers.0.value": ["billing", ": billing"],
       "action.webhook.permanentStatuses": [[402], "No retry after: 402"],
+      "action.webhook.deferred": [true, "After a 202: The attempt stays open"],
       "action.webhook.secretUrl": [true, "https://hooks.example (secret)"],
     },
   },
@@ -136,6 +137,7 @@ export const SCHEDULES: Example[] = [
     needed: { ...HOURLY, ...ANCHORED, snapshotFilter: ["sales", "Snapshot of: sales"] },
     optional: { waitForData: ["6h", "Wait for data: 6h"] },
   },
+  { needed: { ...HOURLY, "action.ping.secret": ["a-secret-of-some-length", "Waits for a ping"] } },
   { needed: { ...REPLAY, "cadence.onDemand": [true, "Cadence: On demand"] } },
 ];
 

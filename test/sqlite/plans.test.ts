@@ -27,12 +27,12 @@ test.each<[string, (read: Session) => Promise<unknown>, number]>([
   [
     "a claim in a queue",
     (read) => lockUnfinished(read, [{ id: 1, take: 1 }], { sideBySide: false }),
-    3,
+    4,
   ],
-  ["the test for overlap", (read) => findUnfinishedIds(read, [1]), 3],
+  ["the test for overlap", (read) => findUnfinishedIds(read, [1], 1), 4],
   ["the search for lost leases", (read) => findLapsed(read, 1), 1],
   ["the oldest pending event", (read) => oldestPending(read, 1), 4],
-  ["the search for a filter's events", (read) => isFilterScheduled(read, "a"), 3],
+  ["the search for a filter's events", (read) => isFilterScheduled(read, "a"), 4],
   ["a page", (read) => events.listEvents(read, { states }, page), 3],
   ["a later page", (read) => events.listEvents(read, { states, from: 1, to: 2 }, later), 3],
   ["one schedule's page", (read) => events.listEvents(read, { states, schedule: "a" }, later), 3],
@@ -59,7 +59,7 @@ test.each<[string, (read: Session) => Promise<unknown>, number]>([
     reads.push(...details.filter((detail) => /^(SEARCH|SCAN) events?\b/.test(detail)));
   }
   expect(reads).toHaveLength(searches);
-  expect(reads.filter((detail) => !/INDEX events_(queued|waiting|running)/.test(detail))).toEqual(
-    [],
-  );
+  expect(
+    reads.filter((detail) => !/INDEX events_(queued|waiting|running|open )/.test(detail)),
+  ).toEqual([]);
 });

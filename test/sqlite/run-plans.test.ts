@@ -2,6 +2,7 @@
 import { expect, test, vi } from "vitest";
 import { TABLE_SETS } from "../../src/app/migrations.js";
 import type { Session } from "../../src/db/session.js";
+import { findDeadlines } from "../../src/scheduler/store/open.js";
 import { findAborted, findExpiring } from "../../src/scheduler/store/endings.js";
 import * as groups from "../../src/scheduler/store/groups.js";
 import * as waiting from "../../src/scheduler/store/waiting.js";
@@ -30,7 +31,12 @@ test.each<[string, (read: Session) => Promise<unknown>, string[]]>([
     (read) => waiting.findFirstOthers(read, ["a"], [1], eligible),
     ["waiting_in_line"],
   ],
-  ["a group's running events", groups.countRunning, ["events_running", "PRIMARY KEY"]],
+  [
+    "a group's running events",
+    (read) => groups.countRunning(read, ["a"]),
+    ["events_running", "PRIMARY KEY", "events_open_in_group", "PRIMARY KEY"],
+  ],
+  ["the next deadline", (read) => findDeadlines(read, 1), ["events_open_until"]],
   ["the events that expire", (read) => findExpiring(read, 1), ["events_expiring"]],
   ["the aborted events", findAborted, ["events_running"]],
 ])("%s is found by index", async (_, use, indexes) => {

@@ -120,5 +120,5 @@ export class AttemptLogs {
 }
 
 function rowOf({ key, excerpt, exitCode }: Entry): LogRow {
-  return { ...key, exit_code: exitCode, log: excerpt.bytes().toString("base64") };
+  return { ...key, exit_code: exitCode, log: excerpt.stored() };
 }

@@ -1,4 +1,5 @@
 // Shortens an attempt's output to what its log keeps: the first 8 KiB and the last 56 KiB.
+import { hideTokens } from "../../base/attempt-token.js";
 import { grouped } from "../../base/limits.js";
 
 const HEAD_BYTES = 8 * 1024;
@@ -28,6 +29,11 @@ export class Excerpt {
     const count = grouped(this.leftOut + tailStart - headEnd);
     const line = `${all[headEnd - 1] === NEW_LINE ? "" : "\n"}[${count} bytes left out]\n`;
     return Buffer.concat([all.subarray(0, headEnd), Buffer.from(line), all.subarray(tailStart)]);
+  }
+
+  /** As the table of logs keeps it. Latin-1 leaves every other byte as it is. */
+  stored(): string {
+    return Buffer.from(hideTokens(this.bytes().toString("latin1")), "latin1").toString("base64");
   }
 
   /** Keeps one byte more than the head, which tells whether the head ends inside a character. */

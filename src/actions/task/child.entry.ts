@@ -6,13 +6,14 @@ import { writeSync } from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import type { AttemptOutcome, Task } from "../kind.js";
+import { withUnlistedToken } from "../../base/attempt-token.js";
 import type { Json } from "../../base/limits.js";
 import { entryScript } from "../../base/package-files.js";
 import { stopwatch } from "../../time/clock.js";
 import { killGroup } from "../processes.js";
 import { checkAgainst, payloadSchemaOf } from "./define-task.js";
 import { loadTask } from "./load-task.js";
-import { describeError, outcomeOfReturn, outcomeOfThrow, stackOf } from "./outcome.js";
+import { defer, describeError, outcomeOfReturn, outcomeOfThrow, stackOf } from "./outcome.js";
 import { endOutput, frameOutput } from "./output.js";
 import type { FromChild, ToChild, WatchdogSettings } from "./protocol.js";
 
@@ -82,8 +83,10 @@ async function run({
   let outcome: AttemptOutcome;
   let stack: string | undefined;
   try {
-    const context = { signal: attempt.controller.signal, traceparent, log: console.log };
-    outcome = outcomeOfReturn(await startedBy.run(attempt, () => task?.(event, context)));
+    const context = { signal: attempt.controller.signal, traceparent, log: console.log, defer };
+    outcome = outcomeOfReturn(
+      await startedBy.run(attempt, () => task?.(withUnlistedToken(event), context)),
+    );
   } catch (error) {
     outcome = outcomeOfThrow(error);
     stack = stackOf(error);

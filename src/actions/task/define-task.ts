@@ -1,6 +1,7 @@
 // Tasks whose payload has a schema. A defined task is still a plain function, so it runs wherever
 // one does: in the server, as a task file's export, and under a retention check.
 import { isDeepStrictEqual } from "node:util";
+import { withUnlistedToken } from "../../base/attempt-token.js";
 import { SetupError } from "../../base/errors.js";
 import { type Held, invalid } from "../../base/held.js";
 import type { Json } from "../../base/limits.js";
@@ -19,7 +20,7 @@ import type { Issue, StandardSchema, Validation } from "./standard-schema.js";
 export interface TaskDefinition<Input, Output> {
   /** Any Standard Schema, such as Zod's or Valibot's. `run` gets what it gives out. */
   payload?: StandardSchema<Input, Output>;
-  run(this: void, event: TaskEvent<Output>, context: TaskContext): unknown;
+  run(this: void, event: TaskEvent<Output> & { token: string }, context: TaskContext): unknown;
 }
 
 /** `Input` is what may be enqueued for it. */
@@ -41,10 +42,10 @@ export function defineTask<Output = Json, Input = Output>({
     );
   }
   const task = async (event: TaskEvent<unknown>, context: TaskContext): Promise<unknown> => {
-    if (!schema) return run(event as TaskEvent<Output>, context);
+    if (!schema) return run(withUnlistedToken(event as TaskEvent<Output>), context);
     const result = await validate(schema, event.payload);
     if (result.issues) throw new PermanentError(refuseIssues(result.issues).message);
-    return run({ ...event, payload: result.value }, context);
+    return run(withUnlistedToken({ ...event, payload: result.value }, event.token), context);
   };
   return Object.assign(task, { payloadSchema: schema });
 }

@@ -32,6 +32,7 @@ function open({ tasks, logs }: Parts): ActionRunner<string, string> {
     requirementOf: (name) => name,
     provides: tasks.names,
     dependencyOf: (name) => ({ type: "task", name }),
+    mayDefer: () => true,
     checkPayload: (name, payload) => tasks.checkPayload(name, payload),
     async run(name, event, context) {
       // Most attempts print nothing, so the log is opened by the first line.

@@ -1,6 +1,7 @@
 // Turns what a task returned or threw into the outcome of its attempt.
 import { inspect } from "node:util";
 import type { AttemptOutcome } from "../kind.js";
+import { hideTokens } from "../../base/attempt-token.js";
 import { messageOf } from "../../base/errors.js";
 import { isHeld } from "../../base/held.js";
 import { jsonText } from "../../base/limits.js";
@@ -8,9 +9,17 @@ import { verdictOf } from "../verdicts.js";
 
 const ERROR_CHARACTERS = 2000;
 
+const DEFERRED = Symbol.for("duly.deferred");
+
+/** A task's `context.defer`. */
+export function defer(): symbol {
+  return DEFERRED;
+}
+
 /** An output that cannot be kept fails for good: a retry would repeat work that was done. */
 export function outcomeOfReturn(value: unknown): AttemptOutcome {
   if (value === undefined || value === null) return { error: null, output: null };
+  if (value === DEFERRED) return { error: null, isDeferred: true };
   let problem: string;
   try {
     const text = JSON.stringify(value, refuseLossyValue) as string | undefined;
@@ -40,7 +49,7 @@ function refuseLossyValue(_key: string, value: unknown): unknown {
 /** Whatever was thrown, as text of bounded length that both databases can store. */
 export function describeError(thrown: unknown): string {
   const cause = thrown instanceof Error && thrown.cause ? ` (${textOf(thrown.cause)})` : "";
-  const text = textOf(thrown) + cause;
+  const text = hideTokens(textOf(thrown) + cause);
   const cut = text.length > ERROR_CHARACTERS ? `${text.slice(0, ERROR_CHARACTERS)}…` : text;
   return cut.replaceAll("\0", "\uFFFD").replace(/\p{Surrogate}/gu, "\uFFFD");
 }
@@ -53,7 +62,9 @@ function textOf(thrown: unknown): string {
 }
 
 export function stackOf(thrown: unknown): string | undefined {
-  return thrown instanceof Error ? thrown.stack?.slice(0, 4 * ERROR_CHARACTERS) : undefined;
+  return thrown instanceof Error
+    ? hideTokens(thrown.stack)?.slice(0, 4 * ERROR_CHARACTERS)
+    : undefined;
 }
 
 export function abortedOutcome(signal: AbortSignal): AttemptOutcome {

@@ -7,6 +7,7 @@ import { writeSync } from "node:fs";
 import type { Readable } from "node:stream";
 import { StringDecoder } from "node:string_decoder";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { hideTokens } from "../../base/attempt-token.js";
 import { codeOf } from "../../base/errors.js";
 import { stopwatch } from "../../time/clock.js";
 
@@ -113,12 +114,12 @@ export class Lines {
     this.eventId = eventId;
     const lines = (this.unfinished + text).split(/\r?\n/);
     this.unfinished = lines.pop() ?? "";
-    for (const line of lines) if (line !== "") this.listener(line, eventId);
+    for (const line of lines) if (line !== "") this.listener(hideTokens(line), eventId);
     if (this.unfinished.length > LONGEST_LINE) this.flush();
   }
 
   flush(): void {
-    if (this.unfinished !== "") this.listener(this.unfinished, this.eventId);
+    if (this.unfinished !== "") this.listener(hideTokens(this.unfinished), this.eventId);
     this.unfinished = "";
   }
 }

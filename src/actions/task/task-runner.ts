@@ -4,6 +4,7 @@ import { statSync } from "node:fs";
 import { basename, extname, resolve } from "node:path";
 import { format } from "node:util";
 import type { AttemptContext, AttemptOutcome, Task, TaskContext, TaskEvent } from "../kind.js";
+import { hideTokens, withUnlistedToken } from "../../base/attempt-token.js";
 import { SetupError } from "../../base/errors.js";
 import type { Held } from "../../base/held.js";
 import type { Logger } from "../../base/logger.js";
@@ -11,7 +12,7 @@ import { checkUnchanged, type Payload } from "../../base/payload.js";
 import type { Print } from "../logs/attempt-logs.js";
 import { listFolder } from "../processes.js";
 import { checkAgainst, payloadSchemaOf } from "./define-task.js";
-import { outcomeOfReturn, outcomeOfThrow, stackOf } from "./outcome.js";
+import { defer, outcomeOfReturn, outcomeOfThrow, stackOf } from "./outcome.js";
 import { PayloadChecker } from "./payload-checker.js";
 import { type PoolActivity, type PoolOptions, TaskPool } from "./pool.js";
 import { TaskProcess } from "./task-process.js";
@@ -78,14 +79,15 @@ function openFunctions(source: Record<string, Task>, log: Logger): TaskRunner {
           return attempt.signal;
         },
         traceparent: attempt.traceparent,
+        defer,
         log(...values) {
-          const line = format(...values);
+          const line = hideTokens(format(...values));
           print(`${line}\n`);
           log.info({ task: name, event: event.id }, line);
         },
       };
       try {
-        return outcomeOfReturn(await task(event, context));
+        return outcomeOfReturn(await task(withUnlistedToken(event), context));
       } catch (error) {
         const stack = stackOf(error);
         log.warn({ task: name, event: event.id, stack }, "A task threw");

@@ -49,6 +49,7 @@ function open({ sender }: Parts): ActionRunner<WebhookInput, WebhookTarget> {
       name: originOf(target),
       endpoint: new URL(target.url).pathname,
     }),
+    mayDefer: ({ deferred = false }) => deferred,
     async run(target, event, { signal, traceparent }) {
       // Slack and Discord show a body's `text`, and ignore the rest.
       const text = event.snapshot?.summary?.text;
@@ -67,6 +68,7 @@ function open({ sender }: Parts): ActionRunner<WebhookInput, WebhookTarget> {
         ...outcome
       } = await sender.send(destination, message, signal);
       const details = { httpStatus };
+      if (target.deferred && httpStatus === 202) return { error: null, isDeferred: true, details };
       // A 410 that is listed is about this event alone, so it does not hold the schedule.
       const isPermanent = target.permanentStatuses?.some((status) => status === httpStatus);
       if (isPermanent) return { ...outcome, final: true, details };

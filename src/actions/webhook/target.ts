@@ -42,6 +42,7 @@ export interface WebhookTarget {
   /** The optional fields are stored only where they are used. */
   permanentStatuses?: number[];
   secretUrl?: true;
+  deferred?: true;
 }
 
 export interface WebhookInput {
@@ -50,6 +51,7 @@ export interface WebhookInput {
   secret?: string | null;
   permanentStatuses?: readonly number[] | null;
   secretUrl?: boolean | null;
+  deferred?: boolean | null;
 }
 
 /** No message repeats a secret, a header's value or the URL, since messages get logged. */
@@ -84,6 +86,7 @@ export function defineWebhook(
     secret: input.secret ?? kept?.secret ?? generateSecret(),
     ...(permanentStatuses.length > 0 && { permanentStatuses }),
     ...(secretUrl && { secretUrl }),
+    ...(input.deferred && { deferred: true }),
   };
 }
 

@@ -1,5 +1,7 @@
 // `duly list`, `show` and `events`.
+import { printable } from "../printable.js";
 import { actionInWords } from "../../actions/kinds.js";
+import { crontabLine, pingUrl } from "../../base/ping-words.js";
 import { isHeld } from "../../base/held.js";
 import { LIMITS } from "../../base/limits.js";
 import { grouped, spanText } from "../../base/words.js";
@@ -78,11 +80,18 @@ export const show: ServerCommand<object> = async (client, flags, name) => {
   printResult({ ...schedule, changes }, flags, () =>
     [
       describe(schedule),
+      ...describePing(schedule, flags.url),
       ...(nodes.length > 0 ? [eventTable(nodes, false)] : []),
       ...(changes.length > 0 ? [changeTable(changes, false)] : []),
     ].join("\n\n"),
   );
 };
+
+function describePing({ definition: { action, cadence } }: Schedule, server: string): string[] {
+  if (!action?.ping?.secret) return [];
+  const url = pingUrl(server, action.ping.secret);
+  return [`Ping URL: ${url}\nFor a crontab:\n${printable(crontabLine(url, cadence.cron))}`];
+}
 
 function describe(schedule: Schedule): string {
   const { definition, hold, healthInWords, lastSuccessAt, next, resumesAt, tally } = schedule;

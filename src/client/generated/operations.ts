@@ -32,6 +32,7 @@ export const REQUESTS = {
   events: documents.EventsDocument,
   filter: documents.FilterDocument,
   filters: documents.FiltersDocument,
+  finishAttempt: documents.FinishAttemptDocument,
   grant: documents.GrantDocument,
   group: documents.GroupDocument,
   groups: documents.GroupsDocument,

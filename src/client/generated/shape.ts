@@ -28,6 +28,7 @@ export const TYPES_WITHOUT_IDS: string[] = [
   "NewToken",
   "OpenHandles",
   "PageInfo",
+  "Ping",
   "PlannedEvent",
   "Problem",
   "RecordChanges",

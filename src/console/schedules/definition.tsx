@@ -49,7 +49,7 @@ export function Definition({ of }: { of: Schedule["definition"] }): VNode {
           />
         ),
         "On a closed day": closed && CLOSED_MOVES[closed.move],
-        Action: !action && "None: events are only recorded",
+        Action: action ? action.ping && "Waits for a ping" : "None: events are only recorded",
         Task: action?.task,
         Command: command?.name,
         Variables: command?.env?.length ? (
@@ -61,6 +61,7 @@ export function Definition({ of }: { of: Schedule["definition"] }): VNode {
         ) : (
           webhook?.url
         ),
+        "After a 202": webhook?.deferred && "The attempt stays open",
         Headers: webhook?.headers?.length ? <Folded text={linesOf(webhook).join("\n")} /> : null,
         "Signing secret": webhook?.secret && <Folded text={webhook.secret} />,
         "E-mail to": action?.email?.to.join(", "),

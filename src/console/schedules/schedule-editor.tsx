@@ -144,6 +144,14 @@ function ActionFields(): VNode {
       {action === "retentionCheck" && <CheckFields prefix="action.retentionCheck." />}
       {action === "command" && <CommandFields />}
       {action === "webhook" && <WebhookFields />}
+      {action === "ping" && (
+        <TextField
+          code
+          name="action.ping.secret"
+          label="Ping secret"
+          hint="Another machine starts the job, and reports to a URL that you get once you save. Leave this empty to keep the secret, or to have one made."
+        />
+      )}
       {action === "email" && (
         <TextField
           lines={3}

@@ -10,6 +10,7 @@ import { Time, Warnings } from "../ui/values.js";
 import { Definition } from "./definition.js";
 import { DeleteSchedule, EndSchedule } from "./end.js";
 import { RunTimes, StateBadges, Trouble } from "./health.js";
+import { PingCard } from "./ping.js";
 import { ScheduleActions } from "./schedule-actions.js";
 import { WhyStopped } from "./resume.js";
 import { Timeline } from "./timeline.js";
@@ -89,6 +90,7 @@ function ScheduleView({
           <strong>{count(tally.undecided)}</strong> Undecided
         </p>
       </div>
+      <PingCard of={definition} />
       <Timeline name={name} params={params} />
       {definition.action && <RunTimes name={name} />}
       <EventList schedule={name} params={params} />

@@ -33,6 +33,7 @@ const ACTION_KINDS = {
   command: "Command",
   webhook: "Webhook",
   email: "E-mail",
+  ping: "Wait for a ping",
   retentionCheck: "Retention check",
 };
 /** A saved kind that the form has no fields for. */
@@ -145,6 +146,8 @@ function shownAction(values: Values): ActionInput | undefined {
       return { command: commandInput(values) };
     case "webhook":
       return { webhook: webhookInput(values) };
+    case "ping":
+      return { ping: { secret: text(values, "action.ping.secret") } };
     case "email":
       return { email: { to: items(values, "action.email.to") } };
     case "retentionCheck":

@@ -14,6 +14,7 @@ const URL_FIELD = "action.webhook.url";
 const SECRET = "action.webhook.secret";
 const HEADERS = "action.webhook.headers";
 const STATUSES = "action.webhook.permanentStatuses";
+const DEFERRED = "action.webhook.deferred";
 const SECRET_URL = "action.webhook.secretUrl";
 
 export function WebhookFields(): VNode {
@@ -49,6 +50,11 @@ export function WebhookFields(): VNode {
         label="The address is a secret"
         hint="As Slack’s is. A read-only token then sees only its host."
       />
+      <CheckField
+        name={DEFERRED}
+        label="The receiver may finish later"
+        hint="If it answers 202, the attempt stays open until it reports with the event’s token, or times out."
+      />
       {secret !== firstSecret && (
         <p class="notice info">
           The new signing secret, for the receiver: <code>{secret}</code>
@@ -79,6 +85,7 @@ export function webhookValues(webhook: Webhook | null | undefined): Values {
     [URL_FIELD]: webhook?.url ?? "",
     [HEADERS]: linesOf(webhook).join("\n"),
     [STATUSES]: webhook?.permanentStatuses?.join(", ") ?? "",
+    [DEFERRED]: String(webhook?.deferred ?? false),
     [SECRET_URL]: String(webhook?.secretUrl ?? false),
   };
 }
@@ -95,6 +102,7 @@ export function webhookInput(values: Values): WebhookInput {
     headers: headers.map(readHeader),
     secret,
     permanentStatuses: wholes(values, STATUSES),
+    deferred: values[DEFERRED] === "true",
     secretUrl: values[SECRET_URL] === "true",
   };
 }

@@ -9,6 +9,7 @@ import { builder, type SchemaTypes } from "../builder.js";
 import { RetentionCheckInputType, RetentionCheckType } from "../retention/report.js";
 import { CommandInputType, CommandType } from "./command.js";
 import { EmailInputType, EmailType } from "./email.js";
+import { PingInputType, PingType } from "./ping.js";
 import { WebhookInputType, WebhookType } from "./webhook.js";
 
 type KindField = [input: InputType<SchemaTypes>, output: OutputType<SchemaTypes>, meaning: string];
@@ -17,6 +18,7 @@ const KIND_FIELDS: Record<KindName, KindField> = {
   task: ["String", "String", "Runs one of the names in `tasks`."],
   webhook: [WebhookInputType, WebhookType, "Posts the event to a URL."],
   retentionCheck: [RetentionCheckInputType, RetentionCheckType, "Checks a task for leaks."],
+  ping: [PingInputType, PingType, "Waits for a job that another machine starts."],
   command: [CommandInputType, CommandType, "Runs an executable file."],
   email: [EmailInputType, EmailType, "Sends the schedule's report by e-mail."],
 };

@@ -2,6 +2,7 @@ import type { Header, WebhookTarget } from "../../actions/webhook/target.js";
 import { builder } from "../builder.js";
 
 const MEANING = {
+  deferred: "A 202 leaves the attempt open, until the event's `token` finishes it.",
   permanentStatuses: "Statuses from 300 to 599 that fail the event with no retry.",
   secretUrl: "The URL's path or query is a secret, so a read-only token sees only its origin.",
 };
@@ -21,6 +22,7 @@ export const WebhookInputType = builder.inputType("WebhookInput", {
       description: "A Standard Webhooks secret, `whsec_…`. Generated where none is given.",
     }),
     permanentStatuses: t.intList({ description: MEANING.permanentStatuses }),
+    deferred: t.boolean({ description: MEANING.deferred }),
     secretUrl: t.boolean({
       description: `${MEANING.secretUrl} That origin alone, as \`url\`, keeps the stored URL. Left out of a later save, it stays as it was.`,
     }),
@@ -44,6 +46,7 @@ export const WebhookType = builder.objectRef<WebhookTarget>("Webhook").implement
       description: MEANING.secretUrl,
       resolve: ({ secretUrl }) => secretUrl ?? false,
     }),
+    deferred: t.exposeBoolean("deferred", { nullable: true, description: MEANING.deferred }),
     headers: t.expose("headers", { type: [HeaderType], nullable: true }),
     secret: t.exposeString("secret", { nullable: true }),
   }),

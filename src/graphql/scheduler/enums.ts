@@ -103,7 +103,7 @@ export const EventOriginType = describedEnum("EventOrigin", "How an event came t
 
 export const EventStatusType = describedEnum("EventStatus", "Where an event stands.", {
   PENDING: "It waits to start, or for a retry.",
-  RUNNING: "An attempt is under way.",
+  RUNNING: "An attempt is under way, here or elsewhere.",
   SUCCEEDED: "An attempt succeeded.",
   FAILED: "It will not be tried again, unless someone retries it.",
   CANCELLED: "Someone cancelled it while it was pending.",

@@ -52,7 +52,8 @@ builder.objectFields(ScheduleType, (t) => ({
 builder.objectField(EventType, "waitingFor", (t) =>
   t.string({
     nullable: true,
-    description: "Why a pending event has not begun, in a sentence. Otherwise null.",
+    description:
+      "Why a pending event has not begun, or what an open attempt waits for and until when. Otherwise null.",
     resolve: (event, _, { load, services, caller }) =>
       event.finished_at === null
         ? load("waitingFor", event, (events) => services.problems.waitingFor(caller, events))

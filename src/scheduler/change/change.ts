@@ -229,7 +229,7 @@ export class Change {
     this.alerts.push(alert);
   }
 
-  wake(topic: (typeof TOPIC)["plan" | "dispatch" | "expire" | "abort"]): void {
+  wake(topic: (typeof TOPIC)["plan" | "dispatch" | "expire" | "timeOut" | "abort"]): void {
     this.wakeUps.add(topic);
   }
 

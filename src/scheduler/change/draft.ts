@@ -26,6 +26,7 @@ import {
   ownGroupIsMissing,
   warnOfOwnGroup,
 } from "./tenant-limits.js";
+import { checkPing } from "./ping.js";
 
 /** A save that is rolled back. It takes these groups and filters as if they were saved. */
 export interface Trial {
@@ -71,6 +72,7 @@ export async function draftAll(
     "keep",
   );
   const groupNames = new Set([...groups.map((group) => group.name), ...(trial?.groups ?? [])]);
+  const pingSecrets = new Set<string>();
   const checkedFilters = new Set<string>();
   const drafts = new Map<string, Draft>();
   // They are read only once this server is found to lack a task.
@@ -133,6 +135,8 @@ export async function draftAll(
       sameDefinition(stored.definition, defined.definition);
     const isTooOften = !isUnchanged && checkInterval(caller, defined.definition, clock.now());
     if (isTooOften) return locate(index, isTooOften);
+    const unfit = !isUnchanged && (await checkPing(tx, environment, name, defined, pingSecrets));
+    if (unfit) return locate(index, unfit);
     const hasNewCadence =
       !isUnchanged &&
       !(stored && sameCadence(stored.definition.cadence, defined.definition.cadence));

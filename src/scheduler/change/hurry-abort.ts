@@ -2,9 +2,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { conflict, type Held, isHeld } from "../../base/held.js";
 import { stopwatch } from "../../time/clock.js";
+import { ABORTED } from "../decide/retry.js";
 import { type Asked, TOPIC } from "../environment.js";
 import { statusOf } from "../event.js";
 import { eventStateAfter } from "../lifecycle.js";
+import { endOpenAttempts } from "../run/open.js";
 import { hurryEvent, requestAbort } from "../store/endings.js";
 import { findEvents } from "../store/events.js";
 import type { EventSummary } from "../tables.js";
@@ -54,7 +56,8 @@ export async function abortEvent(environment: Asked, id: string): Promise<EventS
     }
     await requestAbort(change.tx, event);
     change.noteEvent(schedule, event);
-    change.wake(TOPIC.abort);
+    if (event.state === "RUNNING") change.wake(TOPIC.abort);
+    else await endOpenAttempts(change, [{ schedule, event, ending: ABORTED }]);
     return event;
   });
   if (isHeld(aborted)) return aborted;

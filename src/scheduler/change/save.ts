@@ -24,6 +24,7 @@ import {
   lockSchedules,
   updateDefinitions,
 } from "../store/schedules.js";
+import { moveOpenAttempts, pingDigest } from "../store/open.js";
 import { newTags } from "../store/tags.js";
 import { settleAll } from "./bulk.js";
 import { type Change, EVENTS_PER_SLICE, moveCursor, transact } from "./change.js";
@@ -302,6 +303,8 @@ async function edit(
   ledgerEnd: LedgerEnd | undefined,
   now: number,
 ): Promise<Held | null> {
+  if (definition.group !== schedule.definition.group)
+    await moveOpenAttempts(change.tx, schedule.id, definition.group);
   await changeExpiry(change.tx, schedule.id, expiryMs(schedule.definition), expiryMs(definition));
   if (ledgerEnd) {
     const changed =
@@ -326,6 +329,8 @@ function setDefinition(
 ): void {
   schedule.definition = definition;
   schedule.requirement = definition.action && actions.requirementOf(definition.action);
+  const secret = definition.action && actions.pingSecretOf(definition.action);
+  schedule.pingDigest = secret && pingDigest(secret);
 }
 
 /** `after` is where the cadence will begin to apply. */
@@ -346,6 +351,7 @@ function newSchedule(
     ...identity,
     definition,
     requirement: null,
+    pingDigest: null,
     failuresInRow: 0,
     createdAt: now,
     inputsRevision: 0,

@@ -1,6 +1,6 @@
 // Decides which of a schedule's unfinished events are ready: they wait for nothing but a slot and
 // their group. What needs more than the schedule's own events is a condition (`run/conditions.ts`).
-import { inScheduledOrder } from "../event.js";
+import { inScheduledOrder, statusOf } from "../event.js";
 import type { EventInputs, Overlap, Schedule } from "../model.js";
 import type { UnfinishedEvent } from "../store/queue.js";
 import type { EventKey, EventRow } from "../tables.js";
@@ -52,7 +52,7 @@ export function readyEvents<Event extends Unfinished>(
   isInstant: boolean,
   now: number,
 ): Readiness<Event> {
-  const pending = unfinished.filter((event) => event.state !== "RUNNING").sort(inTurn);
+  const pending = unfinished.filter((event) => statusOf(event) === "PENDING").sort(inTurn);
   if (pending.some(({ expires_at }) => (expires_at ?? Infinity) <= now))
     return { ready: [], laterAt: null, hasExpired: true };
 

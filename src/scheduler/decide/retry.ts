@@ -10,6 +10,26 @@ export interface Ending extends AttemptOutcome {
   interrupted?: "LOST_LEASE" | "SHUTDOWN" | "ABORTED";
 }
 
+export const LOST_LEASE = {
+  error: "The server that ran this attempt stopped renewing its lease, so its result is unknown.",
+  interrupted: "LOST_LEASE",
+} as const satisfies Ending;
+
+export const ABORTED = {
+  error: "The attempt was aborted.",
+  interrupted: "ABORTED",
+} as const satisfies Ending;
+
+export const CUT_OFF = {
+  error: "The server lost its database, and stopped this attempt before another took it over.",
+  interrupted: "LOST_LEASE",
+} as const satisfies Ending;
+
+export const SHUTDOWN = {
+  error: "The server shut down before this attempt finished.",
+  interrupted: "SHUTDOWN",
+} as const satisfies Ending;
+
 export type AttemptCounts = Pick<EventRow, "attempts" | "free_attempts" | "lost_leases">;
 export type Verdict = Pick<EventRow, "state" | "due_at" | "free_attempts" | "lost_leases">;
 

@@ -17,8 +17,9 @@ export function targetOf(
   { action, report }: Pick<Definition, "action" | "report">,
   actions: Pick<Actions, "dependencyOf">,
 ): string | null {
-  if (!action) return report?.snapshotFilter ? REPORT_TARGET : null;
-  const { type, name, endpoint = "" } = actions.dependencyOf(action);
+  const dependency = action && actions.dependencyOf(action);
+  if (!dependency) return report?.snapshotFilter ? REPORT_TARGET : null;
+  const { type, name, endpoint = "" } = dependency;
   return `${type} ${name}${END}${endpoint}${END}`;
 }
 

@@ -1,6 +1,7 @@
 // One attempt of a claimed event: prepare its window or snapshot, describe the event, call the
 // action. A timeout, an abort, a lost lease or a shutdown stops it at any step.
 import type { TaskEvent } from "../../actions/kind.js";
+import { attemptToken } from "../../base/attempt-token.js";
 import { messageOf } from "../../base/errors.js";
 import { type Held, isHeld } from "../../base/held.js";
 import type { Json } from "../../base/limits.js";
@@ -11,7 +12,7 @@ import { resolveWindow } from "../../time/windows/window.js";
 import { EARLIER_REPORT, hasHiddenReport } from "../change/allowed.js";
 import { anchorOf } from "../decide/anchor.js";
 import { milliseconds } from "../decide/durations.js";
-import type { Ending } from "../decide/retry.js";
+import { type Ending, LOST_LEASE } from "../decide/retry.js";
 import { isWorthSending, NOTHING_TO_SEND } from "../decide/send-if.js";
 import type { Environment } from "../environment.js";
 import { eventId, frozenOf } from "../event.js";
@@ -19,26 +20,6 @@ import type { Report } from "../model.js";
 import { freeze } from "../store/queue.js";
 import type { Claim } from "./claim.js";
 import { type Prepared, pruneSnapshots, takeSnapshot, withSummary } from "./snapshot.js";
-
-export const LOST_LEASE = {
-  error: "The server that ran this attempt stopped renewing its lease, so its result is unknown.",
-  interrupted: "LOST_LEASE",
-} as const satisfies Ending;
-
-export const ABORTED = {
-  error: "The attempt was aborted.",
-  interrupted: "ABORTED",
-} as const satisfies Ending;
-
-export const CUT_OFF = {
-  error: "The server lost its database, and stopped this attempt before another took it over.",
-  interrupted: "LOST_LEASE",
-} as const satisfies Ending;
-
-export const SHUTDOWN = {
-  error: "The server shut down before this attempt finished.",
-  interrupted: "SHUTDOWN",
-} as const satisfies Ending;
 
 /** A function cannot be killed. After its signal it gets this long to end, and is then left behind. */
 const FUNCTION_STOP_MS = 1000;
@@ -181,6 +162,8 @@ export class RunningAttempt {
     if (sendIf && !isWorthSending(sendIf, event.snapshot?.summary))
       return { error: null, output: NOTHING_TO_SEND };
     if (!action) return { error: null };
-    return this.environment.actions.run(action, event, { signal: this.controller.signal });
+    const { actions, db } = this.environment;
+    if (actions.mayDefer(action)) event.token = attemptToken(db.signingKey, event);
+    return actions.run(action, event, { signal: this.controller.signal });
   }
 }

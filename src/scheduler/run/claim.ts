@@ -5,12 +5,19 @@ import { resolveWindow } from "../../time/windows/window.js";
 import type { Change } from "../change/change.js";
 import { type Admission, admit, type Candidate, type GroupRoom } from "../decide/admit.js";
 import { anchorOf } from "../decide/anchor.js";
+import { milliseconds } from "../decide/durations.js";
 import { lineOf, waitingRow } from "../decide/lines.js";
 import { type Asking, isAwaiting, readyEvents } from "../decide/readiness.js";
 import { REPORT_TARGET, type Slots, targetOf } from "../decide/slots.js";
 import { TOPIC } from "../environment.js";
 import { eventStateAfter } from "../lifecycle.js";
-import { type EventInputs, type Frozen, isStopped, type Schedule } from "../model.js";
+import {
+  type EventInputs,
+  type Frozen,
+  isStopped,
+  type Schedule,
+  type Definition,
+} from "../model.js";
 import { findAttempts } from "../store/events.js";
 import { loadInputs } from "../store/inputs.js";
 import { lockUnfinished, type Start, startEvents, type UnfinishedEvent } from "../store/queue.js";
@@ -76,7 +83,10 @@ export async function claimEvents(
   );
   const candidates = loaded.filter(({ schedule }) => !stopped.has(schedule));
   const { admissions, lastLine } = admit(candidates, room.groups, { ...room, now });
-  const claims = await writeStarts(change, admissions, now);
+  const starting = admissions.flatMap(({ candidate: { schedule, target }, ready, starts }) =>
+    ready.slice(0, starts).map((pending) => ({ schedule, target, pending })),
+  );
+  const claims = await writeStarts(change, starting, now);
   const waiting = await writeWaiting(change, admissions, now);
 
   const groupStarts = new Map<string, number>();
@@ -120,10 +130,10 @@ async function read(
     runnable.filter((each) => !isSideBySide(each)),
   ];
   const mostStartsOf = ({ definition, requirement }: Schedule): number => {
-    const { action, report, group, overlap } = definition;
+    const { group, overlap } = definition;
     if (requirement !== null && !actions.provides.includes(requirement)) return 0;
     if (group !== null) return groups.get(group)?.mostStarts ?? 0;
-    if (action === null && !report?.snapshotFilter)
+    if (targetOf(definition, actions) === null)
       return Math.ceil(INSTANT_EVENTS_PER_ROUND / schedules.length);
     return overlap === "ALLOW" ? Math.ceil(slots.available / sideBySide.length) : 1;
   };
@@ -159,33 +169,33 @@ async function read(
   });
 }
 
-async function writeStarts(
+/** Begins an attempt of each of these events. Returns those whose action must now be called. */
+export async function writeStarts(
   change: Change,
-  admissions: readonly Admission<LoadedCandidate>[],
+  starting: readonly { schedule: Schedule; target: string | null; pending: Loaded }[],
   now: number,
 ): Promise<Claim[]> {
   const { db, activity } = change.environment;
-  const starting = admissions.flatMap(({ candidate, ready, starts }) =>
-    ready.slice(0, starts).map((pending) => ({ candidate, pending })),
-  );
   // A row has room for one attempt, so a retry first moves the earlier ones into a list.
   const retries = starting.map(({ pending }) => pending).filter(({ attempts }) => attempts > 0);
   const histories = await findAttempts(change.tx, retries);
   const leaseUntil = db.realClock.now() + LEASE_MS;
   const starts: Start[] = [];
   const claims: Claim[] = [];
-  for (const { candidate, pending } of starting) {
-    const { schedule, target } = candidate;
-    const isInstant = target === null;
+  for (const { schedule, target, pending } of starting) {
+    const isOpen = target === null && schedule.pingDigest !== null;
+    const isInstant = target === null && !isOpen;
     const history = pending.attempts > 0 ? JSON.stringify(histories.shift()) : null;
     const event = Object.assign(pending, {
-      state: eventStateAfter(isInstant ? "pass" : "start", pending.state),
+      state: eventStateAfter(isInstant ? "pass" : isOpen ? "open" : "start", pending.state),
       attempts: pending.attempts + 1,
       actual: pending.actual ?? now,
       attempt_started_at: now,
       attempt_finished_at: isInstant ? now : null,
       finished_at: isInstant ? now : null,
-      lease_until: isInstant ? null : leaseUntil,
+      lease_until: target === null ? null : leaseUntil,
+      deadline: isOpen ? pingDeadline(schedule.definition, pending, now) : null,
+      open_in_group: isOpen ? schedule.definition.group : null,
       earlier_attempts: history,
     });
     event.frozen ??= freezeWindow(schedule, event);
@@ -193,6 +203,7 @@ async function writeStarts(
     change.announceEvent(schedule, event);
     change.results.reviewIfTroubled(schedule);
     if (isInstant) change.results.succeeded(schedule, event, now);
+    else if (target === null) change.wake(TOPIC.timeOut);
     else claims.push({ schedule, event, inputs: event.inputs, target });
   }
   await startEvents(change.tx, starts);
@@ -203,6 +214,12 @@ async function writeStarts(
     }
   });
   return claims;
+}
+
+/** A trigger's job began at its scheduled time, however late Duly is to open its attempt. */
+function pingDeadline({ timeout }: Definition, pending: UnfinishedEvent, now: number): number {
+  const isTriggered = pending.attempts === 0 && ["ON_TIME", "REPLAY"].includes(pending.origin);
+  return (isTriggered ? pending.scheduled : now) + milliseconds(timeout);
 }
 
 /** Puts each schedule in its line, notes when to look at it again, or neither. Returns the rows by id. */

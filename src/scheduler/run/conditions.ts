@@ -6,7 +6,7 @@ import type { Change } from "../change/change.js";
 import type { Asking, Obstacle } from "../decide/readiness.js";
 import { EVENT_TRANSITIONS, eventStateAfter } from "../lifecycle.js";
 import type { Definition, Schedule } from "../model.js";
-import { moveEvents } from "../store/events.js";
+import { moveEvents } from "../store/endings.js";
 import {
   endWaits,
   findRechecked,

@@ -2,8 +2,8 @@
 // and stop the rest. An attempt under `onInterrupt: FAIL` would not run again, so it is waited for
 // until it ends or times out, unless the operator has said how long to wait.
 import type { Logger } from "../../base/logger.js";
-import { onInterruptOf } from "../decide/retry.js";
-import { type RunningAttempt, SHUTDOWN } from "./attempt.js";
+import { onInterruptOf, SHUTDOWN } from "../decide/retry.js";
+import type { RunningAttempt } from "./attempt.js";
 import type { Dispatcher } from "./dispatcher.js";
 
 const DEFAULT_TIMEOUT_MS = 10_000;

@@ -6,12 +6,14 @@ import type { Session } from "../../db/session.js";
 import { formatInstant } from "../../time/instant.js";
 import type { Change } from "../change/change.js";
 import { momentOf, settle } from "../change/settle.js";
-import { afterAttempt, type Ending, halfDone } from "../decide/retry.js";
-import type { Alert } from "../environment.js";
+import { milliseconds } from "../decide/durations.js";
+import { ABORTED, afterAttempt, type Ending, halfDone } from "../decide/retry.js";
+import { type Alert, TOPIC } from "../environment.js";
 import { eventId, inScheduledOrder, keyText } from "../event.js";
 import { EVENT_TRANSITIONS } from "../lifecycle.js";
 import type { Schedule } from "../model.js";
 import { findAborted } from "../store/endings.js";
+import { deferAttempts } from "../store/open.js";
 import { fitsInRow, insertOutputs } from "../store/outputs.js";
 import {
   detailColumns,
@@ -26,7 +28,7 @@ import type { EventRow } from "../tables.js";
 export const FALLBACKS = ["ASCII", "NO_TEXT"] as const;
 
 export interface Result {
-  event: UnfinishedEvent;
+  event: Omit<UnfinishedEvent, "payload">;
   ending: Ending;
   endedAt: number;
   fallback?: (typeof FALLBACKS)[number];
@@ -48,10 +50,16 @@ export async function storeResults(
 ): Promise<void> {
   const { tx, environment } = change;
   const isAborted = await readAborts(change, results);
-  const finishes = results.flatMap((result) => {
+  const finishes: Finishing[] = [];
+  const deferred: (Result & { schedule: Schedule })[] = [];
+  for (const result of results) {
     const schedule = schedules.get(result.event.schedule_id);
-    return schedule ? [finishOf(result, schedule, isAborted(result))] : [];
-  });
+    if (!schedule) continue;
+    if (!result.ending.isDeferred) finishes.push(finishOf(result, schedule, isAborted(result)));
+    else if (!isAborted(result)) deferred.push({ ...result, schedule });
+    else finishes.push(finishOf({ ...result, ending: ABORTED }, schedule, true));
+  }
+  await leaveOpen(change, deferred);
   const stored = (await writeFinishes(tx, finishes.sort(inScheduledOrder))).sort(
     (left, right) => left.result.endedAt - right.result.endedAt || inScheduledOrder(left, right),
   );
@@ -79,6 +87,23 @@ export async function storeResults(
   });
 }
 
+async function leaveOpen(
+  change: Change,
+  results: readonly (Result & { schedule: Schedule })[],
+): Promise<void> {
+  const rows = results.map(({ event, ending, endedAt, schedule }) => ({
+    ...event,
+    ...detailColumns(ending.details),
+    schedule,
+    deadline: (event.attempt_started_at ?? endedAt) + milliseconds(schedule.definition.timeout),
+    open_in_group: schedule.definition.group,
+  }));
+  for (const event of await deferAttempts(change.tx, rows.sort(inScheduledOrder))) {
+    change.announceEvent(event.schedule, event);
+    change.wake(TOPIC.timeOut);
+  }
+}
+
 /**
  * An attempt's own result may arrive after the attempt was ended as interrupted. A success then
  * always stands, and a failure unless a person has retried or cancelled the event since.
@@ -101,7 +126,8 @@ async function readAborts(
   { tx }: Change,
   results: readonly Result[],
 ): Promise<(result: Result) => boolean> {
-  if (results.every(({ ending }) => ending.error === null)) return () => false;
+  if (results.every(({ ending }) => ending.error === null && !ending.isDeferred))
+    return () => false;
   const aborted = new Set((await findAborted(tx)).map(keyText));
   return ({ event }) => aborted.has(keyText(event));
 }

@@ -72,8 +72,8 @@ export class RoundGroups {
   /** Of those that are open, least recently served first. */
   private async allowances(groups: Group[]): Promise<Map<string, number>> {
     const { tx, environment } = this.change;
-    const needsCount = groups.some(({ concurrency }) => concurrency !== null);
-    const counts = needsCount ? await countRunning(tx) : null;
+    const counted = groups.flatMap(({ name, concurrency }) => (concurrency === null ? [] : name));
+    const counts = counted.length > 0 ? await countRunning(tx, counted) : null;
     const now = environment.clock.now();
     const allowed = new Map<string, number>();
     for (const group of groups.sort(

@@ -2,13 +2,13 @@
 // those that it cannot renew, and ends as interrupted the attempts whose leases nobody renews.
 import { stopwatch } from "../../time/clock.js";
 import { transact } from "../change/change.js";
-import { onInterruptOf } from "../decide/retry.js";
+import { onInterruptOf, ABORTED, CUT_OFF, LOST_LEASE } from "../decide/retry.js";
 import { type Environment, POLL_MS } from "../environment.js";
 import { inScheduledOrder, keyText } from "../event.js";
 import { findAborted } from "../store/endings.js";
 import { findLapsed, renewLeases } from "../store/queue.js";
 import { lockSchedules } from "../store/schedules.js";
-import { ABORTED, CUT_OFF, LOST_LEASE, type RunningAttempt } from "./attempt.js";
+import type { RunningAttempt } from "./attempt.js";
 import type { Dispatcher } from "./dispatcher.js";
 import { storeResults } from "./finish.js";
 import { GIVE_UP_MS, LEASE_MS, RENEW_AFTER_MS } from "./lease-times.js";

@@ -11,6 +11,7 @@ import { findDue } from "../store/schedules.js";
 import type { Dispatcher } from "./dispatcher.js";
 import { expireAll, nextExpiry } from "./expire.js";
 import { type Chore, doWhole } from "./maintenance.js";
+import { nextDeadline, timeOutAll } from "./open.js";
 import type { Planner } from "./planner.js";
 
 /** A slip of the year would otherwise keep the server busy for hours. */
@@ -54,6 +55,7 @@ export class TimeTravel {
         return conflict(null, "The server is shutting down. Start it again, then advance.");
       this.clock.set(Math.max(time, this.clock.now()));
       await doWhole(() => expireAll(this.environment));
+      await doWhole(() => timeOutAll(this.environment));
       // A retry that is due at the same instant as a trigger goes first.
       await dispatcher.idle(signal);
       await planner.catchUp();
@@ -68,7 +70,12 @@ export class TimeTravel {
   /** Infinity if nothing lies ahead. */
   private async nextStop(): Promise<number> {
     const { planner, dispatcher } = this.workers;
-    return Math.min(await planner.nextAt(), dispatcher.nextAt, await nextExpiry(this.environment));
+    return Math.min(
+      await planner.nextAt(),
+      dispatcher.nextAt,
+      await nextExpiry(this.environment),
+      await nextDeadline(this.environment),
+    );
   }
 
   private async check(to: number, outage: boolean): Promise<Held | null> {

@@ -1,11 +1,12 @@
-// The writes that end an event's wait or run early: expiring, aborting, and retrying at once. All
+// The writes that end an event's wait or run early: expiring, aborting, cancelling and retrying. All
 // but the searches need the schedule's lock.
 import { sql } from "kysely";
 import { updateMatching, updateRows } from "../../db/batch.js";
+import { equalsWithoutIndex } from "../../db/index-hints.js";
 import type { Session } from "../../db/session.js";
 import { halfDone } from "../decide/retry.js";
 import { EVENT_TRANSITIONS } from "../lifecycle.js";
-import type { FinalStatus } from "../model.js";
+import { type EventState, type FinalStatus, UNFINISHED_STATES } from "../model.js";
 import type { EventKey, EventRow } from "../tables.js";
 import { EVENT_KEY, eventsIn, KEY_NAMES } from "./queue.js";
 
@@ -87,7 +88,7 @@ export async function changeExpiry(
           then due_at when is_job = 1 then actual else scheduled end`
       : sql`expires_at - ${oldMs}`;
   const expiresAt = newMs === null ? sql`null` : sql`${countsFrom} + ${newMs}`;
-  for (const state of ["QUEUED", "WAITING", "RUNNING"] as const) {
+  for (const state of UNFINISHED_STATES) {
     await sql`update ${eventsIn(tx, state)} set expires_at = ${expiresAt}
       where state = ${sql.lit(state)} and schedule_id = ${scheduleId}`.execute(tx.on());
   }
@@ -123,5 +124,39 @@ export function hurryEvent(
       where: sql`target.state || '' in ('QUEUED', 'WAITING')`,
     },
     [event],
+  );
+}
+
+/**
+ * Makes these events of locked schedules pending again, cancels or dismisses them. Returns those
+ * that were still in a state of the transition's. One whose key another job took stays cancelled.
+ */
+export function moveEvents(
+  tx: Session,
+  keys: readonly EventKey[],
+  { from, to }: { from: readonly EventState[]; to: "QUEUED" | "CANCELLED" | "FAILED" },
+  now: number,
+): Promise<EventKey[]> {
+  const changes = {
+    QUEUED: sql`due_at = case when is_job = 1 and target.scheduled > ${now} then target.scheduled else ${now} end,
+      finished_at = null, free_attempts = attempts, lost_leases = 0,
+      expires_at = null, cancel_reason = null, dismissed_at = null, awaits = null, awaits_since = null`,
+    CANCELLED: sql`finished_at = ${now}`,
+    FAILED: sql`dismissed_at = ${now}`,
+  }[to];
+  const isMovable = sql.join(
+    from.map((state) => equalsWithoutIndex("state", state)),
+    sql` or `,
+  );
+  return updateMatching<EventKey, EventKey>(
+    tx,
+    {
+      table: "events",
+      columns: EVENT_KEY,
+      match: ["scheduled", "schedule_id", "serial"],
+      set: sql`state = ${to}, ${changes}`,
+      where: sql`(${isMovable}) and key_taken_by = 0`,
+    },
+    keys,
   );
 }

@@ -1,7 +1,7 @@
-// Lists, counts and finds events, and moves those that an operator retries, cancels or dismisses.
+// Lists, counts and finds events.
 import { type Expression, type RawBuilder, sql } from "kysely";
-import { firstRows, isAmong, selectEach, updateMatching } from "../../db/batch.js";
-import { avoidKeyOrder, equalsWithoutIndex } from "../../db/index-hints.js";
+import { firstRows, isAmong, selectEach } from "../../db/batch.js";
+import { avoidKeyOrder } from "../../db/index-hints.js";
 import type { Session } from "../../db/session.js";
 import { isStorable } from "../../base/limits.js";
 import type { Order, PageRequest } from "../../base/page.js";
@@ -60,6 +60,9 @@ const SUMMARY_COLUMNS: Record<Exclude<keyof EventSummary, "tag">, true> = {
   free_attempts: true,
   lost_leases: true,
   lease_until: true,
+  deadline: true,
+  open_in_group: true,
+  heard: true,
   actual: true,
   attempt_started_at: true,
   attempt_finished_at: true,
@@ -361,38 +364,4 @@ export async function findKeys(
       sql<EventKey>`select ${KEY} from ${events} where ${condition} ${past} order by ${columns} limit ${limit}`,
   );
   return (await query?.execute(session.on()))?.rows ?? [];
-}
-
-/**
- * Makes these events of locked schedules pending again, cancels or dismisses them. Returns those
- * that were still in a state of the transition's. One whose key another job took stays cancelled.
- */
-export function moveEvents(
-  tx: Session,
-  keys: readonly EventKey[],
-  { from, to }: { from: readonly EventState[]; to: "QUEUED" | "CANCELLED" | "FAILED" },
-  now: number,
-): Promise<EventKey[]> {
-  const changes = {
-    QUEUED: sql`due_at = case when is_job = 1 and target.scheduled > ${now} then target.scheduled else ${now} end,
-      finished_at = null, free_attempts = attempts, lost_leases = 0,
-      expires_at = null, cancel_reason = null, dismissed_at = null, awaits = null, awaits_since = null`,
-    CANCELLED: sql`finished_at = ${now}`,
-    FAILED: sql`dismissed_at = ${now}`,
-  }[to];
-  const isMovable = sql.join(
-    from.map((state) => equalsWithoutIndex("state", state)),
-    sql` or `,
-  );
-  return updateMatching<EventKey, EventKey>(
-    tx,
-    {
-      table: "events",
-      columns: EVENT_KEY,
-      match: ["scheduled", "schedule_id", "serial"],
-      set: sql`state = ${to}, ${changes}`,
-      where: sql`(${isMovable}) and key_taken_by = 0`,
-    },
-    keys,
-  );
 }

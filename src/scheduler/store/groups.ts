@@ -107,15 +107,23 @@ export async function findMember(session: Session, group: string): Promise<strin
   return (await query.where("group_name", "=", group).limit(1).executeTakeFirst())?.name;
 }
 
-/** By group. It reads only running events, of which each server has few. */
+/**
+ * By group, the attempts that run or are open. Each server runs few, so they are all read. Any number
+ * may be open, so those are found by their group.
+ */
 export async function countRunning(
   session: Session,
+  names: readonly string[],
   prefix = "",
 ): Promise<Map<string | null, number>> {
-  const { rows } = await sql<{ name: string | null; count: number }>`select name, count(*) as count
-    from (select (select group_name from ${session.table("schedules")} where id = schedule_id ${prefix ? sql`and ${namePrefix(prefix)}` : sql``}) as name
-      from ${eventsIn(session, "RUNNING")} where state = 'RUNNING') as running
-    group by name`.execute(session.on());
+  const groupOfSchedule = sql`(select group_name from ${session.table("schedules")}
+    where id = schedule_id ${prefix ? sql`and ${namePrefix(prefix)}` : sql``})`;
+  const rows = await session.all<{ name: string | null; count: number }>(sql`
+    select name, count(*) as count from (
+      select ${groupOfSchedule} as name from ${eventsIn(session, "RUNNING")} where state = 'RUNNING'
+      union all select ${groupOfSchedule} from ${session.table("events")}
+        where state = 'OPEN' and open_in_group is not null and ${isAmong(session, "open_in_group", names)}
+    ) as running group by name`);
   return new Map(rows.map(({ name, count }) => [name, count]));
 }
 

@@ -2,7 +2,13 @@
 import { type RawBuilder, sql } from "kysely";
 import { type Columns, insertRows, selectEach } from "../../db/batch.js";
 import type { Session } from "../../db/session.js";
-import { type EventInputs, NO_INPUTS, type Report, type Schedule } from "../model.js";
+import {
+  type EventInputs,
+  NO_INPUTS,
+  type Report,
+  type Schedule,
+  UNFINISHED_STATES,
+} from "../model.js";
 import type { EventKey, InputsRow, SchedulerTables } from "../tables.js";
 import { EVENT_KEY } from "./queue.js";
 
@@ -87,7 +93,7 @@ export async function insertInputs(
 
 /** By a schedule as it is now, or by a pending event that has yet to take its snapshot. */
 export async function isFilterScheduled(tx: Session, name: string): Promise<boolean> {
-  const unfinished = ["QUEUED", "WAITING", "RUNNING"].map(
+  const unfinished = UNFINISHED_STATES.map(
     (
       state,
     ) => sql`exists (select 1 from ${tx.table("events")} as event where state = ${sql.lit(state)}

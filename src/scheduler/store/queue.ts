@@ -14,7 +14,7 @@ import {
 import { avoidKeyOrder, equalsWithoutIndex } from "../../db/index-hints.js";
 import type { Session } from "../../db/session.js";
 import { LAST_INSTANT } from "../../time/instant.js";
-import type { EventState } from "../model.js";
+import { type EventState, UNFINISHED_STATES } from "../model.js";
 import { type EventKey, type EventRow } from "../tables.js";
 
 export const EVENT_KEY: Columns<EventKey> = {
@@ -26,13 +26,13 @@ export const KEY_NAMES = ["scheduled", "schedule_id", "serial"] as const;
 
 /** One attempt of an event. A write under it applies only while no later attempt has begun. */
 export type Fence = EventKey & Pick<EventRow, "attempts">;
-const FENCE: Columns<Fence> = { ...EVENT_KEY, attempts: "bigint" };
+export const FENCE: Columns<Fence> = { ...EVENT_KEY, attempts: "bigint" };
 
-/** Matches an attempt that runs, or that was taken for interrupted and left its event in one of `late`. */
-function fenced(late: readonly EventState[] = []): Omit<RowUpdate<Fence>, "columns"> {
+/** Matches an attempt that runs or is open, or that was taken for interrupted and left its event in one of `late`. */
+export function fenced(late: readonly EventState[] = []): Omit<RowUpdate<Fence>, "columns"> {
   const isIn = (state: EventState): unknown => equalsWithoutIndex("target.state", state);
   const isLate = late.map((state) => sql`(target.interrupted = 1 and ${isIn(state)})`);
-  const where = sql`(${sql.join([isIn("RUNNING"), ...isLate], sql` or `)})`;
+  const where = sql`(${sql.join([isIn("RUNNING"), isIn("OPEN"), ...isLate], sql` or `)})`;
   return { table: "events", match: [...KEY_NAMES, "attempts"], where };
 }
 
@@ -107,8 +107,10 @@ export function eventsIn(session: Session, state: EventState | null): RawBuilder
   return sql`${session.table("events")} ${sql.raw(hint)}`;
 }
 
-export function isUnfinished(state: EventState | null): state is "QUEUED" | "WAITING" | "RUNNING" {
-  return state === "QUEUED" || state === "WAITING" || state === "RUNNING";
+export function isUnfinished(
+  state: EventState | null,
+): state is (typeof UNFINISHED_STATES)[number] {
+  return UNFINISHED_STATES.some((each) => each === state);
 }
 
 /**
@@ -138,6 +140,7 @@ export function lockUnfinished(
             part("QUEUED", first(OLDEST_FIRST)),
             part("WAITING", first(OLDEST_FIRST)),
             part("RUNNING", sql`limit 1`),
+            part("OPEN", sql`limit 1`),
           ];
       return sql<UnfinishedEvent>`${sql.join(parts, sql` union all `)}`;
     },
@@ -168,7 +171,7 @@ export async function findUnfinishedIds(
   session: Session,
   ids: readonly number[],
   now: number,
-  states: readonly EventState[] = ["QUEUED", "WAITING", "RUNNING"],
+  states: readonly EventState[] = UNFINISHED_STATES,
 ): Promise<Set<number>> {
   const found = await selectEach<{ id: number }, unknown>(
     session,
@@ -184,6 +187,8 @@ export type Start = Fence &
     EventRow,
     | "state"
     | "lease_until"
+    | "deadline"
+    | "open_in_group"
     | "actual"
     | "attempt_started_at"
     | "attempt_finished_at"
@@ -197,6 +202,8 @@ export async function startEvents(tx: Session, starts: readonly Start[]): Promis
     ...FENCE,
     state: "text",
     lease_until: "bigint",
+    deadline: "bigint",
+    open_in_group: "text",
     actual: "bigint",
     attempt_started_at: "bigint",
     attempt_finished_at: "bigint",
@@ -210,7 +217,7 @@ export async function startEvents(tx: Session, starts: readonly Start[]): Promis
       table: "events",
       columns,
       match: KEY_NAMES,
-      set: sql`error = null, http_status = null, interrupted = 0, wake_at = null, awaits = null, awaits_since = null`,
+      set: sql`error = null, http_status = null, interrupted = 0, heard = null, wake_at = null, awaits = null, awaits_since = null`,
     },
     starts,
   );

@@ -24,6 +24,7 @@ export type Content = Pick<
   | "revision"
   | "updated_at"
   | "task"
+  | "ping_digest"
   | "filter_name"
   | "group_name"
 >;
@@ -75,6 +76,7 @@ export const CONTENT: Columns<Content> = {
   revision: "bigint",
   updated_at: "bigint",
   task: "text",
+  ping_digest: "text",
   filter_name: "text",
   group_name: "text",
 };
@@ -86,6 +88,7 @@ export function scheduleOf(row: ScheduleRow): Schedule {
     createdAt: row.created_at,
     definition: Object.assign({}, DEFAULTS, JSON.parse(row.definition) as Definition),
     requirement: row.task,
+    pingDigest: row.ping_digest,
     tag: row.tag,
     failuresInRow: row.failures_in_row,
     inputsRevision: row.inputs_revision,
@@ -172,6 +175,7 @@ export function contentOf(schedule: Schedule): Content {
     revision: schedule.revision,
     updated_at: schedule.updatedAt,
     task: schedule.requirement,
+    ping_digest: schedule.pingDigest,
     group_name: schedule.definition.group,
     filter_name: schedule.definition.report?.snapshotFilter ?? null,
   };

@@ -12,7 +12,7 @@ import { equalsWithoutIndex } from "../../db/index-hints.js";
 import type { Session } from "../../db/session.js";
 import { isStorable } from "../../base/limits.js";
 import type { PageRequest } from "../../base/page.js";
-import type { Health, Schedule, ScheduleState } from "../model.js";
+import { type Health, type Schedule, type ScheduleState, UNFINISHED_STATES } from "../model.js";
 import { type ScheduleRow, type SchedulerTables } from "../tables.js";
 import { hasEventIn } from "./queue.js";
 import {
@@ -142,7 +142,7 @@ export function matching(session: Session, where: ScheduleWhere): ScheduleQuery<
   if (group != null)
     query = query.where(isAmong(session, "group_name", [group].filter(isStorable)));
   if (hasWork) {
-    const isUnfinished = hasEventIn(session, ["QUEUED", "WAITING", "RUNNING"], sql`id`);
+    const isUnfinished = hasEventIn(session, UNFINISHED_STATES, sql`id`);
     query = query.where(
       sql<SqlBool>`(${equalsWithoutIndex("state", "ACTIVE")} or (${equalsWithoutIndex("state", "ENDED")} and ${isUnfinished}))`,
     );

@@ -143,8 +143,8 @@ describe("the pool of task processes", () => {
 
   test("an abort fires the task's signal", async () => {
     const folder = folderWith({
-      "polite.mjs": `export default (_, { signal }) => new Promise((done) => {
-        signal.onabort = () => done(console.log("heard", signal.reason.message));
+      "polite.mjs": `export default (_, { signal }) => new Promise((_, fail) => {
+        signal.onabort = () => (console.log("heard", signal.reason.message), fail(signal.reason));
         console.log("waiting");
       })`,
     });

@@ -4,6 +4,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { getNamedType, isAbstractType, isLeafType, isRequiredArgument } from "graphql";
 import { expect, test } from "vitest";
+import { attemptToken } from "../../../src/base/attempt-token.js";
 import { schema } from "../../../src/graphql/schema.js";
 import { minute, ok, scratchFolder } from "../../support/harness.js";
 import { failing, job } from "../../support/schedules.js";
@@ -17,7 +18,14 @@ const SAME_FOR_ALL =
   "access catchUp clock previewCadence previewWindow retention selection rewindSchedules".split(
     " ",
   );
-const SECRETS = ["secret-path", "secret-header", "secret-variable", "secret-log", "whsec_"];
+const SECRETS = [
+  "secret-path",
+  "secret-header",
+  "secret-variable",
+  "secret-log",
+  "secret-ping",
+  "whsec_",
+];
 
 async function startWithTwoTenants() {
   const commands = scratchFolder();
@@ -48,6 +56,11 @@ async function startWithTwoTenants() {
       job({ name, group: name, maxAttempts: 1, action: { task: `${who}-task` }, ...report }),
       job({ name: `${who}/command`, action: { command: { name: `${who}-command`, env } } }),
       job({ name: `${who}/webhook`, cadence: { every: "3650d" }, action: { webhook } }),
+      job({
+        name: `${who}/ping`,
+        cadence: { every: "3650d" },
+        action: { ping: { secret: `secret-ping-of-${who}` } },
+      }),
       job({ name: `${who}/waiting`, action: { task: `${who}-task` }, retryDelay: "1h" }),
     ];
     ok(await client.saveSchedules({ inputs }));
@@ -87,6 +100,7 @@ async function startWithTwoTenants() {
     args.some(({ name }) => name === "first"),
   ))
     cursors[field.name] = await cursorOf(field);
+  const [{ signing_key: signingKey }] = await stored(duly.db, "select * from {duly_installation}");
   const ids = [event.id, beta.snapshotId, "report", ...beta.ids];
 
   /** What acme tries for an argument. A required one has its first value while the others vary. */
@@ -126,6 +140,9 @@ async function startWithTwoTenants() {
       where: [{ schedule: "beta/x" }, { prefix: "beta/" }],
       prefix: ["beta/", "b"],
       search: ["beta"],
+      error: ["no luck"],
+      output: [1],
+      token: [attemptToken(signingKey, { id: event.id, attempt: 1 })],
       task: ["beta-task"],
       groups: [["beta/x"]],
       filters: [["beta/x"]],

@@ -53,7 +53,7 @@ export async function hasUnfinished(duly: Duly): Promise<boolean> {
 export async function storeBacklog(
   { client }: Duly,
   count: number,
-  input: Pick<ScheduleInput, "name" | "action" | "overlap">,
+  input: Pick<ScheduleInput, "name" | "action" | "overlap" | "timeout">,
 ) {
   const today = new Date();
   const from = Date.UTC(today.getUTCFullYear(), today.getUTCMonth() - 6);
