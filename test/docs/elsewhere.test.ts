@@ -70,9 +70,9 @@ test("the line of `duly show`, wget, curl's HEAD and a client of healthchecks.io
   const line = commandIn(/30 2 \* \* \* your-command.*/.exec(stdout)[0]);
   const pinger = new HealthChecksPingClient({ uuid: secret, baseUrl: `${url}/ping` });
   for (const job of [
-    () => shell(line.replace("your-command", "true")),
-    () => shell(`wget -q -O /dev/null ${url}/ping/${secret}`),
-    () => shell(`curl -fsSI ${url}/ping/${secret}`),
+    () => shell(line.replace("your-command", "true"), {}),
+    () => shell(`wget -q -O /dev/null ${url}/ping/${secret}`, {}),
+    () => shell(`curl -fsSI ${url}/ping/${secret}`, {}),
     () => pinger.start().then(() => pinger.success("done")),
   ])
     expect(await night(job)).toMatchObject({ status: "SUCCEEDED" });

@@ -152,6 +152,8 @@ const RULES = {
         const decided = status === "SUCCEEDED" && number === attempts.length;
         if (decided !== (error === null) && status === "SUCCEEDED") {
           yield `${id} succeeded after ${attempts.length} attempts, but attempt ${number} has error ${error}`;
+        } else if (given === 202 && httpStatus === null) {
+          // Its finish overtook the 202.
         } else if ((decided || httpStatus !== null) && httpStatus !== given) {
           yield `${id} attempt ${number} has status ${httpStatus}, and the receiver gave ${given}`;
         }

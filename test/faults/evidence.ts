@@ -8,6 +8,8 @@ export interface Plan {
   group?: string;
   /** With 1, an interrupted event fails and must not begin again. */
   maxAttempts?: 1;
+  /** The receiver answers 202, and finishes the attempt later by its token. */
+  deferred?: true;
 }
 
 /** A trigger at each multiple of `seconds` since the epoch, up to `end`. */
@@ -47,6 +49,7 @@ export interface Delivery {
   scheduled: string;
   attempt: number;
   arrivedAt: number;
+  /** For a deferred one, when its finish was first sent. */
   answeredAt: number | null;
   /** When it was answered, or its sender hung up. */
   closedAt: number | null;

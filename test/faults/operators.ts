@@ -43,6 +43,7 @@ export class Operators {
               ...(index <= 10 && { group: GROUP.name }),
             };
       if (index > 10 && index % 3 === 2) plan.maxAttempts = 1;
+      else if (index > 10 && index % 4 === 3) plan.deferred = true;
       const running = { value: false, sentAt: 0, endedAt: 0, confirmed: true };
       return { plan, rhythms: [], paused: [running], sightings: [] };
     });
@@ -102,13 +103,13 @@ export class Operators {
     await race(resume, ...random.pick([[], [resume], [resume, resume], [edit]]));
   }
 
-  private save({ plan, rhythms }: History, rhythm: Rhythm) {
+  private save({ plan: { deferred, ...plan }, rhythms }: History, rhythm: Rhythm) {
     const end = rhythm.end ? new Date(rhythm.end).toISOString() : null;
     const input = {
       maxAttempts: 50,
       ...plan,
       cadence: { every: `${rhythm.seconds}s`, end },
-      action: { webhook: { url: this.receiverUrl } },
+      action: { webhook: { url: this.receiverUrl, deferred } },
       payload: { slow: plan.name.startsWith("slow") },
       retryDelay: "200ms",
     };

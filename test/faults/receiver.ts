@@ -1,7 +1,9 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Delivery } from "./evidence.js";
+import type { Member } from "./member.js";
 import { randomFrom } from "./random.js";
 
 /**
@@ -9,15 +11,28 @@ import { randomFrom } from "./random.js";
  * work in flight. `lingerMs` keeps some second attempts open until the server that lost the first
  * one has had time to wake and report it. A few first attempts take five times that, to outlast a lease.
  */
-export async function startReceiver(seed: string, lingerMs: number) {
+export async function startReceiver(seed: string, lingerMs: number, members: Member[]) {
   const deliveries: Delivery[] = [];
   const random = randomFrom(seed, "receiver");
+
+  /** Reports through any server, until one has answered. It may get there before the 202. */
+  async function finish(delivery: Delivery, token: string) {
+    await sleep(random.pick([0, random.between(0, 1000)]));
+    delivery.answeredAt = Date.now();
+    while (server.listening) {
+      const url = random.pick(members).server?.url;
+      const request = { signal: AbortSignal.timeout(3000) };
+      const reply = url && (await fetch(`${url}/ping/${token}`, request).catch(() => null));
+      if (reply && [200, 409].includes(reply.status)) return;
+      await sleep(300);
+    }
+  }
 
   const server = createServer((request, response) => {
     let body = "";
     request.on("data", (chunk) => (body += chunk));
     request.on("end", () => {
-      const { schedule, scheduled, attempt, payload } = JSON.parse(body).data;
+      const { schedule, scheduled, attempt, payload, token } = JSON.parse(body).data;
       const delivery: Delivery = {
         id: String(request.headers["webhook-id"]),
         schedule,
@@ -31,6 +46,11 @@ export async function startReceiver(seed: string, lingerMs: number) {
       deliveries.push(delivery);
       response.on("close", () => (delivery.closedAt ??= Date.now()));
       const usualMs = random.chance(0.2) ? random.between(0, 300) : 0;
+      if (token && delivery.status !== 500) {
+        delivery.status = 202;
+        void finish(delivery, token);
+        return void setTimeout(() => response.writeHead(202).end(), usualMs).unref();
+      }
       const slowMs =
         lingerMs * (attempt === 2 ? 1 : attempt === 1 && random.chance(0.05) ? 5 : 0.2);
       setTimeout(

@@ -20,7 +20,7 @@ export interface Trial {
 
 /** Runs schedules under faults and racing operators, lets them finish, and checks the outcome. */
 export async function runTrial({ seed, members, schedules, periods, lingerMs, disturb }: Trial) {
-  const receiver = await startReceiver(seed, lingerMs);
+  const receiver = await startReceiver(seed, lingerMs, members);
   const operators = new Operators(seed, members, receiver.url, periods, schedules);
   const calm = new AbortController();
   try {
@@ -70,6 +70,7 @@ function countWork(evidence: Evidence[]) {
     attempts: attempts.length,
     groupEvents: evidence.filter(({ plan }) => plan.group).flatMap((each) => each.events).length,
     attemptsLost: attempts.filter(({ httpStatus }) => httpStatus === null).length,
+    deferred: deliveries.filter(({ status }) => status === 202).length,
     failedHalfDone: attempts.filter(({ error }) => error?.includes("may be half done")).length,
     stoppedWhenCutOff: attempts.filter(({ error }) => error?.includes("lost its database")).length,
     deliveries: deliveries.length,

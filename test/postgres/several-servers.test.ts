@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
 import { afterEach, expect, onTestFinished, test } from "vitest";
+import { receiverAnswering } from "../api/actions/support.js";
 import { newDatabase, ok, startDuly } from "../support/harness.js";
 import { query } from "../support/postgres-cluster.js";
 import { cleanUp, runCommand, startServer } from "../support/process.js";
@@ -89,6 +90,27 @@ test("a server refuses a database that a newer release has migrated", async () =
 
   expect(status).toBe(1);
   expect(stderr).toContain("a newer Duly");
+});
+
+test("an open attempt outlasts kill -9, and is finished through another server", async () => {
+  const receiver = await receiverAnswering(202);
+  const db = newDatabase();
+  const killed = await serve(db);
+  const action = { webhook: { url: receiver.url, deferred: true } };
+  const input = { ...onDemand("s").input, action, maxAttempts: 1 };
+  ok(await killed.client.saveSchedule({ input }));
+  const { id } = ok(await killed.client.runSchedule({ name: "s" }));
+  await expect
+    .poll(() => killed.client.event({ id }), EVENTUALLY)
+    .toMatchObject({ status: "RUNNING", attempts: [{ httpStatus: 202 }] });
+  await killed.stop("SIGKILL");
+
+  const other = await serve(db);
+  const { token } = receiver.deliveries[0].body.data;
+  expect((await fetch(`${other.url}/ping/${token}`)).status).toBe(200);
+  expect(await eventsOf(other, "s")).toMatchObject([
+    { status: "SUCCEEDED", attempts: [{ number: 1 }] },
+  ]);
 });
 
 test("a running server stops when a newer release has migrated the database", async () => {
