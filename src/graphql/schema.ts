@@ -14,6 +14,7 @@ import "./scheduler/event.js";
 import "./scheduler/group.js";
 import "./scheduler/operator.js";
 import "./scheduler/problem.js";
+import "./scheduler/periods.js";
 import "./scheduler/resumption.js";
 import "./scheduler/schedule.js";
 import "./scheduler/stopping.js";

@@ -26,6 +26,7 @@ import {
   listEventsOfEach,
   mayScan,
 } from "./store/events.js";
+import { findFollowers } from "./store/followers.js";
 import { countGroups, countRunning, countWaiting, findGroups, listGroups } from "./store/groups.js";
 import { findPayloads, type InputsKey, loadInputs } from "./store/inputs.js";
 import { loadOutputs } from "./store/outputs.js";
@@ -103,6 +104,11 @@ export class SchedulerReads {
     if (!query.search) return countSchedules(session, where);
     return (await searchNames(session, where, query.search, { after: null, limit: Infinity }))
       .length;
+  }
+
+  /** The names of the oldest schedules that come after each of these. */
+  followers(caller: Caller, names: readonly string[], limit: number): Promise<string[][]> {
+    return findFollowers(this.reading(), names, { prefix: caller.prefix, limit });
   }
 
   warnings(_caller: Caller, schedule: Schedule): Warning[] {

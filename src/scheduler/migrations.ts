@@ -40,6 +40,7 @@ export const schedulerTables: TableSet = {
     deleted_names: ["first_tag"],
     waiting_schedules: ["schedule_id"],
     rechecks: ["schedule_id", "id"],
+    followers: ["leader", "follower_id"],
     event_inputs: ["schedule_id", "revision"],
     events: ["scheduled", "schedule_id", "serial"],
     event_outputs: ["scheduled", "schedule_id", "serial"],
@@ -219,7 +220,16 @@ export const schedulerTables: TableSet = {
       `create unique index schedules_by_tag on schedules (tag)`,
       `create table deleted_names (first_tag ${text} primary key, deletions ${integer} not null)`,
 
-      `alter table schedules add column adjustments ${text}`,
+      ...[
+        `adjustments ${text}`,
+        `covered_until ${integer}`,
+        `is_followed ${integer} not null default 0`,
+      ].map((column) => `alter table schedules add column ${column}`),
+      `create table followers (
+        leader ${text} not null, follower_id ${integer} not null, primary key (leader, follower_id)
+      )`,
+      `create index followers_by_follower on followers (follower_id)`,
+      `create index events_waiting_in_order on events (schedule_id, (scheduled + 0)) where state = 'WAITING'`,
       ...[`awaits ${text}`, `awaits_at ${integer}`, `awaits_since ${integer}`].map(
         (column) => `alter table events add column ${column}`,
       ),

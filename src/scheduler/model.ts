@@ -118,6 +118,10 @@ export interface Schedule {
   adjustments: Adjustments;
   /** The serial of its triggers' events: 0, and one less after each rewind that discarded some, so that ids differ. */
   triggerSerial: number;
+  /** A schedule has named it in `after`, now or earlier. Only then is there a look for followers. */
+  isFollowed: boolean;
+  /** Under `coverFrom`, the end of the last window that succeeded. */
+  coveredUntil: number | null;
   lastSuccessAt: number | null;
   /** Its latest finished attempt, if that failed and is not dismissed or cancelled. */
   failure: (Position & { error: string }) | null;

@@ -30,6 +30,8 @@ export interface ScheduleRow {
   ran_early: string | null;
   adjustments: string | null;
   trigger_serial: number;
+  is_followed: number;
+  covered_until: number | null;
   last_success_at: number | null;
   failure: string | null;
   succeeded_through: number | null;
@@ -145,6 +147,12 @@ export interface RecheckRow {
   revives: number;
 }
 
+/** The follower has the leader's name in its `after`. */
+export interface FollowerRow {
+  leader: string;
+  follower_id: number;
+}
+
 export interface OutputRow extends EventKey {
   output: string;
 }
@@ -208,6 +216,7 @@ export interface SchedulerTables {
   deleted_names: { first_tag: string; deletions: number };
   waiting_schedules: WaitingRow;
   rechecks: RecheckRow;
+  followers: FollowerRow;
   event_inputs: InputsRow;
   events: EventRow;
   event_outputs: OutputRow;

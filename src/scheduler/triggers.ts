@@ -4,7 +4,7 @@ import { yieldEventLoop } from "../base/slices.js";
 import type { Session } from "../db/session.js";
 import { LIMITS } from "../base/limits.js";
 import type { Order, PageRequest } from "../base/page.js";
-import type { Cadence } from "../time/cadences/cadence.js";
+import { type Cadence, cadenceOf } from "../time/cadences/cadence.js";
 import { stopwatch } from "../time/clock.js";
 import type { Resumption } from "./change/pause.js";
 import { markedUpTo, triggersOf, triggersWithMarked } from "./decide/cadence.js";
@@ -119,6 +119,34 @@ export async function listTriggersOfEach(
     );
   }
   return lists;
+}
+
+/**
+ * For each schedule, the time of its latest trigger up to `upTo`. The ledger knows it across edits.
+ * Before the ledger, and where that was pruned, the present cadence has to tell.
+ */
+export async function findLatestTriggers(
+  session: Session,
+  wanted: readonly { schedule: Schedule; upTo: number }[],
+): Promise<(number | null)[]> {
+  const ranges = wanted.map(({ schedule, upTo }) => ({
+    id: schedule.id,
+    earliest: schedule.prunedBefore ?? BEGINNING,
+    latest: upTo,
+  }));
+  const events = await findTriggerEvents(session, ranges, ["ON_TIME", "REPLAY"], "NEWEST_FIRST", 1);
+  const spans = await findSpans(session, ranges, "NEWEST_FIRST", 1);
+  return wanted.map(({ schedule, upTo }, index) => {
+    const span = spans[index]?.[0];
+    const undecided =
+      upTo > schedule.decidedUntil ? triggersWithMarked(schedule).previous(upTo + 1) : null;
+    const latest = Math.max(
+      events[index]?.[0]?.scheduled ?? -Infinity,
+      (span && triggersIn(span).previous(upTo + 1)) ?? -Infinity,
+      undecided !== null && undecided > schedule.decidedUntil ? undecided : -Infinity,
+    );
+    return latest > -Infinity ? latest : cadenceOf(schedule.definition.cadence).previous(upTo + 1);
+  });
 }
 
 /** Every schedule's triggers, by name and then by time. */

@@ -1,4 +1,4 @@
-// Skipping a trigger, and editing a cadence without repeating a period, in the console.
+// In the console: skipping a trigger, edits that keep periods, pipelines, and the advice by job.
 import { expect, test } from "vitest";
 import { minute, ok } from "../support/harness.js";
 import { expectSound, openConsole, useBrowser } from "./browser.js";
@@ -33,4 +33,39 @@ test("the editor's preview shows that a period which has fired gets no second tr
   await press("Save schedule");
   await page.getByRole("heading", { name: "bill" }).waitFor();
   expect(await client.schedule({ name: "bill" })).toMatchObject({ next: minute(35 * 60) });
+});
+
+test("a sync and a stage after it are set up, and a stage that fails links to its cause", async () => {
+  const { page, client, visit, press, fill, choose, sees } = await openConsole();
+  await visit("new-schedule");
+  await fill("Name", "sync");
+  await fill("Every", "1h");
+  await sees("It suits bills, payouts, reminders and reports.");
+  await page.getByText("Which settings suit my job?").click();
+  await press("Use for syncs");
+  await page.getByText("A window or a snapshot").click();
+  await choose("All the time since the last success");
+  await press("Save schedule");
+  await sees("Give the time from which to cover.");
+  await fill("Cover from (UTC)", "2025-12-31T00:00");
+  await expectSound(page, "advice");
+  await press("Save schedule");
+  await sees("Covered through");
+  expect((await client.schedule({ name: "sync" })).definition).toMatchObject({
+    catchUp: "LATEST",
+    onInterrupt: "RETRY",
+    coverFrom: minute(-24 * 60),
+  });
+
+  ok(await client.saveSchedule({ input: { name: "report", ...daily, after: ["sync"] } }));
+  ok(await client.skipTrigger({ name: "sync", scheduled: minute(9 * 60) }));
+  ok(await client.advanceClock({ to: minute(9 * 60) }));
+  await page.getByRole("main").getByRole("link", { name: "report", exact: true }).click();
+  await page.getByRole("heading", { name: "report" }).waitFor();
+  await sees("None. Needs sync");
+  await expectSound(page, "pipeline");
+  await visit(`events/${(await client.schedule({ name: "report" })).lastEvent.id}`);
+  await sees(/It comes after the run of "sync".*skipped/);
+  await page.getByRole("link", { name: "sync, due" }).click();
+  await sees("a person chose that");
 });

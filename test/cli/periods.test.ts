@@ -61,3 +61,22 @@ test("duly apply and its dry run say what an edit of the hour does to today's tr
     next: "2026-01-02T12:00:00.000Z",
   });
 });
+
+test("duly apply saves a long file's schedules before those that come after them", async () => {
+  const padding = Array.from({ length: 1000 }, (_, index) => daily(`pad/${index}`, 1));
+  const stages = (first = {}) => [
+    daily("report", 12, { after: "sync" }),
+    ...padding,
+    daily("sync", 12, { coverFrom: "2026-01-01T00:00:00Z", ...first }),
+  ];
+  expect(await apply(stages({ after: ["report"] }))).toEqual(held("circle"));
+  expect((await apply(stages())).stdout).toContain("1,002 added");
+  expect((await run("show", "report")).stdout).toMatch(/Comes after +sync\n/);
+  expect((await run("show", "sync")).stdout).toMatch(
+    /Covered through +2026-01-01T00:00:00Z\nFollowed by +report\n/,
+  );
+
+  ok(await client.skipTrigger({ name: "sync", scheduled: "2026-01-01T12:00:00Z" }));
+  ok(await client.advanceClock({ to: "2026-01-01T12:00:00Z" }));
+  expect((await run("events", "report")).stdout).toMatch(/FAILED.*"sync".*skipped/s);
+});

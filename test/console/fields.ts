@@ -56,6 +56,8 @@ export const SCHEDULES: Example[] = [
       onInterrupt: ["FAIL", "If interrupted: Fail, and alert"],
       holdAfterFailures: [6, "Hold after failures: 6"],
       group: ["mail", "Group: mail"],
+      after: [["export"], "Comes after: export"],
+      coverFrom: [minute(-90), "Cover from: 31 Dec 2025, 22:30"],
     },
   },
   {
@@ -193,6 +195,7 @@ export function inputOf(name: string, fields: Fields): any {
 /** Saves what the examples name. */
 export async function prepare(client: Client) {
   ok(await client.saveGroup({ input: { name: "mail", concurrency: 1 } }));
+  ok(await client.saveSchedule({ input: inputOf("export", HOURLY) }));
   const data = { shop: "a", note: "b", total: 1, weight: 2, code: "EUR" };
   ok(
     await client.saveRecords({

@@ -51,7 +51,9 @@ export async function planDeclaration(
       return { save, reopen: reopen.map(({ name }) => name), end, waiting };
     }
     const index = /^inputs\.(\d+)/.exec(checked.field ?? "")?.[1];
-    if (checked.reason !== "CONFLICT" || index === undefined) throw refusal(checked);
+    // No resume will allow another `coverFrom`.
+    const mayPass = checked.reason === "CONFLICT" && !checked.field?.endsWith(".coverFrom");
+    if (!mayPass || index === undefined) throw refusal(checked);
     waiting.push(...save.splice(Number(index), 1).map(({ name }) => name));
     services.log.error(
       { app, reason: checked.message },

@@ -154,7 +154,11 @@ async function carryOut(
     plan.warnings.push(...saved.warnings.map((each) => within(`filters.${index}`, each)));
     advance(1);
   }
-  for (const batch of batches(schedules, [...edited("schedules")])) {
+  const changed = edited("schedules");
+  for (const batch of batches(
+    schedules,
+    plan.order.filter((index) => changed.has(index)),
+  )) {
     const saved = await client.saveSchedules({ inputs: batch.inputs });
     if (saved.__typename === "Held") return file.locate(inFile(saved, batch));
     advance(batch.inputs.length);

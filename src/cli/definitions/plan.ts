@@ -7,6 +7,7 @@ import type { Warning } from "../../base/warning.js";
 import { ScheduleNamesDocument } from "../../client/generated/graphql.js";
 import { type Client, paginate, type ScheduleInput } from "../../client/index.js";
 import { defineFilter, type FilterInput } from "../../filters/definition.js";
+import { circleHeld, leadersFirst, leadersOf } from "../../scheduler/decide/after.js";
 import { defineGroup } from "../../scheduler/decide/group.js";
 import { collect, type RemoteHeld } from "../connect.js";
 import type { ProgressLine } from "../output.js";
@@ -38,6 +39,8 @@ export interface Edit {
 
 export interface Plan {
   edits: Edit[];
+  /** The indexes of the file's schedules, in the order in which to save them. */
+  order: number[];
   /** The collections that will keep less history than now. */
   shortened: string[];
   reopen: string[];
@@ -150,11 +153,23 @@ async function planSchedules(
     groups: groups.map(({ name }) => name),
     filters: [...filters, ...gainingHistory].map(({ name }) => name),
   };
-  const plan: Omit<Plan, "end" | "shortened"> = { edits: [], reopen: [], warnings: [] };
+  const plan: Omit<Plan, "end" | "shortened"> = { edits: [], order: [], reopen: [], warnings: [] };
   const indexOf = new Map(schedules.map(({ name }, index) => [name, index]));
+  // GraphQL reads one name as a list of it.
+  const graph = new Map(schedules.map((input) => [input.name, [leadersOf(input)].flat()]));
+  const { order, circle } = leadersFirst(graph, [...graph.keys()]);
+  if (circle) return within(`schedules.${indexOf.get(circle[0] ?? "")}`, circleHeld(circle));
+  // A long file takes several requests, and `after` may name only what is saved already.
+  plan.order = order.flatMap((name) => indexOf.get(name) ?? []);
   for (const batch of batches(schedules, [...schedules.keys()])) {
     progress.update(`Checking: ${grouped(batch.indexes[0] ?? 0)} of ${grouped(schedules.length)}`);
-    const checked = await client.checkSchedules({ inputs: batch.inputs, ...assuming });
+    const named = new Set(batch.inputs.flatMap(({ name }) => graph.get(name) ?? []));
+    const leaders = [...named].filter((name) => graph.has(name));
+    const checked = await client.checkSchedules({
+      inputs: batch.inputs,
+      schedules: leaders,
+      ...assuming,
+    });
     if (checked.__typename === "Held") return inFile(checked, batch);
     for (const { before, after } of checked.edits) {
       plan.edits.push(editOf(file, "schedules", indexOf.get(after.name) as number, before, after));

@@ -109,6 +109,9 @@ function describe(schedule: Schedule): string {
     ]),
     ["Cadence", schedule.inWords],
     ["Next", next && instant(next)],
+    ["Covered through", schedule.coveredThrough && instant(schedule.coveredThrough)],
+    ["Comes after", definition.after?.join(", ") || null],
+    ["Followed by", schedule.followers.join(", ") || null],
     ["Last success", lastSuccessAt && instant(lastSuccessAt)],
     ["Action", actionInWords(definition.action)],
     ["Group", definition.group],
@@ -157,8 +160,8 @@ export function eventTable(rows: readonly Event[], withSchedule: boolean): strin
     { title: "TOOK", cell: took, optional: true },
     {
       title: "ERROR",
-      cell: ({ attempts, waitingFor }) =>
-        [attempts.at(-1)?.error?.split("\n")[0], waitingFor].filter(Boolean).join(" "),
+      cell: ({ attempts, error, waitingFor }) =>
+        [(attempts.at(-1)?.error ?? error)?.split("\n")[0], waitingFor].filter(Boolean).join(" "),
       wraps: true,
     },
   ];

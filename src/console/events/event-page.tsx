@@ -6,6 +6,7 @@ import { useSession } from "../lib/session.js";
 import { timeText } from "../lib/time.js";
 import { useLoad } from "../lib/use-query.js";
 import { comparedBytes, ORIGINS, plural } from "../lib/words.js";
+import { Awaited } from "../schedules/pipeline.js";
 import { Await, Card, Facts, NotFound, Page } from "../ui/page.js";
 import { Json, Time, WindowText } from "../ui/values.js";
 import { EventActions } from "./event-actions.js";
@@ -46,10 +47,11 @@ function EventView({ event }: { event: Event }): VNode {
           of={{
             Origin: ORIGINS[event.origin],
             Due: <Time at={event.scheduled} relative />,
-            "Moved off a closed day": event.nominal && <Time at={event.nominal} weekday />,
+            "Moved from": event.nominal && <Time at={event.nominal} weekday />,
             Began: <Time at={event.actual} />,
             Finished: <Time at={event.finishedAt} />,
             "Next attempt": event.nextAttemptAt && <Time at={event.nextAttemptAt} relative />,
+            "Comes after": event.awaited && <Awaited awaited={event.awaited} />,
             Window: event.window && <WindowText window={event.window} />,
             Snapshot: snapshot && (
               <a href={href(["snapshots", snapshot.id])}>{plural(snapshot.count, "record")}</a>
@@ -68,7 +70,7 @@ function EventView({ event }: { event: Event }): VNode {
         {event.attempts.length > 0 ? (
           <Attempts attempts={event.attempts} />
         ) : (
-          <p class="muted">No attempt has begun.</p>
+          <p class={event.error ? "error" : "muted"}>{event.error ?? "No attempt has begun."}</p>
         )}
         {!canWrite && event.attempts.length > 0 && (
           <p class="hint">Logs are withheld from a read-only token, since they may hold secrets.</p>

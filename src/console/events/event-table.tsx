@@ -5,6 +5,7 @@ import { href } from "../lib/route.js";
 import { milliseconds } from "../lib/time.js";
 import { enumText, ORIGINS, plural } from "../lib/words.js";
 
+import { Awaited } from "../schedules/pipeline.js";
 import { Table } from "../ui/table.js";
 import { Badge, Time } from "../ui/values.js";
 import { AttemptLog } from "./attempt-log.js";
@@ -65,8 +66,14 @@ function Origin({ event: { origin, scheduled, actual } }: { event: Event }): VNo
   );
 }
 
-function AttemptSummary({ event: { id, attempts } }: { event: Event }): VNode {
+function AttemptSummary({ event: { id, attempts, awaited } }: { event: Event }): VNode {
   const last = attempts.at(-1);
+  if (awaited)
+    return (
+      <span>
+        None. Needs <Awaited awaited={awaited} />
+      </span>
+    );
   if (!last) return <span class="muted">None</span>;
   return (
     <>

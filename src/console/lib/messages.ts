@@ -14,6 +14,7 @@ const BUTTONS: Labels = {
   resumeSchedule: "Resume",
   retryEvent: "Retry",
   rewindSchedules: "Rewind",
+  skipTrigger: "Skip",
 };
 
 /** The API reopens an ended schedule with `resumeSchedule`, which is another button here. */
@@ -46,6 +47,13 @@ export function warningsOf(result: unknown): Message[] {
   return (hasWarnings ? (result.warnings as Schedule["warnings"]) : []).map((warning) =>
     warning.code === "STILL_ENDED" ? { ...warning, message: STILL_ENDED } : warning,
   );
+}
+
+/** These say what a save has done, so there is nothing in the form to mend. */
+const OF_THE_SAVE = new Set(["PERIOD_KEPT", "CADENCE_CHANGED", "SKIP_DROPPED"]);
+
+export function mayNeedMending(warning: Message): boolean {
+  return !("code" in warning && OF_THE_SAVE.has(warning.code as string));
 }
 
 export function isUnanswered(error: unknown): boolean {

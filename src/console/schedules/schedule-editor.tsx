@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useContext } from "preact/hooks";
+import { CATCH_UP_SUITS } from "../../base/advice.js";
 import type { CatchUpMode, Schedule } from "../../client/index.js";
 import { WindowFields } from "../filters/window-fields.js";
 import { changedMeanwhile } from "../lib/definitions.js";
@@ -12,11 +13,18 @@ import { CheckFields, TaskField } from "../retention/check-fields.js";
 import { NameField, RadioField, TextField } from "../ui/fields.js";
 import { Form, FormContext } from "../ui/form.js";
 import { Await, Card, NotFound, Page } from "../ui/page.js";
+import { Advice } from "./advice.js";
 import { CadenceFields } from "./cadence-fields.js";
 import { CommandFields } from "./command-fields.js";
-import { kindOptions, NEW_SCHEDULE, scheduleInput, scheduleValues } from "./schedule-values.js";
+import {
+  hasAnchor,
+  kindOptions,
+  NEW_SCHEDULE,
+  scheduleInput,
+  scheduleValues,
+} from "./schedule-values.js";
 import { SendIfFields } from "./send-if-fields.js";
-import { SettingFields } from "./settings.js";
+import { SettingFields, withSettingLabels } from "./settings.js";
 import { WebhookFields } from "./webhook-fields.js";
 
 export function NewSchedule({ snapshotFilter }: { snapshotFilter: string | null }): VNode {
@@ -76,14 +84,23 @@ function ScheduleForm({ schedule, initial }: { schedule?: Schedule; initial: Val
         </Card>
         <Card title="When">
           <CadenceFields />
+          <div class="fields">
+            <SettingFields section="when" />
+          </div>
         </Card>
         <Card title="Missed triggers">
           <RadioField
             name="catchUp"
             label="After a pause or an outage"
             options={MODES}
-            detail={(mode) => <p class="hint">{MODE_EXPLANATIONS[mode as CatchUpMode]}</p>}
+            detail={(mode) => (
+              <p class="hint">
+                {MODE_EXPLANATIONS[mode as CatchUpMode]}{" "}
+                {withSettingLabels(`It suits ${CATCH_UP_SUITS[mode as CatchUpMode]}.`)}
+              </p>
+            )}
           />
+          <Advice />
           <div class="fields">
             <SettingFields section="missed" />
           </div>
@@ -185,7 +202,8 @@ function DataCard({ isOpen }: { isOpen: boolean }): VNode {
 }
 
 function DataFields(): VNode {
-  const { data, snapshotFilter } = useContext(FormContext).values;
+  const { values } = useContext(FormContext);
+  const { data, snapshotFilter } = values;
   const filters = useQuery((client) => client.filters(), null, "slow").data?.nodes;
   const chosen = useQuery(
     async (client) => (snapshotFilter ? client.filter({ name: snapshotFilter }) : null),
@@ -197,9 +215,19 @@ function DataFields(): VNode {
       <RadioField
         name="data"
         label="Each event gets"
-        options={{ none: "Neither", window: "A time window", snapshot: "A snapshot of a filter" }}
+        options={{
+          none: "No window",
+          window: "A time window",
+          cover: "All the time since the last success",
+          snapshot: "A snapshot of a filter",
+        }}
       />
       {data === "window" && <WindowFields />}
+      {data === "cover" && (
+        <div class="fields">
+          <SettingFields section="cover" />
+        </div>
+      )}
       {data === "snapshot" && (
         <div class="fields">
           <TextField
@@ -211,7 +239,7 @@ function DataFields(): VNode {
         </div>
       )}
       {data === "snapshot" && <SendIfFields measures={chosen?.definition.summary?.measures} />}
-      {data !== "none" && (
+      {hasAnchor(values) && (
         <RadioField
           name="anchor"
           label="Counted back from"

@@ -11,6 +11,7 @@ import { Definition } from "./definition.js";
 import { DeleteSchedule, EndSchedule } from "./end.js";
 import { RunTimes, StateBadges, Trouble } from "./health.js";
 import { PingCard } from "./ping.js";
+import { Pipeline } from "./pipeline.js";
 import { ScheduleActions } from "./schedule-actions.js";
 import { WhyStopped } from "./resume.js";
 import { Timeline } from "./timeline.js";
@@ -91,6 +92,7 @@ function ScheduleView({
         </p>
       </div>
       <PingCard of={definition} />
+      <Pipeline schedule={schedule} />
       <Timeline name={name} params={params} />
       {definition.action && <RunTimes name={name} />}
       <EventList schedule={name} params={params} />

@@ -8,7 +8,7 @@ import type {
 } from "../../client/index.js";
 import { windowInput, windowValues } from "../filters/window-fields.js";
 import { otherFields, SAVED, savedIn, withEdits } from "../lib/definitions.js";
-import { flatten, items, json, jsonText, text, type Values } from "../lib/values.js";
+import { FieldError, flatten, items, json, jsonText, text, type Values } from "../lib/values.js";
 import { checkInput } from "../retention/check-fields.js";
 import {
   CADENCE_KINDS,
@@ -77,7 +77,13 @@ export function scheduleValues(definition: Definition): Values {
     [SAVED]: JSON.stringify(definition),
     cadence: kindOf(cadence, CADENCE_KINDS),
     action: action ? kindOf(action, ACTION_KINDS) : "none",
-    data: window ? "window" : definition.snapshotFilter ? "snapshot" : "none",
+    data: window
+      ? "window"
+      : definition.snapshotFilter
+        ? "snapshot"
+        : definition.coverFrom
+          ? "cover"
+          : "none",
     payload: jsonText(payload),
     "action.retentionCheck.payload": jsonText(action?.retentionCheck?.payload),
   };
@@ -123,7 +129,13 @@ function edited<Input>(
   return withEdits(partOf(saved), read(before), read(values));
 }
 
+export function hasAnchor({ data }: Values): boolean {
+  return data === "window" || data === "snapshot";
+}
+
 function plainInput(values: Values): Omit<ScheduleInput, "cadence" | "action"> {
+  if (values.data === "cover" && !text(values, "coverFrom"))
+    throw new FieldError("coverFrom", "Give the time from which to cover.");
   return {
     ...settingsInput(values),
     name: text(values, "name") ?? "",
@@ -134,7 +146,7 @@ function plainInput(values: Values): Omit<ScheduleInput, "cadence" | "action"> {
     window: values.data === "window" ? windowInput(values) : undefined,
     snapshotFilter: values.data === "snapshot" ? (text(values, "snapshotFilter") ?? "") : undefined,
     sendIf: values.data === "snapshot" ? sendIfInput(values) : undefined,
-    anchor: values.data === "none" ? undefined : text<Anchor>(values, "anchor"),
+    anchor: hasAnchor(values) ? text<Anchor>(values, "anchor") : undefined,
   };
 }
 

@@ -2,13 +2,14 @@
 // needs: the editor offers it, the form saves it, and the Definition card shows it.
 import type { ComponentChildren, VNode } from "preact";
 import type { Schedule, ScheduleInput } from "../../client/index.js";
+import { withLabels } from "../lib/messages.js";
 import { lines, text, type Values, whole } from "../lib/values.js";
 import { OVERLAPS } from "../lib/words.js";
 import { InstantField, SelectField, TextField } from "../ui/fields.js";
 import { Time } from "../ui/values.js";
 
 type Definition = Schedule["definition"];
-type Section = "missed" | "snapshot" | "running" | "trouble";
+type Section = "when" | "cover" | "missed" | "snapshot" | "running" | "trouble";
 
 interface Setting {
   /** The part of the editor that it stands in. */
@@ -22,6 +23,18 @@ interface Setting {
 }
 
 const SETTINGS: { [Name in keyof ScheduleInput & keyof Definition]?: Setting } = {
+  after: {
+    section: "when",
+    label: "Comes after",
+    type: "list",
+    hint: "Optional. Schedules that must have done the same period first, one name to a line.",
+  },
+  coverFrom: {
+    section: "cover",
+    label: "Cover from",
+    type: "instant",
+    hint: "Where the first window begins. It cannot change after the first success.",
+  },
   catchUpWindow: {
     section: "missed",
     label: "Catch-up window",
@@ -100,6 +113,14 @@ const SETTINGS: { [Name in keyof ScheduleInput & keyof Definition]?: Setting } =
 
 const ROWS = Object.entries(SETTINGS) as [keyof Definition, Setting][];
 
+/** A sentence with the editor's label for each setting that it names. */
+export function withSettingLabels(message: string): string {
+  return withLabels(
+    { message },
+    Object.fromEntries(ROWS.map(([name, { label }]) => [name, label])),
+  );
+}
+
 export function SettingFields({ section }: { section: Section }): VNode {
   const rows = ROWS.filter(([, setting]) => setting.section === section);
   return (
@@ -129,11 +150,11 @@ function asText(value: unknown): string {
   return ([value ?? []].flat() as (string | number)[]).join("\n");
 }
 
-/** The settings of a snapshot are sent only while the form has a snapshot chosen. */
+/** The settings of a snapshot or of covering are sent only while the form has that chosen. */
 export function settingsInput(values: Values): Partial<ScheduleInput> {
   const read = (name: string, { section, type }: Setting): unknown => {
-    if (!text(values, name) || (section === "snapshot" && values.data !== "snapshot"))
-      return undefined;
+    const isHidden = (section === "snapshot" || section === "cover") && values.data !== section;
+    if (isHidden || !text(values, name)) return undefined;
     if (type === "whole") return whole(values, name);
     return type === "list" ? lines(values, name) : text(values, name);
   };

@@ -2,7 +2,13 @@
 import { type ComponentChildren, createContext, type VNode } from "preact";
 import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Client, Held } from "../../client/index.js";
-import { errorText, type Message, warningsOf, withLabels } from "../lib/messages.js";
+import {
+  errorText,
+  mayNeedMending,
+  type Message,
+  warningsOf,
+  withLabels,
+} from "../lib/messages.js";
 import { currentPage, useLeaveGuard } from "../lib/route.js";
 import { type Notice, noticeOf, useSession } from "../lib/session.js";
 import { FieldError, isHeld, type Values } from "../lib/values.js";
@@ -102,14 +108,14 @@ export function Form<Result>(props: FormProps<Result>): VNode {
         const notice = noticeOf(done(result), texts);
         const text = `${subject}: ${notice.text}`;
         announce({ ...notice, text, stays: true, href: next?.(result) ?? notice.href });
-      } else if (texts.length > 0) {
+      } else if (warningsOf(result).some(mayNeedMending)) {
         const shown = valuesOf?.(result) ?? values;
         setValues(shown);
         setUnedited(shown);
         setWarned(result);
       } else {
         finish(result);
-        announce(noticeOf(done(result)));
+        announce(noticeOf(done(result), texts));
       }
     }
 

@@ -66,12 +66,16 @@ builder.mutationField("checkSchedules", (t) =>
       inputs: t.arg({ type: [ScheduleInputType], required: true }),
       groups: t.arg.stringList({ description: "The names of groups that will be saved first." }),
       filters: t.arg.stringList({ description: "The names of filters that will be saved first." }),
+      schedules: t.arg.stringList({
+        description: "The names of schedules that will be saved first, for `after`.",
+      }),
     },
-    resolve: (_, { inputs, groups, filters }, { services, caller, work }) =>
+    resolve: (_, { inputs, groups, filters, schedules }, { services, caller, work }) =>
       work(() =>
         services.schedules.checkSchedules(caller, inputs, {
           groups: groups ?? [],
           filters: filters ?? [],
+          schedules: schedules ?? [],
         }),
       ),
   }),

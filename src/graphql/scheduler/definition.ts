@@ -26,6 +26,10 @@ const MEANING = {
   succeedWithin: "It is OVERDUE when no event has succeeded this long after a trigger.",
   since:
     "The ledger begins strictly after this past time, and the triggers up to now follow `catchUp`. It acts only when the schedule is created.",
+  coverFrom:
+    "Gives each event the window from the last success, at first from this time, up to its own scheduled time. Not together with `window`, `snapshotFilter` or `overlap: ALLOW`.",
+  after:
+    "The names of up to 10 schedules. A trigger's event begins only when they have done the same period, and fails if they cannot.",
   window: "A window to resolve for each event. Not together with `snapshotFilter`.",
   snapshotFilter: "The name of a saved filter to freeze for each event, before the action runs.",
   dataAnchor:
@@ -67,6 +71,8 @@ export const ScheduleInputType = builder.inputType("ScheduleInput", {
     group: t.string({ description: MEANING.group }),
     succeedWithin: t.string({ description: MEANING.succeedWithin }),
     since: t.field({ type: "DateTime", description: MEANING.since }),
+    coverFrom: t.field({ type: "DateTime", description: MEANING.coverFrom }),
+    after: t.stringList({ description: MEANING.after }),
     window: t.field({ type: WindowInputType, description: MEANING.window }),
     snapshotFilter: t.string({ description: MEANING.snapshotFilter }),
     anchor: t.field({
@@ -141,6 +147,12 @@ export const ScheduleDefinitionType = builder.objectRef<Source>("ScheduleDefinit
       description: MEANING.succeedWithin,
     }),
     since: t.expose("since", { type: "DateTime", nullable: true, description: MEANING.since }),
+    coverFrom: t.expose("coverFrom", {
+      type: "DateTime",
+      nullable: true,
+      description: MEANING.coverFrom,
+    }),
+    after: t.exposeStringList("after", { nullable: true, description: MEANING.after }),
     window: t.field({
       type: WindowDefinitionType,
       nullable: true,

@@ -52,7 +52,7 @@ EventType.implement({
       type: "DateTime",
       nullable: true,
       description:
-        "When it would have been due if a closed day had not moved it: the earliest such time, if several met. Null if it was not moved.",
+        "When it would have been due if a closed day had not moved it: the earliest such time, if several met. Or the time that an edit gave its period, where that was too early for the ledger. Otherwise null.",
     }),
     actual: t.expose("actual", {
       type: "DateTime",
@@ -123,7 +123,8 @@ EventType.implement({
     window: t.field({
       type: WindowType,
       nullable: true,
-      description: "Resolved for the first attempt, and kept for retries.",
+      description:
+        "Resolved for the first attempt, and kept for retries. With `coverFrom`, it is read again for each.",
       resolve: (event) => frozenOf(event)?.window,
     }),
     snapshot: t.field({

@@ -9,6 +9,7 @@ import type { Session } from "../../db/session.js";
 import type { Cadence } from "../../time/cadences/cadence.js";
 import { formatInstant } from "../../time/instant.js";
 import { adjustedCadence } from "../decide/cadence.js";
+import { refuseCovered } from "../decide/cover.js";
 import type { Asked, Environment } from "../environment.js";
 import { type Schedule, TRIGGER_ORIGINS } from "../model.js";
 import { findTriggerEvents } from "../store/events.js";
@@ -137,6 +138,8 @@ async function readSlice(
   const taken = new Set(events.map((event) => event.scheduled));
   const reached = triggers.filter((time) => time < end);
   const times = reached.filter((time) => !taken.has(time));
+  const covered = times[0] === undefined ? null : refuseCovered(schedule, "from", times[0]);
+  if (covered) return covered;
   const existing = reached.length - times.length;
   return { times, existing, underOtherCadence: events.length - existing, end };
 }

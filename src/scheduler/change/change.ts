@@ -73,7 +73,7 @@ export class Change {
 
   /** It has given the dispatcher something new to look at. */
   get wakesDispatcher(): boolean {
-    return this.wakeUps.has(TOPIC.dispatch);
+    return this.wakeUps.has(TOPIC.dispatch) || !this.results.news.isEmpty;
   }
 
   /** Stores outcomes and moves the cursor past them. Skips after `outageAfter` are an outage's doing. */
@@ -244,6 +244,7 @@ export class Change {
     await updateProgress(this.tx, [...this.unwritten]);
     await this.results.write(this.tx);
     await this.writeOffers();
+    for (const recheck of await this.results.news.takeRechecks(this.tx)) this.recheck(recheck);
     await addRechecks(this.tx, this.rechecks.splice(0));
     if (this.alerts.length > 0) await this.environment.alerts.record(this.tx, this.alerts);
     if ("caller" in this.environment)

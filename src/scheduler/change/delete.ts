@@ -8,6 +8,7 @@ import { listEventsOfEach } from "../store/events.js";
 import { deleteScheduleRow, sweepDeleted } from "../store/history.js";
 import { inputsKeyOf, loadInputs } from "../store/inputs.js";
 import { lockSchedules } from "../store/schedules.js";
+import { refuseLeader } from "./followers.js";
 import { changeSchedule } from "./settle.js";
 
 export async function deleteSchedule(
@@ -16,6 +17,8 @@ export async function deleteSchedule(
   withHistory: boolean | null,
 ): Promise<Schedule | Held> {
   const deleted = await changeSchedule(environment, name, async (change, schedule) => {
+    const refusal = await refuseLeader(change.tx, environment.caller, schedule);
+    if (refusal) return refusal;
     // This waits for the jobs that open transactions are adding, so that they count as history.
     await lockSchedules(change.tx, { ids: [schedule.id] }, "delete");
     if (withHistory !== true) {

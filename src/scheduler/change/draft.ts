@@ -6,6 +6,7 @@ import type { Session } from "../../db/session.js";
 import { type Warning, warning } from "../../base/warning.js";
 import { sameCadence } from "../../time/cadences/cadence.js";
 import { formatInstant } from "../../time/instant.js";
+import { checkCoverEdit } from "../decide/cover.js";
 import {
   type Defined,
   defineSchedule,
@@ -28,10 +29,11 @@ import {
 } from "./tenant-limits.js";
 import { checkPing } from "./ping.js";
 
-/** A save that is rolled back. It takes these groups and filters as if they were saved. */
+/** A save that is rolled back. It takes these groups, filters and schedules as if they were saved. */
 export interface Trial {
   groups: readonly string[];
   filters: readonly string[];
+  schedules: readonly string[];
 }
 
 export interface SaveInput extends ScheduleInput {
@@ -106,6 +108,8 @@ export async function draftAll(
       const choices = listsTasks ? allowedTasks(caller, defined.choices) : defined.choices;
       return locate(index, { ...defined, choices });
     }
+    const isCovered = stored && checkCoverEdit(stored, defined.definition);
+    if (isCovered) return locate(index, isCovered);
     if (stored) keepHistory(stored, defined);
     defined.warnings.push(
       ...warnOfNoAction(defined),

@@ -65,6 +65,7 @@ function describe({ definition, payload }: Version): {
       end: instant(cadence.end),
     }),
     since: instant(since),
+    coverFrom: instant(definition.coverFrom),
     action: shown,
     report: null,
     tenantPrefix: null,

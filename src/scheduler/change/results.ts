@@ -5,11 +5,19 @@ import { cadenceOf } from "../../time/cadences/cadence.js";
 import type { Clock } from "../../time/clock.js";
 import { withoutCount } from "../decide/cadence.js";
 import { stretchOf } from "../decide/catch-up.js";
+import { coveredBy } from "../decide/cover.js";
 import { isMadeUpFor, isOwed } from "../decide/owed.js";
-import { isTroubled, type ProblemCode, type Schedule, type Skip } from "../model.js";
+import {
+  isTroubled,
+  type ProblemCode,
+  type Schedule,
+  type Skip,
+  type TimeRange,
+} from "../model.js";
 import { insertLapses, removeLapsesOf, removeMadeUp } from "../store/lapses.js";
 import { updateResults } from "../store/schedules.js";
 import type { EventKey, EventRow, LapseRow } from "../tables.js";
+import { LeaderNews } from "./news.js";
 
 type Event = EventKey & Pick<EventRow, "is_job">;
 
@@ -17,6 +25,7 @@ const OF_CATCH_UP = new Set(["FUTURE_ONLY", "SUPERSEDED", "OUTSIDE_WINDOW", "OVE
 
 /** Every method needs the schedule's lock. */
 export class Results {
+  readonly news = new LeaderNews();
   private readonly unwritten = new Set<Schedule>();
   private readonly lapses: LapseRow[] = [];
   private readonly closed: EventKey[] = [];
@@ -24,7 +33,10 @@ export class Results {
 
   constructor(private readonly clock: Clock) {}
 
-  succeeded(schedule: Schedule, event: Event, at: number): void {
+  succeeded(schedule: Schedule, event: Event & Pick<EventRow, "frozen">, at: number): void {
+    const coveredUntil = coveredBy(schedule, event);
+    if (coveredUntil !== null) this.update(schedule, { coveredUntil });
+    this.news.add(schedule, timeOf(event), { isSuccess: true });
     // A busy schedule's row is written for only one success in each second, so that it does not bloat.
     const secondOf = (time: number | null): number => Math.floor((time ?? NaN) / 1000);
     if (secondOf(schedule.lastSuccessAt) !== secondOf(at)) this.unwritten.add(schedule);
@@ -46,6 +58,7 @@ export class Results {
 
   /** The event ended undone, and no person chose that. */
   lapsed(schedule: Schedule, event: Event, cause: "FAILED" | "EXPIRED"): void {
+    this.news.add(schedule, timeOf(event));
     const isEventOwed = isOwed(schedule.definition, event);
     if (!isEventOwed && isMadeUpFor(schedule, event)) return;
     const { scheduled, serial } = event;
@@ -59,6 +72,7 @@ export class Results {
     const cadence = withoutCount(definition.cadence);
     for (const skip of skips) {
       const { first, last, reason } = skip;
+      this.news.add(schedule, skip);
       // An overlap is no problem by itself, so only `succeedWithin` needs to know of it.
       const isOverlap = reason === "OVERLAP" && definition.succeedWithin !== null;
       if (!isOverlap && !(OF_CATCH_UP.has(reason) && last > outageAfter)) continue;
@@ -79,6 +93,7 @@ export class Results {
 
   /** A person cancelled, aborted or dismissed the event. */
   waived(schedule: Schedule, event: EventKey): void {
+    this.news.add(schedule, timeOf(event));
     const { failure } = schedule;
     if (failure?.scheduled === event.scheduled && failure.serial === event.serial)
       this.update(schedule, { failure: null });
@@ -131,4 +146,8 @@ export class Results {
     if (!isTroubled(schedule)) this.update(schedule, { reviewedHealth: "OK" });
     this.review(schedule);
   }
+}
+
+function timeOf({ scheduled }: EventKey): TimeRange {
+  return { first: scheduled, last: scheduled };
 }

@@ -3,6 +3,7 @@
 import { yieldWriteLock } from "../../base/slices.js";
 import { narrow } from "../../access/caller.js";
 import { conflict, type Held, isHeld, missing, notFound, quote } from "../../base/held.js";
+import { coveredThrough, refuseCovered } from "../decide/cover.js";
 import type { Asked, Environment } from "../environment.js";
 import { type EventWhere, readEventWhere } from "../event-where.js";
 import { statusOf } from "../event.js";
@@ -66,6 +67,9 @@ export function moveEvent(
     if (refusal) return refusal;
     if (move === "retry" && event.key_taken_by !== 0)
       return conflict("id", "A later job has taken this event's key, so it stays cancelled.");
+    const covered =
+      move === "retry" && !event.is_job && refuseCovered(schedule, "id", event.scheduled);
+    if (covered) return covered;
     change.noteEvent(schedule, event);
     if ((await moveLocked(change, [schedule], move, [event])) === 0)
       return conflict("id", `The event is ${statusOf(event)}. ${RULES[move]}`);
@@ -117,9 +121,17 @@ export async function moveMatchingEvents(
         if (refusal && where.schedule != null) return refusal;
         if (!refusal) schedules.push(schedule);
       }
-      const allowed =
-        move === "retry" ? await retryableBy(change.tx, environment, schedules, keys) : keys;
-      return moveLocked(change, schedules, move, allowed);
+      if (move !== "retry") return moveLocked(change, schedules, move, keys);
+      const covered = new Map(schedules.map((schedule) => [schedule.id, coveredThrough(schedule)]));
+      const open = keys.filter(
+        (key) => key.scheduled > (covered.get(key.schedule_id) ?? -Infinity),
+      );
+      return moveLocked(
+        change,
+        schedules,
+        move,
+        await retryableBy(change.tx, environment, schedules, open),
+      );
     });
     if (isHeld(moved)) return moved;
     changed += moved;

@@ -91,6 +91,7 @@ async function rewind(change: Change, schedule: Schedule, now: number): Promise<
   const { succeededThrough: latest, resumedAt, dismissedAt } = schedule;
   change.results.update(schedule, {
     succeededThrough: latest && latest.scheduled > now ? null : latest,
+    coveredUntil: atMostNow(schedule.coveredUntil),
     resumedAt: atMostNow(resumedAt),
     dismissedAt: atMostNow(dismissedAt),
   });

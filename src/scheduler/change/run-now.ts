@@ -2,6 +2,7 @@
 import { conflict, type Held, isHeld } from "../../base/held.js";
 import { checkName } from "../../base/limits.js";
 import type { Session } from "../../db/session.js";
+import { refuseCovered } from "../decide/cover.js";
 import { samePayload } from "../decide/definition.js";
 import { manualEvent } from "../decide/jobs.js";
 import type { Asked } from "../environment.js";
@@ -40,6 +41,8 @@ export async function runSchedule(
       runKey === null ? undefined : await findByRunKey(change.tx, schedule.id, runKey);
     if (earlier) return (await checkSamePayload(change.tx, earlier, payload)) ?? earlier;
     const now = environment.clock.now();
+    const covered = refuseCovered(schedule, "name", now);
+    if (covered) return covered;
     const event = manualEvent(schedule, { scheduled: now, key: runKey, payload }, now);
     // A job may have taken the key just now, since it needs no lock.
     if ((await insertManualEvents(change.tx, [event])).length === 0) return UNFINISHED;

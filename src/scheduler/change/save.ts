@@ -4,6 +4,7 @@ import { checkCount, grouped, LIMITS } from "../../base/limits.js";
 import type { Warning } from "../../base/warning.js";
 import type { Session } from "../../db/session.js";
 import { formatInstant } from "../../time/instant.js";
+import { ALL_TIME, leadersOf, MOST_LEADERS } from "../decide/after.js";
 import type { ScheduleInput } from "../decide/definition.js";
 import { milliseconds } from "../decide/durations.js";
 import { checkFirstMove } from "../decide/moves.js";
@@ -29,6 +30,7 @@ import { newTags } from "../store/tags.js";
 import { settleAll } from "./bulk.js";
 import { type Change, EVENTS_PER_SLICE, moveCursor, transact } from "./change.js";
 import { type Draft, draftAll, type Locate, type SaveInput, type Trial } from "./draft.js";
+import { checkLeaders, linkLeaders } from "./followers.js";
 import { changeCadence, findLedgerEnds, type LedgerEnd } from "./new-cadence.js";
 import { pause } from "./pause.js";
 import { checkSavedPayloads } from "./payloads.js";
@@ -122,17 +124,27 @@ async function findUnchanged(
   return { added: 0, changed: 0, unchanged: drafts.length, schedules, drafts };
 }
 
-/** Only a save that creates a schedule takes the lock that all such saves share. */
+/**
+ * Locks the inputs' schedules and their leaders. Only a save that creates a schedule or has an
+ * `after` takes the lock that all such saves share, so that two cannot make one name or a circle.
+ */
 async function lockForSave(
   tx: Session,
   { caller }: Asked,
-  names: readonly string[],
-): Promise<{ existing: Schedule[]; lastId: number }> {
-  const existing = await lockSchedules(tx, { names, seenBy: caller });
-  if (existing.length === names.length) return { existing, lastId: NaN };
-  const lastId = await lockLastId(tx);
-  // Whoever had that lock before may have created some of these.
-  return { existing: await lockSchedules(tx, { names, seenBy: caller }), lastId };
+  inputs: readonly SaveInput[],
+): Promise<{ existing: Schedule[]; leaders: Schedule[]; lastId: number }> {
+  const own = new Set(inputs.map(({ name }) => name));
+  const named = inputs.flatMap((input) => leadersOf(input).slice(0, MOST_LEADERS));
+  const lock = (): Promise<Schedule[]> =>
+    lockSchedules(tx, { names: [...own, ...named], seenBy: caller });
+  let [locked, lastId] = [await lock(), NaN];
+  if (named.length > 0 || locked.length < inputs.length) {
+    lastId = await lockLastId(tx);
+    // Whoever had that lock before may have created some of these.
+    locked = await lock();
+  }
+  const existing = locked.filter(({ name }) => own.has(name));
+  return { existing, leaders: locked.filter(({ name }) => !own.has(name)), lastId };
 }
 
 /** Settles the schedules that `settleSince` left paused. If this is cut short, the planner does the rest. */
@@ -159,13 +171,11 @@ async function save(
   trial: Trial | undefined,
 ): Promise<Saved | Held | { behind: Schedule[] }> {
   const { tx } = change;
-  const { existing, lastId } = await lockForSave(
-    tx,
-    environment,
-    inputs.map(({ name }) => name),
-  );
+  const { existing, leaders, lastId } = await lockForSave(tx, environment, inputs);
   const drafts = await draftAll(tx, environment, inputs, existing, locate, trial);
   if (isHeld(drafts)) return drafts;
+  const unfit = await checkLeaders(tx, environment.caller, drafts, trial?.schedules ?? [], locate);
+  if (unfit) return unfit;
   const edited = drafts.flatMap((draft) => (draft.isUnchanged ? [] : (draft.stored ?? [])));
   const { now, behind } = await settleSlice(change, edited, mostEvents);
   if (behind.length > 0) return { behind };
@@ -223,6 +233,7 @@ async function save(
   await updateDefinitions(tx, edited);
   await watchDates(tx, [...added, ...edited]);
   await insertInputs(tx, revisions);
+  await linkLeaders(change, drafts, schedules, leaders);
   return {
     added: added.length,
     changed: edited.length,
@@ -317,6 +328,8 @@ async function edit(
     change.recheck(dataRecheck(schedule.id));
   setDefinition(change, schedule, definition);
   change.touch(schedule);
+  // Its followers may now need other triggers of it.
+  change.results.news.add(schedule, ALL_TIME);
   // Another overlap policy or task may let a pending event start.
   change.offerWork(schedule);
   return null;
@@ -372,6 +385,8 @@ function newSchedule(
     ranEarly: [],
     adjustments: NO_ADJUSTMENTS,
     triggerSerial: 0,
+    isFollowed: false,
+    coveredUntil: null,
     lastSuccessAt: null,
     failure: null,
     succeededThrough: null,

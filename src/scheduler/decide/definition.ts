@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Action, ActionInput, Actions } from "../../actions/kind.js";
+import { CATCH_UP_SUITS } from "../../base/advice.js";
 import { type Held, invalid, isHeld, missing, within } from "../../base/held.js";
 import { checkName, jsonText } from "../../base/limits.js";
 import type { Warning } from "../../base/warning.js";
@@ -17,6 +18,8 @@ import {
   type EventInputs,
   type Report,
 } from "../model.js";
+import { leadersOf } from "./after.js";
+import { checkCover, warnOfGaps } from "./cover.js";
 import { defineFields, type FieldsInput, sameFields } from "./fields.js";
 import { defineSendIf, type SendIfInput } from "./send-if.js";
 
@@ -52,9 +55,10 @@ export function defineSchedule(
   if (isHeld(cadence)) return within("cadence", cadence);
   const catchUp = input.catchUp ?? (cadence.onDemand ? "REPLAY" : null);
   if (catchUp === null) {
+    const advice = CATCH_UP_MODES.map((mode) => `${mode} suits ${CATCH_UP_SUITS[mode]}.`);
     return missing(
       "catchUp",
-      "Say what should become of triggers that are missed during a pause or an outage.",
+      `Say what should become of triggers that are missed during a pause or an outage. ${advice.join(" ")}`,
       CATCH_UP_MODES,
     );
   }
@@ -70,17 +74,17 @@ export function defineSchedule(
     cadence.onDemand ? { ...input, overlap: input.overlap ?? "ALLOW" } : input,
   );
   if (isHeld(fields)) return fields;
-  return {
-    definition: {
-      ...fields,
-      cadence,
-      catchUp,
-      action: action?.definition ?? null,
-      report,
-    },
-    inputs: { payload, report },
-    warnings: (action?.warnings ?? []).map((warning) => within("action", warning)),
-  };
+  const definition = { ...fields, cadence, catchUp, action: action?.definition ?? null, report };
+  return (
+    checkCover(definition) ?? {
+      definition,
+      inputs: { payload, report },
+      warnings: [
+        ...(action?.warnings ?? []).map((warning) => within("action", warning)),
+        ...warnOfGaps(definition),
+      ],
+    }
+  );
 }
 
 /** As JSON text. */
@@ -116,6 +120,12 @@ function defineReport(input: ScheduleInput): Report | null | Held {
         field,
         `${field} is about snapshots. Add \`snapshotFilter\`, or leave it out.`,
       );
+  }
+  if (dataAnchor === "SCHEDULED" && leadersOf(input).length > 0) {
+    return invalid(
+      "dataAnchor",
+      "With dataAnchor SCHEDULED, the snapshot would lack what the schedules in `after` write later. Leave one of the two out.",
+    );
   }
   if (window === null && snapshotFilter === null) {
     return anchor == null

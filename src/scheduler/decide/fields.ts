@@ -4,6 +4,7 @@ import { type Held, invalid, isHeld, outOfRange } from "../../base/held.js";
 import { checkName, checkText, grouped, LIMITS } from "../../base/limits.js";
 import { parseDuration } from "../../time/duration.js";
 import type { OnInterrupt, Overlap } from "../model.js";
+import { checkLeaderNames } from "./after.js";
 import { milliseconds } from "./durations.js";
 
 /** What may be given for a field. */
@@ -90,6 +91,11 @@ const FIELDS = {
   ),
   waitForData: optional(duration(number((ms) => ms > 0, "more than zero"))),
   since: optional<number>({}),
+  coverFrom: optional<number>({}),
+  after: optional<readonly string[]>({
+    check: checkLeaderNames,
+    meaning: (names) => (names.length === 0 ? null : JSON.stringify(names.toSorted())),
+  }),
 };
 
 type Name = keyof typeof FIELDS;

@@ -5,7 +5,8 @@ import type { Definition, Position, Schedule } from "../model.js";
 /** Leave `event` out to ask about the schedule's triggers. */
 export function isOwed(definition: Definition, event?: { is_job: number }): boolean {
   if (event?.is_job) return true;
-  const { catchUp, report } = definition;
+  const { catchUp, report, coverFrom } = definition;
+  if (coverFrom !== null) return false;
   return catchUp === "REPLAY" || catchUp === "ASK" || report !== null;
 }
 

@@ -5,6 +5,7 @@ import { resolveWindow } from "../../time/windows/window.js";
 import type { Change } from "../change/change.js";
 import { type Admission, admit, type Candidate, type GroupRoom } from "../decide/admit.js";
 import { anchorOf } from "../decide/anchor.js";
+import { coverWindow } from "../decide/cover.js";
 import { milliseconds } from "../decide/durations.js";
 import { lineOf, waitingRow } from "../decide/lines.js";
 import { type Asking, isAwaiting, readyEvents } from "../decide/readiness.js";
@@ -198,7 +199,8 @@ export async function writeStarts(
       open_in_group: isOpen ? schedule.definition.group : null,
       earlier_attempts: history,
     });
-    event.frozen ??= freezeWindow(schedule, event);
+    if (event.inputs.report) event.frozen ??= freezeWindow(schedule, event);
+    else event.frozen = coverWindow(schedule, event.scheduled);
     starts.push(event);
     change.announceEvent(schedule, event);
     change.results.reviewIfTroubled(schedule);

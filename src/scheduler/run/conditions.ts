@@ -14,6 +14,7 @@ import {
   stopEvents,
   takeRechecks,
 } from "../store/obstacles.js";
+import { afterLeaders } from "./after.js";
 import { reportFailure } from "./finish.js";
 import { waitForData } from "./wait-for-data.js";
 
@@ -24,7 +25,7 @@ interface Condition {
 }
 
 /** An event is stopped by the first of these that has an obstacle for it. */
-const CONDITIONS: readonly Condition[] = [waitForData];
+const CONDITIONS: readonly Condition[] = [afterLeaders, waitForData];
 
 const EVENTS_PER_RECHECK = 1000;
 
@@ -89,6 +90,9 @@ export async function recheckEvents(change: Change, schedules: readonly Schedule
   const waiting = found.flat().filter(({ state }) => state === "WAITING");
   const failed = found.flat().filter(({ state }) => state === "FAILED");
   await endWaits(tx, waiting, now);
-  for (const key of await moveEvents(tx, failed, EVENT_TRANSITIONS.retry, now))
-    change.announceEvent(byId.get(key.schedule_id) as Schedule, key);
+  for (const key of await moveEvents(tx, failed, EVENT_TRANSITIONS.retry, now)) {
+    const schedule = byId.get(key.schedule_id) as Schedule;
+    change.announceEvent(schedule, key);
+    change.results.review(schedule);
+  }
 }

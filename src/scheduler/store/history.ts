@@ -18,6 +18,7 @@ export async function deleteScheduleRow(tx: Session, { id, name }: Schedule): Pr
   const db = tx.on<SchedulerTables>();
   await db.deleteFrom("schedules").where("id", "=", id).execute();
   await db.insertInto("deleted_schedules").values({ id }).execute();
+  await db.deleteFrom("followers").where("follower_id", "=", id).execute();
   await removeWaiting(tx, [id]);
   await retireTag(tx, name);
 }

@@ -66,6 +66,7 @@ export function takeRechecks(tx: Session, ids: readonly number[]): Promise<Reche
 /**
  * For each recheck, at most `limit` of the events that it concerns. The first event from its time
  * on is among them whatever that waits for, since the news may be a reason for it to fail.
+ * A job that an application's transaction is cancelling is passed over.
  */
 export function findRechecked(
   tx: Session,
@@ -84,7 +85,7 @@ export function findRechecked(
         where schedule_id = ${schedule_id} and awaits is not null and state <> 'CANCELLED'
           and awaits = ${topic} and awaits_at between ${first_at} and ${last_at}
           and (${isWaiting} or (${revives} = 1 and ${equalsWithoutIndex("state", "FAILED")}))
-        limit ${limit}) as matching
+        limit ${limit} ${tx.skipLocked}) as matching
       union select scheduled, schedule_id, serial, state from (
         select scheduled, schedule_id, serial, state, awaits from ${events}
         where ${ofSchedule(tx, schedule_id)} and scheduled >= ${first_at} and serial <= 0

@@ -36,6 +36,7 @@ export type Progress = Omit<
 
 export const RESULTS = {
   id: "bigint",
+  covered_until: "bigint",
   last_success_at: "bigint",
   failure: "text",
   succeeded_through: "bigint",
@@ -64,6 +65,7 @@ export const PROGRESS: Columns<Progress> = {
   ran_early: "text",
   adjustments: "text",
   trigger_serial: "bigint",
+  is_followed: "bigint",
   failures_in_row: "bigint",
 };
 export const CONTENT: Columns<Content> = {
@@ -110,6 +112,8 @@ export function scheduleOf(row: ScheduleRow): Schedule {
     adjustments:
       row.adjustments === null ? NO_ADJUSTMENTS : (JSON.parse(row.adjustments) as Adjustments),
     triggerSerial: row.trigger_serial,
+    isFollowed: row.is_followed === 1,
+    coveredUntil: row.covered_until,
     lastSuccessAt: row.last_success_at,
     failure: row.failure === null ? null : (JSON.parse(row.failure) as Schedule["failure"]),
     succeededThrough:
@@ -144,6 +148,7 @@ export function progressOf(schedule: Schedule): Progress {
     adjustments:
       schedule.adjustments === NO_ADJUSTMENTS ? null : JSON.stringify(schedule.adjustments),
     trigger_serial: schedule.triggerSerial,
+    is_followed: Number(schedule.isFollowed),
     failures_in_row: schedule.failuresInRow,
   };
 }
@@ -151,6 +156,7 @@ export function progressOf(schedule: Schedule): Progress {
 export function resultsOf(schedule: Schedule): Results {
   return {
     id: schedule.id,
+    covered_until: schedule.coveredUntil,
     last_success_at: schedule.lastSuccessAt,
     failure: schedule.failure && JSON.stringify(schedule.failure),
     succeeded_through: schedule.succeededThrough?.scheduled ?? null,

@@ -146,6 +146,7 @@ async function startWithTwoTenants() {
       task: ["beta-task"],
       groups: [["beta/x"]],
       filters: [["beta/x"]],
+      schedules: [["beta/x"]],
       keys: [["beta-key"]],
       text: [file],
       base64: [btoa(file)],

@@ -1,0 +1,102 @@
+// What `after` may name, and the words for what an event waits for. A schedule that `after` names
+// is a leader, and the one that names it is its follower. `run/after.ts` is the condition itself.
+import { type Held, invalid, quote } from "../../base/held.js";
+import { checkCount, checkName } from "../../base/limits.js";
+import { FIRST_INSTANT, instantInWords, LAST_INSTANT } from "../../time/instant.js";
+import type { EventRow } from "../tables.js";
+
+export const MOST_LEADERS = 10;
+export const ALL_TIME = { first: FIRST_INSTANT, last: LAST_INSTANT };
+const TOPIC_PREFIX = "schedule ";
+
+export function leadersOf({ after }: { after?: readonly string[] | null }): readonly string[] {
+  return after ?? [];
+}
+
+export function checkLeaderNames(field: string, names: readonly string[]): Held | null {
+  const tooMany = checkCount(field, names.length, MOST_LEADERS);
+  if (tooMany) return tooMany;
+  for (const [index, name] of names.entries()) {
+    const badName = checkName(`${field}.${index}`, name);
+    if (badName) return badName;
+    if (names.indexOf(name) < index)
+      return invalid(`${field}.${index}`, `${field} has ${quote(name)} twice. Keep one.`);
+  }
+  return null;
+}
+
+/**
+ * `starts` and all that they come after, each after its own leaders, or else a way from a schedule
+ * back to itself. `graph` has each schedule's leaders.
+ */
+export function leadersFirst(
+  graph: ReadonlyMap<string, readonly string[]>,
+  starts: readonly string[],
+): { order: string[]; circle: string[] | null } {
+  const cleared = new Set<string>();
+  // A chain may be longer than the call stack is deep, so the walk keeps its own.
+  const path = new Set<string>();
+  const steps = starts.toReversed().map((name) => ({ name, isLeaving: false }));
+  for (let step = steps.pop(); step; step = steps.pop()) {
+    const { name, isLeaving } = step;
+    if (isLeaving) {
+      path.delete(name);
+      cleared.add(name);
+    } else if (path.has(name)) {
+      return { order: [], circle: [...path, name].slice([...path].indexOf(name)) };
+    } else if (!cleared.has(name)) {
+      path.add(name);
+      const leaders = (graph.get(name) ?? []).map((leader) => ({ name: leader, isLeaving: false }));
+      steps.push({ name, isLeaving: true }, ...leaders);
+    }
+  }
+  return { order: [...cleared], circle: null };
+}
+
+/** Null stands for a schedule that the caller may not see. */
+export function circleHeld(circle: readonly (string | null)[]): Held {
+  const names = circle.map((name) => (name === null ? "another schedule" : quote(name)));
+  const message = `after makes a circle, in which none could begin: ${names.join(" after ")}. Take one of them out.`;
+  return invalid("after", message);
+}
+
+/** The topic under which events wait for this schedule's triggers. */
+export function topicOf(name: string): string {
+  return TOPIC_PREFIX + name;
+}
+
+/** The trigger for which the event waits, or has failed. */
+export function awaitedBy({
+  state,
+  awaits,
+  awaits_at,
+}: Pick<EventRow, "state" | "awaits" | "awaits_at">): { name: string; scheduled: number } | null {
+  if (state !== "WAITING" && state !== "FAILED") return null;
+  if (!awaits?.startsWith(TOPIC_PREFIX) || awaits_at === null) return null;
+  return { name: awaits.slice(TOPIC_PREFIX.length), scheduled: awaits_at };
+}
+
+function runInWords(name: string, scheduled: number): string {
+  return `the run of ${quote(name)} for ${instantInWords(scheduled)}`;
+}
+
+export function waitFor(name: string, at: number): { topic: string; at: number; reason: string } {
+  return { topic: topicOf(name), at, reason: `It waits for ${runInWords(name, at)}.` };
+}
+
+const LOSSES = {
+  SKIPPED: ["was skipped", "Backfill that run"],
+  FAILED: ["failed", "Retry that run"],
+  CANCELLED: ["was cancelled", "Retry that run"],
+};
+
+export function failFor(
+  { name, definition }: { name: string; definition: { coverFrom: number | null } },
+  at: number,
+  loss: keyof typeof LOSSES,
+): ReturnType<typeof waitFor> & { isFinal: true } {
+  const [what, remedy] = LOSSES[loss];
+  const orWait = definition.coverFrom === null ? "" : ", or wait for a later one to cover it";
+  const reason = `It comes after ${runInWords(name, at)}, which ${what}. ${remedy}${orWait}, and this event follows by itself.`;
+  return { topic: topicOf(name), at, reason, isFinal: true };
+}
