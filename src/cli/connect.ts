@@ -21,6 +21,7 @@ const ADVICE: Record<string, string> = {
   discardEvents: "Add --discard-events or --keep-events.",
   withHistory: "On the command line, that is --with-history.",
   mode: "Give it as --mode.",
+  ifExists: "Add --if-exists keep or --if-exists replace.",
 };
 const COMMAND_OF: Record<string, string> = {
   abortEvent: "duly abort",

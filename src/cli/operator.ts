@@ -16,6 +16,7 @@ import { jsonOption } from "./output.js";
 const STATES = ["ACTIVE", "PAUSED", "HELD", "ENDED"] as const;
 const HEALTHS = ["OK", "FAILING", "OVERDUE", "STALLED"] as const;
 const STATUSES = ["PENDING", "RUNNING", "SUCCEEDED", "FAILED", "CANCELLED"] as const;
+const IF_EXISTS = ["KEEP", "REPLACE"] as const;
 const KINDS = ["SCHEDULE", "GROUP", "FILTER", "COLLECTION", "TOKEN"] as const;
 const PREFIX = ["--prefix <text>", 'the schedules whose names start so; "" is all'] as const;
 const FROM = [
@@ -24,6 +25,7 @@ const FROM = [
 ] as const;
 const TO = ["--to <time>", "due before this, written as for --from, or now"] as const;
 const TIME_ZONE = ["--time-zone <zone>", "the zone of a date or a time with no offset"] as const;
+const KEY = ["--key <text>", "the job with this key"] as const;
 const DRY_RUN = ["--dry-run", "only list them"] as const;
 
 const views = () => import("./operator/views.js");
@@ -77,6 +79,8 @@ function defineViews(program: Command): void {
     .option(...FROM)
     .option(...TO)
     .option(...TIME_ZONE)
+    .option(...KEY)
+    .option("--upcoming", "list the jobs for later instead, soonest first")
     .option("--status <statuses>", "such as failed or pending,running", someOf(STATUSES))
     .option("--limit <n>", "how many to show", wholeNumber(1, 100_000), 20);
   serverCommand(program, "changes [name]", "list who changed what, newest first", () =>
@@ -117,6 +121,20 @@ function defineScheduleChanges(program: Command): void {
     .option("--wait", "show the log, and exit 1 unless the event succeeds")
     .option("--payload <json>", "in place of the schedule's own")
     .option("--key <text>", "the same key again gives the same event");
+  serverCommand(program, "enqueue <name>", "give a schedule a job, for now or later", () =>
+    import("./operator/enqueue.js").then((module) => module.enqueue),
+  )
+    .option("--payload <json>", "in place of the schedule's own")
+    .option("--key <text>", "names the job, so that it is not added twice")
+    .option("--at <time>", "when it is due: 2026-03-10T09:00:00Z, or a time with --time-zone")
+    .addOption(new Option("--in <duration>", "due after this long, such as 11d").conflicts("at"))
+    .option(...TIME_ZONE)
+    .option("--if-exists <choice>", "keep or replace another job with the key", oneOf(IF_EXISTS))
+    .addOption(
+      new Option("--jobs <file>", "a JSON list of { payload, at, key }, or - for standard input").conflicts(
+        ["payload", "key", "at", "in"],
+      ),
+    );
   serverCommand(program, "backfill <name>", "run the past triggers that have no event", () =>
     schedules().then((module) => module.backfill),
   )
@@ -152,6 +170,7 @@ function defineEventChanges(program: Command): void {
       events().then((module) => module[name]),
     )
       .option(...PREFIX)
+      .option(...KEY)
       .option(...FROM)
       .option(...TO)
       .option(...TIME_ZONE);

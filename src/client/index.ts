@@ -30,6 +30,8 @@ export type {
   GroupInput,
   HandleKind,
   Health,
+  IfExists,
+  JobInput,
   HeldFragment as Held,
   HeldReason,
   ImportOptions,

@@ -12,6 +12,7 @@ export interface EventWhere {
   origin?: readonly EventOrigin[] | null;
   from?: number | null;
   to?: number | null;
+  upcoming?: boolean | null;
   lateBy?: string | null;
   dismissed?: boolean | null;
   attempted?: boolean | null;
@@ -26,13 +27,15 @@ function statesOf(statuses: readonly EventStatus[]): EventState[] {
 }
 
 export function readEventWhere(
-  { status, lateBy, ...plain }: EventWhere,
+  { status, lateBy, upcoming, ...plain }: EventWhere,
   now: number,
 ): EventFilter | Held {
   const byMs = lateBy == null ? null : parseDuration("where.lateBy", lateBy);
   if (isHeld(byMs)) return byMs;
   return {
     ...plain,
+    ...(upcoming === true && { from: Math.max(plain.from ?? -Infinity, now + 1) }),
+    ...(upcoming === false && { to: Math.min(plain.to ?? Infinity, now + 1) }),
     states: status && statesOf(status),
     late: byMs === null ? null : { byMs, now },
   };

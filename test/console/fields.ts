@@ -140,7 +140,7 @@ export const SCHEDULES: Example[] = [
     optional: { waitForData: ["6h", "Wait for data: 6h"] },
   },
   { needed: { ...HOURLY, "action.ping.secret": ["a-secret-of-some-length", "Waits for a ping"] } },
-  { needed: { ...REPLAY, "cadence.onDemand": [true, "Cadence: On demand"] } },
+  { needed: { "cadence.onDemand": [true, "Cadence: On demand"] } },
 ];
 
 const ORDERS: Fields = { collection: ["orders", "Collection: orders"] };

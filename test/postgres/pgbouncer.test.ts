@@ -1,14 +1,12 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { writeFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { recordingLog } from "../actions/task/support.js";
 import { startProxy } from "../faults/proxy.js";
 import { ok, scratchFolder, startDuly } from "../support/harness.js";
 import { open } from "../support/notes-database.js";
-import { freePort, query, startCluster, unprivilegedAccount } from "../support/postgres-cluster.js";
+import { query } from "../support/postgres-cluster.js";
 import { cleanUp, runCommand } from "../support/process.js";
+import { startPgBouncer } from "./pgbouncer.js";
 import { EVENTUALLY, nextSuccess, onDemand, serve } from "./servers.js";
 
 let pooled: string;
@@ -16,38 +14,7 @@ let direct: string;
 let stop: () => Promise<void>;
 
 beforeAll(async () => {
-  const cluster = await startCluster();
-  const { port, password } = new URL(cluster.url);
-  const listenPort = await freePort();
-  writeFileSync(join(cluster.folder, "users.txt"), `"duly" "${password}"\n`);
-  const settings = [
-    "[databases]",
-    `duly = host=127.0.0.1 port=${port}`,
-    `single = host=127.0.0.1 port=${port} dbname=duly pool_size=1`,
-    `sessions = host=127.0.0.1 port=${port} dbname=duly pool_mode=session`,
-    "[pgbouncer]",
-    "listen_addr = 127.0.0.1",
-    `listen_port = ${listenPort}`,
-    "unix_socket_dir =",
-    "auth_type = scram-sha-256",
-    "auth_file = users.txt",
-    "pool_mode = transaction",
-  ];
-  writeFileSync(join(cluster.folder, "pgbouncer.ini"), `${settings.join("\n")}\n`);
-  const pgbouncer = spawn("pgbouncer", ["pgbouncer.ini"], {
-    cwd: cluster.folder,
-    env: { PATH: `${process.env.PATH}${delimiter}/usr/sbin` },
-    stdio: "ignore",
-    ...unprivilegedAccount(),
-  });
-  await once(pgbouncer, "spawn");
-  stop = () => {
-    pgbouncer.kill("SIGKILL");
-    return cluster.close();
-  };
-  direct = cluster.url;
-  pooled = Object.assign(new URL(cluster.url), { port: listenPort }).href;
-  await vi.waitFor(() => query(pooled, "select 1"), EVENTUALLY);
+  ({ pooled, direct, stop } = await startPgBouncer());
 });
 afterAll(() => stop());
 afterEach(cleanUp);

@@ -33,22 +33,22 @@ export type JobsOf<Tasks, TaskNames> = {
 /** The name if it is a task's. Otherwise the tasks' names, which the compiler's message then lists. */
 type Checked<Tasks, Name> = Name extends TaskName<Tasks> ? Name : TaskName<Tasks>;
 
-export interface ScheduleFields<Tasks, Name> extends Omit<
+export interface ScheduleFields<Name, Payload> extends Omit<
   ScheduleInput,
   "name" | "cadence" | "action" | "payload"
 > {
   /** Short for `action: { task }`. */
-  task?: Checked<Tasks, Name>;
-  action?: Omit<ActionInput, "task"> & { task?: Checked<Tasks, Name> };
-  payload?: NoInfer<PayloadOf<Tasks, Name>>;
+  task?: Name;
+  action?: Omit<ActionInput, "task"> & { task?: Name };
+  payload?: Payload;
 }
 
 /** It has no triggers, and runs the jobs that are enqueued for it. */
-export interface OnDemandSchedule<Tasks, Name> extends ScheduleFields<Tasks, Name> {
+export interface OnDemandSchedule<Name, Payload> extends ScheduleFields<Name, Payload> {
   cadence?: { onDemand: true };
 }
 
-export interface RecurringSchedule<Tasks, Name> extends ScheduleFields<Tasks, Name> {
+export interface RecurringSchedule<Name, Payload> extends ScheduleFields<Name, Payload> {
   cadence: CadenceInput;
   catchUp: NonNullable<ScheduleInput["catchUp"]>;
 }
@@ -60,9 +60,10 @@ type NeedsPayload<Payload> = undefined extends Payload
     ? unknown
     : { payload: Payload };
 
-export type DeclaredSchedule<Tasks = AnyTasks, Name = unknown> =
-  | (RecurringSchedule<Tasks, Name> & NeedsPayload<NoInfer<PayloadOf<Tasks, Name>>>)
-  | OnDemandSchedule<Tasks, Name>;
+/** In this order, so that the compiler says what a recurring schedule lacks. */
+export type DeclaredSchedule<Name = string, Payload = unknown> =
+  | OnDemandSchedule<Name, Payload>
+  | (RecurringSchedule<Name, Payload> & NeedsPayload<Payload>);
 
 export type DeclaredGroup = Omit<GroupInput, "name">;
 
@@ -74,7 +75,7 @@ export interface AppDefinition<
   /** Functions by name, or a folder of task files. */
   tasks?: Tasks;
   /** Schedules by name, which are saved at the start. One that was here before and is now missing is ended. */
-  schedules?: { [Name in keyof TaskNames]: DeclaredSchedule<Tasks, TaskNames[Name]> };
+  schedules?: { [Name in keyof TaskNames]: DeclaredSchedule<Checked<Tasks, TaskNames[Name]>, NoInfer<PayloadOf<Tasks, TaskNames[Name]>>> };
   /** Groups by name, which are saved at the start. */
   groups?: Record<string, DeclaredGroup>;
   /** Tells apart the applications that declare schedules in one database. Default `default`. */

@@ -15,6 +15,7 @@ const REQUESTS_AT_ONCE = 8;
 const SHOWN_IN_DRY_RUN = 20;
 
 interface Flags extends PrefixFlags, TimeFlags, OutputOptions {
+  key?: string;
   now?: true;
   dryRun?: true;
 }
@@ -50,8 +51,8 @@ function commandOf(operation: Operation): ServerCommand<Flags, string | undefine
     const which = nameOrPrefix(subject, flags);
     if (isHeld(which)) return which;
     const event = await eventNamed(client, subject);
-    if (event && (flags.from ?? flags.to) !== undefined) {
-      return invalid("from", "An id names one event. Leave --from and --to out.");
+    if (event && (flags.from ?? flags.to ?? flags.key) !== undefined) {
+      return invalid("from", "An id names one event. Leave --from, --to and --key out.");
     }
     const where = event ? {} : await eventWhere(client, subject, flags);
     if (isHeld(where)) return where;
@@ -119,16 +120,21 @@ function findEvents(client: Client, where: EventWhere): Promise<Event[]> {
   return collect(client.iterate.events({ where, first: LIMITS.page }));
 }
 
+/** Only its key or its id makes a job run before its time. */
+function toHurry({ key }: Pick<EventWhere, "key">): EventWhere {
+  return key == null ? WAITING_RETRIES : PENDING;
+}
+
 export const retry = commandOf({
   verb: "Retried",
   dryRun: {
     verb: "retry",
     statuses: ({ now }) => (now ? ["FAILED", "CANCELLED", "PENDING"] : ["FAILED", "CANCELLED"]),
-    conditions: ({ now }) => (now ? [UNSEEN_FAILURES, WAITING_RETRIES] : [UNSEEN_FAILURES]),
+    conditions: (flags) => (flags.now ? [UNSEEN_FAILURES, toHurry(flags)] : [UNSEEN_FAILURES]),
   },
   one: (client, { id }, { now }) => client.retryEvent({ id, now }),
   async all(client, where, { now }) {
-    const waiting = now ? await findEvents(client, { ...where, ...WAITING_RETRIES }) : [];
+    const waiting = now ? await findEvents(client, { ...where, ...toHurry(where) }) : [];
     const failed = await client.retryEvents({
       where: { ...where, ...UNSEEN_FAILURES },
     });

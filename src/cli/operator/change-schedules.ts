@@ -128,7 +128,7 @@ export const run: ServerCommand<RunFlags> = async (client, flags, name) => {
   printFailure(`${event.id} ${ended.status === "FAILED" ? "failed" : "was cancelled"}.`);
 };
 
-function readPayload(json: string | undefined): { payload?: unknown } | Held {
+export function readPayload(json: string | undefined): { payload?: unknown } | Held {
   try {
     return json === undefined ? {} : { payload: JSON.parse(json) };
   } catch {

@@ -57,7 +57,7 @@ async function latestEvent(client: Client, name: string, flags: LogsFlags): Prom
     (await client.events({ where: { ...where, ...which }, order, first: 1 })).nodes[0];
   const [running, pending, ...ended] = await Promise.all([
     first("NEWEST_FIRST", { status: ["RUNNING"] }),
-    first("OLDEST_FIRST", { status: ["PENDING"] }),
+    first("OLDEST_FIRST", { status: ["PENDING"], upcoming: false }),
     first("NEWEST_FIRST", { status: ["SUCCEEDED", "FAILED"] }),
     first("NEWEST_FIRST", { status: ["CANCELLED"], attempted: true }),
   ]);

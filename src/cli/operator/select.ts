@@ -29,7 +29,7 @@ export function nameOrPrefix(
 export async function eventWhere(
   client: Client,
   name: string | undefined,
-  flags: PrefixFlags & TimeFlags,
+  flags: PrefixFlags & TimeFlags & { key?: string },
 ): Promise<EventWhere | Held> {
   if (name !== undefined && !(await client.schedule({ name }))) {
     if (!isEventId(name)) return noSuchSchedule(name);
@@ -39,7 +39,7 @@ export async function eventWhere(
   const from = flags.from === undefined ? undefined : readTime("from", flags, now);
   if (isHeld(from)) return from;
   const to = flags.to === undefined ? undefined : readTime("to", flags, now);
-  return isHeld(to) ? to : { schedule: name, prefix: flags.prefix, from, to };
+  return isHeld(to) ? to : { schedule: name, prefix: flags.prefix, key: flags.key, from, to };
 }
 
 /** Null where the argument is no event's id, and so a schedule's name. */

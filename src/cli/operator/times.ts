@@ -9,6 +9,7 @@ export interface TimeFlags {
   from?: string;
   to?: string;
   until?: string;
+  at?: string;
   /** No flag, but the argument of `duly skip`. */
   instant?: string;
   timeZone?: string;

@@ -69,7 +69,7 @@ export const list: ServerCommand<ListFlags> = async (client, flags) => {
 export const show: ServerCommand<object> = async (client, flags, name) => {
   const schedule = await client.schedule({ name });
   if (!schedule) return noSuchSchedule(name);
-  const where = { schedule: name };
+  const where = { schedule: name, upcoming: false };
   const { nodes } = await client.events({ where, order: "NEWEST_FIRST", first: LATEST_EVENTS });
   const { nodes: changes } = await client.changes({
     subject: name,
@@ -122,6 +122,8 @@ function describe(schedule: Schedule): string {
 }
 
 interface EventsFlags extends PrefixFlags, TimeFlags {
+  key?: string;
+  upcoming?: true;
   status?: EventStatus[];
   limit: number;
 }
@@ -135,14 +137,29 @@ export const events: ServerCommand<EventsFlags, string | undefined> = async (
   if (isHeld(where)) return where;
   const { status, limit } = flags;
   const first = Math.min(limit + 1, LIMITS.page);
+  // Jobs for later would push all that has happened off the list.
+  const upcoming = flags.upcoming ?? ((flags.key ?? flags.to) === undefined ? false : null);
+  const order = upcoming ? "OLDEST_FIRST" : "NEWEST_FIRST";
   const found = await collect(
-    client.iterate.events({ where: { ...where, status }, order: "NEWEST_FIRST", first }),
+    client.iterate.events({ where: { ...where, status, upcoming }, order, first }),
     limit + 1,
   );
   printResult(found.slice(0, limit), flags, (shown) =>
     shown.length === 0 ? "No events." : eventTable(shown, name === undefined),
   );
-  if (found.length > limit) printNote("There are older events. Raise --limit, or give --to.");
+  if (found.length <= limit) return;
+  printNote(
+    upcoming
+      ? "There are later events. Raise --limit, or give --from."
+      : "There are older events. Raise --limit, or give --to.",
+  );
+};
+
+const KEY_COLUMN: Column<Event> = {
+  title: "KEY",
+  cell: ({ key }) => key ?? NONE,
+  leastWidth: 10,
+  optional: true,
 };
 
 export function eventTable(rows: readonly Event[], withSchedule: boolean): string {
@@ -154,6 +171,7 @@ export function eventTable(rows: readonly Event[], withSchedule: boolean): strin
   const columns: Column<Event>[] = [
     ...(withSchedule ? [schedule] : []),
     { title: "ID", cell: ({ id }) => id },
+    ...(rows.some(({ key }) => key !== null) ? [KEY_COLUMN] : []),
     { title: "STATUS", cell: ({ status }) => stateCell(status) },
     { ...timeColumn("SCHEDULED", ({ scheduled }: Event) => scheduled), optional: true },
     { title: "ATTEMPTS", cell: ({ attempts }) => String(attempts.length), optional: true },

@@ -198,6 +198,8 @@ export type EventWhere = {
   schedule?: string | null | undefined;
   status?: Array<EventStatus> | null | undefined;
   to?: string | Date | null | undefined;
+  /** Whether its scheduled time is still ahead, as that of a job for later is. */
+  upcoming?: boolean | null | undefined;
 };
 
 export type FilterInput = {

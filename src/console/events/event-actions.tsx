@@ -15,6 +15,7 @@ export function EventActions({ event }: { event: Event }): VNode {
   const { id, status, attempts, dismissedAt, schedule } = event;
   const named = `The event of ${schedule.name} that was due ${timeText(event.scheduled, zone, now)}`;
   const isPending = status === "PENDING";
+  const isForLater = event.origin === "MANUAL" && Date.parse(event.nextAttemptAt ?? "") > now;
   const retry = async (client: Client, atOnce?: boolean) =>
     withStopped(client, schedule.name, await client.retryEvent({ id, now: atOnce }));
   return (
@@ -25,6 +26,14 @@ export function EventActions({ event }: { event: Event }): VNode {
           done={(result) => stoppedNotice(`${named} no longer waits for its retry.`, result)}
         >
           Retry now
+        </ActionButton>
+      )}{" "}
+      {isPending && attempts.length === 0 && isForLater && (
+        <ActionButton
+          run={(client) => retry(client, true)}
+          done={(result) => stoppedNotice(`${named} no longer waits for its time.`, result)}
+        >
+          Run now
         </ActionButton>
       )}{" "}
       {status === "FAILED" && !dismissedAt && (
@@ -44,7 +53,7 @@ export function EventActions({ event }: { event: Event }): VNode {
           Cancel
         </ActionButton>
       ) : (
-        (status === "FAILED" || status === "CANCELLED") && (
+        (status === "FAILED" || (status === "CANCELLED" && event.cancelReason !== "REPLACED")) && (
           <ActionButton
             run={(client) => retry(client)}
             done={(result) => stoppedNotice(`${named} is queued again.`, result)}

@@ -45,6 +45,7 @@ function EventView({ event }: { event: Event }): VNode {
       <Card>
         <Facts
           of={{
+            Key: event.key !== null && <code>{event.key}</code>,
             Origin: ORIGINS[event.origin],
             Due: <Time at={event.scheduled} relative />,
             "Moved from": event.nominal && <Time at={event.nominal} weekday />,

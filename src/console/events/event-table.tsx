@@ -38,6 +38,10 @@ export function EventTable({ label, events, oneSchedule }: EventTableProps): VNo
             </a>
           ),
         },
+        events.some(({ key }) => key !== null) && {
+          title: "Key",
+          cell: ({ key }) => key !== null && <code>{key}</code>,
+        },
         { title: "Status", cell: (event) => <Status event={event} /> },
         { title: "Origin", cell: (event) => <Origin event={event} /> },
         { title: "Attempts", cell: (event) => <AttemptSummary event={event} /> },

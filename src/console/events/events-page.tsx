@@ -30,6 +30,9 @@ export function EventList({
   const status = oneOf(STATUSES, params.get("status"));
   const origin = oneOf(ORIGINS, params.get("origin"));
   const prefix = params.get("prefix")?.trim() || undefined;
+  const key = params.get("key")?.trim() || undefined;
+  // Jobs for later would push all that has happened off the list. A key finds its job either way.
+  const upcoming = key === undefined ? params.get("upcoming") === "true" : undefined;
   const lateBy = params.get("lateBy") || undefined;
   const [dismissed, attempted] = ["dismissed", "attempted"].map((name) =>
     flag(Object.fromEntries(params), name),
@@ -44,6 +47,8 @@ export function EventList({
     dismissed,
     attempted,
     prefix,
+    key,
+    upcoming,
     lateBy,
     status: status && [status],
     origin: origin && [origin],
@@ -51,7 +56,7 @@ export function EventList({
   const cursor = useCursor("events", where);
   const variables = {
     where,
-    order: "NEWEST_FIRST",
+    order: upcoming ? "OLDEST_FIRST" : "NEWEST_FIRST",
     first: schedule ? 15 : 30,
     after: cursor.after,
   } as const;
@@ -61,6 +66,15 @@ export function EventList({
   const controls = (
     <>
       {!schedule && <Search by="prefix" params={params} />}
+      <Search by="key" params={params} />
+      {key === undefined && (
+        <Picker
+          label="When"
+          value={upcoming ? "true" : undefined}
+          options={{ "": "Due so far", true: "Upcoming" }}
+          onPick={(value) => setParams({ upcoming: value })}
+        />
+      )}
       <Picker
         label="Status"
         value={status}
@@ -102,12 +116,12 @@ export function EventList({
           <>
             {page.nodes.length > 0 ? (
               <EventTable label="Events" events={page.nodes} oneSchedule={schedule !== undefined} />
-            ) : [status, origin, prefix, ...Object.values(conditions)].some(Boolean) ? (
+            ) : [status, origin, prefix, key, upcoming, ...Object.values(conditions)].some(Boolean) ? (
               <Empty title="No event matches" />
             ) : (
               <Empty title="Nothing has run yet">
                 <p>
-                  An event is one execution. Each trigger that fires makes one, and so does “Run
+                  An event is one execution. Each trigger that fires makes one, and so do a job and “Run
                   now” on a schedule.
                 </p>
               </Empty>

@@ -1742,7 +1742,7 @@ export const OverviewDocument = new TypedDocumentString(`
   running: events(where: {status: [RUNNING]}, first: 1) {
     totalCount
   }
-  recent: events(order: NEWEST_FIRST, first: 8) {
+  recent: events(where: {upcoming: false}, order: NEWEST_FIRST, first: 8) {
     nodes {
       ...Event
     }
@@ -1984,7 +1984,7 @@ export const ScheduleListDocument = new TypedDocumentString(`
   ) {
     nodes {
       ...Schedule
-      events(order: NEWEST_FIRST, first: 12) {
+      events(where: {upcoming: false}, order: NEWEST_FIRST, first: 12) {
         nodes {
           id
           status

@@ -12,6 +12,7 @@ import { InstantField, TextField } from "../ui/fields.js";
 import { Form } from "../ui/form.js";
 import { BackfillButton } from "./backfill.js";
 import { ReopenSchedule } from "./end.js";
+import { EnqueueButton, randomKey } from "./enqueue.js";
 import { ResumeButton } from "./resume.js";
 import { isStopped, stoppedNotice, withStopped } from "./stopped-notice.js";
 
@@ -60,8 +61,14 @@ export function ScheduleActions({ schedule }: { schedule: Schedule }): VNode {
           </Form>
         </DialogButton>
       )}
-      <RunNow name={name} stopped={stopped} />
-      <BackfillButton name={name} stopped={stopped} />
+      {schedule.definition.cadence.onDemand ? (
+        <EnqueueButton name={name} />
+      ) : (
+        <>
+          <RunNow name={name} stopped={stopped} />
+          <BackfillButton name={name} stopped={stopped} />
+        </>
+      )}
       <WriteLink href={href(["schedules", name, "edit"])}>Edit</WriteLink>
     </>
   );
@@ -78,8 +85,7 @@ function RunNow({ name, stopped }: { name: string; stopped: boolean }): VNode {
         label="Run"
         submit={async (values, client) => {
           const payload = json(values, "payload");
-          // `randomUUID` is missing from a page that is served over plain HTTP.
-          const key = unanswered?.key ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+          const key = unanswered?.key ?? randomKey();
           setLost({ key, sentAt: now });
           const event = await client.runSchedule({ name, key, payload });
           const result = await withStopped(client, name, event);

@@ -88,23 +88,7 @@ function ScheduleForm({ schedule, initial }: { schedule?: Schedule; initial: Val
             <SettingFields section="when" />
           </div>
         </Card>
-        <Card title="Missed triggers">
-          <RadioField
-            name="catchUp"
-            label="After a pause or an outage"
-            options={MODES}
-            detail={(mode) => (
-              <p class="hint">
-                {MODE_EXPLANATIONS[mode as CatchUpMode]}{" "}
-                {withSettingLabels(`It suits ${CATCH_UP_SUITS[mode as CatchUpMode]}.`)}
-              </p>
-            )}
-          />
-          <Advice />
-          <div class="fields">
-            <SettingFields section="missed" />
-          </div>
-        </Card>
+        <MissedCard />
         <Card title="What to run">
           <ActionFields />
           {undecided > 0 && (
@@ -130,6 +114,30 @@ function ScheduleForm({ schedule, initial }: { schedule?: Schedule; initial: Val
         </details>
       </Form>
     </Page>
+  );
+}
+
+/** A schedule on demand has no triggers to miss. */
+function MissedCard(): VNode | null {
+  if (useContext(FormContext).values.cadence === "onDemand") return null;
+  return (
+        <Card title="Missed triggers">
+          <RadioField
+            name="catchUp"
+            label="After a pause or an outage"
+            options={MODES}
+            detail={(mode) => (
+              <p class="hint">
+                {MODE_EXPLANATIONS[mode as CatchUpMode]}{" "}
+                {withSettingLabels(`It suits ${CATCH_UP_SUITS[mode as CatchUpMode]}.`)}
+              </p>
+            )}
+          />
+          <Advice />
+          <div class="fields">
+            <SettingFields section="missed" />
+          </div>
+        </Card>
   );
 }
 

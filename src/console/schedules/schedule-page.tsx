@@ -77,6 +77,7 @@ function ScheduleView({
         </div>
       )}
       <Warnings of={schedule} />
+      {!definition.cadence.onDemand && (<>
       <div class="stats">
         <p class="stat">
           <strong>{count(tally.onTime)}</strong> On time
@@ -94,6 +95,7 @@ function ScheduleView({
       <PingCard of={definition} />
       <Pipeline schedule={schedule} />
       <Timeline name={name} params={params} />
+      </>)}
       {definition.action && <RunTimes name={name} />}
       <EventList schedule={name} params={params} />
       <Card

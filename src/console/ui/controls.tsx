@@ -102,6 +102,7 @@ export function Picker({ label, value, options, onPick }: PickerProps): VNode {
 const SEARCHES = {
   prefix: { label: "Schedule name starts with", placeholder: "Name starts with…" },
   search: { label: "Name or description contains", placeholder: "Contains…" },
+  key: { label: "A job’s whole key", placeholder: "Job key…" },
 };
 
 /** A search box for one parameter of the address. The key / goes to a page's first. */

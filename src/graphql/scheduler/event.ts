@@ -156,6 +156,9 @@ export const EventWhereType = builder.inputType("EventWhere", {
     origin: t.field({ type: [EventOriginType] }),
     from: t.field({ type: "DateTime" }),
     to: t.field({ type: "DateTime" }),
+    upcoming: t.boolean({
+      description: "Whether its scheduled time is still ahead, as that of a job for later is.",
+    }),
     lateBy: t.string({
       description: "Began, or still waits, more than this long after it was due.",
     }),
