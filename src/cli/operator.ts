@@ -131,9 +131,10 @@ function defineScheduleChanges(program: Command): void {
     .option(...TIME_ZONE)
     .option("--if-exists <choice>", "keep or replace another job with the key", oneOf(IF_EXISTS))
     .addOption(
-      new Option("--jobs <file>", "a JSON list of { payload, at, key }, or - for standard input").conflicts(
-        ["payload", "key", "at", "in"],
-      ),
+      new Option(
+        "--jobs <file>",
+        "a JSON list of { payload, at, key }, or - for standard input",
+      ).conflicts(["payload", "key", "at", "in"]),
     );
   serverCommand(program, "backfill <name>", "run the past triggers that have no event", () =>
     schedules().then((module) => module.backfill),

@@ -9,7 +9,7 @@ import type { Warning } from "../base/warning.js";
 import type { Session } from "../db/session.js";
 import { type Backfill, previewBackfill } from "./change/backfill.js";
 import { previewResume, type Resumption } from "./change/pause.js";
-import { warningsOf } from "./decide/warnings.js";
+import { mayLackAction, warningsOf } from "./decide/warnings.js";
 import type { Group } from "./decide/group.js";
 import type { Environment } from "./environment.js";
 import { type EventWhere, readEventWhere } from "./event-where.js";
@@ -28,7 +28,7 @@ import {
 } from "./store/events.js";
 import { findFollowers } from "./store/followers.js";
 import { countGroups, countRunning, countWaiting, findGroups, listGroups } from "./store/groups.js";
-import { findPayloads, type InputsKey, loadInputs } from "./store/inputs.js";
+import { findPayloads, type InputsKey, inputsKeyOf, loadInputs } from "./store/inputs.js";
 import { loadOutputs } from "./store/outputs.js";
 import {
   countSchedules,
@@ -111,8 +111,12 @@ export class SchedulerReads {
     return findFollowers(this.reading(), names, { prefix: caller.prefix, limit });
   }
 
-  warnings(_caller: Caller, schedule: Schedule): Warning[] {
-    return warningsOf(schedule, this.environment);
+  async warnings(_caller: Caller, schedules: readonly Schedule[]): Promise<Warning[][]> {
+    const keys = schedules.filter(mayLackAction).map(inputsKeyOf);
+    const inputsOf = await loadInputs(this.reading(), keys);
+    return schedules.map((schedule) =>
+      warningsOf(schedule, inputsOf(inputsKeyOf(schedule)).payload, this.environment),
+    );
   }
 
   /** As JSON text. */

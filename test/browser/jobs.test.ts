@@ -1,6 +1,13 @@
 import { expect, test } from "vitest";
 import { minute, ok } from "../support/harness.js";
-import { expectCount, expectNoMarkup, expectSound, MARKUP, openConsole, useBrowser } from "./browser.js";
+import {
+  expectCount,
+  expectNoMarkup,
+  expectSound,
+  MARKUP,
+  openConsole,
+  useBrowser,
+} from "./browser.js";
 
 useBrowser();
 
@@ -14,7 +21,7 @@ test("a job is enqueued, found by its key, replaced and run early", async () => 
   const jobs = [{ key: "done" }, { key: MARKUP, at: minute(60) }, { key: "ada", at: minute(120) }];
   ok(await client.enqueue({ schedule: "mail", jobs }));
   ok(await client.advanceClock({ to: minute(1) }));
-  const keys = () => page.getByRole("table", { name: "Events" }).locator("code").allTextContents();
+  const keys = () => page.locator('[aria-label="Events"] tbody code').allTextContents();
   await expect.poll(keys).toEqual(["done"]);
   await page.getByLabel("When").selectOption("Upcoming");
   await expect.poll(keys).toEqual([MARKUP, "ada"]);
@@ -23,7 +30,7 @@ test("a job is enqueued, found by its key, replaced and run early", async () => 
 
   await press("Enqueue…");
   await fill("Payload", '{"n": 2}');
-  await fill("Due", "2026-02-01T09:00");
+  await page.getByLabel(/^Due \(/).fill("2026-02-01T09:00");
   await fill("Key", "ada");
   await press("Enqueue");
   expect(await messageAt("ifExists")).toMatch(/has another payload/);

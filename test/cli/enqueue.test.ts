@@ -22,10 +22,24 @@ test("jobs are enqueued, found, hurried and cancelled by their keys", async () =
   expect(await client.event({ id })).toMatchObject({ scheduled: minute(60), payload: { n: 1 } });
   expect(await run(...ada, "--payload", "2")).toEqual(held("Add --if-exists keep or"));
   expect(await out(...ada, "--payload", "2", "--if-exists", "replace")).not.toContain(id);
-  await run("enqueue", "mail", "--key", "bob", "--at", "2026-01-01T03:00", "--time-zone", "Europe/Berlin");
+  await run(
+    "enqueue",
+    "mail",
+    "--key",
+    "bob",
+    "--at",
+    "2026-01-01T03:00",
+    "--time-zone",
+    "Europe/Berlin",
+  );
 
-  const file = fileWith('\uFEFF[{"key":"bob"},\r\n{"key":"eve","at":"2026-02-01T00:00:00Z"}]', "jobs.json");
-  expect(await out("enqueue", "mail", "--jobs", file)).toBe("Enqueued: 1 added, 0 replaced, 1 kept.\n");
+  const file = fileWith(
+    '\uFEFF[{"key":"bob"},\r\n{"key":"eve","at":"2026-02-01T00:00:00Z"}]',
+    "jobs.json",
+  );
+  expect(await out("enqueue", "mail", "--jobs", file)).toBe(
+    "Enqueued: 1 added, 0 replaced, 1 kept.\n",
+  );
   expect(await out("events", "mail")).toBe("No events.\n");
   expect(await out("events", "--upcoming", "--status", "pending")).toMatch(
     /ada +PENDING +2026-01-01T01:05:00Z.*\n.*bob +PENDING +2026-01-01T02:00:00Z.*\n.*eve/,
@@ -41,7 +55,9 @@ test("jobs are enqueued, found, hurried and cancelled by their keys", async () =
   expect(await run("enqueue", "mail", "--at", "2026-03-01")).toEqual(held("has no zone"));
   expect(await run("enqueue", "mail", "--payload", "{n:1}")).toEqual(held("not JSON"));
   expect(await run("enqueue", "mail", "--key", "k".repeat(201))).toEqual(held("200 characters"));
-  expect(await run("enqueue", "mail", "--jobs", fileWith("{}\n{}"))).toEqual(held("not a JSON list"));
+  expect(await run("enqueue", "mail", "--jobs", fileWith("{}\n{}"))).toEqual(
+    held("not a JSON list"),
+  );
   expect(await run("enqueue", "mail", "--jobs", fileWith('[{"userId":1}]'))).toMatchObject({
     stderr: expect.stringContaining('"userId" is not defined'),
   });

@@ -49,7 +49,11 @@ const untilOneWaits = () => expect.poll(() => query(urls.direct, WAITS)).not.toE
 describe.each(["direct", "pooled"] as const)("on a %s connection", (route) => {
   test("a job exists if and only if its transaction commits", async () => {
     const duly = await start(urls[route]);
-    const [rolledBack, cut, committed] = [await duly.begin(), await duly.begin(), await duly.begin()];
+    const [rolledBack, cut, committed] = [
+      await duly.begin(),
+      await duly.begin(),
+      await duly.begin(),
+    ];
     await duly.enqueue("mail", "rolled back", { tx: rolledBack, key: "a" });
     await duly.enqueueMany("mail", [{ payload: "cut" }, { payload: "cut" }], { tx: cut });
     await committed.query("savepoint before");
@@ -67,8 +71,13 @@ describe.each(["direct", "pooled"] as const)("on a %s connection", (route) => {
   test("an open transaction delays nothing else, and its rollback gives back what it cancelled", async () => {
     const duly = await start(urls[route], { overlap: "QUEUE" });
     ok(await duly.client.pauseSchedule({ name: "mail" }));
-    await duly.enqueueMany("mail", ["a", "b", "c"].map((key) => ({ key, payload: key })));
-    await expect.poll(() => query(urls.direct, `select 1 from ${duly.schema}.events where wake_at > 0`)).toEqual([]);
+    await duly.enqueueMany(
+      "mail",
+      ["a", "b", "c"].map((key) => ({ key, payload: key })),
+    );
+    await expect
+      .poll(() => query(urls.direct, `select 1 from ${duly.schema}.events where wake_at > 0`))
+      .toEqual([]);
     const tx = await duly.begin();
     expect(await duly.cancel("mail", "a", { tx })).toBe(true);
     await duly.enqueue("mail", "new b", { tx, key: "b", ifExists: "REPLACE" });
@@ -81,26 +90,33 @@ describe.each(["direct", "pooled"] as const)("on a %s connection", (route) => {
     ok(await duly.client.saveSchedule({ input: { ...input, ...triggers } }));
     await expect.poll(() => duly.ran.slice(0, 3)).toEqual(["c", "d", "trigger"]);
     ok(await duly.client.saveSchedule({ input: { ...input, cadence: { onDemand: true } } }));
-    await expect.poll(async () => (await duly.statuses()).slice(2)).toSatisfy((all) => all.every((each) => each === "SUCCEEDED"));
+    await expect
+      .poll(async () => (await duly.statuses()).slice(2))
+      .toSatisfy((all) => all.every((each) => each === "SUCCEEDED"));
 
     await tx.query("rollback");
-    await expect.poll(() => duly.ran.filter((each) => each !== "trigger")).toEqual(["c", "d", "a", "b"]);
+    await expect
+      .poll(() => duly.ran.filter((each) => each !== "trigger"))
+      .toEqual(["c", "d", "a", "b"]);
   });
 
   test.each([
     ["commit", { kept: 1 }],
     ["rollback", { added: 1 }],
-  ])("of two that race on one key, the second waits for the first's %s", async (ending, outcome) => {
-    const duly = await start(urls[route]);
-    const [first, second] = [await duly.begin(), await duly.begin()];
-    await duly.enqueue("mail", 1, { tx: first, key: "k" });
-    const racing = duly.enqueue("mail", 1, { tx: second, key: "k" });
-    await untilOneWaits();
-    await first.query(ending);
-    expect(await racing).toMatchObject(outcome);
-    await second.query("commit");
-    await expect.poll(duly.statuses).toEqual(["SUCCEEDED"]);
-  });
+  ])(
+    "of two that race on one key, the second waits for the first's %s",
+    async (ending, outcome) => {
+      const duly = await start(urls[route]);
+      const [first, second] = [await duly.begin(), await duly.begin()];
+      await duly.enqueue("mail", 1, { tx: first, key: "k" });
+      const racing = duly.enqueue("mail", 1, { tx: second, key: "k" });
+      await untilOneWaits();
+      await first.query(ending);
+      expect(await racing).toMatchObject(outcome);
+      await second.query("commit");
+      await expect.poll(duly.statuses).toEqual(["SUCCEEDED"]);
+    },
+  );
 
   test("two that take the same keys in opposite orders lose nothing", async () => {
     const duly = await start(urls[route]);
@@ -143,7 +159,9 @@ describe.each(["direct", "pooled"] as const)("on a %s connection", (route) => {
 
     // As when Promise.all fails in another query: the rollback overtakes the enqueue.
     const tx = await duly.begin();
-    const overtaken = heldBy(duly.enqueue("mail", 1, { tx: { query: afterFirst(tx, "rollback") } }));
+    const overtaken = heldBy(
+      duly.enqueue("mail", 1, { tx: { query: afterFirst(tx, "rollback") } }),
+    );
     expect(await overtaken).toMatchObject({ field: "tx" });
     expect(await duly.jobs()).toMatchObject([{ payload: "stays", status: "PENDING" }]);
   });
@@ -166,7 +184,8 @@ test("a transaction of another database is refused, and stays usable", async () 
   await query(urls.admin, "create database other owner duly");
   const elsewhere = urls.direct.replace(/duly$/, "other");
   for (const hasDuly of [false, true]) {
-    const other = hasDuly && (await startWithJobs({}, { db: `${elsewhere}?schema=${duly.schema}` }));
+    const other =
+      hasDuly && (await startWithJobs({}, { db: `${elsewhere}?schema=${duly.schema}` }));
     const tx = await connect(elsewhere);
     await tx.query("begin");
     expect((await heldBy(duly.enqueue("mail", 1, { tx }))).message).toMatch(/another database/);
@@ -191,7 +210,9 @@ test("a Held takes back its own jobs, and leaves the transaction usable", async 
   const tx = await duly.begin();
   await duly.enqueue("mail", "first", { tx, key: "k" });
   const jobs = [{ payload: "no key" }, { key: "a" }, { key: "k", payload: "other" }];
-  expect(await heldBy(duly.enqueueMany("mail", jobs, { tx }))).toMatchObject({ reason: "CONFLICT" });
+  expect(await heldBy(duly.enqueueMany("mail", jobs, { tx }))).toMatchObject({
+    reason: "CONFLICT",
+  });
   expect(await heldBy(duly.enqueue("male", 1, { tx }))).toMatchObject({ reason: "NOT_FOUND" });
   await duly.enqueue("mail", "second", { tx, key: "k", ifExists: "REPLACE" });
   await tx.query("commit");
@@ -222,7 +243,10 @@ test("a job that an open transaction is cancelling keeps no other from expiring"
   const duly = await start(urls.direct, { expireAfter: "1s" });
   ok(await duly.client.pauseSchedule({ name: "mail" }));
   const tx = await duly.begin();
-  await duly.enqueueMany("mail", [{ key: "a", in: "1s" }, { key: "b", in: "1s" }]);
+  await duly.enqueueMany("mail", [
+    { key: "a", in: "1s" },
+    { key: "b", in: "1s" },
+  ]);
   expect(await duly.cancel("mail", "a", { tx })).toBe(true);
   await expect.poll(duly.statuses).toEqual(["PENDING", "CANCELLED"]);
   await tx.query("rollback");
@@ -264,12 +288,14 @@ test("the commit itself wakes the workers and tells subscribers", async () => {
   let isHeard = false;
   void heard.finally(() => (isHeard = true));
   // The subscription does not say when it has begun.
-  await expect.poll(async () => {
-    await tx.query("begin");
-    await duly.enqueue("mail", 1, { tx });
-    await tx.query("commit");
-    return isHeard;
-  }).toBe(true);
+  await expect
+    .poll(async () => {
+      await tx.query("begin");
+      await duly.enqueue("mail", 1, { tx });
+      await tx.query("commit");
+      return isHeard;
+    })
+    .toBe(true);
   expect((await heard).value).toMatchObject({ status: "PENDING", payload: 1 });
 });
 
@@ -289,9 +315,15 @@ test.each<[string, (pool: pg.Pool) => InTransaction]>([
   const duly = await start(urls.direct);
   const inTransaction = adapt(poolAt(urls.direct));
   const payload = { snake_case: "$1 ' \\ \u0000 €" };
-  await duly.enqueueMany("mail", ["a", "b"].map((key) => ({ key, in: "1d" })));
+  await duly.enqueueMany(
+    "mail",
+    ["a", "b"].map((key) => ({ key, in: "1d" })),
+  );
   const work = async (tx: Transaction) => {
-    const jobs = [{ key: "a", payload }, { key: "$2 \"c\"", payload }];
+    const jobs = [
+      { key: "a", payload },
+      { key: '$2 "c"', payload },
+    ];
     await duly.enqueueMany("mail", jobs, { tx, ifExists: "REPLACE" });
     expect(await duly.cancel("mail", "b", { tx })).toBe(true);
     return tx;
@@ -300,7 +332,9 @@ test.each<[string, (pool: pg.Pool) => InTransaction]>([
   await expect(refused).rejects.toThrow(/^no$/);
   expect(await duly.statuses()).toEqual(["PENDING", "PENDING"]);
   const finished = (await inTransaction(work)) as Transaction;
-  await expect(duly.enqueue("mail", "late", { tx: finished })).rejects.toThrow(/not an open transaction|already committed/);
+  await expect(duly.enqueue("mail", "late", { tx: finished })).rejects.toThrow(
+    /not an open transaction|already committed/,
+  );
   await expect.poll(duly.statuses).toEqual(["SUCCEEDED", "SUCCEEDED", "CANCELLED", "CANCELLED"]);
   expect(duly.ran).toEqual([payload, payload]);
 });

@@ -75,7 +75,12 @@ export interface AppDefinition<
   /** Functions by name, or a folder of task files. */
   tasks?: Tasks;
   /** Schedules by name, which are saved at the start. One that was here before and is now missing is ended. */
-  schedules?: { [Name in keyof TaskNames]: DeclaredSchedule<Checked<Tasks, TaskNames[Name]>, NoInfer<PayloadOf<Tasks, TaskNames[Name]>>> };
+  schedules?: {
+    [Name in keyof TaskNames]: DeclaredSchedule<
+      Checked<Tasks, TaskNames[Name]>,
+      NoInfer<PayloadOf<Tasks, TaskNames[Name]>>
+    >;
+  };
   /** Groups by name, which are saved at the start. */
   groups?: Record<string, DeclaredGroup>;
   /** Tells apart the applications that declare schedules in one database. Default `default`. */

@@ -116,13 +116,15 @@ export function EventList({
           <>
             {page.nodes.length > 0 ? (
               <EventTable label="Events" events={page.nodes} oneSchedule={schedule !== undefined} />
-            ) : [status, origin, prefix, key, upcoming, ...Object.values(conditions)].some(Boolean) ? (
+            ) : [status, origin, prefix, key, upcoming, ...Object.values(conditions)].some(
+                Boolean,
+              ) ? (
               <Empty title="No event matches" />
             ) : (
               <Empty title="Nothing has run yet">
                 <p>
-                  An event is one execution. Each trigger that fires makes one, and so do a job and “Run
-                  now” on a schedule.
+                  An event is one execution. Each trigger that fires makes one, and so do a job and
+                  “Run now” on a schedule.
                 </p>
               </Empty>
             )}

@@ -31,7 +31,8 @@ export function EnqueueButton({ name }: { name: string }): VNode {
             jobs: [{ payload: json(values, "jobs.0.payload"), at, key }],
             ifExists: text<IfExists>(values, "ifExists"),
           });
-          if (isHeld(result)) return { ...result, message: result.message.replace("In job 1: ", "") };
+          if (isHeld(result))
+            return { ...result, message: result.message.replace("In job 1: ", "") };
           setSpareKey(randomKey());
           return withStopped(client, name, { ...result, at });
         }}

@@ -121,23 +121,23 @@ function ScheduleForm({ schedule, initial }: { schedule?: Schedule; initial: Val
 function MissedCard(): VNode | null {
   if (useContext(FormContext).values.cadence === "onDemand") return null;
   return (
-        <Card title="Missed triggers">
-          <RadioField
-            name="catchUp"
-            label="After a pause or an outage"
-            options={MODES}
-            detail={(mode) => (
-              <p class="hint">
-                {MODE_EXPLANATIONS[mode as CatchUpMode]}{" "}
-                {withSettingLabels(`It suits ${CATCH_UP_SUITS[mode as CatchUpMode]}.`)}
-              </p>
-            )}
-          />
-          <Advice />
-          <div class="fields">
-            <SettingFields section="missed" />
-          </div>
-        </Card>
+    <Card title="Missed triggers">
+      <RadioField
+        name="catchUp"
+        label="After a pause or an outage"
+        options={MODES}
+        detail={(mode) => (
+          <p class="hint">
+            {MODE_EXPLANATIONS[mode as CatchUpMode]}{" "}
+            {withSettingLabels(`It suits ${CATCH_UP_SUITS[mode as CatchUpMode]}.`)}
+          </p>
+        )}
+      />
+      <Advice />
+      <div class="fields">
+        <SettingFields section="missed" />
+      </div>
+    </Card>
   );
 }
 

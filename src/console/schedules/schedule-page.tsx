@@ -77,25 +77,27 @@ function ScheduleView({
         </div>
       )}
       <Warnings of={schedule} />
-      {!definition.cadence.onDemand && (<>
-      <div class="stats">
-        <p class="stat">
-          <strong>{count(tally.onTime)}</strong> On time
-        </p>
-        <p class="stat">
-          <strong>{count(tally.replayed)}</strong> Replayed
-        </p>
-        <p class="stat">
-          <strong>{count(tally.skipped)}</strong> Skipped
-        </p>
-        <p class={tally.undecided > 0 ? "stat warn" : "stat"}>
-          <strong>{count(tally.undecided)}</strong> Undecided
-        </p>
-      </div>
-      <PingCard of={definition} />
-      <Pipeline schedule={schedule} />
-      <Timeline name={name} params={params} />
-      </>)}
+      {!definition.cadence.onDemand && (
+        <>
+          <div class="stats">
+            <p class="stat">
+              <strong>{count(tally.onTime)}</strong> On time
+            </p>
+            <p class="stat">
+              <strong>{count(tally.replayed)}</strong> Replayed
+            </p>
+            <p class="stat">
+              <strong>{count(tally.skipped)}</strong> Skipped
+            </p>
+            <p class={tally.undecided > 0 ? "stat warn" : "stat"}>
+              <strong>{count(tally.undecided)}</strong> Undecided
+            </p>
+          </div>
+          <PingCard of={definition} />
+          <Pipeline schedule={schedule} />
+          <Timeline name={name} params={params} />
+        </>
+      )}
       {definition.action && <RunTimes name={name} />}
       <EventList schedule={name} params={params} />
       <Card

@@ -107,7 +107,8 @@ ScheduleType.implement({
       type: [WarningType],
       description:
         "What is often a mistake about it. One about a save, such as SECRET_REPLACED, is only in the reply to that save.",
-      resolve: (schedule, _, { services, caller }) => services.schedules.warnings(caller, schedule),
+      resolve: (schedule, _, { load, services, caller }) =>
+        load("warnings", schedule, (schedules) => services.schedules.warnings(caller, schedules)),
     }),
     tally: t.field({ type: TallyType, resolve: (schedule) => schedule }),
   }),

@@ -111,10 +111,7 @@ export async function draftAll(
     const isCovered = stored && checkCoverEdit(stored, defined.definition);
     if (isCovered) return locate(index, isCovered);
     if (stored) keepHistory(stored, defined);
-    defined.warnings.push(
-      ...warnOfNoAction(defined),
-      ...warnOfOwnGroup(caller, asked[index] ?? input),
-    );
+    defined.warnings.push(...warnOfOwnGroup(caller, asked[index] ?? input));
     noteTenant(caller, stored, defined.definition);
     const { group } = defined.definition;
     const isKept = group === stored?.definition.group;
@@ -194,12 +191,4 @@ function keepHistory(stored: Schedule, { definition, warnings }: Defined): void 
         "The schedule was ended, and a save leaves it so. Reopen it with resumeSchedule.",
       ),
     );
-}
-
-/** A payload shows that something was meant to run. */
-function warnOfNoAction({ definition, inputs }: Defined): Warning[] {
-  if (definition.action !== null || inputs.payload === NO_INPUTS.payload) return [];
-  const message =
-    "The schedule has a payload but no action, so its events succeed with nothing run. Add an action, unless a subscriber does the work.";
-  return [warning("NO_ACTION", "action", message)];
 }

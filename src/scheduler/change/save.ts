@@ -8,12 +8,12 @@ import { ALL_TIME, leadersOf, MOST_LEADERS } from "../decide/after.js";
 import type { ScheduleInput } from "../decide/definition.js";
 import { milliseconds } from "../decide/durations.js";
 import { checkFirstMove } from "../decide/moves.js";
+import { newSchedule } from "../decide/new-schedule.js";
 import { expiryMs } from "../decide/retry.js";
 import { settleResume } from "../decide/settle.js";
 import { warningsOf } from "../decide/warnings.js";
 import { type Asked, TOPIC } from "../environment.js";
-import { SCHEDULE_TRANSITIONS } from "../lifecycle.js";
-import { type Definition, type EventInputs, NO_ADJUSTMENTS, type Schedule } from "../model.js";
+import { type Definition, type EventInputs, type Schedule } from "../model.js";
 import { watchDates } from "../store/closed-dates.js";
 import { dataRecheck } from "../store/data-waits.js";
 import { changeExpiry } from "../store/endings.js";
@@ -73,7 +73,9 @@ export async function saveSchedules(
     (await saveAll(environment, inputs, locate, trial));
   if (isHeld(saved)) return saved;
   const warnings = saved.schedules.flatMap((schedule, index) =>
-    warningsOf(schedule, environment).map((warning) => locate(index, warning)),
+    warningsOf(schedule, (saved.drafts[index] as Draft).inputs.payload, environment).map(
+      (warning) => locate(index, warning),
+    ),
   );
   return { ...saved, warnings };
 }
@@ -353,48 +355,4 @@ function checkFires({ cadence }: Definition, after: number): Held | null {
     "cadence.once",
     `${formatInstant(cadence.once)} is not in the future, so it would never fire. Give a later time.`,
   );
-}
-
-function newSchedule(
-  identity: Pick<Schedule, "id" | "name" | "tag">,
-  definition: Definition,
-  now: number,
-): Schedule {
-  return {
-    ...identity,
-    definition,
-    requirement: null,
-    pingDigest: null,
-    failuresInRow: 0,
-    createdAt: now,
-    inputsRevision: 0,
-    revision: 0,
-    updatedAt: now,
-    state: SCHEDULE_TRANSITIONS.create.to,
-    hold: null,
-    pausedAt: null,
-    note: null,
-    decidedUntil: definition.since ?? now,
-    nextAt: null,
-    onTime: 0,
-    replayed: 0,
-    skipped: 0,
-    prunedBefore: null,
-    endedAt: null,
-    resumesAt: null,
-    ranEarly: [],
-    adjustments: NO_ADJUSTMENTS,
-    triggerSerial: 0,
-    isFollowed: false,
-    coveredUntil: null,
-    lastSuccessAt: null,
-    failure: null,
-    succeededThrough: null,
-    resumedAt: null,
-    dismissedAt: null,
-    reviewAt: null,
-    reviewedAt: null,
-    reviewedHealth: null,
-    announced: [],
-  };
 }

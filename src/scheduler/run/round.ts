@@ -72,6 +72,9 @@ export async function runRound(
   const ofGroups = await takeGroupTurns(change, allowances, locked, eligible);
   const woken = [...new Set(due.woken)].filter((id) => locked.has(id));
   const wakeUps = await clearWakeUps(tx, woken, now);
+  // A job is cancelled by its key without its schedule's lock, so the schedule learns of it here.
+  for (const event of wakeUps.filter(({ state }) => state === "CANCELLED"))
+    change.results.waived(locked.byId.get(event.schedule_id) as Schedule, event);
   const rechecked = due.rechecked.flatMap((id) => locked.byId.get(id) ?? []);
   await recheckEvents(change, rechecked);
 
@@ -83,7 +86,8 @@ export async function runRound(
   });
   await groups.noteStarts(claimed.groupStarts, claimed.at);
 
-  const hasLooked = wakeUps + rechecked.length > 0 || due.looked.some((id) => locked.has(id));
+  const hasLooked =
+    wakeUps.length + rechecked.length > 0 || due.looked.some((id) => locked.has(id));
   const isDueLocked = due.looked.length + due.woken.length + due.rechecked.length > 0 && !hasLooked;
   const hasLines = lines.length > 0 || claimed.hasWorkLeft;
   const hasRoom = slots.available > 0 || groups.size > 0;

@@ -14,7 +14,7 @@ import {
 import type { Session } from "../../db/session.js";
 import { GROUP_LINES } from "../decide/lines.js";
 import type { Refusals } from "../decide/slots.js";
-import type { WaitingRow } from "../tables.js";
+import type { EventKey, EventRow, WaitingRow } from "../tables.js";
 
 const LOOKS_PER_ROUND = 1000;
 
@@ -111,23 +111,22 @@ export async function findDueLooks(tx: Session, now: number): Promise<DueLooks> 
   };
 }
 
-/** Clears the wake-ups that `findDueLooks` found for these locked schedules. Returns how many. */
+/** Clears the wake-ups that `findDueLooks` found for these locked schedules. Returns their events. */
 export async function clearWakeUps(
   tx: Session,
   ids: readonly number[],
   now: number,
-): Promise<number> {
-  if (ids.length === 0) return 0;
+): Promise<(EventKey & Pick<EventRow, "state">)[]> {
+  if (ids.length === 0) return [];
   const events = tx.table("events");
-  const cleared = await tx.all(sql`update ${events} set wake_at = null
+  return tx.all(sql`update ${events} set wake_at = null
     where (scheduled, schedule_id, serial) in (select * from (
         select scheduled, schedule_id, serial from ${events} where wake_at <= ${now}
           and schedule_id not in (select id from ${tx.table("deleted_schedules")})
         order by wake_at desc limit ${sql.lit(LOOKS_PER_ROUND)}) as due
       where ${isAmong(tx, "schedule_id", ids)} and exists (select 1 from ${events}
         where scheduled = due.scheduled and schedule_id = due.schedule_id and serial = due.serial ${tx.skipLocked}))
-    returning serial`);
-  return cleared.length;
+    returning scheduled, schedule_id, serial, state`);
 }
 
 function isProvided(tx: Session, { provides }: Eligible): RawBuilder<boolean> {

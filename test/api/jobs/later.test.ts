@@ -59,6 +59,17 @@ test("cancelling a job that waits for its retry frees its queue", async () => {
   expect(await duly.jobs()).toMatchObject([{ status: "CANCELLED" }, { actual: minute(5) }]);
 });
 
+test("cancelling the job whose attempt failed ends its schedule's FAILING", async () => {
+  const duly = await startWithJobs({ retryDelay: "1h" }, { tasks: { send: failing } });
+  const health = async () => (await duly.client.schedule({ name: "mail" })).health;
+  await duly.enqueue("mail", 1, { key: "k" });
+  await duly.advance(minute(1));
+  expect(await health()).toBe("FAILING");
+  await duly.cancel("mail", "k");
+  await duly.advance(minute(2));
+  expect(await health()).toBe("OK");
+});
+
 test("it keeps its time through a rewind, a restart and a pause", async () => {
   const wrong = await startWithJobs(EVERY_TEN, { clock: minute(600) });
   await wrong.enqueueMany("mail", [

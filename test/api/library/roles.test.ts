@@ -67,6 +67,9 @@ test("a payload with no action warns", async () => {
   const codesOf = async (fields) =>
     ok(await duly.client.saveSchedule({ input: job(fields) })).warnings.map(({ code }) => code);
   expect(await codesOf({ payload: { to: "ada" } })).toEqual(["NO_ACTION"]);
+  expect((await duly.client.schedules()).nodes).toMatchObject([
+    { warnings: [{ code: "NO_ACTION" }] },
+  ]);
   expect(await codesOf({ payload: { to: "ada" }, action: { task: "send" } })).toEqual([]);
   expect(await codesOf({})).toEqual([]);
 });
