@@ -1,28 +1,42 @@
-// Runs each page's `graphql` blocks and `duly` commands, top to bottom, on a fresh server.
+// Runs each page's `graphql` blocks and `duly` commands, top to bottom, on a fresh server. The
+// manual of the last release is run too, since its programs must keep working.
 import { execFile } from "node:child_process";
 import {
   existsSync,
   mkdirSync,
   readdirSync,
   readFileSync,
+  rmSync,
   symlinkSync,
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { getOperationAST, parse, validate } from "graphql";
-import { afterEach, expect, test } from "vitest";
+import { afterAll, afterEach, expect, test } from "vitest";
 import { schema } from "../../src/graphql/schema.js";
 import { packageFile } from "../../src/base/package-files.js";
 import { START } from "../support/harness.js";
+import { checkOutRelease } from "../support/old-release.js";
 import { cleanUp, startServer, temporaryFolder } from "../support/process.js";
 
-const PAGES = [
+const RELEASED = checkOutRelease("0.2.0");
+// Its example tasks import "duly", which is to be this release.
+rmSync(join(RELEASED, "package.json"));
+mkdirSync(join(RELEASED, "node_modules"));
+symlinkSync(packageFile(""), join(RELEASED, "node_modules/duly"));
+afterAll(() => rmSync(RELEASED, { recursive: true }));
+
+const pagesIn = (folder: string) => [
   "README.md",
-  ...readdirSync(packageFile("docs"))
+  ...readdirSync(join(folder, "docs"))
     .filter((file) => file.endsWith(".md"))
     .map((file) => `docs/${file}`),
 ];
-const textOf = (page: string) => readFileSync(packageFile(page), "utf8");
+const PAGES = pagesIn(packageFile(""));
+const BOTH_MANUALS = [...PAGES, ...pagesIn(RELEASED).map((page) => `0.2.0/${page}`)];
+const rootOf = (page: string) => (page.startsWith("0.2.0/") ? RELEASED : packageFile(""));
+const textOf = (page: string) =>
+  readFileSync(join(rootOf(page), page.replace("0.2.0/", "")), "utf8");
 
 function blocksOf(page: string) {
   return [...textOf(page).matchAll(/^```(\w+)\n(.*?)^```$/gms)].map(([, language, code]) => ({
@@ -58,7 +72,7 @@ function runLine(line: string, cwd: string) {
 
 afterEach(cleanUp);
 
-const runnable = PAGES.filter((page) =>
+const runnable = BOTH_MANUALS.filter((page) =>
   blocksOf(page).some(
     ({ language, code }) =>
       language === "graphql" || (language === "sh" && commandsOf(code).length > 0),
@@ -67,7 +81,7 @@ const runnable = PAGES.filter((page) =>
 
 test.each(runnable)("%s runs as it is written", async (page) => {
   const cwd = temporaryFolder();
-  symlinkSync(packageFile("docs"), join(cwd, "docs"));
+  symlinkSync(join(rootOf(page), "docs"), join(cwd, "docs"));
   const blocks = blocksOf(page);
   const server = await startServer(
     ["--clock", START, "--tasks", "docs/examples/tasks", "--commands", "docs/examples/commands"],
@@ -115,17 +129,17 @@ test.each(PAGES)("%s links only to files and headings that exist", (page) => {
   expect(broken.map(([link]) => link)).toEqual([]);
 });
 
-const programs = PAGES.flatMap((page) =>
+const programs = BOTH_MANUALS.flatMap((page) =>
   blocksOf(page)
     .filter(({ language, code }) => language === "ts" && /await create(Test)?Duly\(/.test(code))
     .map(({ code }, index) => ({ page, number: index + 1, code })),
 );
 
-test.each(programs)("program $number of $page runs and exits", async ({ code }) => {
+test.each(programs)("program $number of $page runs and exits", async ({ page, code }) => {
   const cwd = temporaryFolder();
   mkdirSync(join(cwd, "node_modules"));
   symlinkSync(packageFile(""), join(cwd, "node_modules/duly"));
-  symlinkSync(packageFile("docs"), join(cwd, "docs"));
+  symlinkSync(join(rootOf(page), "docs"), join(cwd, "docs"));
   writeFileSync(join(cwd, "program.mts"), code);
   expect(await runLine(`"${packageFile("node_modules/.bin/tsx")}" program.mts`, cwd)).toEqual({
     status: 0,

@@ -14,19 +14,20 @@ import { FIXTURE_END, FIXTURE_SCHEMA, FIXTURE_TASKS, RELEASES } from "./release-
 const EVERYTHING = `{
   schedules { nodes {
     id name state hold { reason message } pausedAt note next createdAt tally { onTime replayed skipped undecided }
-    revision updatedAt endedAt resumesAt lastSuccessAt
+    revision updatedAt endedAt resumesAt lastSuccessAt coveredThrough
     definition {
-      cadence { every cron once timeZone start end cronLines dialect rrule count repeat { every unit } closed { weekdays dates move knownThrough } }
+      cadence { every cron once onDemand timeZone start end cronLines dialect rrule count repeat { every unit } closed { weekdays dates move knownThrough } }
+      onInterrupt coverFrom after waitForData sendIf { measure op value }
       group since expireAfter holdAfterFailures succeedWithin keepSnapshots dataAnchor
       description catchUp catchUpWindow catchUpLimit grace overlap
       jitter payload maxAttempts retryDelay timeout window { last unit from to timeZone } snapshotFilter anchor
-      action { command { name env { name value } permanentExitCodes } task webhook { permanentStatuses url secret headers { name value } } retentionCheck { task cycles allowedBytes allowedHandles measure } }
+      action { ping { secret } command { name alertOnOutput env { name value } permanentExitCodes } task webhook { deferred permanentStatuses url secret headers { name value } } retentionCheck { task cycles allowedBytes allowedHandles measure } }
     }
     triggers { nodes { scheduled outcome skipReason event { id } } }
   } }
   events { edges { cursor node {
     id origin scheduled actual finishedAt status payload output window { from to } snapshot { id } retentionReport { id }
-    nominal cancelReason dismissedAt attempts { number startedAt finishedAt error httpStatus exitCode log }
+    key nominal cancelReason dismissedAt attempts { number startedAt finishedAt error httpStatus exitCode log }
   } } }
   collections { nodes { id name count changedAt keepHistory fields records { nodes { key time data } } } }
   filters { nodes {
@@ -35,7 +36,8 @@ const EVERYTHING = `{
   } }
   retentionReports { nodes { id task cycles retainedBytes withinAllowance checkedAt retainers { path objects bytes } allowedHandles handles { kind count } } }
   groups { nodes { id name concurrency rate per } }
-  tokens { nodes { name access prefix tasks webhookOrigins expiresAt createdAt createdBy } }
+  tokens { nodes { name access prefix tasks webhookOrigins group maxSchedules minInterval expiresAt createdAt createdBy } }
+  problems { nodes { code since schedule { name } } }
   changes { nodes { at actor operation kind subject before after } }
   asItWas: runFilter(name: "sales", at: "2026-01-01T00:10:00Z", dataAt: "2026-01-01T00:10:00Z") { ... on LiveRun { count } }
 }
@@ -91,7 +93,15 @@ async function fill(db: string, receiver: string, commands: string) {
   );
   await must(
     client.createToken({
-      input: { name: "acme", access: "FULL", prefix: "acme/", tasks: ["buffer-clean"] },
+      input: {
+        name: "acme",
+        access: "FULL",
+        prefix: "acme/",
+        tasks: ["buffer-clean"],
+        group: "acme/payments",
+        maxSchedules: 10,
+        minInterval: "1h",
+      },
     }),
   );
   await save("acme/bill", {
@@ -172,6 +182,27 @@ async function fill(db: string, receiver: string, commands: string) {
       },
     },
   });
+  await save("sync", { catchUp: "LATEST", coverFrom: at(0), onInterrupt: "FAIL" });
+  await save("transform", { after: ["held"] });
+  await save("watched", {
+    cadence: { every: "1h" },
+    timeout: "30m",
+    action: { ping: { secret: "a-secret-for-this-fixture" } },
+  });
+  await save("big week", {
+    snapshotFilter: "sales",
+    anchor: "SCHEDULED",
+    waitForData: "1d",
+    sendIf: { measure: 0, op: "GT", value: "100" },
+  });
+  await save("jobs", { cadence: { onDemand: true }, action: { task: "buffer-clean" } });
+  const jobs = [
+    { key: "now", payload: 1 },
+    { key: "later", payload: 2, at: at(6000) },
+  ];
+  await must(client.enqueue({ schedule: "jobs", jobs }));
+  await must(client.skipTrigger({ name: "sync", scheduled: at(20) }));
+  await must(client.skipTrigger({ name: "sync", scheduled: at(120) }));
   await must(client.advanceClock({ to: at(25) }));
   await must(client.pauseSchedule({ name: "paused", note: "Migrating" }));
   await must(client.endSchedule({ name: "ended", note: "Cancelled" }));
