@@ -15,7 +15,7 @@ export interface Column<Row> {
   leastWidth?: number;
   /** It is left out where cutting is not enough. */
   optional?: true;
-  /** For the last column. Where the table is too wide, its text goes on a line below its row. */
+  /** Where the table is too wide, its text goes on a line below its row. The last such column goes first. */
   wraps?: true;
 }
 
@@ -48,16 +48,19 @@ export function table<Row>(
 ): string {
   const measured = columns.map((column) => measure(column, rows));
   const room = screen.isTTY && screen.columns > 0 ? screen.columns : Infinity;
-  const last = measured.at(-1);
-  if (!last || !columns.at(-1)?.wraps || widthOf(measured, "width") <= room)
-    return linesOf(measured, rows.length, room, screen).join("\n");
-  const lines = linesOf(measured.slice(0, -1), rows.length, room, screen);
+  let inRow = measured;
+  for (const column of measured.filter((_, index) => columns[index]?.wraps).reverse())
+    if (widthOf(inRow, "width") > room) inRow = inRow.filter((each) => each !== column);
+  const below = measured.filter((column) => !inRow.includes(column));
   // The text is whole, and the terminal breaks it where it must.
-  return lines
-    .flatMap((line, index) => {
-      const below = last.cells[index];
-      return index > 0 && below?.text ? [line, INDENT + paint(below, screen)] : line;
-    })
+  return linesOf(inRow, rows.length, room, screen)
+    .flatMap((line, index) => [
+      line,
+      ...below.flatMap(({ cells }) => {
+        const cell = cells[index];
+        return index > 0 && cell?.text ? INDENT + paint(cell, screen) : [];
+      }),
+    ])
     .join("\n");
 }
 

@@ -19,7 +19,7 @@ import {
   resumeSchedules,
   type Resumption,
 } from "./change/pause.js";
-import { moveEvent, moveMatchingEvents } from "./change/retry-cancel.js";
+import { type EventChanges, moveEvent, moveMatchingEvents } from "./change/retry-cancel.js";
 import { checkSchedules, type SchedulesCheck } from "./change/check.js";
 import { rewindSchedules } from "./change/rewind.js";
 import { type ManualRun, runSchedule } from "./change/run-now.js";
@@ -36,7 +36,15 @@ import type { EventSummary } from "./tables.js";
 
 export type { ScheduleEdit, SchedulesCheck } from "./change/check.js";
 export { backfillWarnings };
-export type { Backfill, BulkChanges, EventCursor, EventFilter, EventWhere, InputsKey };
+export type {
+  Backfill,
+  BulkChanges,
+  EventChanges,
+  EventCursor,
+  EventFilter,
+  EventWhere,
+  InputsKey,
+};
 export type { Resumption, ScheduleChange, ScheduleChanges };
 
 export class SchedulerApi extends SchedulerReads {
@@ -172,15 +180,15 @@ export class SchedulerApi extends SchedulerReads {
     return moveEvent(this.changing(caller, "dismissEvent"), "dismiss", id);
   }
 
-  retryEvents(caller: Caller, where: EventWhere): Promise<{ changed: number } | Held> {
+  retryEvents(caller: Caller, where: EventWhere): Promise<EventChanges | Held> {
     return moveMatchingEvents(this.changing(caller, "retryEvents"), "retry", where);
   }
 
-  cancelEvents(caller: Caller, where: EventWhere): Promise<{ changed: number } | Held> {
+  cancelEvents(caller: Caller, where: EventWhere): Promise<EventChanges | Held> {
     return moveMatchingEvents(this.changing(caller, "cancelEvents"), "cancel", where);
   }
 
-  dismissEvents(caller: Caller, where: EventWhere): Promise<{ changed: number } | Held> {
+  dismissEvents(caller: Caller, where: EventWhere): Promise<EventChanges | Held> {
     return moveMatchingEvents(this.changing(caller, "dismissEvents"), "dismiss", where);
   }
 

@@ -7,6 +7,7 @@ import type { EventFilter } from "./store/events.js";
 export interface EventWhere {
   schedule?: string | null;
   prefix?: string | null;
+  group?: string | null;
   key?: string | null;
   status?: readonly EventStatus[] | null;
   origin?: readonly EventOrigin[] | null;

@@ -11,7 +11,7 @@ import { cleanUp, startServer } from "../support/process.js";
 export const MARKUP = `<img src=x onerror="window.injected=1"><b>bold</b>`;
 
 export const every10m = { cadence: { every: "10m" }, catchUp: "REPLAY" } as const;
-/** Set it to a folder to get a picture of every page; docs/timeline.png is one of them. */
+/** Set it to a folder to get a picture of every page; those in docs/ are among them. */
 export const pictures = process.env.DULY_TEST_SCREENSHOTS;
 
 let browser: Browser;

@@ -156,7 +156,7 @@ describe.each(["SQLite", "PostgreSQL"])("on %s", (kind) => {
       }),
     );
     ok(await client.advanceClock({ to: minute(35), outage: true }));
-    await sees("1 schedule held, 1 schedule failing, 1 event failed");
+    await sees("2 problems");
     await press("Retry");
     await sees("2 attempts");
 

@@ -38,9 +38,10 @@ test("a failing command shows in the overview, the list and its log, until it is
   ok(await client.advanceClock({ to: minute(60) }));
 
   await visit("");
-  await sees("1 schedule failing, 1 event retrying");
+  await sees("Waiting for a retry");
+  await sees("All is well");
   await press("Retry now");
-  await sees("1 schedule failing, 1 event failed");
+  await sees("1 problem");
 
   await visit("schedules");
   await page.getByLabel("Health").selectOption("UNHEALTHY");
@@ -132,7 +133,7 @@ test("a schedule that a wrong clock has stalled is rewound from the overview", a
     DULY_DB,
     DULY_CLOCK: minute(25),
   });
-  await sees("1 schedule stalled");
+  await sees("which is ahead of the clock");
   await press("Rewind…");
   await press("Rewind");
   await sees(/^3 future triggers have events already/);

@@ -14,6 +14,7 @@ test("with nothing stored, every page is accessible and fits a phone", async () 
     "new-schedule",
     "events",
     "groups",
+    "problems",
     "filters",
     "new-filter",
     "retention",
@@ -80,6 +81,10 @@ test("with 1,000 schedules, every page is accessible and fits a phone", async ()
 
   await page.emulateMedia({ colorScheme: "light" });
   await page.setViewportSize({ width: 1000, height: 800 });
+  await visit(addresses.overview);
+  await page.getByRole("heading", { name: "3 problems" }).waitFor();
+  await expectCount(page, ".loading", 0);
+  if (pictures) await page.screenshot({ path: join(pictures, "console.png") });
   await visit(addresses.schedule);
   await expectCount(page, "[data-outcome=REPLAYED]", 4);
   await expectCount(page, "[data-outcome=SKIPPED]", 3);

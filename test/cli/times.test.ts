@@ -34,9 +34,10 @@ test("at 80 columns, duly events shows each error whole, below its row", async (
   onTestFinished(() => void Object.assign(process.stdout, { isTTY, columns, hasColors }));
   const [{ attempts }] = (await client.events({ where: { schedule: "job" } })).nodes;
   const lines = (await out("events --status failed", BERLIN)).trimEnd().split("\n");
-  expect(lines).toHaveLength(7);
-  expect(lines[1]).toMatch(/^job +evt_\w+ +FAILED +2026-03-10T01:00:00\+01:00/);
-  expect(lines[2]).toBe(`  ${attempts[0].error}`);
+  expect(lines).toHaveLength(10);
+  expect(lines[1]).toMatch(/^job +FAILED +2026-03-10T01:00:00\+01:00/);
+  expect(lines[2]).toMatch(/^ {2}evt_\w+$/);
+  expect(lines[3]).toBe(`  ${attempts[0].error}`);
   expect(Math.max(...lines.map(({ length }) => length))).toBeLessThanOrEqual(80);
 });
 

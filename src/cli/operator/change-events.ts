@@ -4,9 +4,9 @@ import pLimit from "p-limit";
 import { conflict, invalid, isHeld } from "../../base/held.js";
 import { LIMITS } from "../../base/limits.js";
 import { isDismissible, plural } from "../../base/words.js";
-import type { Client, Event, EventStatus, EventWhere } from "../../client/index.js";
+import type { Client, Event, EventStatus, EventWhere, Schedule } from "../../client/index.js";
 import { collect, type RemoteHeld, type ServerCommand } from "../connect.js";
-import { type OutputOptions, printResult, withProgress } from "../output.js";
+import { type OutputOptions, printResult, printWarnings, withProgress } from "../output.js";
 import { eventNamed, eventWhere, nameOrPrefix, type PrefixFlags } from "./select.js";
 import type { TimeFlags } from "./times.js";
 import { eventTable } from "./views.js";
@@ -21,7 +21,12 @@ interface Flags extends PrefixFlags, TimeFlags, OutputOptions {
 }
 
 type Refusal = { __typename: "Held" } & RemoteHeld;
-type Changes = { __typename: "EventChanges"; changed: number; problems?: number };
+type Changes = {
+  __typename: "EventChanges";
+  changed: number;
+  problems?: number;
+  warnings?: Schedule["warnings"];
+};
 
 interface Operation {
   /** In the past tense. */
@@ -66,6 +71,7 @@ function commandOf(operation: Operation): ServerCommand<Flags, string | undefine
       event ? operation.one(client, event, flags) : operation.all(client, where, flags),
     );
     if (result.__typename === "Held") return result;
+    if (result.__typename === "EventChanges") printWarnings(result.warnings ?? []);
     printResult(result, flags, () =>
       result.__typename === "Event"
         ? `${result.id} is ${result.status}.`

@@ -170,7 +170,7 @@ export function eventTable(rows: readonly Event[], withSchedule: boolean): strin
   };
   const columns: Column<Event>[] = [
     ...(withSchedule ? [schedule] : []),
-    { title: "ID", cell: ({ id }) => id },
+    { title: "ID", cell: ({ id }) => id, wraps: true },
     ...(rows.some(({ key }) => key !== null) ? [KEY_COLUMN] : []),
     { title: "STATUS", cell: ({ status }) => stateCell(status) },
     { ...timeColumn("SCHEDULED", ({ scheduled }: Event) => scheduled), optional: true },

@@ -187,6 +187,8 @@ export type EventWhere = {
   /** Whether it is a failure that was dismissed. */
   dismissed?: boolean | null | undefined;
   from?: string | Date | null | undefined;
+  /** The group that their schedules are in. */
+  group?: string | null | undefined;
   /** A job's key. It also finds the cancelled jobs that had it. */
   key?: string | null | undefined;
   /** Began, or still waits, more than this long after it was due. */
@@ -829,7 +831,7 @@ export type RetryEventsMutationVariables = Exact<{
 
 
 export type RetryEventsMutation = { retryEvents:
-    | { __typename: 'EventChanges', changed: number }
+    | { __typename: 'EventChanges', changed: number, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }
     | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
    };
 
@@ -839,7 +841,7 @@ export type CancelEventsMutationVariables = Exact<{
 
 
 export type CancelEventsMutation = { cancelEvents:
-    | { __typename: 'EventChanges', changed: number }
+    | { __typename: 'EventChanges', changed: number, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }
     | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
    };
 
@@ -881,7 +883,7 @@ export type DismissEventsMutationVariables = Exact<{
 
 
 export type DismissEventsMutation = { dismissEvents:
-    | { __typename: 'EventChanges', changed: number }
+    | { __typename: 'EventChanges', changed: number, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }
     | { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> }
    };
 
@@ -3247,6 +3249,9 @@ export const RetryEventsDocument = new TypedDocumentString(`
     __typename
     ... on EventChanges {
       changed
+      warnings {
+        ...Warning
+      }
     }
     ...Held
   }
@@ -3258,6 +3263,13 @@ export const RetryEventsDocument = new TypedDocumentString(`
   field
   message
   choices
+}
+fragment Warning on Warning {
+  __typename
+  code
+  field
+  message
+  choices
 }`) as unknown as TypedDocumentString<RetryEventsMutation, RetryEventsMutationVariables>;
 export const CancelEventsDocument = new TypedDocumentString(`
     mutation CancelEvents($where: EventWhere!) {
@@ -3265,6 +3277,9 @@ export const CancelEventsDocument = new TypedDocumentString(`
     __typename
     ... on EventChanges {
       changed
+      warnings {
+        ...Warning
+      }
     }
     ...Held
   }
@@ -3273,6 +3288,13 @@ export const CancelEventsDocument = new TypedDocumentString(`
   __typename
   held
   reason
+  field
+  message
+  choices
+}
+fragment Warning on Warning {
+  __typename
+  code
   field
   message
   choices
@@ -3505,6 +3527,9 @@ export const DismissEventsDocument = new TypedDocumentString(`
     __typename
     ... on EventChanges {
       changed
+      warnings {
+        ...Warning
+      }
     }
     ...Held
   }
@@ -3513,6 +3538,13 @@ export const DismissEventsDocument = new TypedDocumentString(`
   __typename
   held
   reason
+  field
+  message
+  choices
+}
+fragment Warning on Warning {
+  __typename
+  code
   field
   message
   choices

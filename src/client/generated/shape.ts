@@ -260,6 +260,9 @@ export const LISTS_WITHOUT_IDS: Record<string, string[]> = {
   "Event": [
     "attempts"
   ],
+  "EventChanges": [
+    "warnings"
+  ],
   "Filter": [
     "warnings"
   ],

@@ -110,7 +110,7 @@ const BULK_MOVES = {
   Dismiss: {
     send: (client) => client.dismissEvents,
     done: "Dismissed",
-    effect: "They stay failed, but leave the overview and their schedules’ health.",
+    effect: "They stay failed, but are no longer a problem.",
   },
 } satisfies Record<string, BulkMove>;
 

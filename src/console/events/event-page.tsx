@@ -8,7 +8,7 @@ import { useLoad } from "../lib/use-query.js";
 import { comparedBytes, ORIGINS, plural } from "../lib/words.js";
 import { Awaited } from "../schedules/pipeline.js";
 import { Await, Card, Facts, NotFound, Page } from "../ui/page.js";
-import { Json, Time, WindowText } from "../ui/values.js";
+import { Json, Sentence, Time, WindowText } from "../ui/values.js";
 import { EventActions } from "./event-actions.js";
 import { Attempts, Status } from "./event-table.js";
 
@@ -42,6 +42,11 @@ function EventView({ event }: { event: Event }): VNode {
       badge={<Status event={event} />}
       actions={<EventActions event={event} />}
     >
+      {event.waitingFor && (
+        <p class="notice">
+          <Sentence of={event.waitingFor} />
+        </p>
+      )}
       <Card>
         <Facts
           of={{

@@ -7,7 +7,7 @@ import { enumText, ORIGINS, plural } from "../lib/words.js";
 
 import { Awaited } from "../schedules/pipeline.js";
 import { Table } from "../ui/table.js";
-import { Badge, Time } from "../ui/values.js";
+import { Badge, Sentence, Time } from "../ui/values.js";
 import { AttemptLog } from "./attempt-log.js";
 import { EventActions } from "./event-actions.js";
 
@@ -42,7 +42,19 @@ export function EventTable({ label, events, oneSchedule }: EventTableProps): VNo
           title: "Key",
           cell: ({ key }) => key !== null && <code>{key}</code>,
         },
-        { title: "Status", cell: (event) => <Status event={event} /> },
+        {
+          title: "Status",
+          cell: (event) => (
+            <>
+              <Status event={event} />
+              {event.waitingFor && (
+                <p class="hint reason">
+                  <Sentence of={event.waitingFor} />
+                </p>
+              )}
+            </>
+          ),
+        },
         { title: "Origin", cell: (event) => <Origin event={event} /> },
         { title: "Attempts", cell: (event) => <AttemptSummary event={event} /> },
         { title: "Actions", kind: "actions", cell: (event) => <EventActions event={event} /> },

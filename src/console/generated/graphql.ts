@@ -366,18 +366,31 @@ export type ScheduleSignalSubscriptionVariables = Exact<{ [key: string]: never; 
 
 export type ScheduleSignalSubscription = { scheduleChanged: { name: string } };
 
-export type OverviewQueryVariables = Exact<{
-  lateBy: string;
+export type ProblemCountQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type ProblemCountQuery = { problems: { totalCount: number, nodes: Array<{ code: string, message: string }> } };
+
+export type ProblemListQueryVariables = Exact<{
+  prefix?: string | null | undefined;
+  first: number;
+  after?: string | null | undefined;
 }>;
 
 
-export type OverviewQuery = { all: { totalCount: number }, active: { totalCount: number }, held: { totalCount: number, nodes: Array<{ __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, revision: number, updatedAt: string, pausedAt: string | null, resumesAt: string | null, endedAt: string | null, health: Health, healthInWords: string | null, lastSuccessAt: string | null, coveredThrough: string | null, followers: Array<string>, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, onInterrupt: OnInterrupt | null, retryDelay: string, timeout: string, succeedWithin: string | null, since: string | null, coverFrom: string | null, after: Array<string> | null, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, dataAnchor: Anchor | null, keepSnapshots: number | null, waitForData: string | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, onDemand: boolean | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, deferred: boolean | null, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, alertOnOutput: boolean | null, env: Array<{ name: string, value: string }> | null } | null, ping: { secret: string | null } | null, email: { to: Array<string> } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, allowedHandles: number | null, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null, sendIf: { measure: number, op: Operator, value: string } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, problems: Array<{ code: string, message: string, since: string }>, lastEvent: { id: string, status: EventStatus, scheduled: string, finishedAt: string | null } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }> }, paused: { totalCount: number, nodes: Array<{ __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, revision: number, updatedAt: string, pausedAt: string | null, resumesAt: string | null, endedAt: string | null, health: Health, healthInWords: string | null, lastSuccessAt: string | null, coveredThrough: string | null, followers: Array<string>, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, onInterrupt: OnInterrupt | null, retryDelay: string, timeout: string, succeedWithin: string | null, since: string | null, coverFrom: string | null, after: Array<string> | null, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, dataAnchor: Anchor | null, keepSnapshots: number | null, waitForData: string | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, onDemand: boolean | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, deferred: boolean | null, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, alertOnOutput: boolean | null, env: Array<{ name: string, value: string }> | null } | null, ping: { secret: string | null } | null, email: { to: Array<string> } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, allowedHandles: number | null, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null, sendIf: { measure: number, op: Operator, value: string } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, problems: Array<{ code: string, message: string, since: string }>, lastEvent: { id: string, status: EventStatus, scheduled: string, finishedAt: string | null } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }> }, stalled: { totalCount: number, nodes: Array<{ __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, revision: number, updatedAt: string, pausedAt: string | null, resumesAt: string | null, endedAt: string | null, health: Health, healthInWords: string | null, lastSuccessAt: string | null, coveredThrough: string | null, followers: Array<string>, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, onInterrupt: OnInterrupt | null, retryDelay: string, timeout: string, succeedWithin: string | null, since: string | null, coverFrom: string | null, after: Array<string> | null, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, dataAnchor: Anchor | null, keepSnapshots: number | null, waitForData: string | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, onDemand: boolean | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, deferred: boolean | null, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, alertOnOutput: boolean | null, env: Array<{ name: string, value: string }> | null } | null, ping: { secret: string | null } | null, email: { to: Array<string> } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, allowedHandles: number | null, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null, sendIf: { measure: number, op: Operator, value: string } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, problems: Array<{ code: string, message: string, since: string }>, lastEvent: { id: string, status: EventStatus, scheduled: string, finishedAt: string | null } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }> }, overdue: { totalCount: number, nodes: Array<{ __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, revision: number, updatedAt: string, pausedAt: string | null, resumesAt: string | null, endedAt: string | null, health: Health, healthInWords: string | null, lastSuccessAt: string | null, coveredThrough: string | null, followers: Array<string>, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, onInterrupt: OnInterrupt | null, retryDelay: string, timeout: string, succeedWithin: string | null, since: string | null, coverFrom: string | null, after: Array<string> | null, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, dataAnchor: Anchor | null, keepSnapshots: number | null, waitForData: string | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, onDemand: boolean | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, deferred: boolean | null, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, alertOnOutput: boolean | null, env: Array<{ name: string, value: string }> | null } | null, ping: { secret: string | null } | null, email: { to: Array<string> } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, allowedHandles: number | null, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null, sendIf: { measure: number, op: Operator, value: string } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, problems: Array<{ code: string, message: string, since: string }>, lastEvent: { id: string, status: EventStatus, scheduled: string, finishedAt: string | null } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }> }, failing: { totalCount: number, nodes: Array<{ __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, revision: number, updatedAt: string, pausedAt: string | null, resumesAt: string | null, endedAt: string | null, health: Health, healthInWords: string | null, lastSuccessAt: string | null, coveredThrough: string | null, followers: Array<string>, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, onInterrupt: OnInterrupt | null, retryDelay: string, timeout: string, succeedWithin: string | null, since: string | null, coverFrom: string | null, after: Array<string> | null, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, dataAnchor: Anchor | null, keepSnapshots: number | null, waitForData: string | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, onDemand: boolean | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, deferred: boolean | null, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, alertOnOutput: boolean | null, env: Array<{ name: string, value: string }> | null } | null, ping: { secret: string | null } | null, email: { to: Array<string> } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, allowedHandles: number | null, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null, sendIf: { measure: number, op: Operator, value: string } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, problems: Array<{ code: string, message: string, since: string }>, lastEvent: { id: string, status: EventStatus, scheduled: string, finishedAt: string | null } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }> }, retrying: { totalCount: number, nodes: Array<{ __typename: 'Event', id: string, key: string | null, origin: EventOrigin, waitingFor: string | null, scheduled: string, nominal: string | null, actual: string | null, finishedAt: string | null, status: EventStatus, cancelReason: string | null, dismissedAt: string | null, nextAttemptAt: string | null, error: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, awaited: { scheduled: string, schedule: { id: string, name: string }, event: { id: string } | null } | null, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null }> }, failed: { totalCount: number, nodes: Array<{ __typename: 'Event', id: string, key: string | null, origin: EventOrigin, waitingFor: string | null, scheduled: string, nominal: string | null, actual: string | null, finishedAt: string | null, status: EventStatus, cancelReason: string | null, dismissedAt: string | null, nextAttemptAt: string | null, error: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, awaited: { scheduled: string, schedule: { id: string, name: string }, event: { id: string } | null } | null, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null }> }, late: { totalCount: number, nodes: Array<{ __typename: 'Event', id: string, key: string | null, origin: EventOrigin, waitingFor: string | null, scheduled: string, nominal: string | null, actual: string | null, finishedAt: string | null, status: EventStatus, cancelReason: string | null, dismissedAt: string | null, nextAttemptAt: string | null, error: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, awaited: { scheduled: string, schedule: { id: string, name: string }, event: { id: string } | null } | null, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null }> }, running: { totalCount: number }, recent: { nodes: Array<{ __typename: 'Event', id: string, key: string | null, origin: EventOrigin, waitingFor: string | null, scheduled: string, nominal: string | null, actual: string | null, finishedAt: string | null, status: EventStatus, cancelReason: string | null, dismissedAt: string | null, nextAttemptAt: string | null, error: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, awaited: { scheduled: string, schedule: { id: string, name: string }, event: { id: string } | null } | null, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null }> } };
+export type ProblemListQuery = { problems: { totalCount: number, nodes: Array<{ code: string, message: string, since: string, schedule: { __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, revision: number, updatedAt: string, pausedAt: string | null, resumesAt: string | null, endedAt: string | null, health: Health, healthInWords: string | null, lastSuccessAt: string | null, coveredThrough: string | null, followers: Array<string>, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, onInterrupt: OnInterrupt | null, retryDelay: string, timeout: string, succeedWithin: string | null, since: string | null, coverFrom: string | null, after: Array<string> | null, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, dataAnchor: Anchor | null, keepSnapshots: number | null, waitForData: string | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, onDemand: boolean | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, deferred: boolean | null, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, alertOnOutput: boolean | null, env: Array<{ name: string, value: string }> | null } | null, ping: { secret: string | null } | null, email: { to: Array<string> } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, allowedHandles: number | null, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null, sendIf: { measure: number, op: Operator, value: string } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, problems: Array<{ code: string, message: string, since: string }>, lastEvent: { id: string, status: EventStatus, scheduled: string, finishedAt: string | null } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> } | null }>, pageInfo: { hasNextPage: boolean, hasPreviousPage: boolean, startCursor: string | null, endCursor: string | null } } };
+
+export type OverviewQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type OverviewQuery = { all: { totalCount: number }, active: { totalCount: number }, held: { totalCount: number }, paused: { totalCount: number, nodes: Array<{ __typename: 'Schedule', id: string, name: string, inWords: string, state: ScheduleState, createdAt: string, revision: number, updatedAt: string, pausedAt: string | null, resumesAt: string | null, endedAt: string | null, health: Health, healthInWords: string | null, lastSuccessAt: string | null, coveredThrough: string | null, followers: Array<string>, note: string | null, next: string | null, definition: { name: string, description: string | null, catchUp: CatchUpMode, catchUpWindow: string | null, catchUpLimit: number | null, grace: string, overlap: Overlap, jitter: string | null, payload: unknown, maxAttempts: number, onInterrupt: OnInterrupt | null, retryDelay: string, timeout: string, succeedWithin: string | null, since: string | null, coverFrom: string | null, after: Array<string> | null, expireAfter: string | null, holdAfterFailures: number | null, group: string | null, snapshotFilter: string | null, anchor: Anchor | null, dataAnchor: Anchor | null, keepSnapshots: number | null, waitForData: string | null, cadence: { every: string | null, cron: string | null, cronLines: Array<string> | null, dialect: CronDialect | null, rrule: string | null, once: string | null, onDemand: boolean | null, timeZone: string | null, start: string | null, end: string | null, count: number | null, repeat: { every: number, unit: RepeatUnit } | null, closed: { weekdays: Array<Weekday>, dates: Array<string>, knownThrough: string | null, move: ClosedDayMove } | null }, action: { task: string | null, webhook: { url: string, secret: string | null, permanentStatuses: Array<number>, secretUrl: boolean, deferred: boolean | null, headers: Array<{ name: string, value: string }> | null } | null, command: { name: string, permanentExitCodes: Array<number>, alertOnOutput: boolean | null, env: Array<{ name: string, value: string }> | null } | null, ping: { secret: string | null } | null, email: { to: Array<string> } | null, retentionCheck: { task: string, cycles: number, allowedBytes: number, allowedHandles: number | null, measure: RetentionMeasure, payload: unknown } | null } | null, window: { last: number | null, unit: WindowUnit | null, includeCurrent: boolean | null, from: string | null, to: string | null, timeZone: string, weekStart: Weekday, fiscalYearStartMonth: number } | null, sendIf: { measure: number, op: Operator, value: string } | null }, hold: { __typename: 'Held', held: boolean, reason: HeldReason, field: string | null, message: string, choices: Array<string> } | null, problems: Array<{ code: string, message: string, since: string }>, lastEvent: { id: string, status: EventStatus, scheduled: string, finishedAt: string | null } | null, tally: { onTime: number, replayed: number, skipped: number, undecided: number }, warnings: Array<{ __typename: 'Warning', code: string, field: string | null, message: string, choices: Array<string> }> }> }, stalled: { totalCount: number }, overdue: { totalCount: number }, failing: { totalCount: number }, retrying: { totalCount: number, nodes: Array<{ __typename: 'Event', id: string, key: string | null, origin: EventOrigin, waitingFor: string | null, scheduled: string, nominal: string | null, actual: string | null, finishedAt: string | null, status: EventStatus, cancelReason: string | null, dismissedAt: string | null, nextAttemptAt: string | null, error: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, awaited: { scheduled: string, schedule: { id: string, name: string }, event: { id: string } | null } | null, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null }> }, failed: { totalCount: number, nodes: Array<{ __typename: 'Event', id: string, key: string | null, origin: EventOrigin, waitingFor: string | null, scheduled: string, nominal: string | null, actual: string | null, finishedAt: string | null, status: EventStatus, cancelReason: string | null, dismissedAt: string | null, nextAttemptAt: string | null, error: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, awaited: { scheduled: string, schedule: { id: string, name: string }, event: { id: string } | null } | null, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null }> }, late: { totalCount: number }, running: { totalCount: number }, recent: { nodes: Array<{ __typename: 'Event', id: string, key: string | null, origin: EventOrigin, waitingFor: string | null, scheduled: string, nominal: string | null, actual: string | null, finishedAt: string | null, status: EventStatus, cancelReason: string | null, dismissedAt: string | null, nextAttemptAt: string | null, error: string | null, payload: unknown, output: unknown, schedule: { id: string, name: string }, awaited: { scheduled: string, schedule: { id: string, name: string }, event: { id: string } | null } | null, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: string | null, httpStatus: number | null }>, window: { anchor: string, from: string, to: string, timeZone: string } | null, snapshot: { id: string, count: number } | null, retentionReport: { id: string | null, retainedBytes: number, allowedBytes: number, withinAllowance: boolean } | null }> } };
 
 export type ScheduleListQueryVariables = Exact<{
   state?: ScheduleState | null | undefined;
   prefix?: string | null | undefined;
   search?: string | null | undefined;
   health?: Array<Health> | Health | null | undefined;
+  group?: string | null | undefined;
   after?: string | null | undefined;
 }>;
 
@@ -1676,19 +1689,216 @@ export const ScheduleSignalDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<ScheduleSignalSubscription, ScheduleSignalSubscriptionVariables>;
+export const ProblemCountDocument = new TypedDocumentString(`
+    query ProblemCount {
+  problems(first: 1) {
+    nodes {
+      code
+      message
+    }
+    totalCount
+  }
+}
+    `) as unknown as TypedDocumentString<ProblemCountQuery, ProblemCountQueryVariables>;
+export const ProblemListDocument = new TypedDocumentString(`
+    query ProblemList($prefix: String, $first: Int!, $after: String) {
+  problems(prefix: $prefix, first: $first, after: $after) {
+    nodes {
+      code
+      message
+      since
+      schedule {
+        ...Schedule
+      }
+    }
+    pageInfo {
+      ...PageInfo
+    }
+    totalCount
+  }
+}
+    fragment Held on Held {
+  __typename
+  held
+  reason
+  field
+  message
+  choices
+}
+fragment Warning on Warning {
+  __typename
+  code
+  field
+  message
+  choices
+}
+fragment PageInfo on PageInfo {
+  hasNextPage
+  hasPreviousPage
+  startCursor
+  endCursor
+}
+fragment WindowDefinition on WindowDefinition {
+  last
+  unit
+  includeCurrent
+  from
+  to
+  timeZone
+  weekStart
+  fiscalYearStartMonth
+}
+fragment ScheduleDefinition on ScheduleDefinition {
+  name
+  description
+  cadence {
+    every
+    cron
+    cronLines
+    dialect
+    repeat {
+      every
+      unit
+    }
+    rrule
+    once
+    onDemand
+    timeZone
+    start
+    end
+    count
+    closed {
+      weekdays
+      dates
+      knownThrough
+      move
+    }
+  }
+  catchUp
+  catchUpWindow
+  catchUpLimit
+  grace
+  overlap
+  jitter
+  action {
+    task
+    webhook {
+      url
+      headers {
+        name
+        value
+      }
+      secret
+      permanentStatuses
+      secretUrl
+      deferred
+    }
+    command {
+      name
+      env {
+        name
+        value
+      }
+      permanentExitCodes
+      alertOnOutput
+    }
+    ping {
+      secret
+    }
+    email {
+      to
+    }
+    retentionCheck {
+      task
+      cycles
+      allowedBytes
+      allowedHandles
+      measure
+      payload
+    }
+  }
+  payload
+  maxAttempts
+  onInterrupt
+  retryDelay
+  timeout
+  succeedWithin
+  since
+  coverFrom
+  after
+  expireAfter
+  holdAfterFailures
+  group
+  window {
+    ...WindowDefinition
+  }
+  snapshotFilter
+  anchor
+  dataAnchor
+  keepSnapshots
+  waitForData
+  sendIf {
+    measure
+    op
+    value
+  }
+}
+fragment Schedule on Schedule {
+  __typename
+  id
+  name
+  definition {
+    ...ScheduleDefinition
+  }
+  inWords
+  state
+  hold {
+    ...Held
+  }
+  createdAt
+  revision
+  updatedAt
+  pausedAt
+  resumesAt
+  endedAt
+  health
+  healthInWords
+  problems {
+    code
+    message
+    since
+  }
+  lastSuccessAt
+  coveredThrough
+  followers
+  lastEvent {
+    id
+    status
+    scheduled
+    finishedAt
+  }
+  note
+  next
+  tally {
+    onTime
+    replayed
+    skipped
+    undecided
+  }
+  warnings {
+    ...Warning
+  }
+}`) as unknown as TypedDocumentString<ProblemListQuery, ProblemListQueryVariables>;
 export const OverviewDocument = new TypedDocumentString(`
-    query Overview($lateBy: String!) {
+    query Overview {
   all: schedules(first: 1) {
     totalCount
   }
   active: schedules(state: ACTIVE, first: 1) {
     totalCount
   }
-  held: schedules(state: HELD, first: 8) {
+  held: schedules(state: HELD, first: 1) {
     totalCount
-    nodes {
-      ...Schedule
-    }
   }
   paused: schedules(state: PAUSED, first: 5) {
     totalCount
@@ -1696,23 +1906,14 @@ export const OverviewDocument = new TypedDocumentString(`
       ...Schedule
     }
   }
-  stalled: schedules(health: [STALLED], first: 4) {
+  stalled: schedules(health: [STALLED], first: 1) {
     totalCount
-    nodes {
-      ...Schedule
-    }
   }
-  overdue: schedules(health: [OVERDUE], first: 4) {
+  overdue: schedules(health: [OVERDUE], first: 1) {
     totalCount
-    nodes {
-      ...Schedule
-    }
   }
-  failing: schedules(health: [FAILING], first: 4) {
+  failing: schedules(health: [FAILING], first: 1) {
     totalCount
-    nodes {
-      ...Schedule
-    }
   }
   retrying: events(where: {status: [PENDING], attempted: true}, first: 5) {
     totalCount
@@ -1731,13 +1932,10 @@ export const OverviewDocument = new TypedDocumentString(`
     }
   }
   late: events(
-    where: {status: [PENDING], attempted: false, lateBy: $lateBy}
-    first: 5
+    where: {status: [PENDING], attempted: false, lateBy: "0s"}
+    first: 1
   ) {
     totalCount
-    nodes {
-      ...Event
-    }
   }
   running: events(where: {status: [RUNNING]}, first: 1) {
     totalCount
@@ -1973,12 +2171,13 @@ fragment Event on Event {
   }
 }`) as unknown as TypedDocumentString<OverviewQuery, OverviewQueryVariables>;
 export const ScheduleListDocument = new TypedDocumentString(`
-    query ScheduleList($state: ScheduleState, $prefix: String, $search: String, $health: [Health!], $after: String) {
+    query ScheduleList($state: ScheduleState, $prefix: String, $search: String, $health: [Health!], $group: String, $after: String) {
   schedules(
     state: $state
     prefix: $prefix
     search: $search
     health: $health
+    group: $group
     first: 30
     after: $after
   ) {

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import type { Group } from "../../client/index.js";
 import { checkUnchanged, SAVED } from "../lib/definitions.js";
+import { href } from "../lib/route.js";
 import { useQuery } from "../lib/use-query.js";
 import { flatten, text, whole } from "../lib/values.js";
 import { count } from "../lib/words.js";
@@ -43,19 +44,25 @@ export function GroupsPage(): VNode {
   );
 }
 
+export function limitsInWords({ concurrency, rate, per }: Group): string {
+  return [concurrency && `${count(concurrency)} at once`, rate && `${count(rate)} per ${per}`]
+    .filter(Boolean)
+    .join(", ");
+}
+
 function GroupTable({ groups }: { groups: Group[] }): VNode {
-  const limits = ({ concurrency, rate, per }: Group): string =>
-    [concurrency && `${count(concurrency)} at once`, rate && `${count(rate)} per ${per}`]
-      .filter(Boolean)
-      .join(", ");
   return (
     <Table
       label="Groups"
       rows={groups}
       rowKey={({ id }) => id}
       columns={[
-        { title: "Name", kind: "lead", cell: ({ name }) => name },
-        { title: "Limits", cell: limits },
+        {
+          title: "Name",
+          kind: "lead",
+          cell: ({ name }) => <a href={href(["groups", name])}>{name}</a>,
+        },
+        { title: "Limits", cell: limitsInWords },
         { title: "Running", kind: "number", cell: ({ running }) => count(running) },
         { title: "Waiting", kind: "number", cell: ({ waiting }) => count(waiting) },
         {
@@ -76,7 +83,7 @@ function definitionOf({ name, concurrency, rate, per }: Group): object {
   return { name, concurrency, rate, per };
 }
 
-function SaveGroup({ group }: { group?: Group }): VNode {
+export function SaveGroup({ group }: { group?: Group }): VNode {
   const saved = group && definitionOf(group);
   return (
     <DialogButton

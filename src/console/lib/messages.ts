@@ -14,6 +14,7 @@ const BUTTONS: Labels = {
   resumeSchedule: "Resume",
   retryEvent: "Retry",
   rewindSchedules: "Rewind",
+  runSchedule: "Run now",
   skipTrigger: "Skip",
 };
 

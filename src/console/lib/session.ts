@@ -12,6 +12,10 @@ export interface Session {
   manualClock: boolean;
   /** The zone in which times are shown and typed. */
   zone: string;
+  /** Why nothing on the page can be relied on, in a word or two. */
+  outage: "Offline" | "Database down" | null;
+  /** As of a few seconds ago. */
+  problemCount: number;
   /** Grows whenever something may have changed on the server. */
   refreshes: number;
   /** Grows after this console's own changes, and slowly otherwise: for costly queries. */

@@ -1,81 +1,88 @@
+// The first page. Its headline and its first list are the server's `problems`, and nothing else.
 import type { VNode } from "preact";
 import { EventTable } from "../events/event-table.js";
-import { OverviewDocument, type OverviewQuery } from "../generated/graphql.js";
+import { OverviewDocument, type OverviewQuery, ProblemListDocument } from "../generated/graphql.js";
 import { href } from "../lib/route.js";
+import { useSession } from "../lib/session.js";
 import { useQuery } from "../lib/use-query.js";
 import { count, plural } from "../lib/words.js";
-import { NoSchedules } from "../schedules/schedules-page.js";
-import { Trouble } from "../schedules/health.js";
+import { ProblemTable } from "../problems/problem-table.js";
 import { StoppedSchedule } from "../schedules/resume.js";
+import { NoSchedules } from "../schedules/schedules-page.js";
 import { Await, Card, Empty, Page } from "../ui/page.js";
-
-const LATE_BY = "5m";
 
 const LINKS = {
   active: href(["schedules"], { state: "ACTIVE" }),
   held: href(["schedules"], { state: "HELD" }),
   paused: href(["schedules"], { state: "PAUSED" }),
-  failed: href(["events"], { status: "FAILED", dismissed: "false" }),
-  retrying: href(["events"], { status: "PENDING", attempted: "true" }),
-  unhealthy: href(["schedules"], { health: "UNHEALTHY" }),
   stalled: href(["schedules"], { health: "STALLED" }),
   overdue: href(["schedules"], { health: "OVERDUE" }),
   failing: href(["schedules"], { health: "FAILING" }),
-  late: href(["events"], { status: "PENDING", attempted: "false", lateBy: LATE_BY }),
+  failed: href(["events"], { status: "FAILED", dismissed: "false" }),
+  retrying: href(["events"], { status: "PENDING", attempted: "true" }),
+  late: href(["events"], { status: "PENDING", attempted: "false", lateBy: "0s" }),
   running: href(["events"], { status: "RUNNING" }),
 };
 
 export function OverviewPage(): VNode {
-  const query = useQuery((client) => client.request(OverviewDocument, { lateBy: LATE_BY }), null);
+  const { outage } = useSession();
+  const list = useQuery((client) => client.request(ProblemListDocument, { first: 8 }), null);
+  const rest = useQuery((client) => client.request(OverviewDocument), null);
+  const { nodes, totalCount } = list.data?.problems ?? { nodes: [], totalCount: 0 };
+  const isLoading = !(list.data ?? list.error) || (totalCount === 0 && !(rest.data ?? rest.error));
+  if (isLoading) return <p class="loading">Loading…</p>;
+
+  const isDown = nodes.some(({ code }) => code === "DATABASE");
+  const [title, lead] =
+    outage === "Offline" || list.error
+      ? ["Not known", "Duly cannot say now whether all is well."]
+      : isDown
+        ? ["Duly cannot write to its database", "Its other problems are not known until it can."]
+        : totalCount > 0
+          ? [plural(totalCount, "problem"), "Oldest first. This page updates by itself."]
+          : rest.data?.all.totalCount === 0
+            ? ["Welcome to Duly"]
+            : ["All is well", "Nothing needs a person."];
+  const seeAll = totalCount > nodes.length && (
+    <a href={href(["problems"])}>See all {count(totalCount)}</a>
+  );
   return (
-    <Await query={query}>
-      {(data) =>
-        data.all.totalCount === 0 ? (
-          <Page title="Welcome to Duly">
-            <Card>
-              <NoSchedules />
-            </Card>
-          </Page>
-        ) : (
-          <Overview data={data} />
-        )
-      }
-    </Await>
+    <Page title={title} lead={lead} isHeadline>
+      {totalCount > 0 && (
+        <Card title="Problems" actions={seeAll}>
+          <ProblemTable rows={nodes} />
+        </Card>
+      )}
+      {!isDown && (
+        <Await query={rest}>
+          {(data) =>
+            data.all.totalCount > 0 ? (
+              <Activity data={data} isWell={totalCount === 0} />
+            ) : (
+              <Card>
+                <NoSchedules />
+              </Card>
+            )
+          }
+        </Await>
+      )}
+    </Page>
   );
 }
 
-function Overview({ data }: { data: OverviewQuery }): VNode {
-  const { held, failed, retrying, late, paused, recent, stalled, overdue, failing } = data;
-  const unhealthy = [stalled, overdue, failing].flatMap(({ nodes }) => nodes);
-  const unhealthyCount = stalled.totalCount + overdue.totalCount + failing.totalCount;
-  const troubles = [
-    held.totalCount > 0 && `${plural(held.totalCount, "schedule")} held`,
-    stalled.totalCount > 0 && `${plural(stalled.totalCount, "schedule")} stalled`,
-    overdue.totalCount > 0 && `${plural(overdue.totalCount, "schedule")} overdue`,
-    failing.totalCount > 0 && `${plural(failing.totalCount, "schedule")} failing`,
-    failed.totalCount > 0 && `${plural(failed.totalCount, "event")} failed`,
-    retrying.totalCount > 0 && `${plural(retrying.totalCount, "event")} retrying`,
-    late.totalCount > 0 && `${plural(late.totalCount, "event")} waiting`,
-  ].filter(Boolean);
-  const seeAll = (key: "held" | "failed" | "retrying" | "late" | "paused"): VNode | false =>
+function Activity({ data, isWell }: { data: OverviewQuery; isWell: boolean }): VNode {
+  const { failed, retrying, paused, recent } = data;
+  const seeAll = (key: "failed" | "retrying" | "paused"): VNode | false =>
     data[key].totalCount > data[key].nodes.length && (
       <a href={LINKS[key]}>See all {count(data[key].totalCount)}</a>
     );
-  const stat = (key: Exclude<keyof typeof LINKS, "unhealthy">, label: string, tone = ""): VNode => (
-    <a href={LINKS[key]} class={`stat ${data[key].totalCount > 0 ? tone : ""}`}>
+  const stat = (key: keyof typeof LINKS, label: string, tone = ""): VNode => (
+    <a href={LINKS[key]} class={`stat ${data[key].totalCount > 0 && !isWell ? tone : ""}`}>
       <strong>{count(data[key].totalCount)}</strong> {label}
     </a>
   );
-
   return (
-    <Page
-      title={troubles.join(", ") || "All is well"}
-      lead={
-        troubles.length > 0
-          ? "What needs you comes first. This page updates by itself."
-          : "No schedule is held, stalled, overdue or failing, and no event needs you."
-      }
-    >
+    <>
       <h2 class="hint">Schedules</h2>
       <div class="stats">
         {stat("held", "Held", "warn")}
@@ -88,32 +95,12 @@ function Overview({ data }: { data: OverviewQuery }): VNode {
       <h2 class="hint">Events</h2>
       <div class="stats">
         {stat("failed", "Failed", "bad")}
-        {stat("retrying", "Retrying", "warn")}
-        {stat("late", "Waiting", "warn")}
+        {stat("retrying", "Retrying")}
+        {stat("late", "Waiting")}
         {stat("running", "Running")}
       </div>
-      {held.totalCount > 0 && (
-        <Card title="Held for a decision" actions={seeAll("held")}>
-          {held.nodes.map((schedule) => (
-            <StoppedSchedule key={schedule.id} schedule={schedule} />
-          ))}
-        </Card>
-      )}
-      {unhealthyCount > 0 && (
-        <Card
-          title="Not healthy"
-          actions={
-            unhealthyCount > unhealthy.length && (
-              <a href={LINKS.unhealthy}>See all {count(unhealthyCount)}</a>
-            )
-          }
-        >
-          {unhealthy.map((schedule) => (
-            <Trouble key={schedule.id} schedule={schedule} named />
-          ))}
-        </Card>
-      )}
-      {failed.totalCount > 0 && (
+      {/* While all is well, a later success has made up for each of these. */}
+      {failed.totalCount > 0 && !isWell && (
         <Card title="Failed" actions={seeAll("failed")}>
           <EventTable label="Failed events" events={failed.nodes} />
         </Card>
@@ -121,11 +108,6 @@ function Overview({ data }: { data: OverviewQuery }): VNode {
       {retrying.totalCount > 0 && (
         <Card title="Waiting for a retry" actions={seeAll("retrying")}>
           <EventTable label="Retrying events" events={retrying.nodes} />
-        </Card>
-      )}
-      {late.totalCount > 0 && (
-        <Card title={`Still waiting, over ${LATE_BY} after they were due`} actions={seeAll("late")}>
-          <EventTable label="Waiting events" events={late.nodes} />
         </Card>
       )}
       {paused.totalCount > 0 && (
@@ -144,6 +126,6 @@ function Overview({ data }: { data: OverviewQuery }): VNode {
           </Empty>
         )}
       </Card>
-    </Page>
+    </>
   );
 }

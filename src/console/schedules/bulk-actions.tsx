@@ -89,7 +89,7 @@ function ActiveCount(): VNode {
       {({ totalCount }) => (
         <p aria-live="polite">
           This pauses <strong>{plural(totalCount, "active schedule")}</strong>, whatever else the
-          list is narrowed by.
+          list is narrowed by, and any ended one whose events are unfinished.
         </p>
       )}
     </Await>

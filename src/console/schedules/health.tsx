@@ -10,8 +10,7 @@ import { useQuery } from "../lib/use-query.js";
 import { plural, STATUSES } from "../lib/words.js";
 import { Chart } from "../ui/chart.js";
 import { Await, Card } from "../ui/page.js";
-import { Badge, Time } from "../ui/values.js";
-import { Rewind } from "./bulk-actions.js";
+import { Badge, Sentence } from "../ui/values.js";
 
 /** An active schedule that is in trouble is not shown as a green "Active". */
 export function StateBadges({ schedule: { state, health } }: { schedule: Schedule }): VNode {
@@ -23,31 +22,17 @@ export function StateBadges({ schedule: { state, health } }: { schedule: Schedul
   );
 }
 
-export function Trouble({ schedule, named }: { schedule: Schedule; named?: boolean }): VNode {
-  const { name, health, healthInWords, lastSuccessAt } = schedule;
-  // Of the causes of a stall, only a wrong clock is cured from here. Its sentence names the cure.
-  const needsRewind = health === "STALLED" && healthInWords?.endsWith("rewindSchedules.");
+/** Its oldest problem or, while it has none, the failure that a retry is to mend. */
+export function Reason({ schedule: { problems, healthInWords } }: { schedule: Schedule }): VNode {
+  const message = problems[0]?.message ?? healthInWords;
   return (
-    <div class="stopped">
-      <div>
-        {named && (
-          <>
-            <a href={href(["schedules", name])}>{name}</a> <StateBadges schedule={schedule} />
-          </>
-        )}
-        <p>{healthInWords}</p>
-        <p class="muted">
-          {lastSuccessAt ? (
-            <>
-              Last success: <Time at={lastSuccessAt} relative />
-            </>
-          ) : (
-            "It has had no success yet."
-          )}
+    <>
+      {message && (
+        <p class="hint reason">
+          <Sentence of={message} />
         </p>
-      </div>
-      {needsRewind && <Rewind />}
-    </div>
+      )}
+    </>
   );
 }
 

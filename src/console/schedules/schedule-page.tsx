@@ -5,11 +5,12 @@ import { EventList } from "../events/events-page.js";
 import { href } from "../lib/route.js";
 import { useQuery } from "../lib/use-query.js";
 import { count } from "../lib/words.js";
+import { ProblemTable } from "../problems/problem-table.js";
 import { Await, Card, NotFound, Page } from "../ui/page.js";
 import { Time, Warnings } from "../ui/values.js";
 import { Definition } from "./definition.js";
 import { DeleteSchedule, EndSchedule } from "./end.js";
-import { RunTimes, StateBadges, Trouble } from "./health.js";
+import { RunTimes, StateBadges } from "./health.js";
 import { PingCard } from "./ping.js";
 import { Pipeline } from "./pipeline.js";
 import { ScheduleActions } from "./schedule-actions.js";
@@ -39,6 +40,8 @@ function ScheduleView({
   params: URLSearchParams;
 }): VNode {
   const { name, state, tally, next, definition, endedAt } = schedule;
+  // A hold has a notice of its own.
+  const problems = schedule.problems.filter(({ code }) => code !== "HELD");
   return (
     <Page
       title={name}
@@ -71,10 +74,12 @@ function ScheduleView({
           </p>
         </div>
       )}
-      {schedule.health !== "OK" && (
-        <div class="notice bad">
-          <Trouble schedule={schedule} />
-        </div>
+      {problems.length > 0 ? (
+        <Card title="Problems">
+          <ProblemTable rows={problems.map((problem) => ({ ...problem, schedule }))} oneSchedule />
+        </Card>
+      ) : (
+        schedule.healthInWords && <p class="notice warn">{schedule.healthInWords}</p>
       )}
       <Warnings of={schedule} />
       {!definition.cadence.onDemand && (

@@ -9,7 +9,7 @@ import { Await, Card, Empty, Page } from "../ui/page.js";
 import { type Column, Pager, Table, useCursor } from "../ui/table.js";
 import { Badge, Time } from "../ui/values.js";
 import { PauseAll, ResumeAll } from "./bulk-actions.js";
-import { RunStrip, StateBadges } from "./health.js";
+import { Reason, RunStrip, StateBadges } from "./health.js";
 
 type Row = ScheduleListQuery["schedules"]["nodes"][number];
 
@@ -20,10 +20,11 @@ const COLUMNS: Column<Row>[] = [
   {
     title: "Name",
     kind: "lead",
-    cell: ({ name, inWords }) => (
+    cell: (schedule) => (
       <>
-        <a href={href(["schedules", name])}>{name}</a>
-        <p class="hint">{inWords}</p>
+        <a href={href(["schedules", schedule.name])}>{schedule.name}</a>
+        <p class="hint">{schedule.inWords}</p>
+        <Reason schedule={schedule} />
       </>
     ),
   },
@@ -59,6 +60,10 @@ const COLUMNS: Column<Row>[] = [
     ),
   })),
 ];
+
+export function ScheduleTable({ rows }: { rows: Row[] }): VNode {
+  return <Table label="Schedules" rows={rows} rowKey={({ id }) => id} columns={COLUMNS} />;
+}
 
 export function SchedulesPage({ params }: { params: URLSearchParams }): VNode {
   const health = oneOf(HEALTH_CHOICES, params.get("health"));
@@ -108,12 +113,7 @@ export function SchedulesPage({ params }: { params: URLSearchParams }): VNode {
           {({ schedules: page }) => (
             <>
               {page.nodes.length > 0 ? (
-                <Table
-                  label="Schedules"
-                  rows={page.nodes}
-                  rowKey={({ id }) => id}
-                  columns={COLUMNS}
-                />
+                <ScheduleTable rows={page.nodes} />
               ) : Object.values(where).some(Boolean) ? (
                 <Empty title="No schedule matches">
                   {where.prefix && <p>In “Name starts with”, case counts.</p>}

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { ClientError } from "../../client/index.js";
-import { SessionDocument } from "../generated/graphql.js";
+import { ProblemCountDocument, SessionDocument } from "../generated/graphql.js";
 import { connect, useUpdates } from "../lib/connection.js";
 import { errorText } from "../lib/messages.js";
 import { mayLeave } from "../lib/route.js";
@@ -36,11 +36,19 @@ function Connected({
     null,
     updates.refreshes + heartbeats,
   );
+  const problems = useLoad(
+    async () => (data ? (await client.request(ProblemCountDocument)).problems : null),
+    data !== undefined,
+    updates.slowRefreshes + heartbeats,
+  ).data;
+  const database = problems?.nodes.find(({ code }) => code === "DATABASE");
+  const outage = error ? "Offline" : database ? "Database down" : null;
   const [storedZone, setZone] = useStored("localStorage", "zone");
   const [theme, setTheme] = useStored("localStorage", "theme");
   const [notices, setNotices] = useState<Notice[]>([]);
   // What failed to load while the server was away is asked for again as soon as it is back.
-  useEffect(() => (error ? updates.refresh : undefined), [error === null]);
+  // No subscription tells of that, nor of a database that has gone away.
+  useEffect(() => updates.refresh, [outage]);
   useEffect(() => {
     document.documentElement.dataset.theme = theme;
   }, [theme]);
@@ -70,6 +78,8 @@ function Connected({
     now: Date.parse(data.clock.now),
     manualClock: data.clock.manual,
     zone: ZONES.find((zone) => zone === currentZoneName(storedZone)) ?? BROWSER_ZONE,
+    outage,
+    problemCount: problems?.totalCount ?? 0,
     announce: (notice) => setNotices((old) => withNotice(old, notice)),
   };
   const status = (
@@ -80,13 +90,13 @@ function Connected({
         </span>
       )}
       {!session.canWrite && <span class="badge info">Read-only</span>}
-      <span class={connected && !error ? "live on" : "live"}>
-        {error ? "Offline" : connected ? "Live" : "Connecting"}
+      <span class={connected && !outage ? "live on" : "live"}>
+        {outage ?? (connected ? "Live" : "Connecting")}
       </span>
       <Picker label="Show times in" value={session.zone} options={ZONE_OPTIONS} onPick={setZone} />
     </>
   );
-  const alert = error && `What you see may be out of date. ${errorText(error)}`;
+  const alert = error ? `What you see may be out of date. ${errorText(error)}` : database?.message;
   const footer = (
     <>
       <a href="graphql">GraphQL playground</a>

@@ -5,7 +5,7 @@ import { useSession } from "../lib/session.js";
 import { Routes } from "./routes.js";
 
 const SECTIONS = [
-  { label: "Overview", path: [], covers: [""] },
+  { label: "Overview", path: [], covers: ["", "problems"] },
   { label: "Schedules", path: ["schedules"], covers: ["schedules", "new-schedule"] },
   { label: "Events", path: ["events"], covers: ["events"] },
   { label: "Groups", path: ["groups"], covers: ["groups"] },

@@ -9,11 +9,13 @@ import { FilterEditor } from "../filters/filter-editor.js";
 import { FilterPage } from "../filters/filter-page.js";
 import { FiltersPage } from "../filters/filters-page.js";
 import { SnapshotPage } from "../filters/snapshot-page.js";
+import { GroupPage } from "../groups/group-page.js";
 import { GroupsPage } from "../groups/groups-page.js";
 import { errorText } from "../lib/messages.js";
 import type { Route } from "../lib/route.js";
 import { useSession } from "../lib/session.js";
 import { OverviewPage } from "../overview/overview-page.js";
+import { ProblemsPage } from "../problems/problems-page.js";
 import { ReportPage } from "../retention/report-page.js";
 import { ReportsPage } from "../retention/reports-page.js";
 import { NewSchedule, ScheduleEditor } from "../schedules/schedule-editor.js";
@@ -33,6 +35,8 @@ export function Routes({ path: [section = "", id, action], params }: Route): VNo
   switch (section) {
     case "":
       return <OverviewPage />;
+    case "problems":
+      return <ProblemsPage params={params} />;
     case "new-schedule":
       return <NewSchedule snapshotFilter={params.get("snapshotFilter")} />;
     case "schedules":
@@ -45,7 +49,7 @@ export function Routes({ path: [section = "", id, action], params }: Route): VNo
     case "events":
       return id ? <EventPage id={id} /> : <EventsPage params={params} />;
     case "groups":
-      return <GroupsPage />;
+      return id ? <GroupPage name={id} /> : <GroupsPage />;
     case "new-filter":
       return <FilterEditor collection={params.get("collection") ?? ""} />;
     case "filters":

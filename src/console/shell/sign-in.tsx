@@ -12,6 +12,10 @@ export function SignIn({
   const input = useRef<HTMLInputElement>(null);
   // `autofocus` works once in a page's life, and this form returns after a wrong token.
   useLayoutEffect(() => input.current?.focus(), []);
+  // The last page's title may have said that all is well, which nobody here can know.
+  useLayoutEffect(() => {
+    document.title = "Sign in · Duly";
+  }, []);
   return (
     <main class="gate">
       <form

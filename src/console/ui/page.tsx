@@ -1,7 +1,9 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useId } from "preact/hooks";
 import { errorText, isUnanswered } from "../lib/messages.js";
+import { useSession } from "../lib/session.js";
 import type { Loaded } from "../lib/use-query.js";
+import { plural } from "../lib/words.js";
 
 interface PageProps {
   title: string;
@@ -9,13 +11,19 @@ interface PageProps {
   badge?: ComponentChildren;
   lead?: ComponentChildren;
   actions?: ComponentChildren;
+  /** Its title says how things stand, so the tab need not add that. */
+  isHeadline?: boolean;
   children?: ComponentChildren;
 }
 
-export function Page({ title, parent, badge, lead, actions, children }: PageProps): VNode {
+export function Page(props: PageProps): VNode {
+  const { title, parent, badge, lead, actions, isHeadline, children } = props;
+  const { outage, problemCount } = useSession();
+  const standing = !isHeadline && (outage ?? (problemCount > 0 && plural(problemCount, "problem")));
+  const tabTitle = `${standing ? `(${standing}) ` : ""}${title} · Duly`;
   useEffect(() => {
-    document.title = `${title} · Duly`;
-  }, [title]);
+    document.title = tabTitle;
+  }, [tabTitle]);
   return (
     <>
       <div class="page-head">

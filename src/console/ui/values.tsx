@@ -66,6 +66,20 @@ export function Time({ at, relative, weekday, zone: ownZone }: TimeProps): VNode
   );
 }
 
+const INSTANT = /(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z)/;
+
+/** One of the server's sentences, with the page's names for buttons, and its times in the page's zone. */
+export function Sentence({ of: message }: { of: string }): VNode {
+  const parts = withLabels({ message }).split(INSTANT);
+  return (
+    <>
+      {parts.map((part, index) =>
+        index % 2 === 1 && Date.parse(part) ? <Time key={index} at={part} /> : part,
+      )}
+    </>
+  );
+}
+
 /** A window reads best in its own zone, where its days begin at midnight. */
 export function WindowText({ window: { from, to, timeZone } }: { window: Window }): VNode {
   return (

@@ -151,6 +151,7 @@ export const EventWhereType = builder.inputType("EventWhere", {
   fields: (t) => ({
     schedule: t.string({ description: "A schedule's name." }),
     prefix: t.string({ description: "Of the schedule's name." }),
+    group: t.string({ description: "The group that their schedules are in." }),
     key: t.string({ description: "A job's key. It also finds the cancelled jobs that had it." }),
     status: t.field({ type: [EventStatusType] }),
     origin: t.field({ type: [EventOriginType] }),

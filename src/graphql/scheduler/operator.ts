@@ -1,4 +1,4 @@
-import { type Backfill, backfillWarnings } from "../../scheduler/api.js";
+import { type Backfill, backfillWarnings, type EventChanges } from "../../scheduler/api.js";
 import { builder } from "../builder.js";
 import { orHeld } from "../held.js";
 import { WarningType } from "../warning.js";
@@ -33,9 +33,15 @@ const BackfillResult = orHeld(
 
 const EventChangesResult = orHeld(
   "EventChangesResult",
-  builder.objectRef<{ changed: number }>("EventChanges").implement({
+  builder.objectRef<EventChanges>("EventChanges").implement({
     description: "How many events were retried, cancelled or dismissed.",
-    fields: (t) => ({ changed: t.expose("changed", { type: "SafeInt" }) }),
+    fields: (t) => ({
+      changed: t.expose("changed", { type: "SafeInt" }),
+      warnings: t.expose("warnings", {
+        type: [WarningType],
+        description: "PASSED_OVER, where some of those that match may not be retried.",
+      }),
+    }),
   }),
 );
 

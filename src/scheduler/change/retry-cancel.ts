@@ -4,6 +4,8 @@ import { yieldWriteLock } from "../../base/slices.js";
 import { narrow } from "../../access/caller.js";
 import { conflict, type Held, isHeld, missing, notFound, quote } from "../../base/held.js";
 import { coveredThrough, refuseCovered } from "../decide/cover.js";
+import { type Warning, warning } from "../../base/warning.js";
+import { plural } from "../../base/words.js";
 import type { Asked, Environment } from "../environment.js";
 import { type EventWhere, readEventWhere } from "../event-where.js";
 import { statusOf } from "../event.js";
@@ -14,12 +16,17 @@ import { type EventFilter, findEvents, findKeys } from "../store/events.js";
 import { findSchedules, lockSchedules } from "../store/schedules.js";
 import { findEventKeys } from "../store/tags.js";
 import type { EventKey, EventSummary } from "../tables.js";
-import { refuseRetry, refuseRun, retryableBy } from "./allowed.js";
+import { EARLIER_REPORT, refuseRetry, refuseRun, retryableBy } from "./allowed.js";
 import { type Change, EVENTS_PER_SLICE, transact } from "./change.js";
 import { about } from "./edits.js";
 import { noSuchSchedule } from "./settle.js";
 
 export type Move = "retry" | "cancel" | "dismiss";
+
+export interface EventChanges {
+  changed: number;
+  warnings: Warning[];
+}
 
 /** Finding them may take a sort of all that match, so they are found for several slices at once. */
 const KEYS_PER_SEARCH = 10 * EVENTS_PER_SLICE;
@@ -81,7 +88,7 @@ export async function moveMatchingEvents(
   environment: Asked,
   move: Move,
   where: EventWhere,
-): Promise<{ changed: number } | Held> {
+): Promise<EventChanges | Held> {
   const { caller, db } = environment;
   const isGiven = (value: unknown): boolean =>
     value != null && value !== "" && !(Array.isArray(value) && value.length === 0);
@@ -111,7 +118,8 @@ export async function moveMatchingEvents(
   ) {
     return noSuchSchedule(where.schedule, "where.schedule");
   }
-  let changed = 0;
+  let [changed, passedOver] = [0, 0];
+  const reasons = new Set<string>();
   for await (const keys of slicesOf(environment, filter)) {
     const moved = await transact(environment, async (change) => {
       const ids = [...new Set(keys.map((key) => key.schedule_id))];
@@ -119,25 +127,38 @@ export async function moveMatchingEvents(
       for (const schedule of await lockSchedules(change.tx, { ids })) {
         const refusal = move === "retry" && (await refuseRun(change.tx, environment, schedule));
         if (refusal && where.schedule != null) return refusal;
-        if (!refusal) schedules.push(schedule);
+        if (refusal) reasons.add(refusal.message);
+        else schedules.push(schedule);
       }
-      if (move !== "retry") return moveLocked(change, schedules, move, keys);
-      const covered = new Map(schedules.map((schedule) => [schedule.id, coveredThrough(schedule)]));
-      const open = keys.filter(
-        (key) => key.scheduled > (covered.get(key.schedule_id) ?? -Infinity),
-      );
-      return moveLocked(
-        change,
-        schedules,
-        move,
-        await retryableBy(change.tx, environment, schedules, open),
-      );
+      const allowed =
+        move === "retry" ? await retryable(change, environment, schedules, keys, reasons) : keys;
+      const count = await moveLocked(change, schedules, move, allowed);
+      return { count, refused: keys.length - allowed.length };
     });
     if (isHeld(moved)) return moved;
-    changed += moved;
+    changed += moved.count;
+    passedOver += moved.refused;
     await yieldWriteLock();
   }
-  return { changed };
+  if (passedOver === 0) return { changed, warnings: [] };
+  const events = `${plural(passedOver, "event")} ${passedOver === 1 ? "was" : "were"}`;
+  const [reason = EARLIER_REPORT.message] = reasons;
+  const message = `${events} passed over. ${reason}`;
+  return { changed, warnings: [warning("PASSED_OVER", null, message)] };
+}
+
+/** Those of `keys` that may run again. It adds to `reasons` why others may not. */
+function retryable(
+  { tx }: Change,
+  environment: Asked,
+  schedules: readonly Schedule[],
+  keys: readonly EventKey[],
+  reasons: Set<string>,
+): Promise<readonly EventKey[]> {
+  const covered = new Map(schedules.map((schedule) => [schedule.id, coveredThrough(schedule)]));
+  const open = keys.filter((key) => key.scheduled > (covered.get(key.schedule_id) ?? -Infinity));
+  if (open.length < keys.length) reasons.add("A later success has covered their time.");
+  return retryableBy(tx, environment, schedules, open);
 }
 
 /** Each event comes once, so one that is retried and fails again meanwhile is not retried twice. */

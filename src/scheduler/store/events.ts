@@ -21,6 +21,7 @@ import { LEDGER_RANGE, type LedgerRange } from "./spans.js";
 export interface EventFilter {
   schedule?: string | null;
   prefix?: string | null;
+  group?: string | null;
   key?: string | null;
   /** Goes through the prefix's schedules, so that the events of others cost nothing. */
   bySchedule?: boolean;
@@ -88,7 +89,10 @@ function summaryIn(session: Session): Fragment {
 /** Whether a page may have to pass over, or sort, any number of events. */
 export function mayScan(filter: EventFilter): boolean {
   const { prefix, key, states, origin, late, dismissed, attempted } = filter;
-  return Boolean(prefix || states || origin || late) || (key ?? dismissed ?? attempted) != null;
+  return (
+    Boolean(prefix || filter.group || states || origin || late) ||
+    (key ?? dismissed ?? attempted) != null
+  );
 }
 
 /**
@@ -119,6 +123,8 @@ function conditionsOf(
         sql`(select id from ${schedules} where name = ${isStorable(schedule) ? schedule : null})`,
       ),
     prefix && sql`schedule_id in (select id from ${schedules} where ${namePrefix(prefix)})`,
+    filter.group != null &&
+      sql`schedule_id in (select id from ${schedules} where ${isAmong(session, "group_name", [filter.group].filter(isStorable))})`,
     origin && isAmong(session, "origin", origin),
     from != null && sql`scheduled >= ${from}`,
     to != null && sql`scheduled < ${to}`,

@@ -137,7 +137,7 @@ async function startWithTwoTenants() {
           (key) => [key, ["beta/x"]],
         ),
       ),
-      where: [{ schedule: "beta/x" }, { prefix: "beta/" }],
+      where: [{ schedule: "beta/x" }, { prefix: "beta/" }, { group: "beta/x" }],
       prefix: ["beta/", "b"],
       search: ["beta"],
       error: ["no luck"],

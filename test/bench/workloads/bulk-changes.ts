@@ -18,7 +18,7 @@ const cancelling: Load = {
   async load(server, size) {
     const client = clientOf(server);
     const where = { schedule: "backlog" };
-    const all = { __typename: "EventChanges", changed: size };
+    const all = { __typename: "EventChanges", changed: size, warnings: [] };
     assert.deepEqual(await client.cancelEvents({ where }), all);
     assert.deepEqual(await client.retryEvents({ where: { ...where, status: ["CANCELLED"] } }), all);
   },
