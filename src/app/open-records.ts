@@ -4,7 +4,7 @@ import { Filters } from "../filters/api.js";
 import { filterDependents } from "../filters/dependents.js";
 import { Records } from "../records/api.js";
 import { wakeReports } from "../scheduler/store/data-waits.js";
-import { isFilterScheduled } from "../scheduler/store/inputs.js";
+import { findAnchored, isFilterScheduled } from "../scheduler/store/inputs.js";
 import { TABLE_SETS } from "./migrations.js";
 
 /** Records and filters alone, for commands that run no schedule and may work beside a server. */
@@ -17,7 +17,7 @@ export async function openRecords(
     db,
     clock,
     log: silentLogger,
-    dependents: filterDependents(wakeReports),
+    dependents: filterDependents({ wakeReports, findAnchored }),
   });
   return {
     records,

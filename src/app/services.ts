@@ -22,7 +22,7 @@ import type { Environment } from "../scheduler/environment.js";
 import { Scheduler } from "../scheduler/scheduler.js";
 import { isSteady, readClockMark } from "../scheduler/store/clock-marks.js";
 import { wakeReports } from "../scheduler/store/data-waits.js";
-import { isFilterScheduled } from "../scheduler/store/inputs.js";
+import { findAnchored, isFilterScheduled } from "../scheduler/store/inputs.js";
 import { hasToken } from "../server/tokens.js";
 import { processesThatFit } from "../actions/task/pool.js";
 import { openTasks, type TaskRunner } from "../actions/task/task-runner.js";
@@ -110,7 +110,7 @@ export async function openServices(settings: Settings): Promise<Services> {
     const trustsClock = async (session: Session): Promise<boolean> =>
       isManual || isSteady(await readClockMark(session), clock.now());
     const records = own(
-      new Records({ db, clock, log, dependents: filterDependents(wakeReports), trustsClock }),
+      new Records({ db, clock, log, dependents: filterDependents({ wakeReports, findAnchored }), trustsClock }),
     );
     const filters = new Filters({ db, clock, records, isFilterScheduled });
     const retention = own(new Retention({ db, clock, log, tasks }));

@@ -2,17 +2,25 @@ import { sees } from "../access/caller.js";
 import { conflict, quote } from "../base/held.js";
 import type { Session } from "../db/session.js";
 import type { Dependents } from "../records/environment.js";
-import { seesResults } from "./definition.js";
+import { historyIsNeeded, seesResults } from "./definition.js";
 import { namesOfFiltersOn } from "./store/filters.js";
 import { remainingSnapshots, snapshotOn, snapshotsNear } from "./store/snapshots.js";
 
-/**
- * Tells `records/` what filters and snapshots still need. `wakeReports` gets the names of the filters
- * whose records a transaction has changed.
- */
-export const filterDependents = (
-  wakeReports: (tx: Session, filters: string[]) => Promise<void>,
-): Dependents => ({
+/** What the scheduler knows of the reports on some filters, by their names. */
+export interface ScheduledReports {
+  /** For those that wait for data, in the transaction that changes it. */
+  wakeReports: (tx: Session, filters: string[]) => Promise<void>;
+  /** The name of a schedule that has not ended, and whose `dataAnchor` is SCHEDULED. */
+  findAnchored: (tx: Session, filters: string[]) => Promise<string | null>;
+}
+
+/** Tells `records/` what filters, snapshots and reports still need. */
+export const filterDependents = ({ wakeReports, findAnchored }: ScheduledReports): Dependents => ({
+  async checkHistoryUnused(tx, caller, collectionId, name) {
+    const schedule = await findAnchored(tx, await namesOfFiltersOn(tx, collectionId));
+    if (schedule === null) return null;
+    return historyIsNeeded("keepHistory", name, sees(caller, schedule) ? schedule : null);
+  },
   async noteChange(tx, collectionId) {
     const names = await namesOfFiltersOn(tx, collectionId);
     if (names.length > 0) await wakeReports(tx, names);

@@ -17,7 +17,7 @@ import type { PageRequest } from "../base/page.js";
 import type { Session } from "../db/session.js";
 import { type Environment, TIMING } from "./environment.js";
 import { FieldCounts } from "./fields.js";
-import { checkKeepHistory, noteRevision, revisionAt } from "./history.js";
+import { checkKeepHistory, isShorter, noteRevision, revisionAt } from "./history.js";
 import { Reader } from "./read/reader.js";
 import { type RecordSpan, newestTimes } from "./read/times.js";
 import { VersionsRemoved } from "./read/version-loader.js";
@@ -110,7 +110,7 @@ export class Records {
       checkOwnName(caller, "name", name) ??
       (keepHistory == null ? null : checkKeepHistory(keepHistory));
     if (flaw) return flaw;
-    const { db, clock } = this.environment;
+    const { db, clock, dependents } = this.environment;
     const existing = await findCollection(db.read, name);
     const counted = await (existing
       ? this.fieldsIn(existing)
@@ -118,6 +118,10 @@ export class Records {
     if (isHeld(counted)) return { ...counted, field: "name" };
     return this.locks.withLock({ name, field: "name", create: false }, async (tx, stored) => {
       if (keepHistory === undefined) return toCollection(stored);
+      if (isShorter(keepHistory, stored.keep_history)) {
+        const needed = await dependents.checkHistoryUnused(tx, caller, stored.id, name);
+        if (needed) return needed;
+      }
       const changes = { keep_history: keepHistory, ...plannedSweep(stored, this.afterGrace()) };
       const row = { ...stored, ...changes };
       await updateCollection(tx, row.id, changes);

@@ -1,6 +1,6 @@
 // The payloads and reports that events are recorded with. Each is stored once, under a revision.
 import { type RawBuilder, sql } from "kysely";
-import { type Columns, insertRows, selectEach } from "../../db/batch.js";
+import { type Columns, insertRows, isAmong, selectEach } from "../../db/batch.js";
 import type { Session } from "../../db/session.js";
 import {
   type EventInputs,
@@ -104,4 +104,14 @@ export async function isFilterScheduled(tx: Session, name: string): Promise<bool
     where inputs.filter_name = ${name} and (schedule.inputs_revision = inputs.revision or ${sql.join(unfinished, sql` or `)})
     limit 1`.execute(tx.on());
   return rows.length > 0;
+}
+
+/** The name of a schedule that has not ended, and reports on one of these filters' earlier data. */
+export async function findAnchored(tx: Session, filters: readonly string[]): Promise<string | null> {
+  const rows = await tx.all<{ name: string; report: string }>(sql`
+    select schedule.name, inputs.report from ${tx.table("event_inputs")} as inputs
+    join ${tx.table("schedules")} as schedule
+      on schedule.id = inputs.schedule_id and schedule.inputs_revision = inputs.revision
+    where ${isAmong(tx, "inputs.filter_name", filters)} and schedule.state <> 'ENDED'`);
+  return rows.find(({ report }) => (JSON.parse(report) as Report).dataAnchor === "SCHEDULED")?.name ?? null;
 }

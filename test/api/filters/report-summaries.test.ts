@@ -202,6 +202,21 @@ test("with dataAnchor SCHEDULED, a replay has the data of its own time", async (
   expect(totals()).toEqual(["10 after null", "5 after 999"]);
 });
 
+test("history is neither ended nor shortened under a schedule that needs it", async () => {
+  const { duly } = await start();
+  const keep = (keepHistory: string | null) => duly.client.saveCollection({ name: "orders", keepHistory });
+  ok(await keep("7d"));
+  ok(await schedule(duly, { dataAnchor: "SCHEDULED" }));
+  const held = { reason: "CONFLICT", field: "keepHistory", message: expect.stringContaining('"daily"') };
+  expect([await keep(null), await keep("6d")]).toMatchObject([held, held]);
+  ok(await keep("8d"));
+  ok(await schedule(duly));
+  ok(await keep("2d"));
+  ok(await schedule(duly, { dataAnchor: "SCHEDULED" }));
+  ok(await duly.client.endSchedule({ name: "daily" }));
+  ok(await keep(null));
+});
+
 test("fields about snapshots need a filter, and at least two are kept", async () => {
   const { duly } = await start();
   const plain = { snapshotFilter: null, anchor: null };

@@ -8,6 +8,7 @@ import { SLICE_ROWS } from "../../../src/records/slice-sizes.js";
 import type { Tables } from "../../../src/records/tables.js";
 import { TIMING, type Timing } from "../../../src/records/environment.js";
 import { wakeReports } from "../../../src/scheduler/store/data-waits.js";
+import { findAnchored } from "../../../src/scheduler/store/inputs.js";
 import { silentLogger } from "../../../src/base/logger.js";
 import { TABLE_SETS } from "../../../src/app/migrations.js";
 import { ManualClock } from "../../../src/time/clock.js";
@@ -108,7 +109,7 @@ export async function openStore(
     db,
     clock,
     log: silentLogger,
-    dependents: filterDependents(wakeReports),
+    dependents: filterDependents({ wakeReports, findAnchored }),
     trustsClock,
     timing: { ...TIMING, ...timing },
   });
