@@ -26,7 +26,7 @@ export function openActions(parts: ServerParts): Actions {
     get provides() {
       return KIND_NAMES.flatMap((name) => runners[name].provides);
     },
-    define(input, previous, liveTasks) {
+    define(input, previous, live) {
       const [found, another] = kindsOf(input);
       if (another)
         return invalid(null, "An action does one thing. Keep one of its fields.", KIND_NAMES);
@@ -35,7 +35,7 @@ export function openActions(parts: ServerParts): Actions {
         return missing(null, message, KIND_NAMES);
       }
       const { name } = found;
-      const defined = runners[name].define(input[name], previous?.[name] ?? null, liveTasks);
+      const defined = runners[name].define(input[name], previous?.[name] ?? null, live);
       if (isHeld(defined)) return within(name, defined);
       return {
         ...defined,

@@ -37,12 +37,12 @@ export interface ActionRunner<Input, Definition> {
   /**
    * Checks an input and fills in its defaults. `previous` is the stored one, if it is of this kind.
    * In a read-only token's dry run it has only the stand-ins of its secrets.
-   * `liveTasks` are those of all live servers. They are given at a second try, after a NOT_FOUND.
+   * `live` is given at a second try, after a NOT_FOUND.
    */
   define(
     input: Input,
     previous: Definition | null,
-    liveTasks?: readonly string[],
+    live?: LiveServers,
   ): Defined<Definition> | Held;
   /** What a server must provide to run it, or null if any server can. */
   requirementOf(definition: Definition): string | null;
@@ -62,6 +62,13 @@ export interface ActionRunner<Input, Definition> {
   canBeStopped(definition: Definition): boolean;
   /** Ends the attempts that still run, and frees what the kind keeps open. */
   stop(): Promise<void>;
+}
+
+/** What the live servers have between them. */
+export interface LiveServers {
+  tasks: readonly string[];
+  /** The requirements that they meet. */
+  provided: ReadonlySet<string>;
 }
 
 export interface Defined<Definition> {

@@ -37,12 +37,12 @@ export const emailKind: ActionKind<Email, Email, Parts> = {
 
 function open({ mailServer, reports }: Parts): ActionRunner<Email, Email> {
   return {
-    define(input, previous) {
+    define(input, previous, live) {
       const to = defineAddresses(input.to);
       if (isHeld(to)) return to;
-      // A server that cannot send can still edit the rest of a schedule that does.
-      if (mailServer || previous) return { definition: { to }, needsSnapshot: true };
-      return notFound(null, "This server has no mail server to send through. Set DULY_SMTP.");
+      // As with a task, a server that cannot run it can still save it for one that can.
+      if (mailServer || previous || live?.provided.has(REQUIREMENT)) return { definition: { to }, needsSnapshot: true };
+      return notFound(null, "No running server has a mail server to send through. Set DULY_SMTP.");
     },
     requirementOf: () => REQUIREMENT,
     provides: mailServer ? [REQUIREMENT] : [],

@@ -19,7 +19,8 @@ export const taskKind: ActionKind<string, string, Parts> = {
 
 function open({ tasks, logs }: Parts): ActionRunner<string, string> {
   return {
-    define(name, previous, names = tasks.names) {
+    define(name, previous, live) {
+      const names = live?.tasks ?? tasks.names;
       // During a rolling deploy, a server that lacks the task can still edit the rest.
       if (names.includes(name) || name === previous) return { definition: name };
       const advice =

@@ -1,6 +1,7 @@
 // The first step of a save: each input is checked, and compared with what is stored.
 import { allowedTasks, checkOwnName, sees } from "../../access/caller.js";
 import { actionSeenBy, refuseAction } from "../../actions/access.js";
+import type { LiveServers } from "../../actions/kind.js";
 import { conflict, type Held, invalid, isHeld, quote } from "../../base/held.js";
 import type { Session } from "../../db/session.js";
 import { type Warning, warning } from "../../base/warning.js";
@@ -78,7 +79,7 @@ export async function draftAll(
   const checkedFilters = new Set<string>();
   const drafts = new Map<string, Draft>();
   // They are read only once this server is found to lack a task.
-  let liveTasks: readonly string[] | undefined;
+  let live: LiveServers | undefined;
   for (const [index, input] of inputs.entries()) {
     const { name } = input;
     if (drafts.has(name))
@@ -96,11 +97,12 @@ export async function draftAll(
       : null;
     const define = (): Defined | Held =>
       defineSchedule(input, previous, {
-        define: (action) => environment.actions.define(action, previous, liveTasks),
+        define: (action) => environment.actions.define(action, previous, live),
       });
     let defined = define();
-    if (isHeld(defined) && defined.reason === "NOT_FOUND" && !liveTasks) {
-      liveTasks = await environment.db.servers.tasks(tx);
+    if (isHeld(defined) && defined.reason === "NOT_FOUND" && !live) {
+      const { servers } = environment.db;
+      live = { tasks: await servers.tasks(tx), provided: await servers.provided(tx) };
       defined = define();
     }
     if (isHeld(defined)) {
