@@ -199,7 +199,7 @@ export default {
     return Object.entries(MEASURES).flatMap(([key, row]) =>
       results.flatMap(({ subject, samples, baseline }): Row[] => {
         const values = samples.flatMap((sample) => sample[key] ?? []);
-        const comparison = key === "rate" && baseline && { baseline, target: "≥ 0.75×" };
+        const comparison = key === "rate" && baseline && { baseline, target: "≥ 0.8×" };
         return values.length > 0 ? [{ ...row, subject, samples: values, ...comparison }] : [];
       }),
     );

@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { days, workbook, zip } from "../../records/import/workbooks.js";
 import type { Server } from "../../support/process.js";
@@ -28,41 +27,20 @@ function orders(count: number) {
   return workbook({ Orders: [["id", "placed", "customer", "amount", "status", "note"], ...rows] });
 }
 
-/** What a process and its children take now. Only Linux shows it. */
-function megabytesOf(pid: number | string): number {
-  try {
-    const kilobytes = /VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))![1];
-    const children = readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").match(/\d+/g) ?? [];
-    return [...children].reduce(
-      (sum, child) => sum + megabytesOf(child),
-      (+kilobytes * 1024) / 1e6,
-    );
-  } catch {
-    return 0;
-  }
-}
-
 async function upload(context: Context, subject: string, file: Buffer, expected: object) {
   const base64 = file.toString("base64");
   const rows: Row[] = [];
   async function load(server: Server) {
-    let peak = 0;
-    const timer = setInterval(() => (peak = Math.max(peak, megabytesOf(server.child.pid!))), 5);
     const started = performance.now();
-    const { importFile } = await server
-      .query(IMPORT, { base64 })
-      .finally(() => clearInterval(timer));
+    const { importFile } = await server.query(IMPORT, { base64 });
     const took = performance.now() - started;
     assert.deepEqual(importFile, expected);
     const database = rows.length === 0 ? "SQLite" : "PostgreSQL";
     const row = { subject: `${subject}, ${database}`, better: "lower" } as const;
     const target = expected === REFUSED ? "< 1000 ms" : undefined;
     rows.push({ ...row, measure: "Time to answer", unit: "ms", samples: [took], target });
-    if (peak === 0) return;
-    const measure = "Peak memory with the child process";
-    rows.push({ ...row, measure, unit: "MB", samples: [peak], target: "< 400 MB" });
   }
-  const beside = await besideLoad(context, { subject, size: 1, tenTimes: false, load });
+  const beside = await besideLoad(context, { subject, size: 1, tenTimes: false, megabytes: 500, load });
   return [...rows, ...beside];
 }
 
