@@ -39,11 +39,7 @@ export interface ActionRunner<Input, Definition> {
    * In a read-only token's dry run it has only the stand-ins of its secrets.
    * `live` is given at a second try, after a NOT_FOUND.
    */
-  define(
-    input: Input,
-    previous: Definition | null,
-    live?: LiveServers,
-  ): Defined<Definition> | Held;
+  define(input: Input, previous: Definition | null, live?: LiveServers): Defined<Definition> | Held;
   /** What a server must provide to run it, or null if any server can. */
   requirementOf(definition: Definition): string | null;
   /** The requirements that this server meets, which may change while it runs. */

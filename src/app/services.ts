@@ -110,7 +110,13 @@ export async function openServices(settings: Settings): Promise<Services> {
     const trustsClock = async (session: Session): Promise<boolean> =>
       isManual || isSteady(await readClockMark(session), clock.now());
     const records = own(
-      new Records({ db, clock, log, dependents: filterDependents({ wakeReports, findAnchored }), trustsClock }),
+      new Records({
+        db,
+        clock,
+        log,
+        dependents: filterDependents({ wakeReports, findAnchored }),
+        trustsClock,
+      }),
     );
     const filters = new Filters({ db, clock, records, isFilterScheduled });
     const retention = own(new Retention({ db, clock, log, tasks }));

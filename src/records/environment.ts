@@ -36,7 +36,12 @@ export interface Dependents {
     name: string,
   ): Promise<Held | null>;
   /** Held while the collection's history cannot be ended or shortened. */
-  checkHistoryUnused(tx: Session, caller: Caller, collectionId: number, name: string): Promise<Held | null>;
+  checkHistoryUnused(
+    tx: Session,
+    caller: Caller,
+    collectionId: number,
+    name: string,
+  ): Promise<Held | null>;
   /** Called in the transaction that publishes a change to the collection's records. */
   noteChange(tx: Session, collectionId: number): Promise<void>;
   /** At least the snapshots that overlap the region. */

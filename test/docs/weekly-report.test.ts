@@ -1,34 +1,54 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, onTestFinished, test } from "vitest";
 import { packageFile } from "../../src/base/package-files.js";
-import { START } from "../support/harness.js";
-import { cleanUp, runCommand, startServer, temporaryFolder } from "../support/process.js";
+import { createClient } from "../../src/client/index.js";
+import { MAIN, shell } from "../cli/support.js";
+import { ok, START } from "../support/harness.js";
+import { cleanUp, startServer, temporaryFolder } from "../support/process.js";
 import { startReceiver } from "../support/receiver.js";
 
 afterEach(cleanUp);
 
-test("the recipe leads from the file to the figures and the message that it shows", async () => {
-  const receiver = await startReceiver();
-  onTestFinished(() => receiver.close());
-  const db = join(temporaryFolder(), "duly.db");
-  const server = await startServer(["--db", db, "--clock", START]);
-  const page = readFileSync(packageFile("docs/weekly-report.md"), "utf8");
-  const shown: string[] = [];
-  let printed = "";
-  for (const [, language, code] of page.matchAll(/^```(\w+)\n(.*?)\n```$/gms)) {
-    if (language === "text") shown.push(code);
-    else if (language === "graphql") await server.query(code.replace(/https:[^"]+/, receiver.url));
-    else {
-      const args = [...code.split(" ").slice(1), "--db", db];
-      const { status, stdout, stderr } = await runCommand(args, { cwd: packageFile("") });
+const page = readFileSync(packageFile("docs/weekly-report.md"), "utf8");
+const blocksOf = (language: string) =>
+  [...page.matchAll(/^```(\w+)\n(.*?)^```$/gms)]
+    .filter((block) => block[1] === language)
+    .map((block) => block[2]);
+
+test("the recipe leads from the file to the figures and the messages that it shows", async () => {
+  const [chat, alerts] = [await startReceiver(), await startReceiver()];
+  for (const receiver of [chat, alerts]) onTestFinished(() => receiver.close());
+  const cwd = temporaryFolder();
+  symlinkSync(packageFile("docs"), join(cwd, "docs"));
+  const { url } = await startServer(["--clock", START, "--notify", alerts.url], {
+    cwd,
+    env: { DULY_NOTIFY_SECRET: alerts.secret },
+  });
+  const advance = async (to: string) => ok(await createClient({ url }).advanceClock({ to }));
+  async function follow(block: string) {
+    for (const step of block.split(/^\$ duly /m).slice(1)) {
+      const [command, ...shown] = step.trim().split("\n");
+      const { status, stdout, stderr } = await shell(`${MAIN} ${command}`, {
+        cwd,
+        env: { DULY_URL: url, CHAT_URL: chat.url },
+      });
       expect([status, stderr]).toEqual([0, ""]);
-      printed = stdout;
+      expect(stdout.replaceAll("\r", "")).toContain(shown.join("\n"));
     }
   }
-  await server.query(
-    'mutation { advanceClock(to: "2026-01-14T00:00:00Z", outage: true) { __typename } }',
-  );
-  expect(receiver.deliveries).toHaveLength(2);
-  expect([printed.trim().replaceAll("\r", ""), receiver.deliveries[1].body.text]).toEqual(shown);
+
+  expect(blocksOf("yaml")).toEqual([
+    readFileSync(packageFile("docs/examples/weekly-report.yaml"), "utf8"),
+  ]);
+  const [apply, importFile, retry] = blocksOf("console");
+  await follow(apply);
+  await follow(importFile);
+  await advance("2026-01-19T13:59:00+01:00");
+  expect([chat.deliveries.length, alerts.deliveries.length]).toEqual([2, 0]);
+  await advance("2026-01-19T14:00:00+01:00");
+  expect(alerts.deliveries).toMatchObject([{ body: { type: "duly.event.failed" } }]);
+  await follow(retry);
+  await advance("2026-01-19T14:00:00+01:00");
+  expect(chat.deliveries.slice(1).map(({ body }) => `${body.text}\n`)).toEqual(blocksOf("text"));
 });

@@ -41,7 +41,8 @@ function open({ mailServer, reports }: Parts): ActionRunner<Email, Email> {
       const to = defineAddresses(input.to);
       if (isHeld(to)) return to;
       // As with a task, a server that cannot run it can still save it for one that can.
-      if (mailServer || previous || live?.provided.has(REQUIREMENT)) return { definition: { to }, needsSnapshot: true };
+      if (mailServer || previous || live?.provided.has(REQUIREMENT))
+        return { definition: { to }, needsSnapshot: true };
       return notFound(null, "No running server has a mail server to send through. Set DULY_SMTP.");
     },
     requirementOf: () => REQUIREMENT,

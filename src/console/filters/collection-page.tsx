@@ -94,7 +94,7 @@ function HistoryButton({ collection: { name, keepHistory } }: { collection: Coll
         <TextField
           name="keepHistory"
           label="Keep history for"
-          hint="Such as 90d, counted from now on. A filter can then read the records as they were. Shortening or emptying it drops the older history."
+          hint="Such as 90d, counted from now on. A filter can then read the records as they were. Shortening or emptying it drops the older history, unless a schedule needs it."
         />
       </Form>
     </DialogButton>

@@ -107,11 +107,17 @@ export async function isFilterScheduled(tx: Session, name: string): Promise<bool
 }
 
 /** The name of a schedule that has not ended, and reports on one of these filters' earlier data. */
-export async function findAnchored(tx: Session, filters: readonly string[]): Promise<string | null> {
+export async function findAnchored(
+  tx: Session,
+  filters: readonly string[],
+): Promise<string | null> {
   const rows = await tx.all<{ name: string; report: string }>(sql`
     select schedule.name, inputs.report from ${tx.table("event_inputs")} as inputs
     join ${tx.table("schedules")} as schedule
       on schedule.id = inputs.schedule_id and schedule.inputs_revision = inputs.revision
     where ${isAmong(tx, "inputs.filter_name", filters)} and schedule.state <> 'ENDED'`);
-  return rows.find(({ report }) => (JSON.parse(report) as Report).dataAnchor === "SCHEDULED")?.name ?? null;
+  return (
+    rows.find(({ report }) => (JSON.parse(report) as Report).dataAnchor === "SCHEDULED")?.name ??
+    null
+  );
 }

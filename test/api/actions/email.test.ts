@@ -98,5 +98,7 @@ test("bad addresses, a missing filter or mail server, and a tenant's token are h
 test("a server with no mail server can save the action while another has one", async () => {
   const { duly } = await start({}, { clock: undefined });
   const web = await startWithLog({ db: duly.db, clock: undefined, run: false });
-  expect(await web.trySave("Sales", { email: { to: TO } }, REPORT)).toMatchObject({ state: "ACTIVE" });
+  expect(await web.trySave("Sales", { email: { to: TO } }, REPORT)).toMatchObject({
+    state: "ACTIVE",
+  });
 });

@@ -204,10 +204,15 @@ test("with dataAnchor SCHEDULED, a replay has the data of its own time", async (
 
 test("history is neither ended nor shortened under a schedule that needs it", async () => {
   const { duly } = await start();
-  const keep = (keepHistory: string | null) => duly.client.saveCollection({ name: "orders", keepHistory });
+  const keep = (keepHistory: string | null) =>
+    duly.client.saveCollection({ name: "orders", keepHistory });
   ok(await keep("7d"));
   ok(await schedule(duly, { dataAnchor: "SCHEDULED" }));
-  const held = { reason: "CONFLICT", field: "keepHistory", message: expect.stringContaining('"daily"') };
+  const held = {
+    reason: "CONFLICT",
+    field: "keepHistory",
+    message: expect.stringContaining('"daily"'),
+  };
   expect([await keep(null), await keep("6d")]).toMatchObject([held, held]);
   ok(await keep("8d"));
   ok(await schedule(duly));

@@ -40,7 +40,13 @@ async function upload(context: Context, subject: string, file: Buffer, expected:
     const target = expected === REFUSED ? "< 1000 ms" : undefined;
     rows.push({ ...row, measure: "Time to answer", unit: "ms", samples: [took], target });
   }
-  const beside = await besideLoad(context, { subject, size: 1, tenTimes: false, megabytes: 500, load });
+  const beside = await besideLoad(context, {
+    subject,
+    size: 1,
+    tenTimes: false,
+    megabytes: 500,
+    load,
+  });
   return [...rows, ...beside];
 }
 
