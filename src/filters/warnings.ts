@@ -18,7 +18,9 @@ const LONGEST_SEARCHED = 60;
 
 export function filterWarnings(definition: FilterDefinition, fields: FieldCounts): Warning[] {
   const measured = definition.summary ? namedFields("summary", definition.summary) : [];
-  return [...conditionWarnings(definition, fields), ...unknownFields(measured, fields)];
+  const all = [...conditionWarnings(definition, fields), ...unknownFields(measured, fields)];
+  // A filter may be saved before its collection's first import, when no name can be checked.
+  return fields.names.length > 0 ? all : all.filter(({ code }) => code !== "UNKNOWN_FIELD");
 }
 
 export function conditionWarnings(definition: FilterDefinition, fields: FieldCounts): Warning[] {
