@@ -4,7 +4,7 @@
 import { foldText, usualWidth } from "../base/fold-text.js";
 import type { Json } from "../base/limits.js";
 import { parseDateText, separatorOf } from "./import/date-text.js";
-import { currencyCode, isAmbiguous, parseQuantity } from "./numbers.js";
+import { currencyOf, isAmbiguous, parseQuantity } from "./numbers.js";
 import type { OrdersBySeparator, Spelling } from "./spelling.js";
 import type { CollectionRow } from "./tables.js";
 
@@ -14,11 +14,12 @@ const LONGEST_PATH = 200;
 const MARK_BY_DIGIT = /[\d０-９][.,．，]|[.,．，][\d０-９]/;
 /** No other text can be a date that starts with its day or its month. */
 const MAY_BE_OPEN_DATE = /^\D{0,12}[\d０-９]{1,2}[-/.／．－] ?[\d０-９]{1,2}[-/.／．－]/;
+const CURRENCY_SIGN = /^\p{Sc}$/u;
 const DATE_SEPARATORS = ["/", ".", "-"];
 
 /**
  * How many of a field's values there are of each kind:
- * - `values`, `empty` and `codes`: all of them, the empty ones, and the currency codes;
+ * - `values`, `empty` and `codes`: all of them, the empty ones, and the currency codes or signs;
  * - `POINT`, `COMMA` and `ambiguous`: numbers that show that decimal mark, or could have either;
  * - `DMY/`, `MDY/` and `open/`: dates with that separator that show that order, or show none.
  */
@@ -125,7 +126,7 @@ export class FieldCounts {
 function kindOf(written: string): string | null {
   const text = written.trim();
   if (text === "") return "empty";
-  if (currencyCode(text)) return "codes";
+  if (text.length <= 3 && (currencyOf(text) || CURRENCY_SIGN.test(text))) return "codes";
   const date = MAY_BE_OPEN_DATE.test(text) ? parseDateText(usualWidth(text)) : null;
   if (date?.isOrderOpen) {
     const { month: first, day: second, hasCentury } = date;

@@ -5,8 +5,11 @@ import { isHeld } from "../../base/held.js";
 import { parseNumber } from "../numbers.js";
 import type { Field, Table } from "./table.js";
 
-const WORDS =
-  "totals?|\\bsum|summe|gesamt|totaal|totale|summa|suma|razem|celkem|toplam|итого?|всего|[合小总總][計计]|합계|소계";
+const WORDS = [
+  "total(?:s|t|i|es?)?|ｔｏｔａｌ|\\bsum|summe|gesamt|totaal|summa|suma|\\bsoma|\\bi alt|yhteensä|kokku",
+  "razem|celkem|spolu|skupaj|ukupno|összesen|toplam|σύνολο|итого?|всего|разом|всього",
+  "jumlah|tổng|รวม|المجموع|الإجمالي|[合小总總日月][計计]|^計|합계|소계|총계",
+].join("|");
 /** Nothing but the word, such as "Total:" or "Zwischensumme". */
 export const TOTAL = new RegExp(`^(?:grand |sub-?|sous-|gesamt|zwischen)?(?:${WORDS}):?$`, "i");
 /** Also "Daily total" and "Tagessumme März". */

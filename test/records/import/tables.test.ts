@@ -17,6 +17,9 @@ describe("totals with a date", () => {
     ["under each day", csv(...DAYS)],
     ["in German", csv("01;a;1.200", "01;b;9", "01;Tagessumme 1.6.;1.209", "02;c;3")],
     ["in Japanese", csv("01;a;6", "01;b;9", "01;小計;15", "02;c;3", "02;小計;3", "02;合計;18")],
+    ...["Totalt", "I alt", "Yhteensä", "Összesen", "Totales", "รวมทั้งสิ้น", "計", "ＴＯＴＡＬ"].map(
+      (label) => [`as ${label}`, csv("01;a;6", "01;b;9", `01;${label};15`, "02;c;3")],
+    ),
     ["above each day", csv("01;Total;15", "01;a;6", "01;b;9", "02;Total;3", "02;c;3")],
     ["together at the end", csv("01;a;6", "02;b;9", "02;c;3", "01;Total;6", "02;Total;12")],
     ["in a sheet", workbook({ A: [["Date", "Item", "Amount"], ...cells] })],
