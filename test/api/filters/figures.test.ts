@@ -75,8 +75,23 @@ test("the currency is in the amount, in a field of codes, or in currencyField", 
   const duly = await startDuly();
   const cases: [object[], string | null, string | null][] = [
     [[{ amount: "40 EUR" }, { amount: "9000 JPY" }], null, null],
-    [[{ amount: 1, in: "€" }, { amount: 2, in: "CHF" }, { amount: 4, in: "$" }], null, null],
-    [[{ amount: 1, in: "€" }, { amount: 2, in: "EUR" }], null, "3"],
+    [
+      [
+        { amount: 1, in: "€" },
+        { amount: 2, in: "CHF" },
+        { amount: 4, in: "$" },
+      ],
+      null,
+      null,
+    ],
+    [
+      [
+        { amount: 1, in: "€" },
+        { amount: 2, in: "EUR" },
+      ],
+      null,
+      "3",
+    ],
     [[{ amount: "40 EUR" }, { amount: "€2" }, { amount: 1 }], null, "43"],
     [
       [
