@@ -2,6 +2,7 @@
 import { randomBytes } from "node:crypto";
 import { type Generated, sql } from "kysely";
 import { SetupError } from "../base/errors.js";
+import { TABLE_OID } from "./backup-mark.js";
 import type { Dialect } from "./engine.js";
 import type { Session } from "./session.js";
 
@@ -47,7 +48,13 @@ export const SERVER_TABLES: TableSet = {
           ]
         : []),
     ],
-    ({ text }) => [
+    ({ dialect, integer, text }) => [
+      ...(dialect === "postgres"
+        ? [
+            `alter table duly_installation add column table_oid ${integer}`,
+            `update duly_installation set table_oid = ${TABLE_OID}`,
+          ]
+        : []),
       `alter table duly_installation add column signing_key ${text} not null default ''`,
       `update duly_installation set signing_key = '${randomBytes(32).toString("hex")}'`,
     ],

@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { once } from "node:events";
 import { createDuly } from "../../src/index.js";
 import { packageFile } from "../../src/base/package-files.js";
-import { startCluster } from "./postgres-cluster.js";
+import { query, startCluster } from "./postgres-cluster.js";
 import { FIXTURE_END, FIXTURE_SCHEMA, FIXTURE_TASKS, RELEASES } from "./release-fixture.js";
 
 const EVERYTHING = `{
@@ -249,6 +249,8 @@ try {
     `${folder}/postgres.json`,
     await fill(`${cluster.url}?schema=${FIXTURE_SCHEMA}`, receiver, commands),
   );
+  // The tests load this dump as a database that stayed in place, and not as a restored backup.
+  await query(cluster.url, `update ${FIXTURE_SCHEMA}.duly_installation set table_oid = null`);
   const dump = execFileSync(
     "pg_dump",
     ["--inserts", "--no-owner", "--no-privileges", cluster.url],
