@@ -48,6 +48,15 @@ export default async function run({ store, size, start, root }: Options) {
       overlap: "ALLOW",
     })),
   );
+  // The outages below hold these, so that there is a page of problems.
+  await save(
+    range(100).map((index) => ({
+      name: `held-${index}`,
+      cadence: { once: iso(start + 1000) },
+      catchUp: "ASK",
+      grace: "1s",
+    })),
+  );
   for (const slice of slices(range(seconds, 1), 1000))
     await accepted(
       duly.client.advanceClock({ to: iso(start + 1000 * slice.at(-1)!), outage: true }),

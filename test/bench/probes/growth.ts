@@ -17,7 +17,8 @@ function pages(from: number, now: number): Record<string, [string, number]> {
   return {
     schedules: [`schedules ${schedules}`, 100],
     "schedules by prefix": [`schedules(prefix: "idle-9") ${schedules}`, 100],
-    "schedules by state": [`schedules(state: HELD) ${schedules}`, 0],
+    "schedules by state": [`schedules(state: HELD) ${schedules}`, 100],
+    problems: ["problems { totalCount nodes { code message schedule { name } } }", 100],
     "schedules by health": [`schedules(health: [FAILING, OVERDUE, STALLED]) ${schedules}`, 0],
     "events, newest first": [`events(order: NEWEST_FIRST) ${events}`, 100],
     "events from a time": [`events(where: { from: "${iso(middle)}" }) ${events}`, 100],

@@ -22,7 +22,7 @@ async function measure(store: Store, schedules: number, events: number) {
   await insertEvents(db, events, 1000, { schedule_id: `n % ${schedules} + 1` });
   await stored(
     db,
-    `update {schedules} set failure = '{ "scheduled": 0, "serial": 0, "error": "No" }' where id % 100 = 0`,
+    `update {schedules} set health = 'FAILING', failure = '{ "scheduled": 0, "serial": 0, "error": "No" }' where id % 100 = 0`,
   );
   await vacuum(store);
   const duly = await createDuly({ db });
