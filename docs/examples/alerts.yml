@@ -16,17 +16,12 @@ groups:
         annotations:
           summary: Duly cannot write to its database. Check for a full disk, a lock or a lost connection.
 
-      - alert: DulyScheduleHeld
-        expr: max(duly_schedules{state="HELD"}) > 0
+      - alert: DulyProblem
+        expr: max by (code) (duly_problems) > 0
+        for: 1m
         labels: { severity: critical }
         annotations:
-          summary: A schedule runs nothing until someone resumes it. Its hold says why.
-
-      - alert: DulyEventFailed
-        expr: sum(increase(duly_events_finished_total{status="FAILED"}[15m])) > 0
-        labels: { severity: warning }
-        annotations:
-          summary: An event has failed for good. Mend the cause, then call retryEvents.
+          summary: Something needs a person. Run duly status for the cause and the next step.
 
       - alert: DulyAlertsUndelivered
         expr: sum(increase(duly_alerts_undelivered_total{outcome="RETRYING"}[1h])) > 5 or sum(increase(duly_alerts_undelivered_total{outcome="GIVEN_UP"}[1h])) > 0
@@ -40,22 +35,9 @@ groups:
         annotations:
           summary: A task keeps filling its process. The server's log has the command that finds the holder.
 
-      - alert: DulyBacklog
-        expr: max(duly_oldest_pending_seconds) > 900
-        for: 5m
-        labels: { severity: warning }
-        annotations:
-          summary: An event has been waiting for more than 15 minutes.
-
       - alert: DulyStartingLate
         expr: histogram_quantile(0.95, sum by (le) (rate(duly_start_delay_seconds_bucket[15m]))) > 60
         for: 15m
         labels: { severity: warning }
         annotations:
           summary: Events start more than a minute late. Raise --concurrency or add a server.
-
-      - alert: DulySkipping
-        expr: sum(increase(duly_triggers_total{outcome="SKIPPED"}[1h])) > 0
-        labels: { severity: info }
-        annotations:
-          summary: Triggers were skipped. Each one's skipReason says why.

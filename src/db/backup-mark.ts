@@ -22,7 +22,9 @@ export async function hasBackupMark(session: Session): Promise<boolean> {
 export async function clearBackupMark(tx: Session): Promise<void> {
   await tx.run(
     tx.dialect === "postgres"
-      ? tx.compile(sql`update ${tx.table("duly_installation")} set table_oid = ${sql.raw(TABLE_OID)}`)
+      ? tx.compile(
+          sql`update ${tx.table("duly_installation")} set table_oid = ${sql.raw(TABLE_OID)}`,
+        )
       : { sql: "pragma user_version = 0", parameters: [] },
   );
 }

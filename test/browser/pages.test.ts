@@ -80,11 +80,12 @@ test("with 1,000 schedules, every page is accessible and fits a phone", async ()
   await page.getByText("Page 2 · 1,000 in all").waitFor();
 
   await page.emulateMedia({ colorScheme: "light" });
-  await page.setViewportSize({ width: 1000, height: 800 });
+  await page.setViewportSize({ width: 1100, height: 800 });
   await visit(addresses.overview);
   await page.getByRole("heading", { name: "3 problems" }).waitFor();
   await expectCount(page, ".loading", 0);
   if (pictures) await page.screenshot({ path: join(pictures, "console.png") });
+  await page.setViewportSize({ width: 1000, height: 800 });
   await visit(addresses.schedule);
   await expectCount(page, "[data-outcome=REPLAYED]", 4);
   await expectCount(page, "[data-outcome=SKIPPED]", 3);

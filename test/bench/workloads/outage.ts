@@ -25,7 +25,11 @@ export default {
       args: ["--notify", `slack+${chat.url}`],
       prepare(db, size) {
         const cadence = { every: "30d", start: iso(Date.now() - HOUR) };
-        const inputs = range(size).map((n) => ({ name: `pay/${n}`, cadence, catchUp: "FUTURE_ONLY" }));
+        const inputs = range(size).map((n) => ({
+          name: `pay/${n}`,
+          cadence,
+          catchUp: "FUTURE_ONLY",
+        }));
         return createSchedules(db, inputs, iso(Date.now() - 2 * HOUR));
       },
       // The server begins this work as it starts, a second or two before lateness is measured.
