@@ -1,7 +1,7 @@
 // In the console: skipping a trigger, edits that keep periods, pipelines, and the advice by job.
 import { expect, test } from "vitest";
 import { minute, ok } from "../support/harness.js";
-import { expectSound, openConsole, useBrowser } from "./browser.js";
+import { expectCount, expectSound, openConsole, useBrowser } from "./browser.js";
 
 useBrowser();
 
@@ -63,6 +63,7 @@ test("a sync and a stage after it are set up, and a stage that fails links to it
   await page.getByRole("main").getByRole("link", { name: "report", exact: true }).click();
   await page.getByRole("heading", { name: "report" }).waitFor();
   await sees("None. Needs sync");
+  await expectCount(page, ".timeline .mark.FAILED", 1);
   await expectSound(page, "pipeline");
   await visit(`events/${(await client.schedule({ name: "report" })).lastEvent.id}`);
   await sees(/It comes after the run of "sync".*skipped/);

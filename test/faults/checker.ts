@@ -104,6 +104,8 @@ const RULES = {
         ({ httpStatus, error }) => httpStatus === 500 || error?.includes("may be half done"),
       );
       if (plan.maxAttempts === 1 && status === "FAILED" && mayFail) continue;
+      // `after-checker.ts` judges whether it had a cause.
+      if (plan.after && status === "FAILED" && attempts.length === 0) continue;
       const accepted = deliveries.some(
         (each) => each.id === id && each.status < 300 && each.answeredAt !== null,
       );

@@ -6,6 +6,7 @@ export interface Plan {
   catchUp: "REPLAY" | "FUTURE_ONLY" | "LATEST";
   overlap: "QUEUE" | "SKIP" | "ALLOW";
   group?: string;
+  after?: string[];
   /** With 1, an interrupted event fails and must not begin again. */
   maxAttempts?: 1;
   /** The receiver answers 202, and finishes the attempt later by its token. */

@@ -13,6 +13,20 @@ const PENDING = `query ($name: String!) {
   result: events(where: { schedule: $name, status: [PENDING] }) { nodes { id attempts { number } } }
 }`;
 
+const BATCH = 20;
+/** This schedule skips no trigger, and all its events succeed in the end. */
+const RELIABLE = 12;
+
+/** A leader is in an earlier batch, so that it is created first, and in no group. */
+function drawLeaders(random: Random, index: number): Partial<Plan> {
+  if (index % BATCH === 1) return { after: [`schedule-${RELIABLE}`], overlap: "QUEUE" };
+  const earlier = Array.from({ length: index - (index % BATCH) }, (_, each) => each);
+  const leaders = earlier.filter((each) => each > 10 && each % 20 !== 0);
+  const after = new Set([random.pick(leaders), random.pick(leaders)]);
+  // An event that fails for its leader may be queued again later, and so leaves a queue's order.
+  return { after: [...after].map((each) => `schedule-${each}`), overlap: "ALLOW" };
+}
+
 /** Pauses, resumes and edits schedules through any server, and writes down what it was told. */
 export class Operators {
   readonly histories: History[];
@@ -44,6 +58,8 @@ export class Operators {
             };
       if (index > 10 && index % 3 === 2) plan.maxAttempts = 1;
       else if (index > 10 && index % 4 === 3) plan.deferred = true;
+      if (index === RELIABLE) Object.assign(plan, { catchUp: "REPLAY", overlap: "QUEUE" });
+      if (index > BATCH && index % 4 === 1) Object.assign(plan, drawLeaders(random, index));
       const running = { value: false, sentAt: 0, endedAt: 0, confirmed: true };
       return { plan, rhythms: [], paused: [running], sightings: [] };
     });
@@ -84,8 +100,8 @@ export class Operators {
   }
 
   private async forEach(change: (history: History) => Promise<void>) {
-    for (let first = 0; first < this.histories.length; first += 20) {
-      await Promise.all(this.histories.slice(first, first + 20).map(change));
+    for (let first = 0; first < this.histories.length; first += BATCH) {
+      await Promise.all(this.histories.slice(first, first + BATCH).map(change));
     }
   }
 

@@ -33,5 +33,6 @@ test(`a server on SQLite survives SIGKILL at random moments (DULY_TEST_SEED=${se
   expect(violations).toEqual([]);
   expect(work.events).toBeGreaterThan(100);
   expect(work.attemptsLost).toBeGreaterThan(0);
+  expect(work.eventsAfterOthers).toBeGreaterThan(5);
   expect(work.groupEvents).toBeGreaterThan(20);
 }, 180_000);

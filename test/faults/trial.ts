@@ -1,4 +1,5 @@
 import { comeToRest, readAccount } from "./account.js";
+import { checkAfter } from "./after-checker.js";
 import { check } from "./checker.js";
 import type { Evidence } from "./evidence.js";
 import { checkGroup } from "./group-checker.js";
@@ -43,6 +44,7 @@ export async function runTrial({ seed, members, schedules, periods, lingerMs, di
     const violations = [
       ...evidence.flatMap(check),
       ...checkGroup(evidence),
+      ...checkAfter(evidence),
       ...operators.surprises.map((detail) => ({ rule: "unexpected reply", detail })),
       ...members.flatMap(({ crashes }) => crashes.map((detail) => ({ rule: "crash", detail }))),
     ];
@@ -60,6 +62,7 @@ function countWork(evidence: Evidence[]) {
   const deliveries = evidence.flatMap((each) => each.deliveries);
   const attempts = events.flatMap((event) => event.attempts);
   const accepted = deliveries.filter(({ status }) => status < 300);
+  const followed = evidence.filter(({ plan }) => plan.after).flatMap((each) => each.events);
   const withOutcome = (wanted: string) => triggers.filter(({ outcome }) => outcome === wanted);
   return {
     triggers: triggers.length,
@@ -69,6 +72,8 @@ function countWork(evidence: Evidence[]) {
     events: events.length,
     attempts: attempts.length,
     groupEvents: evidence.filter(({ plan }) => plan.group).flatMap((each) => each.events).length,
+    eventsAfterOthers: followed.filter((event) => event.attempts.length > 0).length,
+    failedForOthers: followed.filter((event) => event.attempts.length === 0).length,
     attemptsLost: attempts.filter(({ httpStatus }) => httpStatus === null).length,
     deferred: deliveries.filter(({ status }) => status === 202).length,
     failedHalfDone: attempts.filter(({ error }) => error?.includes("may be half done")).length,

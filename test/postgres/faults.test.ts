@@ -15,6 +15,7 @@ test(`three servers keep every promise under faults (DULY_TEST_SEED=${seed})`, a
   expect(work.attemptsLost).toBeGreaterThan(0);
   expect(work.failedHalfDone).toBeGreaterThan(0);
   expect(work.deferred).toBeGreaterThan(100);
+  expect(work.eventsAfterOthers).toBeGreaterThan(5);
   expect(work.groupEvents).toBeGreaterThan(20);
   expect(work.replayed).toBeGreaterThan(0);
   expect(requests.pauses).toBeGreaterThan(20);

@@ -122,7 +122,12 @@ export function TimelineChart({ triggers }: { triggers: Trigger[] }): VNode {
                 )}
               </>
             )}
-            <Mark outcome={outcome} x={x(scheduled)} y={DUE_Y} scale={scale} />
+            <Mark
+              outcome={event?.status === "FAILED" && !event.actual ? "FAILED" : outcome}
+              x={x(scheduled)}
+              y={DUE_Y}
+              scale={scale}
+            />
           </g>
         ))}
       </svg>

@@ -13,15 +13,15 @@ export async function checkPing(
   tx: Session,
   { actions, clock }: Environment,
   name: string,
-  { definition: { action, cadence, report, timeout } }: Defined,
+  { definition: { action, cadence, report, coverFrom, timeout } }: Defined,
   taken: Set<string>,
 ): Promise<Held | null> {
   const secret = action && actions.pingSecretOf(action);
   if (secret === null) return null;
-  if (report)
+  if (report || coverFrom !== null)
     return invalid(
       "action.ping",
-      "Duly sends a ping's job nothing. Leave out the window or report.",
+      "Duly sends a ping's job nothing. Leave out the window, coverFrom or report.",
     );
   const gapMs = shortestGap(cadence, clock.now());
   if (milliseconds(timeout) >= gapMs) {

@@ -329,3 +329,18 @@ test("after an edit of the hour, an event still waits for its own day's run", as
   });
   expect(ran).toEqual(["export 60", `export ${DAY + 180}`, `transform ${DAY + 300}`]);
 });
+
+test("a stage can come after a job on another machine, even one that pings late", async () => {
+  const secret = "made-up-secret-of-the-backup";
+  const { duly, ran } = await startPipeline([
+    { name: "backup", action: { ping: { secret } }, timeout: "2m" },
+    { name: "verify", after: ["backup"] },
+  ]);
+  await duly.advance(minute(11));
+  expect(await eventOf(duly, "verify", 10)).toMatchObject({ status: "PENDING" });
+  await duly.advance(minute(13));
+  expect(await eventOf(duly, "verify", 10)).toMatchObject({ status: "FAILED" });
+  expect((await duly.fetch(new Request(`http://localhost/ping/${secret}`))).status).toBe(200);
+  await duly.advance(minute(14));
+  expect(ran).toEqual(["verify 10"]);
+});

@@ -114,16 +114,18 @@ test("coverFrom can be edited until the first success", async () => {
   });
 });
 
-test.each([{ overlap: "ALLOW" }, WINDOW, { snapshotFilter: "sales", anchor: "SCHEDULED" }])(
-  "coverFrom is held beside %j",
-  async (other) => {
-    const { duly } = await startSync();
-    expect(await duly.client.saveSchedule({ input: job({ ...SYNC, ...other }) })).toMatchObject({
-      reason: "INVALID",
-      message: expect.stringContaining("coverFrom"),
-    });
-  },
-);
+test.each([
+  { overlap: "ALLOW" },
+  { action: { ping: {} } },
+  WINDOW,
+  { snapshotFilter: "sales", anchor: "SCHEDULED" },
+])("coverFrom is held beside %j", async (other) => {
+  const { duly } = await startSync();
+  expect(await duly.client.saveSchedule({ input: job({ ...SYNC, ...other }) })).toMatchObject({
+    reason: "INVALID",
+    message: expect.stringContaining("coverFrom"),
+  });
+});
 
 test.each([
   ["LATEST", true],
