@@ -29,6 +29,15 @@ export function isPingPath(path: string): boolean {
   return PING_PATH.test(path);
 }
 
+/**
+ * A ping with an empty secret or a wrong ending must fail, or its job would believe that it was
+ * heard. Only a browser may mean the console of a Duly that is mounted under `/ping`.
+ */
+export function isMistypedPing(request: Request, path: string): boolean {
+  const isBrowser = request.headers.get("accept")?.includes("text/html") ?? false;
+  return path.includes("/ping/") && path.endsWith("/") && !isBrowser;
+}
+
 export async function pingReply(
   openAttempts: OpenAttempts,
   request: Request,

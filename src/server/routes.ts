@@ -5,7 +5,7 @@ import { refusal } from "./errors.js";
 import { createReadiness, readinessReply } from "./health.js";
 import { createMetrics } from "./metrics.js";
 import { type OriginPolicy, PREFLIGHT } from "./origins.js";
-import { isPingPath, pingReply } from "./pings.js";
+import { isMistypedPing, isPingPath, pingReply } from "./pings.js";
 import { asksForPlayground, playgroundReply } from "./playground.js";
 import { type Reply, textReply } from "./reply.js";
 import type { Subscriptions } from "./subscriptions.js";
@@ -55,7 +55,7 @@ export function createRouter(
       if ((await admit(request)).prefix === null) return metricsReply();
       throw refusal(403, "FORBIDDEN", "The metrics need a token with no prefix.");
     }
-    const file = consoleFileFor(path);
+    const file = isMistypedPing(request, path) ? null : consoleFileFor(path);
     return file === null ? textReply(404, "Not found.") : consoleReply(file);
   };
 }

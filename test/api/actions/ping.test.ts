@@ -124,6 +124,21 @@ test("the paths and replies are those of healthchecks.io", async () => {
   expect(await reply(SECRET, "DELETE")).toMatch(/^405/);
 });
 
+test.each(["", "/", "/0", `${SECRET}//`, `${SECRET}/done`, `${SECRET}/done/`, `${SECRET}./`])(
+  "the mistyped /ping/%s is not found, and counts for nothing",
+  async (path) => {
+    const { send, story } = await watch();
+    expect((await send(path, { headers: { accept: "*/*" } })).status).toBe(404);
+    expect(await story()).toEqual([]);
+  },
+);
+
+test("a browser gets the console of a Duly that is mounted under /ping", async () => {
+  const { send } = await watch();
+  const page = await send("", { headers: { accept: "text/html" } });
+  expect(await page.text()).toContain("<title>Duly</title>");
+});
+
 test("a very long body is cut, and its ping counts", async () => {
   const { duly, ping, story } = await watch();
   await duly.advance(minute(60));
