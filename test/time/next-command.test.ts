@@ -12,6 +12,16 @@ test("--json has the API's fields, with five triggers from now by default", asyn
   expect(Date.parse(times[0])).toBeLessThanOrEqual(Date.now() + 3_600_000);
 });
 
+test("Quartz's every hour keeps the hour that the clocks repeat", async () => {
+  const { stdout } = await runCommand([
+    ...["next", "0 0 0/1 * * ?", "--dialect", "quartz", "--time-zone", "America/Denver"],
+    ...["--after", "2027-11-07T06:30:00Z", "--count", "3", "--json"],
+  ]);
+  expect(JSON.parse(stdout).times).toEqual(
+    ["07", "08", "09"].map((hour) => `2027-11-07T${hour}:00:00.000Z`),
+  );
+});
+
 test("the host's zone is no default", async () => {
   expect(await runCommand(["next", "@daily"], { env: { TZ: "Europe/Berlin" } })).toEqual({
     status: 2,
