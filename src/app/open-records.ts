@@ -7,10 +7,16 @@ import { wakeReports } from "../scheduler/store/data-waits.js";
 import { findAnchored, isFilterScheduled } from "../scheduler/store/inputs.js";
 import { TABLE_SETS } from "./migrations.js";
 
+export interface OpenedRecords {
+  records: Records;
+  filters: Filters;
+  /** Where the database is, if it had to be created. */
+  createdIn: string | null;
+  close(): Promise<void>;
+}
+
 /** Records and filters alone, for commands that run no schedule and may work beside a server. */
-export async function openRecords(
-  location: string,
-): Promise<{ records: Records; filters: Filters; close(): Promise<void> }> {
+export async function openRecords(location: string): Promise<OpenedRecords> {
   const db = await Database.open(location, TABLE_SETS);
   const clock = db.realClock;
   const records = new Records({
@@ -22,6 +28,7 @@ export async function openRecords(
   return {
     records,
     filters: new Filters({ db, clock, records, isFilterScheduled }),
+    createdIn: db.createdIn,
     close: async () => {
       await records.close();
       await db.close();

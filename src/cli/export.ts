@@ -8,7 +8,7 @@ import { type Held, invalid, isHeld, missing, quote } from "../base/held.js";
 import { parseInstant } from "../time/instant.js";
 import type { ExportSource } from "./export-sources.js";
 import { dbOption, jsonOption, printHeld, printWarnings } from "./output.js";
-import { type LocationFlags, serverOf, serverOption } from "./records-location.js";
+import { type LocationFlags, openDatabase, serverOf, serverOption } from "./records-location.js";
 
 interface ExportFlags extends LocationFlags {
   snapshot?: string;
@@ -52,14 +52,13 @@ async function runExport(flags: ExportFlags, url: string | null): Promise<Held |
     const { withClient } = await import("./connect.js");
     return withClient(url, (client) => write(fromServer(client), selection, flags));
   }
-  const { openRecords } = await import("../app/open-records.js");
   const { isPostgresUrl } = await import("../db/database.js");
   if (!isPostgresUrl(flags.db) && !existsSync(flags.db)) {
     throw new SetupError(
       `There is no database at ${flags.db}. Check --db, or give a server's --url.`,
     );
   }
-  const opened = await openRecords(flags.db);
+  const opened = await openDatabase(flags.db);
   try {
     return await write(fromDatabase(opened.filters), selection, flags);
   } finally {

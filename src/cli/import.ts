@@ -1,5 +1,3 @@
-import { existsSync } from "node:fs";
-import { resolve } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { TRUSTED } from "../access/caller.js";
 import type { FileSource } from "../records/import/file-source.js";
@@ -14,12 +12,11 @@ import {
   type ProgressLine,
   dbOption,
   jsonOption,
-  printNote,
   printResult,
   printWarnings,
   progressLine,
 } from "./output.js";
-import { type LocationFlags, serverOf, serverOption } from "./records-location.js";
+import { type LocationFlags, openDatabase, serverOf, serverOption } from "./records-location.js";
 
 interface ImportFlags extends ImportOptions, LocationFlags {
   collection: string;
@@ -107,18 +104,11 @@ async function importFrom(
   progress: ProgressLine,
 ): Promise<ImportResult | Held> {
   const { importFile } = await import("../records/import/import-file.js");
-  const { openRecords } = await import("../app/open-records.js");
   const { setFlagsFromString } = await import("node:v8");
   // On a large machine V8 would grow its young generation by 130 MB, for rows that are soon gone.
   setFlagsFromString("--semi-space-growth-factor=1");
-  const isNew = !flags.db.includes("://") && !existsSync(flags.db);
-  const opened = await openRecords(flags.db);
-  if (isNew) {
-    progress.clear();
-    printNote(
-      `Note: Created a new database at ${resolve(flags.db)}. For a server's, give its --db, or its --url.`,
-    );
-  }
+  progress.clear();
+  const opened = await openDatabase(flags.db);
   try {
     return await importFile(opened.records, TRUSTED, {
       collection: flags.collection,

@@ -74,6 +74,8 @@ export async function runServer(options: ServeOptions): Promise<never> {
     log.error({ err: error }, "Stopping after an unexpected error");
     process.exit(EXIT.failed);
   });
+  const { createdIn } = app.services.db;
+  if (createdIn !== null) log.info({ db: createdIn }, "Created a new database");
   port.serve(app.handler.listener);
   announce(port.url, log, options);
 

@@ -1,5 +1,6 @@
 // SQLite and PostgreSQL behind one interface: transactions, migrations and messages between servers.
 // It knows no feature's tables. SQLite runs on the server's own thread, so keep each statement short.
+import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { sql } from "kysely";
 import { messageOf, SetupError } from "../base/errors.js";
@@ -46,6 +47,8 @@ export class Database {
   private name = "";
   /** Random and secret. It signs the tokens of attempts. */
   signingKey = "";
+  /** Where it is, if this process found it empty: a mistyped location makes one too. Safe to print. */
+  createdIn: string | null = null;
   readonly dialect: Dialect;
   /** Never use it inside `write`: on SQLite it would wait for that very transaction. */
   readonly read: Session;
@@ -170,11 +173,13 @@ export class Database {
 
   private async prepare(log: Logger): Promise<void> {
     const { sets } = this;
-    const { schema } = this.engine;
+    const { schema, label } = this.engine;
     const formats = await readFormats(this.read, schema, sets);
     if (this.dialect === "sqlite")
       await this.read.run({ sql: "pragma journal_mode = wal", parameters: [] });
     else await this.checkEncoding(formats.size === 0, log);
+    if (formats.size === 0 && label !== ":memory:")
+      this.createdIn = this.dialect === "sqlite" ? resolve(label) : `${label}?schema=${schema}`;
     if (!isUpToDate(formats, sets)) {
       const upgrade = (tx: Session): Promise<void> =>
         migrate(tx, schema, sets, async (found) => {

@@ -36,6 +36,17 @@ test("passes over the DULY_PORT that Kubernetes sets for a Service named duly", 
   expect((await start("eighty")).stderr).toContain("DULY_PORT");
 });
 
+test("a server logs that it has created its database, and the next one does not", async () => {
+  const db = join(temporaryFolder(), "new.db");
+  async function logOfOneStart() {
+    const { child, exited } = await startServer(["--db", db]);
+    child.kill();
+    return (await exited).stderr;
+  }
+  expect(await logOfOneStart()).toContain(`"db":"${db}","msg":"Created a new database"`);
+  expect(await logOfOneStart()).not.toContain("Created");
+});
+
 test("a task inherits none of the server's secrets", async () => {
   const tasks = folderWith({ "env.mjs": "export default () => ({ ...process.env })" });
   const secrets = {

@@ -5,6 +5,7 @@ import { startDuly } from "../support/harness.js";
 import { first, notes, open } from "../support/notes-database.js";
 import { type Cluster, query, startCluster } from "../support/postgres-cluster.js";
 import { cleanUp, runCommand } from "../support/process.js";
+import { fileWith } from "../cli/support.js";
 import { EVENTUALLY } from "./servers.js";
 
 let cluster: Cluster;
@@ -23,6 +24,15 @@ test("a missing password ends the server with one plain line", async () => {
   );
   expect(status).toBe(1);
   expect(stderr).toMatch(/^duly: .*asks for a password.*\n$/);
+}, 30_000);
+
+test("an import says once that it has set up a new schema, without the password", async () => {
+  const file = fileWith("id,date\nA,2026-03-04\n", "orders.csv");
+  const args = ["import", file, "--collection", "orders", "--db", `${cluster.url}?schema=typo`];
+  expect((await runCommand(args)).stderr).toContain(
+    `a new database at postgres://${new URL(cluster.url).host}/duly?schema=typo.`,
+  );
+  expect(await runCommand(args)).toMatchObject({ status: 0, stderr: "" });
 }, 30_000);
 
 test("a URL may name a socket's folder, and no host", async () => {
