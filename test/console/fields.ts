@@ -139,8 +139,9 @@ export const SCHEDULES: Example[] = [
     needed: { ...HOURLY, ...ANCHORED, snapshotFilter: ["sales", "Snapshot of: sales"] },
     optional: { waitForData: ["6h", "Wait for data: 6h"] },
   },
-  { needed: { ...HOURLY, "action.ping.secret": ["a-secret-of-some-length", "Waits for a ping"] } },
   { needed: { "cadence.onDemand": [true, "Cadence: On demand"] } },
+  // Last, because the tests delete its model to free the secret, which loses `since`.
+  { needed: { ...HOURLY, "action.ping.secret": ["a-secret-of-some-length", "Waits for a ping"] } },
 ];
 
 const ORDERS: Fields = { collection: ["orders", "Collection: orders"] };
