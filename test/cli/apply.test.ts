@@ -346,3 +346,28 @@ test("a dry run works with a read-only token, and an apply does not", async () =
     stderr: expect.stringContaining("read-only"),
   });
 });
+
+test("a report's sendIf is checked against the file's own filter, and survives a dump", async () => {
+  const window = { last: 1, unit: "DAY", includeCurrent: false, timeZone: "UTC" };
+  const file = (measure: number) => ({
+    filters: [
+      { name: "if/day", collection: "orders", window, summary: { measures: [{ op: "COUNT" }] } },
+    ],
+    schedules: [
+      hourly("if/report", {
+        snapshotFilter: "if/day",
+        anchor: "SCHEDULED",
+        waitForData: "1h",
+        sendIf: { measure, op: "GT", value: "0" },
+      }),
+    ],
+  });
+  expect(await apply(file(1))).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("no measure 1"),
+  });
+  expect(await client.filter({ name: "if/day" })).toBeNull();
+  expect((await apply(file(0))).status).toBe(0);
+  const { stdout } = await duly(["dump", "--prefix", "if/"], { DULY_URL: url });
+  expect((await apply(stdout)).stdout).toBe("Applied: 2 unchanged.\n");
+});
