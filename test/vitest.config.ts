@@ -30,7 +30,7 @@ export default defineConfig({
             .flat()
             .map((folder) => `${folder}/**`)),
     ],
-    globalSetup: ["test/support/build.ts"],
+    globalSetup: [suite === "package" ? "test/package/setup.ts" : "test/support/build.ts"],
     maxWorkers: 2,
     // Loading Duly anew for every file would take longer than most files' tests.
     isolate: false,

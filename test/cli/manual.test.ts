@@ -61,3 +61,17 @@ test("a file is applied and dumped as the manual shows", async () => {
     expect(await shell(line, { cwd, env }), line).toEqual({ status: 0, stdout: shown, stderr: "" });
   }
 });
+
+test("a job is enqueued, found and cancelled as the manual shows", async () => {
+  const server = await startServer();
+  await server.query(blocksOf("docs/jobs.md", "graphql")[0]);
+  const options = { cwd: temporaryFolder(), env: { PATH: pathWith(), DULY_URL: server.url } };
+  const printed: string[] = [];
+  for (const { line } of stepsOf(blocksOf("docs/jobs.md", "console")[0]))
+    printed.push((await shell(line, options)).stdout);
+  expect(printed).toEqual([
+    expect.stringMatching(/^evt_/),
+    expect.stringMatching(/trial\/bob +PENDING/),
+    "Cancelled 1 event.\n",
+  ]);
+});

@@ -131,7 +131,10 @@ test.each(PAGES)("%s links only to files and headings that exist", (page) => {
 
 const programs = BOTH_MANUALS.flatMap((page) =>
   blocksOf(page)
-    .filter(({ language, code }) => language === "ts" && /await create(Test)?Duly\(/.test(code))
+    .filter(
+      ({ language, code }) =>
+        language === "ts" && /^import .*await create(Test)?Duly\(/ms.test(code),
+    )
     .map(({ code }, index) => ({ page, number: index + 1, code })),
 );
 
@@ -140,9 +143,19 @@ test.each(programs)("program $number of $page runs and exits", async ({ page, co
   mkdirSync(join(cwd, "node_modules"));
   symlinkSync(packageFile(""), join(cwd, "node_modules/duly"));
   symlinkSync(join(rootOf(page), "docs"), join(cwd, "docs"));
+  symlinkSync(packageFile("node_modules/zod"), join(cwd, "node_modules/zod"));
   writeFileSync(join(cwd, "program.mts"), code);
   expect(await runLine(`"${packageFile("node_modules/.bin/tsx")}" program.mts`, cwd)).toEqual({
     status: 0,
     stderr: "",
   });
+});
+
+test("application.md quotes the example application as it is", () => {
+  const unindented = (text: string) => text.replace(/^ +/gm, "");
+  const files = ["app", "users", "web", "worker"].map((name) => `docs/examples/app/${name}.ts`);
+  const source = unindented(files.map(textOf).join(""));
+  const excerpts = blocksOf("docs/application.md").filter(({ language }) => language === "ts");
+  expect(excerpts).toHaveLength(4);
+  for (const { code } of excerpts) expect(source).toContain(unindented(code));
 });

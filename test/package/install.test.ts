@@ -1,4 +1,4 @@
-import { execFile, spawn, spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import {
   cpSync,
@@ -11,37 +11,16 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { promisify } from "node:util";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { createClient } from "../../src/client/index.js";
 import { packageFile } from "../../src/base/package-files.js";
 import { minute, START } from "../support/harness.js";
+import { env, NPM, run, tarball } from "./support.js";
 
 vi.setConfig({ testTimeout: 600_000, hookTimeout: 600_000 });
 
 const root = mkdtempSync(join(tmpdir(), "duly-package-"));
 const tool = (name: string) => packageFile(`node_modules/.bin/${name}`);
-const manifestOf = (path: string) => JSON.parse(readFileSync(packageFile(path), "utf8"));
-// What npm tells its scripts about this checkout must not reach the outside projects.
-const env = {
-  ...Object.fromEntries(
-    Object.entries(process.env).filter(
-      ([name]) => !/^npm_(package|lifecycle|config_(local_prefix|allow_scripts))/.test(name),
-    ),
-  ),
-  npm_config_better_sqlite3_local_prebuilds: root,
-};
-
-async function run(cwd: string, ...[program, ...args]: string[]) {
-  const { stdout, stderr } = await promisify(execFile)(program, args, { cwd, env }).catch(
-    (error) => {
-      throw new Error(`${error.message}\n${error.stdout}`);
-    },
-  );
-  return stdout + stderr;
-}
-
-const NPM = ["npm", "install", "--loglevel=warn", "--prefer-offline"];
 const PNPM = ["npx", "--yes", "--prefer-offline", "pnpm@10.34.10"];
 const YARN = ["npx", "--yes", "--prefer-offline", "yarn@1.22.22"];
 const DULY = "node_modules/.bin/duly";
@@ -63,7 +42,6 @@ function refusalIn(folder: string) {
   return spawnSync(DULY, ["serve", "--port", "0"], options).stderr.toString();
 }
 
-let tarball: string;
 let refusalBeforeApproval: string;
 const installed: Record<string, Awaited<ReturnType<typeof project>>> = {};
 
@@ -87,18 +65,6 @@ async function installCommit() {
 }
 
 beforeAll(async () => {
-  // Offered as the prebuilt binary, so that each install is spared two minutes of compiling.
-  const { version } = manifestOf("node_modules/better-sqlite3/package.json");
-  const prebuilt = `better-sqlite3-v${version}-node-v${process.versions.modules}-${process.platform}-${process.arch}.tar.gz`;
-  await run(
-    packageFile("node_modules/better-sqlite3"),
-    "tar",
-    "-czf",
-    join(root, prebuilt),
-    "build/Release/better_sqlite3.node",
-  );
-  await run(packageFile(""), "npm", "pack", "--pack-destination", root);
-  tarball = join(root, `duly-${manifestOf("package.json").version}.tgz`);
   await Promise.all([installTarball(), installCommit()]);
 });
 

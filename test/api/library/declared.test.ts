@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
 import { defineTask } from "../../../src/index.js";
@@ -135,6 +136,29 @@ describe("a rolling deploy", () => {
     await fresh.close();
     await expect.poll(() => standing(old)).toEqual(AS_OLD);
     expect(await standing(await start(NEW))).toEqual(AS_NEW);
+  });
+
+  test("holds in any order of restarts, with a web process among them", async () => {
+    const start = fleet();
+    await (await start(OLD)).close();
+    const observer = await start(undefined, { run: false });
+    const live = new Map<string, Awaited<ReturnType<typeof start>>>();
+    expect(await standing(observer)).toEqual({ digest: "1d", renamed: "1d" });
+    const names = ["old worker", "old web", "new worker", "new web"];
+    for (const name of fc.sample(fc.constantFrom(...names), { seed: 3, numRuns: 24 })) {
+      const running = live.get(name);
+      await running?.close();
+      if (running) live.delete(name);
+      else
+        live.set(
+          name,
+          await start(name.startsWith("new") ? NEW : OLD, { run: name.endsWith("worker") }),
+        );
+      const hasNew = [...live.keys()].some((each) => each.startsWith("new"));
+      if (hasNew) expect(await standing(observer), name).toEqual(AS_NEW);
+      else if (live.size > 0)
+        await expect.poll(() => standing(observer)).toMatchObject({ digest: "1d", renamed: "1d" });
+    }
   });
 
   test("twenty old and new processes start at once with no error", async () => {
