@@ -93,6 +93,7 @@ test("a running attempt's log grows on its page, and Abort stops it", async () =
   await press("Abort…");
   await press("Abort");
   await sees("The attempt is stopped.");
+  await sees("aborted after");
   expect(await client.event({ id })).toMatchObject({ status: "CANCELLED" });
 });
 

@@ -102,6 +102,34 @@ test("a tenant's Retry all says why it passed events over", async () => {
   await expectTitle(page, "Sign in");
 });
 
+test("a failed event leads to its log, newest attempt first, which a read-only token is told it lacks", async () => {
+  const tokens = { DULY_TOKEN: "made-up-operator-token", DULY_READ_TOKEN: "made-up-read-token" };
+  const DULY_COMMANDS = commandFolder('echo "try $DULY_ATTEMPT"; exit 1');
+  const { page, client, visit, press, fill, sees } = await openConsole({
+    ...tokens,
+    DULY_COMMANDS,
+  });
+  const name = "x".repeat(78);
+  const action = { command: { name: "job.sh" } };
+  ok(await client.saveSchedule({ input: { ...every10m, name, action, maxAttempts: 2 } }));
+  ok(await client.advanceClock({ to: minute(15) }));
+  await fill("Token", tokens.DULY_TOKEN);
+  await press("Open the console");
+  await page.getByRole("link", { name: "See what failed" }).click();
+  await page.getByRole("link", { name: "See the log" }).click();
+  const logs = page.getByRole("group", { name: /^Log of attempt/ });
+  await expect.poll(() => logs.allTextContents(), SOON).toEqual(["try 2\n", "try 1\n"]);
+
+  await press("Forget token");
+  await fill("Token", tokens.DULY_READ_TOKEN);
+  await press("Open the console");
+  await sees("Logs are withheld from a read-only token");
+  expect(await logs.count()).toBe(0);
+  await visit("changes");
+  await sees(name);
+  await expectSound(page, "changes-long-name");
+});
+
 test("a write lock on the database is the headline, on every page and in the tab", async () => {
   const DULY_DB = join(scratchFolder(), "duly.db");
   const { page, client, visit, sees } = await openConsole({ DULY_DB, DULY_CLOCK: undefined });
