@@ -59,7 +59,7 @@ export async function storeBacklog(
   const from = Date.UTC(today.getUTCFullYear(), today.getUTCMonth() - 6);
   const cadence = { cron: `* * * * ${new Date(from).getUTCMonth() + 1} *`, timeZone: "UTC" };
   const { name } = input;
-  await accepted(client.saveSchedule({ input: { ...input, cadence, catchUp: "FUTURE_ONLY" } }));
+  await accepted(client.saveSchedule({ input: { ...input, cadence, catchUp: "REPLAY" } }));
   await accepted(client.pauseSchedule({ name }));
   const { created } = await accepted(
     client.backfillSchedule({ name, from: iso(from), to: iso(from + count * 1000) }),
