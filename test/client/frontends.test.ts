@@ -1,4 +1,4 @@
-// Runs the recipes in docs/frontends.md, as they are written, against a server on a socket.
+// Runs the recipes in docs/client.md, as they are written, against a server on a socket.
 import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
@@ -15,14 +15,14 @@ import { takePort } from "../../src/server/listen.js";
 import { bearer, listen, SAVE, schedule } from "../server/support.js";
 import { newDatabase, scratchFolder, START } from "../support/harness.js";
 
-const MANUAL = readFileSync(packageFile("docs/frontends.md"), "utf8");
+const MANUAL = readFileSync(packageFile("docs/client.md"), "utf8");
 const CHANGES = "subscription { scheduleChanged { name } }";
 const READ = `{ schedule(name: "a") { id definition { name catchUp payload cadence { every } } } }`;
 const headers = bearer("secret");
 const eventually = (check) => vi.waitFor(check, { timeout: 30_000 });
 
 const blockUnder = (heading: string) =>
-  new RegExp(`^## ${heading}\n.*?^\`\`\`\\w+\n(.*?)^\`\`\``, "ms").exec(MANUAL)![1];
+  new RegExp(`^### ${heading}\n.*?^\`\`\`\\w+\n(.*?)^\`\`\``, "ms").exec(MANUAL)![1];
 
 /** A folder in which `duly` and the clients are installed. */
 function project() {
