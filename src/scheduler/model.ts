@@ -11,8 +11,6 @@ export const CATCH_UP_MODES = ["REPLAY", "FUTURE_ONLY", "LATEST", "ASK"] as cons
 /** Of the events that belong to a trigger. */
 export const TRIGGER_ORIGINS = ["ON_TIME", "REPLAY", "BACKFILL"] as const;
 export const HEALTHS = ["OK", "FAILING", "OVERDUE", "STALLED"] as const;
-export const OVERLAPS = ["QUEUE", "SKIP", "ALLOW"] as const;
-export const ON_INTERRUPTS = ["FAIL", "RETRY"] as const;
 export const ANCHORS = ["SCHEDULED", "ACTUAL"] as const;
 export const SCHEDULE_STATES = ["ACTIVE", "PAUSED", "HELD", "ENDED"] as const;
 
@@ -28,8 +26,7 @@ export type ProblemCode =
   | "BEHIND"
   | "MISSED"
   | "PAUSED";
-export type Overlap = (typeof OVERLAPS)[number];
-export type OnInterrupt = (typeof ON_INTERRUPTS)[number];
+export type { OnInterrupt, Overlap } from "./decide/fields.js";
 export type Anchor = (typeof ANCHORS)[number];
 export type SkipReason =
   | "FUTURE_ONLY"

@@ -1,7 +1,7 @@
 // The settings that suit each kind of job, with a button that enters them.
 import type { VNode } from "preact";
 import { useContext } from "preact/hooks";
-import { ADVICE_BY_JOB } from "../../base/advice.js";
+import { ADVICE_BY_JOB } from "../../base/advice-words.js";
 import { enumText } from "../lib/words.js";
 import { FormContext } from "../ui/form.js";
 import { Table } from "../ui/table.js";

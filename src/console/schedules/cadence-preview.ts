@@ -1,8 +1,10 @@
 // What the editor shows beside a cadence while it is typed.
-import { quote } from "../../base/held.js";
 import type { CadenceInput, CatchUpMode, Client, Schedule } from "../../client/index.js";
 
 type Preview = Awaited<ReturnType<Client["previewCadence"]>>;
+
+/** How a message about one of several inputs begins. */
+const WHICH_INPUT = /^In "(?:\\.|[^"\\])*": /;
 
 /** For an edit it tries the save, since the periods that are decided change what fires next. */
 export async function previewOf(
@@ -23,7 +25,7 @@ export async function previewOf(
       .map((note) => ({
         ...note,
         field: "cadence",
-        message: note.message.replace(`In ${quote(saved.name)}: `, ""),
+        message: note.message.replace(WHICH_INPUT, ""),
       }));
   if (checked.__typename === "Held") return aboutCadence([checked])[0] ?? preview;
   return {

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useContext } from "preact/hooks";
-import { CATCH_UP_SUITS } from "../../base/advice.js";
+import { CATCH_UP_SUITS } from "../../base/advice-words.js";
 import type { CatchUpMode, Schedule } from "../../client/index.js";
 import { WindowFields } from "../filters/window-fields.js";
 import { changedMeanwhile } from "../lib/definitions.js";

@@ -3,7 +3,6 @@
 import { type Held, invalid, quote } from "../../base/held.js";
 import { checkCount, checkName } from "../../base/limits.js";
 import { FIRST_INSTANT, instantInWords, LAST_INSTANT } from "../../time/instant.js";
-import type { EventRow } from "../tables.js";
 
 export const MOST_LEADERS = 10;
 export const ALL_TIME = { first: FIRST_INSTANT, last: LAST_INSTANT };
@@ -70,7 +69,11 @@ export function awaitedBy({
   state,
   awaits,
   awaits_at,
-}: Pick<EventRow, "state" | "awaits" | "awaits_at">): { name: string; scheduled: number } | null {
+}: {
+  state: string;
+  awaits: string | null;
+  awaits_at: number | null;
+}): { name: string; scheduled: number } | null {
   if (state !== "WAITING" && state !== "FAILED") return null;
   if (!awaits?.startsWith(TOPIC_PREFIX) || awaits_at === null) return null;
   return { name: awaits.slice(TOPIC_PREFIX.length), scheduled: awaits_at };

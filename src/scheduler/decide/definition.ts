@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Action, ActionInput, Actions } from "../../actions/kind.js";
-import { CATCH_UP_SUITS } from "../../base/advice.js";
+import { CATCH_UP_SUITS } from "../../base/advice-words.js";
 import { type Held, invalid, isHeld, missing, within } from "../../base/held.js";
 import { checkName, jsonText } from "../../base/limits.js";
 import type { Warning } from "../../base/warning.js";

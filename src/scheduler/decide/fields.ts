@@ -3,9 +3,11 @@
 import { type Held, invalid, isHeld, outOfRange } from "../../base/held.js";
 import { checkName, checkText, grouped, LIMITS } from "../../base/limits.js";
 import { parseDuration } from "../../time/duration.js";
-import type { OnInterrupt, Overlap } from "../model.js";
 import { checkLeaderNames } from "./after.js";
 import { milliseconds } from "./durations.js";
+
+export type Overlap = "QUEUE" | "SKIP" | "ALLOW";
+export type OnInterrupt = "FAIL" | "RETRY";
 
 /** What may be given for a field. */
 interface Rule<Value> {

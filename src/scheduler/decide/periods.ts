@@ -41,7 +41,6 @@ const MISSED: Record<CatchUpMode, string> = {
 
 export function editCadence(edit: Edit): CadenceEdit {
   const { schedule, cadence, now } = edit;
-  const { decided, added } = schedule.adjustments;
   const pairing = Pairing.of(schedule.definition.cadence, cadence, now);
   const nearby = pairing?.around(now, lastDateAhead(schedule));
   if (!pairing || !nearby) return editUnpaired(edit);
@@ -52,28 +51,17 @@ export function editCadence(edit: Edit): CadenceEdit {
   const standingOf = standings(schedule, now);
   const triggers = [...byNewTrigger(nearby.periods)]
     .filter(([at]) => isTrigger(whole, at))
-    .map(([at, periods]) => {
-      const isDecided = ownOf(periods).every((period) => standingOf(period) === "DECIDED");
-      const was = new Set(periods.map(standingOf));
-      const isMissed = !isDecided && at <= now && was.has("UPCOMING") && schedule.endedAt === null;
-      const isGained = !isDecided && at > now && was.has("EARLIER") && !was.has("UPCOMING");
-      return { at, isDecided, isMissed, isGained, fires: isMissed || (at > now && !isDecided) };
-    });
-
-  // The ledger only grows at its end, so a missed period whose time is not after that end follows it.
-  const stillAdded = added.filter(({ at }) => at > now);
-  const end = Math.max(
-    stillAdded.at(-1)?.at ?? edit.latest ?? -Infinity,
-    schedule.prunedBefore ?? -Infinity,
-  );
+    .map(([at, periods]) => fateOf(edit, at, periods, standingOf));
   const missed = triggers.filter(({ isMissed }) => isMissed).map(({ at }) => at);
-  const late = missed.filter((at) => at <= end).map((due, index) => ({ at: end + index + 1, due }));
-  const placeOf = (at: number): number => late.find(({ due }) => due === at)?.at ?? at;
+  const added = placeMissed(edit, missed);
+  const placeOf = (at: number): number => added.find(({ due }) => due === at)?.at ?? at;
   const decidedUntil = Math.min(now, ...missed.map((at) => placeOf(at) - 1));
+  // Nothing else may fire between the new cursor and now, nor a missed period at its own time too.
   const dropped = triggers.filter(({ at, fires }) =>
     fires ? at <= decidedUntil : at > decidedUntil,
   );
 
+  // The next edit takes a period for decided if its time has passed. The others must be remembered.
   const settled = new Set(triggers.filter((it) => it.isDecided || it.isMissed).map(({ at }) => at));
   const remembered = nearby.periods.filter((period) => {
     const { trigger } = period.after;
@@ -86,9 +74,9 @@ export function editCadence(edit: Edit): CadenceEdit {
       whole,
       dropped.map(({ at }) => at),
     ),
-    added: [...stillAdded, ...late],
+    added: [...stillToCome(edit), ...added],
     decided: {
-      through: nearby.dateBefore ?? decided.through,
+      through: nearby.dateBefore ?? schedule.adjustments.decided.through,
       periods: remembered.map(({ after, order }) => keyOf(after, order)),
     },
   };
@@ -108,10 +96,36 @@ export function editCadence(edit: Edit): CadenceEdit {
   return result;
 }
 
+/** What becomes of the new trigger at `at`, which stands for these periods. */
+function fateOf(
+  { schedule, now }: Edit,
+  at: number,
+  periods: readonly Period[],
+  standingOf: (period: Period) => Standing,
+): { at: number } & Record<"isDecided" | "isMissed" | "isGained" | "fires", boolean> {
+  const isDecided = ownOf(periods).every((period) => standingOf(period) === "DECIDED");
+  const was = new Set(periods.map(standingOf));
+  const isMissed = !isDecided && at <= now && was.has("UPCOMING") && schedule.endedAt === null;
+  const isGained = !isDecided && at > now && was.has("EARLIER") && !was.has("UPCOMING");
+  return { at, isDecided, isMissed, isGained, fires: isMissed || (at > now && !isDecided) };
+}
+
+/** The ledger only grows at its end, so a missed period whose time is not after that end follows it. */
+function placeMissed(edit: Edit, missed: readonly number[]): Adjustments["added"] {
+  const latest = stillToCome(edit).at(-1)?.at ?? edit.latest ?? -Infinity;
+  const end = Math.max(latest, edit.schedule.prunedBefore ?? -Infinity);
+  return missed.filter((at) => at <= end).map((due, index) => ({ at: end + index + 1, due }));
+}
+
+/** What another edit, made at this same moment, has added. */
+function stillToCome({ schedule, now }: Edit): Adjustments["added"] {
+  return schedule.adjustments.added.filter(({ at }) => at > now);
+}
+
 /** A trigger that an earlier edit dropped stays dropped, if the new cadence has it too. */
 function editUnpaired(edit: Edit): CadenceEdit {
   const { schedule, cadence, now } = edit;
-  const { dropped, added } = schedule.adjustments;
+  const { dropped } = schedule.adjustments;
   const [before, after] = [
     cadenceOf(withoutCount(schedule.definition.cadence)),
     cadenceOf(cadence),
@@ -124,7 +138,7 @@ function editUnpaired(edit: Edit): CadenceEdit {
   const adjustments = {
     ...NO_ADJUSTMENTS,
     dropped: rangesOf(after, times),
-    added: added.filter(({ at }) => at > now),
+    added: stillToCome(edit),
   };
   const warnings = warnOfChange(edit, adjustments);
   return withMarks(edit, { adjustments, decidedUntil: now, warnings }, (mark) => [mark]);

@@ -40,6 +40,15 @@ describe("a declaration", () => {
     });
   });
 
+  test("stops the start if it changes a coverFrom that is in use, since no resume would allow that", async () => {
+    const covering = (coverFrom) => ({ sync: every("10m", { coverFrom }) });
+    const duly = await startDuly({ tasks, schedules: covering(minute(0)) });
+    await duly.advance(minute(10));
+    await expect(duly.restart({ schedules: covering(minute(5)) })).rejects.toThrow(
+      "coverFrom can no longer",
+    );
+  });
+
   test("ends what it no longer has, and reopens that when it returns", async () => {
     const first = { a: every("1h"), b: every("1h"), c: every("1h") };
     let duly = await startDuly({ tasks, schedules: first });

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { ADVICE_BY_JOB } from "../../../src/base/advice.js";
+import { ADVICE_BY_JOB } from "../../../src/base/advice-words.js";
 import { packageFile } from "../../../src/base/package-files.js";
 import { startDuly } from "../../support/harness.js";
 import { job } from "../../support/schedules.js";
