@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { startCluster, type Cluster } from "../support/postgres-cluster.js";
 import { Member } from "./member.js";
+import { Producer } from "./producer.js";
 import { promoteStandby } from "./promotion.js";
 import { startProxy, type DatabaseProxy } from "./proxy.js";
 import { randomFrom, type Random } from "./random.js";
@@ -113,7 +114,7 @@ async function disturb(
   await Promise.all([...servers, database()]);
 }
 
-/** Three servers, two with a wrong clock, and 200 schedules on a PostgreSQL of their own. */
+/** Three servers, two with a wrong clock, 200 schedules and a producer of jobs, on a PostgreSQL of their own. */
 export async function runFleet(seed: string, atLeast: number, onFault?: (total: number) => void) {
   const cluster = await startCluster();
   const targets: Target[] = [];
@@ -127,7 +128,9 @@ export async function runFleet(seed: string, atLeast: number, onFault?: (total: 
     });
   }
 
-  const site = { cluster, proxies: targets.map(({ proxy }) => proxy) };
+  const producerProxy = await startProxy(cluster.url);
+  const producer = new Producer(seed, producerProxy.url);
+  const site = { cluster, proxies: [...targets.map(({ proxy }) => proxy), producerProxy] };
   const faults: Record<string, number> = {};
   let total = 0;
   const log = {
@@ -145,11 +148,12 @@ export async function runFleet(seed: string, atLeast: number, onFault?: (total: 
       schedules: 200,
       periods: [2, 3, 5],
       lingerMs: 8000,
+      producer,
       disturb: () => disturb(targets, site, randomFrom(seed, "database"), log),
     });
-    return { ...outcome, faults: { ...faults, total } };
+    return { ...outcome, transactions: producer.endings, faults: { ...faults, total } };
   } finally {
-    for (const { proxy } of targets) proxy.close();
+    for (const proxy of site.proxies) proxy.close();
     await site.cluster.close();
   }
 }

@@ -5,6 +5,7 @@ import type { Evidence } from "./evidence.js";
 import { checkGroup } from "./group-checker.js";
 import type { Member } from "./member.js";
 import { Operators } from "./operators.js";
+import type { Producer } from "./producer.js";
 import { startReceiver } from "./receiver.js";
 
 export interface Trial {
@@ -15,20 +16,28 @@ export interface Trial {
   periods: number[];
   /** How long the receiver keeps some attempts open. */
   lingerMs: number;
+  /** Only on PostgreSQL. */
+  producer?: Producer;
   /** Does the damage, and returns with everything running again. */
   disturb(): Promise<void>;
 }
 
 /** Runs schedules under faults and racing operators, lets them finish, and checks the outcome. */
-export async function runTrial({ seed, members, schedules, periods, lingerMs, disturb }: Trial) {
+export async function runTrial(trial: Trial) {
+  const { seed, members, schedules, periods, lingerMs, producer, disturb } = trial;
   const receiver = await startReceiver(seed, lingerMs, members);
   const operators = new Operators(seed, members, receiver.url, periods, schedules);
   const calm = new AbortController();
   try {
     await Promise.all(members.map((member) => member.start()));
     await operators.createAll();
-    await Promise.all([operators.meddle(calm.signal), disturb().finally(() => calm.abort())]);
-    await operators.windDown();
+    await producer?.start(receiver.url);
+    await Promise.all([
+      operators.meddle(calm.signal),
+      producer?.produce(calm.signal),
+      disturb().finally(() => calm.abort()),
+    ]);
+    await Promise.all([operators.windDown(), producer?.windDown()]);
 
     const reader = members[0].server!;
     await comeToRest(reader, 90_000);
@@ -44,6 +53,7 @@ export async function runTrial({ seed, members, schedules, periods, lingerMs, di
     const violations = [
       ...evidence.flatMap(check),
       ...checkGroup(evidence),
+      ...((await producer?.check(receiver.deliveries)) ?? []),
       ...checkAfter(evidence),
       ...operators.surprises.map((detail) => ({ rule: "unexpected reply", detail })),
       ...members.flatMap(({ crashes }) => crashes.map((detail) => ({ rule: "crash", detail }))),
@@ -52,6 +62,7 @@ export async function runTrial({ seed, members, schedules, periods, lingerMs, di
     return { violations, evidence, requests, work: countWork(evidence) };
   } finally {
     await Promise.all(members.map((member) => member.kill()));
+    await producer?.close();
     receiver.close();
   }
 }

@@ -7,7 +7,7 @@ afterEach(cleanUp);
 const seed = chooseSeed();
 
 test(`three servers keep every promise under faults (DULY_TEST_SEED=${seed})`, async () => {
-  const { violations, work, requests } = await runFleet(seed, 40);
+  const { violations, work, requests, transactions } = await runFleet(seed, 40);
 
   expect(violations).toEqual([]);
   // Otherwise the run proved nothing.
@@ -18,5 +18,7 @@ test(`three servers keep every promise under faults (DULY_TEST_SEED=${seed})`, a
   expect(work.eventsAfterOthers).toBeGreaterThan(5);
   expect(work.groupEvents).toBeGreaterThan(20);
   expect(work.replayed).toBeGreaterThan(0);
+  for (const ending of ["commit", "rollback", "kill"])
+    expect(transactions[ending], ending).toBeGreaterThan(10);
   expect(requests.pauses).toBeGreaterThan(20);
 }, 360_000);

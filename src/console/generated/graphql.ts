@@ -1915,7 +1915,10 @@ export const OverviewDocument = new TypedDocumentString(`
   failing: schedules(health: [FAILING], first: 1) {
     totalCount
   }
-  retrying: events(where: {status: [PENDING], attempted: true}, first: 5) {
+  retrying: events(
+    where: {status: [PENDING], attempted: true, upcoming: false}
+    first: 5
+  ) {
     totalCount
     nodes {
       ...Event

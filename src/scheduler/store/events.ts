@@ -127,17 +127,22 @@ function conditionsOf(
       sql`schedule_id in (select id from ${schedules} where ${isAmong(session, "group_name", [filter.group].filter(isStorable))})`,
     origin && isAmong(session, "origin", origin),
     from != null && sql`scheduled >= ${from}`,
-    to != null && sql`scheduled < ${to}`,
     late &&
       sql`coalesce(actual, case when state in ('QUEUED', 'WAITING') then cast(${late.now} as bigint) end) - scheduled > ${late.byMs}`,
     dismissed != null && sql`dismissed_at is ${sql.raw(dismissed ? "not null" : "null")}`,
     attempted != null && sql`attempts ${sql.raw(attempted ? ">" : "=")} 0`,
     states?.length === 0 && sql`1 = 0`,
   ].filter((condition) => typeof condition === "object" && condition !== null);
+  const before = Math.min(to ?? Infinity, (states && late?.now) ?? Infinity);
+  // In this form the queue's own index passes over the jobs for later.
+  const bounded = (state: EventState | null): Fragment[] => {
+    const time = state === "QUEUED" ? avoidKeyOrder("scheduled") : sql.ref("scheduled");
+    return before === Infinity ? shared : [...shared, sql`${time} < ${before}`];
+  };
   return (states?.length ? states : ALL_STATES).map((state) => ({
     state,
     events: eventsToSearch(session, filter, state),
-    condition: sql.join(state ? [sql`state = ${sql.lit(state)}`, ...shared] : shared, sql` and `),
+    condition: sql.join(state ? [sql`state = ${sql.lit(state)}`, ...bounded(state)] : bounded(state), sql` and `),
   }));
 }
 
