@@ -28,7 +28,9 @@ export class Producer {
 
   async start(receiverUrl: string) {
     await query(this.db, "create table orders (job text primary key)");
-    const schedules = { [SCHEDULE]: { action: { webhook: { url: receiverUrl } }, retryDelay: "1s", maxAttempts: 100 } };
+    const schedules = {
+      [SCHEDULE]: { action: { webhook: { url: receiverUrl } }, retryDelay: "1s", maxAttempts: 100 },
+    };
     this.duly = await createDuly({ db: this.db, schedules, run: false, log: silentLogger });
   }
 
@@ -55,8 +57,12 @@ export class Producer {
 
   /** Each committed job must have run, and no other. */
   async check(deliveries: Delivery[]) {
-    const committed = new Set((await query(this.db, "select job from orders")).map(({ job }) => job));
-    const ran = new Set(deliveries.filter(({ schedule }) => schedule === SCHEDULE).map(({ id }) => id));
+    const committed = new Set(
+      (await query(this.db, "select job from orders")).map(({ job }) => job),
+    );
+    const ran = new Set(
+      deliveries.filter(({ schedule }) => schedule === SCHEDULE).map(({ id }) => id),
+    );
     const lacking = (rule: string, ids: Set<string>, others: Set<string>) =>
       [...ids].filter((id) => !others.has(id)).map((detail) => ({ rule, detail }));
     return [
@@ -71,7 +77,11 @@ export class Producer {
   }
 
   private async transact(order: number, ending: (typeof ENDINGS)[number]) {
-    const tx = new pg.Client({ connectionString: this.db, connectionTimeoutMillis: 5000, query_timeout: 5000 });
+    const tx = new pg.Client({
+      connectionString: this.db,
+      connectionTimeoutMillis: 5000,
+      query_timeout: 5000,
+    });
     tx.on("error", () => {});
     try {
       await tx.connect();

@@ -142,7 +142,10 @@ function conditionsOf(
   return (states?.length ? states : ALL_STATES).map((state) => ({
     state,
     events: eventsToSearch(session, filter, state),
-    condition: sql.join(state ? [sql`state = ${sql.lit(state)}`, ...bounded(state)] : bounded(state), sql` and `),
+    condition: sql.join(
+      state ? [sql`state = ${sql.lit(state)}`, ...bounded(state)] : bounded(state),
+      sql` and `,
+    ),
   }));
 }
 
