@@ -1,6 +1,6 @@
+import type { Duly } from "./app/duly.js";
 import { openLibrary } from "./app/library.js";
 import type { AnyTaskNames, AnyTasks, AppDefinition, JobsOf } from "./app/declared/types.js";
-import type { AnyJobs, JobMethods } from "./app/jobs/types.js";
 import type { DulyOptions } from "./app/options.js";
 import type { Client } from "./client/index.js";
 
@@ -17,19 +17,7 @@ export { type Enqueued, type EnqueueOptions, HeldError, type Job } from "./app/j
 export type { Transaction } from "./base/transaction.js";
 export type { ReportSummary } from "./base/report-summary.js";
 export { PermanentError, RetryAfterError } from "./actions/verdicts.js";
-export type { Client, DulyOptions };
-
-/** `Jobs` has the payload of each schedule's jobs. It follows from `tasks` and `schedules`. */
-export interface Duly<Jobs = AnyJobs> extends JobMethods<Jobs> {
-  /** The typed client, in process and with full access. */
-  client: Client;
-  /** Answers a request for the API, the console, the health checks or the metrics. */
-  fetch(this: void, request: Request): Promise<Response>;
-  /** The same for node:http, Express and Fastify, whose request and response it takes. */
-  handler(this: void, request: object, response: object): void;
-  /** Lets running attempts finish within `shutdownTimeout`, stops the rest, and frees everything. */
-  close(this: void): Promise<void>;
-}
+export type { Client, Duly, DulyOptions };
 
 /** The `Duly` of an app from `defineApp`, for a function that takes one: `DulyFor<typeof app>`. */
 export type DulyFor<App> =

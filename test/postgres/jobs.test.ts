@@ -239,6 +239,22 @@ test("a cancel that comes as its job begins does not hold up that job's result",
   await expect.poll(duly.statuses).toEqual(["SUCCEEDED"]);
 });
 
+test("a late result whose event an open transaction has locked delays no other job", async () => {
+  const { task, calls, called, open } = gate();
+  const duly = await start(urls.direct, {}, { tasks: { send: task } });
+  const { id } = await duly.enqueue("mail", "stubborn", { key: "k" });
+  await called(1);
+  expect(await duly.client.abortEvent({ id })).toMatchObject({ status: "CANCELLED" });
+  const tx = await duly.begin();
+  await duly.enqueue("mail", "takes the key", { tx, key: "k" });
+  open();
+  await duly.enqueue("mail", "other");
+  await expect.poll(duly.statuses, { timeout: 10_000 }).toEqual(["CANCELLED", "SUCCEEDED"]);
+  await tx.query("rollback");
+  await expect.poll(duly.statuses).toEqual(["SUCCEEDED", "SUCCEEDED"]);
+  expect(calls).toHaveLength(2);
+});
+
 test("a job that an open transaction is cancelling keeps no other from expiring", async () => {
   const duly = await start(urls.direct, { expireAfter: "1s" });
   ok(await duly.client.pauseSchedule({ name: "mail" }));

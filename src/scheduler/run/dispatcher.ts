@@ -148,9 +148,9 @@ export class Dispatcher {
   }
 
   private async follow(attempt: RunningAttempt): Promise<void> {
-    const report = (ending: Ending): void => {
+    const report = (ending: Ending, isLate = false): void => {
       const endedAt = this.environment.clock.now();
-      this.results.push({ attempt, event: attempt.claim.event, ending, endedAt });
+      this.results.push({ attempt, event: attempt.claim.event, ending, endedAt, isLate });
       this.wake();
     };
     this.running.add(attempt);
@@ -159,6 +159,6 @@ export class Dispatcher {
     report(ending);
     // A function cannot be killed, so one that was interrupted may still finish its work.
     const late = ending.interrupted && (await attempt.outcome);
-    if (late?.error === null) report(late);
+    if (late?.error === null) report(late, true);
   }
 }

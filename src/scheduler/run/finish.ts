@@ -31,6 +31,8 @@ export interface Result {
   event: Omit<UnfinishedEvent, "payload">;
   ending: Ending;
   endedAt: number;
+  /** It follows one that ended the attempt as interrupted. */
+  isLate?: boolean;
   fallback?: (typeof FALLBACKS)[number];
 }
 

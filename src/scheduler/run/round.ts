@@ -6,6 +6,7 @@ import type { GroupRoom } from "../decide/admit.js";
 import { groupIn, groupLine } from "../decide/lines.js";
 import { type Load, Slots } from "../decide/slots.js";
 import type { Schedule } from "../model.js";
+import { lockOrFindTaken } from "../store/queue.js";
 import { findSchedules, lockSchedules } from "../store/schedules.js";
 import {
   clearWakeUps,
@@ -19,6 +20,7 @@ import { type Claim, claimEvents } from "./claim.js";
 import { recheckEvents } from "./conditions.js";
 import { type Result, storeResults } from "./finish.js";
 import { RoundGroups } from "./groups.js";
+import { GIVE_UP_MS } from "./lease-times.js";
 
 /** What this server has room for. */
 export interface Demand {
@@ -29,7 +31,7 @@ export interface Demand {
 
 export interface Round {
   claims: Claim[];
-  /** Results whose schedule or group another transaction has locked. */
+  /** Results whose event, schedule or group another transaction has locked. */
   deferred: Result[];
   lastLine: string;
   /** Another round, at once, may start more. */
@@ -152,8 +154,17 @@ async function storeUnlocked(
   // A schedule that could not be locked may have been deleted, and its results go with it.
   const ids = results.map(({ event }) => event.schedule_id).filter((id) => !locked.has(id));
   const elsewhere = ids.length === 0 ? [] : await findSchedules(change.tx, { ids });
-  const deferred = results.filter(({ event }) =>
-    elsewhere.some(({ id }) => id === event.schedule_id),
+  // An event that may have stopped running may be locked by an application, which cancels or replaces it.
+  const leaseLostBy = change.environment.clock.now() - GIVE_UP_MS;
+  const late = results.filter(
+    ({ event, isLate }) => isLate || (event.attempt_started_at ?? Infinity) < leaseLostBy,
+  );
+  const taken = await lockOrFindTaken(
+    change.tx,
+    late.map(({ event }) => event),
+  );
+  const deferred = results.filter(
+    ({ event }) => taken.includes(event) || elsewhere.some(({ id }) => id === event.schedule_id),
   );
 
   for (const result of results) {

@@ -279,6 +279,19 @@ export function finishAttempts<Given extends Finish>(
   );
 }
 
+/** Locks these events without waiting, and returns those that another transaction has. */
+export async function lockOrFindTaken<Key extends EventKey>(
+  tx: Session,
+  keys: readonly Key[],
+): Promise<Key[]> {
+  const found = await selectEach<EventKey, unknown>(tx, EVENT_KEY, keys, (key) => {
+    const row = sql`select 1 from ${tx.table("events")}
+      where scheduled = ${key.scheduled} and schedule_id = ${key.schedule_id} and serial = ${key.serial}`;
+    return sql`select 1 as taken where exists (${row}) and not exists (${row} ${tx.skipLocked})`;
+  });
+  return keys.filter((_, index) => found[index]?.length);
+}
+
 /** Returns those that may go on: they hold their lease, or nobody will start their event again. */
 export function renewLeases<Given extends Fence & { lease_until: number }>(
   tx: Session,

@@ -38,7 +38,7 @@ export default function run({ url, futureJobs, idleMs }: Options) {
     await vacuum(store);
 
     const startedAt = new Map<string, number>();
-    const worker = await openDulyJobs(store, (tag) => startedAt.set(tag, performance.now()));
+    const worker = await openDulyJobs(store, (tag) => void startedAt.set(tag, performance.now()));
     const startMs: number[] = [];
     for (const tag of range(40).map(String)) {
       const enqueuedAt = performance.now();
