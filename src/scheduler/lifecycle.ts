@@ -1,6 +1,6 @@
 // Every way in which a schedule or an event changes state. No other file chooses a state: each
 // names a transition here. This says only what may follow what; when it does is up to the caller.
-// docs/schedules.md and docs/events.md draw the two tables, and a test keeps the drawings true.
+// docs/schedules.md and docs/contributing.md draw the two tables, and a test keeps them true.
 import type { EventState, Schedule, ScheduleState } from "./model.js";
 
 export interface Transition<State> {

@@ -1,24 +1,13 @@
 // Runs the `console` blocks of the manual in a shell, with the built `duly` on the path.
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test } from "vitest";
 import { packageFile } from "../../src/base/package-files.js";
+import { blocksOf, stepsOf } from "../support/manual.js";
 import { cleanUp, startServer, temporaryFolder } from "../support/process.js";
 import { MAIN, scriptsFolder, shell } from "./support.js";
 
 afterEach(cleanUp);
-
-function blocksOf(page: string, language: string) {
-  const pattern = new RegExp(`^\`\`\`${language}\\n(.*?)^\`\`\`$`, "gms");
-  return [...readFileSync(packageFile(page), "utf8").matchAll(pattern)].map(([, code]) => code);
-}
-
-function stepsOf(block: string) {
-  return block
-    .split(/^\$ /m)
-    .slice(1)
-    .map((step) => ({ line: step.split("\n")[0], shown: step.slice(step.indexOf("\n") + 1) }));
-}
 
 function pathWith(programs: Record<string, string> = {}) {
   return `${scriptsFolder({ duly: `exec ${MAIN} "$@"`, ...programs })}:${process.env.PATH}`;

@@ -129,11 +129,12 @@ test.each(PAGES)("%s links only to files and headings that exist", (page) => {
   expect(broken.map(([link]) => link)).toEqual([]);
 });
 
-const programs = BOTH_MANUALS.flatMap((page) =>
+// A block that begins with its file's name is a part of a project, which its page's own test runs.
+const programs = BOTH_MANUALS.filter((page) => page !== "README.md").flatMap((page) =>
   blocksOf(page)
     .filter(
       ({ language, code }) =>
-        language === "ts" && /^import .*await create(Test)?Duly\(/ms.test(code),
+        language === "ts" && /^import .*await create(Test)?Duly\(/s.test(code),
     )
     .map(({ code }, index) => ({ page, number: index + 1, code })),
 );

@@ -5,7 +5,7 @@ import { EVENT_TRANSITIONS, SCHEDULE_TRANSITIONS } from "../../src/scheduler/lif
 
 test.each([
   ["docs/schedules.md", SCHEDULE_TRANSITIONS],
-  ["docs/events.md", EVENT_TRANSITIONS],
+  ["docs/contributing.md", EVENT_TRANSITIONS],
 ])("%s draws every transition, and no other", (page, transitions) => {
   const [, diagram] = /```mermaid\nstateDiagram\n(.*?)\n```/s.exec(
     readFileSync(packageFile(page), "utf8"),

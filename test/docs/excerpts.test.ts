@@ -1,0 +1,89 @@
+// The examples that call another service. Each runs with its address changed to one on loopback.
+import { readFileSync } from "node:fs";
+import { afterEach, expect, onTestFinished, test } from "vitest";
+import { packageFile } from "../../src/base/package-files.js";
+import { createClient } from "../../src/client/index.js";
+import { ok, START } from "../support/harness.js";
+import { startMailServer } from "../support/mail-server.js";
+import { blocksOf, projectWithFilesOf, runExcerpt } from "../support/manual.js";
+import { cleanUp, startServer } from "../support/process.js";
+import { type Answer, startReceiver } from "../support/receiver.js";
+
+afterEach(cleanUp);
+
+const WEB_ADDRESS = /https?:\/\/[^\s"']+/g;
+
+/** Serves a page's task files. `run` makes one attempt of a task, and returns its event. */
+async function serveTasksOf(page: string, answers: Answer[]) {
+  const service = await startReceiver(answers);
+  onTestFinished(service.close);
+  const cwd = projectWithFilesOf(page, (code) => code.replace(WEB_ADDRESS, service.url));
+  const server = await startServer(["--tasks", "tasks", "--clock", START], { cwd });
+  const client = createClient({ url: `${server.url}/graphql` });
+  async function run(task: string) {
+    const settings = { cadence: { onDemand: true }, action: { task }, payload: { plan: "gold" } };
+    ok(await client.saveSchedule({ input: { name: task, ...settings } }));
+    const { id } = ok(await client.runSchedule({ name: task }));
+    ok(await client.advanceClock({ to: START }));
+    return client.event({ id });
+  }
+  return { client, run, deliveries: service.deliveries };
+}
+
+test("the task files of tasks.md bill, fail for good, and retry later", async () => {
+  const invoiced: Answer = (response) => response.end('{ "number": 7 }');
+  const { run, deliveries } = await serveTasksOf("docs/tasks.md", [invoiced, 402, 429]);
+  const invoice = await run("invoice");
+  expect(invoice).toMatchObject({ status: "SUCCEEDED", output: { number: 7 } });
+  expect(deliveries[0]).toMatchObject({
+    headers: { "idempotency-key": invoice.id },
+    body: { period: invoice.scheduled, plan: "gold" },
+  });
+  expect(await run("charge")).toMatchObject({ status: "FAILED" });
+  expect(await run("charge")).toMatchObject({
+    status: "PENDING",
+    nextAttemptAt: "2026-01-01T00:02:00.000Z",
+  });
+});
+
+test("the task of elsewhere.md stays open until either call finishes it", async () => {
+  const { client, run, deliveries } = await serveTasksOf("docs/elsewhere.md", []);
+  const events = [];
+  for (const call of blocksOf("docs/elsewhere.md", "ts")[0].trim().split("\n")) {
+    const { id, status } = await run("render");
+    expect(status).toBe("RUNNING");
+    await runExcerpt(call, { client, token: deliveries.at(-1).body.token });
+    events.push(await client.event({ id }));
+  }
+  expect(events).toMatchObject([
+    { status: "SUCCEEDED", output: { frames: 1440 } },
+    { status: "PENDING", attempts: [{ error: "The disk is full." }] },
+  ]);
+});
+
+const alertCommands = blocksOf("docs/alerts.md", "text").flatMap((block) =>
+  block.startsWith("DULY_NOTIFY=") ? block.trim().split("\n") : [block],
+);
+
+test.each(alertCommands)("command %# of alerts.md reports the outage of health.md", async (line) => {
+  const [receiver, mailbox] = [await startReceiver(), await startMailServer()];
+  onTestFinished(receiver.close);
+  const script = line
+    .replace(WEB_ADDRESS, receiver.url)
+    .replace(/(?<=smtp:\/\/)[^?]+/, `127.0.0.1:${mailbox.port}`)
+    .replace("duly serve", 'exec "$@"');
+  const server = await startServer(["--clock", START], { wrapper: ["bash", "-c", script, "bash"] });
+  await server.query(blocksOf("docs/health.md", "graphql")[0]);
+  const destinations = [
+    ...(line.includes("https:") ? [receiver.deliveries] : []),
+    ...(line.includes("smtp:") ? [mailbox.messages] : []),
+  ];
+  expect(destinations).not.toEqual([]);
+  for (const received of destinations)
+    await expect.poll(() => JSON.stringify(received)).toContain("has missed work");
+});
+
+test("commands.md shows the command that its example runs", () => {
+  const file = readFileSync(packageFile("docs/examples/commands/greet.sh"), "utf8");
+  expect(blocksOf("docs/commands.md", "shell")).toEqual([file]);
+});
