@@ -65,23 +65,28 @@ const alertCommands = blocksOf("docs/alerts.md", "text").flatMap((block) =>
   block.startsWith("DULY_NOTIFY=") ? block.trim().split("\n") : [block],
 );
 
-test.each(alertCommands)("command %# of alerts.md reports the outage of health.md", async (line) => {
-  const [receiver, mailbox] = [await startReceiver(), await startMailServer()];
-  onTestFinished(receiver.close);
-  const script = line
-    .replace(WEB_ADDRESS, receiver.url)
-    .replace(/(?<=smtp:\/\/)[^?]+/, `127.0.0.1:${mailbox.port}`)
-    .replace("duly serve", 'exec "$@"');
-  const server = await startServer(["--clock", START], { wrapper: ["bash", "-c", script, "bash"] });
-  await server.query(blocksOf("docs/health.md", "graphql")[0]);
-  const destinations = [
-    ...(line.includes("https:") ? [receiver.deliveries] : []),
-    ...(line.includes("smtp:") ? [mailbox.messages] : []),
-  ];
-  expect(destinations).not.toEqual([]);
-  for (const received of destinations)
-    await expect.poll(() => JSON.stringify(received)).toContain("has missed work");
-});
+test.each(alertCommands)(
+  "command %# of alerts.md reports the outage of health.md",
+  async (line) => {
+    const [receiver, mailbox] = [await startReceiver(), await startMailServer()];
+    onTestFinished(receiver.close);
+    const script = line
+      .replace(WEB_ADDRESS, receiver.url)
+      .replace(/(?<=smtp:\/\/)[^?]+/, `127.0.0.1:${mailbox.port}`)
+      .replace("duly serve", 'exec "$@"');
+    const server = await startServer(["--clock", START], {
+      wrapper: ["bash", "-c", script, "bash"],
+    });
+    await server.query(blocksOf("docs/health.md", "graphql")[0]);
+    const destinations = [
+      ...(line.includes("https:") ? [receiver.deliveries] : []),
+      ...(line.includes("smtp:") ? [mailbox.messages] : []),
+    ];
+    expect(destinations).not.toEqual([]);
+    for (const received of destinations)
+      await expect.poll(() => JSON.stringify(received)).toContain("has missed work");
+  },
+);
 
 test("commands.md shows the command that its example runs", () => {
   const file = readFileSync(packageFile("docs/examples/commands/greet.sh"), "utf8");

@@ -37,5 +37,9 @@ test("the manual's transactions of pg, Kysely and Drizzle each enqueue a job", a
   await run("Drizzle", { db: drizzle(pool), fromDrizzle, sql });
 
   const { nodes } = await duly.client.events();
-  expect(nodes.map(({ payload }: any) => payload.userId).sort()).toEqual(["Drizzle", "Kysely", "pg"]);
+  expect(nodes.map(({ payload }: any) => payload.userId).sort()).toEqual([
+    "Drizzle",
+    "Kysely",
+    "pg",
+  ]);
 });
