@@ -1,8 +1,9 @@
-// The examples that call another service. Each runs with its address changed to one on loopback.
+// The examples that need a setting around them. Another service's address becomes one on loopback.
 import { readFileSync } from "node:fs";
 import { afterEach, expect, onTestFinished, test } from "vitest";
 import { packageFile } from "../../src/base/package-files.js";
 import { createClient } from "../../src/client/index.js";
+import { duly, scriptsFolder } from "../cli/support.js";
 import { ok, START } from "../support/harness.js";
 import { startMailServer } from "../support/mail-server.js";
 import { blocksOf, projectWithFilesOf, runExcerpt } from "../support/manual.js";
@@ -91,4 +92,23 @@ test.each(alertCommands)(
 test("commands.md shows the command that its example runs", () => {
   const file = readFileSync(packageFile("docs/examples/commands/greet.sh"), "utf8");
   expect(blocksOf("docs/commands.md", "shell")).toEqual([file]);
+});
+
+test("the commands of billing.md work, in their order, for a customer whose card is declined", async () => {
+  const commands = scriptsFolder({ charge: "exit 1" });
+  const { url } = await startServer(["--commands", commands, "--clock", START]);
+  const client = createClient({ url: `${url}/graphql` });
+  const settings = { cadence: { every: "1d" }, catchUp: "REPLAY", maxAttempts: 1 } as const;
+  const action = { command: { name: "charge" } };
+  ok(await client.saveSchedule({ input: { name: "billing/acme", action, ...settings } }));
+  const { id } = ok(await client.runSchedule({ name: "billing/acme" }));
+
+  const page = readFileSync(packageFile("docs/billing.md"), "utf8");
+  for (const [, line] of page.split("## From a terminal")[1].matchAll(/`duly (.*?)`/g)) {
+    ok(await client.advanceClock({ to: START }));
+    const args = line.replace("EVENT_ID", id).replace("INSTANT", "2026-01-05T00:00:00Z");
+    const { status, stderr } = await duly(args.split(" "), { DULY_URL: url });
+    expect(status, `${line}\n${stderr}`).toBe(line.startsWith("status") ? 1 : 0);
+  }
+  expect(await client.schedule({ name: "billing/acme" })).toMatchObject({ state: "ENDED" });
 });

@@ -37,9 +37,6 @@ test("the manual's transactions of pg, Kysely and Drizzle each enqueue a job", a
   await run("Drizzle", { db: drizzle(pool), fromDrizzle, sql });
 
   const { nodes } = await duly.client.events();
-  expect(nodes.map(({ payload }: any) => payload.userId).sort()).toEqual([
-    "Drizzle",
-    "Kysely",
-    "pg",
-  ]);
+  const users = nodes.map(({ payload }: any) => String(payload.userId));
+  expect(users.sort()).toEqual(["Drizzle", "Kysely", "pg"]);
 });
