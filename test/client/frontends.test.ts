@@ -1,4 +1,4 @@
-// Runs the recipes in docs/client.md, as they are written, against a server on a socket.
+// Runs the recipes for other GraphQL clients in docs/client.md, against a server on a socket.
 import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
