@@ -56,7 +56,7 @@ export class BorrowedTransaction {
     if (schema === null) return ON_SQLITE;
     if (typeof tx.query !== "function") return NO_QUERY;
     const channel = channelOf(schema);
-    // It names no table, since one that is not there would abort the transaction.
+    // This query reads no table, since a missing one would abort the application's transaction.
     const { rows } = await tx.query(
       `select txid_current()::text as id, current_database()::text as name,
         to_regclass($1::text)::text as marker, pg_notify($2::text, $3::text)::text`,

@@ -129,7 +129,10 @@ export class Broadcast {
   }
 }
 
-/** What publishes a topic when someone else sends it. Every server hears it, this one too. */
+/**
+ * The messages that publish a topic from an application's transaction. They name no sender, so this
+ * server hears them too.
+ */
 export function messagesOf(topic: string, items: string[]): string[] {
   return [...packed(items.slice(-MOST_ITEMS_PER_FLUSH))].map((some) =>
     JSON.stringify({ from: "", topic, items: some } satisfies Message),

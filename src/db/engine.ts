@@ -17,7 +17,10 @@ export interface Statement {
   forEach?: readonly object[];
   /** PostgreSQL only: the best plan depends on the table's present size, so none is kept. */
   isJoin?: boolean;
-  /** In a `repeated` transaction it may return at once, and fail the next statement or the commit. */
+  /**
+   * Nobody reads its result. So a `repeated` transaction need not wait for it, and its failure may
+   * show at the next statement or the commit.
+   */
   isResultUnused?: boolean;
 }
 
@@ -78,7 +81,10 @@ export interface Engine {
   ): Promise<Result>;
   /** True if the transaction is known to have changed nothing and may well work soon. */
   isTransient(error: unknown): boolean;
-  /** Makes this process a server until the engine closes. Null if a lock shows that `exclusive` rules that out. */
+  /**
+   * Takes a server's lock until the engine closes. Null if another server's lock conflicts, since
+   * one of the two is `exclusive`.
+   */
   join(exclusive: boolean): Promise<ServerLock | null>;
   /** Whether a server holds a lock on the database. One that does not shows only by its heartbeat. */
   hasLockedServer(run: Run): Promise<boolean>;

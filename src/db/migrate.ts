@@ -41,7 +41,7 @@ export const SERVER_TABLES: TableSet = {
   migrations: [
     ({ dialect, integer, text }) => [
       `create table duly_servers (id ${text} primary key, seen_at ${integer} not null, details ${text} not null)`,
-      // PostgreSQL's is made with the installation.
+      // On PostgreSQL this table is made with the installation.
       ...(dialect === "sqlite"
         ? [
             "create table duly_messages (id integer primary key, body text not null, sent_at integer not null)",

@@ -60,7 +60,9 @@ export class Servers {
   private self: Identity | null = null;
   private heartbeat: Loop | null = null;
   private renewedAt = Infinity;
-  /** Its latest time without the database, which it takes the others to have shared. */
+  /**
+   * The last time that this server was without the database. It assumes that the others were too.
+   */
   private outage = { lastedMs: 0, endedAt: -Infinity };
   private warnedOf = new Set<string>();
 

@@ -1,6 +1,6 @@
-// The half of api.ts that changes nothing: reads, previews and subscriptions.
-// Whatever finds something by a name, an id or a filter keeps to the caller's prefix. The other
-// methods take what one of those returned, and so ask nothing of the caller.
+// The half of api.ts that changes nothing: reads, previews and subscriptions. A method that
+// searches by a name, an id or a filter keeps to the caller's prefix. The others are given what
+// such a search found, so they check no access.
 import { type Caller, narrow, sees } from "../access/caller.js";
 import type { Held } from "../base/held.js";
 import { Feed } from "../base/feed.js";
@@ -299,7 +299,7 @@ export class SchedulerReads {
     };
   }
 
-  /** What every query of a read runs on. A long one's cost grows with the data. */
+  /** The session for a read. `isLong` is for one whose cost grows with the data. */
   private reading(isLong = false): Session {
     return isLong ? this.environment.db.longRead : this.environment.db.read;
   }

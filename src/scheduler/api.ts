@@ -1,7 +1,7 @@
-// The scheduler's one entry. Every change that someone asks for is a method here, and every read and
-// subscription one that it inherits. Each takes the caller, so this is the place to decide what a
-// caller may see and do. It holds no rule of its own: decide/ has the pure rules, store/ the SQL,
-// change/ the transactions, and run/ the background loops, which act for nobody and pass it by.
+// The scheduler's one entry, and so the place that decides what a caller may see and do. Every
+// change that someone asks for is a method here, and the reads come from api-reads.ts. The rules
+// are elsewhere: decide/ has the pure ones, store/ the SQL, and change/ the transactions. The
+// background loops in run/ have no caller, and do not go through here.
 import { authorOf, type Caller, narrow, operatorOf } from "../access/caller.js";
 import type { Held } from "../base/held.js";
 import { type ScheduleChange, SchedulerReads } from "./api-reads.js";
@@ -202,7 +202,7 @@ export class SchedulerApi extends SchedulerReads {
     return deleteGroup(this.changing(caller, "deleteGroup"), name);
   }
 
-  /** What every change runs in. Under it, only the caller's own schedules are found. */
+  /** The environment for one change by this caller. It finds only the caller's own schedules. */
   private changing(caller: Caller, operation: string): Asked {
     return { ...this.environment, ...authorOf(caller, operation) };
   }

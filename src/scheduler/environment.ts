@@ -21,7 +21,10 @@ export interface Snapshots {
     name: string,
     needs: { history?: boolean; measure?: number },
   ): Promise<Held | null>;
-  /** Whether an event's report is of data outside the prefix, other than that of `currentFilter`. */
+  /**
+   * Whether an event's filter or snapshot reads data outside the prefix. `currentFilter` itself
+   * does not count.
+   */
   reportsOutside(
     session: Session,
     prefix: string,
@@ -87,7 +90,10 @@ export interface Alerts {
   record(tx: Session, alerts: Alert[]): Promise<void>;
 }
 
-/** What this server did, for metrics and for `duly/testing`. All but `attempted` is committed. */
+/**
+ * What this server did, for metrics and for `duly/testing`. All but `attempted` are sent only after
+ * the commit.
+ */
 export type Activity = EventEmitter<{
   triggers: [outcome: "ON_TIME" | "REPLAYED" | "SKIPPED", count: number];
   started: [delayMs: number];

@@ -8,7 +8,7 @@ import type { Fields } from "./decide/fields.js";
 import type { SendIf } from "./decide/send-if.js";
 
 export const CATCH_UP_MODES = ["REPLAY", "FUTURE_ONLY", "LATEST", "ASK"] as const;
-/** Of the events that belong to a trigger. */
+/** The origins of the events that belong to a trigger. */
 export const TRIGGER_ORIGINS = ["ON_TIME", "REPLAY", "BACKFILL"] as const;
 export const HEALTHS = ["OK", "FAILING", "OVERDUE", "STALLED"] as const;
 export const ANCHORS = ["SCHEDULED", "ACTUAL"] as const;
@@ -17,7 +17,7 @@ export const SCHEDULE_STATES = ["ACTIVE", "PAUSED", "HELD", "ENDED"] as const;
 export type CatchUpMode = (typeof CATCH_UP_MODES)[number];
 export type ScheduleState = (typeof SCHEDULE_STATES)[number];
 export type Health = (typeof HEALTHS)[number];
-/** Those that a schedule can have. `src/problems/rule.ts` says when. */
+/** The problems that a schedule can have. `src/problems/rule.ts` says when. */
 export type ProblemCode =
   | "HELD"
   | "STALLED"
@@ -40,8 +40,9 @@ export type EventOrigin = "ON_TIME" | "REPLAY" | "BACKFILL" | "MANUAL";
 export type FinalStatus = "SUCCEEDED" | "FAILED" | "CANCELLED";
 export type EventStatus = "PENDING" | "RUNNING" | FinalStatus;
 /**
- * A pending event is QUEUED behind its elders, or WAITING for a time of its own. An OPEN one shows
- * as running, but its work is elsewhere, so it has no slot and no lease.
+ * A pending event is QUEUED behind its schedule's older ones, or WAITING for a time of its own or a
+ * condition. An OPEN one shows as running, but its work is elsewhere, so it has no slot and no
+ * lease.
  */
 export const UNFINISHED_STATES = ["QUEUED", "WAITING", "RUNNING", "OPEN"] as const;
 export type EventState = (typeof UNFINISHED_STATES)[number] | FinalStatus;
@@ -50,7 +51,9 @@ export interface Report {
   window: WindowDefinition | null;
   snapshotFilter: string | null;
   anchor: Anchor;
-  /** Absent unless it was given, so that a definition from before it compares as equal. */
+  /**
+   * Absent unless it was given, so that a definition from an earlier release compares as unchanged.
+   */
   dataAnchor?: Anchor;
   sendIf?: SendIf;
 }
@@ -77,15 +80,15 @@ export interface Definition extends Fields {
 export interface Schedule {
   readonly id: number;
   readonly name: string;
-  /** Stands for it in the ids of its events. */
+  /** Stands for the schedule in the ids of its events. See `store/tags.ts`. */
   readonly tag: string;
   readonly createdAt: number;
   definition: Definition;
   /** What a server must provide to run its action, such as a task. */
   requirement: string | null;
-  /** Of its secret, if it waits for pings. */
+  /** The digest of its ping secret, if it waits for pings. */
   pingDigest: string | null;
-  /** Of events that failed for good. Counted only under `holdAfterFailures`. */
+  /** How many events in a row have failed for good. Counted only under `holdAfterFailures`. */
   failuresInRow: number;
   /** Numbers its current `EventInputs`. 0 stands for `NO_INPUTS`. */
   inputsRevision: number;
@@ -149,11 +152,17 @@ export interface Position {
 export interface Adjustments {
   /** The triggers after the cursor that a person wants skipped, oldest first. */
   readonly marked: readonly number[];
-  /** No triggers, since their periods had one under an earlier cadence. */
+  /**
+   * Times at which the cadence must not fire, since those periods had a trigger under an earlier
+   * cadence.
+   */
   readonly dropped: readonly TimeRange[];
-  /** Triggers for missed periods, each in place of the one that was `due` too early for the ledger. */
+  /**
+   * Extra triggers for the periods that an edit missed. Each is recorded `at` the ledger's end,
+   * since the time that it was `due` lies before that.
+   */
   readonly added: readonly { at: number; due: number }[];
-  /** In place of where `count` ends. */
+  /** The last trigger, where an edit has moved it so that `count` keeps its total. */
   readonly lastAt: number | null;
   /** Periods that are decided, whatever their time says: all `through` a date, and some after it. */
   readonly decided: { through: number | null; periods: readonly string[] };
@@ -209,7 +218,7 @@ export function isStopped({ state }: Schedule): boolean {
   return state === "PAUSED" || state === "HELD";
 }
 
-/** The results of any other schedule need no look at its lapses or problems. */
+/** Whether it has a problem, a failure or a lapse. If not, a result needs no look at those. */
 export function isTroubled({ reviewedHealth }: Schedule): boolean {
   return reviewedHealth !== null;
 }

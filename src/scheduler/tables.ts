@@ -73,7 +73,7 @@ export interface EventKey {
 
 export interface EventRow extends EventKey {
   origin: EventOrigin;
-  /** Of the schedule's inputs, when the event was recorded. */
+  /** The revision of the schedule's inputs with which the event was recorded. */
   revision: number;
   state: EventState;
   /** When it may start. */
@@ -193,7 +193,7 @@ export interface LapseRow {
   serial: number;
   /** Only for skipped triggers. */
   cadence: string | null;
-  /** As it was then, so that no edit cancels a debt. */
+  /** Whether the work was owed when it lapsed, so that no later edit cancels the debt. */
   is_owed: number;
   noted_at: number;
 }

@@ -210,7 +210,7 @@ export function listMissedTriggers(
     .slice(0, limit);
 }
 
-/** No two of the runs may overlap. */
+/** Lists the single triggers of these runs, which must not overlap. */
 function expand(
   schedule: Schedule,
   runs: Run[],

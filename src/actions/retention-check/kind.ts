@@ -24,7 +24,7 @@ function open({ retention }: Parts): ActionRunner<RetentionCheckInput, Retention
       return isHeld(definition) ? definition : { definition };
     },
     requirementOf: ({ task }) => task,
-    // The task kind provides the tasks.
+    // A check requires its task, which the task kind provides already.
     provides: [],
     dependencyOf: ({ task }) => ({ type: "task", name: task }),
     async run(check, event, { signal }) {

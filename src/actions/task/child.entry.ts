@@ -122,7 +122,7 @@ new Worker(entryScript("actions/task/watchdog"), {
   env: {},
 })
   .on("error", (error) => {
-    // No task may run unwatched.
+    // Without the watchdog nothing limits the task's memory, so the process ends.
     try {
       writeSync(process.stderr.fd, `The watchdog failed: ${describeError(error)}\n`);
     } finally {

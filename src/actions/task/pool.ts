@@ -121,7 +121,8 @@ export class TaskPool {
       handOver(queue, process);
     } else {
       const expiry = setTimeout(() => {
-        // One round of a backlog over many tasks may outlast this, and the next would start all anew.
+        // During a backlog over many tasks, keep each task's last process. Otherwise it could
+        // expire between its turns, and every turn would start a new one.
         const isBacklog = [...this.queues.values()].some(({ starting }) => starting > 0);
         if (isBacklog && queue.idle.length + queue.busy === 1) return void expiry.refresh();
         queue.idle = queue.idle.filter((entry) => entry.process !== process);

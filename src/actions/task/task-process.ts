@@ -233,7 +233,8 @@ export class TaskProcess {
   private logLine(stream: Stream, line: string, event: string | undefined): void {
     const { task, log } = this.options;
     if (task === null) return;
-    // If the server's log drops such lines, they go to the server's own output, as a function's would.
+    // If the server's log leaves out `info` lines, write to the server's own output, as a
+    // function's `console.log` would.
     if (keepsInfo(log)) log.info({ task, event, stream }, line);
     else if (!isBackedUp(process[stream])) process[stream].write(`${line}\n`);
   }

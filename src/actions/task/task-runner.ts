@@ -110,7 +110,7 @@ async function openFolder(folder: string, options: PoolOptions): Promise<TaskRun
     names: [...files.keys()].sort(),
     activity: pool.activity,
     fileOf: (name) => files.get(name) ?? null,
-    // Only JSON reaches a file's schema, so it cannot show that it reads a Date back.
+    // A task file's schema gets only JSON, so it cannot show that it would restore a Date.
     checkPayload: async (name, payload) =>
       checkUnchanged(payload) ?? checkers.get(name)?.check(payload.json) ?? null,
     async run(name, event, context, print = () => {}) {

@@ -28,7 +28,7 @@ export const webhookKind: ActionKind<WebhookInput, WebhookTarget, Parts> = {
   secrets: (target) => ({
     secret: null,
     headers: null,
-    // Saved again as the URL, the origin alone keeps the stored one.
+    // Show only the origin. A save with that origin as its URL keeps the stored URL.
     ...(target.secretUrl && { url: originOf(target) }),
   }),
   open,

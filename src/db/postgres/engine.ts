@@ -35,7 +35,7 @@ export class PostgresEngine implements Engine {
   readonly realClock = new RemoteClock();
   readonly transport: PostgresListener;
   private readonly pools: Pools;
-  /** They wait here, since the pool would take a long wait for a database that is down. */
+  /** Long reads queue here, since the pool would take a long wait for a database that is down. */
   private readonly longReads = pLimit(POOL_SIZES.longReads);
 
   constructor(location: string, log: Logger) {

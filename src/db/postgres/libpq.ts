@@ -108,7 +108,8 @@ function encryptionOf(
     case "prefer":
       return weaker([encrypted, "disable"], unchecked);
     case "require":
-      // Hosted databases hand this out, and it has always been checked here, so it stays so.
+      // Unlike libpq, check the certificate. Hosted databases hand out URLs with `require`, and
+      // earlier releases checked it.
       return { modes: [isMeant ? encrypted : "verify-full"], warning: null };
     case "verify-ca":
       // Anyone can get a public authority's certificate, so then only the name proves anything.

@@ -25,7 +25,7 @@ export class PostgresListener implements Transport {
   onMessage: (text: string) => void = () => {};
   onConnect: () => void = () => {};
   private client: pg.Client | null = null;
-  /** Known to have no pooler between it and PostgreSQL. */
+  /** True once it is known that no pooler is between this connection and PostgreSQL. */
   private isDirect = false;
   private timer: NodeJS.Timeout | undefined;
   private readonly queue = pLimit(1);

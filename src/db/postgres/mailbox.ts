@@ -8,8 +8,8 @@ import { channelOf } from "./notification.js";
 const STORED_SECONDS = 10;
 
 /**
- * Messages between servers. Each goes out as a notification. One that nothing else would make up
- * for is also kept in a table for a few seconds, where a poll finds it if the notification is lost.
+ * Each message goes out as a notification. One that is more than a wake-up is also kept in a table
+ * for a few seconds, where a poll finds it if the notification is lost.
  */
 export class PostgresMailbox {
   readonly channel: string;

@@ -1,10 +1,13 @@
 // Prepared statements, since PostgreSQL takes longer to plan a small statement than to run it.
 
 const MOST_STATEMENTS = 200;
-/** A plan suits the tables' sizes when it was made. One that has turned slow ends its own life. */
+/**
+ * Plans are discarded after this much time in use, since the tables may have grown. So a plan that
+ * has turned slow is discarded soonest.
+ */
 const PLAN_LIFE_MS = 500;
 
-/** Those of one connection. */
+/** The prepared statements of one connection. */
 export class PreparedStatements {
   private readonly names = new Map<string, string>();
   private busyMs = 0;

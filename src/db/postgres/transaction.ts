@@ -8,7 +8,10 @@ import { type Connection, resultOf } from "./connection.js";
 
 /** A frozen server's transaction is ended after this long, so that it holds no schedule for ever. */
 const IDLE_TRANSACTION_MS = 10_000;
-/** Then the transaction gives up its connection and tries again, so that waiting starves nobody. */
+/**
+ * After waiting this long for a lock, a transaction gives up its connection and tries again, so
+ * that others can use it.
+ */
 const LOCK_WAIT_MS = 250;
 const BEGIN = "begin isolation level read committed";
 const SETTINGS = {
@@ -27,7 +30,7 @@ const SETTINGS = {
   // The role or the database may have a limit of its own.
   untimed: { statement_timeout: 0 },
 };
-/** Its other limit, which only PostgreSQL 17 and later have. */
+/** Lifts `transaction_timeout`, which only PostgreSQL 17 and later have. */
 const LIFT_TRANSACTION_TIMEOUT =
   "(select set_config(name, '0', true) from pg_settings where name = 'transaction_timeout')";
 

@@ -11,7 +11,7 @@ export class Driver extends Database {
     try {
       super(file, options);
     } catch (error) {
-      // `tries` lists the paths that were searched, as does a message of fourteen lines.
+      // The error for a missing binding has `tries`, the paths that were searched.
       const isMissing = error instanceof Error && "tries" in error;
       if (!isMissing && codeOf(error) !== "ERR_DLOPEN_FAILED") throw error;
       const remedy = isMissing ? "pnpm approve-builds" : "pnpm rebuild better-sqlite3";

@@ -46,7 +46,8 @@ export class SqliteMailbox implements Transport {
           parameters: [text, now],
         });
       }
-      // After the insert, so that the highest id stays and none is given twice.
+      // Delete after the insert, so that the row with the highest id stays and SQLite gives no id
+      // twice.
       await run({
         sql: "delete from duly_messages where abs(sent_at - ?) > ?",
         parameters: [now, STORED_MS],

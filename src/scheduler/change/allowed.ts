@@ -25,7 +25,7 @@ export const EARLIER_REPORT = conflict(
   "The event has a report from an earlier definition, of data that is outside the tenant's prefix or whose snapshot is gone, so it is not sent. Run the schedule for a new report.",
 );
 
-/** For whatever makes an event run that otherwise would not. */
+/** Held if the caller may not make this schedule run, by a job, a run, a backfill or a retry. */
 export async function refuseRun(
   tx: Session,
   asked: Asked,
@@ -50,7 +50,10 @@ export async function refuseEdit(
   return refuseFilter(tx, asked, schedule);
 }
 
-/** Keeps the narrowest prefix that has saved the schedule, also through the operator's later saves. */
+/**
+ * Notes in the definition the longest prefix of any tenant that has saved it. The operator's saves
+ * keep that.
+ */
 export function noteTenant(caller: Caller, stored: Schedule | undefined, saved: Definition): void {
   const [earlier, own] = [stored?.definition.tenantPrefix ?? "", caller.prefix ?? ""];
   if (earlier || own) saved.tenantPrefix = own.length > earlier.length ? own : earlier;

@@ -20,7 +20,7 @@ import { EVENTS_PER_SLICE } from "./change.js";
 import { about } from "./edits.js";
 import { changeSchedule, noSuchSchedule } from "./settle.js";
 
-/** Fewer than events, since a rule can take a fifth of a millisecond for each. */
+/** Smaller than a slice of events, since a cadence can take 0.2 ms to compute each trigger. */
 const TRIGGERS_PER_SLICE = 250;
 
 export interface Backfill {

@@ -55,7 +55,7 @@ export class Change {
   private readonly unwritten = new Set<Schedule>();
   private readonly changedNames = new Set<string>();
   private readonly changedEvents: [Schedule, EventKey][] = [];
-  /** From when each of these schedules may have an event to start. */
+  /** For each schedule, the earliest time at which it may have an event to start. */
   private readonly offers = new Map<Schedule, number>();
   private readonly wakeUps = new Set<string>();
   private readonly effects: (() => void)[] = [];
@@ -71,7 +71,7 @@ export class Change {
     return this.newEvents.length;
   }
 
-  /** It has given the dispatcher something new to look at. */
+  /** Whether this change has given the dispatcher something new to look at. */
   get wakesDispatcher(): boolean {
     return this.wakeUps.has(TOPIC.dispatch) || !this.results.news.isEmpty;
   }
@@ -83,7 +83,8 @@ export class Change {
     if (replay) this.addEvents(schedule, "REPLAY", timesOf(cadence, replay));
     if (onTime) this.addEvents(schedule, "ON_TIME", timesOf(cadence, onTime));
     if (skips.length > 0) {
-      // A span has its own ends, and an edit may have moved the end that `count` gives.
+      // The span stores its own first and last trigger. It needs no `count`, whose end an edit may
+      // have moved.
       this.skipped.push({ schedule, cadence: withoutCount(schedule.definition.cadence), skips });
       this.results.skipped(schedule, skips, outageAfter);
     }
@@ -198,7 +199,7 @@ export class Change {
   touch(schedule: Schedule): void {
     this.unwritten.add(schedule);
     this.announceSchedule(schedule.name);
-    // The planner's changes begin no problem, other than by a lapse or a hold.
+    // A caller's change may begin a problem. A background one does so only by a lapse or a hold.
     if ("caller" in this.environment) this.results.review(schedule);
     else this.results.reviewIfTroubled(schedule);
   }
@@ -285,7 +286,10 @@ export class Change {
   }
 }
 
-/** Also after a new cadence. A schedule that is not stopped ends when no trigger is left, unless it is on demand. */
+/**
+ * Moves the cursor forward and works out the next trigger, so call it after a new cadence too. An
+ * active schedule with no trigger left ends, unless it is on demand.
+ */
 export function moveCursor(schedule: Schedule, until: number): void {
   schedule.decidedUntil = Math.max(schedule.decidedUntil, until);
   schedule.ranEarly = schedule.ranEarly.filter(({ last }) => last > schedule.decidedUntil);

@@ -12,7 +12,9 @@ import { saveSchedules, type Trial } from "./save.js";
 export interface ScheduleEdit {
   before: Schedule | undefined;
   after: Schedule;
-  /** As JSON text. The one of `after` is stored nowhere. */
+  /**
+   * The payload that `after` would have, as JSON text. It is here because the trial stores nothing.
+   */
   payload: string;
 }
 
@@ -45,7 +47,10 @@ export async function checkSchedules(
   };
 }
 
-/** By what the caller may read, so that a read-only token cannot try guesses at a secret. */
+/**
+ * Compares only what the caller may read, so that a read-only token cannot test guesses at a
+ * secret.
+ */
 function looksUnchanged(caller: Caller, { before, definition, hasNewInputs }: Draft): boolean {
   const seen = (whole: Definition): Definition => ({
     ...whole,

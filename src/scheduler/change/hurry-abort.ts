@@ -13,11 +13,14 @@ import type { EventSummary } from "../tables.js";
 import { refuseRetry } from "./allowed.js";
 import { changeEvent, moveEvent } from "./retry-cancel.js";
 
-/** A poll for the request, and the five seconds that a command has to exit. */
+/**
+ * Long enough for the attempt's server to notice the request, and for a command's five seconds to
+ * exit.
+ */
 const ABORT_PATIENCE_MS = 10_000;
 const ABORT_POLL_MS = 25;
 
-/** One that is not waiting is retried first. */
+/** Makes an event due now. A failed or cancelled one is retried first. */
 export async function retryEventNow(environment: Asked, id: string): Promise<EventSummary | Held> {
   const hurried = await hurry(environment, id);
   if (hurried) return hurried;

@@ -12,11 +12,11 @@ import { findSpans } from "../store/spans.js";
 import { type Change, moveCursor } from "./change.js";
 import { findEarlyRuns } from "./rewind.js";
 
-/** What a new cadence must not meet. */
+/** The triggers that a schedule has used already, with which a new cadence must not collide. */
 export interface LedgerEnd {
   /** The latest trigger up to the cursor that has an outcome or an event. */
   latest: number | null;
-  /** Only a rewind leaves events ahead of a cursor. */
+  /** The triggers after the cursor that have events, which only a rewind leaves. */
   ranEarly: TimeRange[];
 }
 

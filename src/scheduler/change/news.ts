@@ -14,7 +14,10 @@ export class LeaderNews {
     return this.byLeader.size === 0;
   }
 
-  /** Only a success queues a failed follower again, so that none fails twice for one cause. */
+  /**
+   * Notes news of a leader's triggers. Only a success makes a follower's failed event pending
+   * again, so that it does not fail twice for one cause.
+   */
   add(
     leader: Schedule,
     { first, last }: TimeRange,
@@ -25,7 +28,8 @@ export class LeaderNews {
     this.byLeader.set(leader.name, news);
     // With `coverFrom`, a run stands for all the triggers before it too.
     const first_at = leader.definition.coverFrom === null ? first : FIRST_INSTANT;
-    // A recheck too many does no harm, unless it revives. So all the others become one.
+    // News other than a success is joined into one range. A recheck that is too wide does no harm,
+    // unless it makes failed events pending again.
     const joined = isSuccess ? undefined : news.find(({ revives }) => !revives);
     if (joined) {
       joined.first_at = Math.min(joined.first_at, first_at);

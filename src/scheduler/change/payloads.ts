@@ -46,7 +46,8 @@ export async function checkSavedPayloads(
   locate: Locate,
 ): Promise<Held | null> {
   for (const [index, { action, cadence, payload }] of inputs.entries()) {
-    // Jobs bring their own. And the save itself refuses a task that the caller may not use.
+    // An on-demand schedule needs no payload, since its jobs bring their own. A task that the
+    // caller may not use is left for the save to refuse.
     if (!action || (cadence.onDemand && payload == null) || refuseAction(caller, action)) continue;
     const text = definePayload(payload ?? null);
     const misfit = isHeld(text) ? text : await actions.checkPayload(action, toPayload(payload));

@@ -100,7 +100,10 @@ export class Results {
     this.close(schedule, event);
   }
 
-  /** For a problem that alerts in the transaction of its cause. False if it has alerted already. */
+  /**
+   * Marks a problem as alerted, for a caller that sends the alert itself. False if it was marked
+   * already.
+   */
   announce(schedule: Schedule, code: ProblemCode): boolean {
     this.trouble(schedule);
     if (schedule.announced.includes(code)) return false;

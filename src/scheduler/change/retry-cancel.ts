@@ -28,7 +28,7 @@ export interface EventChanges {
   warnings: Warning[];
 }
 
-/** Finding them may take a sort of all that match, so they are found for several slices at once. */
+/** Each search may have to sort all the matching events, so one search serves several slices. */
 const KEYS_PER_SEARCH = 10 * EVENTS_PER_SLICE;
 
 const RULES: Record<Move, string> = {

@@ -1,5 +1,5 @@
 // Takes schedules back to now after a clock that was ahead has moved their cursors into the future.
-// This is the one change that moves a cursor back.
+// This is the one change that moves a cursor back past an outcome.
 import { type Held, missing } from "../../base/held.js";
 import { grouped } from "../../base/limits.js";
 import type { Session } from "../../db/session.js";
@@ -37,7 +37,8 @@ export async function rewindSchedules(
       ["true", "false"],
     );
   }
-  // Each schedule may have many events, so a slice takes up no more once it has been through enough.
+  // A schedule may have many events, so each transaction counts its rows, and takes no further
+  // schedule once it has done a slice's worth.
   const rowsDone = new WeakMap<Change, number>();
   return changeEach(environment, where, async (change, schedule) => {
     if (schedule.decidedUntil <= where.cursorAfter) return "UNCHANGED";
@@ -69,7 +70,8 @@ async function rewind(change: Change, schedule: Schedule, now: number): Promise<
   await removeSkipLapses(tx, schedule.id, { first: now + 1, last: schedule.decidedUntil });
   const { triggers, byHand } = await removeFutureSkips(tx, schedule.id, now);
   schedule.skipped -= triggers;
-  // What an edit under the wrong clock took for decided is not.
+  // An edit that was made under the wrong clock took future periods for decided, so forget its
+  // adjustments.
   const { lastAt, marked } = schedule.adjustments;
   const valid = schedule.updatedAt > now ? NO_ADJUSTMENTS : schedule.adjustments;
   schedule.adjustments = { ...valid, lastAt, marked: [...byHand, ...marked] };

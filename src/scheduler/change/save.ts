@@ -91,7 +91,8 @@ async function saveAll(
   if (misfit) return misfit;
   const unchanged = await findUnchanged(environment, inputs, locate, trial);
   if (unchanged) return unchanged;
-  // What comes due meanwhile has no limit, or the save might never catch up with it.
+  // Only the first try limits its events. Otherwise a fast schedule could keep the save behind for
+  // ever.
   for (let mostEvents = EVENTS_PER_SLICE; ; mostEvents = Infinity) {
     let saved!: Awaited<ReturnType<typeof save>>;
     await transact(environment, async (change) => {
@@ -283,7 +284,11 @@ function create(
   return (schedule.nextAt ?? Infinity) > now ? null : settleSince(change, schedule, replays, now);
 }
 
-/** Past one slice of replays, a schedule is stored with a pause that is over, whose end replays in slices. */
+/**
+ * Settles the triggers between a new schedule's `since` and now. If that is more than one slice of
+ * replays, the schedule is stored with a pause that has just ended, since the end of a pause is
+ * replayed in slices.
+ */
 function settleSince(
   change: Change,
   schedule: Schedule,

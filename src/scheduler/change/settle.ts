@@ -18,7 +18,7 @@ import { lockSchedules } from "../store/schedules.js";
 import { type Change, EVENTS_PER_SLICE, transact } from "./change.js";
 import { watch } from "./edits.js";
 
-/** What work returns to have its slice committed, and to be called again. */
+/** `work` returns this to have its slice committed, and to be called again. */
 export const UNFINISHED = Symbol("unfinished");
 type Step<Result> = Result | Held | typeof UNFINISHED;
 
@@ -55,7 +55,10 @@ export async function settle(
   }
 }
 
-/** Resumes those whose pause is over by their own mode. Returns how many events that made. */
+/**
+ * Resumes each schedule whose timed pause is over, by its own catch-up mode. Returns how many
+ * events that made.
+ */
 async function endPauses(
   change: Change,
   schedules: readonly Schedule[],
@@ -133,7 +136,8 @@ export async function changeSchedule<Result>(
       return step;
     });
     if (result === UNFINISHED) continue;
-    // Functions that were claimed before this change begin in this turn, and so before its reply.
+    // Let the functions that were claimed before this change begin, so that none begins after its
+    // reply.
     await yieldEventLoop();
     return result;
   }

@@ -24,7 +24,10 @@ export interface Candidate<Event extends Unfinished = Unfinished> {
 /** What a locked group allows. The schedules of any other group start nothing. */
 export interface GroupRoom {
   mostStarts: number;
-  /** An event that was scheduled after this must wait for an older one, which no candidate has. */
+  /**
+   * No event scheduled after this may start, because a schedule outside this round has an older
+   * one.
+   */
   latestScheduled: number;
 }
 

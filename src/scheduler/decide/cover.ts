@@ -12,7 +12,10 @@ export function coveredThrough({ definition, coveredUntil }: Schedule): number |
   return coveredUntil ?? definition.coverFrom;
 }
 
-/** For an attempt that begins now, as its row stores it. It is empty if its time is covered already. */
+/**
+ * The window of an attempt that begins now, as its row stores it. It is empty if that time is
+ * covered already.
+ */
 export function coverWindow(schedule: Schedule, scheduled: number): string | null {
   const from = coveredThrough(schedule);
   if (from === null) return null;
@@ -32,7 +35,7 @@ export function coveredBy(schedule: Schedule, event: Pick<EventRow, "frozen">): 
   return window && window.from <= covered && window.to > covered ? window.to : null;
 }
 
-/** For a request to run this time again. */
+/** Held if this time is covered already, for a request to run it again. */
 export function refuseCovered(schedule: Schedule, field: string, time: number): Held | null {
   const covered = coveredThrough(schedule);
   if (covered === null || time > covered) return null;

@@ -1,3 +1,5 @@
+// Checks a schedule's input and turns it into the definition that is stored. It also compares two
+// definitions, so that a save can tell whether anything has changed.
 import { isDeepStrictEqual } from "node:util";
 import type { Action, ActionInput, Actions } from "../../actions/kind.js";
 import { CATCH_UP_SUITS } from "../../base/advice-words.js";

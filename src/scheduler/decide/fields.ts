@@ -112,7 +112,7 @@ function withDefaults(input: FieldsInput): Fields {
   ) as Fields;
 }
 
-/** Also for a field that a stored definition is older than. */
+/** Each field's default, which also fills in a stored definition from before that field existed. */
 export const DEFAULTS = withDefaults({});
 
 export function defineFields(input: FieldsInput): Fields | Held {

@@ -128,7 +128,7 @@ export class Pacer {
     return { pacedFrom, pacedStarts: pacedStarts + count, lastStartAt: now, recentStarts };
   }
 
-  /** After a receiver asked for a wait. */
+  /** The pacing that lets nothing start before `time`, for when a receiver has asked for a wait. */
   notBefore(time: number): Pick<RecentStarts, "pacedFrom" | "pacedStarts"> {
     return { pacedFrom: Math.max(time, this.nextStart(this.group)), pacedStarts: 0 };
   }

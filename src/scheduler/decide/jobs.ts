@@ -11,7 +11,10 @@ import { expiresAt } from "./retry.js";
  */
 export const NO_LONGER_DECLARED = "Ended, as the application no longer declares it.";
 
-/** The row of a manual run, and most of a job's. With no `payload` it has its schedule's. */
+/**
+ * The row of a manual run, on which a job's row is also based. With no `payload`, it uses its
+ * schedule's.
+ */
 export function manualEvent(
   schedule: Schedule,
   { scheduled, key, payload }: { scheduled: number; key: string | null; payload: string | null },

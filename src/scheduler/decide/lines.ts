@@ -22,7 +22,10 @@ export function groupIn(line: string): string | null {
 
 type Placed = Pick<Schedule, "id" | "requirement"> & { definition: { group: string | null } };
 
-/** Null where its events need neither a slot nor a group. `target` is from `targetOf`. */
+/**
+ * The schedule's line, or null if its events need neither a slot nor a group. `target` is from
+ * `targetOf`.
+ */
 export function lineOf({ definition, requirement }: Placed, target: string | null): string | null {
   if (definition.group !== null) return groupLine(definition.group);
   if (target === null) return null;

@@ -14,7 +14,10 @@ import { adjustedCadence, isTrigger, rangesOf, withoutCount, withoutRanges } fro
 
 export interface CadenceEdit {
   adjustments: Adjustments;
-  /** Before now if the edit has missed a period, which is then settled as any missed trigger is. */
+  /**
+   * The new cursor. It is before now if the edit has missed a period, which is then settled like
+   * any missed trigger.
+   */
   decidedUntil: number;
   warnings: Warning[];
 }
@@ -29,7 +32,10 @@ interface Edit {
   now: number;
 }
 
-/** A period at the edit. UNDUE had no trigger to come, and EARLIER had one before the ledger began. */
+/**
+ * Where a period stood under the old cadence. UNDUE had no trigger to come, and EARLIER had one
+ * before the ledger began.
+ */
 type Standing = "DECIDED" | "UPCOMING" | "EARLIER" | "UNDUE";
 
 const MISSED: Record<CatchUpMode, string> = {
@@ -56,12 +62,14 @@ export function editCadence(edit: Edit): CadenceEdit {
   const added = placeMissed(edit, missed);
   const placeOf = (at: number): number => added.find(({ due }) => due === at)?.at ?? at;
   const decidedUntil = Math.min(now, ...missed.map((at) => placeOf(at) - 1));
-  // Nothing else may fire between the new cursor and now, nor a missed period at its own time too.
+  // The cursor may move back, so drop the triggers after it that must not fire. Also drop a missed
+  // period's own time where the period is recorded at a later one.
   const dropped = triggers.filter(({ at, fires }) =>
     fires ? at <= decidedUntil : at > decidedUntil,
   );
 
-  // The next edit takes a period for decided if its time has passed. The others must be remembered.
+  // A later edit treats a period as decided if its trigger has passed. So only the decided periods
+  // whose triggers have not passed need to be stored.
   const settled = new Set(triggers.filter((it) => it.isDecided || it.isMissed).map(({ at }) => at));
   const remembered = nearby.periods.filter((period) => {
     const { trigger } = period.after;
@@ -110,14 +118,20 @@ function fateOf(
   return { at, isDecided, isMissed, isGained, fires: isMissed || (at > now && !isDecided) };
 }
 
-/** The ledger only grows at its end, so a missed period whose time is not after that end follows it. */
+/**
+ * The ledger grows only at its end. So a missed period whose time is not after the latest trigger
+ * is recorded a millisecond after that one.
+ */
 function placeMissed(edit: Edit, missed: readonly number[]): Adjustments["added"] {
   const latest = stillToCome(edit).at(-1)?.at ?? edit.latest ?? -Infinity;
   const end = Math.max(latest, edit.schedule.prunedBefore ?? -Infinity);
   return missed.filter((at) => at <= end).map((due, index) => ({ at: end + index + 1, due }));
 }
 
-/** What another edit, made at this same moment, has added. */
+/**
+ * The triggers that an earlier edit added and that are still ahead, as after two edits in one
+ * millisecond.
+ */
 function stillToCome({ schedule, now }: Edit): Adjustments["added"] {
   return schedule.adjustments.added.filter(({ at }) => at > now);
 }
@@ -205,7 +219,10 @@ function byNewTrigger(periods: readonly Period[]): Map<number, Period[]> {
   return new Map([...groups].sort(([left], [right]) => left - right));
 }
 
-/** Of the periods that share a trigger, those of its own day say what becomes of it, if it has any. */
+/**
+ * Of the periods that share a trigger, those that decide its fate: the ones that no closed day
+ * moved, or else all.
+ */
 function ownOf(periods: readonly Period[]): readonly Period[] {
   const unmoved = periods.filter(({ after }) => !after.isMoved);
   return unmoved.length > 0 ? unmoved : periods;

@@ -45,7 +45,7 @@ export function settleDue(
   const due = stretchOf(cadence, missedUntil, until);
   if (due && definition.overlap === "SKIP") {
     const isBusy = hasUnfinished || catchUp.replay !== null;
-    // Of several triggers noticed at once, the first gives the others an unfinished event to find.
+    // If several triggers are noticed at once, the first runs and the others overlap it.
     const overlapping = isBusy ? due : stretchOf(cadence, due.first, until);
     const skips: Skip[] = overlapping ? [{ ...overlapping, reason: "OVERLAP" }] : [];
     return {
@@ -102,7 +102,10 @@ function withMarked(schedule: Schedule, skips: readonly Skip[], until: number): 
   return [...parts, ...byHand].sort((left, right) => left.first - right.first);
 }
 
-/** A stored span stands for its cadence's triggers between its ends, so it is cut wherever the schedule's differ. */
+/**
+ * Splits a skip wherever the schedule's triggers differ from its cadence's, because a stored span
+ * is read back as all of the cadence's triggers between its ends.
+ */
 function unbroken(schedule: Schedule, skip: Skip): Skip[] {
   const { marked, dropped, added } = schedule.adjustments;
   const ends = [...schedule.ranEarly, ...dropped].map(({ last }) => last);
@@ -136,7 +139,10 @@ export function firstPart(
   };
 }
 
-/** When a pause that had an end counts as over: at that end, unless an outage has prolonged it. */
+/**
+ * When a timed pause counts as having ended: at `resumesAt`, or later if the server was down then.
+ * Null while it lasts.
+ */
 export function endOfPause({ definition, resumesAt }: Schedule, moment: Moment): number | null {
   if (resumesAt === null || resumesAt > moment.now) return null;
   return Math.max(resumesAt, missedUpTo(definition, moment));

@@ -5,7 +5,10 @@ import type { Definition } from "../model.js";
 
 /** An attempt that has run this long is slow, and may lend its slot. */
 export const SLOW_ATTEMPT_MS = 150;
-/** Ends each of a target's two parts, so that a prefix stands for one part or for both. */
+/**
+ * Ends each of a target's two parts, so that a prefix can match a whole receiver or one of its
+ * endpoints.
+ */
 const END = "\n";
 
 /**
@@ -23,7 +26,7 @@ export function targetOf(
   return `${type} ${name}${END}${endpoint}${END}`;
 }
 
-/** Of an event with no action, which still has a snapshot or window to prepare. */
+/** The target of an event that has no action, but a snapshot or window to prepare. */
 export const REPORT_TARGET = `report${END}${END}`;
 
 export function dependencyIn(target: string): string {
@@ -41,7 +44,7 @@ export interface Load {
   attempts: readonly (SlotUser & { isSlow: boolean })[];
 }
 
-/** Whom `Slots` refuses although it has a slot. */
+/** The schedules and targets that get no slot, even while one is available. */
 export interface Refusals {
   scheduleIds: number[];
   targetPrefixes: string[];
@@ -53,7 +56,7 @@ export interface Refusals {
  * lender, and keeps a second thing that hangs from taking them all.
  */
 export class Slots {
-  /** For anyone. */
+  /** The slots that any schedule may take. */
   private free: number;
   /** The free ones and the lent ones. */
   available: number;

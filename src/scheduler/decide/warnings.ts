@@ -16,7 +16,10 @@ export function mayLackAction({ definition, inputsRevision }: Schedule): boolean
   return definition.action === null && inputsRevision !== 0;
 }
 
-/** What is often a mistake about a schedule as it stands, after what its save had to say. */
+/**
+ * The warnings of the save that returned this schedule, if any, and then those about its
+ * definition.
+ */
 export function warningsOf(
   schedule: Schedule,
   payload: string,

@@ -117,7 +117,8 @@ async function obstacleTo(
   const lost = events.find(({ state, scheduled }) => !isUnfinished(state) && scheduled <= latest);
   if (lost)
     return failFor(leader, lost.scheduled, lost.state === "FAILED" ? "FAILED" : "CANCELLED");
-  // While it must wait anyway, a long backfill is not gone through again at each of its results.
+  // If the event must wait anyway, read only one page of skips. Otherwise each result of a long
+  // backfill would read them all again.
   const skip = hasSkips
     ? await findUndoneSkip(tx, need, firstOpen < Infinity ? 1 : Infinity)
     : null;
@@ -126,7 +127,10 @@ async function obstacleTo(
   return awaited < Infinity ? waitFor(leader.name, awaited) : null;
 }
 
-/** A skipped trigger that no backfill has made up for: one that has no event, or else one that has. */
+/**
+ * Finds a skipped trigger that no backfill has made up for: it has no event, or its event has not
+ * succeeded.
+ */
 async function findUndoneSkip(
   tx: Session,
   { leader, earliest, latest }: Need,

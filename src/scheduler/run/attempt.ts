@@ -81,11 +81,14 @@ export class RunningAttempt {
     return action !== null && this.environment.actions.canBeStopped(action);
   }
 
-  /** A function may block the thread, so each begins in a turn of its own, and is timed from then. */
+  /**
+   * A function may block the thread, so each begins in its own turn of the event loop, and its
+   * start time is taken then.
+   */
   private async takeTurn(): Promise<void> {
     await yieldEventLoop();
     const { schedule, event, inputs } = this.claim;
-    // A window and a group's rate were worked out from the time of the claim.
+    // Keep the claim's time where a window or a group's rate was worked out from it.
     if (inputs.report || schedule.definition.group !== null) return;
     event.attempt_started_at = this.environment.clock.now();
     if (event.attempts === 1) event.actual = event.attempt_started_at;

@@ -47,7 +47,7 @@ interface Room {
 }
 
 export interface Claimed {
-  /** Those that have something to run. */
+  /** The started events that have an action to call. */
   claims: Claim[];
   /** When they started. */
   at: number;
@@ -140,7 +140,7 @@ async function read(
   };
   const wantedOf = (schedule: Schedule): { id: number; take: number } => ({
     id: schedule.id,
-    // A running event blocks the rest of its queue, so one beyond it tells nothing.
+    // Under a queue only one event can start, so there is no need to read a second.
     take: schedule.definition.action && !isSideBySide(schedule) ? 1 : mostStartsOf(schedule) + 1,
   });
   const found = [
@@ -218,7 +218,10 @@ export async function writeStarts(
   return claims;
 }
 
-/** A trigger's job began at its scheduled time, however late Duly is to open its attempt. */
+/**
+ * The watched job began at the trigger's scheduled time, so the timeout counts from then, even if
+ * Duly opens the attempt late.
+ */
 function pingDeadline({ timeout }: Definition, pending: UnfinishedEvent, now: number): number {
   const isTriggered = pending.attempts === 0 && ["ON_TIME", "REPLAY"].includes(pending.origin);
   return (isTriggered ? pending.scheduled : now) + milliseconds(timeout);
@@ -240,7 +243,7 @@ async function writeWaiting(
     if (!next && laterAt === null) idle.push(schedule.id);
     else if (!next) moved.push(row(laterAt, null));
     else if (lineOf(schedule, target) === null) moved.push(row(now, null));
-    // An older event that waits for a retry will change its place in a group's line.
+    // A group's line goes by scheduled time, so look again when an older event's retry comes due.
     else if (schedule.definition.group !== null) moved.push(row(laterAt, next.scheduled));
     // A schedule that was served goes to the back of its line, and any other keeps its place.
     else (starts > 0 ? moved : passedOver).push(row(null, realNow));

@@ -59,7 +59,7 @@ function stop(change: Change, { schedule, event }: Asking, obstacle: Obstacle): 
   // The next round reads the events behind this one.
   change.offerWork(schedule);
   if (!obstacle.isFinal) {
-    // The search for long waits goes by `due_at`, which this moves ahead.
+    // This moves `due_at` far ahead, which hides the event from the search for long waits.
     if (until === undefined) change.results.review(schedule);
     return {
       ...stopped,

@@ -138,7 +138,7 @@ export class Dispatcher {
         this.environment.log.warn(data, "The database refused an attempt's result");
       }
     }
-    // Its lease runs out, and the attempt ends as interrupted.
+    // Give the result up. Its lease then runs out, and the attempt ends as interrupted.
     this.forget([result]);
   }
 

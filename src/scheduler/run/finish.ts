@@ -24,14 +24,14 @@ import {
 } from "../store/queue.js";
 import type { EventRow } from "../tables.js";
 
-/** Ever plainer ways to store a result that the database refuses, as one that is not UTF-8 may. */
+/** What to try in turn when the database refuses a result, as one that is not UTF-8 may. */
 export const FALLBACKS = ["ASCII", "NO_TEXT"] as const;
 
 export interface Result {
   event: Omit<UnfinishedEvent, "payload">;
   ending: Ending;
   endedAt: number;
-  /** It follows one that ended the attempt as interrupted. */
+  /** The attempt had already been ended as interrupted when this result came. */
   isLate?: boolean;
   fallback?: (typeof FALLBACKS)[number];
 }
@@ -161,7 +161,10 @@ function finishOf(result: Result, schedule: Schedule, isAborted: boolean): Finis
   };
 }
 
-/** A task chooses both, so they may hold anything. */
+/**
+ * The error and the output to store. A task chooses both, so they may hold text that the database
+ * refuses.
+ */
 function textsOf({ ending, fallback }: Result): { error: string | null; output: string | null } {
   const error = ending.error && wellFormed(ending.error);
   const output = ending.error === null ? (ending.output ?? null) : null;
@@ -215,7 +218,10 @@ function aboutAttempt(
   };
 }
 
-/** A program is told of each event that fails for good, and a person of the first of a problem. */
+/**
+ * Logs a failed attempt, and alerts if its event has failed for good. A program gets an alert for
+ * each such event, and a chat or mailbox only for the one that begins a problem.
+ */
 export function reportFailure(
   change: Change,
   schedule: Schedule,

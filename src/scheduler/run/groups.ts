@@ -4,7 +4,10 @@ import type { Change } from "../change/change.js";
 import { type Group, Pacer } from "../decide/group.js";
 import { countRunning, findGroups, updateGroups } from "../store/groups.js";
 
-/** Shared by the groups of one round, since each may read this many events of as many schedules. */
+/**
+ * The most starts for all of a round's groups together, since a group that allows N starts may read
+ * N events of N schedules.
+ */
 const STARTS_PER_ROUND = 100;
 
 export class RoundGroups {

@@ -5,8 +5,14 @@
 /** A lease that is older than this is renewed at the next check, and checks come once a second. */
 export const RENEW_AFTER_MS = 1500;
 
-/** Then a server that could not renew stops the attempt. It allows five seconds to connect again. */
+/**
+ * After this long, a server that could not renew stops the attempt. It allows for an outage of 15
+ * seconds, and five more to connect again.
+ */
 export const GIVE_UP_MS = 23_000;
 
-/** Then another server may take the event over. A command has had its five seconds to exit. */
+/**
+ * After this long, another server may take the event over. A stopped command has had its five
+ * seconds to exit by then.
+ */
 export const LEASE_MS = 28_500;

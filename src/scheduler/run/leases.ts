@@ -28,7 +28,8 @@ export class Leases {
   async tick(): Promise<number> {
     const { realClock, servers } = this.environment.db;
     await this.renew();
-    // Time in which this server was without the database is taken to be everyone's outage.
+    // If this server lost the database, assume that the others did too, and give their leases that
+    // much longer.
     if (stopwatch() - this.startedAt >= NEWCOMER_WAIT_MS)
       await this.takeOver(realClock.now() - servers.recentOutageMs());
     await this.stopAborted();
@@ -71,7 +72,7 @@ export class Leases {
   }
 
   private async stopAborted(): Promise<void> {
-    // Taken first, so that an answer about one attempt never stops the next.
+    // List the attempts before the query, so that an abort of one attempt never stops its retry.
     const attempts = [...this.dispatcher.running];
     if (attempts.length === 0) return;
     const aborted = new Set((await findAborted(this.environment.db.read)).map(keyText));

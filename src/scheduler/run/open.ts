@@ -14,7 +14,7 @@ import type { Pass } from "./maintenance.js";
 const ATTEMPTS_PER_SLICE = 200;
 
 interface OpenEnding {
-  /** Locked. */
+  /** The caller has locked it. */
   schedule: Schedule;
   event: EventSummary;
   ending: Ending;

@@ -12,7 +12,10 @@ const EVENTS_PER_BATCH = 4000;
 const LONGEST_BUSY_GAP_MS = 5000;
 
 export class Planner {
-  /** Since when it has been working through due schedules without a break. Its own delay misses no trigger. */
+  /**
+   * When the planner began its unbroken run of batches. Lateness counts from then, so that a busy
+   * planner misses no trigger.
+   */
   private busySince: number | undefined;
   private lastBatchAt = -Infinity;
 
@@ -51,7 +54,8 @@ export class Planner {
     );
     if (planned.work === 0) return CONTENDED_MS;
     this.lastBatchAt = stopwatch();
-    // A small batch takes no time, so any delay after it is not this planner's own doing.
+    // Only a full batch counts as being busy. A small one is quick, so a delay after it has another
+    // cause.
     if (planned.work >= SCHEDULES_PER_BATCH) this.busySince = planned.since;
     return 0;
   }

@@ -50,7 +50,7 @@ export async function runRound(
   const { tx, environment } = change;
   const slots = new Slots(load);
   const eligible = { provides: environment.actions.provides, ...slots.refusals() };
-  // A line may have only schedules that are refused a slot, so each refusal may cost a line.
+  // Read one more line for each refusal, since a line may hold only schedules that get no slot.
   const refusals = eligible.scheduleIds.length + eligible.targetPrefixes.length;
   const mostLines = slots.available > 0 ? slots.available + refusals : 0;
   const locked = new LockedSchedules(change);
@@ -154,7 +154,8 @@ async function storeUnlocked(
   // A schedule that could not be locked may have been deleted, and its results go with it.
   const ids = results.map(({ event }) => event.schedule_id).filter((id) => !locked.has(id));
   const elsewhere = ids.length === 0 ? [] : await findSchedules(change.tx, { ids });
-  // An event that may have stopped running may be locked by an application, which cancels or replaces it.
+  // After a lost lease the event may be pending again, and locked by an application that cancels or
+  // replaces it. Such a result is deferred, so that the round does not wait.
   const leaseLostBy = change.environment.clock.now() - GIVE_UP_MS;
   const late = results.filter(
     ({ event, isLate }) => isLate || (event.attempt_started_at ?? Infinity) < leaseLostBy,

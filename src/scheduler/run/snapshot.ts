@@ -107,7 +107,10 @@ async function previousAnchors(
   return anchors;
 }
 
-/** By the ledger, which has the triggers of earlier cadences. Where that does not reach, by the cadence. */
+/**
+ * The trigger before this time. It comes from the ledger, which knows earlier cadences, or else
+ * from the present cadence.
+ */
 async function triggerBefore(
   session: Session,
   schedule: Schedule,
@@ -124,7 +127,8 @@ async function triggerBefore(
   );
   const [[skipped] = []] = await findSpans(session, range, "NEWEST_FIRST", 1);
   const latest = Math.max(event?.scheduled ?? -Infinity, skipped?.last_at ?? -Infinity);
-  // A backfilled trigger lies inside its span, and a paused schedule has triggers past its ledger.
+  // The ledger cannot tell if `time` lies inside a span, as a backfilled trigger does, or past the
+  // triggers that a pause has left undecided.
   const isKnown = Number.isFinite(latest) && latest < time && (schedule.nextAt ?? Infinity) >= time;
   return isKnown ? latest : cadenceOf(schedule.definition.cadence).previous(time);
 }

@@ -14,7 +14,7 @@ import { type Chore, doWhole } from "./maintenance.js";
 import { nextDeadline, timeOutAll } from "./open.js";
 import type { Planner } from "./planner.js";
 
-/** A slip of the year would otherwise keep the server busy for hours. */
+/** A mistyped year would otherwise keep the server busy for hours. */
 const MOST_TRIGGERS_PER_ADVANCE = 1_000_000;
 
 export class TimeTravel {

@@ -63,7 +63,8 @@ export function expireEvents<Given extends Expiring>(
         cancel_reason: "text",
       },
       match: [...KEY_NAMES, "attempts"],
-      // Written so that no index but the key's can find the row.
+      // `|| ''` and `+ 0` hide these columns from their indexes, so that the row is found by its
+      // key.
       where: sql`target.state || '' in ('QUEUED', 'WAITING') and target.expires_at + 0 <= ${now}
         and exists (select 1 from ${tx.table("events")} where scheduled = target.scheduled
           and schedule_id = target.schedule_id and serial = target.serial ${tx.skipLocked})`,

@@ -154,7 +154,8 @@ function eventsToSearch(
   { key, bySchedule }: EventFilter,
   state: EventState | null,
 ): Fragment {
-  // The limit is never reached. It keeps both planners from trading the key's index for another.
+  // The limit is never reached. It makes both databases run this subquery by itself, on the index
+  // of `run_key`.
   if (key != null) {
     return sql`(select * from ${session.table("events")} where run_key = ${isStorable(key) ? key : null}
       limit ${sql.lit(Number.MAX_SAFE_INTEGER)}) as events`;

@@ -117,8 +117,9 @@ export async function findReplacedInputs(
 }
 
 /**
- * Replaced inputs get no more events. So they are marked, once, with their schedule's newest event,
- * and go when that and all older ones have. Asking which events use each would cost edits × events.
+ * Removes replaced inputs that no event needs. They get no new events, so each is marked once with
+ * its schedule's newest event, and goes when that and all older ones are pruned. Asking which
+ * events use each would cost edits × events.
  */
 export async function pruneInputs(
   tx: Session,

@@ -42,7 +42,10 @@ export async function removeMadeUp(tx: Session, { id, succeededThrough }: Schedu
   );
 }
 
-/** Removes a slice of them, but none noted during `spared`. Returns whether there may be more. */
+/**
+ * Removes a slice of a schedule's lapses, except those noted during `spared`. Returns whether there
+ * may be more.
+ */
 export async function dismissLapses(tx: Session, id: number, spared: TimeRange): Promise<boolean> {
   const [lapses, key] = [tx.table("lapses"), sql.raw(Object.keys(KEY).join())];
   const { numAffectedRows } = await sql`delete from ${lapses} where (${key}) in (select ${key}

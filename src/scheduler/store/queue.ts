@@ -100,7 +100,10 @@ const UNFINISHED_COLUMNS = sql.raw(
   "scheduled, schedule_id, serial, attempts, origin, revision, state, due_at, expires_at, free_attempts, lost_leases, actual, attempt_started_at, frozen, nominal, awaits, awaits_since, data_wait_from, is_job, payload",
 );
 
-/** SQLite would as soon look for an unfinished event among all that its schedule ever had. */
+/**
+ * The events table, with a hint for an unfinished state. Without it, SQLite may search the
+ * schedule's whole history.
+ */
 export function eventsIn(session: Session, state: EventState | null): RawBuilder<unknown> {
   const hasIndex = session.dialect === "sqlite" && isUnfinished(state);
   const hint = hasIndex ? `indexed by events_${state.toLowerCase()}` : "";

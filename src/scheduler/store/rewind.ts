@@ -7,7 +7,7 @@ import { eventsIn } from "./queue.js";
 import { matching, type ScheduleWhere } from "./schedules.js";
 import { triggersIn } from "./spans.js";
 
-/** Of triggers, so without manual events. */
+/** Counts only the events of triggers, and no manual ones. */
 export async function countFutureEvents(
   session: Session,
   where: ScheduleWhere,

@@ -56,7 +56,8 @@ function identified(session: Session, which: Which): ScheduleQuery<object> {
       : isAmong(session, "name", which.names.filter(isStorable)),
   );
   const prefix = which.seenBy?.prefix;
-  // Not as a range, which would tempt the planner to read all of the prefix.
+  // Compare with `substr`, since a range would tempt the query planner to read every schedule of
+  // the prefix.
   return prefix ? query.where(sql`substr(name, 1, length(${prefix}))`, "=", prefix) : query;
 }
 
@@ -95,7 +96,7 @@ export async function lockDue(tx: Session, now: number, limit: number): Promise<
   return [...new Map([...paused, ...recent, ...oldest].map((each) => [each.id, each])).values()];
 }
 
-/** Or the earliest end of a pause. */
+/** When the planner next has work: the earliest trigger, or the earliest end of a pause. */
 export async function earliestTrigger(session: Session): Promise<number | null> {
   const earliest = (column: "next_at" | "resumes_at"): ScheduleQuery<object> =>
     schedules(session).select(column).where(column, "is not", null).orderBy(column).limit(1);
@@ -132,7 +133,8 @@ export function namePrefix(prefix: string): Expression<SqlBool> {
 export function matching(session: Session, where: ScheduleWhere): ScheduleQuery<object> {
   const { state, prefix, snapshotFilter, note, cursorAfter, health, group, hasWork } = where;
   let query = schedules(session);
-  // The name index needs no sort.
+  // Avoid the index of active schedules, since the index of names gives the page in order with no
+  // sort.
   if (state === "ACTIVE") query = query.where(equalsWithoutIndex("state", "ACTIVE"));
   else if (state) query = query.where(IS_NOT_ACTIVE).where("state", "=", state);
   if (snapshotFilter != null)

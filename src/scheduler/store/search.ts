@@ -8,7 +8,7 @@ import { matching, type ScheduleWhere } from "./schedules.js";
 
 const ROWS_PER_SLICE = 1000;
 
-/** In order. */
+/** The matching names, in order. */
 export async function searchNames(
   session: Session,
   where: ScheduleWhere,

@@ -49,13 +49,16 @@ function earlierOf(column: string): string {
   return `${column} = case when ${stored} is null or ${given} < ${stored} then ${given} else ${stored} end`;
 }
 
-/** Adds to what is known of these schedules: none is looked at later, or moves back in its line. */
+/**
+ * Merges these rows into the stored ones, keeping the earlier time to look and the earlier place in
+ * line.
+ */
 export function addWaiting(tx: Session, rows: readonly WaitingRow[]): Promise<void> {
   const line = "line = coalesce(excluded.line, waiting_schedules.line)";
   return upsert(tx, rows, `${earlierOf("look_at")}, ${earlierOf("place")}, ${line}`);
 }
 
-/** Replaces what is known of these schedules, except that they may keep an earlier place. */
+/** Replaces the stored rows. With `keepsPlace`, a schedule keeps an earlier place in its line. */
 export function replaceWaiting(
   tx: Session,
   rows: readonly WaitingRow[],
