@@ -23,7 +23,7 @@ import { type Queue, readQueues, waitingFor } from "./waiting.js";
 /** A message counts up to this many lapses, and says "more than" beyond it. */
 export const MOST_COUNTED = 10;
 
-const CAUSES = ["FAILED", "EXPIRED", "OUTAGE", "OVERLAP"] as const;
+const CAUSES = ["FAILED", "EXPIRED", "OUTAGE", "EDIT", "OVERLAP"] as const;
 
 /** A trigger that has had no success. */
 export interface Unmet {
@@ -141,7 +141,7 @@ async function readUnmet(
   now: number,
 ): Promise<Map<Schedule, Unmet[]>> {
   const watched = schedules
-    .filter(({ definition }) => definition.succeedWithin !== null && !definition.cadence.onDemand)
+    .filter(({ definition }) => definition.succeedWithin !== null)
     .map((schedule) => ({ schedule, id: schedule.id, after: excusedThrough(schedule) }));
   const columns = { id: "bigint", after: "bigint" } as const;
   type Bound = Record<keyof typeof columns, number>;

@@ -1,6 +1,7 @@
 // The one rule that says whether a schedule needs a person. `problems`, `health`, the alerts and the
 // metrics all come from `judge`. docs/health.md has the same rule as a table.
 import { grouped, plural } from "../base/words.js";
+import { awaitedBy } from "../scheduler/decide/after.js";
 import { AHEAD_MS, triggersOf } from "../scheduler/decide/cadence.js";
 import { milliseconds } from "../scheduler/decide/durations.js";
 import { type Health, isStopped, type ProblemCode, type Schedule } from "../scheduler/model.js";
@@ -138,6 +139,7 @@ function fateInWords(
     case "EXPIRED":
       return [fate === "FAILED" ? "It failed for good." : "It expired.", "Run it with retryEvent"];
     case "OUTAGE":
+    case "EDIT":
     case "OVERLAP":
       return [`An ${fate.toLowerCase()} skipped it.`, "Run it with backfillSchedule"];
     default:
@@ -153,9 +155,7 @@ function behind(schedule: Schedule, { queue, holdUp }: Facts, now: number): Verd
   const waits = queue.pending.map((event) => {
     const from = Math.max(event.due_at, schedule.resumedAt ?? -Infinity);
     // Work that a group spreads out on purpose is in time until the next round of it is due.
-    const patience = event.is_job
-      ? from
-      : Math.min(triggerAfter(schedule, from) ?? Infinity, from + DAY);
+    const patience = event.is_job ? from : Math.min(nextRound(schedule, from), from + DAY);
     return { event, from, since: Math.max(from + BEHIND_AFTER_MS, patience) };
   });
   const [first] = waits.sort((left, right) => left.since - right.since);
@@ -170,33 +170,39 @@ function behind(schedule: Schedule, { queue, holdUp }: Facts, now: number): Verd
   };
 }
 
+/** A trigger that came due before a person ended the schedule still counts. */
+function nextRound(schedule: Schedule, time: number): number {
+  const next = triggerAfter({ ...schedule, endedAt: null }, time) ?? Infinity;
+  return next <= (schedule.endedAt ?? Infinity) ? next : Infinity;
+}
+
 function missed(schedule: Schedule, { lapses, queue }: Facts): Verdict {
-  const all = [...lapses.OUTAGE, ...lapses.EXPIRED].sort(
+  const all = [...lapses.OUTAGE, ...lapses.EDIT, ...lapses.EXPIRED].sort(
     (left, right) => left.first_at - right.first_at,
   );
   const [first] = all;
   if (!first) return null;
   const alike = lapses[first.cause];
-  const isOutage = first.cause === "OUTAGE";
+  const isSkip = first.cause !== "EXPIRED";
   const count = alike.reduce((sum, { triggers }) => sum + triggers, 0);
-  const amount = `${alike.length > MOST_COUNTED ? "at least " : ""}${plural(count, isOutage ? "trigger" : "event")}`;
+  const amount = `${alike.length > MOST_COUNTED ? "at least " : ""}${plural(count, isSkip ? "trigger" : "event")}`;
   const when = `${count === 1 ? "due" : "the first due"} at ${formatInstant(first.first_at)}`;
   const isPruned = first.first_at < (schedule.prunedBefore ?? -Infinity);
-  const way = isOutage ? "backfillSchedule" : "retryEvent";
+  const way = isSkip ? "backfillSchedule" : "retryEvent";
   const remedy =
-    isPruned && (isOutage || !first.is_owed)
+    isPruned && (isSkip || !first.is_owed)
       ? "That history is pruned, so do the work with runSchedule, and then use dismissProblems."
       : `Run ${count === 1 ? "it" : "them"} with ${way}, ${OR_DISMISS}`;
   return {
     since: Math.min(...all.map(({ noted_at }) => noted_at)),
-    cause: isOutage
-      ? `An outage skipped ${amount}, ${when}.`
+    cause: isSkip
+      ? `An ${first.cause.toLowerCase()} skipped ${amount}, ${when}.`
       : `Its expireAfter passed, so ${amount} expired, ${when}.`,
     remedy: remedy + unlessOwed(all),
     // Under LATEST, the run that makes up for an outage follows it at once.
     isQuiet:
       (queue.isRunning || queue.pending.length > 0) &&
-      all.every(({ cause, is_owed }) => cause === "OUTAGE" && !is_owed),
+      all.every(({ cause, is_owed }) => cause !== "EXPIRED" && !is_owed),
   };
 }
 
@@ -217,10 +223,13 @@ function failed(
   const step = isRetried
     ? "Wait for its retry to succeed"
     : `Mend the cause and use ${lastFailed ? "retryEvent" : "runSchedule"}`;
+  // The error of an event that `after` failed has its own next step, and a retry would fail again.
+  const isFollower = lastFailed?.state === "FAILED" && awaitedBy(lastFailed) !== null;
+  const remedy = isFollower ? "Or accept that with dismissProblems." : `${step}, ${OR_DISMISS}`;
   return {
     since: Math.min(...failures.map(({ noted_at }) => noted_at)),
     cause: error ? `${what}: ${firstLine(error)}` : `${what}.`,
-    remedy: `${step}, ${OR_DISMISS}${unlessOwed(failures)}`,
+    remedy: remedy + unlessOwed(failures),
   };
 }
 

@@ -181,11 +181,14 @@ export interface SpanRow {
   cadence: string;
 }
 
+/** Why triggers were missed, where no person paused them. */
+export type MissedBy = "OUTAGE" | "EDIT";
+
 /** See `store/lapses.ts`. */
 export interface LapseRow {
   schedule_id: number;
   /** The first two are of one event, and the others of a stretch of skipped triggers. */
-  cause: "FAILED" | "EXPIRED" | "OUTAGE" | "OVERLAP";
+  cause: "FAILED" | "EXPIRED" | MissedBy | "OVERLAP";
   first_at: number;
   last_at: number;
   triggers: number;

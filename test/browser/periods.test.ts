@@ -66,7 +66,7 @@ test("a sync and a stage after it are set up, and a stage that fails links to it
   await expectCount(page, ".timeline .mark.FAILED", 1);
   await expectSound(page, "pipeline");
   await visit(`events/${(await client.schedule({ name: "report" })).lastEvent.id}`);
-  await sees(/It comes after the run of "sync".*skipped/);
+  await sees(/It comes after the run of "sync" for [^T]*09:00, which was skipped/);
   await page.getByRole("link", { name: "sync, due" }).click();
   await sees("a person chose that");
 });

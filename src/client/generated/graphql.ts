@@ -250,13 +250,13 @@ export type HeaderInput = {
 
 /** How a schedule is doing. It has the first of STALLED, OVERDUE and FAILING that applies. */
 export type Health =
-  /** Its latest finished attempt failed, and is not dismissed. */
+  /** It has the problem FAILED, or its latest attempt failed and a retry follows. */
   | 'FAILING'
   /** None of the others applies. */
   | 'OK'
-  /** No event has succeeded since a trigger that was due longer ago than `succeedWithin`, whatever the cause. */
+  /** It has the problem OVERDUE, BEHIND or MISSED. */
   | 'OVERDUE'
-  /** It is active, but no running server has its task, command or kind, or the clock is behind it. */
+  /** It has work to come, but no running server has its task, command or kind, or the clock is behind it. */
   | 'STALLED';
 
 /** What kind of decision or correction a Held waits for. */
@@ -497,7 +497,7 @@ export type ScheduleInput = {
   since?: string | Date | null | undefined;
   /** The name of a saved filter to freeze for each event, before the action runs. */
   snapshotFilter?: string | null | undefined;
-  /** It is OVERDUE when no event has succeeded this long after a trigger. */
+  /** It is OVERDUE when a trigger has had no success for this long. Held beside `onDemand`. */
   succeedWithin?: string | null | undefined;
   /** The time that one attempt may take. Default 5m. */
   timeout?: string | null | undefined;

@@ -76,7 +76,9 @@ function EventView({ event }: { event: Event }): VNode {
         {event.attempts.length > 0 ? (
           <Attempts attempts={event.attempts} />
         ) : (
-          <p class={event.error ? "error" : "muted"}>{event.error ?? "No attempt has begun."}</p>
+          <p class={event.error ? "error" : "muted"}>
+            <Sentence of={event.error ?? "No attempt has begun."} />
+          </p>
         )}
         {!canWrite && event.attempts.length > 0 && (
           <p class="hint">Logs are withheld from a read-only token, since they may hold secrets.</p>

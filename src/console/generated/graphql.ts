@@ -114,13 +114,13 @@ export type HandleKind =
 
 /** How a schedule is doing. It has the first of STALLED, OVERDUE and FAILING that applies. */
 export type Health =
-  /** Its latest finished attempt failed, and is not dismissed. */
+  /** It has the problem FAILED, or its latest attempt failed and a retry follows. */
   | 'FAILING'
   /** None of the others applies. */
   | 'OK'
-  /** No event has succeeded since a trigger that was due longer ago than `succeedWithin`, whatever the cause. */
+  /** It has the problem OVERDUE, BEHIND or MISSED. */
   | 'OVERDUE'
-  /** It is active, but no running server has its task, command or kind, or the clock is behind it. */
+  /** It has work to come, but no running server has its task, command or kind, or the clock is behind it. */
   | 'STALLED';
 
 /** What kind of decision or correction a Held waits for. */

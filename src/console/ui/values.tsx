@@ -66,7 +66,7 @@ export function Time({ at, relative, weekday, zone: ownZone }: TimeProps): VNode
   );
 }
 
-const INSTANT = /(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z)/;
+const INSTANT = /(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{3})?Z)/;
 
 /** One of the server's sentences, with the page's names for buttons, and its times in the page's zone. */
 export function Sentence({ of: message }: { of: string }): VNode {

@@ -23,7 +23,8 @@ const MEANING = {
     "Cancels an event that has not begun, or waits for a retry, this long after it was due. Manual and backfilled events count from when they were made.",
   holdAfterFailures: "Holds the schedule when this many events in a row have failed for good.",
   group: "The name of a saved group, whose limits it shares.",
-  succeedWithin: "It is OVERDUE when no event has succeeded this long after a trigger.",
+  succeedWithin:
+    "It is OVERDUE when a trigger has had no success for this long. Held beside `onDemand`.",
   since:
     "The ledger begins strictly after this past time, and the triggers up to now follow `catchUp`. It acts only when the schedule is created.",
   coverFrom:

@@ -64,11 +64,10 @@ export const HealthType = describedEnum(
   "How a schedule is doing. It has the first of STALLED, OVERDUE and FAILING that applies.",
   {
     OK: "None of the others applies.",
-    FAILING: "Its latest finished attempt failed, and is not dismissed.",
-    OVERDUE:
-      "No event has succeeded since a trigger that was due longer ago than `succeedWithin`, whatever the cause.",
+    FAILING: "It has the problem FAILED, or its latest attempt failed and a retry follows.",
+    OVERDUE: "It has the problem OVERDUE, BEHIND or MISSED.",
     STALLED:
-      "It is active, but no running server has its task, command or kind, or the clock is behind it.",
+      "It has work to come, but no running server has its task, command or kind, or the clock is behind it.",
   },
 );
 

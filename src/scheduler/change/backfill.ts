@@ -13,7 +13,7 @@ import { refuseCovered } from "../decide/cover.js";
 import type { Asked, Environment } from "../environment.js";
 import { type Schedule, TRIGGER_ORIGINS } from "../model.js";
 import { findTriggerEvents } from "../store/events.js";
-import { removeSkipLapses } from "../store/lapses.js";
+import { removeBackfilled } from "../store/lapses.js";
 import { findSchedules } from "../store/schedules.js";
 import { refuseRun } from "./allowed.js";
 import { EVENTS_PER_SLICE } from "./change.js";
@@ -53,7 +53,8 @@ export function backfillSchedule(
         (await readSlice(change.tx, schedule, rest, now, rest.from === range.from));
       if (isHeld(slice) || slice.times.length === 0) return slice;
       change.addEvents(schedule, "BACKFILL", slice.times);
-      await removeSkipLapses(change.tx, schedule.id, { first: rest.from, last: slice.end - 1 });
+      const reached = { first: rest.from, last: slice.end - 1 };
+      await removeBackfilled(change.tx, schedule.id, reached, slice.times);
       change.results.review(schedule);
       const after = { from: formatInstant(range.from), to: formatInstant(range.to) };
       change.note({ ...about(schedule), after, counts: { events: slice.times.length } });

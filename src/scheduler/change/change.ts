@@ -21,7 +21,7 @@ import { insertEvents, type NewEvent } from "../store/queue.js";
 import { updateProgress } from "../store/schedules.js";
 import { recordSkips, type SkippedBy } from "../store/spans.js";
 import { addWaiting, removeWaiting } from "../store/waiting.js";
-import type { EventKey } from "../tables.js";
+import type { EventKey, MissedBy } from "../tables.js";
 import { about, editOfSave, type Version } from "./edits.js";
 import { Results } from "./results.js";
 
@@ -76,8 +76,13 @@ export class Change {
     return this.wakeUps.has(TOPIC.dispatch) || !this.results.news.isEmpty;
   }
 
-  /** Stores outcomes and moves the cursor past them. Skips after `outageAfter` are an outage's doing. */
-  record(schedule: Schedule, settlement: Settlement, outageAfter = Infinity): void {
+  /** Stores outcomes and moves the cursor past them. Skips after `outageAfter` are no person's choice. */
+  record(
+    schedule: Schedule,
+    settlement: Settlement,
+    outageAfter = Infinity,
+    missedBy: MissedBy = "OUTAGE",
+  ): void {
     const { replay, onTime, skips, until } = settlement;
     const cadence = triggersOf(schedule);
     if (replay) this.addEvents(schedule, "REPLAY", timesOf(cadence, replay));
@@ -86,7 +91,7 @@ export class Change {
       // The span stores its own first and last trigger. It needs no `count`, whose end an edit may
       // have moved.
       this.skipped.push({ schedule, cadence: withoutCount(schedule.definition.cadence), skips });
-      this.results.skipped(schedule, skips, outageAfter);
+      this.results.skipped(schedule, skips, outageAfter, missedBy);
     }
     const counts = {
       ON_TIME: onTime?.count ?? 0,

@@ -1,7 +1,7 @@
 // Keeps the links between schedules that `after` makes: checks them at a save, stores them, and
 // protects a leader from being deleted.
 import { type Caller, sees } from "../../access/caller.js";
-import { conflict, type Held, notFound, quote } from "../../base/held.js";
+import { conflict, type Held, invalid, notFound, quote } from "../../base/held.js";
 import type { Session } from "../../db/session.js";
 import { ALL_TIME, circleHeld, leadersFirst, leadersOf, topicOf } from "../decide/after.js";
 import type { Schedule } from "../model.js";
@@ -21,6 +21,10 @@ function hasNewLeaders(draft: Draft): boolean {
   return was.length !== is.length || is.some((name) => !was.includes(name));
 }
 
+function nameIfOnDemand({ name, definition }: Pick<Schedule, "name" | "definition">): string[] {
+  return definition.cadence.onDemand ? [name] : [];
+}
+
 /** `assumed` are the schedules that a trial takes as saved, and as part of no circle. */
 export async function checkLeaders(
   tx: Session,
@@ -33,17 +37,26 @@ export async function checkLeaders(
   if (changed.length === 0) return null;
   const graph = new Map<string, readonly string[]>(assumed.map((name) => [name, []]));
   for (const { name, definition } of drafts) graph.set(name, leadersOf(definition));
+  const onDemand = new Set<string>(drafts.flatMap(nameIfOnDemand));
   for (let names = changed.flatMap(({ definition }) => leadersOf(definition)); names.length > 0;) {
     const found = await findSchedules(tx, { names: names.filter((name) => !graph.has(name)) });
     for (const { name, definition } of found) graph.set(name, leadersOf(definition));
+    for (const name of found.flatMap(nameIfOnDemand)) onDemand.add(name);
     names = found.flatMap(({ definition }) => leadersOf(definition));
   }
 
   for (const draft of changed) {
     for (const [place, name] of leadersOf(draft.definition).entries()) {
-      if (leadersBefore(draft).includes(name) || (graph.has(name) && sees(caller, name))) continue;
-      const message = `There is no schedule called ${quote(name)} to come after. Check the name, or save that one first.`;
-      return locate(drafts.indexOf(draft), notFound(`after.${place}`, message));
+      if (leadersBefore(draft).includes(name)) continue;
+      const field = `after.${place}`;
+      if (!graph.has(name) || !sees(caller, name)) {
+        const message = `There is no schedule called ${quote(name)} to come after. Check the name, or save that one first.`;
+        return locate(drafts.indexOf(draft), notFound(field, message));
+      }
+      if (onDemand.has(name)) {
+        const message = `${quote(name)} is on demand, so it has no trigger to wait for, and after does not wait for jobs. Take it out.`;
+        return locate(drafts.indexOf(draft), invalid(field, message));
+      }
     }
   }
   const { circle } = leadersFirst(
@@ -97,6 +110,6 @@ export async function refuseLeader(
   const names = seen.map((each, index) => (index < MOST_NAMED ? quote(each) : "others"));
   return conflict(
     "name",
-    `${quote(name)} is in the after of ${names.join(", ") || "another schedule"}. Take it out there first, or end it instead.`,
+    `${quote(name)} is in the after of ${names.join(", ") || "another schedule"}. Take it out there first.`,
   );
 }

@@ -16,7 +16,7 @@ import {
 } from "../model.js";
 import { insertLapses, removeLapsesOf, removeMadeUp } from "../store/lapses.js";
 import { updateResults } from "../store/schedules.js";
-import type { EventKey, EventRow, LapseRow } from "../tables.js";
+import type { EventKey, EventRow, LapseRow, MissedBy } from "../tables.js";
 import { LeaderNews } from "./news.js";
 
 type Event = EventKey & Pick<EventRow, "is_job">;
@@ -67,7 +67,12 @@ export class Results {
   }
 
   /** The catch-up mode's skips up to `outageAfter` are a person's doing, as after a pause. */
-  skipped(schedule: Schedule, skips: readonly Skip[], outageAfter: number): void {
+  skipped(
+    schedule: Schedule,
+    skips: readonly Skip[],
+    outageAfter: number,
+    missedBy: MissedBy,
+  ): void {
     const { definition } = schedule;
     const cadence = withoutCount(definition.cadence);
     for (const skip of skips) {
@@ -80,7 +85,7 @@ export class Results {
       const part = isWhole ? skip : stretchOf(cadenceOf(cadence), outageAfter, last);
       if (!part) continue;
       this.addLapse(schedule, {
-        cause: isOverlap ? "OVERLAP" : "OUTAGE",
+        cause: isOverlap ? "OVERLAP" : missedBy,
         first_at: part.first,
         last_at: part.last,
         triggers: part.count,

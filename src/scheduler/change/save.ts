@@ -230,7 +230,7 @@ async function save(
   await settle(
     change,
     edited.filter(({ id }) => ledgerEnds.has(id)),
-    momentOf(environment),
+    { ...momentOf(environment), isEdit: true },
   );
   await insertSchedules(tx, added);
   await updateDefinitions(tx, edited);

@@ -46,12 +46,18 @@ export async function settle(
     skipping.map(({ id }) => id),
     moment.now,
   );
+  const missedBy = moment.isEdit ? "EDIT" : "OUTAGE";
   for (const schedule of due) {
     if (change.unwrittenEvents >= eventsLeft) return;
     const settlement = orHold(() => settleDue(schedule, moment, busy.has(schedule.id)));
     if (isHeld(settlement)) change.hold(schedule, settlement);
     else
-      change.record(schedule, firstPart(schedule, settlement, mostEvents), schedule.decidedUntil);
+      change.record(
+        schedule,
+        firstPart(schedule, settlement, mostEvents),
+        schedule.decidedUntil,
+        missedBy,
+      );
   }
 }
 

@@ -76,6 +76,12 @@ export function defineSchedule(
     cadence.onDemand ? { ...input, overlap: input.overlap ?? "ALLOW" } : input,
   );
   if (isHeld(fields)) return fields;
+  if (cadence.onDemand && fields.succeedWithin !== null) {
+    return invalid(
+      "succeedWithin",
+      "succeedWithin watches triggers, and onDemand has none. Leave it out. A job that waits for 15 minutes or fails is a problem anyway, and expireAfter sets a shorter wait.",
+    );
+  }
   const definition = { ...fields, cadence, catchUp, action: action?.definition ?? null, report };
   return (
     checkCover(definition) ?? {

@@ -24,6 +24,8 @@ export interface Moment {
   noticedAt: number;
   /** Real timers always fire a little late, which a grace of zero would call an outage. */
   leastGraceMs: number;
+  /** An edit has just put triggers in the past, so no outage missed them. */
+  isEdit?: boolean;
 }
 
 /** For an active schedule. A Held means that the schedule must be held, with nothing decided. */

@@ -70,7 +70,6 @@ function stop(change: Change, { schedule, event }: Asking, obstacle: Obstacle): 
     };
   }
   const state = eventStateAfter("failUnmet", event.state);
-  change.results.failed(schedule, event, error);
   reportFailure(change, schedule, { ...stopped, state });
   change.afterCommit(() => activity.emit("finished", "FAILED"));
   return { ...stopped, state, awaits_since: null, finished_at: clock.now() };

@@ -1,7 +1,7 @@
 // A lapse is work that is neither done nor pending, and that no person has waived: an event that
 // failed for good or expired, or triggers that Duly skipped by itself. Its row stays until the work
 // is done or dismissed, so "what is left undone?" never needs a search through history.
-import { sql } from "kysely";
+import { type RawBuilder, sql } from "kysely";
 import { type Columns, deleteRows, insertRows, isAmong } from "../../db/batch.js";
 import type { Session } from "../../db/session.js";
 import { type CadenceDefinition, cadenceOf } from "../../time/cadences/cadence.js";
@@ -54,15 +54,46 @@ export async function dismissLapses(tx: Session, id: number, spared: TimeRange):
   return Number(numAffectedRows) === LAPSES_PER_SLICE;
 }
 
+function skipLapsesIn(tx: Session, id: number, { first, last }: TimeRange): RawBuilder<unknown> {
+  return sql`${tx.table("lapses")} where schedule_id = ${id}
+    and cause in ('OUTAGE', 'EDIT', 'OVERLAP') and first_at <= ${last} and last_at >= ${first}`;
+}
+
+/**
+ * A backfill of `range` has made events at `times`. After an edit of the cadence they may be fewer
+ * than the triggers that were skipped there. Each then makes up for only the latest one up to it.
+ */
+export async function removeBackfilled(
+  tx: Session,
+  id: number,
+  range: TimeRange,
+  times: readonly number[],
+): Promise<void> {
+  const lapses = await tx.all<LapseRow>(sql`select * from ${skipLapsesIn(tx, id, range)}`);
+  const skippedIn = (first: number, last: number): Stretch[] =>
+    lapses.flatMap((lapse) => {
+      const [from, upTo] = [Math.max(first, lapse.first_at), Math.min(last, lapse.last_at)];
+      return (from <= upTo && partOf(lapse, from - 1, upTo)) || [];
+    });
+  const skipped = skippedIn(range.first, range.last).reduce((sum, { count }) => sum + count, 0);
+  if (skipped <= times.length) return removeSkipLapses(tx, id, range);
+  let from = range.first;
+  for (const time of times) {
+    const latest = Math.max(...skippedIn(from, time).map(({ last }) => last));
+    if (latest >= from) await removeSkipLapses(tx, id, { first: latest, last: latest });
+    from = time + 1;
+  }
+}
+
 /** The skipped triggers in this range have been given events, or are upcoming again. */
 export async function removeSkipLapses(
   tx: Session,
   id: number,
   { first, last }: TimeRange,
 ): Promise<void> {
-  const touched = await tx.all<LapseRow>(sql`delete from ${tx.table("lapses")}
-    where schedule_id = ${id} and cause in ('OUTAGE', 'OVERLAP') and first_at <= ${last} and last_at >= ${first}
-    returning *`);
+  const touched = await tx.all<LapseRow>(
+    sql`delete from ${skipLapsesIn(tx, id, { first, last })} returning *`,
+  );
   const rests = touched.flatMap((lapse) =>
     [partOf(lapse, lapse.first_at - 1, first - 1), partOf(lapse, last, lapse.last_at)].flatMap(
       (rest) =>
@@ -87,7 +118,7 @@ export async function pruneLapses(
   if (ids.length === 0) return;
   const lapses = tx.table("lapses");
   await sql`delete from ${lapses} as stale where ${isAmong(tx, "schedule_id", ids)}
-    and cause in ('FAILED', 'EXPIRED', 'OUTAGE', 'OVERLAP') and first_at < ${cutoff}
+    and cause in ('FAILED', 'EXPIRED', 'OUTAGE', 'EDIT', 'OVERLAP') and first_at < ${cutoff}
     and noted_at < ${cutoff} and is_owed = 0 and exists (select 1 from ${lapses}
       where schedule_id = stale.schedule_id and cause = stale.cause and first_at > stale.first_at)`.execute(
     tx.on(),
