@@ -1,6 +1,6 @@
 // Runs each page's `graphql` blocks and `duly` commands, top to bottom, on a fresh server. The
 // manual of the last release is run too, since its programs must keep working.
-import { execFile } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import {
   existsSync,
   mkdirSync,
@@ -11,12 +11,14 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
+import { promisify } from "node:util";
 import { getOperationAST, parse, validate } from "graphql";
-import { afterAll, afterEach, expect, test } from "vitest";
+import { afterAll, afterEach, expect, onTestFinished, test } from "vitest";
 import { schema } from "../../src/graphql/schema.js";
 import { packageFile } from "../../src/base/package-files.js";
-import { START } from "../support/harness.js";
+import { ok, START, startDuly } from "../support/harness.js";
 import { checkOutRelease } from "../support/old-release.js";
+import { messageOf } from "../support/problems.js";
 import { cleanUp, startServer, temporaryFolder } from "../support/process.js";
 
 const RELEASED = checkOutRelease("0.2.0");
@@ -130,6 +132,7 @@ test.each(PAGES)("%s links only to files and headings that exist", (page) => {
 });
 
 // A block that begins with its file's name is a part of a project, which its page's own test runs.
+// The README's program does not exit, so it has tests of its own below.
 const programs = BOTH_MANUALS.filter((page) => page !== "README.md").flatMap((page) =>
   blocksOf(page)
     .filter(
@@ -139,17 +142,82 @@ const programs = BOTH_MANUALS.filter((page) => page !== "README.md").flatMap((pa
     .map(({ code }, index) => ({ page, number: index + 1, code })),
 );
 
-test.each(programs)("program $number of $page runs and exits", async ({ page, code }) => {
+/** A folder in which Duly and Zod are installed, with this code as `app.mts`. */
+function projectWith(code: string) {
   const cwd = temporaryFolder();
   mkdirSync(join(cwd, "node_modules"));
   symlinkSync(packageFile(""), join(cwd, "node_modules/duly"));
+  for (const name of ["zod", "tsx", "@types"])
+    symlinkSync(packageFile(`node_modules/${name}`), join(cwd, "node_modules", name));
+  writeFileSync(join(cwd, "app.mts"), code);
+  return cwd;
+}
+
+test.each(programs)("program $number of $page runs and exits", async ({ page, code }) => {
+  const cwd = projectWith(code);
   symlinkSync(join(rootOf(page), "docs"), join(cwd, "docs"));
-  symlinkSync(packageFile("node_modules/zod"), join(cwd, "node_modules/zod"));
-  writeFileSync(join(cwd, "program.mts"), code);
-  expect(await runLine(`"${packageFile("node_modules/.bin/tsx")}" program.mts`, cwd)).toEqual({
+  expect(await runLine(`"${packageFile("node_modules/.bin/tsx")}" app.mts`, cwd)).toEqual({
     status: 0,
     stderr: "",
   });
+});
+
+const readmeProgram = blocksOf("README.md").find(({ language }) => language === "ts").code;
+
+test("the README's program prints its welcome, and runs until it is stopped", async () => {
+  const cwd = projectWith(readmeProgram);
+  const child = spawn(process.execPath, ["--import", "tsx", "app.mts"], { cwd });
+  onTestFinished(() => void child.kill("SIGKILL"));
+  let output = "";
+  for (const stream of [child.stdout, child.stderr]) stream.on("data", (text) => (output += text));
+
+  await expect.poll(() => output).toBe("Sending welcome to ada@example.com\n");
+  child.kill("SIGINT");
+  await expect.poll(() => child.signalCode).toBe("SIGINT");
+});
+
+test("the README's program compiles under strict, but not with a wrong name or payload", async () => {
+  const run = promisify(execFile);
+  await run("npm", ["run", "build:types"], { cwd: packageFile("") });
+  const cwd = projectWith(readmeProgram);
+  const mistakes = {
+    "name.mts": readmeProgram.replace('enqueue("welcome"', 'enqueue("welcom"'),
+    "payload.mts": readmeProgram.replace('"ada@example.com"', "41"),
+  };
+  for (const [file, code] of Object.entries(mistakes)) writeFileSync(join(cwd, file), code);
+
+  const flags = "--noEmit --strict --skipLibCheck --module nodenext --types node".split(" ");
+  const files = ["app.mts", ...Object.keys(mistakes)];
+  const tsc = run(packageFile("node_modules/.bin/tsc"), [...flags, ...files], { cwd });
+  const { stdout } = await tsc.catch((failure) => failure);
+  expect(stdout.trim().split("\n")).toEqual([
+    expect.stringMatching(/^name\.mts.*'"welcom"' is not assignable/),
+    expect.stringMatching(/^payload\.mts.*'number' is not assignable to type 'string'/),
+  ]);
+}, 180_000);
+
+test("the README's outage leaves the ledger and the problem that it shows", async () => {
+  const duly = await startDuly({ tasks: { work: () => {} } });
+  const schedule = { name: "hourly", cadence: { every: "1h" }, action: { task: "work" } };
+  ok(
+    await duly.client.saveSchedule({ input: { ...schedule, catchUp: "REPLAY", catchUpLimit: 2 } }),
+  );
+  ok(await duly.client.advanceClock({ to: "2026-01-01T01:00:00Z" }));
+  ok(await duly.client.advanceClock({ to: "2026-01-01T04:30:00Z", outage: true }));
+
+  const ledger: any = await duly.client.request(`{
+    schedule(name: "hourly") {
+      triggers(to: "2026-01-01T04:30:00Z") { nodes { scheduled outcome skipReason event { actual } } }
+    }
+  }`);
+  const timeOf = (instant: string) => instant.slice(11, 16);
+  const rows = ledger.schedule.triggers.nodes.map(({ scheduled, outcome, skipReason, event }) => {
+    const fate = [outcome, skipReason].filter(Boolean).map((word) => `\`${word}\``);
+    return `| ${timeOf(scheduled)} | ${fate.join(", as ")} | ${event ? `${timeOf(event.actual)} ` : ""}|`;
+  });
+  const readme = textOf("README.md");
+  expect(readme.match(/^\| \d\d:\d\d .*$/gm)).toEqual(rows);
+  expect(/^> (.*)$/m.exec(readme)[1]).toBe(await messageOf(duly, "MISSED", "hourly"));
 });
 
 test("application.md quotes the example application as it is", () => {
