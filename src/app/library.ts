@@ -8,7 +8,7 @@ import { openApp } from "./app.js";
 import type { Duly } from "./duly.js";
 import { openReplacing } from "./hot-reload.js";
 import { jobMethods } from "./jobs/methods.js";
-import { checkOptionNames, type DulyOptions } from "./options.js";
+import { checkDbIsSet, checkOptionNames, type DulyOptions } from "./options.js";
 import type { Services } from "./services.js";
 
 interface Variant {
@@ -22,6 +22,7 @@ export async function openLibrary(
   { aroundClient = (fetch) => fetch }: Variant = {},
 ): Promise<{ duly: Duly; services: Services }> {
   checkOptionNames(options);
+  checkDbIsSet(options);
   const current = await openReplacing(options, () => detached(() => openApp(options)));
   const closing = new AbortController();
   const fetch = aroundClient(async (request) => (await current()).handler.trustedFetch(request));
