@@ -46,7 +46,7 @@ export async function planDeclaration(
       .checkSchedules({ inputs: save, groups: groups.map(({ name }) => name) })
       .catch((error: unknown) => explain(error, save));
     if (checked.__typename === "SchedulesCheck") {
-      for (const { code, message } of checked.warnings) services.log.warn({ app, code }, message);
+      logWarnings(services, app, save, checked.warnings);
       const reopen = checked.ended.filter(({ note }) => note === NO_LONGER_DECLARED);
       return { save, reopen: reopen.map(({ name }) => name), end, waiting };
     }
@@ -86,6 +86,28 @@ export async function carryOut(
         name,
       );
     await db.write((tx) => disown(tx, name));
+  }
+}
+
+/**
+ * Nobody reads the reply to a declaration, and the default logger writes only errors. So what leaves
+ * work undone is logged as one.
+ */
+function logWarnings(
+  { log }: Services,
+  app: string,
+  schedules: readonly ScheduleInput[],
+  warnings: readonly { code: string; message: string }[],
+): void {
+  for (const { code, message } of warnings)
+    log[["NO_ACTION", "WINDOW_GAP"].includes(code) ? "error" : "warn"]({ app, code }, message);
+  // The API warns NO_ACTION only beside a payload. In code, a forgotten task is likely without one too.
+  for (const { name, action, payload, snapshotFilter } of schedules) {
+    if (action != null || payload != null || snapshotFilter != null) continue;
+    log.error(
+      { app, code: "NO_ACTION" },
+      `In ${quote(name)}: The schedule has no task, so its events succeed with nothing run. Add one, unless a subscriber does the work.`,
+    );
   }
 }
 

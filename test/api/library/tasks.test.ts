@@ -65,3 +65,25 @@ test("without a logger, an event that fails for good is one line on standard err
     ["duly: %s %s", "An event failed for good", expect.stringContaining("no\\n\\u001b[31mway")],
   ]);
 });
+
+test("without a logger, a declared schedule that would leave work undone is named on standard error", async () => {
+  const printed = vi.spyOn(console, "error").mockImplementation(() => {});
+  onTestFinished(() => printed.mockRestore());
+  const hourly = { cadence: { every: "1h" }, catchUp: "LATEST" } as const;
+  const window = { from: "now-1h", to: "now", timeZone: "UTC" };
+  await startDuly({
+    log: undefined,
+    tasks: { work() {} },
+    schedules: {
+      digest: { ...hourly, payload: { to: "team" } },
+      fine: { task: "work" },
+      sync: { ...hourly, task: "work", window, anchor: "SCHEDULED" },
+      welcome: {},
+    },
+  });
+  expect(printed.mock.calls.map((call) => call.slice(1).join(" "))).toEqual([
+    expect.stringMatching(/^In "digest".*NO_ACTION/),
+    expect.stringMatching(/^In "sync".*WINDOW_GAP/),
+    expect.stringMatching(/^In "welcome".*NO_ACTION/),
+  ]);
+});
