@@ -11,7 +11,7 @@ export function isOneOf(
   { read, fold, trims }: { read: NumberReader; fold: Fold; trims: boolean },
 ): (found: Json) => boolean {
   const wanted = new Set<Scalar | undefined>(
-    values.map((value) => (typeof value === "string" ? fold(value) : value)),
+    values.map((value) => (typeof value === "string" ? fold(trims ? value.trim() : value) : value)),
   );
   const hasNumbers = values.some((value) => typeof value === "number");
   const isWantedNumber = (found: Json): boolean => {

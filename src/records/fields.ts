@@ -15,6 +15,9 @@ const MARK_BY_DIGIT = /[\d０-９][.,．，]|[.,．，][\d０-９]/;
 /** No other text can be a date that starts with its day or its month. */
 const MAY_BE_OPEN_DATE = /^\D{0,12}[\d０-９]{1,2}[-/.／．－] ?[\d０-９]{1,2}[-/.／．－]/;
 const CURRENCY_SIGN = /^\p{Sc}$/u;
+/** Folded, and at the end of a path. "Valuta" is not among them: in German it is a date. */
+const CURRENCY_NAME =
+  /(?:^|\.)(?:CURRENCY(?:[ _-]?CODE)?|CCY|WÄHRUNG|DEVISE|MONEDA|MOEDA|WALUTA|ВАЛЮТА|通貨|币种)$/;
 const DATE_SEPARATORS = ["/", ".", "-"];
 
 /**
@@ -69,7 +72,7 @@ export class FieldCounts {
       .map(([name, counts]) => [name, ordersOf(counts)] as const)
       .filter(([, orders]) => Object.keys(orders).length > 0);
     const currencyFields = fields
-      .filter(([, { values, empty = 0, codes }]) => codes && codes + empty === values)
+      .filter(([name, counts]) => isCurrencyField(name, counts))
       .map(([name]) => name);
     return { marks: new Map(marks), dateOrders: new Map(dateOrders), currencyFields };
   }
@@ -137,6 +140,15 @@ function kindOf(written: string): string | null {
   }
   const number = MARK_BY_DIGIT.test(text) ? parseQuantity(text) : null;
   return number && (isAmbiguous(number) ? "ambiguous" : number.shows);
+}
+
+/**
+ * A stray `n/a` or `BTC` must not hide a field of currencies, or their amounts would be added up.
+ * Nearly all its values must be codes, though, since words such as `TOP` and `ALL` are codes too.
+ */
+function isCurrencyField(name: string, { values = 0, empty = 0, codes = 0 }: Counts): boolean {
+  const filled = values - empty;
+  return filled > 0 && (codes >= 0.9 * filled || CURRENCY_NAME.test(foldText(name)));
 }
 
 /** The one of the kinds that has values. Null if both have, or neither. */

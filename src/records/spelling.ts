@@ -12,7 +12,7 @@ export interface Spelling {
   marks: ReadonlyMap<string, DecimalMark | null>;
   /** The fields that have dates like 03/04/2026, with the order that those dates agree on. */
   dateOrders: ReadonlyMap<string, OrdersBySeparator>;
-  /** The fields that hold only ISO 4217 codes. */
+  /** The fields that name a record's currency. */
   currencyFields: readonly string[];
 }
 

@@ -326,7 +326,7 @@ export type JobInput = {
 
 /** One figure of a summary. */
 export type MeasureInput = {
-  /** The field that names each amount's currency. Left out, any field that holds only ISO 4217 codes or currency signs. "" says that the measure is no money. */
+  /** The field that names each amount's currency. Left out, any field with a name such as Currency, or in which nine values in ten are ISO 4217 codes or currency signs. "" says that the measure is no money. */
   currencyField?: string | null | undefined;
   /** A key of `data`, or a dotted path. Without it, COUNT counts the records. */
   field?: string | null | undefined;

@@ -9,6 +9,9 @@ import { isEmpty } from "../reading.js";
 import { asText, valueAt } from "../values.js";
 import type { Currencies } from "./definition.js";
 
+/** What exports write where a row has no currency. */
+const PLACEHOLDER = /^(?:[-–—]+|n\/a|null|none)$/i;
+
 export interface Mix {
   /** The place in `Currencies` where two amounts differed. */
   source: number;
@@ -31,7 +34,7 @@ export function currenciesOf(
     const found = valueAt(data, field, foldText) ?? null;
     if (isEmpty(found)) return written;
     const text = (asText(found) ?? JSON.stringify(found)).trim();
-    return currencyOf(text) ?? foldText(text);
+    return PLACEHOLDER.test(text) ? written : (currencyOf(text) ?? foldText(text));
   });
 }
 

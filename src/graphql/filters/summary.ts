@@ -14,7 +14,7 @@ const MEANING = {
   op: "What to work out.",
   field: "A key of `data`, or a dotted path. Without it, COUNT counts the records.",
   currencyField:
-    'The field that names each amount\'s currency. Left out, any field that holds only ISO 4217 codes or currency signs. "" says that the measure is no money.',
+    'The field that names each amount\'s currency. Left out, any field with a name such as Currency, or in which nine values in ten are ISO 4217 codes or currency signs. "" says that the measure is no money.',
   measures: "From 1 to 20. Each passes over values that are absent, null or empty.",
   groupBy: "Up to 5 fields. Each combination of their values gets a row.",
   every: "Cuts the window into periods, on its own calendar and in its zone.",

@@ -162,6 +162,38 @@ test("the currency is in the amount, in a field of codes, or in currencyField", 
   }
 });
 
+test("a value that is no currency code does not get two currencies added up", async () => {
+  const duly = await startDuly();
+  const euros = Array(9).fill("EUR");
+  const cases: [field: string, values: string[], total: string | null][] = [
+    ["Currency", ["EUR", "JPY", "n/a"], null],
+    ["currency_code", ["EUR", "RMB"], null],
+    ["Währung", ["Euro", "Yen"], null],
+    ["in", [...euros, "JPY", "-"], null],
+    ["in", [...euros, "BTC"], null],
+    ["Currency", ["EUR", "-", "N/A"], "3"],
+    ["Currency rate", ["1.08", "1.09"], "2"],
+  ];
+  for (const [field, values, total] of cases) {
+    await given(
+      duly,
+      values.map((value) => ({ amount: 1, [field]: value })),
+    );
+    const summary = await summaryOf(duly, SUM);
+    expect([summary.totals, codesOf(summary)], `${field}: ${values.join()}`).toEqual([
+      [total],
+      total === null ? ["MIXED_CURRENCIES"] : [],
+    ]);
+  }
+});
+
+test("a space that was pasted with a condition's value drops no record", async () => {
+  const duly = await startDuly();
+  expect(await meeting(duly, ["paid", "open"], "EQ", "paid ")).toEqual(["paid"]);
+  expect(await meeting(duly, ["paid", "open"], "NE", " paid")).toEqual(["open"]);
+  expect(await meeting(duly, ["paid", "open"], "IN", ["new", " open"])).toEqual(["open"]);
+});
+
 test("names and text match in any case and width, unless the condition is caseSensitive", async () => {
   const duly = await startDuly();
   const data = [

@@ -167,6 +167,7 @@ function oracle(found: [unknown, number | null] | undefined, op: string, value: 
   if (typeof value === "number" && number === null) return false;
   // An amount has an order only among those in its unit, and no other value here has one.
   if (value === "7 kg" && op !== "EQ" && held !== value) return false;
+  if (op === "EQ" && typeof value === "string") return `${held}`.trim() === value.trim();
   const order = typeof value === "number" ? Math.sign(number! - value) : byBytes(`${held}`, value);
   return { EQ: [0], LT: [-1], LTE: [-1, 0], GT: [1], GTE: [0, 1] }[op]!.some(
     (each) => each === order,
