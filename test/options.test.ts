@@ -6,7 +6,7 @@ test.each([
   [{ keep: "a while" }, /keep/],
   [{ database: ":memory:" }, /"database" is not an option/],
   [{ db: "postgres:/user:hunter2@localhost/duly" }, /^Cannot open the database: give a file name/],
-  [{ db: undefined }, /^db is undefined\. Set the variable/],
+  [{ db: undefined, run: false }, /^db is undefined\. Set the variable/],
   [{ concurrency: 0 }, /concurrency/],
   [{ taskMemoryBytes: 1000 }, /128 MiB/],
   [{ allowHosts: ["[::1]", "billing.internal:8080"] }, /"billing.internal:8080" would never match/],

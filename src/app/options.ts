@@ -113,7 +113,7 @@ export function checkOptionNames(options: DulyOptions): void {
 
 /** With `db: process.env.DATABASE_URL` unset, jobs would go to a local file that no worker reads. */
 export function checkDbIsSet(options: DulyOptions): void {
-  if (!("db" in options) || options.db != null) return;
+  if (options.run !== false || !("db" in options) || options.db != null) return;
   throw new SetupError(
     `db is ${options.db}. Set the variable that it comes from, or leave db out to use the file duly.db.`,
   );

@@ -73,11 +73,12 @@ function call(field, values = {}) {
   return args ? `${field.name}(${args})` : field.name;
 }
 
-test("a read-only token runs no mutation", async () => {
+test("a read-only token runs no mutation but the dry run of a save", async () => {
   const { post, send } = await listen(TOKENS);
   for (const field of Object.values(schema.getMutationType()!.getFields())) {
     const reply = await post(`mutation { ${call(field)} { __typename } }`, {}, READ);
-    expect([field.name, reply.status, codesOf(reply)]).toEqual([field.name, 403, ["FORBIDDEN"]]);
+    const expected = field.name === "checkSchedules" ? [200, undefined] : [403, ["FORBIDDEN"]];
+    expect([field.name, reply.status, codesOf(reply)]).toEqual([field.name, ...expected]);
   }
   const query = `query Read { tasks } ${SAVE.replace("mutation", "mutation Write")}`;
   const body = JSON.stringify({ query, operationName: "Write", variables: schedule("a") });
@@ -123,15 +124,18 @@ test("a read-only token sees no secret or header by any path", async () => {
     streams.push(received);
   }
   await post(SAVE, schedule("a", { action, maxAttempts: 1 }), FULL);
+  await post(SAVE, schedule("follower", { action, after: ["a"] }), FULL);
   await post(`mutation { advanceClock(to: "${minute(10)}") { __typename } }`, {}, FULL);
   await post('mutation { pauseSchedule(name: "a") { __typename } }', {}, FULL);
   await post(`mutation { advanceClock(to: "${minute(20)}") { __typename } }`, {}, FULL);
   const { events } = (await post("{ events { nodes { id schedule { id } } } }", {}, FULL)).data;
   const [{ id, schedule: own }] = events.nodes;
+  const awaiting = events.nodes.at(-1).id;
 
   // The triggers of a preview have no events yet.
   const paths = pathsToWebhook(schema.getQueryType(), { id, to: minute(30) })
     .filter((path) => !/^previewResume.* event /.test(path))
+    .map((path) => (path.includes(" awaited ") ? path.replace(id, awaiting) : path))
     .map((path) => (/^node\S* \S+ { ... on Schedule/.test(path) ? path.replace(id, own.id) : path));
   expect(paths.length).toBeGreaterThan(10);
   for (const path of paths) {

@@ -151,8 +151,8 @@ test("a server on the real clock raises that alert by itself", async () => {
   await save(duly, { cadence, catchUp: "FUTURE_ONLY" });
   await duly.restart({ clock: undefined, notify: alerts.url, notifySecret: SECRET });
   await expect
-    .poll(() => alerts.deliveries, SOON)
-    .toMatchObject([{ body: { type: "duly.schedule.warning" } }]);
+    .poll(() => alerts.deliveries.map(({ body }) => String(body.type)).sort(), SOON)
+    .toEqual(["duly.schedule.missed", "duly.schedule.warning"]);
 });
 
 test("a year of seconds on open days is skipped without stepping", async () => {
