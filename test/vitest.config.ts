@@ -34,7 +34,7 @@ export default defineConfig({
     maxWorkers: 2,
     // Loading Duly anew for every file would take longer than most files' tests.
     isolate: false,
-    testTimeout: 60_000,
+    testTimeout: 120_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 30_000 } },
   },

@@ -7,7 +7,6 @@ import { packageFile } from "../../src/base/package-files.js";
 import { billFourteenMonths } from "../support/billing-months.js";
 import { minute, startDuly } from "../support/harness.js";
 
-// The benchmark `billing` does the same for 5,000.
 test("60 customers get one bill for each period of 14 months, through outages, pauses and churn", async () => {
   expect(await billFourteenMonths(":memory:", 60)).toBeGreaterThan(300);
 });
