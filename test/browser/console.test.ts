@@ -134,7 +134,7 @@ test("an open edit form does not undo a change that was made meanwhile", async (
   await save({});
   await visit("schedules/job/edit");
   await fill("Description", "Mine");
-  await save({ payload: "theirs" });
+  await save({ maxAttempts: 9 });
   await press("Save schedule");
   await sees("changed or deleted since the form was opened");
   await page.reload();
@@ -143,6 +143,6 @@ test("an open edit form does not undo a change that was made meanwhile", async (
   await page.getByRole("heading", { name: "job" }).waitFor();
   expect((await client.schedule({ name: "job" })).definition).toMatchObject({
     description: "Mine",
-    payload: "theirs",
+    maxAttempts: 9,
   });
 });

@@ -193,7 +193,7 @@ describe.each(["SQLite", "PostgreSQL"])("on %s", (kind) => {
         input: {
           name: "full",
           description: "Two\nlines",
-          catchUp: "LATEST",
+          catchUp: "REPLAY",
           catchUpWindow: "6h",
           catchUpLimit: 3,
           grace: "2m",

@@ -5,7 +5,12 @@ import { PrismaClient } from "./client/client.js";
 
 const url = process.argv[2];
 const prisma = new PrismaClient({ adapter: new PrismaPg({ connectionString: url }) });
-const duly = await createDuly({ db: `${url}?schema=prisma`, schedules: { mail: {} }, run: false });
+const duly = await createDuly({
+  db: `${url}?schema=prisma`,
+  tasks: { mail() {} },
+  schedules: { mail: { task: "mail" } },
+  run: false,
+});
 const jobs = async () =>
   (await duly.client.events()).nodes.map((job) => `${job.key} ${job.status}`);
 
