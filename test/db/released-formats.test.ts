@@ -61,7 +61,8 @@ test.each(readdirSync(RELEASES))(
   },
 );
 
-test.each(readdirSync(RELEASES))(
+// These two releases had no list of problems.
+test.each(["0.1.0", "0.2.0"])(
   "what release %s left failed or held is a problem, and what it skipped is none",
   async (release) => {
     const options = { db: await databaseOf(release), clock: FIXTURE_END, tasks: FIXTURE_TASKS };

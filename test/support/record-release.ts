@@ -7,6 +7,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { once } from "node:events";
 import { createDuly } from "../../src/index.js";
+import { silentLogger } from "../../src/base/logger.js";
 import { packageFile } from "../../src/base/package-files.js";
 import { query, startCluster } from "./postgres-cluster.js";
 import { FIXTURE_END, FIXTURE_SCHEMA, FIXTURE_TASKS, RELEASES } from "./release-fixture.js";
@@ -37,7 +38,6 @@ const EVERYTHING = `{
   retentionReports { nodes { id task cycles retainedBytes withinAllowance checkedAt retainers { path objects bytes } allowedHandles handles { kind count } } }
   groups { nodes { id name concurrency rate per } }
   tokens { nodes { name access prefix tasks webhookOrigins group maxSchedules minInterval expiresAt createdAt createdBy } }
-  problems { nodes { code since schedule { name } } }
   changes { nodes { at actor operation kind subject before after } }
   asItWas: runFilter(name: "sales", at: "2026-01-01T00:10:00Z", dataAt: "2026-01-01T00:10:00Z") { ... on LiveRun { count } }
 }
@@ -50,6 +50,7 @@ async function fill(db: string, receiver: string, commands: string) {
   const duly = await createDuly({
     db,
     clock: at(0),
+    log: silentLogger,
     tasks: FIXTURE_TASKS,
     commands,
     allowHosts: ["127.0.0.1"],
