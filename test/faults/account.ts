@@ -7,12 +7,16 @@ const AT_REST = `{
   events(where: { status: [PENDING, RUNNING] }) { totalCount }
 }`;
 
-/** Waits for the last trigger and event. What is left after that is for the checker to report. */
+/**
+ * Waits for the last trigger and event, for as long as they get fewer: a group's backlog drains at
+ * its own pace. What is left after that is for the checker to report.
+ */
 export async function comeToRest(server: Server, patienceMs: number) {
-  const deadline = Date.now() + patienceMs;
-  while (Date.now() < deadline) {
+  let [fewest, deadline] = [Infinity, Infinity];
+  while (fewest > 0 && Date.now() < deadline) {
     const { schedules, events } = await server.query(AT_REST);
-    if (schedules.totalCount + events.totalCount === 0) return;
+    const left = schedules.totalCount + events.totalCount;
+    if (left < fewest) [fewest, deadline] = [left, Date.now() + patienceMs];
     await sleep(250);
   }
 }

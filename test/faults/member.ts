@@ -29,7 +29,8 @@ export class Member {
         });
         this.server = server;
         void server.exited.then(({ status, stderr }) => {
-          if (this.server === server) this.crashes.push(`status ${status}: ${stderr.slice(-1000)}`);
+          const how = server.child.signalCode ?? `status ${status}`;
+          if (this.server === server) this.crashes.push(`${how}: ${stderr.slice(-1000)}`);
         });
       } catch (error) {
         if (Date.now() > deadline) throw error;
