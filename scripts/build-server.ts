@@ -12,8 +12,11 @@ const { dependencies } = JSON.parse(readFileSync(packageFile("package.json"), "u
 };
 const keepLibrariesApart: Plugin = {
   name: "libraries",
-  setup: ({ onResolve }) =>
-    onResolve({ filter: /\/libraries\.cjs$/ }, () => ({ path: "#libraries", external: true })),
+  setup: (build) =>
+    build.onResolve({ filter: /\/libraries\.cjs$/ }, () => ({
+      path: "#libraries",
+      external: true,
+    })),
 };
 const shared = {
   absWorkingDir: packageFile(""),

@@ -12,7 +12,7 @@ const ENCODINGS = ["windows-1250", "windows-1251", "windows-1252", "shift_jis", 
 
 /** Such as `key field ref, date order DMY`. */
 export function optionsText(options: Values): string {
-  const texts = Object.entries(options).map(([name, value = ""]) => {
+  const texts = Object.entries(options).map(([name, value]) => {
     const words = name
       .slice("options.".length)
       .replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);

@@ -20,7 +20,9 @@ const filterOver = (collection: string) => ({
 async function afterOperatorsReport(status: number, fields = {}, amount: unknown = 987654) {
   const duly = await startWithTokens({ allowHosts: ["127.0.0.1"] });
   const [theirs, own] = [await startReceiver([status]), await startReceiver()];
-  onTestFinished(async () => void (await Promise.all([theirs.close(), own.close()])));
+  onTestFinished(async () => {
+    await Promise.all([theirs.close(), own.close()]);
+  });
   const acme = await duly.tenant("acme", { webhookOrigins: [new URL(own.url).origin] });
   const { client } = duly;
   const record = (value: unknown) => [{ key: "k", time: minute(0), data: { amount: value } }];

@@ -16,7 +16,9 @@ async function notifierFor(url, options = {}) {
   const db = await Database.open(newDatabase(), [webhookTables]);
   const sender = createSender({ allowPrivate: true, allowedHosts: [] });
   const [clock, log] = [new ManualClock(0), recordingLog()];
-  onTestFinished(async () => void (await Promise.all([sender.close(), db.close()])));
+  onTestFinished(async () => {
+    await Promise.all([sender.close(), db.close()]);
+  });
   const notifier = createNotifier({ db, sender, url, secret: SECRET, log, clock, ...options });
   onTestFinished(() => notifier.close());
   const record = (...alerts) => db.write((tx) => notifier.record(tx, alerts));
