@@ -6,7 +6,7 @@ const SUITES = {
   browser: ["test/browser"],
   package: ["test/package"],
   postgres: ["test/postgres"],
-  slow: ["test/docs", "test/faults", "test/retention"],
+  slow: ["test/cli", "test/docs", "test/faults", "test/retention"],
 };
 const suite = process.env.DULY_TEST_SUITE;
 
