@@ -29,7 +29,8 @@ export default function run({ url, seconds, source }: Options) {
 
     const enqueue = () => void duly.enqueueMany("0", [{}, {}, {}, {}]);
     const startedAt = performance.now();
-    const atSecond = (second: number) => sleep(startedAt + 1000 * second - performance.now());
+    const atSecond = (second: number) =>
+      sleep(Math.max(0, startedAt + 1000 * second - performance.now()));
     const producing = (async () => {
       for (let sent = 0; source === "jobs" && sent < seconds * PER_SECOND; sent += 4)
         await atSecond(sent / PER_SECOND).then(enqueue);
