@@ -6,9 +6,9 @@ import { ok, START, startDuly } from "./harness.js";
 import { job } from "./schedules.js";
 
 const MINUTE = 60_000;
-const QUIET = `{
-  schedules { nodes { state resumesAt next } }
-  events(where: { status: [PENDING] }) { nodes { schedule { state } } }
+const SCHEDULES = `{ schedules { nodes { state resumesAt next } } }`;
+const UNFINISHED = `{
+  events(where: { status: [PENDING, RUNNING] }) { nodes { status schedule { state } } }
 }`;
 
 /** Its `advance` goes by whole minutes, and waits at each until the loops have nothing left to do. */
@@ -21,12 +21,17 @@ export async function startOnSteppedRealClock() {
   let saves = 0;
 
   async function isQuiet() {
-    const { schedules, events } = await duly.graphql(QUIET);
+    // In this order: read side by side, the two could miss a trigger that is recorded between them.
+    const { schedules } = await duly.graphql(SCHEDULES);
+    const { events } = await duly.graphql(UNFINISHED);
     return (
       !schedules.nodes.some(({ state, resumesAt, next }) =>
         isDue(state === "ACTIVE" ? next : resumesAt),
       ) &&
-      events.nodes.every(({ schedule }) => schedule.state === "PAUSED" || schedule.state === "HELD")
+      events.nodes.every(
+        ({ status, schedule }) =>
+          status === "PENDING" && ["PAUSED", "HELD"].includes(schedule.state),
+      )
     );
   }
 

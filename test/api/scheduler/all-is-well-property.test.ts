@@ -140,4 +140,4 @@ test("while a schedule has no problem, none of its work is neglected, and each r
   expect(new Set(needed)).toEqual(
     new Set(["FAILED", "MISSED", "OVERDUE", "BEHIND", "PAUSED", "HELD"]),
   );
-}, 120_000);
+}, 600_000);
