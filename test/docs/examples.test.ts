@@ -2,6 +2,7 @@
 // manual of the last release is run too, since its programs must keep working.
 import { execFile, spawn } from "node:child_process";
 import {
+  copyFileSync,
   existsSync,
   mkdirSync,
   readdirSync,
@@ -156,6 +157,7 @@ function projectWith(code: string) {
 test.each(programs)("program $number of $page runs and exits", async ({ page, code }) => {
   const cwd = projectWith(code);
   symlinkSync(join(rootOf(page), "docs"), join(cwd, "docs"));
+  copyFileSync(packageFile("docs/examples/billing.ts"), join(cwd, "billing.ts"));
   expect(await runLine(`"${packageFile("node_modules/.bin/tsx")}" app.mts`, cwd)).toEqual({
     status: 0,
     stderr: "",

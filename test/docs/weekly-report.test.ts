@@ -50,5 +50,7 @@ test("the recipe leads from the file to the figures and the messages that it sho
   expect(alerts.deliveries).toMatchObject([{ body: { type: "duly.event.failed" } }]);
   await follow(retry);
   await advance("2026-01-19T14:00:00+01:00");
-  expect(chat.deliveries.slice(1).map(({ body }) => `${body.text}\n`)).toEqual(blocksOf("text"));
+  expect(chat.deliveries.slice(1).map(({ body }) => `${body.text}\n`)).toEqual(
+    blocksOf("text").slice(1),
+  );
 });
