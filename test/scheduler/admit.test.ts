@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { admit } from "../../src/scheduler/decide/admit.js";
-import { Slots } from "../../src/scheduler/decide/slots.js";
+import { nextLendingAt, Slots } from "../../src/scheduler/decide/slots.js";
 
 const NOW = 1000;
 
@@ -24,7 +24,7 @@ function candidate(id: number, overlap: string, events, changes: any = {}): any 
 const task = (name: string) => `task ${name}\n\n`;
 
 function run(candidates, { concurrency = 16, attempts = [], groups = {}, lastLine = "" } = {}) {
-  const slots = new Slots({ concurrency, attempts });
+  const slots = new Slots({ concurrency, attempts, at: NOW });
   return admit<any>(candidates, new Map(Object.entries(groups)), { slots, lastLine, now: NOW });
 }
 
@@ -108,9 +108,17 @@ describe("slots", () => {
     [true, [2]],
     [false, []],
   ])("are lent by slow attempts (%s), but not to their own schedule", (isSlow, started) => {
-    const attempts = [1, 1].map((scheduleId) => ({ scheduleId, target: task("of 1"), isSlow }));
+    const startedAt = isSlow ? NOW - 150 : NOW - 149;
+    const attempts = [1, 1].map((scheduleId) => ({ scheduleId, target: task("of 1"), startedAt }));
     const decided = decide([candidate(1, "ALLOW", [1]), candidate(2, "QUEUE", [2])], 2, attempts);
     expect([decided[1][0], decided[2][0]]).toEqual([[], started]);
+  });
+
+  test("are looked at again when the first attempt that the last round saw as quick is slow", () => {
+    const attempts = [800, 851, 853].map((startedAt) => ({ scheduleId: 1, target: "", startedAt }));
+    const next = (concurrency: number, at: number) => nextLendingAt({ concurrency, attempts, at });
+    expect([next(3, 1000), next(3, 1001), next(3, 1003)]).toEqual([1001, 1003, Infinity]);
+    expect(next(4, 1000)).toBe(Infinity);
   });
 
   test("are lent so that several things may hang, and stay below twice the concurrency", () => {
@@ -123,7 +131,7 @@ describe("slots", () => {
       const started = Object.entries(decide(backlog, 16, attempts)).filter(
         ([, [own]]) => own.length,
       );
-      attempts.push(...started.map(([id]) => ({ scheduleId: Number(id), target, isSlow: true })));
+      attempts.push(...started.map(([id]) => ({ scheduleId: Number(id), target, startedAt: 0 })));
       return started.length;
     });
     expect(counts).toEqual([16, 8, 4, 2, 1, 0, 0]);

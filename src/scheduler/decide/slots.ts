@@ -4,7 +4,7 @@ import type { Actions } from "../../actions/kind.js";
 import type { Definition } from "../model.js";
 
 /** An attempt that has run this long is slow, and may lend its slot. */
-export const SLOW_ATTEMPT_MS = 150;
+const SLOW_ATTEMPT_MS = 150;
 /**
  * Ends each of a target's two parts, so that a prefix can match a whole receiver or one of its
  * endpoints.
@@ -38,10 +38,19 @@ export interface SlotUser {
   target: string;
 }
 
-/** What one server is running. */
+/** What one server is running. The times are by the stopwatch. */
 export interface Load {
   concurrency: number;
-  attempts: readonly (SlotUser & { isSlow: boolean })[];
+  attempts: readonly (SlotUser & { startedAt: number })[];
+  /** When the round began. An attempt that becomes slow during the round lends nothing in it. */
+  at: number;
+}
+
+/** While every slot is taken: when another attempt becomes slow. That may have passed by now. */
+export function nextLendingAt({ concurrency, attempts, at }: Load): number {
+  if (attempts.length < concurrency) return Infinity;
+  const slowAt = attempts.map(({ startedAt }) => startedAt + SLOW_ATTEMPT_MS);
+  return Math.min(...slowAt.filter((time) => time > at));
 }
 
 /** The schedules and targets that get no slot, even while one is available. */
@@ -66,11 +75,11 @@ export class Slots {
   private readonly schedulesOf = new Map<string, number>();
   private readonly targetsOf = new Map<string, number>();
 
-  constructor({ concurrency, attempts }: Load) {
+  constructor({ concurrency, attempts, at }: Load) {
     const slow = new Map<string, number>();
     for (const attempt of attempts) {
       this.count(attempt);
-      if (attempt.isSlow) increment(slow, dependencyIn(attempt.target));
+      if (attempt.startedAt + SLOW_ATTEMPT_MS <= at) increment(slow, dependencyIn(attempt.target));
     }
     const lent = Math.min(concurrency, Math.max(1, ...slow.values())) - 1;
     this.free = Math.max(0, concurrency - attempts.length);

@@ -6,7 +6,7 @@ import { DatabaseUnavailable } from "../../db/engine.js";
 import { stopwatch } from "../../time/clock.js";
 import { transact } from "../change/change.js";
 import type { Ending } from "../decide/retry.js";
-import { type Load, SLOW_ATTEMPT_MS } from "../decide/slots.js";
+import { type Load, nextLendingAt } from "../decide/slots.js";
 import { CONTENDED_MS, type Environment, POLL_MS } from "../environment.js";
 import { RunningAttempt } from "./attempt.js";
 import { FALLBACKS, type Result } from "./finish.js";
@@ -39,8 +39,9 @@ export class Dispatcher {
     // Whoever begins to wait during this tick may have added work that it does not see.
     const waiters = this.idleWaiters.length;
     const results = [...this.results];
+    const askedAt = stopwatch();
     try {
-      const { hasMore, isContended } = await this.commit(results).catch((error: unknown) =>
+      const { hasMore, isContended } = await this.commit(results, askedAt).catch((error: unknown) =>
         this.storeOneByOne(results, error),
       );
       this.contendedTicks = isContended && !hasMore ? this.contendedTicks + 1 : 0;
@@ -51,7 +52,8 @@ export class Dispatcher {
         if (results.length > 0) return 0;
         for (const waiter of this.idleWaiters.splice(0, waiters)) waiter.resolve();
       }
-      return Math.min(this.nextAt - this.environment.clock.now(), this.timeUntilSlow(), POLL_MS);
+      const untilDue = this.nextAt - this.environment.clock.now();
+      return Math.min(untilDue, nextLendingAt(this.loadAt(askedAt)) - stopwatch(), POLL_MS);
     } catch (error) {
       for (const waiter of this.idleWaiters.splice(0)) waiter.reject(error);
       throw error;
@@ -75,30 +77,21 @@ export class Dispatcher {
     return this.running.size + this.results.length === 0;
   }
 
-  private load(): Load {
-    const slowBefore = stopwatch() - SLOW_ATTEMPT_MS;
+  private loadAt(at: number): Load {
     const attempts = [...this.running].map(({ claim, startedAt }) => ({
       scheduleId: claim.schedule.id,
       target: claim.target,
-      isSlow: startedAt < slowBefore,
+      startedAt,
     }));
-    return { concurrency: this.concurrency, attempts };
+    return { concurrency: this.concurrency, attempts, at };
   }
 
-  /** While every slot is taken: how long until the next attempt becomes slow, and may lend its own. */
-  private timeUntilSlow(): number {
-    if (this.running.size < this.concurrency) return Infinity;
-    const slowBefore = stopwatch() - SLOW_ATTEMPT_MS;
-    // They are in the order in which they started.
-    for (const { startedAt } of this.running)
-      if (startedAt >= slowBefore) return startedAt - slowBefore + 1;
-    return Infinity;
-  }
-
-  private async commit(results: OwnResult[]): Promise<{ hasMore: boolean; isContended: boolean }> {
+  private async commit(
+    results: OwnResult[],
+    askedAt: number,
+  ): Promise<{ hasMore: boolean; isContended: boolean }> {
     if (!this.isClaiming) return { hasMore: false, isContended: !(await this.store(results)) };
-    const askedAt = stopwatch();
-    const demand = { load: this.load(), lastLine: this.lastLine };
+    const demand = { load: this.loadAt(askedAt), lastLine: this.lastLine };
     const round = await transact(this.environment, (change) => runRound(change, results, demand), {
       repeated: true,
     });
