@@ -1,7 +1,7 @@
 // One statement for many rows. PostgreSQL gets each column as an array, so that parameters never
 // run out; SQLite has no round trips to save, and runs one prepared statement for each row.
 import { type Expression, type RawBuilder, sql } from "kysely";
-import { type Cell, POSITION } from "./engine.js";
+import { type Cell, POSITION, type Statement } from "./engine.js";
 import type { Session } from "./session.js";
 
 export type Columns<Row> = { [Name in keyof Row]-?: "bigint" | "text" };
@@ -76,17 +76,22 @@ function positionIn(source: Batch<unknown>["source"]): RawBuilder<unknown> {
 
 const NO_RESULT = { isResultUnused: true };
 
+/** To update or delete several rows, PostgreSQL joins them to the table in an order that it chooses. */
+function joining(rows: readonly object[]): Pick<Statement, "isJoin"> {
+  return { isJoin: rows.length > 1 };
+}
+
 async function execute<Result>(
   session: Session,
   statement: RawBuilder<unknown>,
   rows: readonly object[],
-  { isResultUnused = false } = {},
+  hints: Pick<Statement, "isJoin" | "isResultUnused"> = {},
 ): Promise<(Result & { [POSITION]: number })[]> {
   const compiled = session.compile(statement);
   const result = await session.run(
     session.dialect === "sqlite"
       ? { ...compiled, forEach: rows }
-      : { ...compiled, isJoin: rows.length > 1, isResultUnused },
+      : { ...compiled, ...hints },
   );
   return result.rows as (Result & { [POSITION]: number })[];
 }
@@ -174,7 +179,8 @@ export async function updateRows<Row extends object>(
   update: RowUpdate<Row>,
   rows: readonly NoInfer<Row>[],
 ): Promise<void> {
-  if (rows.length > 0) await execute(tx, updateOf(tx, update, rows, false), rows, NO_RESULT);
+  if (rows.length === 0) return;
+  await execute(tx, updateOf(tx, update, rows, false), rows, { ...NO_RESULT, ...joining(rows) });
 }
 
 /** Returns those of `rows` that matched a stored row, in any order. */
@@ -184,7 +190,8 @@ export async function updateMatching<Row extends object, Given extends Row>(
   rows: readonly Given[],
 ): Promise<Given[]> {
   if (rows.length === 0) return [];
-  const matched = await execute(tx, updateOf(tx, update, rows, tx.dialect === "postgres"), rows);
+  const statement = updateOf(tx, update, rows, tx.dialect === "postgres");
+  const matched = await execute(tx, statement, rows, joining(rows));
   return matched.flatMap((result) => rows[result[POSITION]] ?? []);
 }
 
@@ -225,7 +232,7 @@ export async function deleteRows<Row extends object>(
     tx,
     sql`delete from ${tx.table(table)} as target ${source} where ${sql.join([...equal, where], sql` and `)}`,
     rows,
-    NO_RESULT,
+    { ...NO_RESULT, ...joining(rows) },
   );
 }
 
@@ -240,12 +247,13 @@ export async function selectEach<Row extends object, Result>(
   if (rows.length === 0) return groups;
   const { cells, source } = batchOf(session, columns, rows);
   const query = sql`${select(cells)}`;
-  // A lateral subquery runs in a nested loop, which hands its rows on in order.
+  // A lateral subquery runs in a nested loop, which hands its rows on in order. `offset 0` keeps
+  // PostgreSQL from merging it into a join, so that one plan suits a table of any size.
   const each = source ? sql`${source} cross join lateral` : sql``;
   const statement =
     session.dialect === "sqlite"
       ? sql`select * from (${query})`
-      : sql`select found.*, ${positionIn(source)} from ${each} (${query}) as found`;
+      : sql`select found.*, ${positionIn(source)} from ${each} (select * from (${query}) as one offset 0) as found`;
   for (const result of await execute<Result>(session, statement, rows)) {
     groups[result[POSITION]]?.push(result);
   }

@@ -1,7 +1,7 @@
 // The planner's and dispatcher's transactions, which prepare their statements and do not wait for writes.
 import { sql } from "kysely";
 import { expect, test } from "vitest";
-import { insertRows } from "../../src/db/batch.js";
+import { insertRows, selectEach, updateRows } from "../../src/db/batch.js";
 import { newDatabase } from "../support/harness.js";
 import { allNotes, columns, first, notes, open, second } from "../support/notes-database.js";
 
@@ -19,17 +19,57 @@ const preparedIn = async (tx) =>
     ({ statement }) => statement,
   );
 
-test("a statement for one row is prepared, and one for many is planned afresh", async () => {
+test("an insert is prepared, and an update of several rows is planned afresh", async () => {
   const db = await open(newDatabase());
+  const update = (tx, ...ids: number[]) =>
+    updateRows(
+      tx,
+      { table: "notes", columns, match: ["id"] },
+      ids.map((id) => ({ id, body: `of ${id}` })),
+    );
   const statements = await db.write(async (tx) => {
     await insert(tx, 1);
     await insert(tx, 2, 3);
+    await update(tx, 1);
+    await update(tx, 2, 3);
     return preparedIn(tx);
   }, repeated);
-  expect(statements.filter((text) => text.startsWith("insert"))).toEqual([
-    expect.stringContaining("values"),
+  expect(statements.filter((text) => text.startsWith("insert"))).toHaveLength(2);
+  expect(statements.filter((text) => text.startsWith("update"))).toEqual([
+    expect.not.stringContaining("unnest"),
   ]);
-  expect(await allNotes(db)).toHaveLength(3);
+  expect((await allNotes(db)).map(({ body }) => body)).toEqual(["of 1", "of 2", "of 3"]);
+});
+
+test("a select for each of several rows looks each one up, even if it was planned on a tiny table", async () => {
+  const location = newDatabase();
+  const db = await open(location);
+  await db.write((tx) => insert(tx, 1));
+  await sql`vacuum analyze ${db.read.table("notes")}`.execute(db.read.on());
+  const find = (tx) =>
+    selectEach(
+      tx,
+      { id: "bigint" },
+      [{ id: 1 }, { id: 2 }],
+      ({ id }) => sql`select body from ${tx.table("notes")} where id = ${id}`,
+    );
+  const rowsRead = async (tx) => {
+    const { rows } = await sql<any>`select seq_tup_read + idx_tup_fetch as count
+      from pg_stat_xact_user_tables where relname = 'notes'
+        and schemaname = ${new URL(location).searchParams.get("schema")}`.execute(tx.on());
+    return rows[0].count;
+  };
+  const read = await db.write(
+    async (tx) => {
+      await find(tx);
+      await insert(tx, ...Array.from({ length: 1000 }, (_, index) => index + 2));
+      const before = await rowsRead(tx);
+      expect((await find(tx)).flat()).toHaveLength(2);
+      return (await rowsRead(tx)) - before;
+    },
+    { repeated: true, byIndex: true },
+  );
+  expect(read).toBe(2);
 });
 
 test.each([
