@@ -196,7 +196,8 @@ export const schedulerTables: TableSet = {
         target ${text} not null, requirement ${text}
       )`,
       `create index waiting_for_time on waiting_schedules (look_at) where look_at is not null`,
-      `create index waiting_in_line on waiting_schedules (line, place, schedule_id) where line is not null`,
+      // With `line desc`, a search for the next line meets its last schedule first. See `findLines`.
+      `create index waiting_in_line on waiting_schedules (line desc, place, schedule_id) where line is not null`,
       `insert into waiting_schedules (schedule_id, look_at, target)
         select id, 0, '' from schedules where run_at is not null or group_order is not null`,
       ...(dialect === "postgres"

@@ -144,7 +144,8 @@ function startsWithNone(column: string, prefixes: readonly string[]): RawBuilder
 /**
  * The lines that have someone in them: those of all groups, and the next `most` others after
  * `lastLine` that this server could serve. It steps through the index from one line to the next,
- * so a long line costs no more than a short one.
+ * so a long line costs no more than a short one. Each step lands at the back of a line, because
+ * the front is where PostgreSQL keeps dead rows for as long as some transaction stays open.
  */
 export async function findLines(
   tx: Session,
@@ -170,7 +171,7 @@ export async function findLines(
   );
   const rows = await tx.all<{ line: string }>(sql`select line from (${ofGroups}) as of_groups
     union all select line from (${inTurn} and ${startsWithNone("line", eligible.targetPrefixes)}
-      and (select ${isProvided(tx, eligible)} from ${waiting} where line = lines.line order by place limit 1)
+      and (select ${isProvided(tx, eligible)} from ${waiting} where line = lines.line order by place desc limit 1)
       limit ${most}) as in_turn`);
   return rows.map(({ line }) => line);
 }
