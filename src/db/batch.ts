@@ -89,9 +89,7 @@ async function execute<Result>(
 ): Promise<(Result & { [POSITION]: number })[]> {
   const compiled = session.compile(statement);
   const result = await session.run(
-    session.dialect === "sqlite"
-      ? { ...compiled, forEach: rows }
-      : { ...compiled, ...hints },
+    session.dialect === "sqlite" ? { ...compiled, forEach: rows } : { ...compiled, ...hints },
   );
   return result.rows as (Result & { [POSITION]: number })[];
 }

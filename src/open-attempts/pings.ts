@@ -7,7 +7,7 @@ import { momentOf, settle } from "../scheduler/change/settle.js";
 import { milliseconds } from "../scheduler/decide/durations.js";
 import { manualEvent } from "../scheduler/decide/jobs.js";
 import { NO_INPUTS, type Schedule } from "../scheduler/model.js";
-import { writeStarts } from "../scheduler/run/claim.js";
+import { writeStarts } from "../scheduler/run/start.js";
 import {
   countEventsOfEach,
   type EventFilter,

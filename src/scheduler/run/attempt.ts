@@ -18,7 +18,7 @@ import type { Environment } from "../environment.js";
 import { eventId, frozenOf } from "../event.js";
 import type { Report } from "../model.js";
 import { freeze } from "../store/queue.js";
-import type { Claim } from "./claim.js";
+import type { Claim } from "./start.js";
 import { type Prepared, pruneSnapshots, takeSnapshot, withSummary } from "./snapshot.js";
 
 /** A function cannot be killed. After its signal it gets this long to end, and is then left behind. */

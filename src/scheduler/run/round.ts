@@ -16,11 +16,12 @@ import {
   findLines,
   lockFirstInLine,
 } from "../store/waiting.js";
-import { type Claim, claimEvents } from "./claim.js";
+import { claimEvents } from "./claim.js";
 import { recheckEvents } from "./conditions.js";
 import { type Result, storeResults } from "./finish.js";
 import { RoundGroups } from "./groups.js";
 import { GIVE_UP_MS } from "./lease-times.js";
+import type { Claim } from "./start.js";
 
 /** What this server has room for. */
 export interface Demand {

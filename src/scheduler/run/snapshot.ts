@@ -14,7 +14,7 @@ import { type Frozen, type Report, type Schedule, TRIGGER_ORIGINS } from "../mod
 import { findEvents, findEventsOfTriggers, findTriggerEvents } from "../store/events.js";
 import { findSpans } from "../store/spans.js";
 import { findEventKeys } from "../store/tags.js";
-import type { Claim } from "./claim.js";
+import type { Claim } from "./start.js";
 
 /** Each event prunes at most this many, so that a long backlog delays no one report for long. */
 const PRUNED_AT_ONCE = 100;
