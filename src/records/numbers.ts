@@ -53,6 +53,13 @@ const CODE_OF_SIGN = new Map(
     Ft: "HUF",
   }),
 );
+/** By code, the signs that each currency is written with. Intl knows those that are not here yet. */
+const signsOfCode = new Map([
+  ["CHF", ["Fr"]],
+  ["BGN", ["лв"]],
+  ["RUB", ["руб"]],
+  ["CNY", ["元", "¥", "CN¥"]],
+]);
 /** Digits, and then a unit such as `%`, `kg`, `°C` or `km/h`. */
 const WITH_UNIT = /^(.*\d)\s*([%‰]|[°\p{L}][\p{L}²³/]{0,11})$/u;
 
@@ -156,4 +163,18 @@ export function currencyCode(text: string): string | null {
 /** The code of the currency that a code or a sign stands for, if that is certain. */
 export function currencyOf(text: string): string | null {
   return currencyCode(text) ?? CODE_OF_SIGN.get(text) ?? null;
+}
+
+/** Whether the currency is written with that sign, as USD and CAD are with `$`. */
+export function isSignOf(sign: string, currency: string): boolean {
+  if (currencyCode(currency) === null) return sign === currency;
+  if (!signsOfCode.has(currency)) {
+    const signs = (["symbol", "narrowSymbol"] as const).map((currencyDisplay) =>
+      (0)
+        .toLocaleString("en", { style: "currency", currency, currencyDisplay })
+        .replace(/[\d.\s]/g, ""),
+    );
+    signsOfCode.set(currency, signs);
+  }
+  return signsOfCode.get(currency)!.includes(usualWidth(sign).replace(".", ""));
 }

@@ -4,7 +4,7 @@ import { foldText } from "../../base/fold-text.js";
 import { quote } from "../../base/held.js";
 import type { Json } from "../../base/limits.js";
 import { type Warning, warning } from "../../base/warning.js";
-import { currencyOf } from "../../records/numbers.js";
+import { currencyOf, isSignOf } from "../../records/numbers.js";
 import { isEmpty } from "../reading.js";
 import { asText, valueAt } from "../values.js";
 import type { Currencies } from "./definition.js";
@@ -20,7 +20,8 @@ export interface Mix {
 
 /**
  * The currency in the amount itself goes first if it is certain, as `€` and `EUR` are. A sign such
- * as `$`, which several currencies share, counts only where no field says more.
+ * as `$`, which several currencies share, stands for the field's currency if that is written so.
+ * Where the two do not fit, neither is believed, and the amount is added only to others like it.
  */
 export function currenciesOf(
   written: string | null,
@@ -34,7 +35,9 @@ export function currenciesOf(
     const found = valueAt(data, field, foldText) ?? null;
     if (isEmpty(found)) return written;
     const text = (asText(found) ?? JSON.stringify(found)).trim();
-    return PLACEHOLDER.test(text) ? written : (currencyOf(text) ?? foldText(text));
+    if (PLACEHOLDER.test(text)) return written;
+    const named = currencyOf(text) ?? foldText(text);
+    return written === null || isSignOf(written, named) ? named : `${written} (marked ${named})`;
   });
 }
 
@@ -64,7 +67,7 @@ interface MixedFigure {
   field: string;
   path: string;
   mix: Mix;
-  /** The field that tells the currencies apart, unless they are in the amounts. */
+  /** The field that tells the currencies apart, if one does. */
   currencyField: string | undefined;
   /** What became of it: nothing is left out of an earlier release's snapshot. */
   outcome: "added" | "no total" | "no total, but rows";
@@ -80,7 +83,7 @@ export function mixedCurrencies({
   const amounts = `${quote(field)} has amounts in ${mix.currencies.join(" and in ")}`;
   const advice =
     currencyField === undefined
-      ? "Add a condition that keeps one of them."
+      ? "Correct the amounts, or add a condition that keeps one currency."
       : `Group by ${quote(currencyField)}, or give the measure the currencyField "" if it is no money.`;
   const message = {
     added: `${amounts}, which were taken as one currency. ${advice}`,

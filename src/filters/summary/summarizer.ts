@@ -279,13 +279,17 @@ export class Summarizer {
       const { mix } = currencies;
       if (field === null || !mix) return [];
       const isAnyRowMixed = this.rows.some((row) => row.currencies[place]!.mix);
+      const source = currencyFields[mix.source];
+      const isGrouped = this.request.definition.groupBy.some(
+        (name) => this.fold(name) === this.fold(source ?? ""),
+      );
       const withoutTotal = isAnyRowMixed ? "no total" : "no total, but rows";
       const outcome = this.addsAnyCurrency(input) ? "added" : withoutTotal;
       return mixedCurrencies({
         field,
         path,
         mix,
-        currencyField: currencyFields[mix.source],
+        currencyField: isGrouped && isAnyRowMixed ? undefined : source,
         outcome,
       });
     });

@@ -162,6 +162,38 @@ test("the currency is in the amount, in a field of codes, or in currencyField", 
   }
 });
 
+test("a sign such as $ takes its row's currency only if that currency is written so", async () => {
+  const duly = await startDuly();
+  const cases: [amount: string, currency: string, total: string | null][] = [
+    ["$900", "EUR", null],
+    ["$900", "€", null],
+    ["$900", "Euro", null],
+    ["900 kr", "EUR", null],
+    ["¥900", "USD", null],
+    ["CA$900", "USD", null],
+    ["$900", "$", "905"],
+    ["$900", "MXN", "905"],
+    ["CA$900", "CAD", "905"],
+    ["900 kr.", "DKK", "905"],
+    ["Fr. 900", "CHF", "905"],
+  ];
+  for (const [amount, currency, total] of cases) {
+    await given(duly, [
+      { amount: 5, currency },
+      { amount, currency },
+    ]);
+    const summary = await summaryOf(duly, { ...SUM, groupBy: ["currency"] });
+    expect([summary.totals, summary.rows[0].values], `${amount} ${currency}`).toEqual([
+      [total],
+      [total],
+    ]);
+  }
+  await given(duly, [...SALES.slice(0, 1), { amount: "$900", Currency: "EUR" }]);
+  expect((await summaryOf(duly, { ...SUM, groupBy: ["currency"] })).warnings).toMatchObject([
+    { message: expect.stringMatching(/in EUR and in \$ \(marked EUR\).* Correct/), choices: [] },
+  ]);
+});
+
 test("a value that is no currency code does not get two currencies added up", async () => {
   const duly = await startDuly();
   const euros = Array(9).fill("EUR");
