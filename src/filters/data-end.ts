@@ -3,9 +3,11 @@
 // at weekends, or a collection with a few records a month, raises no alarm.
 
 import { type Warning, warning } from "../base/warning.js";
+import type { Session } from "../db/session.js";
 import type { Records } from "../records/api.js";
 import type { RecordSpan } from "../records/read/times.js";
 import type { Revision } from "../records/store/version-reads.js";
+import { DAY } from "../time/calendar.js";
 import type { Window } from "../time/windows/window.js";
 import { toWallTime } from "../time/zone.js";
 import { periodInWords } from "./summary/definition.js";
@@ -13,6 +15,11 @@ import { periodInWords } from "./summary/definition.js";
 /** Pauses are looked for between at least this many times, where the collection has them. */
 const TIMES_COMPARED = 20;
 const FEWEST_TIMES = 3;
+/**
+ * A record this far off says nothing about where the data stops, since its year may be mistyped.
+ * It is under a year, to take in 2027 for 2026, and longer than a usual closed season.
+ */
+export const FAR_OFF = 300 * DAY;
 
 /**
  * The newest record, if the empty stretch from it to the window's end is longer than every pause
@@ -23,7 +30,7 @@ export async function endOfData(
   { window, ...revision }: Revision & { window: Window },
   now: number,
 ): Promise<RecordSpan | null> {
-  const search = searchForEnd(records.timesOf(revision, window.timeZone), window, now);
+  const search = searchForEnd(records, revision, window, now);
   for (;;) {
     const step = await search.next();
     if (step.done) return step.value;
@@ -32,9 +39,11 @@ export async function endOfData(
 
 /** The same, one slice of the collection's times at each step. */
 export async function* searchForEnd(
-  newestFirst: AsyncIterable<RecordSpan[]>,
+  records: Records,
+  revision: Revision,
   window: Window,
   now: number,
+  sessionNow?: () => Session,
 ): AsyncGenerator<void, RecordSpan | null> {
   const end = Math.min(window.to, now);
   const earliest = window.from - (window.to - window.from);
@@ -45,7 +54,7 @@ export async function* searchForEnd(
   let previous = { at: NaN, until: NaN };
   let [times, coveredFrom, emptyStretch] = [0, Infinity, 0];
 
-  for await (const spans of newestFirst) {
+  for await (const spans of records.timesOf(revision, window.timeZone, now + FAR_OFF, sessionNow)) {
     for (const span of spans) {
       if (span.at === previous.at && span.until === previous.until) continue;
       if (!newest) {

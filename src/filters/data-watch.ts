@@ -66,8 +66,7 @@ export class DataWatch {
     const known = this.searches.get(question.eventId);
     const isUnderWay = known?.endsEarly === null && stopwatch() - known.startedAt < SEARCH_MS;
     if (known && (known.version === version || isUnderWay)) return known;
-    const times = this.records.timesOf(revision, window.timeZone, () => search.tx);
-    const steps = searchForEnd(times, window, question.now);
+    const steps = searchForEnd(this.records, revision, window, question.now, () => search.tx);
     const search: Search = { version, startedAt: stopwatch(), tx, steps, endsEarly: null };
     this.searches.set(question.eventId, search);
     return search;

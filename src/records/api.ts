@@ -218,13 +218,14 @@ export class Records {
     return { collectionId, revision, writtenAt, spelling, fields };
   }
 
-  /** The times of a revision's records, newest first, with plain dates as days of that zone. */
+  /** The times of a revision's records before an instant, newest first, with plain dates as days of that zone. */
   timesOf(
     revision: Revision,
     timeZone: string,
+    before: number,
     sessionNow = (): Session => this.environment.db.read,
   ): AsyncGenerator<RecordSpan[]> {
-    return newestTimes(sessionNow, revision, timeZone);
+    return newestTimes(sessionNow, revision, timeZone, before);
   }
 
   async revisionOf(session: Session, collectionId: number): Promise<Revision | null> {

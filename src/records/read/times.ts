@@ -4,7 +4,6 @@ import { sql } from "kysely";
 import { selectEach } from "../../db/batch.js";
 import type { Session } from "../../db/session.js";
 import { DAY } from "../../time/calendar.js";
-import { LAST_INSTANT } from "../../time/instant.js";
 import { startOfDay } from "../../time/zone.js";
 import { yieldEventLoop } from "../../base/slices.js";
 import { SLICE_ROWS } from "../slice-sizes.js";
@@ -21,13 +20,14 @@ export interface RecordSpan {
 const FIRST_SLICE_ROWS = 20;
 
 /**
- * By `until`, newest first. A time that several records share may come more than once.
+ * The times before `before`, by `until`, newest first. A time that several records share may come more than once.
  * `sessionNow` is asked for each slice, so the reading can span transactions.
  */
 export function newestTimes(
   sessionNow: () => Session,
   revision: Revision,
   timeZone: string,
+  before: number,
 ): AsyncGenerator<RecordSpan[]> {
   const instant = (time: number): RecordSpan => ({ at: time, until: time });
   const day = (time: number): RecordSpan => ({
@@ -35,7 +35,7 @@ export function newestTimes(
     until: startOfDay(timeZone, time / DAY + 1),
   });
   return mergeSlices(
-    [scanBack(sessionNow, revision, false, instant), scanBack(sessionNow, revision, true, day)],
+    [scanBack(sessionNow, revision, before, false, instant), scanBack(sessionNow, revision, before, true, day)],
     (a, b) => b.until - a.until,
   );
 }
@@ -43,13 +43,14 @@ export function newestTimes(
 async function* scanBack(
   sessionNow: () => Session,
   { collectionId, revision }: Revision,
+  before: number,
   dateOnly: boolean,
   spanOf: (time: number) => RecordSpan,
 ): AsyncGenerator<RecordSpan[]> {
   type Version = { time: number; key: string; born: number; died: number | null };
   const isInRevision = ({ born, died }: Version): boolean =>
     born <= revision && revision < (died ?? Infinity);
-  let slice = { collectionId, time: LAST_INSTANT + 1, key: "", born: 0, limit: FIRST_SLICE_ROWS };
+  let slice = { collectionId, time: before, key: "", born: 0, limit: FIRST_SLICE_ROWS };
   for (;;) {
     const session = sessionNow();
     const [versions = []] = await selectEach<typeof slice, Version>(

@@ -72,6 +72,17 @@ test("a collection with a few records a month is told only after an unusual paus
   expect(await endOf(duly, all.slice(0, 2), "2026-07-13T07:00:00Z")).toBeNull();
 });
 
+test("a wrong year does not hide the end of the data, and a booking is no wrong year", async () => {
+  const duly = await startDuly({ clock: MONDAY });
+  const halfWeek = dates("2026-02-16", "2026-03-11").flatMap(openHours);
+  for (const strays of [["2062-03-10"], ["2027-03-09T12:00:00Z"], openHours("2062-03-10")])
+    expect(await endOf(duly, [...halfWeek, ...strays], MONDAY)).toBe("2026-03-11T16:00:00.000Z");
+  for (const bookings of [["2026-03-20"], ["2026-12-24T18:00:00Z", "2028-06-01"]])
+    expect(await endOf(duly, [...halfWeek, ...bookings], MONDAY)).toBeNull();
+  const wholeWeek = dates("2026-02-16", "2026-03-15");
+  expect(await endOf(duly, [...wholeWeek, "2028-06-01"], MONDAY)).toBeNull();
+});
+
 test("a window that has not ended counts up to now", async () => {
   const now = "2026-03-11T17:00:00Z";
   const duly = await startDuly({ clock: now });

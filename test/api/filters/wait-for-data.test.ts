@@ -96,6 +96,13 @@ test.each([
   expect(sent).toEqual([expect.stringMatching(text)]);
 });
 
+test("a record with a wrong year does not end the wait", async () => {
+  const typo = { key: "typo", time: "2062-03-10", data: { amount: 10 } };
+  const { duly, sent, event } = await start({}, [...sales(2, 11), typo]);
+  await duly.advance(at(16, "08:01"));
+  expect([(await event()).status, sent]).toEqual(["PENDING", []]);
+});
+
 test("a replay waits from when it was recorded", async () => {
   const { duly, event } = await start();
   await duly.advance(at(17), true);
