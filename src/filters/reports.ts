@@ -116,7 +116,7 @@ export class Reports {
     const earlier = comparedWith(snapshot, anchors, request.isManual ? null : last);
     try {
       const summary = await this.summaryOf(snapshot, request.title, (own) =>
-        previousTotals(this.records, earlier, own),
+        previousTotals(this.records, earlier, window, own),
       );
       if (!isHeld(summary)) return { ...taken, summary };
       // So that a retry, after the filter has been mended, does not get this one again.
