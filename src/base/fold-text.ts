@@ -1,12 +1,18 @@
-// Makes text comparable whatever its letter case and character width.
+// Makes text comparable whatever its letter case, its character width and what cannot be seen in it.
 
 const NOT_ASCII = /\P{ASCII}/u;
 /** Only these are normalized. NFKC on all text would also make 10² equal to 102. */
-const WIDE_OR_HALF_WIDTH = /[\u3000\uFF01-\uFFEE]+/g;
+const WIDE_OR_HALF_WIDTH = /[\uFF01-\uFFEE]+/g;
+/** Such as the zero-width space, the soft hyphen and the marks of writing direction. */
+const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
 
-/** Replaces the full-width and half-width forms of an East Asian keyboard with the usual ones. */
-export function usualWidth(text: string): string {
-  return text.replace(WIDE_OR_HALF_WIDTH, (forms) => forms.normalize("NFKC"));
+/** With the usual forms for an East Asian keyboard's, the usual space, and nothing invisible. */
+export function usualForm(text: string): string {
+  if (!NOT_ASCII.test(text)) return text;
+  return text
+    .replace(INVISIBLE, "")
+    .replace(/\p{Zs}/gu, " ")
+    .replace(WIDE_OR_HALF_WIDTH, (forms) => forms.normalize("NFKC"));
 }
 
 /** Ends in upper case, where ß meets SS and the two sigmas meet each other. */
@@ -18,5 +24,5 @@ export function foldCase(text: string): string {
 export function foldText(text: string): string {
   if (!NOT_ASCII.test(text)) return text.toUpperCase();
   // The Turkish İ is the capital of i, but case mapping leaves its dot behind.
-  return foldCase(usualWidth(text)).normalize("NFC").replaceAll("İ", "I");
+  return foldCase(usualForm(text)).normalize("NFC").replaceAll("İ", "I");
 }

@@ -1,7 +1,7 @@
 // Whether a record's value comes before or after a condition's, for LT, LTE, GT and GTE. The
 // condition's value decides how the two are compared: as numbers, as dates, or as text.
 
-import { foldText, usualWidth } from "../base/fold-text.js";
+import { foldText, usualForm } from "../base/fold-text.js";
 import { isHeld } from "../base/held.js";
 import type { Json } from "../base/limits.js";
 import { entryFor } from "../records/fields.js";
@@ -24,7 +24,7 @@ const FIRST_YEAR = 1970;
 
 /** What a condition's text stands for. An amount has a unit or a currency, as `20%` has. */
 export function kindOfText(value: string): "date" | "amount" | "text" {
-  if (isDateText(usualWidth(value).trim())) return "date";
+  if (isDateText(value)) return "date";
   return parseQuantity(value)?.currency ? "amount" : "text";
 }
 
@@ -76,7 +76,7 @@ function dateOrder(value: string, field: string, reading: Reading, onDoubt: Doub
   const orders = entryFor(reading.dateOrders, field, foldText);
 
   function read(found: Json, firstYear: number): RecordTime | null {
-    const text = usualWidth(asText(found) ?? "").trim();
+    const text = usualForm(asText(found) ?? "").trim();
     const day = parseDate(text);
     if (day !== null) return { time: day * DAY, dateOnly: true };
     const order = reading.dateOrder ?? orders?.[separatorOf(text)];

@@ -1,11 +1,11 @@
 // How one run or snapshot reads its records' values. A snapshot keeps its reading for good, so
 // that neither a later import nor a later release changes its records or its totals.
 
-import { foldText } from "../base/fold-text.js";
+import { foldText, usualForm } from "../base/fold-text.js";
 import type { Json } from "../base/limits.js";
 import { entryFor } from "../records/fields.js";
 import type { DateOrder } from "../records/import/options.js";
-import { type DecimalMark, isAmbiguous, isPlainNumber, parseNumber } from "../records/numbers.js";
+import { type DecimalMark, isAmbiguous, isPlainNumber, parseNumber, parseStrictNumber } from "../records/numbers.js";
 import { NO_SPELLING, type Spelling, type StoredSpelling } from "../records/spelling.js";
 import type { DoubtListener } from "./doubts.js";
 
@@ -17,7 +17,7 @@ export interface Reading extends Spelling {
   timeZone: string;
   /**
    * For a snapshot of an earlier release. Those matched text exactly, ordered dates as text, read
-   * a bare 1.200 as 1.2, and added up amounts in any currency.
+   * a bare 1.200 as 1.2 and `12,-` as no number, and added up amounts in any currency.
    */
   isLegacy: boolean;
 }
@@ -68,7 +68,7 @@ export function numberReader(
   field: string,
   reading: Reading,
   onDoubt: DoubtListener,
-  parse = parseNumber,
+  parse = reading.isLegacy ? parseStrictNumber : parseNumber,
 ): NumberReader {
   const { decimalMark, marks, isLegacy } = reading;
   const mark = decimalMark ?? entryFor(marks, field, foldOf(reading)) ?? null;
@@ -76,7 +76,7 @@ export function numberReader(
     if (typeof found === "number") return { decimal: String(found), unit: null };
     const number = typeof found === "string" ? parse(found) : null;
     if (!number || typeof found !== "string") {
-      if (!isEmpty(found)) onDoubt({ kind: "NOT_A_NUMBER", found });
+      if (!isEmpty(found, foldOf(reading))) onDoubt({ kind: "NOT_A_NUMBER", found });
       return undefined;
     }
     const decimal = number.readings[mark ?? "POINT"];
@@ -91,6 +91,6 @@ export function numberReader(
   };
 }
 
-export function isEmpty(found: Json): boolean {
-  return found === null || (typeof found === "string" && found.trim() === "");
+export function isEmpty(found: Json, fold: Fold = usualForm): boolean {
+  return found === null || (typeof found === "string" && fold(found).trim() === "");
 }

@@ -6,6 +6,7 @@ import type { Json } from "../base/limits.js";
 import type { Warning } from "../base/warning.js";
 import type { Records } from "../records/api.js";
 import { FieldCounts, entryFor } from "../records/fields.js";
+import { parseStrictNumber } from "../records/numbers.js";
 import type { View } from "../records/read/view.js";
 import { type Window, type WindowAnchor, resolveWindow } from "../time/windows/window.js";
 import { type Condition, isNumeric, isOrdering } from "./condition.js";
@@ -143,7 +144,7 @@ export async function summarize(
 
 /** A snapshot that was stored with no reading gets one from its own window, which never changes. */
 async function readingFromWindow({ reader }: Records, snapshot: FilterResult): Promise<Reading> {
-  const fields = new FieldCounts();
+  const fields = new FieldCounts(new Map(), false, parseStrictNumber);
   await reader.forEachInWindow(snapshot, ({ data }) => fields.add(data));
   return readingOf(snapshot.definition, { marks: fields.spelling(asWritten).marks });
 }

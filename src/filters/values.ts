@@ -10,8 +10,9 @@ export function isOneOf(
   values: readonly Scalar[],
   { read, fold, trims }: { read: NumberReader; fold: Fold; trims: boolean },
 ): (found: Json) => boolean {
+  const comparable = (text: string): string => (trims ? fold(text).trim() : fold(text));
   const wanted = new Set<Scalar | undefined>(
-    values.map((value) => (typeof value === "string" ? fold(trims ? value.trim() : value) : value)),
+    values.map((value) => (typeof value === "string" ? comparable(value) : value)),
   );
   const hasNumbers = values.some((value) => typeof value === "number");
   const isWantedNumber = (found: Json): boolean => {
@@ -22,9 +23,8 @@ export function isOneOf(
   return (found) => {
     if (found === null) return wanted.has(null);
     const written = asText(found);
-    const text = written && fold(written);
-    if (wanted.has(text) || (trims && wanted.has(text?.trim()))) return true;
-    return wanted.has(asBoolean(found)) || isWantedNumber(found);
+    const text = written && comparable(written);
+    return wanted.has(text) || wanted.has(asBoolean(text)) || isWantedNumber(found);
   };
 }
 
@@ -68,10 +68,8 @@ export function asText(found: Json): string | undefined {
 }
 
 /** A CSV has only text, and a spreadsheet writes TRUE. */
-function asBoolean(found: Json): boolean | undefined {
-  if (typeof found === "boolean") return found;
-  if (typeof found !== "string" || !/^(?:true|false)$/i.test(found)) return undefined;
-  return found.toLowerCase() === "true";
+function asBoolean(text = ""): boolean | undefined {
+  return /^(?:true|false)$/i.test(text) ? text.toLowerCase() === "true" : undefined;
 }
 
 /**

@@ -1,7 +1,7 @@
 // What fields a collection's records have, and how each spells its values. The counts follow
 // every write, so that a run need not look beyond its window to tell what 1.200 or 03/04/2026 means.
 
-import { foldText, usualWidth } from "../base/fold-text.js";
+import { foldText, usualForm } from "../base/fold-text.js";
 import type { Json } from "../base/limits.js";
 import { parseDateText, separatorOf } from "./import/date-text.js";
 import { currencyOf, isAmbiguous, parseQuantity } from "./numbers.js";
@@ -11,9 +11,9 @@ import type { CollectionRow } from "./tables.js";
 const MOST_FIELDS = 1000;
 const LONGEST_PATH = 200;
 /** No other text can show a decimal mark, or leave it in doubt. */
-const MARK_BY_DIGIT = /[\d０-９][.,．，]|[.,．，][\d０-９]/;
+const MARK_BY_DIGIT = /\d[.,]|[.,]\d/;
 /** No other text can be a date that starts with its day or its month. */
-const MAY_BE_OPEN_DATE = /^\D{0,12}[\d０-９]{1,2}[-/.／．－] ?[\d０-９]{1,2}[-/.／．－]/;
+const MAY_BE_OPEN_DATE = /^\D{0,12}\d\d?[-/.] ?\d\d?[-/.]/;
 const CURRENCY_SIGN = /^\p{Sc}$/u;
 /** Folded, and at the end of a path. "Valuta" is not among them: in German it is a date. */
 const CURRENCY_NAME =
@@ -34,6 +34,7 @@ export class FieldCounts {
     private readonly fields = new Map<string, Counts>(),
     /** Some fields were left out. None is added after that, or its counts would be short. */
     private isFull = false,
+    private readonly parse = parseQuantity,
   ) {}
 
   /** Null for a collection of an earlier release, until its records have been counted. */
@@ -119,26 +120,26 @@ export class FieldCounts {
       this.fields.set(path, (counts = {}));
     }
     counts.values = (counts.values ?? 0) + change;
-    const kind = value === null ? "empty" : typeof value === "string" ? kindOf(value) : null;
+    const kind = value === null ? "empty" : typeof value === "string" ? kindOf(value, this.parse) : null;
     if (kind) counts[kind] = (counts[kind] ?? 0) + change;
     this.countChildren(path, value, change);
   }
 }
 
 /** The key of `Counts` under which the text counts, if any. */
-function kindOf(written: string): string | null {
-  const text = written.trim();
+function kindOf(written: string, parse: typeof parseQuantity): string | null {
+  const text = usualForm(written).trim();
   if (text === "") return "empty";
   if (text.length <= 3 && (currencyOf(text) || CURRENCY_SIGN.test(text))) return "codes";
-  const date = MAY_BE_OPEN_DATE.test(text) ? parseDateText(usualWidth(text)) : null;
+  const date = MAY_BE_OPEN_DATE.test(text) ? parseDateText(text) : null;
   if (date?.isOrderOpen) {
     const { month: first, day: second, hasCentury } = date;
     // With a two-digit year, a first number above 12 could be that year.
     const isDayFirst = first > 12 && second <= 12 && hasCentury;
     const order = isDayFirst ? "DMY" : second > 12 && first <= 12 ? "MDY" : "open";
-    return order + separatorOf(usualWidth(text));
+    return order + separatorOf(text);
   }
-  const number = MARK_BY_DIGIT.test(text) ? parseQuantity(text) : null;
+  const number = MARK_BY_DIGIT.test(text) ? parse(written) : null;
   return number && (isAmbiguous(number) ? "ambiguous" : number.shows);
 }
 

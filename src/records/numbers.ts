@@ -1,7 +1,7 @@
 // Numbers as people write them: 1,120.00, 1.120,00, - $220.00, (45.00). All of it is pure.
 // Only text such as 1.200 or 1,200 has two readings, and settling that is left to the caller.
 
-import { foldText, usualWidth } from "../base/fold-text.js";
+import { foldText, usualForm } from "../base/fold-text.js";
 
 export const DECIMAL_MARKS = ["POINT", "COMMA"] as const;
 export type DecimalMark = (typeof DECIMAL_MARKS)[number];
@@ -27,6 +27,8 @@ const UNGROUPED = /^(\d*)(?:([.,])(\d+))?$/;
 /** In threes, or as in India: in twos, and then a three. */
 const GROUPED =
   /^([1-9]\d{0,2}([.,'’\s])(?:\d{3}\2)*\d{3}|[1-9]\d?(?:,\d\d)+,\d{3})(?:([.,])(\d+))?$/;
+/** As in `12,-`, `12.--` and the Swedish `12:-`. */
+const NO_CENTS = /(?<=\d)[.,:][-–—]{1,2}(?!\d)/;
 const SIGNS = /[-+−–()]/g;
 /** The signs before the digits, `#` for the digits, and the signs after them. */
 const NEGATIVE = /^(?:[-−–]#|#[-−–]|\(#\))$/;
@@ -76,6 +78,18 @@ export function isAmbiguous({ readings }: WrittenNumber): boolean {
 
 /** Null for text that is no number. */
 export function parseNumber(written: string): WrittenNumber | null {
+  const strict = parseStrictNumber(written);
+  if (strict || written.length > LONGEST_AMOUNT) return strict;
+  const text = usualForm(written);
+  const withoutDash = text.replace(NO_CENTS, "");
+  const number = withoutDash === written ? null : parseStrictNumber(withoutDash);
+  if (!number || withoutDash === text || !isAmbiguous(number)) return number;
+  // The dash stands for the decimals, so 1.200,- has no others.
+  return certain(number.readings.POINT.replace(".", ""), null, number.currency);
+}
+
+/** Reads neither `12,-` nor invisible characters. Old snapshots rest on it, so it must not change. */
+export function parseStrictNumber(written: string): WrittenNumber | null {
   const text = written.trim();
   if (PLAIN.test(text)) {
     const sign = text[0] === "-" ? "-" : "";
@@ -85,12 +99,12 @@ export function parseNumber(written: string): WrittenNumber | null {
   }
   if (text.length > LONGEST_AMOUNT) return null;
   const narrow = text.replace(FULL_WIDTH, (wide) => wide.normalize("NFKC"));
-  if (narrow !== text) return parseNumber(narrow);
+  if (narrow !== text) return parseStrictNumber(narrow);
   const parts = AMOUNT.exec(text);
   if (!parts) return null;
   const [, before = "", digits = "", after = ""] = parts;
   // The point of `Fr.12` belongs to the currency.
-  if (/^\./.test(digits) && /\p{L}$/u.test(before)) return parseNumber(text.replace(".", ". "));
+  if (/^\./.test(digits) && /\p{L}$/u.test(before)) return parseStrictNumber(text.replace(".", ". "));
   const currencies = [before, after].map((side) => side.replace(SIGNS, "").trim()).filter(Boolean);
   if (!currencies.every(isCurrency)) return null;
   const signs = `${before}#${after}`.replace(/[^-+−–()#]/g, "");
@@ -103,7 +117,7 @@ export function parseNumber(written: string): WrittenNumber | null {
 export function parseQuantity(written: string): WrittenNumber | null {
   const number = parseNumber(written);
   if (number || written.length > LONGEST_AMOUNT) return number;
-  const [, digits, unit = null] = WITH_UNIT.exec(usualWidth(written).trim()) ?? [];
+  const [, digits, unit = null] = WITH_UNIT.exec(usualForm(written).trim()) ?? [];
   const bare = digits === undefined ? null : parseNumber(digits);
   return bare?.currency === null ? { ...bare, currency: unit } : null;
 }
@@ -176,5 +190,5 @@ export function isSignOf(sign: string, currency: string): boolean {
     );
     signsOfCode.set(currency, signs);
   }
-  return signsOfCode.get(currency)!.includes(usualWidth(sign).replace(".", ""));
+  return signsOfCode.get(currency)!.includes(usualForm(sign).replace(".", ""));
 }

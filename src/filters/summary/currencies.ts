@@ -1,6 +1,6 @@
 // Notices when a figure would add amounts of two currencies.
 
-import { foldText } from "../../base/fold-text.js";
+import { foldText, usualForm } from "../../base/fold-text.js";
 import { quote } from "../../base/held.js";
 import type { Json } from "../../base/limits.js";
 import { type Warning, warning } from "../../base/warning.js";
@@ -34,7 +34,7 @@ export function currenciesOf(
     if (own !== null) return own;
     const found = valueAt(data, field, foldText) ?? null;
     if (isEmpty(found)) return written;
-    const text = (asText(found) ?? JSON.stringify(found)).trim();
+    const text = usualForm(asText(found) ?? JSON.stringify(found)).trim();
     if (PLACEHOLDER.test(text)) return written;
     const named = currencyOf(text) ?? foldText(text);
     return written === null || isSignOf(written, named) ? named : `${written} (marked ${named})`;

@@ -177,7 +177,7 @@ export class Summarizer {
   private comparable(value: Json): Json {
     return this.request.reading.isLegacy || typeof value === "object"
       ? value
-      : this.fold(String(value).trim());
+      : this.fold(String(value)).trim();
   }
 
   private inputFor(index: number): Input {
@@ -196,8 +196,8 @@ export class Summarizer {
     const read: Input["read"] = (data, row) => {
       if (field === null) return true;
       const found = this.valueOf(data, field);
-      if (found === undefined || isEmpty(found)) return undefined;
-      if (!readAmount) return this.comparable(found);
+      if (found === undefined) return undefined;
+      if (!readAmount) return isEmpty(found, this.fold) ? undefined : this.comparable(found);
       const amount = readAmount(found);
       if (amount && currencyField !== "") {
         const own = currenciesOf(amount.unit, data, currencyFields);

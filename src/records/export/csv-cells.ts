@@ -1,7 +1,7 @@
 // How values are written in a CSV download, by the command line and by the console. A spreadsheet
 // can add its amounts and runs none of its cells, and an import reads it back as it was.
 
-import { type DecimalMark, parseNumber } from "../numbers.js";
+import { type DecimalMark, parseStrictNumber } from "../numbers.js";
 
 /** A file that starts with these two columns is an export, and they are not part of the data. */
 export const KEY_COLUMN = "_key";
@@ -25,7 +25,7 @@ export function cellOf(value: unknown, mark: DecimalMark | null = null): string 
   if (typeof value === "number") return totalCell(String(value), mark);
   if (typeof value !== "string") return guard(JSON.stringify(value));
   // An amount such as 12.5 €, which is how a workbook's currency cell is stored.
-  const amount = mark === "COMMA" && POINT_AMOUNT.test(value) ? parseNumber(value) : null;
+  const amount = mark === "COMMA" && POINT_AMOUNT.test(value) ? parseStrictNumber(value) : null;
   return guard(amount?.currency && amount.shows === "POINT" ? value.replace(".", ",") : value);
 }
 
@@ -40,7 +40,7 @@ function guard(text: string): string {
 }
 
 function isSignedAmount(text: string): boolean {
-  const isNumber = /^[-+]/.test(text) && parseNumber(text.replace(/%$/, "")) !== null;
+  const isNumber = /^[-+]/.test(text) && parseStrictNumber(text.replace(/%$/, "")) !== null;
   return isNumber && !CELL_REFERENCE.test(text);
 }
 

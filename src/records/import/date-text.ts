@@ -1,5 +1,6 @@
 // What a date looks like. What it means, given the rest of its column, is for time-reader.ts.
 
+import { usualForm } from "../../base/fold-text.js";
 import { HOUR, MINUTE, SECOND } from "../../time/calendar.js";
 import { monthNamed } from "./month-names.js";
 
@@ -56,8 +57,9 @@ const ABBREVIATION = /^[A-Z]{2,5}$/;
 export const DIGITS_DATE = /^(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])/;
 const EPOCH = /^(?:\d{10}|\d{13})(?:\.\d+)?$/;
 
-export function parseDateText(written: string): DateText | null {
-  if (written.length > MAX_LENGTH) return null;
+export function parseDateText(cell: string): DateText | null {
+  if (cell.length > MAX_LENGTH) return null;
+  const written = usualForm(cell).trim();
   const dotted = DOTTED.exec(written);
   if (dotted)
     return parseDateText(dotted[1]!.replaceAll(" ", "") + written.slice(dotted[0].length));
@@ -117,7 +119,7 @@ export function parseTimeOfDay(rest: string): TimeOfDay | null {
 
 /** The mark between the day and the month. Each has its own custom: 3/14/2026, but 14.3.2026. */
 export function separatorOf(text: string): string {
-  return /\d([-/.])/.exec(text)?.[1] ?? "";
+  return /\d([-/.])/.exec(usualForm(text))?.[1] ?? "";
 }
 
 /** Shaped like a date, though it may be an impossible one. */

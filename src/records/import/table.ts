@@ -1,3 +1,4 @@
+import { usualForm } from "../../base/fold-text.js";
 import type { Held } from "../../base/held.js";
 import type { Warning } from "../../base/warning.js";
 import type { OnRead } from "./source.js";
@@ -43,7 +44,7 @@ export interface Table<Row extends { line: number }> {
 
 /** Names match in any case, and however their accents and spaces were typed. */
 export function foldName(name: string): string {
-  return name.normalize("NFKC").trim().toLowerCase();
+  return usualForm(name).normalize("NFKC").trim().toLowerCase();
 }
 
 const SEPARATE_ACCENT = /[\u0300-\u036f\u3099\u309a\u1160-\u11ff]/;

@@ -267,6 +267,46 @@ test("spaces around a value in JSON count no more than they do in a CSV", async 
   ]);
 });
 
+test("a character that cannot be seen changes no match, group or amount", async () => {
+  const duly = await startDuly();
+  const paid = ["paid\u200B", "\u200E paid", "pa\u00ADid", "\u2060paid\uFEFF"];
+  expect(await meeting(duly, [...paid, "open"], "EQ", "paid \u200B")).toEqual(paid);
+  expect(await meeting(duly, ["New\u00A0York"], "CONTAINS", "w y")).toEqual(["New\u00A0York"]);
+  expect(await meeting(duly, ["TRUE\u200B"], "EQ", true)).toEqual(["TRUE\u200B"]);
+  expect(await meeting(duly, ["1.200\u200B"], "GT", 5)).toBe("AMBIGUOUS decimalMark");
+  expect(await meeting(duly, ["\u200B30 %"], "GT", "5%")).toEqual(["\u200B30 %"]);
+
+  const text = `id\u200B;date;shop\u200B;amount;currency;due
+    1;\u200E2026-03-09;a;1\u200B0;EUR;\u200E28/\u200E03/\u200E2026
+    2;2026-03-09;a \u200B;12,-;EUR\u200B;05/03/2026
+    3;2026-03-09;a;\u200B;EUR;05/03/2026`;
+  ok(await duly.client.importRecords({ collection: "orders", text, options: { timeField: "date" } }));
+  await saveFilter(duly, { where: [{ field: "due", op: "LT", value: "2026-04-01" }] });
+  const measures = [...SUM.measures, { op: "COUNT", field: "amount" }];
+  expect(await summaryOf(duly, { measures, groupBy: ["shop"] })).toMatchObject({
+    rows: [{ group: ["a"], values: ["22", "2"] }],
+    warnings: [],
+  });
+});
+
+test("snapshots of earlier releases read no number in 12,- or beside a hidden character", async () => {
+  const duly = await startDuly();
+  const data = ["12,-", "1,5\u200B", "\u200B", "1.200", "2.5"].map((amount) => ({ amount }));
+  await given(duly, data, { decimalMark: "POINT" });
+  const { id, definition } = await snap(duly, march(10));
+  const { name, collection, window } = definition;
+  const { db } = await openStore(duly.db);
+  const of: any = { measures: [...SUM.measures, { op: "COUNT", field: "amount" }] };
+  for (const marks of [JSON.stringify([["amount", "POINT"]]), null]) {
+    const stored = { definition: JSON.stringify({ name, collection, window }), marks };
+    await db.write((tx) => tx.on<any>().updateTable("snapshots").set(stored).execute());
+    expect((await duly.client.snapshot({ id, withSummary: true, of }))!.summary).toMatchObject({
+      totals: ["3.7", "5"],
+      warnings: [{ code: "NOT_A_NUMBER" }],
+    });
+  }
+});
+
 test("dates are ordered as dates, in any spelling", async () => {
   const duly = await startDuly();
   const before = (values: unknown[], value = "2026-04-01", filter = {}) =>
