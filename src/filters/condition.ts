@@ -13,6 +13,7 @@ import {
   numberReader,
   readPlainNumber,
 } from "./reading.js";
+import { isSameValue } from "./same-value.js";
 import { type Scalar, contains, isOneOf, valueAt } from "./values.js";
 
 /** How one condition reads and compares the values of its field. */
@@ -24,6 +25,8 @@ interface Comparer {
   /** Whether to look past the spaces around a value, which an import removes from CSV but not from JSON. */
   trims: boolean;
   orderOfText(value: string): Order;
+  /** Finds the dates and amounts among the values in their other spellings. */
+  isSameValue?(values: string[]): (found: Json) => boolean;
 }
 
 interface OperatorRule<Value> {
@@ -46,13 +49,19 @@ const verb =
   (value: unknown): string =>
     `${words} ${JSON.stringify(value)}`;
 
+function isAmong(values: Scalar[], comparer: Comparer): (found: Json) => boolean {
+  const isListed = isOneOf(values, comparer);
+  const isSame = comparer.isSameValue?.(values.filter((value) => typeof value === "string"));
+  return isSame ? (found) => isListed(found) || isSame(found) : isListed;
+}
+
 function equality(words: string, wanted: boolean): OperatorRule<Scalar> {
   return {
     needs: "text, a number, true, false or null",
     suits: isScalar,
     inWords: verb(words),
     test(value, comparer) {
-      const isEqual = isOneOf([value], comparer);
+      const isEqual = isAmong([value], comparer);
       return (found) => isEqual(found) === wanted;
     },
   };
@@ -87,7 +96,7 @@ const RULES = {
     needs: 'a list of plain values, such as ["paid", "shipped"]',
     suits: (value) => Array.isArray(value) && value.every(isScalar),
     inWords: verb("is one of"),
-    test: (values, comparer) => isOneOf(values, comparer),
+    test: isAmong,
   }),
   CONTAINS: rule<string>({
     needs: "text",
@@ -190,10 +199,6 @@ export function isOrdering(op: Operator): boolean {
   return ruleOf(op).isOrdering ?? false;
 }
 
-export function isNumeric({ value }: Condition): boolean {
-  return [value].flat().some((each) => typeof each === "number");
-}
-
 /** `reading` is null for a snapshot of release 0.1.0, which reads only plain numbers. */
 export function testFor(
   condition: Condition,
@@ -225,5 +230,8 @@ function comparerFor(
     foldPart: fold,
     trims: !caseSensitive,
     orderOfText: (value) => orderOfText(value, field, reading, onDoubt),
+    isSameValue: caseSensitive
+      ? undefined
+      : (values) => isSameValue(values, field, reading, onDoubt),
   };
 }

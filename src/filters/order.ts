@@ -2,13 +2,15 @@
 // condition's value decides how the two are compared: as numbers, as dates, or as text.
 
 import { foldText, usualForm } from "../base/fold-text.js";
-import { isHeld } from "../base/held.js";
+import { type Held, isHeld } from "../base/held.js";
 import type { Json } from "../base/limits.js";
 import { entryFor } from "../records/fields.js";
-import { isDateText, separatorOf } from "../records/import/date-text.js";
+import { separatorOf } from "../records/import/date-text.js";
+import type { ImportOptions } from "../records/import/options.js";
 import { type RecordTime, TimeReader } from "../records/import/time-reader.js";
 import { currencyOf, parseNumber, parseQuantity } from "../records/numbers.js";
 import { compareText } from "../records/record.js";
+import { kindInOrder } from "../records/text-kind.js";
 import { DAY, dateOf } from "../time/calendar.js";
 import { parseDate } from "../time/instant.js";
 import { epochDayAt, startOfDay } from "../time/zone.js";
@@ -21,12 +23,6 @@ export type Order = (found: Json) => number;
 
 /** Where the hundred years start in which a condition's own two-digit year falls. */
 const FIRST_YEAR = 1970;
-
-/** What a condition's text stands for. An amount has a unit or a currency, as `20%` has. */
-export function kindOfText(value: string): "date" | "amount" | "text" {
-  if (isDateText(value)) return "date";
-  return parseQuantity(value)?.currency ? "amount" : "text";
-}
 
 export function numberOrder(value: number, read: NumberReader): Order {
   return (found) => compareNumbers(read(found)?.decimal, value);
@@ -45,7 +41,7 @@ export function orderOfText(
   reading: Reading,
   onDoubt: DoubtListener,
 ): Order {
-  const kind = kindOfText(value);
+  const kind = kindInOrder(value);
   if (kind === "text") return textOrder(value);
   return (kind === "date" ? dateOrder : amountOrder)(value, field, reading, onDoubt);
 }
@@ -76,12 +72,9 @@ function dateOrder(value: string, field: string, reading: Reading, onDoubt: Doub
   const orders = entryFor(reading.dateOrders, field, foldText);
 
   function read(found: Json, firstYear: number): RecordTime | null {
-    const text = usualForm(asText(found) ?? "").trim();
-    const day = parseDate(text);
-    if (day !== null) return { time: day * DAY, dateOnly: true };
+    const text = asText(found) ?? "";
     const order = reading.dateOrder ?? orders?.[separatorOf(text)];
-    // A reader learns from what it reads. A new one keeps the result the same on every page.
-    const time = new TimeReader({ dateOrder: order, timeZone, firstYear }).read(text, 0);
+    const time = readDate(text, { dateOrder: order, timeZone, firstYear });
     if (!isHeld(time)) return time;
     const doubtOfOrder = order ? "OTHER_DATE_ORDER" : "OPEN_DATE_ORDER";
     onDoubt({ kind: time.field === "options.dateOrder" ? doubtOfOrder : "NOT_A_DATE", found });
@@ -100,4 +93,12 @@ function dateOrder(value: string, field: string, reading: Reading, onDoubt: Doub
     if (limit.dateOnly) return dayOf(date) - dayOf(limit);
     return (date.dateOnly ? startOfDay(timeZone, dayOf(date)) : date.time) - limit.time;
   };
+}
+
+export function readDate(written: string, options: ImportOptions): RecordTime | Held {
+  const text = usualForm(written).trim();
+  const day = parseDate(text);
+  if (day !== null) return { time: day * DAY, dateOnly: true };
+  // A reader learns from what it reads. A new one keeps the result the same on every page.
+  return new TimeReader({ firstYear: FIRST_YEAR, ...options }).read(text, 0);
 }

@@ -54,7 +54,11 @@ async function beginsLate(records: Records, result: FilterResult): Promise<boole
   return !(await hasRecord(records, result, { ...result.window, ...start }));
 }
 
-async function hasRecord({ reader }: Records, view: FilterResult, window: Window): Promise<boolean> {
+async function hasRecord(
+  { reader }: Records,
+  view: FilterResult,
+  window: Window,
+): Promise<boolean> {
   for await (const slice of reader.scan({ ...view, window, matches: undefined }, null, 1))
     if (slice.length > 0) return true;
   return false;

@@ -5,7 +5,13 @@ import { foldText, usualForm } from "../base/fold-text.js";
 import type { Json } from "../base/limits.js";
 import { entryFor } from "../records/fields.js";
 import type { DateOrder } from "../records/import/options.js";
-import { type DecimalMark, isAmbiguous, isPlainNumber, parseNumber, parseStrictNumber } from "../records/numbers.js";
+import {
+  type DecimalMark,
+  isAmbiguous,
+  isPlainNumber,
+  parseNumber,
+  parseStrictNumber,
+} from "../records/numbers.js";
 import { NO_SPELLING, type Spelling, type StoredSpelling } from "../records/spelling.js";
 import type { DoubtListener } from "./doubts.js";
 

@@ -8,13 +8,13 @@ import type { Records } from "../records/api.js";
 import { FieldCounts, entryFor } from "../records/fields.js";
 import { parseStrictNumber } from "../records/numbers.js";
 import type { View } from "../records/read/view.js";
+import { kindInEquality, kindInOrder } from "../records/text-kind.js";
 import { type Window, type WindowAnchor, resolveWindow } from "../time/windows/window.js";
-import { type Condition, isNumeric, isOrdering } from "./condition.js";
+import { type Condition, isOrdering } from "./condition.js";
 import { dataEndsEarly, endOfData } from "./data-end.js";
 import type { FilterDefinition } from "./definition.js";
 import { Doubts } from "./doubts.js";
 import { matcherFor, textMatcherFor } from "./matcher.js";
-import { kindOfText } from "./order.js";
 import { type Reading, asWritten, readingOf } from "./reading.js";
 import type { Summary, SummaryDefinition } from "./summary/definition.js";
 import { conditionWarnings, unknownFields } from "./warnings.js";
@@ -98,15 +98,15 @@ async function tally(
 function mayBeHeld(condition: Condition, reading: Reading, fields: FieldCounts): boolean {
   const { field, op, value } = condition;
   const isUncounted = !fields.covers(field);
-  if (isNumeric(condition)) {
-    const isUnsettled = isUncounted || entryFor(reading.marks, field, foldText) === null;
-    return reading.decimalMark === null && isUnsettled;
-  }
-  if (!isOrdering(op) || typeof value !== "string") return false;
-  const kind = kindOfText(value);
-  if (kind !== "date") return kind === "amount" && reading.decimalMark === null;
+  const hasOpenNumbers = isUncounted || entryFor(reading.marks, field, foldText) === null;
   const hasOpenDates = isUncounted || entryFor(reading.dateOrders, field, foldText) !== undefined;
-  return hasOpenDates || !/^\d{4}-/.test(value);
+  return [value].flat().some((each) => {
+    if (typeof each === "number") return reading.decimalMark === null && hasOpenNumbers;
+    if (typeof each !== "string" || op === "CONTAINS") return false;
+    const kind = isOrdering(op) ? kindInOrder(each) : kindInEquality(each);
+    if (kind === "date") return hasOpenDates || !/^\d{4}-/.test(each);
+    return kind === "amount" && reading.decimalMark === null;
+  });
 }
 
 /** `path` is the input that held the definition. */

@@ -5,9 +5,9 @@ import { quote } from "../base/held.js";
 import { type Warning, warning } from "../base/warning.js";
 import type { FieldCounts } from "../records/fields.js";
 import { parseNumber } from "../records/numbers.js";
+import { kindInOrder } from "../records/text-kind.js";
 import { isOrdering, namedConditions } from "./condition.js";
 import type { FilterDefinition } from "./definition.js";
-import { kindOfText } from "./order.js";
 import { asWritten } from "./reading.js";
 import { namedFields } from "./summary/definition.js";
 
@@ -31,7 +31,7 @@ export function conditionWarnings(definition: FilterDefinition, fields: FieldCou
     isExact: condition.caseSensitive === true,
   }));
   const asText = conditions.flatMap(({ condition: { op, value }, path }) => {
-    const isText = isOrdering(op) && typeof value === "string" && kindOfText(value) === "text";
+    const isText = isOrdering(op) && typeof value === "string" && kindInOrder(value) === "text";
     const number = isText ? parseNumber(value) : null;
     if (!number) return [];
     return warning(

@@ -120,7 +120,8 @@ export class FieldCounts {
       this.fields.set(path, (counts = {}));
     }
     counts.values = (counts.values ?? 0) + change;
-    const kind = value === null ? "empty" : typeof value === "string" ? kindOf(value, this.parse) : null;
+    const kind =
+      value === null ? "empty" : typeof value === "string" ? kindOf(value, this.parse) : null;
     if (kind) counts[kind] = (counts[kind] ?? 0) + change;
     this.countChildren(path, value, change);
   }

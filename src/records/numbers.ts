@@ -104,7 +104,8 @@ export function parseStrictNumber(written: string): WrittenNumber | null {
   if (!parts) return null;
   const [, before = "", digits = "", after = ""] = parts;
   // The point of `Fr.12` belongs to the currency.
-  if (/^\./.test(digits) && /\p{L}$/u.test(before)) return parseStrictNumber(text.replace(".", ". "));
+  if (/^\./.test(digits) && /\p{L}$/u.test(before))
+    return parseStrictNumber(text.replace(".", ". "));
   const currencies = [before, after].map((side) => side.replace(SIGNS, "").trim()).filter(Boolean);
   if (!currencies.every(isCurrency)) return null;
   const signs = `${before}#${after}`.replace(/[^-+−–()#]/g, "");

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useContext } from "preact/hooks";
-import { isDateText } from "../../records/import/date-text.js";
 import { parseQuantity } from "../../records/numbers.js";
+import { kindInEquality, kindInOrder } from "../../records/text-kind.js";
 import { checkUnchanged } from "../lib/definitions.js";
 import { href } from "../lib/route.js";
 import { useQuery } from "../lib/use-query.js";
@@ -176,13 +176,15 @@ function RecordFields(): VNode {
 
 function readingOf(values: Values, row: string): string | undefined {
   try {
-    const { op, value } = conditionInput(values, row);
+    const { op, value, caseSensitive } = conditionInput(values, row);
     if (typeof value === "number") return `Read as the number ${value}.`;
     if (Array.isArray(value)) return `Read as the list ${JSON.stringify(value)}.`;
     if (typeof value !== "string") return undefined;
-    if (ORDERINGS.includes(op) && isDateText(value)) return "Read as a date.";
-    const unit = ORDERINGS.includes(op) && parseQuantity(value)?.currency;
-    return unit ? `Read as an amount in ${unit}.` : "Read as text.";
+    const isOrdering = ORDERINGS.includes(op);
+    if (op === "CONTAINS" || (caseSensitive && !isOrdering)) return "Read as text.";
+    const kind = isOrdering ? kindInOrder(value) : kindInEquality(value);
+    if (kind === "amount") return `Read as an amount in ${parseQuantity(value)?.currency}.`;
+    return kind === "date" ? "Read as a date." : "Read as text.";
   } catch {
     // The preview puts the question at the field.
     return undefined;

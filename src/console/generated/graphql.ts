@@ -34,12 +34,12 @@ export type ClosedDayMove =
   | 'SKIP';
 
 export type ConditionInput = {
-  /** If true, the field's name and its text must match in letter case and character width too. */
+  /** If true, the field's name and its text must match exactly, in letter case and character width too. */
   caseSensitive?: boolean | null | undefined;
   /** A key of `data`, or a dotted path into it. */
   field: string;
   op: Operator;
-  /** A number compares numerically. LT to GTE also compare dates, and amounts such as 20%. A list for IN. For EXISTS, default true. */
+  /** A number, a date, or an amount such as 20% is compared as one, in any spelling. A list for IN. For EXISTS, default true. */
   value?: unknown;
 };
 
@@ -88,7 +88,7 @@ export type EventStatus =
 
 export type FilterInput = {
   collection: string;
-  /** Settles dates such as 03/04/2026 in LT, LTE, GT and GTE. Without it, the field's other values do. */
+  /** Settles dates such as 03/04/2026 in conditions. Without it, the field's other values do. */
   dateOrder?: DateOrder | null | undefined;
   /** Settles text with two readings, such as 1.200. Without it, the field's other values do. */
   decimalMark?: DecimalMark | null | undefined;

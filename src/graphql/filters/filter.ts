@@ -16,9 +16,9 @@ const MEANING = {
   decimalMark:
     "Settles text with two readings, such as 1.200. Without it, the field's other values do.",
   dateOrder:
-    "Settles dates such as 03/04/2026 in LT, LTE, GT and GTE. Without it, the field's other values do.",
+    "Settles dates such as 03/04/2026 in conditions. Without it, the field's other values do.",
   caseSensitive:
-    "If true, the field's name and its text must match in letter case and character width too.",
+    "If true, the field's name and its text must match exactly, in letter case and character width too.",
   summary: "What its runs and snapshots add up, and what a scheduled report is handed.",
 };
 
@@ -39,7 +39,7 @@ const ConditionInputType = builder.inputType("ConditionInput", {
     value: t.field({
       type: "JSON",
       description:
-        "A number compares numerically. LT to GTE also compare dates, and amounts such as 20%. A list for IN. For EXISTS, default true.",
+        "A number, a date, or an amount such as 20% is compared as one, in any spelling. A list for IN. For EXISTS, default true.",
     }),
     caseSensitive: t.boolean({ description: MEANING.caseSensitive }),
   }),

@@ -35,7 +35,10 @@ export function newestTimes(
     until: startOfDay(timeZone, time / DAY + 1),
   });
   return mergeSlices(
-    [scanBack(sessionNow, revision, before, false, instant), scanBack(sessionNow, revision, before, true, day)],
+    [
+      scanBack(sessionNow, revision, before, false, instant),
+      scanBack(sessionNow, revision, before, true, day),
+    ],
     (a, b) => b.until - a.until,
   );
 }

@@ -280,7 +280,9 @@ test("a character that cannot be seen changes no match, group or amount", async 
     1;\u200E2026-03-09;a;1\u200B0;EUR;\u200E28/\u200E03/\u200E2026
     2;2026-03-09;a \u200B;12,-;EUR\u200B;05/03/2026
     3;2026-03-09;a;\u200B;EUR;05/03/2026`;
-  ok(await duly.client.importRecords({ collection: "orders", text, options: { timeField: "date" } }));
+  ok(
+    await duly.client.importRecords({ collection: "orders", text, options: { timeField: "date" } }),
+  );
   await saveFilter(duly, { where: [{ field: "due", op: "LT", value: "2026-04-01" }] });
   const measures = [...SUM.measures, { op: "COUNT", field: "amount" }];
   expect(await summaryOf(duly, { measures, groupBy: ["shop"] })).toMatchObject({
@@ -350,6 +352,50 @@ test("a run is held for dateOrder where nothing settles the order of day and mon
   expect(keysOf(await frozen(duly, id))).toEqual(["0"]);
 });
 
+test("EQ, NE and IN find a date in any spelling", async () => {
+  const duly = await startDuly();
+  const same = ["2026-03-28", "28.03.2026", "Mar 28, 2026", "2026-03-28T17:30:00Z", "28.03.26"];
+  const other = ["29.03.2026", "1926-03-28", ""];
+  const all = [...same, ...other];
+  expect(await meeting(duly, all, "EQ", "2026-03-28")).toEqual(same);
+  expect(await meeting(duly, all, "NE", "28 March 2026")).toEqual(other);
+  expect(await meeting(duly, all, "EQ", "2026-03-28 18:30 +01:00")).toEqual([same[3]]);
+  expect(await meeting(duly, ["28.03.65"], "EQ", "1965-03-28", { dateOrder: "DMY" })).toEqual([
+    "28.03.65",
+  ]);
+  expect(await meeting(duly, [...other, "never", "soon"], "IN", ["2026-03-29", "never"])).toEqual([
+    "29.03.2026",
+    "never",
+    "NOT_A_DATE",
+  ]);
+  const where = [{ field: "v", op: "EQ", value: "2026-03-28", caseSensitive: true }];
+  expect(await meeting(duly, all, "EQ", null, { where })).toEqual(["2026-03-28"]);
+});
+
+test("EQ is held only where the order of day and month decides, and a code stays text", async () => {
+  const duly = await startDuly();
+  const open = ["05/03/2026", "06/03/2026"];
+  expect(await meeting(duly, open, "EQ", "2026-03-05")).toBe("AMBIGUOUS dateOrder");
+  expect(await meeting(duly, open, "IN", [1, "2026-03-05"])).toBe("AMBIGUOUS dateOrder");
+  expect(await meeting(duly, open, "EQ", "2026-03-05", { dateOrder: "DMY" })).toEqual([open[0]]);
+  expect(await meeting(duly, open, "EQ", "2026-03-28")).toEqual([]);
+  expect(await meeting(duly, open, "EQ", "05/03/2026")).toEqual([open[0]]);
+  expect(await meeting(duly, ["1.2.10", "2.1.10", "beta"], "EQ", "1.2.10")).toEqual(["1.2.10"]);
+  expect(await meeting(duly, ["0000-00-00", "-"], "NE", "0000-00-00")).toEqual(["-"]);
+  expect(await meeting(duly, ["7A", "007A", "7B"], "EQ", "7A")).toEqual(["7A"]);
+});
+
+test("EQ finds a percentage or an amount of money in any spelling", async () => {
+  const duly = await startDuly();
+  expect(await meeting(duly, ["19 %", "19,0%", "7%"], "EQ", "19%")).toEqual(["19 %", "19,0%"]);
+  expect(await meeting(duly, ["100,00 EUR", 100, "$100", "€10"], "EQ", "€100")).toEqual([
+    "100,00 EUR",
+    100,
+    "OTHER_UNIT",
+  ]);
+  expect(await meeting(duly, ["1.200 €"], "EQ", "€1200")).toBe("AMBIGUOUS decimalMark");
+});
+
 test("amounts with one unit are ordered as numbers", async () => {
   const duly = await startDuly();
   const over = (values: unknown[], value: string) => meeting(duly, values, "GT", value);
@@ -375,6 +421,7 @@ test("a snapshot of release 0.2.0 keeps its records and its totals", async () =>
   const where = [
     { field: "status", op: "EQ", value: "paid" },
     { field: "due", op: "LT", value: "2026-04-01" },
+    { field: "due", op: "NE", value: "2026-04-05" },
   ];
   await given(duly, data);
   const { id, definition } = await snap(duly, march(10));

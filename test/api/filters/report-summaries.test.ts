@@ -100,17 +100,24 @@ test.each([
   ["on its Saturday", ["2026-03-07"], null],
   ["on its Tuesday", ["2026-03-03"], null],
   ["on its Saturday, but for a wrong year", ["2025-03-06", "2026-03-07"], null],
-])("with data that begins %s, the week before is compared only if it is whole", async (_, times, before) => {
-  const { duly, calls } = await start();
-  const records = [...times, "2026-03-08"].map((time) => ({ key: time, time, data: { amount: 1.5 } }));
-  await save(duly, [...records, order(15, 15)]);
-  const window = { last: 1, unit: "WEEK", includeCurrent: false, timeZone: "UTC" };
-  await saveFilter(duly, { window, summary: SUM });
-  ok(await schedule(duly, { cadence: { cron: "0 8 * * MON", timeZone: "UTC" } }));
-  await duly.advance(midnight(17));
-  const { previousTotals, text } = calls[0].snapshot.summary;
-  expect([previousTotals, text.includes("before")]).toEqual([before, before !== null]);
-});
+])(
+  "with data that begins %s, the week before is compared only if it is whole",
+  async (_, times, before) => {
+    const { duly, calls } = await start();
+    const records = [...times, "2026-03-08"].map((time) => ({
+      key: time,
+      time,
+      data: { amount: 1.5 },
+    }));
+    await save(duly, [...records, order(15, 15)]);
+    const window = { last: 1, unit: "WEEK", includeCurrent: false, timeZone: "UTC" };
+    await saveFilter(duly, { window, summary: SUM });
+    ok(await schedule(duly, { cadence: { cron: "0 8 * * MON", timeZone: "UTC" } }));
+    await duly.advance(midnight(17));
+    const { previousTotals, text } = calls[0].snapshot.summary;
+    expect([previousTotals, text.includes("before")]).toEqual([before, before !== null]);
+  },
+);
 
 test("a window that stands still is compared with the last report", async () => {
   const { duly, totals } = await start();
