@@ -25,7 +25,8 @@ export async function openApp(options: DulyOptions): Promise<App> {
   try {
     handler = createHandler({ ...settings, services });
     const client = createClient({ url: "http://localhost/graphql", fetch: handler.trustedFetch });
-    keeper = settings.declaration && new DeclarationKeeper(services, client, settings.declaration);
+    const { declaration, run } = settings;
+    keeper = declaration && new DeclarationKeeper(services, client, declaration, run);
     await keeper?.start();
     await services.start();
   } catch (error) {

@@ -4,8 +4,10 @@ import { TRUSTED } from "../../access/caller.js";
 import { SetupError } from "../../base/errors.js";
 import { isHeld, quote } from "../../base/held.js";
 import { type Client, ClientError, type ScheduleInput } from "../../client/index.js";
+import type { Session } from "../../db/session.js";
 import { defineGroup } from "../../scheduler/decide/group.js";
 import { NO_LONGER_DECLARED } from "../../scheduler/decide/jobs.js";
+import { findSchedules } from "../../scheduler/store/schedules.js";
 import type { Services } from "../services.js";
 import type { Declaration } from "./declaration.js";
 import { disown, findDeclarations, findOwners } from "./store.js";
@@ -36,8 +38,7 @@ export async function planDeclaration(
   }
   const owners = await findOwners(services.db.read);
   await refuseOthers(services, declaration, owners);
-  const declared = new Set(schedules.map(({ name }) => name));
-  const end = [...owners.keys()].filter((name) => owners.get(name) === app && !declared.has(name));
+  const end = undeclared(owners, app, schedules);
 
   const save = [...schedules];
   const waiting: string[] = [];
@@ -87,6 +88,56 @@ export async function carryOut(
       );
     await db.write((tx) => disown(tx, name));
   }
+}
+
+/** The schedules that this declaration would end. */
+export async function findLacking(
+  session: Session,
+  { app, schedules }: Declaration,
+): Promise<string[]> {
+  if (schedules === null) return [];
+  const names = undeclared(await findOwners(session), app, schedules);
+  const stored = await findSchedules(session, { names });
+  return stored.flatMap(({ name, endedAt }) => (endedAt === null ? name : [])).sort();
+}
+
+function undeclared(
+  owners: ReadonlyMap<string, string>,
+  app: string,
+  schedules: readonly ScheduleInput[],
+): string[] {
+  const declared = new Set(schedules.map(({ name }) => name));
+  return [...owners.keys()].filter((name) => owners.get(name) === app && !declared.has(name));
+}
+
+/**
+ * Adds only the on-demand schedules that are missing, so that their jobs can be enqueued. A new one
+ * with triggers may be a rename, which must not fire beside its old self.
+ */
+export async function leaveToWorker(
+  services: Services,
+  client: Client,
+  declaration: Declaration,
+): Promise<void> {
+  const { db, log } = services;
+  const { app } = declaration;
+  const onDemand = declaration.schedules?.filter(({ cadence }) => cadence.onDemand) ?? [];
+  const stored = await findSchedules(db.read, { names: onDemand.map(({ name }) => name) });
+  const schedules = onDemand.filter(({ name }) => stored.every((each) => each.name !== name));
+  if (schedules.length > 0) {
+    const groups = [];
+    for (const group of declaration.groups)
+      if (!(await services.schedules.group(TRUSTED, group.name))) groups.push(group);
+    const part = { ...declaration, schedules, groups };
+    const plan = await planDeclaration(services, client, part);
+    await carryOut(services, client, part, { ...plan, end: [] });
+  }
+  // Beside a worker that declares, this is a script or the first step of a deploy.
+  const hasWorker = (await db.servers.live(db.read)).some(({ runs, declares }) => runs && declares);
+  log[hasWorker ? "warn" : "error"](
+    { app, lacks: await findLacking(db.read, declaration) },
+    "This process has run: false and lacks some of its app's schedules, so it ends and edits none. To put its schedules in force, start a worker that declares them, or end the others by hand",
+  );
 }
 
 /**

@@ -1,14 +1,15 @@
 // Keeps an application's declaration in force through rolling deploys, in which old and new processes
 // run side by side. Of the declarations that live processes hold, the one that the database saw last
 // for the first time is in force, and one of its holders applies it. So an old process that restarts
-// reverts nothing, and a rollback takes effect once the new processes are gone.
+// reverts nothing, and a rollback takes effect once the new processes are gone. A process that runs
+// nothing may be a script that declares only a part, so it never applies one that would end a schedule.
 import { setTimeout as sleep } from "node:timers/promises";
 import { TRUSTED } from "../../access/caller.js";
 import { Loop } from "../../base/loop.js";
 import type { Client } from "../../client/index.js";
 import type { Session } from "../../db/session.js";
 import type { Services } from "../services.js";
-import { carryOut, planDeclaration } from "./apply.js";
+import { carryOut, findLacking, leaveToWorker, planDeclaration } from "./apply.js";
 import { type Declaration, digestOf } from "./declaration.js";
 import {
   findApp,
@@ -22,8 +23,11 @@ import {
 const CHECK_EVERY_MS = 1000;
 const WAIT_FOR_TURN_MS = 100;
 
-/** Whether this process should apply its declaration, wait while another applies one, or do nothing. */
-type Duty = "apply" | "wait" | "none";
+/**
+ * Whether this process should apply its declaration, wait while another applies one, leave it for a
+ * worker to apply, or do nothing.
+ */
+type Duty = "apply" | "wait" | "leave" | "none";
 
 export class DeclarationKeeper {
   private readonly loop: Loop;
@@ -32,14 +36,17 @@ export class DeclarationKeeper {
     private readonly services: Services,
     private readonly client: Client,
     private readonly declaration: Declaration,
+    private readonly runs: boolean,
   ) {
     const tick = (): Promise<number> => this.keep(false).then(() => CHECK_EVERY_MS);
     this.loop = new Loop("Saving the declared schedules", tick, services.log);
   }
 
-  /** Returns once this declaration or a newer one is applied. Throws if it cannot be saved. */
+  /** Returns once this process can enqueue to what it declares. Throws if it cannot be saved. */
   async start(): Promise<void> {
-    while ((await this.keep(true)) === "wait") await sleep(WAIT_FOR_TURN_MS);
+    let duty: Duty;
+    while ((duty = await this.keep(true)) === "wait") await sleep(WAIT_FOR_TURN_MS);
+    if (duty === "leave") await leaveToWorker(this.services, this.client, this.declaration);
     this.loop.start();
   }
 
@@ -80,10 +87,14 @@ export class DeclarationKeeper {
 
     const live = await servers.live(session);
     if (live.some(({ id }) => id === row?.applying && id !== servers.id)) return "wait";
-    const held = [digest, ...live.flatMap(({ declares }) => declares ?? [])];
+    // One that runs nothing may be unable to apply its declaration, so nobody waits for it to.
+    const holders = live.filter(({ runs, declares }) => runs || declares === row?.applied);
+    const held = [digest, ...holders.flatMap(({ declares }) => declares ?? [])];
     const known = (await findDeclarations(session, held)).filter((each) => each.app === app);
     // A declaration that the database has not seen yet is the newest of all.
-    return known.findIndex((each) => each.digest === digest) > 0 ? "none" : "apply";
+    if (known.findIndex((each) => each.digest === digest) > 0) return "none";
+    if (this.runs) return "apply";
+    return (await findLacking(session, this.declaration)).length > 0 ? "leave" : "apply";
   }
 
   private async apply(): Promise<void> {

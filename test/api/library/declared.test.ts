@@ -152,7 +152,7 @@ describe("a rolling deploy", () => {
     await (await start(OLD)).close();
     const observer = await start(undefined, { run: false });
     const live = new Map<string, Awaited<ReturnType<typeof start>>>();
-    expect(await standing(observer)).toEqual({ digest: "1d", renamed: "1d" });
+    let expected: object = { digest: "1d", renamed: "1d" };
     const names = ["old worker", "old web", "new worker", "new web"];
     for (const name of fc.sample(fc.constantFrom(...names), { seed: 3, numRuns: 24 })) {
       const running = live.get(name);
@@ -163,11 +163,52 @@ describe("a rolling deploy", () => {
           name,
           await start(name.startsWith("new") ? NEW : OLD, { run: name.endsWith("worker") }),
         );
-      const hasNew = [...live.keys()].some((each) => each.startsWith("new"));
-      if (hasNew) expect(await standing(observer), name).toEqual(AS_NEW);
-      else if (live.size > 0)
-        await expect.poll(() => standing(observer)).toMatchObject({ digest: "1d", renamed: "1d" });
+      // Either version drops a schedule of the other, so only a worker can put it in force.
+      if (live.has("new worker")) expected = AS_NEW;
+      else if (live.has("old worker") && !(live.has("new web") && expected === AS_NEW)) {
+        if (expected === AS_NEW) await expect.poll(() => standing(observer)).toEqual(AS_OLD);
+        expected = expected === AS_NEW ? AS_OLD : expected;
+      }
+      expect(await standing(observer), name).toEqual(expected);
     }
+  });
+
+  test("a script that declares a part ends and edits nothing, and can still enqueue", async () => {
+    const start = fleet();
+    const worker = await start({ ...OLD, mail: { task: "work", maxAttempts: 7 } });
+    const log = recordingLog();
+    const part = { mail: { task: "work" }, extra: { task: "work", group: "g" } };
+    const groups = { g: { concurrency: 1 } };
+    const script = await start(part, { run: false, groups, log });
+    expect(await standing(worker)).toEqual({ digest: "1d", renamed: "1d", mail: null, extra: null });
+    expect((await worker.client.schedule({ name: "mail" })).definition.maxAttempts).toBe(7);
+    const { id } = await script.enqueue("extra");
+    await expect.poll(() => worker.client.event({ id })).toMatchObject({ status: "SUCCEEDED" });
+    expect(log.lines.filter(({ level }) => level === "error")).toEqual([]);
+
+    await worker.close();
+    const alone = await script.restart();
+    expect(await standing(alone)).toMatchObject({ digest: "1d", renamed: "1d" });
+    expect(log.lines.filter(({ level }) => level === "error")).toMatchObject([
+      { lacks: ["digest", "renamed"] },
+    ]);
+  });
+
+  test("a web process's declaration takes effect once a person has ended what it lacks", async () => {
+    const start = fleet();
+    const web = await (await start(OLD, { run: false })).restart({ schedules: NEW });
+    expect(await standing(web)).toEqual({ digest: "1d", renamed: "1d" });
+    ok(await web.client.endSchedule({ name: "renamed" }));
+    await expect.poll(() => standing(web)).toEqual(AS_NEW);
+  });
+
+  test("a web process that cannot put its declaration in force holds up no rollback", async () => {
+    const start = fleet();
+    await (await start(OLD)).close();
+    await start({ ...OLD, digest: every("3d") }, { run: false });
+    await (await start(NEW)).close();
+    const old = await start(OLD);
+    expect(await standing(old)).toMatchObject({ renamed: "1d", newName: "ENDED" });
   });
 
   test("twenty old and new processes start at once with no error", async () => {
