@@ -15,7 +15,7 @@ export type Destination =
   | { format: "mail"; server: MailServer };
 
 export interface DestinationOptions {
-  /** Without one, nothing is stored or sent. */
+  /** Without one, this process sends nothing. */
   url?: string | readonly string[] | null;
   /** For the URLs that name no format of their own. */
   format?: AlertFormat;

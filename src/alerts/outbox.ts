@@ -43,6 +43,8 @@ export interface OutboxOptions {
   sender: Sender;
   log: Logger;
   clock: Clock;
+  /** Brings in the alerts that other processes have left. */
+  collect(this: void): Promise<void>;
   /** How many of its log's last lines an alert about an attempt quotes. */
   logLines?: number;
   readLogs?(this: void, attempts: readonly AttemptKey[]): Promise<(string | null)[]>;
@@ -88,9 +90,11 @@ export class Outbox {
   }
 
   tick(): Promise<void> {
-    const { db, clock } = this.options;
+    const { db, clock, collect } = this.options;
     return this.ticks(async () => {
-      while (!this.isClosed && (await store.firstDueType(db.read, this.position, clock.now()))) {
+      while (!this.isClosed) {
+        await collect();
+        if (!(await store.firstDueType(db.read, this.position, clock.now()))) return;
         if (!(await (this.readers === "programs" ? this.sendEach() : this.sendGathered()))) return;
         await yieldEventLoop();
       }

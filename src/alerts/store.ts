@@ -21,6 +21,25 @@ export function insertAlerts(tx: Session, alerts: AlertRow[]): Promise<void> {
   );
 }
 
+export async function hasAlerts(session: Session, destination: number): Promise<boolean> {
+  const found = await session.all(
+    sql`select 1 as found from ${session.table("alerts")} where destination = ${destination} limit 1`,
+  );
+  return found.length > 0;
+}
+
+/** Deletes and returns the oldest alerts, but for those that another transaction is taking. */
+export function takeAlerts(
+  tx: Session,
+  destination: number,
+  { dueBy = Number.MAX_SAFE_INTEGER, limit }: { dueBy?: number; limit: number },
+): Promise<AlertRow[]> {
+  const alerts = tx.table("alerts");
+  return tx.all(sql`delete from ${alerts} where id in (
+    select id from ${alerts} where destination = ${destination} and due_at <= ${dueBy}
+    order by due_at limit ${limit} ${tx.skipLocked}) returning *`);
+}
+
 export const ALL_TYPES = "*";
 
 /**

@@ -3,7 +3,7 @@ import type { TableSet } from "../db/migrate.js";
 export interface AlertRow {
   /** Sent as `webhook-id`. */
   id: string;
-  /** Its place in the `--notify` list, so that alerts still arrive after a URL is corrected. */
+  /** Its place in the `--notify` list, so that alerts still arrive after a URL is corrected. Negative while it is unaddressed. */
   destination: number;
   type: string;
   data: string;

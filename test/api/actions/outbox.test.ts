@@ -100,10 +100,20 @@ describe("the alert outbox", () => {
     expect(JSON.stringify(log.lines)).not.toContain(SECRET);
   });
 
-  test("stores nothing without a URL, and refuses settings that cannot work", async () => {
-    const { db, another, tickAt } = await setUp();
-    await db.write((tx) => another({ url: undefined }).record(tx, [HELD]));
-    expect(await tickAt(0)).toBe(0);
+  test("without a URL, keeps alerts for a day for a server that has one", async () => {
+    const { db, receiver, another, tickAt } = await setUp();
+    const silent = another({ url: undefined });
+    for (const time of [0, 1, 86_400_000]) {
+      await tickAt(time, silent);
+      await db.write((tx) => silent.record(tx, [{ ...HELD, data: { time } }]));
+    }
+    await Promise.all([tickAt(86_400_000), tickAt(86_400_000, another())]);
+    const times = receiver.deliveries.map(({ body }) => body.data.time);
+    expect(times.sort((left, right) => left - right)).toEqual([1, 86_400_000]);
+  });
+
+  test("refuses settings that cannot work", async () => {
+    const { another } = await setUp();
     expect(() => another({ secret: undefined })).toThrow(/DULY_NOTIFY_SECRET/);
     expect(() => another({ secret: "short" })).toThrow(/24 to 64/);
     expect(() => another({ url: "alerts.example" })).toThrow(/--notify URL/);

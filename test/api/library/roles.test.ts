@@ -2,7 +2,9 @@
 import { expect, test } from "vitest";
 import { createDuly } from "../../../src/index.js";
 import { newDatabase, ok, START, startDuly } from "../../support/harness.js";
-import { gate, job } from "../../support/schedules.js";
+import { SECRET } from "../../support/receiver.js";
+import { failing, gate, job } from "../../support/schedules.js";
+import { receiverAnswering, SOON } from "../actions/support.js";
 
 function fleet() {
   const db = newDatabase();
@@ -26,6 +28,27 @@ test("with run: false it enqueues and is ready, and its work waits for a worker"
   await start({ schedules, tasks: { send: () => "worker" } });
   await expect.poll(() => web.client.event({ id })).toMatchObject({ output: "worker" });
   await expect.poll(() => web.client.schedule({ name: "mail" })).toMatchObject({ health: "OK" });
+});
+
+test("a problem that a process without notify finds is told by a server that has it", async () => {
+  const start = fleet();
+  const [chat, program] = [await receiverAnswering(), await receiverAnswering()];
+  const alerting = { run: false, notify: [`slack+${chat.url}`, program.url], notifySecret: SECRET };
+  const told = () => [chat, program].map(({ deliveries }) => deliveries.length);
+  const broken = { task: "failing", maxAttempts: 1 };
+  const worker = await start({ tasks: { failing }, schedules: { a: broken, b: broken } });
+  const fail = async (name: string) => {
+    const { id } = await worker.enqueue(name);
+    await expect.poll(() => worker.client.event({ id })).toMatchObject({ status: "FAILED" });
+  };
+  // The first two fail while the server that alerts is away, as in a restart.
+  await fail("a");
+  await fail("a");
+  await start(alerting);
+  await expect.poll(told, SOON).toEqual([1, 2]);
+  await fail("b");
+  await expect.poll(told, SOON).toEqual([1, 3]);
+  expect(chat.deliveries[0].body.text).toContain('"a" has an event that failed for good');
 });
 
 test("any process accepts a task that a live server has", async () => {
