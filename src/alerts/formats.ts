@@ -17,6 +17,7 @@ const SUPPRESS_EMBEDS = 4;
 
 /** The alert of a command that has `alertOnOutput`. It carries the attempt's whole log. */
 export const OUTPUT = "duly.event.output";
+export const RECOVERED = "duly.schedule.recovered";
 
 /** What happened to one, and to several. */
 const WORDS: Record<string, [one: string, several: string]> = {
@@ -29,7 +30,7 @@ const WORDS: Record<string, [one: string, several: string]> = {
   "duly.schedule.missed": ["has missed work", "schedules missed work"],
   "duly.schedule.paused": ["has been paused for long", "schedules have been paused for long"],
   "duly.schedule.reminder": ["still has a problem", "problems still need a person"],
-  "duly.schedule.recovered": ["has recovered", "problems ended"],
+  [RECOVERED]: ["has recovered", "problems ended"],
   "duly.schedule.warning": ["has a warning", "schedules have a warning"],
   "duly.task.growing": ["keeps growing", "tasks keep growing"],
   "duly.database.down": ["cannot write to its database", "servers cannot write"],
@@ -39,10 +40,11 @@ const WORDS: Record<string, [one: string, several: string]> = {
 /** An alert, with as much of its attempt's log as is to be sent. */
 export type Entry = AlertRow & { log: string | null };
 
-/** What one message tells: `count` alerts of one type, of which it may list only the first. */
+/** What one message tells: `count` alerts, of which it may list only the first. */
 export interface Digest {
   entries: readonly [Entry, ...Entry[]];
   count: number;
+  byType: ReadonlyMap<string, number>;
 }
 
 /** Duly's own format takes one alert at a time. */
@@ -82,12 +84,14 @@ export function mailFor(digest: Digest): Omit<Mail, "to"> {
   return { id, subject: `[Duly] ${subject}`, text: text.replace(/[^\P{Cc}\n\t]/gu, "") };
 }
 
-function wordsOf({ type }: AlertRow): [one: string, several: string] {
+function wordsOf({ type }: Pick<AlertRow, "type">): [one: string, several: string] {
   return WORDS[type] ?? ["needs attention", "alerts"];
 }
 
-function titleOf({ entries, count }: Digest): string {
-  return `${grouped(count)} ${wordsOf(entries[0])[1]}`;
+function titleOf({ entries, count, byType }: Digest): string {
+  if (byType.size === 1) return `${grouped(count)} ${wordsOf(entries[0])[1]}`;
+  const parts = [...byType].map(([type, some]) => `${wordsOf({ type })[1]}: ${grouped(some)}`);
+  return `${grouped(count)} alerts (${parts.join(", ")})`;
 }
 
 function andMore(count: number): string {

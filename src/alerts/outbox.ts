@@ -1,6 +1,6 @@
-// Delivers the stored alerts of one destination. It keeps real time, and an alert may arrive twice
-// or out of order. A receiver of Duly's own format gets each alert by itself. A chat or a mailbox
-// gets one message at a time from all servers together, and at most one a minute for each type.
+// Delivers the stored alerts of one destination. It keeps real time, and an alert may arrive twice.
+// A receiver of Duly's own format gets each alert by itself, in any order. A chat or a mailbox gets
+// one message at a time from all servers together, and each type begins at most one a minute.
 import type { EventEmitter } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
@@ -15,7 +15,7 @@ import type { Session } from "../db/session.js";
 import { sendMail } from "../mail/send.js";
 import type { Clock } from "../time/clock.js";
 import type { Destination } from "./destination.js";
-import { bodyFor, type Digest, type Entry, mailFor, OUTPUT } from "./formats.js";
+import { bodyFor, type Digest, type Entry, mailFor, OUTPUT, RECOVERED } from "./formats.js";
 import * as store from "./store.js";
 import type { AlertRow } from "./tables.js";
 
@@ -60,6 +60,18 @@ function waitAfter(attempts: number, delivery: Delivery): number | null {
     delivery.retryAfterMs ?? 0,
     Math.min(1000 * 2 ** (attempts - 1), LONGEST_WAIT_MS),
   );
+}
+
+/** Within one millisecond, a problem begins before it ends. */
+function inOrder(left: AlertRow, right: AlertRow): number {
+  const isEnd = ({ type }: AlertRow): number => Number(type === RECOVERED);
+  return left.created_at - right.created_at || isEnd(left) - isEnd(right);
+}
+
+function countByType(group: Group): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const { type } of group) counts.set(type, (counts.get(type) ?? 0) + 1);
+  return counts;
 }
 
 export class Outbox {
@@ -124,9 +136,9 @@ export class Outbox {
     return this.closing.signal.aborted;
   }
 
-  private claim(tx: Session, limit: number, type?: string): Promise<AlertRow[]> {
+  private claim(tx: Session, limit: number, types?: store.Types): Promise<AlertRow[]> {
     const now = this.options.clock.now();
-    return store.claimAlerts(tx, this.position, { now, until: now + LEASE_MS, limit, type });
+    return store.claimAlerts(tx, this.position, { now, until: now + LEASE_MS, limit, types });
   }
 
   /** False if another server was first. */
@@ -145,19 +157,25 @@ export class Outbox {
     const group = await this.gather();
     if (!group) return false;
     const delivery = await this.send(group);
-    await this.settle(group, this.retriesOf(group, delivery));
+    const retries = this.retriesOf(group, delivery);
+    await this.settle(group, retries);
     await db.write(async (tx) => {
       const now = clock.now();
-      // A 429 is about the whole channel, so it stops every type.
+      // Every type waits for a retry, so that none passes it. A 429 is about the whole channel too.
       const wait = Math.max(BETWEEN_MESSAGES_MS, delivery.retryAfterMs ?? 0);
-      await store.pause(tx, this.position, store.ALL_TYPES, now + wait);
-      if (delivery.error === null)
-        await store.pause(tx, this.position, group[0].type, now + GATHER_MS);
+      const until = retries.reduce((latest, { due_at }) => Math.max(latest, due_at), now + wait);
+      await store.pause(tx, this.position, store.ALL_TYPES, until);
+      if (delivery.error !== null) return;
+      for (const type of countByType(group).keys())
+        await store.pause(tx, this.position, type, now + GATHER_MS);
     });
     return true;
   }
 
-  /** Keeps other servers from sending to this destination, and claims the due alerts of one type. */
+  /**
+   * Keeps other servers from sending to this destination, and claims the due alerts of one type.
+   * While the end of a problem waits, it claims all that tell of problems, so that they keep their order.
+   */
   private async gather(): Promise<Group | null> {
     const { db, clock } = this.options;
     const type = await db.write(async (tx) => {
@@ -170,19 +188,21 @@ export class Outbox {
     // A count is no substitute for what a command printed, so every such alert is listed.
     const most = type === OUTPUT ? MOST_LISTED : MOST_GATHERED;
     const limit = Math.min(most, ALERTS_PER_SLICE);
+    const isMixed = type !== OUTPUT && (await store.hasAlerts(db.read, this.position, RECOVERED));
+    const types: store.Types = isMixed ? ["<>", OUTPUT] : ["=", type];
     const alerts: AlertRow[] = [];
     while (alerts.length < most) {
-      const slice = await db.write((tx) => this.claim(tx, limit, type));
+      const slice = await db.write((tx) => this.claim(tx, limit, types));
       alerts.push(...slice);
       if (slice.length < limit) break;
       await yieldEventLoop();
     }
-    const [first, ...rest] = alerts.sort((left, right) => left.created_at - right.created_at);
+    const [first, ...rest] = alerts.sort(inOrder);
     return first ? [first, ...rest] : null;
   }
 
   private async send(group: Group): Promise<Delivery> {
-    const digest = { entries: await this.withLogs(group), count: group.length };
+    const digest = { entries: await this.withLogs(group), count: group.length, byType: countByType(group) };
     if (this.isClosed) return { error: SHUTTING_DOWN };
     const controller = new AbortController();
     const timeout = `Timed out after ${TIMEOUT_MS / 1000}s.`;

@@ -21,10 +21,9 @@ export function insertAlerts(tx: Session, alerts: AlertRow[]): Promise<void> {
   );
 }
 
-export async function hasAlerts(session: Session, destination: number): Promise<boolean> {
-  const found = await session.all(
-    sql`select 1 as found from ${session.table("alerts")} where destination = ${destination} limit 1`,
-  );
+export async function hasAlerts(session: Session, destination: number, type?: string): Promise<boolean> {
+  const found = await session.all(sql`select 1 as found from ${session.table("alerts")}
+    where destination = ${destination} ${type ? sql`and type = ${type}` : sql``} limit 1`);
   return found.length > 0;
 }
 
@@ -67,11 +66,14 @@ export async function firstDueType(
   return rows[0]?.name ?? null;
 }
 
+/** One type, or all but one. */
+export type Types = readonly ["=" | "<>", string];
+
 /** Takes due alerts, oldest first, and keeps other servers from them until `until`. */
 export async function claimAlerts(
   tx: Session,
   destination: number,
-  { now, until, limit, type }: { now: number; until: number; limit: number; type?: string },
+  { now, until, limit, types }: { now: number; until: number; limit: number; types?: Types },
 ): Promise<AlertRow[]> {
   const due = tx
     .on<WebhookTables>()
@@ -81,7 +83,7 @@ export async function claimAlerts(
     .where("due_at", "<=", now)
     .orderBy("due_at")
     .limit(limit);
-  const rows = await tx.locking(type ? due.where("type", "=", type) : due, "skip").execute();
+  const rows = await tx.locking(types ? due.where("type", ...types) : due, "skip").execute();
   if (rows.length === 0) return [];
   await tx
     .on<WebhookTables>()

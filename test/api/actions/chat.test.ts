@@ -102,6 +102,36 @@ describe.each(["slack", "discord"] as const)("alerts for %s", (format) => {
     expect(receiver.deliveries).toHaveLength(3);
   });
 
+  test("a recovery never passes the failure that it ends, nor a failure a recovery", async () => {
+    const { receiver, record, tickAt } = await outboxFor(format);
+    const [FAILED, RECOVERED] = ["duly.event.failed", "duly.schedule.recovered"];
+    const told: string[] = [];
+    const tickThrough = async (seconds) => {
+      for (const second of seconds) told.push(...(await tickAt(second)));
+    };
+    await record(FAILED, 1);
+    await tickThrough([0]);
+    for (let step = 1; step < 12; step++) {
+      if (step === 8) receiver.answers.push(500, 500, 500);
+      await record(step % 2 ? FAILED : RECOVERED, 1, `step ${step}`);
+      await tickThrough([step * 20, step * 20 + 1, step * 20 + 3]);
+    }
+    await tickThrough([300, 400]);
+    const steps = [...told.join().matchAll(/step (\d+)/g)].map(([, step]) => Number(step));
+    expect(steps).toEqual([1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11]);
+    expect(told[1]).toMatch(/^2 alerts \(events failed for good: 1, problems ended: 1\):\n/);
+  });
+
+  test("a recovery waits for a failure that is to be tried again", async () => {
+    const { receiver, record, tickAt } = await outboxFor(format);
+    receiver.answers.push(500, 500, 500);
+    await record("duly.event.failed");
+    for (const second of [0, 1, 3, 4]) await tickAt(second);
+    await record("duly.schedule.recovered");
+    expect(await tickAt(5)).toEqual([]);
+    expect(await tickAt(7)).toEqual([expect.stringMatching(/has an event that.*\n.*has recovered/)]);
+  });
+
   test("a 429 stops every type for as long as it asks, and loses none", async () => {
     const { receiver, record, tickAt } = await outboxFor(format);
     receiver.answers.push((response) => response.writeHead(429, { "retry-after": "30" }).end());

@@ -23,6 +23,8 @@ test("a job that fails every minute sends a chat two messages, and a program one
   const work = ({ scheduled }) => scheduled <= minute(24) && failing();
   const { duly, texts, types } = await startWithChat({ tasks: { work } });
   await save(duly, { ...WORK, cadence: { every: "1m" }, catchUp: "LATEST" });
+  // Alerts keep real time, so in one step both could be gathered into one message.
+  await duly.advance(minute(1));
   await duly.advance(minute(30));
   await expect
     .poll(texts, SOON)
