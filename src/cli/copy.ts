@@ -31,7 +31,7 @@ export function defineCopy(program: Command): void {
         await copying.finally(() => line.clear()),
         options,
         ({ rows, tables }) =>
-          `Copied and verified ${grouped(rows)} rows in ${tables.length} tables. Start the servers on PostgreSQL, and none on ${from}.`,
+          `Copied and verified ${grouped(rows)} rows in ${tables.length} tables. Start the servers on PostgreSQL. One that starts on ${from} will hold every schedule.`,
       );
     });
 }

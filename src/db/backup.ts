@@ -4,7 +4,7 @@ import { existsSync, lstatSync, renameSync } from "node:fs";
 import { open, rm, stat, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { codeOf, messageOf, SetupError } from "../base/errors.js";
-import { SET_BACKUP_MARK } from "./backup-mark.js";
+import { markInSqlite } from "./backup-mark.js";
 import { Driver } from "./sqlite/driver.js";
 
 export interface Backup {
@@ -27,7 +27,7 @@ export async function backUp(database: string, file: string): Promise<Backup> {
   try {
     await writeFile(partial, "", { flag: "wx", mode: 0o600 });
     withFile(database, (source) => source.prepare("vacuum into ?").run(partial));
-    withFile(partial, (copy) => copy.exec(SET_BACKUP_MARK));
+    withFile(partial, (copy) => copy.exec(markInSqlite("RESTORED")));
     const verdict = withFile(partial, (copy) => copy.pragma("quick_check(1)", { simple: true }));
     if (verdict !== "ok") throw new Error(`the copy is damaged (${String(verdict)})`);
     await flush(partial, "r+");

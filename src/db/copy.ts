@@ -1,6 +1,7 @@
 // `duly copy`: moves every table of a SQLite installation into an unused PostgreSQL one.
 import { sql } from "kysely";
 import { SetupError } from "../base/errors.js";
+import { readBackupMark, setBackupMark } from "./backup-mark.js";
 import { requireInstallation } from "./backup.js";
 import { insertRows } from "./batch.js";
 import { countRows, describeTable, haveSameRows, slicesOf, type Table } from "./copy-table.js";
@@ -45,8 +46,10 @@ export async function copyDatabase({ from, to, sets, onProgress }: CopyOptions):
     const source = await openAlone(from);
     const target = await openAlone(to);
     const blank = await openAlone(":memory:");
-    // Nothing is written to the source. Its write lock keeps an import out meanwhile.
+    // The source's write lock keeps an import out. Its mark commits only if the copy has.
     return await source.write(async (frozen) => {
+      const earlierMark = await readBackupMark(frozen);
+      await setBackupMark(frozen, "COPIED");
       const tables = await listTables(frozen, sets);
       const fill = async (tx: Session): Promise<Copy> => {
         await clearUnused(tx, tables, blank.read);
@@ -54,6 +57,7 @@ export async function copyDatabase({ from, to, sets, onProgress }: CopyOptions):
         // Public ids, cursors and the tokens of open attempts depend on these.
         const identity = { id: source.installation, signing_key: source.signingKey };
         await tx.on<OwnTables>().updateTable("duly_installation").set(identity).execute();
+        await setBackupMark(tx, earlierMark);
         return copy;
       };
       return target.write(fill, { untimed: true });

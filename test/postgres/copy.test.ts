@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { afterEach, expect, test } from "vitest";
+import { backUp } from "../../src/db/backup.js";
 import { copyDatabase } from "../../src/db/copy.js";
 import { Database } from "../../src/db/database.js";
 import { TABLE_SETS } from "../../src/app/migrations.js";
@@ -71,6 +72,42 @@ test("moves an installation whole, with its ids, cursors and snapshots, and it r
   expect(new Set(nodes.map(({ id }) => id)).size).toBe(before.events.totalCount + NAMES.length + 1);
 });
 
+test("a server on the source runs nothing until a person goes back to it", async () => {
+  const ran: string[] = [];
+  const tasks = { work: ({ schedule }) => void ran.push(schedule) };
+  const schedules = {
+    tick: { task: "work", cadence: { every: "1h" }, catchUp: "REPLAY" },
+    jobs: { task: "work" },
+    ended: { task: "work" },
+  };
+  let source = await startDuly({ db: join(scratchFolder(), "duly.db"), tasks, schedules });
+  for (const name of ["jobs", "ended"]) await source.enqueue(name, null, { in: "30m" });
+  ok(await source.client.endSchedule({ name: "ended", cancelPending: false }));
+  await source.close();
+  await copyDatabase({ from: source.db, to: newDatabase(), sets: TABLE_SETS, onProgress() {} });
+
+  source = await source.restart();
+  await source.advance(minute(90));
+  expect(ran).toEqual([]);
+  expect((await source.client.problems()).nodes).toMatchObject(
+    Array(3).fill({ code: "HELD", message: expect.stringContaining("duly copy") }),
+  );
+  ok(await source.client.resumeSchedules({ prefix: "", note: "copied" }));
+  source = await source.restart({ clock: minute(90) });
+  await source.advance(minute(91));
+  expect(ran.sort()).toEqual(["ended", "jobs", "tick"]);
+});
+
+test("the copy of a backup is a restored backup", async () => {
+  const source = await startDuly({ db: join(scratchFolder(), "duly.db") });
+  await source.graphql(SAVE, schedule("payout", { maxAttempts: 1 }));
+  const { file } = await backUp(source.db, `${source.db}.backup`);
+  const to = newDatabase();
+  await copyDatabase({ from: file, to, sets: TABLE_SETS, onProgress() {} });
+  const target = await startDuly({ db: to, clock: minute(600) });
+  expect(await target.client.schedule({ name: "payout" })).toMatchObject({ state: "HELD" });
+});
+
 test("refuses a running source, a running target and a target that is not empty", async () => {
   const source = await filled();
   const target = await startDuly();
@@ -100,6 +137,9 @@ test("keeps nothing if it fails half way, and can be run again", async () => {
   const target = await startDuly({ db: to });
   expect(await scheduleCount(target)).toBe(0);
   await target.close();
+  const unmarked = await source.restart({ clock: minute(125) });
+  expect((await unmarked.client.schedules({ state: "HELD" })).nodes).toEqual([]);
+  await unmarked.close();
   expect((await copy(source.db, to)).status).toBe(0);
 });
 
