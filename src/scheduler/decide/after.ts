@@ -2,7 +2,10 @@
 // is a leader, and the one that names it is its follower. `run/after.ts` is the condition itself.
 import { type Held, invalid, quote } from "../../base/held.js";
 import { checkCount, checkName } from "../../base/limits.js";
+import { cadenceOf } from "../../time/cadences/cadence.js";
 import { FIRST_INSTANT, instantInWords, LAST_INSTANT } from "../../time/instant.js";
+import type { Schedule } from "../model.js";
+import { adjustedCadence, withoutCount } from "./cadence.js";
 
 export const MOST_LEADERS = 10;
 export const ALL_TIME = { first: FIRST_INSTANT, last: LAST_INSTANT };
@@ -101,5 +104,33 @@ export function failFor(
   const [what, remedy] = LOSSES[loss];
   const orWait = definition.coverFrom === null ? "" : ", or wait for a later one to cover it";
   const reason = `It comes after ${runInWords(name, at)}, which ${what}. ${remedy}${orWait}, and this event follows by itself.`;
+  return { topic: topicOf(name), at, reason, isFinal: true };
+}
+
+/**
+ * The first time, up to `upTo`, at which the leader would have run if it had not ended or become on
+ * demand. From then on its last run is stale. One that only ever had a single trigger lacks none.
+ */
+export function firstAbsentRun(leader: Schedule, upTo: number): number | null {
+  const { definition, adjustments, endedAt, decidedUntil } = leader;
+  const { cadence } = definition;
+  // Its earlier cadence is not kept, but the edit left its cursor at that moment.
+  if (cadence.onDemand) return upTo > decidedUntil ? upTo : null;
+  const triggers = adjustedCadence(cadence, adjustments);
+  let absent = endedAt === null ? null : triggers.next(endedAt);
+  const last = absent === null && triggers.next(upTo) === null ? triggers.previous(upTo + 1) : null;
+  if (last !== null) {
+    // A rule may have its end inside it, and then its last step has to tell.
+    const before = triggers.previous(last);
+    absent =
+      cadenceOf({ ...withoutCount(cadence), end: null }).next(last) ??
+      (before === null ? null : 2 * last - before);
+  }
+  return absent !== null && absent <= upTo ? absent : null;
+}
+
+export function failForAbsent({ name, definition }: Schedule, at: number): ReturnType<typeof failFor> {
+  const what = definition.cadence.onDemand ? "is now on demand" : "has ended";
+  const reason = `It comes after ${quote(name)}, which ${what}, and so has no run for ${instantInWords(at)}. Take it out of after, or give it triggers again, and then retry this event.`;
   return { topic: topicOf(name), at, reason, isFinal: true };
 }

@@ -2,7 +2,7 @@
 // is the time after the follower's previous trigger, up to and including the event's own.
 import type { Session } from "../../db/session.js";
 import type { Change } from "../change/change.js";
-import { failFor, leadersOf, waitFor } from "../decide/after.js";
+import { failFor, failForAbsent, firstAbsentRun, leadersOf, waitFor } from "../decide/after.js";
 import { triggersOf } from "../decide/cadence.js";
 import { coveredThrough } from "../decide/cover.js";
 import { isOwed } from "../decide/owed.js";
@@ -21,6 +21,8 @@ const SKIPS_PER_PAGE = 500;
 interface Need extends LedgerRange {
   asking: Asking;
   leader: Schedule;
+  /** A time at which the leader should have run, but no longer had triggers. */
+  absentAt: number | null;
 }
 
 export const afterLeaders = {
@@ -83,10 +85,12 @@ async function findNeeds(tx: Session, all: readonly Asking[]): Promise<Need[]> {
     pairs.map(({ asking, leader }) => ({ schedule: leader, upTo: asking.event.scheduled })),
   );
   return pairs.flatMap(({ asking, leader, after }, index) => {
-    const latest = lasts[index] ?? null;
+    const { scheduled } = asking.event;
+    const absentAt = firstAbsentRun(leader, scheduled);
+    const latest = absentAt === null ? (lasts[index] ?? null) : scheduled;
     if (latest === null || isCovered(leader, latest)) return [];
     const earliest = isOwed(leader.definition) ? Math.min(after + 1, latest) : latest;
-    return { asking, leader, id: leader.id, earliest, latest };
+    return { asking, leader, id: leader.id, earliest, latest, absentAt };
   });
 }
 
@@ -101,7 +105,8 @@ async function obstacleTo(
   events: readonly Unsucceeded[],
   hasSkips: boolean,
 ): Promise<Obstacle | null> {
-  const { leader, earliest, latest } = need;
+  const { leader, earliest, latest, absentAt } = need;
+  if (absentAt !== null) return failForAbsent(leader, absentAt);
   const undecided = triggersOf(leader).next(Math.max(leader.decidedUntil, earliest - 1));
   const firstOpen = Math.min(
     ...events.filter(({ state }) => isUnfinished(state)).map(({ scheduled }) => scheduled),

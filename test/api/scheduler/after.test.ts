@@ -153,6 +153,58 @@ test.each(["cancel", "expire", "end"])(
   },
 );
 
+const every30m = { name: "export", action: { task: "step" }, cadence: { every: "30m" } };
+test.each([
+  ["was ended", {}, (duly) => duly.client.endSchedule({ name: "export" })],
+  ["was ended, with coverFrom", { coverFrom: START }, (duly) => duly.client.endSchedule({ name: "export" })],
+  ["reached its end", { cadence: { every: "30m", end: minute(45) } }, () => {}],
+  ["reached its count", { cadence: { every: "30m", start: minute(30), count: 1 } }, () => {}],
+  [
+    "reached its rule's COUNT",
+    { cadence: { rrule: "FREQ=MINUTELY;INTERVAL=30;COUNT=2", start: START, timeZone: "UTC" } },
+    () => {},
+  ],
+])("after a schedule that %s, events fail from its first absent trigger", async (_, fields, stop) => {
+  const { duly, ran } = await startPipeline([
+    { ...every30m, ...fields },
+    { name: "transform", after: ["export"] },
+  ]);
+  await duly.advance(minute(35));
+  await stop(duly);
+  await duly.advance(minute(70));
+  expect(ran.slice(2)).toEqual(["export 30", "transform 30", "transform 40", "transform 50"]);
+  expect(await eventOf(duly, "transform", 70)).toMatchObject({ status: "FAILED", attempts: [] });
+  expect((await duly.client.problems()).nodes).toMatchObject([
+    { code: "FAILED", message: expect.stringContaining('"export", which has ended') },
+  ]);
+
+  await save(duly, { name: "transform", action: { task: "step" } });
+  ok(await duly.client.retryEvents({ where: { schedule: "transform" } }));
+  await duly.advance(minute(71));
+  expect(ran.slice(6)).toEqual(["transform 60", "transform 70"]);
+});
+
+test("after a schedule that became on demand, events fail", async () => {
+  const { duly, ran } = await startPipeline([{ name: "export" }, { name: "transform", after: ["export"] }]);
+  await duly.advance(minute(15));
+  await save(duly, { ...every30m, cadence: { onDemand: true } });
+  await duly.advance(minute(20));
+  expect(ran).toEqual(["export 10", "transform 10"]);
+  expect(await eventOf(duly, "transform", 20)).toMatchObject({
+    status: "FAILED",
+    error: expect.stringContaining('"export", which is now on demand'),
+  });
+});
+
+test("a schedule that runs once holds up nothing after it has succeeded", async () => {
+  const { duly, ran } = await startPipeline([
+    { name: "setup", cadence: { once: minute(5) } },
+    { name: "transform", after: ["setup"] },
+  ]);
+  await duly.advance(minute(20));
+  expect(ran).toEqual(["setup 5", "transform 10", "transform 20"]);
+});
+
 test("a later run of a schedule with coverFrom does the periods that it covers", async () => {
   const { duly, ran, broken } = await startPipeline([
     { name: "sync", catchUp: "LATEST", coverFrom: START },
