@@ -159,8 +159,9 @@ export class SchedulerApi extends SchedulerReads {
     name: string,
     from: number,
     to: number,
+    allowRepeats = false,
   ): Promise<Backfill | Held> {
-    return backfillSchedule(this.changing(caller, "backfillSchedule"), name, { from, to });
+    return backfillSchedule(this.changing(caller, "backfillSchedule"), name, { from, to }, allowRepeats);
   }
 
   retryEvent(caller: Caller, id: string, now = false): Promise<EventSummary | Held> {

@@ -1450,6 +1450,7 @@ export type BackfillScheduleMutationVariables = Exact<{
   name: string;
   from: string | Date;
   to: string | Date;
+  allowRepeats?: boolean | null | undefined;
 }>;
 
 
@@ -6834,8 +6835,8 @@ fragment Event on Event {
   }
 }`) as unknown as TypedDocumentString<RunScheduleMutation, RunScheduleMutationVariables>;
 export const BackfillScheduleDocument = new TypedDocumentString(`
-    mutation BackfillSchedule($name: String!, $from: DateTime!, $to: DateTime!) {
-  backfillSchedule(name: $name, from: $from, to: $to) {
+    mutation BackfillSchedule($name: String!, $from: DateTime!, $to: DateTime!, $allowRepeats: Boolean) {
+  backfillSchedule(name: $name, from: $from, to: $to, allowRepeats: $allowRepeats) {
     __typename
     ...Backfill
     ...Held

@@ -41,7 +41,8 @@ export function BackfillButton({ name, stopped }: { name: string; stopped: boole
 
 /** The box to tick, if periods may run twice. A tick holds for these counts, so it is named for them. */
 function consentField(plan: Result): string | null {
-  if (isHeld(plan) || plan.created === 0 || plan.underOtherCadence === 0) return null;
+  if (isHeld(plan) || plan.created === 0) return null;
+  if (plan.warnings.every(({ code }) => code !== "OTHER_CADENCE")) return null;
   return `${plan.created} beside ${plan.underOtherCadence}`;
 }
 
@@ -50,7 +51,7 @@ async function backfill(name: string, values: Values, client: Client): Promise<R
   const consent = consentField(await client.previewBackfill(range));
   if (consent && values[consent] !== "true")
     throw new FieldError(consent, "Tick the box to go ahead, or choose another range.");
-  const result = await client.backfillSchedule(range);
+  const result = await client.backfillSchedule({ ...range, allowRepeats: consent !== null });
   return consent && !isHeld(result) ? { ...result, warnings: [] } : result;
 }
 
@@ -86,7 +87,9 @@ function Range({ name }: { name: string }): VNode {
                 {consent && (
                   <>
                     <p class="notice warn">
-                      The range has {plural(plan.underOtherCadence, "event")} from an earlier
+                      The range{" "}
+                      {plan.underOtherCadence > 0 ? `has ${plural(plan.underOtherCadence, "event")}` : "is next to an event"}{" "}
+                      from an earlier
                       cadence, so the same periods may be worked a second time.
                     </p>
                     <CheckField name={consent} label="Backfill all the same" />

@@ -99,9 +99,12 @@ builder.mutationFields((t) => {
         name: t.arg.string({ required: true }),
         from: t.arg({ type: "DateTime", required: true }),
         to: t.arg({ type: "DateTime", required: true }),
+        allowRepeats: t.arg.boolean({
+          description: "Goes on where events of an earlier cadence may have done the same periods. Without it, that is held.",
+        }),
       },
-      resolve: (_, { name, from, to }, { services, caller }) =>
-        services.schedules.backfillSchedule(caller, name, from, to),
+      resolve: (_, { name, from, to, allowRepeats }, { services, caller }) =>
+        services.schedules.backfillSchedule(caller, name, from, to, allowRepeats ?? false),
     }),
     retryEvent: t.field({
       type: EventResult,

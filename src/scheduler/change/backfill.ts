@@ -2,13 +2,13 @@
 // its own, so one that is cut short is finished by asking again.
 import { yieldEventLoop, yieldWriteLock } from "../../base/slices.js";
 import type { Caller } from "../../access/caller.js";
-import { conflict, type Held, invalid, isHeld, outOfRange } from "../../base/held.js";
+import { ambiguous, conflict, type Held, invalid, isHeld, outOfRange } from "../../base/held.js";
 import { grouped, LIMITS } from "../../base/limits.js";
 import { type Warning, warning } from "../../base/warning.js";
 import type { Session } from "../../db/session.js";
-import type { Cadence } from "../../time/cadences/cadence.js";
+import { type Cadence, cadenceOf } from "../../time/cadences/cadence.js";
 import { formatInstant } from "../../time/instant.js";
-import { adjustedCadence } from "../decide/cadence.js";
+import { adjustedCadence, isTrigger } from "../decide/cadence.js";
 import { refuseCovered } from "../decide/cover.js";
 import type { Asked, Environment } from "../environment.js";
 import { type Schedule, TRIGGER_ORIGINS } from "../model.js";
@@ -27,6 +27,8 @@ export interface Backfill {
   created: number;
   existing: number;
   underOtherCadence: number;
+  /** Only a preview looks: just outside the range, an earlier cadence's event may be of a period in it. */
+  hasNeighbour?: boolean;
 }
 
 interface Range {
@@ -41,11 +43,14 @@ interface Slice extends Omit<Backfill, "created"> {
   end: number;
 }
 
-export function backfillSchedule(
+export async function backfillSchedule(
   environment: Asked,
   name: string,
   range: Range,
+  allowRepeats: boolean,
 ): Promise<Backfill | Held> {
+  const refusal = allowRepeats ? null : await refuseRepeats(environment, name, range);
+  if (refusal) return refusal;
   return walk(range, yieldWriteLock, (rest) =>
     changeSchedule(environment, name, async (change, schedule, now) => {
       const slice =
@@ -63,6 +68,18 @@ export function backfillSchedule(
   );
 }
 
+/** An event does not keep its cadence, so Duly cannot tell which of the present periods it did. */
+async function refuseRepeats(environment: Asked, name: string, range: Range): Promise<Held | null> {
+  // This also settles what is due, which a preview does not.
+  const preview =
+    (await changeSchedule(environment, name, ({ tx }, schedule) => refuseRun(tx, environment, schedule))) ??
+    (await previewBackfill(environment, environment.caller, name, range));
+  if (isHeld(preview)) return preview;
+  const [repeat] = backfillWarnings(preview);
+  if (!repeat || preview.created === 0) return null;
+  return ambiguous("allowRepeats", `${repeat.message} Or set allowRepeats.`, ["true"]);
+}
+
 export async function previewBackfill(
   { db, clock }: Environment,
   seenBy: Caller,
@@ -72,20 +89,42 @@ export async function previewBackfill(
   const [schedule] = await findSchedules(db.read, { names: [name], seenBy });
   if (!schedule) return noSuchSchedule(name);
   const now = Math.max(clock.now(), schedule.decidedUntil);
-  return walk(range, yieldEventLoop, (rest) =>
+  const found = await walk(range, yieldEventLoop, (rest) =>
     readSlice(db.read, schedule, rest, now, rest.from === range.from),
   );
+  if (isHeld(found) || found.created === 0) return found;
+  return { ...found, hasNeighbour: await hasNeighbour(db.read, schedule, range) };
 }
 
-export function backfillWarnings({ underOtherCadence: count }: Backfill): Warning[] {
-  if (count === 0) return [];
+/** Whether an event outside the range is nearer to a trigger in it than to any other trigger. */
+async function hasNeighbour(
+  session: Session,
+  { id, definition, adjustments }: Schedule,
+  { from, to }: Range,
+): Promise<boolean> {
+  const cadence = cadenceOf(definition.cadence);
+  const halfway = (edge: number): number =>
+    ((cadence.previous(edge) ?? edge) + (cadence.next(edge - 1) ?? edge)) / 2;
+  // An edit drops the trigger of a period that it knows to be done, and a backfill leaves that out.
+  const adjusted = adjustedCadence(definition.cadence, adjustments);
+  const margins = [
+    { id, trigger: cadence.next(from - 1), earliest: Math.floor(halfway(from)) + 1, latest: from - 1 },
+    { id, trigger: cadence.previous(to), earliest: to, latest: Math.ceil(halfway(to)) - 1 },
+  ].filter(({ trigger }) => trigger !== null && isTrigger(adjusted, trigger));
+  const events = await findTriggerEvents(session, margins, TRIGGER_ORIGINS, "OLDEST_FIRST", 1);
+  return events.flat().length > 0;
+}
+
+export function backfillWarnings(backfill: Backfill): Warning[] {
+  const { underOtherCadence: count } = backfill;
+  if (count === 0 && !backfill.hasNeighbour) return [];
   const events =
-    count === 1 ? "1 event in the range is" : `${grouped(count)} events in the range are`;
+    count > 1 ? `${grouped(count)} events in the range are` : `An event ${count === 1 ? "in" : "next to"} the range is`;
   return [
     warning(
       "OTHER_CADENCE",
       "from",
-      `${events} from an earlier cadence, at other times than the present one's triggers. A backfill does the work of those periods a second time. Begin the range after the cadence was changed.`,
+      `${events} from an earlier cadence, at other times than the present one's triggers. A backfill may do the work of those periods a second time. Begin the range after the cadence was changed.`,
     ),
   ];
 }

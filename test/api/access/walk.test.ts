@@ -165,7 +165,7 @@ async function startWithTwoTenants() {
     if (["catchUp", "selection", "retention"].includes(field) && name === "input") return [{}];
     // These say how, and not to what.
     const manners =
-      "cancelPending count dataAt discardEvents health ifExists keepHistory key mode now order outage outcome path payload state until withHistory";
+      "allowRepeats cancelPending count dataAt discardEvents health ifExists keepHistory key mode now order outage outcome path payload state until withHistory";
     const values =
       byType[String(type)] ?? byName[name] ?? (manners.split(" ").includes(name) && []);
     if (!values) throw new Error(`Say in valuesFor what to try for ${field}(${name}).`);

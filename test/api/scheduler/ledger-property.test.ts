@@ -136,7 +136,7 @@ test.each(CASES)(
             };
             const counts = model.backfill(next.backfill);
             expect(await client.previewBackfill(range)).toMatchObject(counts);
-            const result = await client.backfillSchedule(range);
+            const result = await client.backfillSchedule({ ...range, allowRepeats: true });
             expect(result).toMatchObject(counts);
             return [true, result];
           }

@@ -191,7 +191,7 @@ describe("pauses", () => {
   });
 });
 
-test("a backfill after a cadence edit warns, and its preview changes nothing", async () => {
+test("a backfill after a cadence edit is held until repeats are allowed, and its preview changes nothing", async () => {
   const duly = await startDuly();
   await save(duly);
   await duly.advance(minute(35));
@@ -204,8 +204,14 @@ test("a backfill after a cadence edit warns, and its preview changes nothing", a
     warnings: [{ code: "OTHER_CADENCE" }],
   };
   expect(await duly.client.previewBackfill(range)).toMatchObject(expected);
+  const held = { reason: "AMBIGUOUS", field: "allowRepeats" };
+  expect(await duly.client.backfillSchedule(range)).toMatchObject(held);
+  // The events at 10 and 20 are outside this range, but their work is that of the trigger at 15.
+  const narrow = { name, from: minute(14), to: minute(16) };
+  expect(await duly.client.backfillSchedule(narrow)).toMatchObject(held);
   expect(await events(duly)).toHaveLength(3);
-  expect(await duly.client.backfillSchedule(range)).toMatchObject(expected);
+  expect(await duly.client.backfillSchedule({ ...range, allowRepeats: true })).toMatchObject(expected);
+  expect(await duly.client.backfillSchedule(range)).toMatchObject({ created: 0 });
   expect(await duly.client.previewBackfill({ ...range, to: minute(36) })).toMatchObject({
     reason: "OUT_OF_RANGE",
   });
