@@ -28,13 +28,13 @@ export async function findWithPayload(
   return { schedule, payload: (await loadInputs(session, [key]))(key).payload };
 }
 
-/** As JSON text, the payload for a manual event: the given one, or else the schedule's. */
+/** As JSON text, the payload for a manual event: the given one, even null, or else the schedule's. */
 export async function checkedPayload(
   { actions }: Asked,
   { schedule, payload: own }: ScheduleWithPayload,
   given: unknown,
 ): Promise<string | Held> {
-  const payload = toPayload(given ?? JSON.parse(own));
+  const payload = toPayload(given === undefined ? JSON.parse(own) : given);
   const text = definePayload(payload.json);
   if (isHeld(text)) return text;
   return (await actions.checkPayload(schedule.definition.action ?? {}, payload)) ?? text;

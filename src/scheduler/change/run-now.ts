@@ -31,7 +31,7 @@ export async function runSchedule(
   if (!found) return noSuchSchedule(name);
   const checked =
     (await refuseRun(environment.db.read, environment, found.schedule)) ??
-    (await checkedPayload(environment, found, given));
+    (await checkedPayload(environment, found, given ?? undefined));
   if (isHeld(checked)) return checked;
   const payload = given == null ? null : checked;
   return changeSchedule(environment, name, async (change, schedule) => {
