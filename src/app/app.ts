@@ -10,6 +10,8 @@ const LAST_REQUESTS_MS = 2000;
 export interface App {
   handler: Handler;
   services: Services;
+  /** False while `close` still waits for attempts, since those may call Duly. */
+  isClosed(): boolean;
   /** Stops claiming, gives running attempts time to finish, and stops the rest. */
   close(shutdown?: Shutdown): Promise<void>;
   /** Resolves when it has closed by itself, because a newer release upgraded the database. */
@@ -34,6 +36,7 @@ export async function openApp(options: DulyOptions): Promise<App> {
     await services.close();
     throw error;
   }
+  let isClosed = false;
   // The API outlasts the attempts, since a running task may still call it.
   const shutDown = async (shutdown: Shutdown): Promise<void> => {
     await keeper?.close();
@@ -43,6 +46,7 @@ export async function openApp(options: DulyOptions): Promise<App> {
     });
     handler.close();
     await handler.settled(LAST_REQUESTS_MS);
+    isClosed = true;
     await services.close();
   };
   let closing: Promise<void> | undefined;
@@ -54,5 +58,5 @@ export async function openApp(options: DulyOptions): Promise<App> {
       void close({ timeoutMs: 0 }).then(resolve, resolve);
     };
   });
-  return { handler, services, close, outdated };
+  return { handler, services, isClosed: () => isClosed, close, outdated };
 }

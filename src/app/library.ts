@@ -32,7 +32,11 @@ export async function openLibrary(
       () => response.writeHead(503).end(),
     );
   const duly: Duly = {
-    ...jobMethods(async () => (await current()).services.jobs),
+    ...jobMethods(async () => {
+      const app = await current();
+      if (!app.isClosed()) return app.services.jobs;
+      throw new SetupError("Duly is closed, so nothing was changed. Call close() last, or createDuly again.");
+    }),
     client: createClient({
       url: "http://localhost/graphql",
       fetch: (url, init) => fetch(new Request(url, init)),

@@ -3,6 +3,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
 import { defineTask } from "../../../src/index.js";
 import { minute, ok, startDuly } from "../../support/harness.js";
+import { gate } from "../../support/schedules.js";
 import { startWithLog } from "../actions/support.js";
 
 describe.each([
@@ -86,4 +87,26 @@ test("without a logger, a declared schedule that would leave work undone is name
     expect.stringMatching(/^In "sync".*WINDOW_GAP/),
     expect.stringMatching(/^In "welcome".*NO_ACTION/),
   ]);
+});
+
+test("a task can enqueue while close waits for it, and later calls say that Duly is closed", async () => {
+  const begun = gate();
+  let enqueued;
+  const chain = async (...given) => {
+    await begun.task(...given);
+    enqueued = await duly.enqueue("next");
+  };
+  const duly = await startDuly({
+    clock: undefined,
+    tasks: { chain },
+    schedules: { first: { task: "chain" }, next: { task: "chain" } },
+  });
+  await duly.enqueue("first");
+  await begun.called(1);
+  const closed = duly.close();
+  begun.open();
+  await closed;
+  expect(enqueued).toMatchObject({ added: 1 });
+  await expect(duly.enqueue("next")).rejects.toThrow("Duly is closed");
+  await expect(duly.cancel("next", "key")).rejects.toThrow("Duly is closed");
 });
