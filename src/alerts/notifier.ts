@@ -49,7 +49,8 @@ export interface Notifier {
   close(): Promise<void>;
 }
 
-export interface NotifierOptions extends DestinationOptions, Omit<OutboxOptions, "clock" | "collect"> {
+export interface NotifierOptions
+  extends DestinationOptions, Omit<OutboxOptions, "clock" | "collect"> {
   clock?: Clock;
 }
 
@@ -60,7 +61,8 @@ export function createNotifier(options: NotifierOptions): Notifier {
     throw new SetupError("--notify-log-lines must be a whole number from 0 to 1,000.");
   const activity: Undelivered = new EventEmitter();
   const outboxes = readDestinations(options, options.sender.policy).map(
-    (destination, position) => new Outbox(destination, position, activity, { ...options, clock, collect }),
+    (destination, position) =>
+      new Outbox(destination, position, activity, { ...options, clock, collect }),
   );
 
   function rowOf({ type, data, attempt }: Alert, { position }: Queue): AlertRow {

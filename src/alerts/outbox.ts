@@ -202,7 +202,11 @@ export class Outbox {
   }
 
   private async send(group: Group): Promise<Delivery> {
-    const digest = { entries: await this.withLogs(group), count: group.length, byType: countByType(group) };
+    const digest = {
+      entries: await this.withLogs(group),
+      count: group.length,
+      byType: countByType(group),
+    };
     if (this.isClosed) return { error: SHUTTING_DOWN };
     const controller = new AbortController();
     const timeout = `Timed out after ${TIMEOUT_MS / 1000}s.`;

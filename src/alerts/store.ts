@@ -21,7 +21,11 @@ export function insertAlerts(tx: Session, alerts: AlertRow[]): Promise<void> {
   );
 }
 
-export async function hasAlerts(session: Session, destination: number, type?: string): Promise<boolean> {
+export async function hasAlerts(
+  session: Session,
+  destination: number,
+  type?: string,
+): Promise<boolean> {
   const found = await session.all(sql`select 1 as found from ${session.table("alerts")}
     where destination = ${destination} ${type ? sql`and type = ${type}` : sql``} limit 1`);
   return found.length > 0;

@@ -35,7 +35,9 @@ export async function openLibrary(
     ...jobMethods(async () => {
       const app = await current();
       if (!app.isClosed()) return app.services.jobs;
-      throw new SetupError("Duly is closed, so nothing was changed. Call close() last, or createDuly again.");
+      throw new SetupError(
+        "Duly is closed, so nothing was changed. Call close() last, or createDuly again.",
+      );
     }),
     client: createClient({
       url: "http://localhost/graphql",

@@ -25,6 +25,8 @@ export interface Finding {
   remedy: string;
   /** It needs no alert for now: another alert covers it, or it is about to end by itself. */
   isQuiet?: boolean;
+  /** Its event failed before any attempt, so the schedule's latest attempt was another event's. */
+  hadNoAttempt?: boolean;
 }
 
 /** A problem, a time at which there may be one although nothing else changes, or neither. */
@@ -78,7 +80,7 @@ export interface HealthReport {
 export function healthOf({ failure }: Schedule, findings: readonly Finding[]): HealthReport {
   const [first] = findings;
   const health = first ? RULES[first.code].health : "OK";
-  if (failure && (health === "OK" || health === "FAILING"))
+  if (failure && !first?.hadNoAttempt && (health === "OK" || health === "FAILING"))
     return { health: "FAILING", inWords: `Its latest attempt failed: ${firstLine(failure.error)}` };
   return { health, inWords: first && health !== "OK" ? first.cause : null };
 }
@@ -230,6 +232,7 @@ function failed(
     since: Math.min(...failures.map(({ noted_at }) => noted_at)),
     cause: error ? `${what}: ${firstLine(error)}` : `${what}.`,
     remedy: remedy + unlessOwed(failures),
+    hadNoAttempt: lastFailed?.attempts === 0,
   };
 }
 

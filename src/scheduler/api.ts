@@ -161,7 +161,12 @@ export class SchedulerApi extends SchedulerReads {
     to: number,
     allowRepeats = false,
   ): Promise<Backfill | Held> {
-    return backfillSchedule(this.changing(caller, "backfillSchedule"), name, { from, to }, allowRepeats);
+    return backfillSchedule(
+      this.changing(caller, "backfillSchedule"),
+      name,
+      { from, to },
+      allowRepeats,
+    );
   }
 
   retryEvent(caller: Caller, id: string, now = false): Promise<EventSummary | Held> {

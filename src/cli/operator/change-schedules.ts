@@ -151,13 +151,17 @@ export const backfill: ServerCommand<BackfillFlags> = async (client, flags, name
   if (preview.__typename === "Held") return preview;
   printWarnings(preview.warnings);
   const events = plural(preview.created, "event");
-  const mayRepeatWork = preview.warnings.some(({ code }) => code === "OTHER_CADENCE") && preview.created > 0;
+  const mayRepeatWork =
+    preview.warnings.some(({ code }) => code === "OTHER_CADENCE") && preview.created > 0;
   if (mayRepeatWork && !flags.dryRun && !flags.yes && !(await confirm(`Create ${events}?`))) {
     return ambiguous("yes", `Nothing was created. To create ${events} all the same, add --yes.`);
   }
   const result = flags.dryRun
     ? preview
-    : await withProgress(`Creating ${events}`, client.backfillSchedule({ name, from, to, allowRepeats: mayRepeatWork }));
+    : await withProgress(
+        `Creating ${events}`,
+        client.backfillSchedule({ name, from, to, allowRepeats: mayRepeatWork }),
+      );
   if (result.__typename === "Held") return result;
   printResult(result, flags, ({ created, existing }) => {
     const verb = flags.dryRun ? "Would create" : "Created";

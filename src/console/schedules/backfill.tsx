@@ -88,9 +88,10 @@ function Range({ name }: { name: string }): VNode {
                   <>
                     <p class="notice warn">
                       The range{" "}
-                      {plan.underOtherCadence > 0 ? `has ${plural(plan.underOtherCadence, "event")}` : "is next to an event"}{" "}
-                      from an earlier
-                      cadence, so the same periods may be worked a second time.
+                      {plan.underOtherCadence > 0
+                        ? `has ${plural(plan.underOtherCadence, "event")}`
+                        : "is next to an event"}{" "}
+                      from an earlier cadence, so the same periods may be worked a second time.
                     </p>
                     <CheckField name={consent} label="Backfill all the same" />
                   </>

@@ -100,7 +100,8 @@ builder.mutationFields((t) => {
         from: t.arg({ type: "DateTime", required: true }),
         to: t.arg({ type: "DateTime", required: true }),
         allowRepeats: t.arg.boolean({
-          description: "Goes on where events of an earlier cadence may have done the same periods. Without it, that is held.",
+          description:
+            "Goes on where events of an earlier cadence may have done the same periods. Without it, that is held.",
         }),
       },
       resolve: (_, { name, from, to, allowRepeats }, { services, caller }) =>

@@ -72,8 +72,9 @@ export async function backfillSchedule(
 async function refuseRepeats(environment: Asked, name: string, range: Range): Promise<Held | null> {
   // This also settles what is due, which a preview does not.
   const preview =
-    (await changeSchedule(environment, name, ({ tx }, schedule) => refuseRun(tx, environment, schedule))) ??
-    (await previewBackfill(environment, environment.caller, name, range));
+    (await changeSchedule(environment, name, ({ tx }, schedule) =>
+      refuseRun(tx, environment, schedule),
+    )) ?? (await previewBackfill(environment, environment.caller, name, range));
   if (isHeld(preview)) return preview;
   const [repeat] = backfillWarnings(preview);
   if (!repeat || preview.created === 0) return null;
@@ -108,7 +109,12 @@ async function hasNeighbour(
   // An edit drops the trigger of a period that it knows to be done, and a backfill leaves that out.
   const adjusted = adjustedCadence(definition.cadence, adjustments);
   const margins = [
-    { id, trigger: cadence.next(from - 1), earliest: Math.floor(halfway(from)) + 1, latest: from - 1 },
+    {
+      id,
+      trigger: cadence.next(from - 1),
+      earliest: Math.floor(halfway(from)) + 1,
+      latest: from - 1,
+    },
     { id, trigger: cadence.previous(to), earliest: to, latest: Math.ceil(halfway(to)) - 1 },
   ].filter(({ trigger }) => trigger !== null && isTrigger(adjusted, trigger));
   const events = await findTriggerEvents(session, margins, TRIGGER_ORIGINS, "OLDEST_FIRST", 1);
@@ -119,7 +125,9 @@ export function backfillWarnings(backfill: Backfill): Warning[] {
   const { underOtherCadence: count } = backfill;
   if (count === 0 && !backfill.hasNeighbour) return [];
   const events =
-    count > 1 ? `${grouped(count)} events in the range are` : `An event ${count === 1 ? "in" : "next to"} the range is`;
+    count > 1
+      ? `${grouped(count)} events in the range are`
+      : `An event ${count === 1 ? "in" : "next to"} the range is`;
   return [
     warning(
       "OTHER_CADENCE",

@@ -129,7 +129,10 @@ export function firstAbsentRun(leader: Schedule, upTo: number): number | null {
   return absent !== null && absent <= upTo ? absent : null;
 }
 
-export function failForAbsent({ name, definition }: Schedule, at: number): ReturnType<typeof failFor> {
+export function failForAbsent(
+  { name, definition }: Schedule,
+  at: number,
+): ReturnType<typeof failFor> {
   const what = definition.cadence.onDemand ? "is now on demand" : "has ended";
   const reason = `It comes after ${quote(name)}, which ${what}, and so has no run for ${instantInWords(at)}. Take it out of after, or give it triggers again, and then retry this event.`;
   return { topic: topicOf(name), at, reason, isFinal: true };

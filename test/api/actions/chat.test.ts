@@ -129,7 +129,9 @@ describe.each(["slack", "discord"] as const)("alerts for %s", (format) => {
     for (const second of [0, 1, 3, 4]) await tickAt(second);
     await record("duly.schedule.recovered");
     expect(await tickAt(5)).toEqual([]);
-    expect(await tickAt(7)).toEqual([expect.stringMatching(/has an event that.*\n.*has recovered/)]);
+    expect(await tickAt(7)).toEqual([
+      expect.stringMatching(/has an event that.*\n.*has recovered/),
+    ]);
   });
 
   test("a 429 stops every type for as long as it asks, and loses none", async () => {

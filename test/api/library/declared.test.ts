@@ -180,7 +180,12 @@ describe("a rolling deploy", () => {
     const part = { mail: { task: "work" }, extra: { task: "work", group: "g" } };
     const groups = { g: { concurrency: 1 } };
     const script = await start(part, { run: false, groups, log });
-    expect(await standing(worker)).toEqual({ digest: "1d", renamed: "1d", mail: null, extra: null });
+    expect(await standing(worker)).toEqual({
+      digest: "1d",
+      renamed: "1d",
+      mail: null,
+      extra: null,
+    });
     expect((await worker.client.schedule({ name: "mail" })).definition.maxAttempts).toBe(7);
     const { id } = await script.enqueue("extra");
     await expect.poll(() => worker.client.event({ id })).toMatchObject({ status: "SUCCEEDED" });

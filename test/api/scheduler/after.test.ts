@@ -156,7 +156,11 @@ test.each(["cancel", "expire", "end"])(
 const every30m = { name: "export", action: { task: "step" }, cadence: { every: "30m" } };
 test.each([
   ["was ended", {}, (duly) => duly.client.endSchedule({ name: "export" })],
-  ["was ended, with coverFrom", { coverFrom: START }, (duly) => duly.client.endSchedule({ name: "export" })],
+  [
+    "was ended, with coverFrom",
+    { coverFrom: START },
+    (duly) => duly.client.endSchedule({ name: "export" }),
+  ],
   ["reached its end", { cadence: { every: "30m", end: minute(45) } }, () => {}],
   ["reached its count", { cadence: { every: "30m", start: minute(30), count: 1 } }, () => {}],
   [
@@ -164,28 +168,34 @@ test.each([
     { cadence: { rrule: "FREQ=MINUTELY;INTERVAL=30;COUNT=2", start: START, timeZone: "UTC" } },
     () => {},
   ],
-])("after a schedule that %s, events fail from its first absent trigger", async (_, fields, stop) => {
-  const { duly, ran } = await startPipeline([
-    { ...every30m, ...fields },
-    { name: "transform", after: ["export"] },
-  ]);
-  await duly.advance(minute(35));
-  await stop(duly);
-  await duly.advance(minute(70));
-  expect(ran.slice(2)).toEqual(["export 30", "transform 30", "transform 40", "transform 50"]);
-  expect(await eventOf(duly, "transform", 70)).toMatchObject({ status: "FAILED", attempts: [] });
-  expect((await duly.client.problems()).nodes).toMatchObject([
-    { code: "FAILED", message: expect.stringContaining('"export", which has ended') },
-  ]);
+])(
+  "after a schedule that %s, events fail from its first absent trigger",
+  async (_, fields, stop) => {
+    const { duly, ran } = await startPipeline([
+      { ...every30m, ...fields },
+      { name: "transform", after: ["export"] },
+    ]);
+    await duly.advance(minute(35));
+    await stop(duly);
+    await duly.advance(minute(70));
+    expect(ran.slice(2)).toEqual(["export 30", "transform 30", "transform 40", "transform 50"]);
+    expect(await eventOf(duly, "transform", 70)).toMatchObject({ status: "FAILED", attempts: [] });
+    expect((await duly.client.problems()).nodes).toMatchObject([
+      { code: "FAILED", message: expect.stringContaining('"export", which has ended') },
+    ]);
 
-  await save(duly, { name: "transform", action: { task: "step" } });
-  ok(await duly.client.retryEvents({ where: { schedule: "transform" } }));
-  await duly.advance(minute(71));
-  expect(ran.slice(6)).toEqual(["transform 60", "transform 70"]);
-});
+    await save(duly, { name: "transform", action: { task: "step" } });
+    ok(await duly.client.retryEvents({ where: { schedule: "transform" } }));
+    await duly.advance(minute(71));
+    expect(ran.slice(6)).toEqual(["transform 60", "transform 70"]);
+  },
+);
 
 test("after a schedule that became on demand, events fail", async () => {
-  const { duly, ran } = await startPipeline([{ name: "export" }, { name: "transform", after: ["export"] }]);
+  const { duly, ran } = await startPipeline([
+    { name: "export" },
+    { name: "transform", after: ["export"] },
+  ]);
   await duly.advance(minute(15));
   await save(duly, { ...every30m, cadence: { onDemand: true } });
   await duly.advance(minute(20));

@@ -23,6 +23,18 @@ test("a period that an edit skipped is not blamed on an outage", async () => {
   expect(await problems(duly)).toEqual([]);
 });
 
+test("health tells of an event that failed with no attempt, and not of an earlier attempt", async () => {
+  const duly = await startDuly({ tasks: { failing } });
+  await save(duly, { name: "export" });
+  await save(duly, { after: ["export"], action: { task: "failing" }, maxAttempts: 1 });
+  ok(await duly.client.skipTrigger({ name: "export", scheduled: minute(20) }));
+  const words = async () => (await duly.client.schedule({ name })).healthInWords;
+  await duly.advance(minute(10));
+  expect(await words()).toBe("Its latest attempt failed: no luck");
+  await duly.advance(minute(20));
+  expect(await words()).toMatch(/^2 events failed for good.*"export".*was skipped/);
+});
+
 test.each([
   { cron: "0 13 * * *", created: 2, left: `1 trigger, due at ${january(3, 9)}` },
   { cron: "0 9 * * SAT", created: 1, left: `2 triggers, the first due at ${january(1, 9)}` },
@@ -31,7 +43,7 @@ test.each([
   await save(duly, { catchUpLimit: 1, ...line("0 9 * * *") });
   await duly.advance(january(4, 10), true);
   await save(duly, { catchUpLimit: 1, ...line(example.cron) });
-  const range = { from: january(1, 9), to: january(3, 10) };
+  const range = { from: january(1, 9), to: january(3, 10), allowRepeats: true };
   expect(await duly.client.backfillSchedule({ name, ...range })).toMatchObject({
     created: example.created,
   });

@@ -210,7 +210,9 @@ test("a backfill after a cadence edit is held until repeats are allowed, and its
   const narrow = { name, from: minute(14), to: minute(16) };
   expect(await duly.client.backfillSchedule(narrow)).toMatchObject(held);
   expect(await events(duly)).toHaveLength(3);
-  expect(await duly.client.backfillSchedule({ ...range, allowRepeats: true })).toMatchObject(expected);
+  expect(await duly.client.backfillSchedule({ ...range, allowRepeats: true })).toMatchObject(
+    expected,
+  );
   expect(await duly.client.backfillSchedule(range)).toMatchObject({ created: 0 });
   expect(await duly.client.previewBackfill({ ...range, to: minute(36) })).toMatchObject({
     reason: "OUT_OF_RANGE",
