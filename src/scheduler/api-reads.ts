@@ -249,7 +249,8 @@ export class SchedulerReads {
 
   eventChanges(caller: Caller, { name, prefix }: Partial<Interest>): Feed<EventSummary> {
     return new Feed(
-      (listener) => this.subscribers.toEvents({ name, prefix: narrow(caller, prefix) }, listener),
+      (listener) =>
+        this.subscribers.events.subscribe({ name, prefix: narrow(caller, prefix) }, listener),
       (ids) => this.eventsById(caller, ids),
     );
   }
@@ -257,7 +258,7 @@ export class SchedulerReads {
   scheduleChanges(caller: Caller, { name, prefix }: Partial<Interest>): Feed<ScheduleChange> {
     return new Feed(
       (listener) =>
-        this.subscribers.toSchedules({ name, prefix: narrow(caller, prefix) }, listener),
+        this.subscribers.schedules.subscribe({ name, prefix: narrow(caller, prefix) }, listener),
       async (names) => {
         const schedules = await this.schedulesByName(caller, names);
         return names.map((each, index) => ({ name: each, schedule: schedules[index] ?? null }));

@@ -11,7 +11,6 @@ export const CATCH_UP_MODES = ["REPLAY", "FUTURE_ONLY", "LATEST", "ASK"] as cons
 /** The origins of the events that belong to a trigger. */
 export const TRIGGER_ORIGINS = ["ON_TIME", "REPLAY", "BACKFILL"] as const;
 export const HEALTHS = ["OK", "FAILING", "OVERDUE", "STALLED"] as const;
-export const ANCHORS = ["SCHEDULED", "ACTUAL"] as const;
 export const SCHEDULE_STATES = ["ACTIVE", "PAUSED", "HELD", "ENDED"] as const;
 
 export type CatchUpMode = (typeof CATCH_UP_MODES)[number];
@@ -27,7 +26,7 @@ export type ProblemCode =
   | "MISSED"
   | "PAUSED";
 export type { OnInterrupt, Overlap } from "./decide/fields.js";
-export type Anchor = (typeof ANCHORS)[number];
+export type Anchor = "SCHEDULED" | "ACTUAL";
 export type SkipReason =
   | "FUTURE_ONLY"
   | "SUPERSEDED"

@@ -27,6 +27,7 @@ class Topic {
     private readonly route: (items: string[]) => Promise<Routed[]>,
   ) {}
 
+  /** Returns the function that unsubscribes. */
   subscribe({ name, prefix }: Interest, listener: Listener): () => void {
     if (name != null && !name.startsWith(prefix ?? "")) return () => {};
     const [lists, key] = name == null ? [this.byPrefix, prefix ?? ""] : [this.byName, name];
@@ -55,8 +56,10 @@ class Topic {
 }
 
 export class Subscribers {
-  private readonly events: Topic;
-  private readonly schedules: Topic;
+  /** Its listeners get event ids. */
+  readonly events: Topic;
+  /** Its listeners get schedule names. */
+  readonly schedules: Topic;
   /** A schedule is never renamed and its tag never stands for another name, so these cannot go stale. */
   private names: LRUCache<string, string> | undefined;
 
@@ -71,16 +74,6 @@ export class Subscribers {
         return [];
       }),
     );
-  }
-
-  /** The listener gets event ids. Returns the function that unsubscribes. */
-  toEvents(interest: Interest, listener: Listener): () => void {
-    return this.events.subscribe(interest, listener);
-  }
-
-  /** The listener gets schedule names. Returns the function that unsubscribes. */
-  toSchedules(interest: Interest, listener: Listener): () => void {
-    return this.schedules.subscribe(interest, listener);
   }
 
   private async withScheduleNames(eventIds: string[]): Promise<Routed[]> {

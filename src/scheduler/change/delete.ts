@@ -4,9 +4,9 @@ import type { Database } from "../../db/database.js";
 import { conflict, type Held, isHeld, quote } from "../../base/held.js";
 import type { Asked } from "../environment.js";
 import type { Schedule } from "../model.js";
-import { listEventsOfEach } from "../store/events.js";
+import { listEvents } from "../store/events.js";
 import { deleteScheduleRow, sweepDeleted } from "../store/history.js";
-import { inputsKeyOf, loadInputs } from "../store/inputs.js";
+import { payloadOfSchedule } from "../store/inputs.js";
 import { lockSchedules } from "../store/schedules.js";
 import { refuseLeader } from "./followers.js";
 import { changeSchedule } from "./settle.js";
@@ -21,20 +21,12 @@ export async function deleteSchedule(
     if (refusal) return refusal;
     // This waits for the jobs that open transactions are adding, so that they count as history.
     await lockSchedules(change.tx, { ids: [schedule.id] }, "delete");
-    if (withHistory !== true) {
-      const [events] = await listEventsOfEach(
-        change.tx,
-        [schedule.id],
-        {},
-        { order: "OLDEST_FIRST", after: null, limit: 1 },
-      );
-      if (events?.length) {
-        const message = `${quote(name)} has events, which would be deleted with it. Pass withHistory: true to go ahead, or pause it instead.`;
-        return conflict("withHistory", message, ["true"]);
-      }
+    const first = { order: "OLDEST_FIRST", after: null, limit: 1 } as const;
+    if (!withHistory && (await listEvents(change.tx, { schedule: name }, first)).length > 0) {
+      const message = `${quote(name)} has events, which would be deleted with it. Pass withHistory: true to go ahead, or pause it instead.`;
+      return conflict("withHistory", message, ["true"]);
     }
-    const key = inputsKeyOf(schedule);
-    const { payload } = (await loadInputs(change.tx, [key]))(key);
+    const payload = await payloadOfSchedule(change.tx, schedule);
     change.noteSave(name, { definition: schedule.definition, payload }, null);
     await deleteScheduleRow(change.tx, schedule);
     change.announceSchedule(name);

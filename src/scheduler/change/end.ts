@@ -1,6 +1,7 @@
 // Ends a schedule: it gets no more triggers, and keeps its history.
 import { type Held, isHeld, missing, quote } from "../../base/held.js";
-import { checkText, grouped, LIMITS } from "../../base/limits.js";
+import { checkText, LIMITS } from "../../base/limits.js";
+import { plural } from "../../base/words.js";
 import { settleResume } from "../decide/settle.js";
 import type { Asked } from "../environment.js";
 import { transitionSchedule } from "../lifecycle.js";
@@ -28,7 +29,7 @@ export async function endSchedule(
     if (pending > 0) {
       return missing(
         "cancelPending",
-        `${quote(name)} has ${grouped(pending)} pending ${pending === 1 ? "event" : "events"}. Say whether to cancel what is pending, or let it run.`,
+        `${quote(name)} has ${plural(pending, "pending event")}. Say whether to cancel what is pending, or let it run.`,
         ["true", "false"],
       );
     }

@@ -1,6 +1,6 @@
 // Retrying, cancelling and dismissing events. Many are moved in slices, each a transaction of its
 // own, so an event may start before its turn to be cancelled comes.
-import { yieldWriteLock } from "../../base/slices.js";
+import { slicesOf, yieldWriteLock } from "../../base/slices.js";
 import { narrow } from "../../access/caller.js";
 import { conflict, type Held, isHeld, missing, notFound, quote } from "../../base/held.js";
 import { coveredThrough, refuseCovered } from "../decide/cover.js";
@@ -120,7 +120,7 @@ export async function moveMatchingEvents(
   }
   let [changed, passedOver] = [0, 0];
   const reasons = new Set<string>();
-  for await (const keys of slicesOf(environment, filter)) {
+  for await (const keys of matchingKeys(environment, filter)) {
     const moved = await transact(environment, async (change) => {
       const ids = [...new Set(keys.map((key) => key.schedule_id))];
       const schedules: Schedule[] = [];
@@ -162,13 +162,13 @@ function retryable(
 }
 
 /** Each event comes once, so one that is retried and fails again meanwhile is not retried twice. */
-async function* slicesOf({ db }: Environment, filter: EventFilter): AsyncGenerator<EventKey[]> {
+async function* matchingKeys({ db }: Environment, filter: EventFilter): AsyncGenerator<EventKey[]> {
   for (const state of filter.states ?? []) {
     let after: EventKey | null = null;
     do {
       const keys = await findKeys(db.longRead, filter, state, { after, limit: KEYS_PER_SEARCH });
       after = keys[KEYS_PER_SEARCH - 1] ?? null;
-      while (keys.length > 0) yield keys.splice(0, EVENTS_PER_SLICE);
+      yield* slicesOf(keys, EVENTS_PER_SLICE);
     } while (after);
   }
 }

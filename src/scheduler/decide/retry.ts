@@ -1,5 +1,6 @@
 // What follows an attempt: success, another attempt after a wait, or failure for good.
 import type { AttemptOutcome } from "../../actions/kind.js";
+import { ABORTED_ERROR } from "../../base/words.js";
 import { eventStateAfter, type EventTransition } from "../lifecycle.js";
 import type { Definition, OnInterrupt } from "../model.js";
 import type { EventRow } from "../tables.js";
@@ -16,7 +17,7 @@ export const LOST_LEASE = {
 } as const satisfies Ending;
 
 export const ABORTED = {
-  error: "The attempt was aborted.",
+  error: ABORTED_ERROR,
   interrupted: "ABORTED",
 } as const satisfies Ending;
 
@@ -35,7 +36,7 @@ export type Verdict = Pick<EventRow, "state" | "due_at" | "free_attempts" | "los
 
 const LONGEST_WAIT_MS = 3_600_000;
 /** An event that takes its server down every time must not do so for ever. */
-export const MOST_LOST_LEASES = 20;
+const MOST_LOST_LEASES = 20;
 
 /** By default, work that may not be tried twice is not begun twice either. */
 export function onInterruptOf({

@@ -23,9 +23,9 @@ export async function watchDates(tx: Session, schedules: readonly Schedule[]): P
 }
 
 export async function findDatesDue(session: Session, now: number): Promise<number[]> {
-  const { rows } = await sql<{ id: number }>`select id from ${session.table("schedules")}
+  const rows = await session.all<{ id: number }>(sql`select id from ${session.table("schedules")}
     where dates_due_at is not null and state <> 'ENDED' and dates_due_at <= ${now}
-    order by dates_due_at`.execute(session.on());
+    order by dates_due_at`);
   return rows.map(({ id }) => id);
 }
 

@@ -18,17 +18,16 @@ type Expiring = EventKey &
   };
 
 /** The pending events that expire first, whether or not their time has come. */
-export async function findExpiring(
+export function findExpiring(
   session: Session,
   limit: number,
   until = Number.MAX_SAFE_INTEGER,
 ): Promise<Expiring[]> {
-  const { rows } = await sql<Expiring>`
+  return session.all(sql`
     select scheduled, schedule_id, serial, origin, is_job, attempts, interrupted, error, expires_at from ${session.table("events")}
     where expires_at is not null and ${IS_PENDING} and expires_at <= ${until}
       and schedule_id not in (select id from ${session.table("deleted_schedules")})
-    order by expires_at limit ${limit}`.execute(session.on());
-  return rows;
+    order by expires_at limit ${limit}`);
 }
 
 /** Returns those that had not started or been given more time meanwhile, and that nobody is cancelling. */
@@ -90,8 +89,8 @@ export async function changeExpiry(
       : sql`expires_at - ${oldMs}`;
   const expiresAt = newMs === null ? sql`null` : sql`${countsFrom} + ${newMs}`;
   for (const state of UNFINISHED_STATES) {
-    await sql`update ${eventsIn(tx, state)} set expires_at = ${expiresAt}
-      where state = ${sql.lit(state)} and schedule_id = ${scheduleId}`.execute(tx.on());
+    await tx.all(sql`update ${eventsIn(tx, state)} set expires_at = ${expiresAt}
+      where state = ${sql.lit(state)} and schedule_id = ${scheduleId}`);
   }
 }
 
@@ -105,10 +104,9 @@ export function requestAbort(tx: Session, key: EventKey): Promise<void> {
 }
 
 /** The running events that someone asked to abort. */
-export async function findAborted(session: Session): Promise<EventKey[]> {
-  const query = sql<EventKey>`select scheduled, schedule_id, serial
-    from ${eventsIn(session, "RUNNING")} where state = 'RUNNING' and cancel_reason is not null`;
-  return (await query.execute(session.on())).rows;
+export function findAborted(session: Session): Promise<EventKey[]> {
+  return session.all(sql`select scheduled, schedule_id, serial
+    from ${eventsIn(session, "RUNNING")} where state = 'RUNNING' and cancel_reason is not null`);
 }
 
 /** Changes nothing if the event has just been cancelled by its key, which needs no schedule's lock. */
@@ -154,7 +152,7 @@ export function moveEvents(
     {
       table: "events",
       columns: EVENT_KEY,
-      match: ["scheduled", "schedule_id", "serial"],
+      match: KEY_NAMES,
       set: sql`state = ${to}, ${changes}`,
       where: sql`(${isMovable}) and key_taken_by = 0`,
     },

@@ -42,7 +42,6 @@ export interface EventPage extends PageRequest<EventCursor> {
 type Fragment = RawBuilder<unknown>;
 const ALL_STATES = [null];
 const BY_ID = { id: "bigint" } as const;
-const KEY = sql.raw("scheduled, schedule_id, serial");
 const SUMMARY_COLUMNS: Record<Exclude<keyof EventSummary, "tag">, true> = {
   scheduled: true,
   schedule_id: true,
@@ -216,7 +215,7 @@ function countQuery(
   return sql`select ${sql.join(counts, sql` + `)} as count`;
 }
 
-export async function listEvents(
+export function listEvents(
   session: Session,
   filter: EventFilter,
   page: EventPage,
@@ -227,7 +226,7 @@ export async function listEvents(
     ? sql<EventSummary>`select found.* from ${each}
         order by scheduled ${direction}, schedule_id ${direction}, serial ${direction} limit ${page.limit}`
     : pageQuery(session, filter, page);
-  return (await query.execute(session.on())).rows;
+  return session.all(query);
 }
 
 export function listEventsOfEach(
@@ -247,9 +246,9 @@ export function listEventsOfEach(
 export async function countEvents(session: Session, filter: EventFilter): Promise<number> {
   const each = forEachSchedule(session, filter, (rest, id) => countQuery(session, rest, id));
   const query = each
-    ? sql<{ count: number | null }>`select cast(sum(count) as bigint) as count from ${each}`
+    ? sql`select cast(sum(count) as bigint) as count from ${each}`
     : countQuery(session, filter);
-  return (await query.execute(session.on())).rows[0]?.count ?? 0;
+  return (await session.all<{ count: number | null }>(query))[0]?.count ?? 0;
 }
 
 export async function countEventsOfEach(
@@ -266,8 +265,11 @@ export async function countEventsOfEach(
   return counts.map(([row]) => row?.count ?? 0);
 }
 
-/** Of a schedule that is not deleted. `serial` is a condition on the event's serial. */
-async function findEach<Row>(
+/**
+ * Reads `columns` of each event, which they may call `event`. Null where there is none, or its
+ * schedule is deleted. `serial` is a condition on the event's serial.
+ */
+export async function findEach<Row>(
   session: Session,
   keys: readonly EventKey[],
   columns: Fragment,
@@ -278,7 +280,7 @@ async function findEach<Row>(
     EVENT_KEY,
     keys,
     (key) =>
-      sql<Row>`select ${columns} from ${session.table("events")}
+      sql<Row>`select ${columns} from ${session.table("events")} as event
       where scheduled = ${key.scheduled} and schedule_id = ${key.schedule_id} and serial ${serial(key.serial)}
         and schedule_id not in (select id from ${session.table("deleted_schedules")})`,
   );
@@ -317,9 +319,9 @@ export async function findByRunKey(
   scheduleId: number,
   runKey: string,
 ): Promise<EventSummary | undefined> {
-  const query = sql<EventSummary>`select ${summaryIn(tx)} from ${tx.table("events")}
+  const query = sql`select ${summaryIn(tx)} from ${tx.table("events")}
     where schedule_id = ${scheduleId} and run_key = ${runKey} and key_taken_by = 0`;
-  return (await query.execute(tx.on())).rows[0];
+  return (await tx.all<EventSummary>(query))[0];
 }
 
 export async function countPending(session: Session, scheduleId: number): Promise<number> {
@@ -376,7 +378,7 @@ export async function findKeys(
   const past = after ? sql`and (${columns}) > (${order(after)})` : sql``;
   const [query] = conditionsOf(session, { ...filter, states: [state] }).map(
     ({ events, condition }) =>
-      sql<EventKey>`select ${KEY} from ${events} where ${condition} ${past} order by ${columns} limit ${limit}`,
+      sql<EventKey>`select scheduled, schedule_id, serial from ${events} where ${condition} ${past} order by ${columns} limit ${limit}`,
   );
-  return (await query?.execute(session.on()))?.rows ?? [];
+  return query ? session.all(query) : [];
 }

@@ -10,6 +10,8 @@ import { EVENT_KEY } from "./queue.js";
 import { retireTag } from "./tags.js";
 import { removeWaiting } from "./waiting.js";
 
+type SpanKey = Pick<SpanRow, "schedule_id" | "first_at" | "last_at">;
+
 /** Each event may take a large output and its logs with it. */
 const HISTORY_SLICE = 500;
 
@@ -40,10 +42,8 @@ export async function sweepDeleted(tx: Session, id: number): Promise<boolean> {
   };
   for (const [name, columns] of Object.entries(keys)) {
     const [table, key] = [tx.table(name), sql.raw(`schedule_id, ${columns}`)];
-    const { numAffectedRows } = await sql`delete from ${table} where (${key}) in
-      (select ${key} from ${table} where schedule_id = ${id} limit ${HISTORY_SLICE})`.execute(
-      tx.on(),
-    );
+    const { numAffectedRows } = await sql`delete from ${table} where (${key}) in (select ${key}
+      from ${table} where schedule_id = ${id} limit ${HISTORY_SLICE})`.execute(tx.on());
     if (Number(numAffectedRows) === HISTORY_SLICE) return true;
   }
   await tx.on<SchedulerTables>().deleteFrom("deleted_schedules").where("id", "=", id).execute();
@@ -71,10 +71,7 @@ export function findOldEvents(
     order by scheduled, schedule_id, serial limit ${HISTORY_SLICE}`);
 }
 
-export function findOldSpans(
-  session: Session,
-  cutoff: number,
-): Promise<Pick<SpanRow, "schedule_id" | "first_at" | "last_at">[]> {
+export function findOldSpans(session: Session, cutoff: number): Promise<SpanKey[]> {
   return session
     .on<SchedulerTables>()
     .selectFrom("skipped_spans")
@@ -101,15 +98,14 @@ export async function findReplacedInputs(
     return sql`case when inputs.revision < schedule.inputs_revision then (select scheduled from ${session.table("events")}
       where ${ofSchedule(session, sql`inputs.schedule_id`)} order by ${order} limit 1) end`;
   };
-  const { rows } = await sql<
-    ReplacedInputs & { own: number | null }
-  >`select inputs.*, schedule.inputs_revision as own,
+  const rows = await session.all<ReplacedInputs & { own: number | null }>(sql`
+    select inputs.*, schedule.inputs_revision as own,
       ${ifReplaced("asc")} as oldest, ${ifReplaced("desc")} as newest
     from (select schedule_id, revision, used_until from ${session.table("event_inputs")}
       ${after ? sql`where (schedule_id, revision) > (${after.schedule_id}, ${after.revision})` : sql``}
       order by schedule_id, revision limit ${HISTORY_SLICE}) as inputs
     left join ${session.table("schedules")} as schedule on schedule.id = inputs.schedule_id
-    order by inputs.schedule_id, inputs.revision`.execute(session.on());
+    order by inputs.schedule_id, inputs.revision`);
   return {
     replaced: rows.filter(({ revision, own }) => own !== null && revision < own),
     last: rows.at(-1),
@@ -147,14 +143,7 @@ export async function pruneEvents(
   await deleteRows<EventKey>(tx, "events", EVENT_KEY, keys, sql`target.finished_at < ${cutoff}`);
 }
 
-export async function pruneSpans(
-  tx: Session,
-  spans: readonly Pick<SpanRow, "schedule_id" | "first_at" | "last_at">[],
-): Promise<void> {
-  await deleteRows<(typeof spans)[number]>(
-    tx,
-    "skipped_spans",
-    { schedule_id: "bigint", first_at: "bigint", last_at: "bigint" },
-    spans,
-  );
+export function pruneSpans(tx: Session, spans: readonly SpanKey[]): Promise<void> {
+  const columns = { schedule_id: "bigint", first_at: "bigint", last_at: "bigint" } as const;
+  return deleteRows<SpanKey>(tx, "skipped_spans", columns, spans);
 }

@@ -10,7 +10,7 @@ import {
   UNFINISHED_STATES,
 } from "../model.js";
 import type { EventKey, InputsRow, SchedulerTables } from "../tables.js";
-import { EVENT_KEY } from "./queue.js";
+import { findEach } from "./events.js";
 
 export type InputsKey = Pick<InputsRow, "schedule_id" | "revision">;
 
@@ -55,6 +55,12 @@ export async function loadInputs(
   };
 }
 
+/** As JSON text, the payload that the schedule gives its events now. */
+export async function payloadOfSchedule(session: Session, schedule: Schedule): Promise<string> {
+  const key = inputsKeyOf(schedule);
+  return (await loadInputs(session, [key]))(key).payload;
+}
+
 /** The payload of the row of `events` that a statement calls `event`, from wherever it is. */
 export function payloadOfEvent(session: Session): RawBuilder<string> {
   return sql`coalesce(event.payload, (select payload from ${session.table("event_inputs")}
@@ -63,16 +69,9 @@ export function payloadOfEvent(session: Session): RawBuilder<string> {
 
 /** As JSON text. */
 export async function findPayloads(session: Session, keys: readonly EventKey[]): Promise<string[]> {
-  const found = await selectEach<EventKey, { payload: string }>(
-    session,
-    EVENT_KEY,
-    keys,
-    (
-      key,
-    ) => sql`select ${payloadOfEvent(session)} as payload from ${session.table("events")} as event
-      where scheduled = ${key.scheduled} and schedule_id = ${key.schedule_id} and serial = ${key.serial}`,
-  );
-  return found.map(([row]) => row?.payload ?? "null");
+  const columns = sql`${payloadOfEvent(session)} as payload`;
+  const found = await findEach<{ payload: string }>(session, keys, columns);
+  return found.map((row) => row?.payload ?? "null");
 }
 
 export async function insertInputs(
@@ -99,10 +98,10 @@ export async function isFilterScheduled(tx: Session, name: string): Promise<bool
     ) => sql`exists (select 1 from ${tx.table("events")} as event where state = ${sql.lit(state)}
       and event.schedule_id = inputs.schedule_id and event.revision = inputs.revision)`,
   );
-  const { rows } = await sql`select 1 from ${tx.table("event_inputs")} as inputs
+  const rows = await tx.all(sql`select 1 from ${tx.table("event_inputs")} as inputs
     join ${tx.table("schedules")} as schedule on schedule.id = inputs.schedule_id
     where inputs.filter_name = ${name} and (schedule.inputs_revision = inputs.revision or ${sql.join(unfinished, sql` or `)})
-    limit 1`.execute(tx.on());
+    limit 1`);
   return rows.length > 0;
 }
 

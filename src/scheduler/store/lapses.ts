@@ -36,10 +36,8 @@ export function removeLapsesOf(tx: Session, events: readonly EventKey[]): Promis
 /** Removes what is not owed, up to the schedule's latest success. */
 export async function removeMadeUp(tx: Session, { id, succeededThrough }: Schedule): Promise<void> {
   if (!succeededThrough) return;
-  await sql`delete from ${tx.table("lapses")} where schedule_id = ${id} and is_owed = 0
-    and (last_at, serial) <= (${succeededThrough.scheduled}, ${succeededThrough.serial})`.execute(
-    tx.on(),
-  );
+  await tx.all(sql`delete from ${tx.table("lapses")} where schedule_id = ${id} and is_owed = 0
+    and (last_at, serial) <= (${succeededThrough.scheduled}, ${succeededThrough.serial})`);
 }
 
 /**
@@ -117,10 +115,8 @@ export async function pruneLapses(
 ): Promise<void> {
   if (ids.length === 0) return;
   const lapses = tx.table("lapses");
-  await sql`delete from ${lapses} as stale where ${isAmong(tx, "schedule_id", ids)}
+  await tx.all(sql`delete from ${lapses} as stale where ${isAmong(tx, "schedule_id", ids)}
     and cause in ('FAILED', 'EXPIRED', 'OUTAGE', 'EDIT', 'OVERLAP') and first_at < ${cutoff}
     and noted_at < ${cutoff} and is_owed = 0 and exists (select 1 from ${lapses}
-      where schedule_id = stale.schedule_id and cause = stale.cause and first_at > stale.first_at)`.execute(
-    tx.on(),
-  );
+      where schedule_id = stale.schedule_id and cause = stale.cause and first_at > stale.first_at)`);
 }

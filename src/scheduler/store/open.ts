@@ -63,8 +63,8 @@ export async function moveOpenAttempts(
   scheduleId: number,
   group: string | null,
 ): Promise<void> {
-  await sql`update ${eventsIn(tx, "OPEN")} set open_in_group = ${group}
-    where state = 'OPEN' and schedule_id = ${scheduleId}`.execute(tx.on());
+  await tx.all(sql`update ${eventsIn(tx, "OPEN")} set open_in_group = ${group}
+    where state = 'OPEN' and schedule_id = ${scheduleId}`);
 }
 
 /** A ping's secret is looked up by this, so that the time of a look-up tells nothing about it. */

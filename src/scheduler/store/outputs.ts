@@ -1,9 +1,10 @@
 // What a task returned. A small output stays in its event's row. A larger one has a table of its
 // own: on SQLite, an event's row that passes 1,000 bytes takes a whole further page of 4,096.
 import { sql } from "kysely";
-import { insertRows, selectEach } from "../../db/batch.js";
+import { insertRows } from "../../db/batch.js";
 import type { Session } from "../../db/session.js";
 import type { EventKey, OutputRow } from "../tables.js";
+import { findEach } from "./events.js";
 import { EVENT_KEY } from "./queue.js";
 
 const MOST_BYTES_IN_ROW = 500;
@@ -22,15 +23,8 @@ export async function loadOutputs(
   session: Session,
   keys: readonly EventKey[],
 ): Promise<(string | null)[]> {
-  const found = await selectEach<EventKey, { output: string | null }>(
-    session,
-    EVENT_KEY,
-    keys,
-    (key) => {
-      const outputIn = (table: string): unknown => sql`(select output from ${session.table(table)}
-      where scheduled = ${key.scheduled} and schedule_id = ${key.schedule_id} and serial = ${key.serial})`;
-      return sql`select coalesce(${outputIn("events")}, ${outputIn("event_outputs")}) as output`;
-    },
-  );
-  return found.map(([row]) => row?.output ?? null);
+  const columns = sql`coalesce(event.output, (select output from ${session.table("event_outputs")}
+    where scheduled = event.scheduled and schedule_id = event.schedule_id and serial = event.serial)) as output`;
+  const found = await findEach<{ output: string | null }>(session, keys, columns);
+  return found.map((row) => row?.output ?? null);
 }

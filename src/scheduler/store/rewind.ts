@@ -23,18 +23,17 @@ export async function countFutureEvents(
   return (await query.executeTakeFirstOrThrow()).count;
 }
 
-export async function discardFutureEvents(
+export function discardFutureEvents(
   tx: Session,
   id: number,
   now: number,
   limit: number,
 ): Promise<Pick<EventRow, "origin" | "scheduled" | "serial">[]> {
   const events = tx.table("events");
-  const query = sql<Pick<EventRow, "origin" | "scheduled" | "serial">>`delete from ${events}
+  return tx.all(sql`delete from ${events}
     where (scheduled, schedule_id, serial) in (select scheduled, schedule_id, serial from ${events}
       where schedule_id = ${id} and scheduled > ${now} and origin <> 'MANUAL' limit ${limit})
-    returning origin, scheduled, serial`;
-  return (await query.execute(tx.on())).rows;
+    returning origin, scheduled, serial`);
 }
 
 /** Returns how many skipped triggers that was, and the times of those that a person had marked. */
@@ -73,11 +72,9 @@ export async function bringForward(tx: Session, id: number, now: number): Promis
   const ownTime = sql`case when scheduled > ${now} and (origin <> 'MANUAL' or is_job = 1) then scheduled else ${now} end`;
   let changed = 0;
   for (const state of ["QUEUED", "WAITING"] as const) {
-    const { numAffectedRows } = await sql`update ${eventsIn(tx, state)} set due_at = ${ownTime}
-      where state = ${sql.lit(state)} and schedule_id = ${id} and due_at > ${ownTime}`.execute(
-      tx.on(),
-    );
-    changed += Number(numAffectedRows);
+    const update = sql`update ${eventsIn(tx, state)} set due_at = ${ownTime}
+      where state = ${sql.lit(state)} and schedule_id = ${id} and due_at > ${ownTime}`;
+    changed += Number((await update.execute(tx.on())).numAffectedRows);
   }
   return changed;
 }

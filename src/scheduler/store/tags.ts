@@ -29,8 +29,8 @@ export async function newTags(
 }
 
 export async function retireTag(tx: Session, name: string): Promise<void> {
-  await sql`insert into ${tx.table("deleted_names")} values (${tagOf(name, 0)}, 1)
-    on conflict (first_tag) do update set deletions = deleted_names.deletions + 1`.execute(tx.on());
+  await tx.all(sql`insert into ${tx.table("deleted_names")} values (${tagOf(name, 0)}, 1)
+    on conflict (first_tag) do update set deletions = deleted_names.deletions + 1`);
 }
 
 export async function findByTags(

@@ -1,20 +1,19 @@
 // Raises one alert when a schedule's list of closed dates nears its end, whichever server sees it.
 // A save notes when to look, and the schedule's row remembers which knownThrough was announced.
-import { datesEndWarningAt } from "../time/cadences/cadence.js";
-import { datesEndWarning } from "../time/cadences/closed.js";
-import { type Change, SCHEDULES_PER_SLICE, transact } from "./change/change.js";
-import type { Environment } from "./environment.js";
-import type { Pass } from "./run/maintenance.js";
-import { findDatesDue, markDatesAnnounced, readDatesAnnounced } from "./store/closed-dates.js";
-import { lockSchedules } from "./store/schedules.js";
+import { slicesOf } from "../../base/slices.js";
+import { datesEndWarningAt } from "../../time/cadences/cadence.js";
+import { datesEndWarning } from "../../time/cadences/closed.js";
+import { type Change, SCHEDULES_PER_SLICE, transact } from "../change/change.js";
+import type { Environment } from "../environment.js";
+import { findDatesDue, markDatesAnnounced, readDatesAnnounced } from "../store/closed-dates.js";
+import { lockSchedules } from "../store/schedules.js";
+import type { Pass } from "./maintenance.js";
 
 const CHECK_MS = 60_000;
 
 export async function* announceDatesEnd(environment: Environment): Pass {
   const { db, clock } = environment;
-  const due = await findDatesDue(db.read, clock.now());
-  while (due.length > 0) {
-    const ids = due.splice(0, SCHEDULES_PER_SLICE);
+  for (const ids of slicesOf(await findDatesDue(db.read, clock.now()), SCHEDULES_PER_SLICE)) {
     await transact(environment, (change) => announce(change, ids));
     yield;
   }
