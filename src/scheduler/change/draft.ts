@@ -1,5 +1,5 @@
 // The first step of a save: each input is checked, and compared with what is stored.
-import { allowedTasks, checkOwnName, sees } from "../../access/caller.js";
+import { allowedTasks, type Caller, checkOwnName, sees } from "../../access/caller.js";
 import { actionSeenBy, refuseAction } from "../../actions/access.js";
 import type { LiveServers } from "../../actions/kind.js";
 import { conflict, type Held, invalid, isHeld, quote } from "../../base/held.js";
@@ -16,7 +16,7 @@ import {
   type ScheduleInput,
 } from "../decide/definition.js";
 import type { Asked } from "../environment.js";
-import { NO_INPUTS, type Schedule } from "../model.js";
+import { type Definition, NO_INPUTS, type Schedule } from "../model.js";
 import { findGroups } from "../store/groups.js";
 import { inputsKeyOf, loadInputs } from "../store/inputs.js";
 import { noteTenant, refuseEdit } from "./allowed.js";
@@ -69,87 +69,50 @@ export async function draftAll(
   const inputs = asked.map((input) => inOwnGroup(caller, input));
   const byName = new Map(existing.map((schedule) => [schedule.name, schedule]));
   const storedInputs = await loadInputs(tx, existing.map(inputsKeyOf));
-  const groups = await findGroups(
-    tx,
-    [...new Set(inputs.flatMap((input) => input.group ?? []))],
-    "keep",
-  );
+  const named = [...new Set(inputs.flatMap((input) => input.group ?? []))];
+  const groups = await findGroups(tx, named, "keep");
   const groupNames = new Set([...groups.map((group) => group.name), ...(trial?.groups ?? [])]);
+  const define = definer(tx, environment);
+  const checkFilter = filterChecker(tx, environment, trial);
   const pingSecrets = new Set<string>();
-  const checkedFilters = new Set<string>();
   const drafts = new Map<string, Draft>();
-  // They are read only once this server is found to lack a task.
-  let live: LiveServers | undefined;
   for (const [index, input] of inputs.entries()) {
     const { name } = input;
     if (drafts.has(name))
       return locate(index, invalid("name", "This name is in the list twice. Keep one."));
     const stored = byName.get(name);
-    const refusal =
+    const defined =
       checkOwnName(caller, "name", name) ??
       checkRevision(input, stored) ??
       refuseAction(caller, input.action ?? null) ??
-      (stored && (await refuseEdit(tx, environment, stored, input)));
-    if (refusal) return locate(index, refusal);
-    // A read-only token's trial must not carry a stored secret into what that token can read.
-    const previous = stored?.definition.action
-      ? actionSeenBy(caller, stored.definition.action)
-      : null;
-    const define = (): Defined | Held =>
-      defineSchedule(input, previous, {
-        define: (action) => environment.actions.define(action, previous, live),
-      });
-    let defined = define();
-    if (isHeld(defined) && defined.reason === "NOT_FOUND" && !live) {
-      const { servers } = environment.db;
-      live = { tasks: await servers.tasks(tx), provided: await servers.provided(tx) };
-      defined = define();
-    }
-    if (isHeld(defined)) {
-      const listsTasks = defined.reason === "NOT_FOUND" && defined.field?.startsWith("action.");
-      const choices = listsTasks ? allowedTasks(caller, defined.choices) : defined.choices;
-      return locate(index, { ...defined, choices });
-    }
-    const isCovered = stored && checkCoverEdit(stored, defined.definition);
-    if (isCovered) return locate(index, isCovered);
+      (stored && (await refuseEdit(tx, environment, stored, input))) ??
+      (await define(input, stored));
+    if (isHeld(defined)) return locate(index, defined);
+    const { definition } = defined;
     if (stored) keepHistory(stored, defined);
     defined.warnings.push(...warnOfOwnGroup(caller, asked[index] ?? input));
-    noteTenant(caller, stored, defined.definition);
-    const { group } = defined.definition;
-    const isKept = group === stored?.definition.group;
-    if (group !== null && group === caller.group) {
-      if (!groupNames.has(group)) return locate(index, ownGroupIsMissing(group));
-    } else if (group !== null && !(groupNames.has(group) && (isKept || sees(caller, group))))
-      return locate(index, noSuchGroup("group", group));
-    const { report } = defined.definition;
-    const filter = report?.snapshotFilter;
-    const needs = { history: report?.dataAnchor === "SCHEDULED", measure: report?.sendIf?.measure };
-    const check = JSON.stringify([filter, needs]);
-    if (filter && !trial?.filters.includes(filter) && !checkedFilters.has(check)) {
-      const unfit = await environment.snapshots.checkFilter(tx, caller, filter, needs);
-      if (unfit) return locate(index, unfit);
-      checkedFilters.add(check);
-    }
-    const inputsBefore = stored ? storedInputs(inputsKeyOf(stored)) : NO_INPUTS;
-    const hasNewInputs = !sameInputs(inputsBefore, defined.inputs);
-    const isUnchanged =
-      stored !== undefined &&
-      !hasNewInputs &&
-      sameDefinition(stored.definition, defined.definition);
-    const isTooOften = !isUnchanged && checkInterval(caller, defined.definition, clock.now());
-    if (isTooOften) return locate(index, isTooOften);
-    const unfit = !isUnchanged && (await checkPing(tx, environment, name, defined, pingSecrets));
+    noteTenant(caller, stored, definition);
+
+    const before = stored ? storedInputs(inputsKeyOf(stored)) : NO_INPUTS;
+    const hasNewInputs = !sameInputs(before, defined.inputs);
+    const isUnchanged = !!stored && !hasNewInputs && sameDefinition(stored.definition, definition);
+    let unfit =
+      (stored && checkCoverEdit(stored, definition)) ??
+      checkGroup(caller, definition, stored, groupNames) ??
+      (await checkFilter(definition));
+    if (!isUnchanged)
+      unfit ??=
+        checkInterval(caller, definition, clock.now()) ??
+        (await checkPing(tx, environment, name, defined, pingSecrets));
     if (unfit) return locate(index, unfit);
-    const hasNewCadence =
-      !isUnchanged &&
-      !(stored && sameCadence(stored.definition.cadence, defined.definition.cadence));
     drafts.set(name, {
       ...defined,
       name,
       stored,
       before: stored && { ...stored },
-      payloadBefore: inputsBefore.payload,
-      hasNewCadence,
+      payloadBefore: before.payload,
+      hasNewCadence:
+        !isUnchanged && !(stored && sameCadence(stored.definition.cadence, definition.cadence)),
       hasNewInputs,
       isUnchanged,
     });
@@ -157,6 +120,63 @@ export async function draftAll(
   const noRoom = await checkRoom(tx, caller, inputs.length - existing.length);
   const lastNew = inputs.findLastIndex(({ name }) => !byName.has(name));
   return noRoom ? locate(lastNew, noRoom) : [...drafts.values()];
+}
+
+/** Defines the inputs of one save. It reads the other servers' tasks only once this one lacks a task. */
+function definer(
+  tx: Session,
+  { caller, actions, db: { servers } }: Asked,
+): (input: ScheduleInput, stored?: Schedule) => Promise<Defined | Held> {
+  let live: LiveServers | undefined;
+  return async (input, stored) => {
+    // A read-only token's trial must not carry a stored secret into what that token can read.
+    const previous = stored?.definition.action
+      ? actionSeenBy(caller, stored.definition.action)
+      : null;
+    const define = (): Defined | Held =>
+      defineSchedule(input, previous, {
+        define: (action) => actions.define(action, previous, live),
+      });
+    let defined = define();
+    if (isHeld(defined) && defined.reason === "NOT_FOUND" && !live) {
+      live = { tasks: await servers.tasks(tx), provided: await servers.provided(tx) };
+      defined = define();
+    }
+    if (isHeld(defined) && defined.reason === "NOT_FOUND" && defined.field?.startsWith("action."))
+      return { ...defined, choices: allowedTasks(caller, defined.choices) };
+    return defined;
+  };
+}
+
+/** Checks the filters of one save's reports, and asks each question only once. */
+function filterChecker(
+  tx: Session,
+  { caller, snapshots }: Asked,
+  trial: Trial | undefined,
+): (definition: Definition) => Promise<Held | null> {
+  const asked = new Set<string>();
+  return async ({ report }) => {
+    const filter = report?.snapshotFilter;
+    if (!filter || trial?.filters.includes(filter)) return null;
+    const needs = { history: report.dataAnchor === "SCHEDULED", measure: report.sendIf?.measure };
+    const question = JSON.stringify([filter, needs]);
+    if (asked.has(question)) return null;
+    asked.add(question);
+    return snapshots.checkFilter(tx, caller, filter, needs);
+  };
+}
+
+/** A tenant may keep a group that it cannot see, since the operator may have put the schedule there. */
+function checkGroup(
+  caller: Caller,
+  { group }: Definition,
+  stored: Schedule | undefined,
+  existing: ReadonlySet<string>,
+): Held | null {
+  if (group === null) return null;
+  if (group === caller.group) return existing.has(group) ? null : ownGroupIsMissing(group);
+  const mayUse = group === stored?.definition.group || sees(caller, group);
+  return existing.has(group) && mayUse ? null : noSuchGroup("group", group);
 }
 
 function checkRevision({ name, ifRevision }: SaveInput, stored?: Schedule): Held | null {
