@@ -148,7 +148,7 @@ export async function moveMatchingEvents(
 }
 
 /** Those of `keys` that may run again. It adds to `reasons` why others may not. */
-function retryable(
+async function retryable(
   { tx }: Change,
   environment: Asked,
   schedules: readonly Schedule[],
@@ -156,7 +156,14 @@ function retryable(
   reasons: Set<string>,
 ): Promise<readonly EventKey[]> {
   const covered = new Map(schedules.map((schedule) => [schedule.id, coveredThrough(schedule)]));
-  const open = keys.filter((key) => key.scheduled > (covered.get(key.schedule_id) ?? -Infinity));
+  const isOpen = (key: EventKey): boolean =>
+    key.scheduled > (covered.get(key.schedule_id) ?? -Infinity);
+  // A job has work of its own, which no later success has done.
+  const others = await findEvents(
+    tx,
+    keys.filter((key) => !isOpen(key)),
+  );
+  const open = [...keys.filter(isOpen), ...others.flatMap((event) => (event?.is_job ? event : []))];
   if (open.length < keys.length) reasons.add("A later success has covered their time.");
   return retryableBy(tx, environment, schedules, open);
 }

@@ -58,6 +58,17 @@ test("a retry reads its window again", async () => {
   ]);
 });
 
+test("a failed job is retried with the others, although its time is covered", async () => {
+  const { duly } = await startSync(({ payload }) => payload === "bad");
+  await save(duly, SYNC);
+  ok(await duly.client.enqueue({ schedule: "job", jobs: [{ payload: "bad" }] }));
+  await duly.advance(minute(10));
+  expect(await duly.client.retryEvents({ where: { schedule: "job" } })).toMatchObject({
+    changed: 1,
+    warnings: [],
+  });
+});
+
 test("a retry, a backfill or a manual run of a time that is covered is held", async () => {
   const { duly, synced } = await startSync(({ scheduled }) => scheduled === minute(10));
   await save(duly, SYNC);
