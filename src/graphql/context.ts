@@ -3,13 +3,12 @@ import { GraphQLError } from "graphql";
 import pLimit, { type LimitFunction } from "p-limit";
 import type { Caller } from "../access/caller.js";
 import { LIMITS } from "../base/limits.js";
+import { slicesOf } from "../base/slices.js";
 import type { Services } from "../app/services.js";
 import { stopwatch } from "../time/clock.js";
 import { ReplyBudget, type ReplyMemory } from "./reply-budget.js";
 import { StoredJson } from "./stored-json.js";
 import { inTurn } from "./turns.js";
-
-export type { Services };
 
 /** How long the costly steps of one reply may take in all. */
 const WORK_BUDGET_MS = 10_000;
@@ -29,7 +28,7 @@ export class Context {
   constructor(
     readonly services: Services,
     readonly caller: Caller,
-    private readonly memory: ReplyMemory,
+    private readonly memory: ReplyMemory = { bytes: 0 },
   ) {
     this.budget = new ReplyBudget(memory);
   }
@@ -121,9 +120,9 @@ export class Context {
       const share = Math.ceil(LIMITS.replyRows / 2 / limit);
       const lists: Item[][] = [];
       let rows = 0;
-      for (let start = 0; start < keys.length; start += share) {
+      for (const some of slicesOf(keys, share)) {
         this.countRows(0);
-        for (const list of await fetch(keys.slice(start, start + share))) {
+        for (const list of await fetch(some)) {
           lists.push(list);
           // The last row of a full list only tells that there is another page.
           rows += Math.min(list.length, limit - 1);
@@ -132,12 +131,4 @@ export class Context {
       }
       return lists;
     });
-}
-
-export function createContext(
-  services: Services,
-  caller: Caller,
-  memory: ReplyMemory = { bytes: 0 },
-): Context {
-  return new Context(services, caller, memory);
 }

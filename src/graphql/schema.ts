@@ -20,7 +20,12 @@ import "./scheduler/schedule.js";
 import "./scheduler/stopping.js";
 import "./scheduler/trigger.js";
 import "./jobs.js";
-import "./filters/fields.js";
+import "./filters/collection.js";
+import "./filters/filter.js";
+import "./filters/live-run.js";
+import "./filters/record-changes.js";
+import "./filters/selection.js";
+import "./filters/snapshot.js";
 import "./retention/report.js";
 
 export const schema = holdLongLists(builder.toSchema());

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { locatedError } from "graphql";
 import type { Plugin } from "graphql-yoga";
 import { TRUSTED } from "../access/caller.js";
-import type { Services } from "../graphql/context.js";
+import type { Services } from "../app/services.js";
 import { detached } from "../base/detached.js";
 import type { Logger } from "../base/logger.js";
 import { stopwatch } from "../time/clock.js";

@@ -1,5 +1,5 @@
 import { unlessSlower } from "../base/timeout.js";
-import type { Services } from "../graphql/context.js";
+import type { Services } from "../app/services.js";
 import { type Reply, textReply } from "./reply.js";
 
 /** A locked or silent database takes longer than this to fail, and a probe will not wait. */

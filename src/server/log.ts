@@ -66,7 +66,7 @@ async function readable(stream: Writable): Promise<{ write(line: string): void }
 }
 
 /** Blanks the known secrets, and the password in any URL. */
-export function hideSecrets(text: string, secrets: readonly string[]): string {
+function hideSecrets(text: string, secrets: readonly string[]): string {
   return secrets
     .filter((secret) => secret.length >= MIN_SECRET_CHARACTERS)
     .reduce((rest, secret) => rest.replaceAll(secret, HIDDEN), text)

@@ -1,11 +1,11 @@
 import type * as PromClient from "prom-client";
 import { loadPromClient } from "../base/libraries.cjs";
 import { unlessSlower } from "../base/timeout.js";
-import type { Services } from "../graphql/context.js";
+import type { Services } from "../app/services.js";
+import { SCHEDULE_STATES } from "../scheduler/model.js";
 import type { Readiness } from "./health.js";
 import type { Reply } from "./reply.js";
 
-const STATES = ["ACTIVE", "PAUSED", "HELD", "ENDED"] as const;
 const OUTCOMES = ["ON_TIME", "REPLAYED", "SKIPPED"];
 const STATUSES = ["SUCCEEDED", "FAILED", "CANCELLED"];
 const DELAY_BUCKETS = [0.005, 0.025, 0.1, 0.25, 1, 5, 15, 60, 300, 1800, 7200];
@@ -95,7 +95,7 @@ export function createMetrics(
     gauge("process_resident_memory_bytes", "Resident memory.").set(process.memoryUsage.rss());
     if (stats) {
       const schedules = gauge("duly_schedules", "Schedules in the database.", ["state"]);
-      for (const state of STATES) schedules.set({ state }, stats.schedules[state]);
+      for (const state of SCHEDULE_STATES) schedules.set({ state }, stats.schedules[state]);
       gauge("duly_oldest_pending_seconds", "How long the oldest pending event has waited.").set(
         stats.oldestPendingMs / 1000,
       );

@@ -1,5 +1,5 @@
 import type { Caller } from "../access/caller.js";
-import type { Services } from "../graphql/context.js";
+import type { Services } from "../app/services.js";
 import { consoleFileFor, consoleReply } from "./console-files.js";
 import { refusal } from "./errors.js";
 import { createReadiness, readinessReply } from "./health.js";

@@ -13,7 +13,8 @@ import {
   type YogaServerOptions,
 } from "graphql-yoga";
 import type { Caller } from "../access/caller.js";
-import { type Context, createContext, type Services } from "../graphql/context.js";
+import type { Services } from "../app/services.js";
+import { Context } from "../graphql/context.js";
 import type { ReplyMemory } from "../graphql/reply-budget.js";
 import { schema } from "../graphql/schema.js";
 import { LIMITS } from "../base/limits.js";
@@ -50,7 +51,7 @@ export function createGraphQLServer(options: YogaOptions): Yoga {
     schema,
     fetchAPI,
     context(admission) {
-      const context = createContext(services, callerOf(admission), replyMemory);
+      const context = new Context(services, callerOf(admission), replyMemory);
       contexts.set(admission.request, context);
       return context;
     },

@@ -60,8 +60,3 @@ export function formatInstant(instant: number): string {
 export function instantInWords(instant: number): string {
   return formatInstant(instant).replace(".000Z", "Z");
 }
-
-/** The plain date of an epoch day, such as 2026-03-10. */
-export function formatDate(epochDay: number): string {
-  return formatInstant(epochDay * DAY).slice(0, -"T00:00:00.000Z".length);
-}

@@ -2,7 +2,7 @@ import type { Logger } from "../base/logger.js";
 import { type Clock, stopwatch } from "./clock.js";
 
 /** A forward step of more than this is more likely a fault than a correction. */
-export const LONGEST_STEP_MS = 86_400_000;
+const LONGEST_STEP_MS = 86_400_000;
 const DOUBT_MS = 60_000;
 
 /**
@@ -13,7 +13,6 @@ export class SteadyClock implements Clock {
   /** The source's time less the stopwatch's, at the last reading that was believed. */
   private offset: number | null = null;
   private doubtedSince: number | null = null;
-  private steppedAt = -Infinity;
 
   constructor(
     private readonly source: Clock,
@@ -33,16 +32,9 @@ export class SteadyClock implements Clock {
         );
       }
       if (elapsed - this.doubtedSince < DOUBT_MS) return expected;
-      this.steppedAt = elapsed;
     }
     this.doubtedSince = null;
     this.offset = reading - elapsed;
     return reading;
-  }
-
-  /** Since it last believed such a step. Infinity if it never has. */
-  msSinceStep(): number {
-    this.now();
-    return this.elapsed() - this.steppedAt;
   }
 }

@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from "vitest";
 import { TRUSTED } from "../../src/access/caller.js";
-import { createContext } from "../../src/graphql/context.js";
+import { Context } from "../../src/graphql/context.js";
 
 afterEach(() => void vi.restoreAllMocks());
 
@@ -11,7 +11,7 @@ test("the event loop turns between any two steps, also of different requests", a
     immediate = setImmediate(count);
   });
   const step = () => passes;
-  const [one, other] = [createContext(null, TRUSTED), createContext(null, TRUSTED)];
+  const [one, other] = [new Context(null, TRUSTED), new Context(null, TRUSTED)];
   const seen = await Promise.all([
     one.work(step),
     other.work(step),
@@ -25,7 +25,7 @@ test("the event loop turns between any two steps, also of different requests", a
 test("after a long step the event loop runs timers before the next", async () => {
   let [now, hasRung] = [0, false];
   vi.spyOn(performance, "now").mockImplementation(() => now);
-  const context = createContext(null, TRUSTED);
+  const context = new Context(null, TRUSTED);
   await context.work(() => {
     now += 1000;
     setTimeout(() => (hasRung = true), 10);
@@ -36,7 +36,7 @@ test("after a long step the event loop runs timers before the next", async () =>
 test("no step begins once the budget is spent, until the next reply", async () => {
   let now = 0;
   vi.spyOn(performance, "now").mockImplementation(() => now);
-  const context = createContext(null, TRUSTED);
+  const context = new Context(null, TRUSTED);
   const step = () => (now += 4000);
   const results = await Promise.allSettled([1, 2, 3, 4].map(() => context.work(step)));
   expect(now).toBe(12_000);

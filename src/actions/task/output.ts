@@ -6,9 +6,9 @@
 import { writeSync } from "node:fs";
 import type { Readable } from "node:stream";
 import { StringDecoder } from "node:string_decoder";
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { hideTokens } from "../../base/attempt-token.js";
 import { codeOf } from "../../base/errors.js";
+import { yieldEventLoop } from "../../base/slices.js";
 import { stopwatch } from "../../time/clock.js";
 
 export type Stream = "stdout" | "stderr";
@@ -77,7 +77,7 @@ export async function readOutput(
     for (const line of text.slice(0, end).split(/(?<=\n)/)) {
       parseLine(line).forEach(listener);
       if (stopwatch() - turnBegan < TURN_MS) continue;
-      await nextTurn();
+      await yieldEventLoop();
       turnBegan = stopwatch();
     }
   }

@@ -63,7 +63,7 @@ function readWallTime(flag: TimeFlag, text: string, zoneName?: string): number |
 }
 
 /** This machine's, which `TZ` can set. Intl gives none for a `TZ` that it does not know. */
-export function localZone(): string {
+function localZone(): string {
   const zone = new Intl.DateTimeFormat().resolvedOptions().timeZone as string | undefined;
   return zone === undefined || zone === "Etc/Unknown" ? "UTC" : zone;
 }

@@ -31,7 +31,7 @@ const COLOURS: Partial<Record<ScheduleState | Health | EventStatus, Colour>> = {
   CANCELLED: "dim",
 };
 
-export function stateCell(value: ScheduleState | Health | EventStatus, more = ""): Cell {
+function stateCell(value: ScheduleState | Health | EventStatus, more = ""): Cell {
   return { text: value + more, colour: COLOURS[value] };
 }
 

@@ -41,16 +41,8 @@ function connectPart<Item, Node extends Position>(
   show: (item: Item) => Node,
 ): Connection<Node> {
   const name = `${source.name}:${part}:${diff.since.id}`;
-  return connectRecords(
-    context,
-    args,
-    { ...source, name },
-    {
-      scan,
-      show,
-      count: (view) => countItems(scan(view, null)),
-    },
-  );
+  const count = (view: View): Promise<number> => countItems(scan(view, null));
+  return connectRecords(context, args, { ...source, name }, { scan, show, count });
 }
 
 const RecordEditType = builder
@@ -67,52 +59,38 @@ const RecordEditConnection = connectionType("RecordEdit", RecordEditType, { tota
 
 const DiffType = builder.objectRef<SourceDiff>("Diff").implement({
   description: "Against the snapshot named by `since`.",
-  fields: (t) => ({
-    entered: t.field({
-      type: DataRecordConnection,
-      description: "The records whose keys that snapshot does not have.",
-      args: pageArgs(t),
-      resolve: (own, args, context, info) =>
-        connectPart(
-          context,
-          args,
-          own,
-          "entered",
-          (view, after) => own.diff.entered(view, after),
-          showFor(context, info),
-        ),
-    }),
-    left: t.field({
-      type: DataRecordConnection,
-      description: "That snapshot's records whose keys are not here, as they were then.",
-      args: pageArgs(t),
-      resolve: (own, args, context, info) =>
-        connectPart(
-          context,
-          args,
-          own,
-          "left",
-          (view, after) => own.diff.left(view, after),
-          showFor(context, info),
-        ),
-    }),
-    changed: t.field({
-      type: RecordEditConnection,
-      description: "The records that are in both, with another time or other data.",
-      args: pageArgs(t),
-      resolve: (own, args, context, info) => {
-        const show = showFor(context, info);
-        return connectPart(
-          context,
-          args,
-          own,
-          "changed",
-          (view, after) => own.diff.changed(view, after),
-          (edit) => ({ ...edit, before: show(edit.before), after: show(edit.after) }),
-        );
-      },
-    }),
-  }),
+  fields: (t) => {
+    const records = (part: "entered" | "left", description: string) =>
+      t.field({
+        type: DataRecordConnection,
+        description,
+        args: pageArgs(t),
+        resolve: (own, args, context, info) => {
+          const scan = own.diff[part].bind(own.diff);
+          return connectPart(context, args, own, part, scan, showFor(context, info));
+        },
+      });
+    return {
+      entered: records("entered", "The records whose keys that snapshot does not have."),
+      left: records("left", "That snapshot's records whose keys are not here, as they were then."),
+      changed: t.field({
+        type: RecordEditConnection,
+        description: "The records that are in both, with another time or other data.",
+        args: pageArgs(t),
+        resolve: (own, args, context, info) => {
+          const show = showFor(context, info);
+          return connectPart(
+            context,
+            args,
+            own,
+            "changed",
+            (view, after) => own.diff.changed(view, after),
+            (edit) => ({ ...edit, before: show(edit.before), after: show(edit.after) }),
+          );
+        },
+      }),
+    };
+  },
 });
 
 export const DiffResult = orHeld("DiffResult", DiffType);

@@ -1,5 +1,4 @@
-import type { Filter } from "../../filters/api.js";
-import type { Snapshot } from "../../filters/api.js";
+import type { Filter, Snapshot } from "../../filters/api.js";
 import { builder } from "../builder.js";
 import { connect, connectionType, pageArgs } from "../connection.js";
 import type { Context } from "../context.js";

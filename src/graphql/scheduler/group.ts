@@ -28,7 +28,7 @@ const GroupInputType = builder.inputType("GroupInput", {
   }),
 });
 
-export const GroupType = builder.objectRef<Group>("Group").implement({
+const GroupType = builder.objectRef<Group>("Group").implement({
   description:
     "Limits that all the schedules which name it share, retries and replays included. The oldest scheduled time goes first.",
   fields: (t) => ({

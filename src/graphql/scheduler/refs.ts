@@ -1,5 +1,6 @@
 // Schedules, triggers and events refer to each other, so their types are named here and filled in
 // by a file each.
+import { slicesOf } from "../../base/slices.js";
 import type { InputsKey } from "../../scheduler/api.js";
 import type { Schedule, Trigger } from "../../scheduler/model.js";
 import type { EventSummary } from "../../scheduler/tables.js";
@@ -61,10 +62,9 @@ export function loadJson<Key>(
     };
     // One event's payload, as in a subscription, never waits behind the reads of large replies.
     if (fields.length === 1) await read(distinct);
-    else {
-      for (let start = 0; start < distinct.length; start += LARGE_VALUES_PER_READ)
-        await readLargeValues(() => read(distinct.slice(start, start + LARGE_VALUES_PER_READ)));
-    }
+    else
+      for (const some of slicesOf(distinct, LARGE_VALUES_PER_READ))
+        await readLargeValues(() => read(some));
     return values;
   });
 }

@@ -7,7 +7,7 @@ import { DAY, ascending } from "../../calendar.js";
 import { parseInstant } from "../../instant.js";
 import { MOST_TRIGGERS } from "../bounds.js";
 
-export const FREQUENCIES = [
+const FREQUENCIES = [
   "SECONDLY",
   "MINUTELY",
   "HOURLY",
