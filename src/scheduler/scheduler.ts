@@ -13,7 +13,7 @@ import { expireAll } from "./run/expire.js";
 import { Janitor, type Keeping } from "./run/janitor.js";
 import { LEASE_MS } from "./run/lease-times.js";
 import { Leases } from "./run/leases.js";
-import { type Chore, Maintenance } from "./run/maintenance.js";
+import { type Chore, Maintenance, type Pass } from "./run/maintenance.js";
 import { offerOverlooked } from "./run/overlooked.js";
 import { timeOutAll } from "./run/open.js";
 import { Planner } from "./run/planner.js";
@@ -58,8 +58,9 @@ export class Scheduler {
     const planner = (this.planner = new Planner(background));
     const leases = (this.leases = new Leases(background, dispatcher));
     const janitor = new Janitor(environment, keeping);
-    const expire: Chore = () => expireAll(background);
-    const timeOut: Chore = () => timeOutAll(background);
+    const yielding = (pass: Pass): Pass => this.timeTravel?.betweenAdvances(pass) ?? pass;
+    const expire: Chore = () => yielding(expireAll(background));
+    const timeOut: Chore = () => yielding(timeOutAll(background));
     const chores: Chore[] = [
       expire,
       timeOut,

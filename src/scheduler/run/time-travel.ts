@@ -6,11 +6,11 @@ import { grouped } from "../../base/limits.js";
 import type { ManualClock } from "../../time/clock.js";
 import { formatInstant } from "../../time/instant.js";
 import { undecidedCount } from "../decide/settle.js";
-import type { Environment } from "../environment.js";
+import { type Environment, POLL_MS } from "../environment.js";
 import { findDue } from "../store/schedules.js";
 import type { Dispatcher } from "./dispatcher.js";
 import { expireAll, nextExpiry } from "./expire.js";
-import { type Chore, doWhole } from "./maintenance.js";
+import { type Chore, doWhole, type Pass } from "./maintenance.js";
 import { nextDeadline, timeOutAll } from "./open.js";
 import type { Planner } from "./planner.js";
 
@@ -34,6 +34,18 @@ export class TimeTravel {
 
   advance(to: number, outage: boolean): Promise<number | Held> {
     return this.oneAtATime(() => this.travel(to, outage));
+  }
+
+  /**
+   * For a background chore that ends events, and so lets others start. It rests during an advance,
+   * which does that work itself, and could otherwise answer before those others have had their turn.
+   */
+  async *betweenAdvances(pass: Pass): Pass {
+    for (; this.oneAtATime.activeCount === 0; yield) {
+      const step = await this.oneAtATime(() => pass.next());
+      if (step.done) return step.value;
+    }
+    return POLL_MS;
   }
 
   stop(): void {

@@ -27,6 +27,12 @@ async function watch(settings = {}, options = {}) {
   return { duly, send, ping, pingAt, story };
 }
 
+test("an advance answers only once every trigger of a long outage has had its turn", async () => {
+  const { duly, story } = await watch();
+  await duly.advance(minute(60 * 60 + 5), true);
+  expect((await story()).filter((line) => !line.endsWith("FAILED"))).toEqual(["3600 RUNNING"]);
+});
+
 test("a trigger opens an attempt, which a ping finishes with its body as the log", async () => {
   const { duly, ping, story } = await watch();
   await duly.advance(minute(62));
