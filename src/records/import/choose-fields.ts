@@ -1,26 +1,29 @@
 // Finds the columns that hold each record's key and time, where the options do not name them.
 
 import { type Held, ambiguous, isHeld, missing, notFound, quote } from "../../base/held.js";
-import { DIGITS_DATE, isDateText, isEpoch, isTimeNumber, isTimeOfDay } from "./date-text.js";
+import {
+  BARE_NUMBER,
+  DIGITS_DATE,
+  isDateText,
+  isEpoch,
+  isTimeNumber,
+  isTimeOfDay,
+} from "./date-text.js";
 import { KEY_NAMES, isDateName, isNumberName, isTimeName } from "./field-names.js";
 import { joinedField } from "./keys.js";
 import type { ImportOptions } from "./options.js";
 import { type Field, MAX_CHOICES, type Table, foldName } from "./table.js";
 
-export interface ChosenFields<Row> {
+export interface ChosenFields {
   /** Null when the keys come from the rows' numbers or content. */
-  key: Field<Row> | null;
-  time: Field<Row>;
-  timeOfDay: Field<Row> | null;
+  key: Field | null;
+  time: Field;
+  timeOfDay: Field | null;
 }
 
-const NUMBER = /^-?\d+(?:[.,]\d+)?$/;
 const DIGITS_DATE_AND_HOUR = new RegExp(`${DIGITS_DATE.source}(?:[01]\\d|2[0-3])$`);
 
-export function chooseFields<Row extends { line: number }>(
-  table: Table<Row>,
-  options: ImportOptions,
-): ChosenFields<Row> | Held {
+export function chooseFields(table: Table, options: ImportOptions): ChosenFields | Held {
   const { timeField, timeOfDayField } = options;
   const key = options.rowKeys || options.contentKeys ? null : chooseKey(table, options);
   if (isHeld(key)) {
@@ -42,11 +45,11 @@ export function chooseFields<Row extends { line: number }>(
 }
 
 /** The names of the columns that hold times with no date. */
-export function timesOfDayIn<Row extends { line: number }>(table: Table<Row>): string[] {
+export function timesOfDayIn(table: Table): string[] {
   return namesOf(table.fields.filter((field) => isMostly(valuesOf(table, field), isTimeOfDay)));
 }
 
-function valuesOf<Row extends { line: number }>(table: Table<Row>, field: Field<Row>): string[] {
+function valuesOf(table: Table, field: Field): string[] {
   return table.sample.map((row) => field.read(row)).filter((value) => value !== "");
 }
 
@@ -54,14 +57,11 @@ function isMostly(values: string[], test: (value: string) => boolean): boolean {
   return values.length > 0 && values.filter(test).length >= values.length / 2;
 }
 
-function chooseKey<Row extends { line: number }>(
-  table: Table<Row>,
-  { keyField, keyFields }: ImportOptions,
-): Field<Row> | Held {
+function chooseKey(table: Table, { keyField, keyFields }: ImportOptions): Field | Held {
   if (keyField != null) return fieldNamed(table, "options.keyField", keyField);
   if (keyFields) {
     const parts = keyFields.map((name) => fieldNamed(table, "options.keyFields", name));
-    return parts.find(isHeld) ?? joinedField(parts as Field<Row>[]);
+    return parts.find(isHeld) ?? joinedField(parts as Field[]);
   }
   if (table.exported) return table.exported.key;
   const found = table.fields.filter(({ name, repeats }) =>
@@ -76,11 +76,7 @@ function chooseKey<Row extends { line: number }>(
   );
 }
 
-function fieldNamed<Row extends { line: number }>(
-  table: Table<Row>,
-  option: string,
-  name: string,
-): Field<Row> | Held {
+function fieldNamed(table: Table, option: string, name: string): Field | Held {
   const exact = table.fields.find((field) => field.name === name);
   if (exact) return exact;
   const found = table.fields.filter((field) => foldName(field.name) === foldName(name));
@@ -94,11 +90,7 @@ function fieldNamed<Row extends { line: number }>(
 }
 
 /** The only column of dates. Numbers count as dates only where nothing is more clearly one. */
-function findTime<Row extends { line: number }>(
-  table: Table<Row>,
-  key: Field<Row> | null,
-  options: ImportOptions,
-): Field<Row> | Held {
+function findTime(table: Table, key: Field | null, options: ImportOptions): Field | Held {
   // A header alone, as from a quiet day, has no time to get wrong.
   if (table.sample.length === 0 && key) return key;
   const columns = table.fields.map((field) => {
@@ -120,7 +112,7 @@ function findTime<Row extends { line: number }>(
     ({ mostly, isTime }) => isTime && mostly((value) => /\d/.test(value)),
     ({ mostly, isKey, isNumber }) => !isKey && !isNumber && mostly(isTimeNumber),
     ({ mostly, isKey, isNumber }) =>
-      !!options.timeUnit && !isKey && !isNumber && mostly((value) => NUMBER.test(value)),
+      !!options.timeUnit && !isKey && !isNumber && mostly((value) => BARE_NUMBER.test(value)),
     ({ name }) => isDateName(name),
   ];
   for (const test of tests) {
@@ -150,10 +142,7 @@ function isPlainlyDate(value: string): boolean {
 }
 
 /** 2026031009 is an epoch in 2034. When every value also spells a date and hour, that is no chance. */
-function checkEpochs<Row extends { line: number }>(
-  { sample }: Table<Row>,
-  time: Field<Row>,
-): Held | null {
+function checkEpochs({ sample }: Table, time: Field): Held | null {
   const [first] = sample;
   if (!first || !sample.every((row) => DIGITS_DATE_AND_HOUR.test(time.read(row)))) return null;
   return ambiguous(
@@ -163,12 +152,7 @@ function checkEpochs<Row extends { line: number }>(
   );
 }
 
-function several<Row extends { line: number }>(
-  { sample }: Table<Row>,
-  option: string,
-  what: string,
-  fields: Field<Row>[],
-): Held {
+function several({ sample }: Table, option: string, what: string, fields: Field[]): Held {
   const examples = fields.slice(0, 5).map((field) => {
     const filled = sample.filter((candidate) => field.read(candidate) !== "");
     const row =

@@ -55,6 +55,7 @@ const WESTMOST_OFFSET = -12 * HOUR;
 const UNIVERSAL = /^(?:Z|UTC?|GMT|Z\[UTC\])$/i;
 const ABBREVIATION = /^[A-Z]{2,5}$/;
 export const DIGITS_DATE = /^(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])/;
+export const BARE_NUMBER = /^-?\d+(?:[.,]\d+)?$/;
 const EPOCH = /^(?:\d{10}|\d{13})(?:\.\d+)?$/;
 
 export function parseDateText(cell: string): DateText | null {

@@ -3,7 +3,7 @@
 
 import { isHeld } from "../../base/held.js";
 import { parseNumber } from "../numbers.js";
-import type { Field, Table } from "./table.js";
+import type { Field, Row, Table } from "./table.js";
 
 const WORDS = [
   "total(?:s|t|i|es?)?|ｔｏｔａｌ|\\bsum|summe|gesamt|totaal|summa|suma|\\bsoma|\\bi alt|yhteensä|kokku",
@@ -54,10 +54,7 @@ interface Evidence {
 }
 
 /** The labels of the table's totals. It reads the whole table. `fields` may hold amounts. */
-export async function findTotalLabels<Row extends { line: number }>(
-  table: Table<Row>,
-  fields: Field<Row>[],
-): Promise<Set<string>> {
+export async function findTotalLabels(table: Table, fields: Field[]): Promise<Set<string>> {
   const numeric = fields.filter((field) =>
     table.sample.some((row) => parseNumber(field.read(row))),
   );

@@ -4,7 +4,7 @@
 import { isUtf8 } from "node:buffer";
 import type { Encoding } from "iconv-lite";
 import { type Held, ambiguous, invalid, quote } from "../../base/held.js";
-import { iconv } from "./iconv.js";
+import { loadIconv } from "../../base/libraries.cjs";
 
 /** Null for bytes that are no text in its encoding. */
 export type Decoder = (bytes: Buffer, isLast: boolean) => string | null;
@@ -37,7 +37,8 @@ export function decoderFor(encoding: string): Decoder {
       }
     };
   }
-  const decoder = iconv().getDecoder(encoding as Encoding);
+  // Node 20's own TextDecoder reads Windows-1252 as Latin-1, with no euro sign.
+  const decoder = loadIconv().getDecoder(encoding as Encoding);
   return (bytes, isLast) => {
     const text = decoder.write(bytes) + ((isLast && decoder.end()) || "");
     return text.includes("\uFFFD") ? null : text;
@@ -46,7 +47,7 @@ export function decoderFor(encoding: string): Decoder {
 
 /** `bytes` begin on `firstLine`, in a file whose encoding was given or marked. */
 export function notInEncoding(encoding: string, bytes: Buffer, firstLine: number): Held {
-  const [good = ""] = iconv()
+  const [good = ""] = loadIconv()
     .decode(bytes, encoding)
     .replace(/^\uFFFD+/, "")
     .split("\uFFFD");

@@ -3,7 +3,7 @@ import { KEY_NAMES } from "./field-names.js";
 import { FILLER, type JsonOutline, JsonSplitter } from "./json-splitter.js";
 import type { ImportOptions } from "./options.js";
 import { type ImportSource, split } from "./source.js";
-import { foldName } from "./table.js";
+import { MAX_CHOICES, foldName } from "./table.js";
 
 /** A CSV may start with a bracket too, as in `[id],[date]`, but not like this. */
 const JSON_START = /^(?:\{\s*(?:["}]|$)|\[\s*(?:[{["\]]|\/\/|$))/;
@@ -63,7 +63,7 @@ export async function findRecordsPath(
   return ambiguous(
     "options.recordsPath",
     `${where ? `${where} leaves open what a record is. ` : ""}The records could be in ${lists.slice(0, 5).map(quote).join(" or ")}, or the whole document could be one. Give options.recordsPath, or put [ ] around a single record.`,
-    lists.slice(0, 50),
+    lists.slice(0, MAX_CHOICES),
   );
 }
 
@@ -91,6 +91,6 @@ export function checkRecordsPath(path: string, outline: JsonOutline): Held | nul
   return notFound(
     "options.recordsPath",
     `The document has no array at ${quote(path)}. Give options.recordsPath the dotted path to the records, or leave it out.`,
-    listsOfRecords(outline).slice(0, 50),
+    listsOfRecords(outline).slice(0, MAX_CHOICES),
   );
 }

@@ -12,7 +12,7 @@ const MAX_CONTENT_KEYS = 5_000_000;
 const HASH_DIGITS = 24;
 
 /** Several columns as one. It is empty only where all of them are. */
-export function joinedField<Row>(fields: Field<Row>[]): Field<Row> {
+export function joinedField(fields: Field[]): Field {
   return {
     name: fields.map(({ name }) => name).join("/"),
     read(row) {

@@ -1,6 +1,6 @@
 import { type Held, invalid, isHeld, missing, outOfRange, quote } from "../../base/held.js";
 import { checkCount, checkText } from "../../base/limits.js";
-import { iconv } from "./iconv.js";
+import { loadIconv } from "../../base/libraries.cjs";
 import { checkTimeZone } from "../../time/zone.js";
 
 export const DATE_ORDERS = ["DMY", "MDY", "YMD"] as const;
@@ -62,7 +62,7 @@ export function checkOptions(options: ImportOptions): ImportOptions | Held {
     checkNames("options.columns", options.columns) ??
     checkText("options.sheet", options.sheet ?? "", NAME_CHARACTERS);
   if (flaw) return flaw;
-  if (encoding != null && !iconv().encodingExists(encoding)) {
+  if (encoding != null && !loadIconv().encodingExists(encoding)) {
     return invalid(
       "options.encoding",
       `options.encoding ${quote(encoding)} is not a known encoding. Give a name such as utf-8, windows-1250 or shift_jis.`,

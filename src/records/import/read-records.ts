@@ -11,7 +11,7 @@ import { CsvSplitter } from "./csv-splitter.js";
 import { csvTable } from "./csv-table.js";
 import { findRecordsPath, isJson } from "./json-layout.js";
 import { jsonTable } from "./json-table.js";
-import { type ImportOptions, checkOptions, doesNotApply, replaceOption } from "./options.js";
+import { type ImportOptions, doesNotApply, replaceOption } from "./options.js";
 import { RowReader } from "./row-reader.js";
 import { type ByteSource, type ImportSource, type OnRead, headOf, split } from "./source.js";
 import type { Table } from "./table.js";
@@ -37,14 +37,13 @@ const oneWorkbook = pLimit(1);
 /**
  * The records of a file, in slices, with other work let in between.
  * A Held ends it, and means that none of the earlier slices may be kept.
+ * `options` have passed `checkOptions`.
  */
 export async function* readRecords(
   file: ImportSource,
-  given: ImportOptions | null | undefined,
+  options: ImportOptions,
   onProgress?: OnProgress,
 ): Slices {
-  const options = checkOptions(given ?? {});
-  if (isHeld(options)) return yield options;
   const source = await unpack(file, options);
   if (isHeld(source)) return yield source;
   if ("workbook" in source) return yield* readWorkbook(source.workbook, options, onProgress);
@@ -90,11 +89,7 @@ async function* readWorkbook(
   }
 }
 
-async function* readTable<Row extends { line: number }>(
-  table: Table<Row>,
-  options: ImportOptions,
-  onProgress?: OnProgress,
-): Slices {
+async function* readTable(table: Table, options: ImportOptions, onProgress?: OnProgress): Slices {
   const fields = chooseFields(table, options);
   if (isHeld(fields)) return yield await faultOrElse(table, fields);
   const reader = new RowReader(table, fields, options);
@@ -122,10 +117,7 @@ function* checkNotEmptying(options: ImportOptions): Generator<Held> {
 }
 
 /** A broken first row hides the columns, and is then the better thing to report. */
-async function faultOrElse<Row extends { line: number }>(
-  table: Table<Row>,
-  held: Held,
-): Promise<Held> {
+async function faultOrElse(table: Table, held: Held): Promise<Held> {
   for await (const rows of table.rows()) return isHeld(rows) ? rows : held;
   return held;
 }

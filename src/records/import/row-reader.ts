@@ -18,7 +18,7 @@ import { findTotalLabels, totalLabelIn } from "./dated-totals.js";
 import { isDateName } from "./field-names.js";
 import { ContentKeys } from "./keys.js";
 import { FILE_FIELD, type ImportOptions, OR_SKIP, replaceOption } from "./options.js";
-import { type Table, foldName } from "./table.js";
+import { type Row, type Table, foldName } from "./table.js";
 import { type RecordTime, TimeReader } from "./time-reader.js";
 
 const LISTED_LINES = 10;
@@ -61,7 +61,7 @@ class Lines {
 }
 
 /** Turns a table's rows into records, in order, and remembers what to warn of. */
-export class RowReader<Row extends { line: number }> {
+export class RowReader {
   private readonly times: TimeReader;
   private readonly contentKeys: ContentKeys | null;
   private readonly totals = new Lines();
@@ -74,8 +74,8 @@ export class RowReader<Row extends { line: number }> {
   private hasPlainDates = false;
 
   constructor(
-    private readonly table: Table<Row>,
-    private readonly fields: ChosenFields<Row>,
+    private readonly table: Table,
+    private readonly fields: ChosenFields,
     private readonly options: ImportOptions,
   ) {
     this.times = new TimeReader(options, fields.timeOfDay?.name ?? "", fields.time.name);

@@ -12,32 +12,36 @@ export const MAX_ROW_CHARACTERS = 2 * 1024 * 1024;
 /** The most names that a Held offers. */
 export const MAX_CHOICES = 50;
 
-export interface Field<Row> {
+export interface Row {
+  line: number;
+}
+
+export interface Field<Own extends Row = Row> {
   name: string;
   /** The name in the file, where an earlier column has it too. */
   repeats?: string;
   /** The trimmed value in this row, or "" where it has none. */
-  read(row: Row): string;
+  read(row: Own): string;
 }
 
 /** A file of any format, seen as rows with named fields. */
-export interface Table<Row extends { line: number }> {
-  fields: Field<Row>[];
-  sample: Row[];
+export interface Table<Own extends Row = Row> {
+  fields: Field<Own>[];
+  sample: Own[];
   /** Set for Duly's own exports, which say where the key and the time are. */
-  exported: { key: Field<Row>; time: Field<Row> } | null;
+  exported: { key: Field<Own>; time: Field<Own> } | null;
   /** Every row from the start of the file. A Held ends it. */
-  rows(onProgress?: OnRead): AsyncIterable<Row[] | Held>;
+  rows(onProgress?: OnRead): AsyncIterable<Own[] | Held>;
   /** Held for a row with too few cells, which `rows` lets through only to be left out. */
-  checkCells(row: Row): Held | null;
+  checkCells(row: Own): Held | null;
   /** True for a row that may be a spreadsheet's sum of the others. `key` is "" if it has none. */
-  isTotal(row: Row, key: string): boolean;
+  isTotal(row: Own, key: string): boolean;
   /** Its values as they are written, without those that are nested. */
-  cellsOf(row: Row): readonly unknown[];
+  cellsOf(row: Own): readonly unknown[];
   /** The record's data as JSON text. */
-  dataOf(row: Row): string | Held;
+  dataOf(row: Own): string | Held;
   /** What a content key is made from, where that is not the data. */
-  contentOf?(row: Row): string;
+  contentOf?(row: Own): string;
   /** About the file as a whole, once its rows have been read. */
   warnings?(): Warning[];
 }

@@ -5,6 +5,7 @@ import { DAY, SECOND, daysInMonth, epochDayOf } from "../../time/calendar.js";
 import { isInstant } from "../../time/instant.js";
 import { fromWallTime, offsetAt } from "../../time/zone.js";
 import {
+  BARE_NUMBER,
   type DateText,
   type TimeOfDay,
   isEpoch,
@@ -36,7 +37,6 @@ interface Cell {
 /** What most programs write. It cannot be in doubt nor impossible, so the engine may read it. */
 const USUAL_INSTANT =
   /^[12]\d{3}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{3})?(?:Z|[-+](?:0\d|1[01]):[0-5]\d)$/;
-const NUMBER = /^-?\d+(?:[.,]\d+)?$/;
 const ROUNDED_NUMBER = /^\d(?:[.,]\d+)?e\+?\d+$/i;
 const DIGITS_DATE = /^((?:19|20)\d\d)(0[1-9]|1[0-2])(\d\d)(\d{6})?$/;
 /** How a database writes a plain date. */
@@ -72,7 +72,7 @@ export class TimeReader {
   read(text: string, line: number): RecordTime | Held {
     if (USUAL_INSTANT.test(text)) return { time: Date.parse(text), dateOnly: false };
     const cell = { text, line };
-    const read = NUMBER.test(text) ? this.readNumber(cell) : this.readText(text, cell);
+    const read = BARE_NUMBER.test(text) ? this.readNumber(cell) : this.readText(text, cell);
     return this.checkYear(read, cell);
   }
 

@@ -1,3 +1,4 @@
+import { checkOptions } from "../../../src/records/import/options.js";
 import { readRecords } from "../../../src/records/import/read-records.js";
 import { isHeld } from "../../../src/base/held.js";
 
@@ -16,7 +17,9 @@ export function sourceOf(file, name?) {
 }
 
 /** The records as the API shows them, or the Held. */
-export async function read(file, options = {}, onProgress?) {
+export async function read(file, given = {}, onProgress?) {
+  const options = checkOptions(given);
+  if (isHeld(options)) return options;
   const records = [];
   for await (const slice of readRecords(sourceOf(file), options, onProgress)) {
     if (isHeld(slice)) return slice;
