@@ -10,6 +10,7 @@ import {
   type NumberReader,
   type Reading,
   asWritten,
+  foldValue,
   numberReader,
   readPlainNumber,
 } from "./reading.js";
@@ -19,11 +20,10 @@ import { type Scalar, contains, isOneOf, valueAt } from "./values.js";
 /** How one condition reads and compares the values of its field. */
 interface Comparer {
   read: NumberReader;
-  /** For names and whole values, and for the part of a value that CONTAINS looks for. */
-  fold: Fold;
+  foldName: Fold;
+  foldValue: Fold;
+  /** For the part of a value that CONTAINS looks for. */
   foldPart: Fold;
-  /** Whether to look past the spaces around a value, which an import removes from CSV but not from JSON. */
-  trims: boolean;
   orderOfText(value: string): Order;
   /** Finds the dates and amounts among the values in their other spellings. */
   isSameValue?(values: string[]): (found: Json) => boolean;
@@ -50,7 +50,7 @@ const verb =
     `${words} ${JSON.stringify(value)}`;
 
 function isAmong(values: Scalar[], comparer: Comparer): (found: Json) => boolean {
-  const isListed = isOneOf(values, comparer);
+  const isListed = isOneOf(values, comparer.read, comparer.foldValue);
   const isSame = comparer.isSameValue?.(values.filter((value) => typeof value === "string"));
   return isSame ? (found) => isListed(found) || isSame(found) : isListed;
 }
@@ -210,7 +210,7 @@ export function testFor(
   const accepts = ruleOf(op).test(value, comparer);
   const allowsAbsence = ruleOf(op).allowsAbsence?.(value) ?? false;
   return (data) => {
-    const found = valueAt(data, field, comparer.fold);
+    const found = valueAt(data, field, comparer.foldName);
     return found === undefined ? allowsAbsence : accepts(found);
   };
 }
@@ -221,17 +221,16 @@ function comparerFor(
   onDoubt: DoubtListener,
 ): Comparer {
   const read = reading ? numberReader(field, reading, onDoubt) : readPlainNumber;
-  if (!reading || reading.isLegacy)
-    return { read, fold: asWritten, foldPart: foldCase, trims: false, orderOfText: textOrder };
-  const fold = caseSensitive ? asWritten : foldText;
+  const exact = { read, foldName: asWritten, foldValue: asWritten, foldPart: asWritten };
+  if (!reading || reading.isLegacy) return { ...exact, foldPart: foldCase, orderOfText: textOrder };
+  const order = (value: string): Order => orderOfText(value, field, reading, onDoubt);
+  if (caseSensitive) return { ...exact, orderOfText: order };
   return {
     read,
-    fold,
-    foldPart: fold,
-    trims: !caseSensitive,
-    orderOfText: (value) => orderOfText(value, field, reading, onDoubt),
-    isSameValue: caseSensitive
-      ? undefined
-      : (values) => isSameValue(values, field, reading, onDoubt),
+    foldName: foldText,
+    foldValue,
+    foldPart: foldText,
+    orderOfText: order,
+    isSameValue: (values) => isSameValue(values, field, reading, onDoubt),
   };
 }

@@ -60,13 +60,13 @@ export class DataWatch {
   private async searchFor(tx: Session, question: DataQuestion): Promise<Search | null> {
     const filter = await findFilter(tx, question.filter);
     const window = filter && resolveWindow(filter.definition.window, question.anchor);
-    const revision = filter && (await this.records.revisionOf(tx, filter.collectionId));
-    if (!window || isHeld(window) || !revision) return null;
-    const version = JSON.stringify([revision, filter.definition.window]);
+    const collection = filter && (await this.records.collectionIn(tx, filter.collectionId));
+    if (!window || isHeld(window) || !collection) return null;
+    const version = JSON.stringify([collection.id, collection.revision, filter.definition.window]);
     const known = this.searches.get(question.eventId);
     const isUnderWay = known?.endsEarly === null && stopwatch() - known.startedAt < SEARCH_MS;
     if (known && (known.version === version || isUnderWay)) return known;
-    const steps = searchForEnd(this.records, revision, window, question.now, () => search.tx);
+    const steps = searchForEnd(this.records, collection, window, question.now, () => search.tx);
     const search: Search = { version, startedAt: stopwatch(), tx, steps, endsEarly: null };
     this.searches.set(question.eventId, search);
     return search;

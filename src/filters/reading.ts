@@ -49,6 +49,9 @@ export type Fold = (text: string) => string;
 
 export const asWritten: Fold = (text) => text;
 
+/** For a whole value. An import removes the spaces around one from CSV, but not from JSON. */
+export const foldValue: Fold = (text) => foldText(text).trim();
+
 export function foldOf({ isLegacy }: Reading): Fold {
   return isLegacy ? asWritten : foldText;
 }

@@ -71,7 +71,7 @@ export class Reports {
     const filter = await lockFilter(tx, name, "share");
     if (!filter || !seesResults(caller, filter))
       return notFound("snapshotFilter", `There is no filter called ${quote(name)}. Save it first.`);
-    if (needs.history && !(await this.records.keepsHistory(tx, filter.collectionId)))
+    if (needs.history && !(await this.records.collectionIn(tx, filter.collectionId))?.keepHistory)
       return noHistoryToAnchor(filter.definition);
     return checkMeasure(filter.definition, needs.measure);
   }

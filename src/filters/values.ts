@@ -8,11 +8,11 @@ export type Scalar = null | boolean | number | string;
 
 export function isOneOf(
   values: readonly Scalar[],
-  { read, fold, trims }: { read: NumberReader; fold: Fold; trims: boolean },
+  read: NumberReader,
+  fold: Fold,
 ): (found: Json) => boolean {
-  const comparable = (text: string): string => (trims ? fold(text).trim() : fold(text));
   const wanted = new Set<Scalar | undefined>(
-    values.map((value) => (typeof value === "string" ? comparable(value) : value)),
+    values.map((value) => (typeof value === "string" ? fold(value) : value)),
   );
   const hasNumbers = values.some((value) => typeof value === "number");
   const isWantedNumber = (found: Json): boolean => {
@@ -23,7 +23,7 @@ export function isOneOf(
   return (found) => {
     if (found === null) return wanted.has(null);
     const written = asText(found);
-    const text = written && comparable(written);
+    const text = written && fold(written);
     return wanted.has(text) || wanted.has(asBoolean(text)) || isWantedNumber(found);
   };
 }

@@ -208,7 +208,7 @@ export class Records {
   /** As it was at `dataAt`, or as it is if that is null. */
   async stateOf(collectionId: number, dataAt: number | null): Promise<CollectionState | Held> {
     const { db, clock } = this.environment;
-    const [row] = await collectionsById(db.read, [collectionId]);
+    const row = await findCollectionById(db.read, collectionId);
     if (!row) throw new VersionsRemoved();
     const then = dataAt === null ? null : await revisionAt(db.read, row, dataAt, clock.now());
     if (isHeld(then)) return then;
@@ -228,14 +228,10 @@ export class Records {
     return newestTimes(sessionNow, revision, timeZone, before);
   }
 
-  async revisionOf(session: Session, collectionId: number): Promise<Revision | null> {
-    const [row] = await collectionsById(session, [collectionId]);
-    return row ? { collectionId, revision: row.revision } : null;
-  }
-
-  async keepsHistory(session: Session, collectionId: number): Promise<boolean> {
-    const [row] = await collectionsById(session, [collectionId]);
-    return row?.keep_history != null;
+  /** As `session` sees it. It takes no lock. */
+  async collectionIn(session: Session, collectionId: number): Promise<Collection | null> {
+    const row = await findCollectionById(session, collectionId);
+    return row && toCollection(row);
   }
 
   // For the transactions of `filters/`. Each locks the collection's row until `tx` ends.

@@ -169,7 +169,7 @@ function isCurrency(text: string): boolean {
 }
 
 /** The ISO 4217 code that the text is, in any case and width. */
-export function currencyCode(text: string): string | null {
+function currencyCode(text: string): string | null {
   if (text.length !== 3) return null;
   const code = foldText(text);
   return (currencyCodes ??= new Set(Intl.supportedValuesOf("currency"))).has(code) ? code : null;

@@ -5,7 +5,7 @@ import { DAY } from "../time/calendar.js";
 import { formatInstant, parseDate, parseInstant } from "../time/instant.js";
 
 /** At four bytes a character, this still fits in a PostgreSQL index entry. */
-export const KEY_CHARACTERS = 500;
+const KEY_CHARACTERS = 500;
 
 export interface RecordInput {
   key: string;

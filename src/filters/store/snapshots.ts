@@ -50,6 +50,11 @@ function toSnapshot(row: SnapshotRow): Snapshot {
   };
 }
 
+async function firstOf(query: ReturnType<typeof rows>): Promise<Snapshot | null> {
+  const row = await query.limit(1).executeTakeFirst();
+  return row ? toSnapshot(row) : null;
+}
+
 export async function snapshotsById(
   session: Session,
   ids: readonly string[],
@@ -61,9 +66,8 @@ export async function snapshotsById(
   return ids.map((id) => byId.get(id) ?? null);
 }
 
-export async function snapshotOfEvent(session: Session, eventId: string): Promise<Snapshot | null> {
-  const row = await rows(session).where("event_id", "=", eventId).executeTakeFirst();
-  return row ? toSnapshot(row) : null;
+export function snapshotOfEvent(session: Session, eventId: string): Promise<Snapshot | null> {
+  return firstOf(rows(session).where("event_id", "=", eventId));
 }
 
 /** For each filter, its snapshots from before the one numbered `serial`, newest first. */
@@ -109,32 +113,24 @@ export function oldSnapshotsOfEvents(
 }
 
 /** Among the filter's snapshots for events whose ids have that prefix, the one before this by anchor. */
-export async function previousOfEvents(
+export function previousOfEvents(
   session: Session,
   prefix: string,
   { filterId, window, serial }: Snapshot,
 ): Promise<Snapshot | null> {
-  const row = await rows(session)
+  const query = rows(session)
     .where("filter_id", "=", filterId)
     .where(sql<boolean>`(anchor, serial) < (${window.anchor}, ${serial})`)
-    .where(startsWith("event_id", prefix))
-    .orderBy("anchor", "desc")
-    .orderBy("serial", "desc")
-    .limit(1)
-    .executeTakeFirst();
-  return row ? toSnapshot(row) : null;
+    .where(startsWith("event_id", prefix));
+  return firstOf(query.orderBy("anchor", "desc").orderBy("serial", "desc"));
 }
 
-export async function newestSnapshot(session: Session, filterId: string): Promise<Snapshot | null> {
-  const query = rows(session).where("filter_id", "=", filterId).orderBy("serial", "desc").limit(1);
-  const row = await query.executeTakeFirst();
-  return row ? toSnapshot(row) : null;
+export function newestSnapshot(session: Session, filterId: string): Promise<Snapshot | null> {
+  return firstOf(rows(session).where("filter_id", "=", filterId).orderBy("serial", "desc"));
 }
 
-export async function snapshotOn(session: Session, collectionId: number): Promise<Snapshot | null> {
-  const query = rows(session).where("collection_id", "=", collectionId).limit(1);
-  const row = await query.executeTakeFirst();
-  return row ? toSnapshot(row) : null;
+export function snapshotOn(session: Session, collectionId: number): Promise<Snapshot | null> {
+  return firstOf(rows(session).where("collection_id", "=", collectionId));
 }
 
 export async function snapshotsNear(session: Session, region: Region): Promise<Snapshot[]> {

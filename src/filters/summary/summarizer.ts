@@ -10,7 +10,7 @@ import { UNIT_OF, type WindowDefinition, calendarOf } from "../../time/windows/d
 import { numberUnits, positionAt } from "../../time/windows/units.js";
 import type { Window } from "../../time/windows/window.js";
 import { type DoubtListener, Doubts } from "../doubts.js";
-import { type Fold, type Reading, foldOf, isEmpty, numberReader } from "../reading.js";
+import { type Fold, type Reading, foldOf, foldValue, isEmpty, numberReader } from "../reading.js";
 import { valueAt } from "../values.js";
 import { CurrencyWatch, currenciesOf, mixedCurrencies } from "./currencies.js";
 import {
@@ -177,7 +177,7 @@ export class Summarizer {
   private comparable(value: Json): Json {
     return this.request.reading.isLegacy || typeof value === "object"
       ? value
-      : this.fold(String(value)).trim();
+      : foldValue(String(value));
   }
 
   private inputFor(index: number): Input {

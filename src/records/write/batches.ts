@@ -20,6 +20,10 @@ function weightOf({ key, data }: IncomingRecord): number {
   return rowWeight(key.length + Buffer.byteLength(data));
 }
 
+function* inBatches(records: IncomingRecord[]): Generator<Batch> {
+  for (const save of slicesOf(records, SLICE_BYTES, weightOf)) yield { save };
+}
+
 /** The records of one batch, or of many if they are scattered and worth putting in order first. */
 class ImportBuffer {
   private readonly records: IncomingRecord[] = [];
@@ -44,11 +48,8 @@ class ImportBuffer {
     return this.weight >= SLICE_BYTES * (this.scattered ? GATHERED_SLICES : 1);
   }
 
-  *batches(): Generator<Batch> {
-    const records = this.scattered ? gathered(this.records, this.scattered) : this.records;
-    for (const slice of slicesOf(records, SLICE_BYTES, weightOf)) {
-      yield { save: slice };
-    }
+  batches(): Generator<Batch> {
+    return inBatches(this.scattered ? gathered(this.records, this.scattered) : this.records);
   }
 }
 
@@ -94,9 +95,7 @@ export async function* batchesToSave(inputs: readonly RecordInput[]): Batches {
     records.push({ ...record, line: index + 1 });
     if (records.length % SLICE_ROWS === 0) await yieldEventLoop();
   }
-  for (const slice of slicesOf(records, SLICE_BYTES, weightOf)) {
-    yield { save: slice };
-  }
+  yield* inBatches(records);
 }
 
 export async function* batchesToDelete(keys: readonly string[]): Batches {
