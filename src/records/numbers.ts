@@ -181,8 +181,9 @@ export function currencyOf(text: string): string | null {
 }
 
 /** Whether the currency is written with that sign, as USD and CAD are with `$`. */
-export function isSignOf(sign: string, currency: string): boolean {
-  if (currencyCode(currency) === null) return sign === currency;
+export function isSignOf(written: string, currency: string): boolean {
+  const sign = written.replace(".", "");
+  if (currencyCode(currency) === null) return foldText(sign) === currency;
   if (!signsOfCode.has(currency)) {
     const signs = (["symbol", "narrowSymbol"] as const).map((currencyDisplay) =>
       (0)
@@ -191,5 +192,5 @@ export function isSignOf(sign: string, currency: string): boolean {
     );
     signsOfCode.set(currency, signs);
   }
-  return signsOfCode.get(currency)!.includes(usualForm(sign).replace(".", ""));
+  return signsOfCode.get(currency)!.includes(usualForm(sign));
 }

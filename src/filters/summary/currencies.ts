@@ -34,7 +34,9 @@ export function currenciesOf(
     if (own !== null) return own;
     const found = valueAt(data, field, foldText) ?? null;
     if (isEmpty(found)) return written;
-    const text = usualForm(asText(found) ?? JSON.stringify(found)).trim();
+    const text = usualForm(asText(found) ?? JSON.stringify(found))
+      .trim()
+      .replace(/\.$/, "");
     if (PLACEHOLDER.test(text)) return written;
     const named = currencyOf(text) ?? foldText(text);
     return written === null || isSignOf(written, named) ? named : `${written} (marked ${named})`;

@@ -172,6 +172,7 @@ test("a sign such as $ takes its row's currency only if that currency is written
     ["¥900", "USD", null],
     ["CA$900", "USD", null],
     ["$900", "$", "905"],
+    ["900 kr.", "kr", "905"],
     ["$900", "MXN", "905"],
     ["CA$900", "CAD", "905"],
     ["900 kr.", "DKK", "905"],
@@ -204,6 +205,7 @@ test("a value that is no currency code does not get two currencies added up", as
     ["in", [...euros, "JPY", "-"], null],
     ["in", [...euros, "BTC"], null],
     ["Currency", ["EUR", "-", "N/A"], "3"],
+    ["Currency", ["EUR", "EUR."], "2"],
     ["Currency rate", ["1.08", "1.09"], "2"],
   ];
   for (const [field, values, total] of cases) {
