@@ -1,17 +1,16 @@
-// Builds docs/examples/tenant-app with its own script, and uses it from another origin.
-import { execFile } from "node:child_process";
-import { once } from "node:events";
+// Starts docs/examples/tenant-app by the manual's commands, and uses it from another origin.
+import { execFile, spawn } from "node:child_process";
 import { cpSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import express from "express";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { packageFile } from "../../src/base/package-files.js";
 import { createClient } from "../../src/client/index.js";
+import { shell } from "../cli/support.js";
 import { minute, ok, START } from "../support/harness.js";
-import { startServer } from "../support/process.js";
+import { blockWith, linesOf, pathWith, serveBy } from "../support/manual.js";
+import { freePort } from "../support/postgres-cluster.js";
 import { every10m, expectAccessible, expectCount, newPage, useBrowser } from "./browser.js";
 
 const EXAMPLE = "docs/examples/tenant-app";
@@ -20,30 +19,37 @@ const app = join(root, EXAMPLE);
 const npm = (...args: string[]) => promisify(execFile)("npm", args, { cwd: app });
 
 useBrowser();
-beforeAll(async () => {
+beforeAll(() => {
   cpSync(packageFile(EXAMPLE), app, { recursive: true });
-  for (const name of ["node_modules", "schema"]) symlinkSync(packageFile(name), join(root, name));
-  await npm("run", "build");
-}, 300_000);
+  for (const name of ["node_modules", "schema", "docs/examples/tasks"])
+    symlinkSync(packageFile(name), join(root, name));
+});
 afterAll(() => rmSync(root, { recursive: true }));
 
 test("a tenant manages its own schedules, and sees no other's", async () => {
-  const host = express()
-    .use(express.static(join(app, "public")))
-    .listen(0, "127.0.0.1");
-  onTestFinished(() => void host.close());
-  await once(host, "listening");
-  const origin = `http://127.0.0.1:${(host.address() as AddressInfo).port}`;
-  const env = { DULY_TOKEN: "the-operators-token", DULY_CLOCK: START };
-  const flags = ["--tasks", packageFile("docs/examples/tasks"), "--allow-origin", origin];
-  const server = await startServer(flags, { env });
-  const operator = createClient({ url: server.url, token: env.DULY_TOKEN });
-  ok(await operator.saveSchedule({ input: { name: "globex/secret", ...every10m } }));
-  const { secret } = ok(
-    await operator.createToken({
-      input: { name: "acme", access: "FULL", prefix: "acme/", tasks: ["invoice"] },
-    }),
+  const port = String(await freePort());
+  const origin = `http://127.0.0.1:${port}`;
+  const manifest = join(app, "package.json");
+  writeFileSync(manifest, readFileSync(manifest, "utf8").replace(":8000", `:${port}`));
+  const [setToken, serve, createToken, startApp] = linesOf(
+    blockWith("docs/client.md", "tenant-app").replace(":8000", `:${port}`),
   );
+
+  const token = (
+    await shell(`${setToken}; echo $DULY_TOKEN`, { cwd: root, env: {} })
+  ).stdout.trim();
+  const env = { DULY_TOKEN: token, DULY_CLOCK: START };
+  const server = await serveBy(serve, [], { cwd: root, env });
+  const operator = createClient({ url: server.url, token });
+  ok(await operator.saveSchedule({ input: { name: "globex/secret", ...every10m } }));
+  const terminal = { cwd: root, env: { ...env, DULY_URL: server.url, PATH: pathWith() } };
+  const secret = (await shell(createToken, terminal)).stdout.trim();
+
+  const host = spawn("sh", ["-c", startApp], { cwd: root, detached: true });
+  onTestFinished(() => void process.kill(-host.pid!));
+  let printed = "";
+  host.stderr.on("data", (text) => (printed += text));
+  await expect.poll(() => printed, { timeout: 100_000 }).toContain(origin);
 
   const page = await newPage(origin, server.url);
   page.on("dialog", (dialog) => void dialog.accept());
@@ -97,6 +103,7 @@ test("a tenant manages its own schedules, and sees no other's", async () => {
 });
 
 test("an unhandled Held does not compile", async () => {
+  await npm("exec", "--no", "graphql-codegen");
   const file = join(app, "src/new-schedule.tsx");
   writeFileSync(file, readFileSync(file, "utf8").replace(/^.*=== "Held".*$/m, ""));
   await expect(npm("exec", "--no", "tsc")).rejects.toMatchObject({

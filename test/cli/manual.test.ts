@@ -3,18 +3,15 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test } from "vitest";
 import { packageFile } from "../../src/base/package-files.js";
-import { blocksOf, stepsOf } from "../support/manual.js";
+import { blockWith, pathWith, stepsOf } from "../support/manual.js";
 import { cleanUp, startServer, temporaryFolder } from "../support/process.js";
-import { MAIN, scriptsFolder, shell } from "./support.js";
+import { shell } from "./support.js";
 
 afterEach(cleanUp);
 
-function pathWith(programs: Record<string, string> = {}) {
-  return `${scriptsFolder({ duly: `exec ${MAIN} "$@"`, ...programs })}:${process.env.PATH}`;
-}
-
 test("five commands lead from a crontab to a running server", async () => {
-  const [five, more] = blocksOf("docs/crontab.md", "console").map(stepsOf);
+  const five = stepsOf(blockWith("docs/crontab.md", "crontab -l"));
+  const more = stepsOf(blockWith("docs/crontab.md", "duly run"));
   expect(five).toHaveLength(5);
   const cwd = temporaryFolder();
   const crontab = `cat "${packageFile("docs/examples/crontab.txt")}"`;
@@ -43,20 +40,20 @@ test("five commands lead from a crontab to a running server", async () => {
 
 test("a file is applied and dumped as the manual shows", async () => {
   const cwd = temporaryFolder();
-  writeFileSync(join(cwd, "duly.yaml"), blocksOf("docs/apply.md", "yaml")[0]);
+  writeFileSync(join(cwd, "duly.yaml"), blockWith("docs/apply.md", "x-monthly"));
   const { url } = await startServer(["--tasks", packageFile("docs/examples/tasks")]);
   const env = { PATH: pathWith(), DULY_URL: url };
-  for (const { line, shown } of stepsOf(blocksOf("docs/apply.md", "console")[0])) {
+  for (const { line, shown } of stepsOf(blockWith("docs/apply.md", "duly dump"))) {
     expect(await shell(line, { cwd, env }), line).toEqual({ status: 0, stdout: shown, stderr: "" });
   }
 });
 
 test("a job is enqueued, found and cancelled as the manual shows", async () => {
   const server = await startServer();
-  await server.query(blocksOf("docs/jobs.md", "graphql")[0]);
+  await server.query(blockWith("docs/jobs.md", "saveSchedule"));
   const options = { cwd: temporaryFolder(), env: { PATH: pathWith(), DULY_URL: server.url } };
   const printed: string[] = [];
-  for (const { line } of stepsOf(blocksOf("docs/jobs.md", "console")[0]))
+  for (const { line } of stepsOf(blockWith("docs/jobs.md", "duly enqueue")))
     printed.push((await shell(line, options)).stdout);
   expect(printed).toEqual([
     expect.stringMatching(/^evt_/),

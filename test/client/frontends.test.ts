@@ -14,15 +14,20 @@ import { createClient, toInput } from "../../src/client/index.js";
 import { takePort } from "../../src/server/listen.js";
 import { bearer, listen, SAVE, schedule } from "../server/support.js";
 import { newDatabase, scratchFolder, START } from "../support/harness.js";
+import { blockWith } from "../support/manual.js";
 
-const MANUAL = readFileSync(packageFile("docs/client.md"), "utf8");
 const CHANGES = "subscription { scheduleChanged { name } }";
-const READ = `{ schedule(name: "a") { id definition { name catchUp payload cadence { every } } } }`;
+const READ = `{ schedule(name: "a") { id definition { name catchUp grace payload cadence { every } } } }`;
 const headers = bearer("secret");
 const eventually = (check) => vi.waitFor(check, { timeout: 30_000 });
 
-const blockUnder = (heading: string) =>
-  new RegExp(`^### ${heading}\n.*?^\`\`\`\\w+\n(.*?)^\`\`\``, "ms").exec(MANUAL)![1];
+const RECIPES = {
+  "graphql-sse": blockWith("docs/client.md", "retryAttempts"),
+  "Apollo Client": blockWith("docs/client.md", "new ApolloClient"),
+  urql: blockWith("docs/client.md", "subscriptionExchange"),
+  "Read, change, save": blockWith("docs/client.md", "toInput"),
+  Relay: blockWith("docs/client.md", "customScalarTypes"),
+};
 
 /** A folder in which `duly` and the clients are installed. */
 function project() {
@@ -38,7 +43,7 @@ function project() {
 /** What the recipe under `heading` calls `result`, given the names that it uses. */
 async function fromRecipe(heading: string, result: string, given: object) {
   const file = join(project(), "recipe.mjs");
-  const [, imports, body] = /^(.*?)\n\n(.*)$/s.exec(blockUnder(heading))!;
+  const [, imports, body] = /^(.*?)\n\n(.*)$/s.exec(RECIPES[heading])!;
   writeFileSync(
     file,
     `${imports}\nexport default ({ ${Object.keys(given).join()} }) => { ${body}; return ${result}; }`,
@@ -91,13 +96,12 @@ test.each(Object.keys(CLIENTS))(
 
     const { definition } = (await query(client, READ)).data.schedule;
     expect(definition.cadence.__typename).toBeDefined();
-    const saved = await mutate(client, SAVE, {
-      input: { ...toInput(definition), catchUp: "LATEST" },
-    });
+    const input = await fromRecipe("Read, change, save", "input", { schedule: { definition } });
+    const saved = await mutate(client, SAVE, { input });
     expect(saved.data.saveSchedule.__typename).toBe("Schedule");
     expect(toInput((await query(client, READ)).data.schedule.definition)).toEqual({
       ...toInput(definition),
-      catchUp: "LATEST",
+      grace: "5m",
       payload,
     });
     await eventually(() => expect(heard).toEqual(["a"]));
@@ -198,7 +202,7 @@ test("Relay compiles refetchable connections, and the server answers its queries
   mkdirSync(join(cwd, "src"));
   writeFileSync(
     join(cwd, "relay.config.json"),
-    JSON.stringify({ ...JSON.parse(blockUnder("Relay")), eagerEsModules: true }),
+    JSON.stringify({ ...JSON.parse(RECIPES.Relay), eagerEsModules: true }),
   );
   const documents = [
     `fragment List_query on Query @refetchable(queryName: "ListQuery")

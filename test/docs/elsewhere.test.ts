@@ -1,25 +1,22 @@
 // The manual's recipe for another machine's cron job, with the programs that people report with.
-import { readFileSync } from "node:fs";
 import { HealthChecksPingClient } from "healthchecks-io-client";
 import { afterEach, expect, test } from "vitest";
-import { packageFile } from "../../src/base/package-files.js";
 import { createClient } from "../../src/client/index.js";
 import { scriptsFolder, shell } from "../cli/support.js";
 import { ok, START } from "../support/harness.js";
+import { blockWith, linesOf } from "../support/manual.js";
 import { cleanUp, runCommand, startServer, temporaryFolder } from "../support/process.js";
 
 afterEach(cleanUp);
 
-const page = readFileSync(packageFile("docs/elsewhere.md"), "utf8");
-const blockOf = (language: string) =>
-  new RegExp(`\`\`\`${language}\\n(.*?)\`\`\``, "s").exec(page)[1];
 const commandIn = (crontabLine: string) => crontabLine.split(" ").slice(5).join(" ");
 
 async function startWatching() {
   const env = { DULY_TOKEN: "a-token-that-the-job-does-not-have" };
   const server = await startServer(["--clock", START], { env });
   const client = createClient({ url: `${server.url}/graphql`, token: env.DULY_TOKEN });
-  const { secret } = (await server.query(blockOf("graphql"))).saveSchedule.definition.action.ping;
+  const save = blockWith("docs/elsewhere.md", "db1/backup");
+  const { secret } = (await server.query(save)).saveSchedule.definition.action.ping;
   let day = 0;
   /** Does this at 02:40 in Berlin on the next day, and returns that day's event at noon. */
   async function night(job: () => Promise<unknown>) {
@@ -37,11 +34,12 @@ async function startWatching() {
 
 test("the crontab line reports a success and a failure, and silence is a problem", async () => {
   const { url, client, secret, night } = await startWatching();
+  const [variable, job] = linesOf(blockWith("docs/elsewhere.md", "PING="));
+  const ping = variable.replace("https://duly.example.com", url).replace("SECRET", secret);
   const backupThat = (script: string) => () =>
-    shell(commandIn(blockOf("crontab").split("\n")[1]), {
+    shell(`${ping}; ${commandIn(job)}`, {
       cwd: temporaryFolder(),
       env: {
-        PING: `${url}/ping/${secret}`,
         PATH: `${scriptsFolder({ backup: script })}:${process.env.PATH}`,
       },
     });

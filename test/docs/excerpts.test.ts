@@ -1,12 +1,18 @@
 // The examples that need a setting around them. Another service's address becomes one on loopback.
-import { readFileSync } from "node:fs";
 import { afterEach, expect, onTestFinished, test } from "vitest";
-import { packageFile } from "../../src/base/package-files.js";
 import { createClient } from "../../src/client/index.js";
 import { duly, scriptsFolder } from "../cli/support.js";
 import { ok, START } from "../support/harness.js";
 import { startMailServer } from "../support/mail-server.js";
-import { blocksOf, projectWithFilesOf, runExcerpt } from "../support/manual.js";
+import {
+  blockWith,
+  filesOf,
+  linesOf,
+  projectWith,
+  runExcerpt,
+  serveBy,
+  textOf,
+} from "../support/manual.js";
 import { cleanUp, startServer } from "../support/process.js";
 import { type Answer, startReceiver } from "../support/receiver.js";
 
@@ -14,11 +20,11 @@ afterEach(cleanUp);
 
 const WEB_ADDRESS = /https?:\/\/[^\s"']+/g;
 
-/** Serves a page's task files. `run` makes one attempt of a task, and returns its event. */
-async function serveTasksOf(page: string, answers: Answer[]) {
+/** Serves these task files. `run` makes one attempt of a task, and returns its event. */
+async function serveTasks(blocks: string[], answers: Answer[]) {
   const service = await startReceiver(answers);
   onTestFinished(service.close);
-  const cwd = projectWithFilesOf(page, (code) => code.replace(WEB_ADDRESS, service.url));
+  const cwd = projectWith(filesOf(blocks.map((code) => code.replace(WEB_ADDRESS, service.url))));
   const server = await startServer(["--tasks", "tasks", "--clock", START], { cwd });
   const client = createClient({ url: `${server.url}/graphql` });
   async function run(task: string) {
@@ -33,7 +39,11 @@ async function serveTasksOf(page: string, answers: Answer[]) {
 
 test("the task files of tasks.md bill, fail for good, and retry later", async () => {
   const invoiced: Answer = (response) => response.end('{ "number": 7 }');
-  const { run, deliveries } = await serveTasksOf("docs/tasks.md", [invoiced, 402, 429]);
+  const tasks = [
+    blockWith("docs/tasks.md", "tasks/invoice.mjs"),
+    blockWith("docs/tasks.md", "tasks/charge.mjs"),
+  ];
+  const { run, deliveries } = await serveTasks(tasks, [invoiced, 402, 429]);
   const invoice = await run("invoice");
   expect(invoice).toMatchObject({ status: "SUCCEEDED", output: { number: 7 } });
   expect(deliveries[0]).toMatchObject({
@@ -48,9 +58,10 @@ test("the task files of tasks.md bill, fail for good, and retry later", async ()
 });
 
 test("the task of elsewhere.md stays open until either call finishes it", async () => {
-  const { client, run, deliveries } = await serveTasksOf("docs/elsewhere.md", []);
+  const task = blockWith("docs/elsewhere.md", "tasks/render.mjs");
+  const { client, run, deliveries } = await serveTasks([task], []);
   const events = [];
-  for (const call of blocksOf("docs/elsewhere.md", "ts")[0].trim().split("\n")) {
+  for (const call of linesOf(blockWith("docs/elsewhere.md", "finishAttempt"))) {
     const { id, status } = await run("render");
     expect(status).toBe("RUNNING");
     await runExcerpt(call, { client, token: deliveries.at(-1).body.token });
@@ -62,9 +73,12 @@ test("the task of elsewhere.md stays open until either call finishes it", async 
   ]);
 });
 
-const alertCommands = blocksOf("docs/alerts.md", "text").flatMap((block) =>
-  block.startsWith("DULY_NOTIFY=") ? block.trim().split("\n") : [block],
-);
+const alertCommands = [
+  blockWith("docs/alerts.md", "--notify 'slack"),
+  blockWith("docs/alerts.md", "DULY_NOTIFY_SECRET"),
+  ...linesOf(blockWith("docs/alerts.md", "discord+")),
+  blockWith("docs/alerts.md", "DULY_NOTIFY='smtp"),
+];
 
 test.each(alertCommands)(
   "command %# of alerts.md reports the outage of health.md",
@@ -73,12 +87,9 @@ test.each(alertCommands)(
     onTestFinished(receiver.close);
     const script = line
       .replace(WEB_ADDRESS, receiver.url)
-      .replace(/(?<=smtp:\/\/)[^?]+/, `127.0.0.1:${mailbox.port}`)
-      .replace("duly serve", 'exec "$@"');
-    const server = await startServer(["--clock", START], {
-      wrapper: ["bash", "-c", script, "bash"],
-    });
-    await server.query(blocksOf("docs/health.md", "graphql")[0]);
+      .replace(/(?<=smtp:\/\/)[^?]+/, `127.0.0.1:${mailbox.port}`);
+    const server = await serveBy(script, ["--clock", START]);
+    await server.query(blockWith("docs/health.md", "saveSchedule"));
     const destinations = [
       ...(line.includes("https:") ? [receiver.deliveries] : []),
       ...(line.includes("smtp:") ? [mailbox.messages] : []),
@@ -90,8 +101,21 @@ test.each(alertCommands)(
 );
 
 test("commands.md shows the command that its example runs", () => {
-  const file = readFileSync(packageFile("docs/examples/commands/greet.sh"), "utf8");
-  expect(blocksOf("docs/commands.md", "shell")).toEqual([file]);
+  expect(blockWith("docs/commands.md", "#!/bin/sh")).toBe(
+    textOf("docs/examples/commands/greet.sh"),
+  );
+});
+
+test("application.md quotes the example application as it is", () => {
+  const unindented = (text: string) => text.replace(/^ +/gm, "");
+  const excerpts = {
+    "app.ts": blockWith("docs/application.md", "defineApp"),
+    "web.ts": blockWith("docs/application.md", "run: false"),
+    "users.ts": blockWith("docs/application.md", "duly.enqueue"),
+    "worker.ts": blockWith("docs/application.md", "SIGTERM"),
+  };
+  for (const [file, code] of Object.entries(excerpts))
+    expect(unindented(textOf(`docs/examples/app/${file}`))).toContain(unindented(code));
 });
 
 test("the commands of billing.md work, in their order, for a customer whose card is declined", async () => {
@@ -103,7 +127,7 @@ test("the commands of billing.md work, in their order, for a customer whose card
   ok(await client.saveSchedule({ input: { name: "billing/acme", action, ...settings } }));
   const { id } = ok(await client.runSchedule({ name: "billing/acme" }));
 
-  const page = readFileSync(packageFile("docs/billing.md"), "utf8");
+  const page = textOf("docs/billing.md");
   for (const [, line] of page.split("## From a terminal")[1].matchAll(/`duly (.*?)`/g)) {
     ok(await client.advanceClock({ to: START }));
     const args = line.replace("EVENT_ID", id).replace("INSTANT", "2026-01-05T00:00:00Z");

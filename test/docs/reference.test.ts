@@ -1,11 +1,12 @@
 // The examples of the manual's reference pages that examples.test.ts cannot run by themselves:
 // commands that need a server, and excerpts that need the names around them.
-import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { Command } from "commander";
-import { afterEach, expect, test, vi } from "vitest";
+import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { packageFile } from "../../src/base/package-files.js";
 import { defineCheck } from "../../src/cli/check.js";
+import { defineCrontab } from "../../src/cli/crontab.js";
 import { defineApply, defineDump } from "../../src/cli/definitions.js";
 import { defineExport } from "../../src/cli/export.js";
 import { defineImport } from "../../src/cli/import.js";
@@ -14,43 +15,20 @@ import { defineOperatorCommands } from "../../src/cli/operator.js";
 import { defineServe } from "../../src/cli/serve.js";
 import { defineToken } from "../../src/cli/token.js";
 import { createClient } from "../../src/client/index.js";
-import { MAIN, scriptsFolder, shell } from "../cli/support.js";
+import { shell } from "../cli/support.js";
 import { listen, SAVE, schedule } from "../server/support.js";
 import { ok, START } from "../support/harness.js";
-import { cleanUp, startServer, temporaryFolder } from "../support/process.js";
+import { blockWith, pathWith, projectWith, stepsOf, textOf } from "../support/manual.js";
+import { cleanUp, runCommand, startServer, temporaryFolder } from "../support/process.js";
+import { startReceiver } from "../support/receiver.js";
 
 afterEach(cleanUp);
 
 const TASKS = packageFile("docs/examples/tasks");
 const USUAL_ADDRESS = "http://127.0.0.1:4000";
 
-const textOf = (page: string) => readFileSync(packageFile(`docs/${page}.md`), "utf8");
-
-const blocksOf = (page: string) =>
-  [...textOf(page).matchAll(/^```(\w+)\n(.*?)^```$/gms)].map(([, language, code]) => ({
-    language,
-    code,
-  }));
-
-function blockWith(page: string, text: string) {
-  const found = blocksOf(page).filter(({ code }) => code.includes(text));
-  expect(found).toHaveLength(1);
-  return found[0].code;
-}
-
-/** A folder with these files, in which `duly` and these packages are installed. */
-function project(files: Record<string, string> = {}, packages: string[] = []) {
-  const folder = temporaryFolder();
-  mkdirSync(join(folder, "node_modules"));
-  symlinkSync(packageFile(""), join(folder, "node_modules/duly"));
-  for (const name of packages)
-    symlinkSync(packageFile(`node_modules/${name}`), join(folder, "node_modules", name));
-  for (const [name, text] of Object.entries({ "package.json": '{"type":"module"}', ...files })) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), text);
-  }
-  return folder;
-}
+const project = (files: Record<string, string>, packages: string[] = []) =>
+  projectWith({ "package.json": '{"type":"module"}', ...files }, packages);
 
 /** Runs an excerpt with the names that it uses, and returns its variable `result`. */
 async function runExcerpt(code: string, given: object, result = "undefined") {
@@ -64,27 +42,38 @@ async function runExcerpt(code: string, given: object, result = "undefined") {
 }
 
 test.each([
-  ["access", 0],
-  ["cli", 0],
-  ["import-export", 2],
-  ["retention", 1],
-])("the commands of %s.md exit with %i, and print what it shows", async (page, status) => {
+  [
+    "access",
+    0,
+    [
+      blockWith("docs/access.md", "curl -s"),
+      blockWith("docs/access.md", "token create deploys"),
+      blockWith("docs/access.md", "token create acme"),
+      blockWith("docs/access.md", "token create globex"),
+    ],
+  ],
+  ["cli", 0, [blockWith("docs/cli.md", "duly pause")]],
+  ["import-export", 2, [blockWith("docs/import-export.md", "Held (AMBIGUOUS)")]],
+  [
+    "retention",
+    1,
+    [blockWith("docs/retention.md", "held by"), blockWith("docs/retention.md", "Left open")],
+  ],
+])("the commands of %s.md exit with %i, and print what it shows", async (_, status, blocks) => {
   const cwd = temporaryFolder();
   symlinkSync(packageFile("docs"), join(cwd, "docs"));
   const token = { DULY_TOKEN: "secret" };
   const { url } = await startServer(["--clock", START, "--tasks", TASKS], { env: token });
   const env = {
     ...token,
-    PATH: `${scriptsFolder({ duly: `exec ${MAIN} "$@"` })}:${process.env.PATH}`,
+    PATH: pathWith(),
     DULY_URL: url,
     CHAT_URL: `${url}/chat`,
   };
-  const steps = blocksOf(page)
-    .filter(({ language }) => language === "console")
-    .flatMap(({ code }) => code.split(/^\$ /m).slice(1));
+  const steps = blocks.flatMap(stepsOf);
   expect(steps).not.toEqual([]);
-  for (const step of steps) {
-    const [line, ...shown] = step.trim().split("\n");
+  for (const { line, shown: text } of steps) {
+    const shown = text === "" ? [] : text.trim().split("\n");
     const ran = await shell(`${line.replace(USUAL_ADDRESS, url)} 2>&1`, { cwd, env });
     expect(ran.status, `${line}\n${ran.stdout}`).toBe(status);
     const printed = ran.stdout.trim().split("\n");
@@ -98,6 +87,7 @@ test.each([
   ["cli", [defineServe, defineOperatorCommands, defineNext]],
   ["access", [defineToken]],
   ["apply", [defineApply, defineDump]],
+  ["crontab", [defineCrontab]],
   ["import-export", [defineImport, defineExport]],
   ["retention", [defineCheck]],
 ])("%s.md names each of its commands, and each of their flags", (page, definers) => {
@@ -110,7 +100,8 @@ test.each([
   ]);
   // cli.md describes these once, for every command.
   const own = names.filter((name) => page === "cli" || !["--json", "--url"].includes(name));
-  expect(own.filter((name) => !new RegExp(`${name}(?![\\w-])`).test(textOf(page)))).toEqual([]);
+  const text = textOf(`docs/${page}.md`);
+  expect(own.filter((name) => !new RegExp(`${name}(?![\\w-])`).test(text))).toEqual([]);
 });
 
 test("the typed client saves, pages, subscribes and sends a document as its page shows", async () => {
@@ -118,22 +109,27 @@ test("the typed client saves, pages, subscribes and sends a document as its page
   const stop = new AbortController();
   const client = createClient({ url, signal: stop.signal });
   const log = vi.fn();
-  const excerpt = (text: string) => blockWith("client", text).replace(USUAL_ADDRESS, url);
 
-  await runExcerpt(excerpt("await client.saveSchedule"), { console: { log } });
+  const save = blockWith("docs/client.md", "await client.saveSchedule");
+  await runExcerpt(save.replace(USUAL_ADDRESS, url), { console: { log } });
   expect(log).toHaveBeenLastCalledWith(expect.stringContaining("2026-01-01T00:10:00"));
 
   await client.request(SAVE, schedule("broken", { action: { task: "fail" }, maxAttempts: 1 }));
   ok(await client.advanceClock({ to: "2026-01-01T00:10:00Z" }));
-  await runExcerpt(excerpt("client.iterate.events"), { client, console: { log } });
+  await runExcerpt(blockWith("docs/client.md", "client.iterate.events"), {
+    client,
+    console: { log },
+  });
   expect(log).toHaveBeenLastCalledWith("broken", expect.stringContaining("No stock"));
 
-  expect(await runExcerpt(excerpt("client.request"), { client }, "schedules")).toEqual({
+  expect(
+    await runExcerpt(blockWith("docs/client.md", "client.request"), { client }, "schedules"),
+  ).toEqual({
     totalCount: 0,
   });
 
   log.mockImplementation(() => stop.abort());
-  await runExcerpt(excerpt("client.eventChanged"), {
+  await runExcerpt(blockWith("docs/client.md", "client.eventChanged"), {
     client,
     console: { log },
     reloadEverything: () => createClient({ url }).runSchedule({ name: "invoices" }),
@@ -144,7 +140,7 @@ test("the typed client saves, pages, subscribes and sends a document as its page
 test("graphql-codegen types a document with the client's configuration", async () => {
   const cwd = project(
     {
-      "codegen.ts": blockWith("client", "generates:"),
+      "codegen.ts": blockWith("docs/client.md", "generates:"),
       "src/next.ts": "graphql(`query Next { schedules { nodes { name } } }`);",
     },
     ["@graphql-codegen", "graphql"],
@@ -156,7 +152,11 @@ test("graphql-codegen types a document with the client's configuration", async (
 
 test("authorize lets a signed-in user save under the team's prefix", async () => {
   const userOfSession = (cookie) => cookie && { email: "ada@example.com", teamId: "acme" };
-  const options = await runExcerpt(blockWith("access", "authorize("), { userOfSession }, "options");
+  const options = await runExcerpt(
+    blockWith("docs/access.md", "authorize("),
+    { userOfSession },
+    "options",
+  );
   const { post } = await listen(options);
   const save = async (name: string, headers = {}) => {
     const { data, errors } = await post(SAVE, schedule(name), headers);
@@ -172,10 +172,12 @@ test("a diff lists the record that entered since a snapshot", async () => {
   const client = createClient({ url });
   const order = (key: string) => ({ key, time: START, data: { status: "paid", total: 100 } });
   ok(await client.saveRecords({ collection: "orders", records: [order("old")] }));
-  await client.request(blockWith("filters", "saveFilter("));
+  await client.request(blockWith("docs/filters.md", "saveFilter("));
   const { id } = ok(await client.takeSnapshot({ filter: "paid-this-week", at: "now" }));
   ok(await client.saveRecords({ collection: "orders", records: [order("new")] }));
-  expect(await client.request(blockWith("filters", "diff(since"), { since: id })).toMatchObject({
+  expect(
+    await client.request(blockWith("docs/filters.md", "diff(since"), { since: id }),
+  ).toMatchObject({
     runFilter: { diff: { entered: { nodes: [{ key: "new" }] }, left: { totalCount: 0 } } },
   });
 });
@@ -183,7 +185,7 @@ test("a diff lists the record that entered since a snapshot", async () => {
 test("the retention check passes as a user's own Vitest test", async () => {
   const cwd = project(
     {
-      "test/pages.test.js": blockWith("retention", "expect.extend"),
+      "test/pages.test.js": blockWith("docs/retention.md", "expect.extend"),
       "src/pages.ts": "export const render = (): string => '<p>Hello</p>';",
     },
     ["vitest"],
@@ -197,8 +199,10 @@ test("the retention check passes as a user's own Vitest test", async () => {
 });
 
 test("a server that loads tracing.mjs first prints a span for an attempt", async () => {
-  const files = { "tracing.mjs": blockWith("operations", "NodeTracerProvider") };
-  const [, flags] = /^node (.*) \S+duly serve$/m.exec(blockWith("operations", "node --import"))!;
+  const files = { "tracing.mjs": blockWith("docs/operations.md", "NodeTracerProvider") };
+  const [, flags] = /^node (.*) \S+duly serve$/m.exec(
+    blockWith("docs/operations.md", "node --import"),
+  )!;
   const server = await startServer(["--tasks", TASKS], {
     cwd: project(files, ["@opentelemetry"]),
     wrapper: ["sh", "-c", `exec "$0" ${flags} "$@"`],
@@ -206,4 +210,39 @@ test("a server that loads tracing.mjs first prints a span for an attempt", async
   await server.query(SAVE, schedule("bills", { action: { task: "invoice" } }));
   ok(await createClient({ url: server.url }).runSchedule({ name: "bills" }));
   await expect.poll(() => server.output.stdout).toContain("name: 'run invoice'");
+});
+
+test("a file that is not UTF-8 gets the message that is shown", async () => {
+  const file = packageFile("test/cases/files/czech.csv");
+  const { stderr } = await runCommand(["import", file, "--collection", "people"]);
+  expect(stderr).toContain(blockWith("docs/import-export.md", "not UTF-8").replace("…\n", ""));
+});
+
+test("the subscription hears of an event", async () => {
+  const client = createClient({ url: (await listen()).url });
+  await client.request(SAVE, schedule("invoices"));
+  const onConnect = () => void client.runSchedule({ name: "invoices" });
+  let heard;
+  const document = blockWith("docs/events.md", "subscription");
+  for await (heard of client.subscribe(document, {}, { onConnect })) break;
+  expect(heard).toEqual({
+    eventChanged: { id: expect.stringMatching(/^evt_/), status: expect.any(String) },
+  });
+});
+
+test("a webhook's request has the form that is shown", async () => {
+  const receiver = await startReceiver();
+  onTestFinished(receiver.close);
+  const client = createClient({ url: (await listen()).url });
+  const save = blockWith("docs/webhooks.md", "saveSchedule");
+  await client.request(save.replace("localhost:3000", `127.0.0.1:${receiver.port}`));
+  ok(await client.advanceClock({ to: "2026-01-01T05:00:00Z" }));
+
+  const [{ id, path, headers, body }] = receiver.deliveries;
+  const [head, shownBody] = blockWith("docs/webhooks.md", "POST /").split("\n\n");
+  const [request, ...shownHeaders] = head.split("\n");
+  expect(`POST ${path}`).toBe(request);
+  for (const [name, value] of shownHeaders.map((line) => line.split(": ")))
+    expect(headers[name], name).toMatch(new RegExp(`^${value.replace(/<.*>/, ".+")}$`));
+  expect(body).toMatchObject(JSON.parse(shownBody.replace("…", `"${id}"`)));
 });

@@ -1,15 +1,15 @@
 // The systemd unit in docs/operations.md.
 import { spawnSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
-import { packageFile } from "../../src/base/package-files.js";
+import { blockWith } from "../support/manual.js";
 import { cleanUp, temporaryFolder } from "../support/process.js";
 
 afterAll(cleanUp);
 
-const page = readFileSync(packageFile("docs/operations.md"), "utf8");
-const [text, unit, service] = /\[Unit\](.*)\[Service\](.*)\[Install\][^`]*/s.exec(page)!;
+const text = blockWith("docs/operations.md", "[Unit]");
+const [, unit, service] = /\[Unit\](.*)\[Service\](.*)\[Install\]/s.exec(text)!;
 const hasSystemd = spawnSync("systemd-analyze", ["--version"]).status === 0;
 
 test("the systemd unit never gives up, and pauses between starts", () => {

@@ -1,12 +1,13 @@
-// Duly inside applications that are built as their authors would build them, on PostgreSQL.
+// Duly inside applications that are installed and built as the manual says.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFailed, onTestFinished, test, vi } from "vitest";
 import { packageFile } from "../../src/base/package-files.js";
 import { createClient } from "../../src/client/index.js";
 import { scratchFolder } from "../support/harness.js";
+import { blockWith, filesOf, linesOf } from "../support/manual.js";
 import { type Cluster, freePort, query, startCluster } from "../support/postgres-cluster.js";
 import { env, NPM, run, tarball } from "./support.js";
 
@@ -19,9 +20,9 @@ let cluster: Cluster;
 beforeAll(async () => void (cluster = await startCluster()));
 afterAll(() => cluster.close());
 
-/** Runs Node in a process group of its own, which is killed after the test. */
-function start(cwd: string, args: string[], variables: object) {
-  const child = spawn(process.execPath, args, {
+/** Runs a program in a process group of its own, which is killed after the test. */
+function start(cwd: string, args: string[], variables: object, program = process.execPath) {
+  const child = spawn(program, args, {
     cwd,
     env: { ...env, ...variables },
     detached: true,
@@ -47,6 +48,14 @@ function projectWith(files: Record<string, string>) {
   return folder;
 }
 
+const startScript = (cwd: string, script: string, variables = {}) =>
+  start(cwd, ["-ec", script], { npm_config_prefer_offline: "true", ...variables }, "bash");
+
+async function runScript(cwd: string, script: string) {
+  const { exited, output } = startScript(cwd, script);
+  expect(await exited, JSON.stringify(output)).toBe(0);
+}
+
 async function expectConsole(url: string) {
   const page = await fetch(url, { redirect: "error" });
   expect(page.status).toBe(200);
@@ -54,14 +63,50 @@ async function expectConsole(url: string) {
   expect(script.headers.get("content-type")).toContain("javascript");
 }
 
+const withTarball = (script: string) =>
+  script.replace(/path\/to\/\S+/, (path) => join(dirname(tarball), basename(path)));
+
+test("the README's commands lead from an empty folder to its welcome", async () => {
+  const folder = scratchFolder();
+  writeFileSync(join(folder, "app.mts"), blockWith("README.md", "createDuly("));
+  const [install, tryIt] = linesOf(withTarball(blockWith("README.md", "npm init")));
+  await runScript(folder, install);
+  const { output } = startScript(folder, tryIt);
+  await expect.poll(() => output.stdout).toBe("Sending welcome to ada@example.com\n");
+});
+
+test("what Getting started installs is enough for its programs", async () => {
+  const folder = scratchFolder();
+  await runScript(folder, withTarball(blockWith("docs/getting-started.md", "npm init")));
+  const files = filesOf([
+    blockWith("docs/getting-started.md", "// app.mts"),
+    blockWith("docs/getting-started.md", "// outage.mts"),
+  ]);
+  for (const [name, code] of Object.entries(files)) writeFileSync(join(folder, name), code);
+  expect(await run(folder, "npx", "--no", "tsx", "outage.mts")).toContain("(REPLAY)");
+});
+
 test("the example application is tested, built and deployed as its page says", async () => {
-  const [source, deployed] = [scratchFolder(), scratchFolder()];
-  cpSync(packageFile("docs/examples/app"), source, { recursive: true });
-  await run(source, ...NPM, tarball);
+  const [parent, machine] = [scratchFolder(), scratchFolder()];
+  cpSync(packageFile("docs"), join(parent, "duly/docs"), { recursive: true });
+  cpSync(tarball, join(parent, "duly", basename(tarball)));
+  await runScript(parent, blockWith("docs/application.md", "cp -r"));
+  const [source, deployed] = [join(parent, "shop"), join(machine, "out")];
   expect(await run(source, "npm", "test")).toMatch(/pass 1\b/);
   await run(source, "npm", "run", "build");
   cpSync(join(source, "out"), deployed, { recursive: true });
 
+  await query(cluster.adminUrl, "create database shop owner duly");
+  const [shop, PORT] = [cluster.url.replace(/duly$/, "shop"), String(await freePort())];
+  const deploy = blockWith("docs/application.md", "out/worker.mjs")
+    .replace(":3000", `:${PORT}`)
+    .replace(/postgres:\S+/, shop);
+  const byThePage = startScript(machine, `${deploy}wait`, { PORT });
+  const outputs = () => query(shop, "select output from duly.events").catch(() => []);
+  await expect.poll(async () => JSON.stringify(await outputs())).toContain("Welcome");
+  await byThePage.kill();
+
+  // Then with many workers, which all start at once on an empty database.
   const variables = { DATABASE_URL: cluster.url, DULY_TOKEN, PORT: String(await freePort()) };
   const origin = `http://127.0.0.1:${variables.PORT}`;
   const processes = ["web.mjs", ...Array(19).fill("worker.mjs")].map((file) =>
@@ -94,10 +139,12 @@ test("the example application is tested, built and deployed as its page says", a
 });
 
 test("the manual's files for Next.js work in next dev, through a reload, and in next start", async () => {
-  const manual = readFileSync(packageFile("docs/library.md"), "utf8");
-  const files = Object.fromEntries(
-    [...manual.matchAll(/^```js\n\/\/ (\S+)\n(.*?)^```$/gms)].map(([, path, code]) => [path, code]),
-  );
+  const files = filesOf([
+    blockWith("docs/library.md", "// lib/duly.js"),
+    blockWith("docs/library.md", "// app/jobs/"),
+    blockWith("docs/library.md", "// instrumentation.js"),
+    blockWith("docs/library.md", "// next.config.js"),
+  ]);
   const appSaying = (word: string) =>
     `export const app = { tasks: { say: () => "${word}" }, schedules: { words: { task: "say" } } };`;
   const folder = projectWith({
@@ -170,7 +217,10 @@ test("a transaction of Prisma enqueues, replaces, cancels and rolls back", async
       model Account {
         id String @id
       }`,
-    "main.ts": readFileSync(packageFile("test/package/prisma/main.ts"), "utf8"),
+    "main.ts": readFileSync(packageFile("test/package/prisma/main.ts"), "utf8").replace(
+      "// The manual's line",
+      linesOf(blockWith("docs/jobs.md", "fromPrisma")).at(-1),
+    ),
   });
   const prisma = ["prisma", "@prisma/client", "@prisma/adapter-pg"].map((name) => `${name}@7.10`);
   await run(folder, ...NPM, "--ignore-scripts", tarball, ...prisma, "@types/node@20");
@@ -184,5 +234,6 @@ test("a transaction of Prisma enqueues, replaces, cancels and rolls back", async
     afterRollback: ["a PENDING", "b PENDING"],
     afterCommit: ["a PENDING", "c PENDING", "a CANCELLED", "b CANCELLED"],
     finished: expect.stringMatching(/Transaction (already closed|not found)/),
+    welcomed: [{ userId: "ada" }],
   });
 });

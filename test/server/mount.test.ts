@@ -1,11 +1,13 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { runInNewContext } from "node:vm";
 import { gzipSync } from "node:zlib";
 import express from "express";
 import fastify from "fastify";
 import { expect, onTestFinished, test } from "vitest";
 import { createClient } from "../../src/client/index.js";
 import { ok, startDuly } from "../support/harness.js";
+import { textOf } from "../support/manual.js";
 import { codesOf, JSON_TYPE, schedule } from "./support.js";
 
 async function serve(listener) {
@@ -15,9 +17,17 @@ async function serve(listener) {
   return `http://127.0.0.1:${server.address().port}`;
 }
 
+/** Runs the code that the manual's table gives for this server. */
+function mountIn(server: string, variables: Record<string, unknown>) {
+  const row = new RegExp(`^\\| \`?${server}[^|]*\\| \`(.*)\` \\|$`, "m");
+  const [, code] = row.exec(textOf("docs/library.md"));
+  return runInNewContext(code, variables);
+}
+
 const HOSTS = {
-  "node:http": (handler) => serve(handler),
-  Express: (handler) => serve(express().use("/jobs", handler)),
+  "node:http": (handler) =>
+    serve((request, response) => mountIn("node:http", { duly: { handler }, request, response })),
+  Express: (handler) => serve(mountIn("Express", { app: express(), duly: { handler } })),
   "Express, with its JSON parser": (handler) =>
     serve(express().use(express.json()).use("/jobs", handler)),
   "Express, with its raw parser": (handler) =>
@@ -27,7 +37,10 @@ const HOSTS = {
         .use("/jobs", handler),
     ),
   Fastify(handler) {
-    const app = fastify({ forceCloseConnections: true }).all("/jobs/*", handler);
+    const app = mountIn("Fastify", {
+      fastify: fastify({ forceCloseConnections: true }),
+      duly: { handler },
+    });
     onTestFinished(() => app.close());
     return app.listen({ host: "127.0.0.1", port: 0 });
   },
@@ -50,6 +63,12 @@ test.each(Object.keys(HOSTS))("Duly works under a prefix in %s", async (host) =>
   expect(codesOf(await empty.json())).toEqual(["BAD_REQUEST"]);
   expect((await fetch(`${url}/metrics`)).status).toBe(401);
   expect((await fetch(`${url}/readyz`)).status).toBe(200);
+});
+
+test("a server of Requests and Responses reaches the API under a prefix", async () => {
+  const request = new Request("http://localhost/jobs/graphql?query={tasks}");
+  const response = await mountIn("Hono", { duly: await startDuly(), request });
+  expect(await response.json()).toEqual({ data: { tasks: [] } });
 });
 
 test("in Express it takes a body that the parser unpacked, and leads to the console's own address", async () => {

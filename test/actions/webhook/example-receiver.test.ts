@@ -2,11 +2,12 @@ import { spawn } from "node:child_process";
 import { expect, onTestFinished, test } from "vitest";
 import { createSender } from "../../../src/actions/webhook/sender.js";
 import { generateSecret } from "../../../src/actions/webhook/target.js";
+import { blockWith } from "../../support/manual.js";
 import { SECRET } from "../../support/receiver.js";
 
 test("the manual's receiver verifies, and handles an id once", async () => {
-  const env = { ...process.env, WEBHOOK_SECRET: SECRET, PORT: "0" };
-  const receiver = spawn(process.execPath, ["docs/examples/receiver.mjs"], { env });
+  const line = blockWith("docs/webhooks.md", "receiver.mjs").replace("whsec_…", SECRET);
+  const receiver = spawn("sh", ["-c", `exec env ${line}`], { env: { ...process.env, PORT: "0" } });
   const sender = createSender({ allowPrivate: true, allowedHosts: [] });
   onTestFinished(() => sender.close().finally(() => receiver.kill()));
   let printed = "";

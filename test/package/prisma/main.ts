@@ -8,7 +8,7 @@ const prisma = new PrismaClient({ adapter: new PrismaPg({ connectionString: url 
 const duly = await createDuly({
   db: `${url}?schema=prisma`,
   tasks: { mail() {} },
-  schedules: { mail: { task: "mail" } },
+  schedules: { mail: { task: "mail" }, welcome: { task: "mail" } },
   run: false,
 });
 const jobs = async () =>
@@ -32,5 +32,11 @@ await prisma
 const afterRollback = await jobs();
 const tx = await prisma.$transaction((each) => change(fromPrisma(each)));
 const finished = await duly.enqueue("mail", 1, { tx }).catch((error) => error.message);
-console.log(JSON.stringify({ afterRollback, afterCommit: await jobs(), finished }));
+const afterCommit = await jobs();
+
+export const userId = "ada";
+// The manual's line
+const welcomes = await duly.client.events({ where: { schedule: "welcome" } });
+const welcomed = welcomes.nodes.map((job) => job.payload);
+console.log(JSON.stringify({ afterRollback, afterCommit, finished, welcomed }));
 await Promise.all([duly.close(), prisma.$disconnect()]);
