@@ -76,7 +76,7 @@ test("the task of elsewhere.md stays open until either call finishes it", async 
 const alertCommands = [
   blockWith("docs/alerts.md", "--notify 'slack"),
   blockWith("docs/alerts.md", "DULY_NOTIFY_SECRET"),
-  ...linesOf(blockWith("docs/alerts.md", "discord+")),
+  blockWith("docs/alerts.md", "discord+"),
   blockWith("docs/alerts.md", "DULY_NOTIFY='smtp"),
 ];
 

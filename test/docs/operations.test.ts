@@ -34,7 +34,7 @@ test("the scrape file names the default port, a token that can scrape, and the r
 });
 
 test("the Docker commands fit the Dockerfile, and give its server what it needs", async () => {
-  const [build, run] = linesOf(blockWith("docs/crontab.md", "docker build"));
+  const [build, run] = linesOf(blockWith("docs/operations.md", "docker build"));
   const valuesOf = (line: string, flag: string) =>
     [...line.matchAll(new RegExp(`${flag} "?([^\\s"]+)`, "g"))].map(([, value]) => value);
   const dockerfile = textOf(valuesOf(build, "--file")[0]);

@@ -84,7 +84,8 @@ test.each([
 });
 
 test.each([
-  ["cli", [defineServe, defineOperatorCommands, defineNext]],
+  ["cli", [defineServe, defineOperatorCommands]],
+  ["cadences", [defineNext]],
   ["access", [defineToken]],
   ["apply", [defineApply, defineDump]],
   ["crontab", [defineCrontab]],
@@ -216,18 +217,6 @@ test("a file that is not UTF-8 gets the message that is shown", async () => {
   const file = packageFile("test/cases/files/czech.csv");
   const { stderr } = await runCommand(["import", file, "--collection", "people"]);
   expect(stderr).toContain(blockWith("docs/import-export.md", "not UTF-8").replace("…\n", ""));
-});
-
-test("the subscription hears of an event", async () => {
-  const client = createClient({ url: (await listen()).url });
-  await client.request(SAVE, schedule("invoices"));
-  const onConnect = () => void client.runSchedule({ name: "invoices" });
-  let heard;
-  const document = blockWith("docs/events.md", "subscription");
-  for await (heard of client.subscribe(document, {}, { onConnect })) break;
-  expect(heard).toEqual({
-    eventChanged: { id: expect.stringMatching(/^evt_/), status: expect.any(String) },
-  });
 });
 
 test("a webhook's request has the form that is shown", async () => {

@@ -58,7 +58,7 @@ test("the recipe leads from the file to the figures and the messages that it sho
 
   const { window, snapshot } = reports()[0].data;
   const given = { window, snapshot, summary: snapshot.summary };
-  for (const line of linesOf(blockWith("docs/filters.md", "previousTotals"))) {
+  for (const line of linesOf(blockWith("docs/weekly-report.md", "previousTotals"))) {
     const [name, ...fields] = line.match(/\w+/g);
     expect(new Set(Object.keys(given[name])), name).toEqual(new Set(fields));
   }
