@@ -8,6 +8,7 @@ import { type ScheduleChange, SchedulerReads } from "./api-reads.js";
 import { type Backfill, backfillSchedule, backfillWarnings } from "./change/backfill.js";
 import type { BulkChanges } from "./change/bulk.js";
 import { deleteSchedule } from "./change/delete.js";
+import type { Trial } from "./change/draft.js";
 import { type EndOptions, endSchedule } from "./change/end.js";
 import { deleteGroup, saveGroup } from "./change/groups.js";
 import { abortEvent, retryEventNow } from "./change/hurry-abort.js";
@@ -23,7 +24,7 @@ import { type EventChanges, moveEvent, moveMatchingEvents } from "./change/retry
 import { checkSchedules, type SchedulesCheck } from "./change/check.js";
 import { rewindSchedules } from "./change/rewind.js";
 import { type ManualRun, runSchedule } from "./change/run-now.js";
-import { saveSchedule, saveSchedules, type ScheduleChanges, type Trial } from "./change/save.js";
+import { saveSchedule, saveSchedules, type ScheduleChanges } from "./change/save.js";
 import { markTrigger } from "./change/skip.js";
 import type { ScheduleInput } from "./decide/definition.js";
 import type { Group, GroupInput } from "./decide/group.js";
@@ -36,16 +37,8 @@ import type { EventSummary } from "./tables.js";
 
 export type { ScheduleEdit, SchedulesCheck } from "./change/check.js";
 export { backfillWarnings };
-export type {
-  Backfill,
-  BulkChanges,
-  EventChanges,
-  EventCursor,
-  EventFilter,
-  EventWhere,
-  InputsKey,
-};
-export type { Resumption, ScheduleChange, ScheduleChanges };
+export type { Backfill, BulkChanges, EventChanges, Resumption, ScheduleChange, ScheduleChanges };
+export type { EventCursor, EventFilter, EventWhere, InputsKey };
 
 export class SchedulerApi extends SchedulerReads {
   constructor(

@@ -1,6 +1,7 @@
 // Changes many schedules a few at a time, so that no transaction is long. Each schedule's change
 // is its own: what was changed stays changed if a later slice fails.
-import { yieldWriteLock } from "../../base/slices.js";
+import { slicesOf, yieldWriteLock } from "../../base/slices.js";
+import type { Session } from "../../db/session.js";
 import type { Asked } from "../environment.js";
 import type { Schedule } from "../model.js";
 import { listSchedules, lockSchedules, type ScheduleWhere } from "../store/schedules.js";
@@ -26,29 +27,30 @@ export async function changeEach(
   work: Work,
 ): Promise<BulkChanges> {
   const changes: BulkChanges = { changed: 0, held: [] };
-  for (let after: [string] | null = null; ;) {
-    const page = await listSchedules(environment.db.read, where, {
-      after,
-      limit: SCHEDULES_PER_SLICE,
-    });
-    const last: Schedule | undefined = page.at(-1);
-    if (!last) return changes;
+  for await (const page of pagesOf(environment.db.read, where)) {
     const outcomes = await changePage(environment, page, work);
     for (const { id, name } of page) {
       if (outcomes.get(id) === "CHANGED") changes.changed++;
       if (outcomes.get(id) === "HELD") changes.held.push(name);
     }
+  }
+  return changes;
+}
+
+/** The matching schedules in name order, as many at a time as one transaction may change. */
+export async function* pagesOf(session: Session, where: ScheduleWhere): AsyncGenerator<Schedule[]> {
+  for (let after: [string] | null = null; ;) {
+    const page = await listSchedules(session, where, { after, limit: SCHEDULES_PER_SLICE });
+    const last: Schedule | undefined = page.at(-1);
+    if (!last) return;
+    yield page;
     after = [last.name];
   }
 }
 
 export async function settleAll(environment: Asked, schedules: readonly Schedule[]): Promise<void> {
-  for (let start = 0; start < schedules.length; start += SCHEDULES_PER_SLICE)
-    await changePage(
-      environment,
-      schedules.slice(start, start + SCHEDULES_PER_SLICE),
-      () => "UNCHANGED",
-    );
+  for (const page of slicesOf(schedules, SCHEDULES_PER_SLICE))
+    await changePage(environment, page, () => "UNCHANGED");
 }
 
 async function changePage(

@@ -6,8 +6,8 @@ import type { Warning } from "../../base/warning.js";
 import { sameDefinition, type ScheduleInput } from "../decide/definition.js";
 import type { Asked } from "../environment.js";
 import type { Definition, Schedule } from "../model.js";
-import type { Draft } from "./draft.js";
-import { saveSchedules, type Trial } from "./save.js";
+import type { Draft, Trial } from "./draft.js";
+import { saveSchedules } from "./save.js";
 
 export interface ScheduleEdit {
   before: Schedule | undefined;

@@ -7,7 +7,7 @@ import type { Session } from "../../db/session.js";
 import { definePayload, type ScheduleInput } from "../decide/definition.js";
 import type { Asked } from "../environment.js";
 import type { Schedule } from "../model.js";
-import { inputsKeyOf, loadInputs } from "../store/inputs.js";
+import { payloadOfSchedule } from "../store/inputs.js";
 import { findSchedules } from "../store/schedules.js";
 import type { Locate } from "./draft.js";
 
@@ -23,9 +23,7 @@ export async function findWithPayload(
   name: string,
 ): Promise<ScheduleWithPayload | null> {
   const [schedule] = await findSchedules(session, { names: [name], seenBy: caller });
-  if (!schedule) return null;
-  const key = inputsKeyOf(schedule);
-  return { schedule, payload: (await loadInputs(session, [key]))(key).payload };
+  return schedule ? { schedule, payload: await payloadOfSchedule(session, schedule) } : null;
 }
 
 /** As JSON text, the payload for a manual event: the given one, even null, or else the schedule's. */

@@ -8,8 +8,9 @@ import { onInterruptOf } from "../decide/retry.js";
 import type { Environment } from "../environment.js";
 import type { Schedule } from "../model.js";
 import { findUnfinishedIds } from "../store/queue.js";
-import { listSchedules, lockSchedules } from "../store/schedules.js";
-import { type Change, SCHEDULES_PER_SLICE, transact } from "./change.js";
+import { lockSchedules } from "../store/schedules.js";
+import { pagesOf } from "./bulk.js";
+import { type Change, transact } from "./change.js";
 
 const RESTORED = ambiguous(
   "mode",
@@ -33,11 +34,7 @@ export async function holdAfterRestore(environment: Environment): Promise<void> 
   const goesOnByItself = ({ state, resumesAt }: Schedule): boolean =>
     state === "ACTIVE" || state === "ENDED" || resumesAt !== null;
 
-  for (let after: [string] | null = null; ;) {
-    const page = await listSchedules(db.read, {}, { after, limit: SCHEDULES_PER_SLICE });
-    const last: Schedule | undefined = page.at(-1);
-    if (!last) break;
-    after = [last.name];
+  for await (const page of pagesOf(db.read, {})) {
     const ids = page
       .filter(({ definition }) => mark === "COPIED" || onInterruptOf(definition) === "FAIL")
       .map(({ id }) => id);

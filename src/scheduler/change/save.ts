@@ -36,8 +36,6 @@ import { pause } from "./pause.js";
 import { checkSavedPayloads } from "./payloads.js";
 import { momentOf, settle, settleSlice } from "./settle.js";
 
-export type { Trial };
-
 export interface ScheduleChanges {
   added: number;
   changed: number;
