@@ -7,7 +7,7 @@ import type { Warning } from "../../base/warning.js";
 import { ScheduleNamesDocument } from "../../client/generated/graphql.js";
 import { type Client, paginate, type ScheduleInput } from "../../client/index.js";
 import { defineFilter, type FilterInput } from "../../filters/definition.js";
-import { circleHeld, leadersFirst, leadersOf } from "../../scheduler/decide/after.js";
+import { circleHeld, leadersFirst, leadersOf } from "../../scheduler/decide/leaders.js";
 import { defineGroup } from "../../scheduler/decide/group.js";
 import { collect, type RemoteHeld } from "../connect.js";
 import type { ProgressLine } from "../output.js";

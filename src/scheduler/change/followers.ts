@@ -3,7 +3,8 @@
 import { type Caller, sees } from "../../access/caller.js";
 import { conflict, type Held, invalid, notFound, quote } from "../../base/held.js";
 import type { Session } from "../../db/session.js";
-import { ALL_TIME, circleHeld, leadersFirst, leadersOf, topicOf } from "../decide/after.js";
+import { ALL_TIME, topicOf } from "../decide/after.js";
+import { circleHeld, leadersFirst, leadersOf } from "../decide/leaders.js";
 import type { Schedule } from "../model.js";
 import { findFollowers, replaceLeaders } from "../store/followers.js";
 import { findSchedules } from "../store/schedules.js";

@@ -20,7 +20,7 @@ import {
   type EventInputs,
   type Report,
 } from "../model.js";
-import { leadersOf } from "./after.js";
+import { leadersOf } from "./leaders.js";
 import { checkCover, warnOfGaps } from "./cover.js";
 import { defineFields, type FieldsInput, sameFields } from "./fields.js";
 import { defineSendIf, type SendIfInput } from "./send-if.js";

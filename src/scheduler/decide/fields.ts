@@ -3,7 +3,7 @@
 import { type Held, invalid, isHeld, outOfRange } from "../../base/held.js";
 import { checkName, checkText, grouped, LIMITS } from "../../base/limits.js";
 import { parseDuration } from "../../time/duration.js";
-import { checkLeaderNames } from "./after.js";
+import { checkLeaderNames } from "./leaders.js";
 import { milliseconds } from "./durations.js";
 
 export type Overlap = "QUEUE" | "SKIP" | "ALLOW";

@@ -2,7 +2,8 @@
 // is the time after the follower's previous trigger, up to and including the event's own.
 import type { Session } from "../../db/session.js";
 import type { Change } from "../change/change.js";
-import { failFor, failForAbsent, firstAbsentRun, leadersOf, waitFor } from "../decide/after.js";
+import { failFor, failForAbsent, firstAbsentRun, waitFor } from "../decide/after.js";
+import { leadersOf } from "../decide/leaders.js";
 import { triggersOf } from "../decide/cadence.js";
 import { coveredThrough } from "../decide/cover.js";
 import { isOwed } from "../decide/owed.js";
