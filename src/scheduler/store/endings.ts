@@ -8,7 +8,7 @@ import { halfDone } from "../decide/retry.js";
 import { EVENT_TRANSITIONS } from "../lifecycle.js";
 import { type EventState, type FinalStatus, UNFINISHED_STATES } from "../model.js";
 import type { EventKey, EventRow } from "../tables.js";
-import { EVENT_KEY, eventsIn, KEY_NAMES } from "./queue.js";
+import { EVENT_KEY, eventsIn, KEY_NAMES, isLive } from "./queue.js";
 
 const IS_PENDING = sql`state in ('QUEUED', 'WAITING')`;
 
@@ -25,8 +25,7 @@ export function findExpiring(
 ): Promise<Expiring[]> {
   return session.all(sql`
     select scheduled, schedule_id, serial, origin, is_job, attempts, interrupted, error, expires_at from ${session.table("events")}
-    where expires_at is not null and ${IS_PENDING} and expires_at <= ${until}
-      and schedule_id not in (select id from ${session.table("deleted_schedules")})
+    where expires_at is not null and ${IS_PENDING} and expires_at <= ${until} and ${isLive(session)}
     order by expires_at limit ${limit}`);
 }
 

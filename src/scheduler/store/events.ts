@@ -13,7 +13,7 @@ import {
   type EventSummary,
   type SchedulerTables,
 } from "../tables.js";
-import { EVENT_KEY, eventsIn, isUnfinished } from "./queue.js";
+import { EVENT_KEY, eventsIn, isUnfinished, isLive } from "./queue.js";
 import { namePrefix } from "./schedules.js";
 import { LEDGER_RANGE, type LedgerRange } from "./spans.js";
 
@@ -113,9 +113,7 @@ function conditionsOf(
   const { schedule, prefix, states, origin, from, to, late, dismissed, attempted } = filter;
   const schedules = session.table("schedules");
   const shared = [
-    scheduleId
-      ? ofSchedule(session, scheduleId)
-      : sql`schedule_id not in (select id from ${session.table("deleted_schedules")})`,
+    scheduleId ? ofSchedule(session, scheduleId) : isLive(session),
     schedule != null &&
       ofSchedule(
         session,
@@ -281,8 +279,7 @@ export async function findEach<Row>(
     keys,
     (key) =>
       sql<Row>`select ${columns} from ${session.table("events")} as event
-      where scheduled = ${key.scheduled} and schedule_id = ${key.schedule_id} and serial ${serial(key.serial)}
-        and schedule_id not in (select id from ${session.table("deleted_schedules")})`,
+      where scheduled = ${key.scheduled} and schedule_id = ${key.schedule_id} and serial ${serial(key.serial)} and ${isLive(session)}`,
   );
   return found.map(([event]) => event ?? null);
 }

@@ -7,7 +7,7 @@ import { equalsWithoutIndex } from "../../db/index-hints.js";
 import type { Session } from "../../db/session.js";
 import { EVENT_TRANSITIONS } from "../lifecycle.js";
 import type { EventKey, EventRow, SchedulerTables } from "../tables.js";
-import { EVENT_KEY, eventsIn, FENCE, type Fence, fenced, KEY_NAMES } from "./queue.js";
+import { EVENT_KEY, eventsIn, FENCE, type Fence, fenced, KEY_NAMES, isLive } from "./queue.js";
 
 type Deferral = Fence & Pick<EventRow, "deadline" | "open_in_group" | "http_status">;
 
@@ -52,8 +52,7 @@ export function findDeadlines(
   until = Number.MAX_SAFE_INTEGER,
 ): Promise<(EventKey & { deadline: number })[]> {
   return session.all(sql`select scheduled, schedule_id, serial, deadline from ${session.table("events")}
-    where state = 'OPEN' and deadline <= ${until}
-      and schedule_id not in (select id from ${session.table("deleted_schedules")})
+    where state = 'OPEN' and deadline <= ${until} and ${isLive(session)}
     order by deadline limit ${limit}`);
 }
 

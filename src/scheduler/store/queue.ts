@@ -110,6 +110,11 @@ export function eventsIn(session: Session, state: EventState | null): RawBuilder
   return sql`${session.table("events")} ${sql.raw(hint)}`;
 }
 
+/** Leaves out the rows of deleted schedules, which stay until the janitor has removed them. */
+export function isLive(session: Session): RawBuilder<boolean> {
+  return sql`schedule_id not in (select id from ${session.table("deleted_schedules")})`;
+}
+
 export function isUnfinished(
   state: EventState | null,
 ): state is (typeof UNFINISHED_STATES)[number] {
@@ -320,8 +325,7 @@ export function findLapsed(
   { lock = false } = {},
 ): Promise<UnfinishedEvent[]> {
   return session.all(sql`select ${UNFINISHED_COLUMNS} from ${eventsIn(session, "RUNNING")}
-    where state = 'RUNNING' and lease_until <= ${until}
-      and schedule_id not in (select id from ${session.table("deleted_schedules")})
+    where state = 'RUNNING' and lease_until <= ${until} and ${isLive(session)}
     limit 10000 ${lock ? session.skipLocked : sql``}`);
 }
 

@@ -15,6 +15,7 @@ import type { Session } from "../../db/session.js";
 import { GROUP_LINES } from "../decide/lines.js";
 import type { Refusals } from "../decide/slots.js";
 import type { EventKey, EventRow, WaitingRow } from "../tables.js";
+import { isLive } from "./queue.js";
 
 const LOOKS_PER_ROUND = 1000;
 
@@ -90,19 +91,18 @@ export interface DueLooks {
 }
 
 export async function findDueLooks(tx: Session, now: number): Promise<DueLooks> {
-  const isLive = sql`schedule_id not in (select id from ${tx.table("deleted_schedules")})`;
   const dueAndNext = (table: string, name: "look_at" | "wake_at"): RawBuilder<unknown> => {
     const column = sql.raw(name);
     // The newest wake-ups go first, so that a flood of them, or many that are locked, hide no later one.
     const order = sql.raw(name === "wake_at" ? "desc" : "asc");
     const first = sql`select schedule_id, ${column} as at, ${sql.lit(name)} as source from ${tx.table(table)}`;
-    return sql`select * from (${first} where ${column} <= ${now} and ${isLive} order by ${column} ${order} limit ${sql.lit(LOOKS_PER_ROUND)}) as due
+    return sql`select * from (${first} where ${column} <= ${now} and ${isLive(tx)} order by ${column} ${order} limit ${sql.lit(LOOKS_PER_ROUND)}) as due
       union all select * from (${first} where ${column} > ${now} order by ${column} limit 1) as ahead`;
   };
   const rows = await tx.all<{ schedule_id: number; at: number; source: string }>(
     sql`${dueAndNext("waiting_schedules", "look_at")} union all ${dueAndNext("events", "wake_at")}
       union all select * from (select distinct schedule_id, cast(${now} as bigint) as at, 'recheck' as source
-        from ${tx.table("rechecks")} where ${isLive} order by schedule_id limit ${sql.lit(LOOKS_PER_ROUND)}) as rechecked`,
+        from ${tx.table("rechecks")} where ${isLive(tx)} order by schedule_id limit ${sql.lit(LOOKS_PER_ROUND)}) as rechecked`,
   );
   const dueBy = (column: string): number[] =>
     rows.filter(({ source, at }) => source === column && at <= now).map((row) => row.schedule_id);
@@ -124,8 +124,7 @@ export async function clearWakeUps(
   const events = tx.table("events");
   return tx.all(sql`update ${events} set wake_at = null
     where (scheduled, schedule_id, serial) in (select * from (
-        select scheduled, schedule_id, serial from ${events} where wake_at <= ${now}
-          and schedule_id not in (select id from ${tx.table("deleted_schedules")})
+        select scheduled, schedule_id, serial from ${events} where wake_at <= ${now} and ${isLive(tx)}
         order by wake_at desc limit ${sql.lit(LOOKS_PER_ROUND)}) as due
       where ${isAmong(tx, "schedule_id", ids)} and exists (select 1 from ${events}
         where scheduled = due.scheduled and schedule_id = due.schedule_id and serial = due.serial ${tx.skipLocked}))
