@@ -45,3 +45,13 @@ export const slices = <T>(items: T[], size: number) =>
   range(Math.ceil(items.length / size)).map((i) => items.slice(i * size, (i + 1) * size));
 
 export const iso = (milliseconds: number) => new Date(milliseconds).toISOString();
+
+/** Three samples of this process's share of one core, in percent. */
+export function idleShares(sampleMs: number) {
+  return repeat(3, async () => {
+    const before = process.cpuUsage();
+    const milliseconds = await millisecondsOf(() => sleep(sampleMs));
+    const { user, system } = process.cpuUsage(before);
+    return (user + system) / 10 / milliseconds;
+  });
+}

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { query, type Store, vacuum, withStore } from "../lib/store.js";
-import { range, sleep, until } from "../lib/timing.js";
+import { range, repeat, sleep, until } from "../lib/timing.js";
 import { openDulyJobs } from "../subjects/job-queues.js";
 
 interface Options {
@@ -50,11 +50,14 @@ export default function run({ url, futureJobs, idleMs }: Options) {
 
     globalThis.gc!();
     await sleep(1000);
-    const before = await processorMs(store);
-    await sleep(idleMs);
-    const after = await processorMs(store);
+    const idle = await repeat(3, async () => {
+      const before = await processorMs(store);
+      await sleep(idleMs);
+      const after = await processorMs(store);
+      const usedMs = [...after].reduce((sum, [id, ms]) => sum + ms - (before.get(id) ?? 0), 0);
+      return (usedMs * 1000) / idleMs;
+    });
     await worker.close();
-    const usedMs = [...after].reduce((sum, [id, ms]) => sum + ms - (before.get(id) ?? 0), 0);
-    return { startMs: startMs.slice(10), idle: [(usedMs * 1000) / idleMs] };
+    return { startMs: startMs.slice(10), idle };
   });
 }

@@ -1,17 +1,12 @@
 import type { Store } from "../lib/store.js";
-import { millisecondsOf, repeat, sleep } from "../lib/timing.js";
+import { idleShares, sleep } from "../lib/timing.js";
 import { openDuly } from "../subjects/duly-library.js";
 
 /** The process's share of one core, in percent, on the real clock with nothing due. */
 export default async function run({ store, sampleMs }: { store: Store; sampleMs: number }) {
   const duly = await openDuly(store, { tasks: { count() {} } });
   await sleep(sampleMs);
-  const shares = await repeat(3, async () => {
-    const before = process.cpuUsage();
-    const milliseconds = await millisecondsOf(() => sleep(sampleMs));
-    const { user, system } = process.cpuUsage(before);
-    return (user + system) / 10 / milliseconds;
-  });
+  const shares = await idleShares(sampleMs);
   await duly.close();
   return shares;
 }

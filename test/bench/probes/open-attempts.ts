@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { vacuum, withStore } from "../lib/store.js";
-import { millisecondsOf, sleep, until } from "../lib/timing.js";
+import { idleShares, sleep, until } from "../lib/timing.js";
 import { accepted, countEvents, openDuly, storeBacklog } from "../subjects/duly-library.js";
 
 interface Options {
@@ -48,11 +48,9 @@ export default function run({ url, open, seconds }: Options) {
 
     globalThis.gc!();
     await sleep(1000);
-    const before = process.cpuUsage();
-    const milliseconds = await millisecondsOf(() => sleep(1000 * seconds));
-    const { user, system } = process.cpuUsage(before);
+    const idle = await idleShares((1000 * seconds) / 2);
     assert.equal(await countEvents(duly, { status: ["RUNNING"] }), open);
     await duly.close();
-    return { idle: [(user + system) / 10 / milliseconds], delays: delays.slice(2) };
+    return { idle, delays: delays.slice(2) };
   });
 }

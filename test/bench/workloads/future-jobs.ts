@@ -12,7 +12,7 @@ export default {
   title: "A worker beside a million jobs that are due next month",
   long: true,
   async run(context) {
-    const [many, idleMs] = context.quick ? [20_000, 2000] : [1_000_000, 15_000];
+    const [many, idleMs] = context.quick ? [20_000, 2000] : [1_000_000, 5000];
     const rows: Row[] = [];
     for (const { name, url } of databases(context)) {
       const baseline = `${name}, none`;
