@@ -1,4 +1,5 @@
 import { unescape } from "node:querystring";
+import { setFlagsFromString } from "node:v8";
 import { type App, openApp } from "../app/app.js";
 import { SetupError } from "../base/errors.js";
 import { quote } from "../base/held.js";
@@ -34,6 +35,9 @@ const SAME_SIGNAL_MS = 500;
 
 /** Serves until SIGTERM or SIGINT, then ends the process. */
 export async function runServer(options: ServeOptions): Promise<never> {
+  // On a large machine V8 lets the heap grow to four times what is in use before it collects, so
+  // the garbage of large replies would take the server far past their bound.
+  setFlagsFromString("--heap-growing-percent=50");
   const { host, port: portNumber, allowHost, allowOrigin = [], logLevel, ...rest } = options;
   const timeoutMs =
     options.shutdownTimeout === undefined
