@@ -4,7 +4,6 @@ import { grouped, isStorable, LIMITS } from "../base/limits.js";
 import type { PageRequest } from "../base/page.js";
 import { builder, type SchemaTypes } from "./builder.js";
 import type { Context } from "./context.js";
-import { restBetweenFields } from "./turns.js";
 
 type KeyKinds = readonly ("number" | "string")[];
 type KeyOf<Kinds extends KeyKinds> = {
@@ -170,10 +169,8 @@ async function countedNodes<Node>(
 ): Promise<Node[]> {
   context.countRows(0);
   const { nodes } = await connection.page();
-  const fieldsOfEach = countFields(info.fieldNodes, info);
-  context.countRows(nodes.length, fieldsOfEach);
-  if (!context.isReplySmall()) await restBetweenFields(nodes.length * fieldsOfEach);
-  context.countRows(0);
+  context.countRows(nodes.length, countFields(info.fieldNodes, info));
+  await context.giveWay();
   return nodes;
 }
 

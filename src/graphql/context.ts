@@ -8,7 +8,7 @@ import type { Services } from "../app/services.js";
 import { stopwatch } from "../time/clock.js";
 import { ReplyBudget, type ReplyMemory } from "./reply-budget.js";
 import { StoredJson } from "./stored-json.js";
-import { inTurn } from "./turns.js";
+import { inTurn, turnOfLargeReply } from "./turns.js";
 
 /** How long the costly steps of one reply may take in all. */
 const WORK_BUDGET_MS = 10_000;
@@ -40,7 +40,12 @@ export class Context {
   /** Counts stored text into the reply. A few rows of it can be larger than many of anything else. */
   countBytes = (bytes: number): void => this.budget.countBytes(bytes);
 
-  isReplySmall = (): boolean => this.budget.isSmall;
+  /** Call it before each step that adds to the reply. It throws if the reply was refused meanwhile. */
+  giveWay = async (): Promise<void> => {
+    this.countBytes(0);
+    if (!this.budget.isSmall) await turnOfLargeReply();
+    this.countBytes(0);
+  };
 
   /** Counts stored JSON into the reply, and returns it as a value of the JSON scalar. */
   readJson = (text: string): StoredJson | null => {
@@ -54,8 +59,7 @@ export class Context {
    */
   work = <Result>(step: () => Result | Promise<Result>): Promise<Result> =>
     (this.steps ??= pLimit(1))(async () => {
-      // This throws if the reply was refused while the step waited.
-      this.countBytes(0);
+      await this.giveWay();
       if (this.workMs > WORK_BUDGET_MS) {
         throw (this.outOfTime ??= new GraphQLError(
           `The request is over its budget of ${WORK_BUDGET_MS / 1000} seconds of work. Ask for fewer counts and previews at a time, or narrow them.`,

@@ -1,11 +1,13 @@
 // Spaces out the costly steps of all requests, so that the scheduler's loops get the thread too.
+// On PostgreSQL a trigger takes a dozen round trips, and with no rests each would wait for a step.
+import { type EventLoopUtilization, performance } from "node:perf_hooks";
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
 import { yieldEventLoop } from "../base/slices.js";
 import { stopwatch } from "../time/clock.js";
 
-/** Time for all of a trigger's round trips to PostgreSQL, which would each wait for a step. */
-const LONGEST_REST_MS = 25;
+/** Time for all of a trigger's round trips. */
+const REST_MS = 25;
 
 const oneAtATime = pLimit(1);
 let lastStepMs = 0;
@@ -14,7 +16,7 @@ let lastStepMs = 0;
 export async function inTurn<Result>(step: () => Result | Promise<Result>): Promise<Result> {
   await oneAtATime(async () => {
     await yieldEventLoop();
-    const restMs = Math.min(lastStepMs, LONGEST_REST_MS);
+    const restMs = Math.min(lastStepMs, REST_MS);
     lastStepMs = 0;
     if (restMs >= 1) await sleep(restMs);
   });
@@ -24,38 +26,43 @@ export async function inTurn<Result>(step: () => Result | Promise<Result>): Prom
   return result;
 }
 
-/** About 20 ms of resolving. */
-const FIELDS_BETWEEN_RESTS = 10_000;
+const BUSY_MS_BETWEEN_RESTS = 25;
+/** A scheduler with a backlog never leaves the thread idle, and the replies must still go on. */
+const LONGEST_REST_MS = 100;
 
-let fieldsSinceRest = 0;
-let rest: Promise<void> | undefined;
+const largeSteps = pLimit(1);
+let lastRest = performance.eventLoopUtilization();
 
-/** Large replies call this before they resolve more fields, which would otherwise never let go of the thread. */
-export async function restBetweenFields(fields: number): Promise<void> {
-  while (fieldsSinceRest >= FIELDS_BETWEEN_RESTS) {
-    await (rest ??= sleep(LONGEST_REST_MS / 2).then(() => {
-      fieldsSinceRest = 0;
-      rest = undefined;
-    }));
-  }
-  fieldsSinceRest += fields;
+/**
+ * Large replies await this before each step: a read, the resolving of a page, or the writing of a
+ * piece. A rest counts only the time that the thread is idle, since rows that were asked for
+ * earlier go on arriving during it.
+ */
+export function turnOfLargeReply(): Promise<void> {
+  const sinceRest = (): EventLoopUtilization => performance.eventLoopUtilization(lastRest);
+  return largeSteps(async () => {
+    await yieldEventLoop();
+    if (sinceRest().active < BUSY_MS_BETWEEN_RESTS) return;
+    const giveUpAt = stopwatch() + LONGEST_REST_MS;
+    while (sinceRest().idle < REST_MS && stopwatch() < giveUpAt) await sleep(5);
+    lastRest = performance.eventLoopUtilization();
+  });
 }
 
-/** At most 8 MiB, where each value is as large as a payload may be. */
-export const LARGE_VALUES_PER_READ = 32;
+/** At most 4 MiB, where each value is as large as a payload may be. */
+export const LARGE_VALUES_PER_READ = 16;
 const QUICK_READ_MS = 5;
-const largeReads = pLimit(2);
+const largeReads = pLimit(1);
 
 /**
  * For a read of values whose size is known only afterwards. `read` must count them into its reply,
- * so that only two such reads are ever in memory uncounted. A slow one is followed by a rest.
+ * so that only one such read is ever in memory uncounted. A slow one counts as a large reply's step.
  */
 export function readLargeValues<Result>(read: () => Promise<Result>): Promise<Result> {
-  return largeReads(async () => {
+  return largeReads(() => {
     const startedAt = stopwatch();
-    const result = await read();
-    const tookMs = stopwatch() - startedAt;
-    await (tookMs > QUICK_READ_MS ? sleep(Math.min(tookMs, LONGEST_REST_MS)) : yieldEventLoop());
-    return result;
+    return read().finally(() =>
+      stopwatch() - startedAt > QUICK_READ_MS ? turnOfLargeReply() : yieldEventLoop(),
+    );
   });
 }

@@ -1,8 +1,8 @@
 // Writes a GraphQL result as JSON, a piece at a time. A large reply is never in memory as one text,
 // and the scheduler gets the thread between its pieces.
-import { yieldEventLoop } from "../base/slices.js";
 import type { ExecutionResult } from "graphql";
 import { StoredJson } from "../graphql/stored-json.js";
+import { turnOfLargeReply } from "../graphql/turns.js";
 
 const PIECE_CHARACTERS = 256 * 1024;
 /** A client that reads nothing for this long is cut off, since the reply holds memory that others need. */
@@ -78,7 +78,7 @@ export function replyBody(
       if (disconnected.aborted) end();
     },
     async pull() {
-      await yieldEventLoop();
+      await turnOfLargeReply();
       if (!isOpen) return;
       stall.refresh();
       const { value, done } = pieces.next();
