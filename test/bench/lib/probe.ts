@@ -34,11 +34,12 @@ export async function startProbe<Result>(name: string, options: object, flags: s
     // Standard output is the report's, so whatever a subject prints goes to standard error.
     stdio: ["ignore", 2, 2, "ipc"],
   });
+  const { label = "Duly" } = options as { label?: string };
   const exited = once(child, "exit");
   const result = await new Promise<Result>((resolve, reject) => {
     child.once("message", (message: { result: Result }) => resolve(message.result));
     child.once("close", (status, signal) =>
-      reject(new Error(`Probe ${name} ended with ${signal ?? status}; its error is above.`)),
+      reject(new Error(`Probe ${name} of ${label} ended with ${signal ?? status}; see above.`)),
     );
   });
   const stop = async () => {

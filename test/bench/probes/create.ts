@@ -8,7 +8,7 @@ export default async function run(options: SubjectChoice & { count: number; time
   const subject = await loadSubject(options);
   const sample = (count: number) =>
     withStore(options.url, async (store) => {
-      const server = await subject.serve(store, () => assert.fail("Nothing is due."));
+      const server = await subject.serve(store, () => assert.fail("Nothing is due."), "plain");
       const names = range(count).map((index) => `schedule-${index}`);
       const due = Date.now() + 12 * 3_600_000;
       const rate = await perSecond(count, () => server.schedule(names, due));

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { withStore } from "../lib/store.js";
 import { percentile, range, sleep, until } from "../lib/timing.js";
 import { loadSubject } from "../subjects/load.js";
-import { tagOf, type SubjectChoice } from "../subjects/subject.js";
+import { type Pace, tagOf, type SubjectChoice } from "../subjects/subject.js";
 
 // One subject runs with `Date` set back, so keep the real one.
 const RealDate = Date;
@@ -16,14 +16,17 @@ function preciseClock() {
   return () => origin + performance.now();
 }
 
+type Options = SubjectChoice & { pace: Pace; count: number; times: number };
+
 /** Makes `count` schedules due at once, `times` over. Returns each round's p99 delay. */
-export default async function run(options: SubjectChoice & { count: number; times: number }) {
+export default async function run(options: Options) {
   const subject = await loadSubject(options);
   const names = range(options.count).map((index) => `schedule-${index}`);
   return withStore(options.url, async (store) => {
     let now = preciseClock();
     const calls: { tag: string; at: number }[] = [];
-    const server = await subject.serve(store, (tag) => void calls.push({ tag, at: now() }));
+    const note = (tag: string) => void calls.push({ tag, at: now() });
+    const server = await subject.serve(store, note, options.pace);
     const callsFor = (due: number) => calls.filter(({ tag }) => tag.startsWith(`${due} `));
 
     let lead = 2 * QUIET_MS;

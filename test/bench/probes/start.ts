@@ -5,5 +5,5 @@ import type { SubjectChoice } from "../subjects/subject.js";
 /** Returns as soon as the subject is ready, and leaves it running. */
 export default async function run(options: SubjectChoice & { store: Store }) {
   const subject = await loadSubject(options);
-  await subject.serve(options.store, () => {});
+  await subject.serve(options.store, () => {}, "plain");
 }

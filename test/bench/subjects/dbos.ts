@@ -34,8 +34,8 @@ async function launch({ url, schema }: Store, handle: Handler | null, pace: Pace
 const close = () => DBOS.shutdown();
 
 export default {
-  async serve(store, handle) {
-    await launch(store, handle);
+  async serve(store, handle, pace) {
+    await launch(store, handle, pace);
     return {
       async schedule(names, due) {
         const shared = { workflowFn, queueName, schedule: dailyAt(due), cronTimezone: "UTC" };

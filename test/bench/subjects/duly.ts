@@ -13,20 +13,22 @@ const name = "bench";
 const action = { task: "bench" };
 
 export const dulySubject = (root?: string): Subject => ({
-  async serve(store, handle) {
+  async serve(store, handle, pace) {
     const duly = await openDuly(
       store,
       {
         tasks: { bench: (event) => handle((event.payload as { tag: string }).tag) },
+        concurrency: AT_ONCE[pace],
       },
       root,
     );
     return {
+      // Each time gets new schedules, since a daily one that is moved does not fire twice in a day.
       async schedule(names, due) {
         const cadence = { cron: dailyAt(due), timeZone: "UTC" };
         for (const slice of slices(names, 1000)) {
           const inputs = slice.map((each) => ({
-            name: each,
+            name: `${each}-${due}`,
             cadence,
             catchUp: "REPLAY" as const,
             action,

@@ -55,8 +55,8 @@ function setDateBack(milliseconds: number) {
 }
 
 export default {
-  async serve(store, handle) {
-    const { start, pgPool } = open(store);
+  async serve(store, handle, pace) {
+    const { start, pgPool } = open(store, pace);
     const task: Task = (payload) => handle((payload as { tag: string }).tag);
     let runner = await start(task);
     let minute = (Math.floor(RealDate.now() / MINUTE) - 100) * MINUTE;

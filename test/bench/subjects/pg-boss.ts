@@ -2,10 +2,10 @@
 // 1,000, burst fetching and second precision. It has no replay of its own, so catching up is the
 // shortest thing that a user could write: previewSchedule, then insert. Its worker rests for half
 // a second after each batch that is not full, so without batches a queue is drained by fetch and complete.
-import { PgBoss } from "pg-boss";
+import { type Job, PgBoss } from "pg-boss";
 import { connect, count, query, type Store } from "../lib/store.js";
 import { millisecondsOf, range, sleep, slices } from "../lib/timing.js";
-import { AT_ONCE, dailyAt, tagOf, type Handler, type Subject } from "./subject.js";
+import { AT_ONCE, dailyAt, tagOf, type Subject } from "./subject.js";
 
 const QUEUE = "bench";
 const WORK = {
@@ -29,21 +29,24 @@ async function start({ url, schema }: Store, policy = "standard") {
   return boss;
 }
 
-async function drainOneByOne(boss: PgBoss, handle: Handler) {
+async function drainOneByOne(boss: PgBoss, handle: (job: Job<any>) => unknown) {
   for (;;) {
     const [job] = await boss.fetch(QUEUE);
     if (!job) return;
-    await handle(job.id);
+    await handle(job);
     await boss.complete(QUEUE, job.id);
   }
 }
 
 export default {
-  async serve(store, handle) {
+  async serve(store, handle, pace) {
+    const run = (job: Job<any>) => handle(job.data.tag);
+    const oneEach = { ...WORK, batchSize: 1, localConcurrency: AT_ONCE[pace] };
     const startWorking = async () => {
       const started = await start(store);
-      await started.work<{ tag: string }>(QUEUE, WORK, async (jobs) => {
-        for (const job of jobs) void handle(job.data.tag);
+      await started.work(QUEUE, pace === "tuned" ? WORK : oneEach, async (jobs) => {
+        for (const job of jobs) void run(job);
+        if (pace !== "tuned") await drainOneByOne(started, run);
       });
       return started;
     };
@@ -110,7 +113,7 @@ export default {
     return {
       async release() {
         if (pace !== "tuned") {
-          await Promise.all(range(AT_ONCE[pace]).map(() => drainOneByOne(boss, handle)));
+          await Promise.all(range(AT_ONCE[pace]).map(() => drainOneByOne(boss, ({ id }) => handle(id))));
           return;
         }
         await boss.work(QUEUE, { ...WORK, localConcurrency: 2 }, async (batch) => {

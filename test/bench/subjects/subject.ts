@@ -3,7 +3,7 @@ import type { Store } from "../lib/store.js";
 /** What the comparisons ask of Duly and of each peer. */
 export interface Subject {
   /** Starts it, ready to schedule and to run jobs. A job hands its own tag to `handle`. */
-  serve(store: Store, handle: Handler): Promise<Server>;
+  serve(store: Store, handle: Handler, pace: Pace): Promise<Server>;
   /** Sets up a schedule that has missed `count` triggers, a minute apart. */
   fallBehind(store: Store, count: number): Promise<Behind>;
   /** Stores `count` jobs, to run at this pace. A job hands its id to `handle`. */

@@ -6,7 +6,7 @@ export default {
   name: "punctuality",
   title: "One schedule on an idle server",
   async run(context) {
-    const size = { count: 1, times: context.quick ? 1 : 7 };
+    const size = { pace: "plain", count: 1, times: context.quick ? 1 : 7 };
     return againstBestPeer(
       { measure: "Due to handler", unit: "ms", better: "lower" },
       await inTurn(
