@@ -18,15 +18,21 @@ export class Planner {
    */
   private busySince: number | undefined;
   private lastBatchAt = -Infinity;
+  /** The time that the last tick went to sleep for. */
+  private awaitedAt = Infinity;
 
   constructor(private readonly environment: Environment) {}
 
   /** Plans one batch, and returns how long to sleep. */
   async tick(): Promise<number> {
-    const { busySince } = this;
-    this.busySince = undefined;
-    const wait = (await this.nextAt()) - this.environment.clock.now();
-    return wait > 0 ? Math.min(wait, POLL_MS) : this.plan(busySince);
+    const { busySince, awaitedAt } = this;
+    const { clock } = this.environment;
+    [this.busySince, this.awaitedAt] = [undefined, Infinity];
+    // Once that time has come, reading it again would only make its trigger later.
+    const nextAt = awaitedAt <= clock.now() ? awaitedAt : await this.nextAt();
+    if (nextAt <= clock.now()) return this.plan(busySince);
+    this.awaitedAt = nextAt;
+    return Math.min(nextAt - clock.now(), POLL_MS);
   }
 
   /** Plans until nothing is due. */

@@ -113,7 +113,9 @@ export default {
     return {
       async release() {
         if (pace !== "tuned") {
-          await Promise.all(range(AT_ONCE[pace]).map(() => drainOneByOne(boss, ({ id }) => handle(id))));
+          await Promise.all(
+            range(AT_ONCE[pace]).map(() => drainOneByOne(boss, ({ id }) => handle(id))),
+          );
           return;
         }
         await boss.work(QUEUE, { ...WORK, localConcurrency: 2 }, async (batch) => {
