@@ -49,8 +49,8 @@ export function turnOfLargeReply(): Promise<void> {
   });
 }
 
-/** At most 4 MiB, where each value is as large as a payload may be. */
-export const LARGE_VALUES_PER_READ = 16;
+/** At most 8 MiB, where each value is as large as a payload may be. */
+export const LARGE_VALUES_PER_READ = 32;
 const QUICK_READ_MS = 5;
 const largeReads = pLimit(1);
 
