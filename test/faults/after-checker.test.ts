@@ -40,3 +40,22 @@ test.each([
   ];
   expect(checkAfter(evidence).map(({ rule }) => rule)).toEqual(rules);
 });
+
+test.each([
+  [2000, 3001, []],
+  [2000, null, ["not begun, though its period was done"]],
+  [1000, null, []],
+  [1000, 3001, ["begun after its leader had ended"]],
+])("after a leader of %i ms that ended at 2,500, a start at %s breaks %j", (ms, begunAt, rules) => {
+  const ending = {
+    value: { seconds: ms / 1000, end: 2500 },
+    sentAt: 0,
+    endedAt: 1,
+    confirmed: true,
+  };
+  const evidence = [
+    { ...evidenceOf({ name: "leader", catchUp: "LATEST" }, { 2000: 2001 }), rhythms: [ending] },
+    evidenceOf({ name: "follower", after: ["leader"] }, { 3000: begunAt }),
+  ];
+  expect(checkAfter(evidence).map(({ rule }) => rule)).toEqual(rules);
+});

@@ -1,5 +1,5 @@
 // Judges the schedules that come after others. Like the checker, it shares no code with Duly.
-import type { Evidence, StoredEvent } from "./evidence.js";
+import type { Evidence, Rhythm, StoredEvent } from "./evidence.js";
 
 /** A commit can still be on its way when the request that sent it has failed. */
 const DOUBT_MS = 3000;
@@ -11,6 +11,11 @@ export function checkAfter(evidence: Evidence[]) {
     if (leaders.length === 0) return [];
     return follower.events.flatMap((event) => [...judge(event, follower, leaders)]);
   });
+}
+
+/** True if a schedule with this rhythm would have run again by `due`, but for its end. */
+function hasEndedBy({ seconds, end = Infinity }: Rhythm, due: number) {
+  return due - (due % (1000 * seconds)) > end;
 }
 
 function* judge(event: StoredEvent, follower: Evidence, leaders: Evidence[]) {
@@ -27,6 +32,11 @@ function* judge(event: StoredEvent, follower: Evidence, leaders: Evidence[]) {
 
   let hasCause = false;
   for (const leader of leaders) {
+    hasCause ||= leader.rhythms.some(({ value }) => hasEndedBy(value, due));
+    const last = leader.rhythms.at(-1);
+    if (attempts.length > 0 && last?.confirmed && last.endedAt < due && hasEndedBy(last.value, due))
+      yield { rule: "begun after its leader had ended", detail: `${id} after ${leader.plan.name}` };
+
     const upToDue = leader.triggers
       .map((each) => each.scheduled)
       .filter((time) => time <= scheduled);
