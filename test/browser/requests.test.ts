@@ -147,12 +147,15 @@ test("a slow request is waited for while the server answers others", async () =>
   await press("Run now…");
   await press("Run");
   const route = await slow;
+  const probes: Promise<unknown>[] = [];
+  page.on("request", (request) => {
+    if (/query Session/.test(request.postData())) probes.push(request.response());
+  });
+  // The page's clock must not outrun any probe, or the server would seem silent.
   for (let step = 0; step < 10; step++) {
-    const answered = page.waitForResponse((reply) =>
-      /query Session/.test(reply.request().postData()),
-    );
     await page.clock.runFor(4000);
-    await answered;
+    await expect.poll(() => probes.length).toBeGreaterThan(0);
+    while (probes.length > 0) await probes.pop();
   }
   await route.continue();
   await sees("One extra event is recorded");
