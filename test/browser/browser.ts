@@ -91,7 +91,11 @@ export async function openConsole(
     server,
     page,
     client: createClient({ url: server.url, token: env.DULY_TOKEN }),
-    visit: (address: string) => page.goto(`${server.url}/#/${address}`),
+    async visit(address: string) {
+      // A closed dialog guards its edits until the browser has told the page, a frame later.
+      await expectCount(page, "dialog:not([open])", 0);
+      return page.goto(`${server.url}/#/${address}`);
+    },
     press: (name: string) => page.getByRole("button", { name, exact: true }).first().click(),
     fill: (label: string, text: string) =>
       page

@@ -1,4 +1,5 @@
 // Slips and faults around a request: double clicks, lost replies, closed dialogs and a frozen server.
+import type { Request } from "playwright-core";
 import { expect, test } from "vitest";
 import { minute, ok } from "../support/harness.js";
 import { every10m, expectCount, intercept, openConsole, useBrowser } from "./browser.js";
@@ -147,15 +148,15 @@ test("a slow request is waited for while the server answers others", async () =>
   await press("Run now…");
   await press("Run");
   const route = await slow;
-  const probes: Promise<unknown>[] = [];
+  const probes: Request[] = [];
   page.on("request", (request) => {
-    if (/query Session/.test(request.postData())) probes.push(request.response());
+    if (/query Session/.test(request.postData())) probes.push(request);
   });
   // The page's clock must not outrun any probe, or the server would seem silent.
   for (let step = 0; step < 10; step++) {
     await page.clock.runFor(4000);
     await expect.poll(() => probes.length).toBeGreaterThan(0);
-    while (probes.length > 0) await probes.pop();
+    while (probes.length > 0) await probes.pop()!.response();
   }
   await route.continue();
   await sees("One extra event is recorded");
