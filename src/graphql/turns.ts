@@ -1,6 +1,6 @@
 // Spaces out the costly steps of all requests, so that the scheduler's loops get the thread too.
 // On PostgreSQL a trigger takes a dozen round trips, and with no rests each would wait for a step.
-import { type EventLoopUtilization, performance } from "node:perf_hooks";
+import { performance } from "node:perf_hooks";
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
 import { yieldEventLoop } from "../base/slices.js";
@@ -39,12 +39,13 @@ let lastRest = performance.eventLoopUtilization();
  * earlier go on arriving during it.
  */
 export function turnOfLargeReply(): Promise<void> {
-  const sinceRest = (): EventLoopUtilization => performance.eventLoopUtilization(lastRest);
   return largeSteps(async () => {
     await yieldEventLoop();
-    if (sinceRest().active < BUSY_MS_BETWEEN_RESTS) return;
+    if (performance.eventLoopUtilization(lastRest).active < BUSY_MS_BETWEEN_RESTS) return;
+    const began = performance.eventLoopUtilization();
     const giveUpAt = stopwatch() + LONGEST_REST_MS;
-    while (sinceRest().idle < REST_MS && stopwatch() < giveUpAt) await sleep(5);
+    while (performance.eventLoopUtilization(began).idle < REST_MS && stopwatch() < giveUpAt)
+      await sleep(5);
     lastRest = performance.eventLoopUtilization();
   });
 }
