@@ -5,7 +5,8 @@ import { momentOf, settle } from "../change/settle.js";
 import { CONTENDED_MS, type Environment, POLL_MS } from "../environment.js";
 import { earliestTrigger, lockDue } from "../store/schedules.js";
 
-const SCHEDULES_PER_BATCH = 1000;
+/** A trigger that comes due during a batch waits for that one and its own. */
+const SCHEDULES_PER_BATCH = 500;
 /** A batch ends after the schedule that passes this. A longer replay takes several. */
 const EVENTS_PER_BATCH = 4000;
 /** A longer gap between two batches is a frozen server, not a busy one. */
