@@ -13,7 +13,7 @@ import { expireAll } from "./run/expire.js";
 import { Janitor, type Keeping } from "./run/janitor.js";
 import { LEASE_MS } from "./run/lease-times.js";
 import { Leases } from "./run/leases.js";
-import { type Chore, Maintenance, type Pass } from "./run/maintenance.js";
+import { type Chore, Maintenance } from "./run/maintenance.js";
 import { offerOverlooked } from "./run/overlooked.js";
 import { timeOutAll } from "./run/open.js";
 import { Planner } from "./run/planner.js";
@@ -58,9 +58,8 @@ export class Scheduler {
     const planner = (this.planner = new Planner(background));
     const leases = (this.leases = new Leases(background, dispatcher));
     const janitor = new Janitor(environment, keeping);
-    const yielding = (pass: Pass): Pass => this.timeTravel?.betweenAdvances(pass) ?? pass;
-    const expire: Chore = () => yielding(expireAll(background));
-    const timeOut: Chore = () => yielding(timeOutAll(background));
+    const expire: Chore = () => expireAll(background);
+    const timeOut: Chore = () => timeOutAll(background);
     const chores: Chore[] = [
       expire,
       timeOut,
@@ -75,12 +74,14 @@ export class Scheduler {
       clock instanceof ManualClock
         ? new TimeTravel(environment, clock, { planner, dispatcher, review, chores })
         : null;
+    const maintain = (): Promise<number> =>
+      this.timeTravel?.betweenAdvances(() => maintenance.tick()) ?? maintenance.tick();
     this.loops = {
       planning: new Loop("Recording triggers", () => planner.tick(), log),
       dispatching: new Loop("Running events", () => dispatcher.tick(), log),
       leasing: new Loop("Renewing leases", () => leases.tick(), log, { longestBackOffMs: 250 }),
       givingUp: new Loop("Watching leases", () => leases.stopUnrenewed(), log),
-      maintaining: new Loop("Maintenance", () => maintenance.tick(), log),
+      maintaining: new Loop("Maintenance", maintain, log),
     };
     dispatcher.wake = () => this.loops.dispatching.wake();
     const hurry = (chore: Chore) => (): void => {

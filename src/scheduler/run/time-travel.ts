@@ -6,11 +6,11 @@ import { grouped } from "../../base/limits.js";
 import type { ManualClock } from "../../time/clock.js";
 import { formatInstant } from "../../time/instant.js";
 import { undecidedCount } from "../decide/settle.js";
-import { type Environment, POLL_MS } from "../environment.js";
+import type { Environment } from "../environment.js";
 import { findDue } from "../store/schedules.js";
 import type { Dispatcher } from "./dispatcher.js";
 import { expireAll, nextExpiry } from "./expire.js";
-import { type Chore, doWhole, type Pass } from "./maintenance.js";
+import { type Chore, doWhole } from "./maintenance.js";
 import { nextDeadline, timeOutAll } from "./open.js";
 import type { Planner } from "./planner.js";
 
@@ -37,15 +37,11 @@ export class TimeTravel {
   }
 
   /**
-   * For a background chore that ends events, and so lets others start. It rests during an advance,
-   * which does that work itself, and could otherwise answer before those others have had their turn.
+   * Runs background chores only while no advance does. An advance does them itself, and would pass
+   * over the schedules that they have locked, and answer before that work is done.
    */
-  async *betweenAdvances(pass: Pass): Pass {
-    for (; this.oneAtATime.activeCount === 0; yield) {
-      const step = await this.oneAtATime(() => pass.next());
-      if (step.done) return step.value;
-    }
-    return POLL_MS;
+  betweenAdvances<T>(work: () => Promise<T>): Promise<T> {
+    return this.oneAtATime(work);
   }
 
   stop(): void {
