@@ -60,16 +60,15 @@ export class Scheduler {
     const janitor = new Janitor(environment, keeping);
     const expire: Chore = () => expireAll(background);
     const timeOut: Chore = () => timeOutAll(background);
+    // An advance expires and times out at each of its stops, and does these once at its end.
     const chores: Chore[] = [
-      expire,
-      timeOut,
       () => janitor.cleanUp(),
       sweep,
       review,
       () => announceDatesEnd(environment),
       ...(environment.db.dialect === "postgres" ? [() => offerOverlooked(background)] : []),
     ];
-    const maintenance = new Maintenance(chores);
+    const maintenance = new Maintenance([expire, timeOut, ...chores]);
     this.timeTravel =
       clock instanceof ManualClock
         ? new TimeTravel(environment, clock, { planner, dispatcher, review, chores })

@@ -5,7 +5,7 @@ import { momentOf, settle } from "../change/settle.js";
 import { CONTENDED_MS, type Environment, POLL_MS } from "../environment.js";
 import { earliestTrigger, lockDue } from "../store/schedules.js";
 
-/** A trigger that comes due during a batch waits for that one and its own. */
+/** Kept small, since a trigger that comes due during a batch waits for it and then for the next. */
 const SCHEDULES_PER_BATCH = 500;
 /** A batch ends after the schedule that passes this. A longer replay takes several. */
 const EVENTS_PER_BATCH = 4000;
